@@ -1,0 +1,60 @@
+package api
+
+import (
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+// Environment goes with every request, since the engine keeps no state.
+type Environment struct {
+	// KernelURL is SiYuan's origin. It is empty on the standalone page.
+	KernelURL string `json:"kernelURL,omitempty"`
+	// Files lie over the user's folder, by paths such as "agents/a.md" or "tools/b.js":
+	// unsaved drafts in SiYuan, and all of the user's files on the standalone page.
+	Files  map[string]string `json:"files,omitempty"`
+	Models chat.Settings     `json:"models"`
+	Grants []tools.Grant     `json:"grants,omitempty"`
+	// Now fixes the clock, as RFC 3339. Empty means the real time in the user's zone.
+	Now string `json:"now,omitempty"`
+	// Recorded answers model calls from the bundled recordings, for a page with no model.
+	Recorded bool `json:"recorded,omitempty"`
+}
+
+// LibraryRequest asks for the list of skills.
+type LibraryRequest struct {
+	// Known is the last list, so that unchanged files are not read again.
+	Known []skill.Summary `json:"known,omitempty"`
+}
+
+// LibraryReply lists every skill, broken and shadowed ones too.
+type LibraryReply struct {
+	Skills []skill.Summary `json:"skills"`
+	// Diagnostics are about the library as a whole.
+	Diagnostics diag.List `json:"diagnostics,omitempty"`
+}
+
+// MarkdownRequest asks for text to be passed through the output filter.
+type MarkdownRequest struct {
+	Markdown string `json:"markdown"`
+	// Input is the user's own text: what it already holds may stay.
+	Input string `json:"input,omitempty"`
+}
+
+// MarkdownReply is filtered text.
+type MarkdownReply struct {
+	Markdown    string    `json:"markdown"`
+	Diagnostics diag.List `json:"diagnostics,omitempty"`
+}
+
+// UndoRequest asks for a run's tool writes to be taken back.
+type UndoRequest struct {
+	Journal []tools.JournalEntry `json:"journal"`
+}
+
+// UndoReply says what could not be taken back, and why.
+type UndoReply struct {
+	Remaining   []tools.JournalEntry `json:"remaining,omitempty"`
+	Diagnostics diag.List            `json:"diagnostics,omitempty"`
+}

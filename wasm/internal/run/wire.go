@@ -1,0 +1,162 @@
+package run
+
+import (
+	"encoding/json"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+// Request asks for one run of a skill.
+type Request struct {
+	// Skill is a command or one of its aliases, without the slash.
+	Skill string `json:"skill"`
+	// Location, when the caller knows it, saves a search of the library.
+	Location *skill.Location `json:"location,omitempty"`
+	// Args is what the user typed after the command.
+	Args string `json:"args,omitempty"`
+	// Argv is the same, already split by a shell.
+	Argv []string `json:"argv,omitempty"`
+	// Values come from the form, and win over Args.
+	Values map[string]string `json:"values,omitempty"`
+	Input  Input             `json:"input"`
+	// Model stands in for the skill's own model preference.
+	Model       string       `json:"model,omitempty"`
+	Refinements []Refinement `json:"refinements,omitempty"`
+}
+
+// Input is the text around the place of a run, as Markdown. The engine picks from it by the skill's scope.
+type Input struct {
+	Selection string `json:"selection,omitempty"`
+	// Block is the caret's block. It is empty on a line that holds only the typed command.
+	Block string `json:"block,omitempty"`
+	// Above is the text above the caret's block, up to the nearest heading.
+	Above   string `json:"above,omitempty"`
+	BlockID string `json:"blockId,omitempty"`
+	DocID   string `json:"docId,omitempty"`
+	// Document, Title and Attrs are for a host with no kernel to ask.
+	Document string            `json:"document,omitempty"`
+	Title    string            `json:"title,omitempty"`
+	Attrs    map[string]string `json:"attrs,omitempty"`
+}
+
+// Refinement is an earlier answer and what the user wants changed in it.
+type Refinement struct {
+	// Reply is the Reply of that answer's Result.
+	Reply       string `json:"reply"`
+	Instruction string `json:"instruction"`
+}
+
+// Event is one thing that happened in a run. Exactly one of its pointer or text fields is set,
+// beside At and Step. The last event of a run is a Result or a Failure.
+type Event struct {
+	// At is milliseconds since the run began.
+	At int64 `json:"at"`
+	// Step is the path of the workflow step or nested skill that this comes from; empty for the run itself.
+	Step string `json:"step,omitempty"`
+
+	Start *Start `json:"start,omitempty"`
+	// Request opens a model call. Text streamed before it is no part of the answer.
+	Request   *ModelRequest `json:"request,omitempty"`
+	Text      string        `json:"text,omitempty"`
+	Reasoning string        `json:"reasoning,omitempty"`
+	// Restart voids the text streamed in this model call: it was reasoning, or the call is being retried.
+	Restart  bool             `json:"restart,omitempty"`
+	Reply    *ModelReply      `json:"reply,omitempty"`
+	Tool     *tools.Trace     `json:"tool,omitempty"`
+	Progress *Progress        `json:"progress,omitempty"`
+	State    *StepState       `json:"state,omitempty"`
+	Notice   *diag.Diagnostic `json:"notice,omitempty"`
+	// Wrote is a tool's write. The host keeps these for "Undo this run", also when the run fails or is stopped.
+	Wrote *tools.JournalEntry `json:"wrote,omitempty"`
+	// Learned is something for the host to store in its settings.
+	Learned *Learned `json:"learned,omitempty"`
+	Result  *Result  `json:"result,omitempty"`
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// Start says what a run is about to do.
+type Start struct {
+	Skill skill.Summary `json:"skill"`
+	// Scope is the input that was used; never InputAuto.
+	Scope    skill.InputScope `json:"scope"`
+	Model    string           `json:"model,omitempty"`
+	Endpoint string           `json:"endpoint,omitempty"`
+	// JSON is true when the streamed text is data, not the answer itself.
+	JSON bool `json:"json,omitempty"`
+	// Steps lists a workflow's step ids.
+	Steps []string `json:"steps,omitempty"`
+}
+
+// ModelRequest is what one model call sends.
+type ModelRequest struct {
+	Messages        []chat.Message `json:"messages"`
+	Tools           []string       `json:"tools,omitempty"`
+	EstimatedTokens int            `json:"estimatedTokens"`
+}
+
+// ModelReply is what one model call came to.
+type ModelReply struct {
+	Content   string          `json:"content"`
+	ToolCalls []chat.ToolCall `json:"toolCalls,omitempty"`
+	Usage     chat.Usage      `json:"usage"`
+}
+
+// Progress counts the finished parts of a long note.
+type Progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
+}
+
+// StepStatus is how far a workflow step has come.
+type StepStatus string
+
+// The statuses of a step.
+const (
+	StepRunning StepStatus = "running"
+	StepDone    StepStatus = "done"
+	StepSkipped StepStatus = "skipped"
+	StepFailed  StepStatus = "failed"
+)
+
+// StepState reports a change in a workflow step.
+type StepState struct {
+	ID     string     `json:"id"`
+	Status StepStatus `json:"status"`
+}
+
+// Learned holds additions to the user's settings.
+type Learned struct {
+	Quirks   map[string]chat.Quirks `json:"quirks,omitempty"`
+	Approved string                 `json:"approved,omitempty"`
+	Grant    *tools.Grant           `json:"grant,omitempty"`
+}
+
+// Result is a whole answer.
+type Result struct {
+	// Markdown has passed the output filter. It is empty when a JSON skill found nothing.
+	Markdown string `json:"markdown"`
+	// Reply is the model's own text, for a Refinement.
+	Reply  string           `json:"reply"`
+	Data   json.RawMessage  `json:"data,omitempty"`
+	Insert skill.InsertMode `json:"insert"`
+	// Remember holds attributes for the host to set on the note.
+	Remember map[string]string `json:"remember,omitempty"`
+	Usage    chat.Usage        `json:"usage"`
+}
+
+// Failure ends a run that has no whole answer.
+type Failure struct {
+	Diagnostics diag.List `json:"diagnostics"`
+	// Partial is what did arrive, filtered. It is for copying or a deliberate insert, never an automatic one.
+	Partial string `json:"partial,omitempty"`
+	// Missing names the required parameters that have no value, so that the host can open its form.
+	Missing []string `json:"missing,omitempty"`
+}
+
+// Confirmation is a yes-or-no question that the engine asks before a run goes on.
+type Confirmation struct {
+	Question *diag.Diagnostic `json:"question"`
+}

@@ -1,0 +1,93 @@
+package skill
+
+import "siyuan-copilot/wasm/internal/diag"
+
+// Source is the place where a skill lives. An earlier one wins a shared command.
+type Source string
+
+// The three places.
+const (
+	FromUser    Source = "user"
+	FromSiYuan  Source = "siyuan"
+	FromBundled Source = "bundled"
+)
+
+// Location names a skill's file by its path within its place.
+type Location struct {
+	Source Source `json:"source"`
+	File   string `json:"file"`
+}
+
+// InputScope says which text a skill reads.
+type InputScope string
+
+// The scopes. InputAbove is never declared: it is one of the things that InputAuto comes to.
+const (
+	InputAuto      InputScope = "auto"
+	InputSelection InputScope = "selection"
+	InputBlock     InputScope = "block"
+	InputAbove     InputScope = "above"
+	InputDocument  InputScope = "document"
+	InputNone      InputScope = "none"
+)
+
+// InsertMode says where a result goes.
+type InsertMode string
+
+// The insert modes.
+const (
+	InsertCursor   InsertMode = "cursor"
+	InsertReplace  InsertMode = "replace"
+	InsertAppend   InsertMode = "append"
+	InsertChildDoc InsertMode = "child-doc"
+	InsertPreview  InsertMode = "preview"
+)
+
+// ParamType is the kind of value that a parameter takes.
+type ParamType string
+
+// The parameter types.
+const (
+	TypeString  ParamType = "string"
+	TypeNumber  ParamType = "number"
+	TypeBoolean ParamType = "boolean"
+	TypeDate    ParamType = "date"
+	TypeEnum    ParamType = "enum"
+)
+
+// Param is one --flag of a skill.
+type Param struct {
+	Name string    `json:"name"`
+	Type ParamType `json:"type"`
+	// Default is as the author wrote it, so a date may be a phrase.
+	Default     string    `json:"default,omitempty"`
+	Required    bool      `json:"required,omitempty"`
+	Options     []string  `json:"options,omitempty"`
+	Description diag.Text `json:"description"`
+}
+
+// Summary is what a list shows of a skill. A text that has no translation is the same in both languages.
+type Summary struct {
+	Location
+	ID          string     `json:"id"`
+	Aliases     []string   `json:"aliases,omitempty"`
+	Name        diag.Text  `json:"name"`
+	Description diag.Text  `json:"description"`
+	Usage       diag.Text  `json:"usage"`
+	Version     string     `json:"version,omitempty"`
+	Params      []Param    `json:"params,omitempty"`
+	Input       InputScope `json:"input"`
+	Insert      InsertMode `json:"insert"`
+	ToolNames   []string   `json:"tools,omitempty"`
+	Hosts       []string   `json:"hosts,omitempty"`
+	Triggers    []string   `json:"triggers,omitempty"`
+	// General is true when a free-form request may choose the skill.
+	General bool `json:"general,omitempty"`
+	// Prerequisites is prose for the user and the model.
+	Prerequisites []string `json:"prerequisites,omitempty"`
+	// Shadowed is true when another skill won the command.
+	Shadowed    bool      `json:"shadowed,omitempty"`
+	Diagnostics diag.List `json:"diagnostics,omitempty"`
+	// Stamp lets a later scan skip an unchanged file. It is empty while the file may still change unseen.
+	Stamp string `json:"stamp,omitempty"`
+}
