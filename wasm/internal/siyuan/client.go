@@ -1,0 +1,140 @@
+// Package siyuan talks to SiYuan's kernel: its files, its notes, and the actions that tools offer.
+package siyuan
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+const maxReplyBytes = 32 << 20
+
+var (
+	errUnreachable = diag.Define(diag.Error, "siyuan.unreachable",
+		"SiYuan did not answer at {address}: {cause}", "无法连接 {address} 上的思源：{cause}").
+		WithFix("Check that SiYuan is running there.", "请确认思源正在该地址运行。")
+	errUnauthorized = diag.Define(diag.Error, "siyuan.unauthorized",
+		"SiYuan refused the credentials (HTTP {status}).", "思源拒绝了凭据（HTTP {status}）。").
+		WithFix("Unlock SiYuan. For the command, set SIYUAN_TOKEN to the API token in SiYuan's settings.",
+			"请解锁思源。使用命令行时，请把 SIYUAN_TOKEN 设为思源设置中的 API token。")
+	errBadReply = diag.Define(diag.Error, "siyuan.bad-reply",
+		"The answer to {endpoint} (HTTP {status}) is not one that SiYuan's API gives.", "{endpoint} 的响应（HTTP {status}）不是思源 API 的格式。").
+		WithFix("Check the address, and that SiYuan is up to date.", "请检查地址，并确认思源已是较新版本。")
+	errReplyTooLarge = diag.Define(diag.Error, "siyuan.reply-too-large",
+		"The answer to {endpoint} is larger than {megabytes} MB.", "{endpoint} 的响应超过 {megabytes} MB。")
+	errRefused = diag.Define(diag.Error, "siyuan.refused",
+		"SiYuan refused {endpoint}: {reason} (code {code})", "思源拒绝了 {endpoint}：{reason}（代码 {code}）")
+	errNoData = diag.Define(diag.Error, "siyuan.no-data",
+		"SiYuan answered {endpoint} with no data, so the call did not work.", "思源对 {endpoint} 没有返回数据，调用未成功。")
+)
+
+// Client reaches one kernel. In the plugin the session cookie stands in for Token.
+type Client struct {
+	BaseURL, Token string
+	Transport      http.RoundTripper
+}
+
+// refusal keeps the kernel's own code beside the diagnostic.
+type refusal struct {
+	*diag.Diagnostic
+	code int
+}
+
+func (r refusal) Unwrap() error { return r.Diagnostic }
+
+// Call posts body to an endpoint under /api/, such as "block/getBlockDOM", and decodes the reply's data.
+// The kernel answers many bad requests with code 0 and no data, so that is an error unless data is nil.
+func (c *Client) Call(ctx context.Context, endpoint string, body, data any) error {
+	status, reply, err := c.post(ctx, endpoint, body)
+	if err != nil {
+		return err
+	}
+	return decode(endpoint, status, reply, data)
+}
+
+func (c *Client) post(ctx context.Context, endpoint string, body any) (status int, reply []byte, err error) {
+	if body == nil {
+		body = struct{}{}
+	}
+	payload, err := json.Marshal(body)
+	if err != nil {
+		return 0, nil, err
+	}
+	address := strings.TrimRight(c.BaseURL, "/") + "/api/" + endpoint
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(payload))
+	if err != nil {
+		return 0, nil, c.unreachable(ctx, err)
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if c.Token != "" {
+		request.Header.Set("Authorization", "Token "+c.Token)
+	}
+	response, err := c.Transport.RoundTrip(request)
+	if err != nil {
+		return 0, nil, c.unreachable(ctx, err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden {
+		return 0, nil, errUnauthorized.New(response.StatusCode)
+	}
+	reply, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	if err != nil {
+		return 0, nil, c.unreachable(ctx, err)
+	}
+	if len(reply) > maxReplyBytes {
+		return 0, nil, errReplyTooLarge.New(endpoint, maxReplyBytes>>20)
+	}
+	return response.StatusCode, reply, nil
+}
+
+func (c *Client) unreachable(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return errUnreachable.New(c.BaseURL, err)
+}
+
+func decode(endpoint string, status int, reply []byte, data any) error {
+	var envelope struct {
+		Code *int
+		Msg  string
+		Data json.RawMessage
+	}
+	switch err := json.Unmarshal(reply, &envelope); {
+	case err != nil || envelope.Code == nil:
+		return errBadReply.New(endpoint, status)
+	case *envelope.Code != 0:
+		return refusal{errRefused.New(endpoint, envelope.Msg, *envelope.Code), *envelope.Code}
+	case status != http.StatusOK:
+		return errBadReply.New(endpoint, status)
+	case data == nil:
+		return nil
+	case len(envelope.Data) == 0 || string(envelope.Data) == "null":
+		return errNoData.New(endpoint)
+	case json.Unmarshal(envelope.Data, data) != nil:
+		return errBadReply.New(endpoint, status)
+	}
+	return nil
+}
+
+// object is a request's body.
+type object = map[string]any
+
+// get is Call for a caller that wants the data as a value.
+func get[T any](ctx context.Context, c *Client, endpoint string, body any) (T, error) {
+	var data T
+	err := c.Call(ctx, endpoint, body, &data)
+	return data, err
+}
+
+// Now reads the kernel's clock, which is the one that stamps its files.
+func (c *Client) Now(ctx context.Context) (time.Time, error) {
+	millis, err := get[int64](ctx, c, "system/currentTime", nil)
+	return time.UnixMilli(millis), err
+}

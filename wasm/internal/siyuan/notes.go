@@ -1,0 +1,128 @@
+package siyuan
+
+import (
+	"context"
+	"html"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+var errNoBlock = diag.Define(diag.Error, "siyuan.no-block",
+	"No block or note in an open notebook has the id {id}.", "已打开的笔记本中没有 ID 为 {id} 的块或文档。")
+
+// IsID reports whether text has the shape of a block or notebook id: 20250317123456-abc1234.
+func IsID(text string) bool {
+	stamp, suffix, _ := strings.Cut(text, "-")
+	return len(stamp) == 14 && strings.Trim(stamp, "0123456789") == "" &&
+		len(suffix) == 7 && strings.Trim(suffix, "0123456789abcdefghijklmnopqrstuvwxyz") == ""
+}
+
+// Note is what a template may know of a document.
+type Note struct {
+	// Path is the readable one, such as "/Meetings/June".
+	Title, Path, NotebookID string
+	Tags                    []string
+	Attrs                   map[string]string
+}
+
+// Note describes a document.
+func (c *Client) Note(ctx context.Context, docID string) (Note, error) {
+	attrs, err := c.attrs(ctx, docID)
+	if err != nil {
+		return Note{}, err
+	}
+	path, err := c.readablePath(ctx, docID)
+	if err != nil {
+		return Note{}, err
+	}
+	file, err := c.fileOf(ctx, docID)
+	tags := strings.FieldsFunc(attrs["tags"], func(r rune) bool { return r == ',' })
+	return Note{Title: attrs["title"], Path: path, NotebookID: file.Notebook, Tags: tags, Attrs: attrs}, err
+}
+
+// attrs relies on every block having at least an id: the kernel gives {} for an unknown one.
+func (c *Client) attrs(ctx context.Context, id string) (map[string]string, error) {
+	attrs, err := get[map[string]string](ctx, c, "attr/getBlockAttrs", object{"id": id})
+	if err == nil && len(attrs) == 0 {
+		return nil, errNoBlock.New(id)
+	}
+	return attrs, err
+}
+
+func (c *Client) readablePath(ctx context.Context, id string) (string, error) {
+	return get[string](ctx, c, "filetree/getHPathByID", object{"id": id})
+}
+
+// docFile is where a document is stored; Path is made of ids and ends in ".sy".
+type docFile struct{ Notebook, Path string }
+
+func (c *Client) fileOf(ctx context.Context, id string) (docFile, error) {
+	return get[docFile](ctx, c, "filetree/getPathByID", object{"id": id})
+}
+
+// Export is a document or block as Markdown, with its readable path.
+type Export struct {
+	Path    string `json:"hPath"`
+	Content string `json:"content"`
+}
+
+// Export reads a document or block without front matter or title. References and embeds stay
+// as written: by default the kernel would append the text of every note that they lead to.
+func (c *Client) Export(ctx context.Context, id string) (Export, error) {
+	export, err := get[Export](ctx, c, "export/exportMdContent",
+		object{"id": id, "yfm": false, "addTitle": false, "refMode": 0, "embedMode": 0})
+	if err == nil && export.Path == "" {
+		return Export{}, errNoBlock.New(id)
+	}
+	export.Content = strings.Trim(invisible.Replace(export.Content), "\n")
+	return export, err
+}
+
+// invisible removes the editor's caret holders, and the joiner that stands for an empty paragraph.
+var invisible = strings.NewReplacer("\u200b", "", "\u200d\n", "\n")
+
+// Markdown is the content of Export.
+func (c *Client) Markdown(ctx context.Context, id string) (string, error) {
+	export, err := c.Export(ctx, id)
+	return export.Content, err
+}
+
+// Backlink is a block in another note that refers to a document or to a block in it.
+type Backlink struct {
+	ID    string `json:"id"`
+	DocID string `json:"docId"`
+	// Title and Path are those of the referring note.
+	Title    string `json:"title"`
+	Path     string `json:"path"`
+	Markdown string `json:"markdown"`
+}
+
+// Backlinks lists the blocks that refer to a document, newest first.
+func (c *Client) Backlinks(ctx context.Context, docID string) ([]Backlink, error) {
+	if !IsID(docID) {
+		return nil, errNoBlock.New(docID)
+	}
+	// The explicit limit lifts the kernel's silent one.
+	statement := `SELECT b.id AS id, b.root_id AS docId, d.content AS title, d.hpath AS path, b.markdown AS markdown
+		FROM blocks AS b JOIN blocks AS d ON d.id = b.root_id
+		WHERE b.id IN (SELECT block_id FROM refs WHERE def_block_root_id = '` + docID + `' AND root_id != def_block_root_id)
+		ORDER BY b.updated DESC, b.id LIMIT 1000000`
+	return get[[]Backlink](ctx, c, "query/sql", object{"stmt": statement, "mode": "readonly"})
+}
+
+func (c *Client) exists(ctx context.Context, id string) (bool, error) {
+	if !IsID(id) {
+		return false, nil
+	}
+	return get[bool](ctx, c, "block/checkBlockExist", object{"id": id})
+}
+
+// Title is the plain text that a reference to the block would show.
+func (c *Client) Title(ctx context.Context, blockID string) (title string, found bool, err error) {
+	if found, err = c.exists(ctx, blockID); !found {
+		return "", false, err
+	}
+	title, err = get[string](ctx, c, "block/getRefText", object{"id": blockID})
+	return html.UnescapeString(title), err == nil, err
+}
