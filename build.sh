@@ -1,0 +1,124 @@
+#!/usr/bin/env bash
+# Builds, tests, runs and installs Copilot Skills. It needs Go and Node, and fetches the rest.
+set -euo pipefail
+caller_dir=$PWD
+cd "$(dirname "${BASH_SOURCE[0]}")"
+export PATH="$PWD/node_modules/.bin:$PATH"
+export GOFLAGS="-trimpath ${GOFLAGS:-}"
+
+readonly GOLANGCI_LINT_VERSION=2.15.0
+readonly GO_PACKAGES=(./wasm/... ./skills/...)
+
+usage() {
+  cat <<'USAGE'
+./build.sh                      build dist/package.zip and dist/siyuan-copilot
+./build.sh plugin | web         build without the command | only the TypeScript
+./build.sh run                  serve the standalone page on loopback
+./build.sh install [WORKSPACE]  install into a SiYuan workspace
+./build.sh test [PART [ARGS]]   run all tests, or one of: lint go unit page host
+USAGE
+}
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# Progress goes to standard error, so that `run` prints its address first.
+prepare() {
+  for tool in go node npm; do command -v "$tool" >/dev/null || fail "$tool is not installed"; done
+  local stamp
+  stamp=node_modules/.installed-$(cksum <package-lock.json | cut -d' ' -f1)
+  [ -e "$stamp" ] || { npm ci --no-audit --no-fund --no-update-notifier --loglevel=error >&2 && touch "$stamp"; }
+  go run ./wasm/cmd/wiregen wasm/internal/*/wire*.go >web/engine/wire.gen.ts
+}
+
+# Node 20 cannot run TypeScript itself.
+compile_script() {
+  esbuild "web/$1.ts" --bundle --platform=node --format=esm --packages=external --log-level=warning --outfile=".cache/$1.mjs"
+}
+
+build_web() {
+  compile_script bundle
+  compile_script serve
+  node .cache/bundle.mjs
+}
+
+build_plugin() {
+  GOOS=js GOARCH=wasm go build -buildvcs=false -ldflags='-s -w' -o dist/engine.wasm ./wasm
+  build_web
+}
+
+build_command() {
+  local version
+  version=$(node -p 'require("./plugin/plugin.json").version')
+  go build -buildvcs=false -ldflags="-s -w -X main.version=$version" -o dist/siyuan-copilot ./wasm/cmd/siyuan-copilot
+}
+
+last_workspace() {
+  node -e 'console.log(JSON.parse(fs.readFileSync(path.join(os.homedir(), ".config/siyuan/workspace.json"))).at(-1) ?? "")' 2>/dev/null
+}
+
+install_plugin() {
+  local workspace=${1:-$(last_workspace)}
+  [ -n "$workspace" ] || fail "no SiYuan workspace was found; name one: ./build.sh install WORKSPACE"
+  workspace=$(cd "$caller_dir" && cd "$workspace" && pwd) || fail "no such folder: $1"
+  [ -d "$workspace/data" ] || fail "$workspace is not a SiYuan workspace: it has no data folder"
+  build_plugin
+  mkdir -p "$workspace/data/plugins/copilot/agents"
+  cp dist/plugin/* "$workspace/data/plugins/copilot/"
+  echo "Installed in $workspace/data/plugins/copilot. Enable Copilot Skills in Settings > Marketplace > Downloaded."
+}
+
+test_lint() {
+  export PATH="$PWD/.cache/bin:$PATH"
+  if [ "$(golangci-lint version --short 2>/dev/null)" != "$GOLANGCI_LINT_VERSION" ]; then
+    GOBIN="$PWD/.cache/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT_VERSION"
+    hash -r
+  fi
+  golangci-lint run "${GO_PACKAGES[@]}"
+  # shellcheck disable=SC2046 # one word a package
+  GOOS=js GOARCH=wasm golangci-lint run --tests=false $(GOOS=js GOARCH=wasm go list -deps ./wasm | sed -n 's|^siyuan-copilot/|./|p')
+  biome check --error-on-warnings
+  tsc
+}
+
+test_go() { go test -race -skip '^TestHost' "${GO_PACKAGES[@]}" "$@"; }
+
+test_unit() { vitest run .test.ts "$@"; }
+
+test_page() { playwright test --project=page "$@"; }
+
+test_host() {
+  if [ -z "${SIYUAN_KERNEL:-}" ] || [ -z "${SIYUAN_APP:-}" ]; then
+    printf '\n%s\n%s\n\n' '!!! SKIPPED: THE TESTS AGAINST REAL SIYUAN DID NOT RUN !!!' \
+      '!!! Set SIYUAN_KERNEL to its kernel program and SIYUAN_APP to its resources folder. !!!'
+    return
+  fi
+  [ $# -gt 0 ] || go test -race -count=1 -run '^TestHost' "${GO_PACKAGES[@]}"
+  playwright test --project=host "$@"
+}
+
+run_tests() {
+  case "${1:-all}" in
+    all)
+      build_plugin
+      build_command
+      for part in lint go unit page host; do "test_$part"; done
+      ;;
+    lint | go | unit) "test_$1" "${@:2}" ;;
+    page | host) build_plugin; "test_$1" "${@:2}" ;;
+    *) fail "unknown part of the tests: $1" ;;
+  esac
+}
+
+case "${1:-all}" in
+  all) prepare; build_plugin; build_command ;;
+  plugin) prepare; build_plugin ;;
+  web) prepare; build_web ;;
+  run) prepare; build_plugin; exec node .cache/serve.mjs ;;
+  install) prepare; install_plugin "${@:2}" ;;
+  test) prepare; run_tests "${@:2}" ;;
+  help | -h | --help) usage ;;
+  *) usage >&2; exit 2 ;;
+esac

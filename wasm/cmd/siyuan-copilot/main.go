@@ -1,0 +1,54 @@
+// Command siyuan-copilot is the plugin's engine on the command line.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+// version is set by the build, from plugin.json.
+var version = "dev"
+
+// errReported fails a command that has already printed why.
+var errReported = errors.New("failed")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := rootCommand().ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		report(err)
+		os.Exit(1)
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "siyuan-copilot",
+		Short:         "Run, check and test Copilot Skills",
+		Version:       version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand()
+	return root
+}
+
+func report(err error) {
+	var list diag.List
+	var one *diag.Diagnostic
+	switch {
+	case errors.Is(err, errReported):
+	case errors.As(err, &list), errors.As(err, &one):
+		fmt.Fprint(os.Stderr, diag.From(err).Report())
+	default:
+		fmt.Fprintln(os.Stderr, "error:", err)
+	}
+}

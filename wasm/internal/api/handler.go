@@ -1,0 +1,94 @@
+// Package api is the engine as the page sees it: a JSON request in, lines of JSON out.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"sync"
+
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+// routes is mirrored by web/engine/routes.ts.
+var routes = map[string]route{}
+
+var (
+	unknownRoute = diag.Define(diag.Error, "api.unknown-route", "the engine has no route {path}", "引擎没有 {path} 接口").
+			WithFix("Reload the page to finish an upgrade.", "请重新加载页面以完成升级。")
+	badRequest = diag.Define(diag.Error, "api.bad-request", "the engine cannot read the request: {cause}", "引擎无法读取请求：{cause}")
+)
+
+// Handler serves the engine's routes.
+type Handler struct {
+	Transport http.RoundTripper
+	// Ask puts a question to the page.
+	Ask func(ctx context.Context, method string, question, answer any) error
+}
+
+// call is one request's surroundings.
+type call struct {
+	Handler
+	Environment
+}
+
+type route func(ctx context.Context, c call, request json.RawMessage, send func(any)) error
+
+// streaming makes a route that sends any number of events.
+func streaming[Request, Event any](serve func(context.Context, call, Request, func(Event)) error) route {
+	return func(ctx context.Context, c call, encoded json.RawMessage, send func(any)) error {
+		var request Request
+		if err := json.Unmarshal(encoded, &request); err != nil {
+			return badRequest.New(err)
+		}
+		return serve(ctx, c, request, func(event Event) { send(event) })
+	}
+}
+
+// replying makes a route that sends one reply.
+func replying[Request, Reply any](serve func(context.Context, call, Request) (Reply, error)) route {
+	return streaming(func(ctx context.Context, c call, request Request, send func(Reply)) error {
+		reply, err := serve(ctx, c, request)
+		if err == nil {
+			send(reply)
+		}
+		return err
+	})
+}
+
+// frame is one line of a response. An Error is the last.
+type frame struct {
+	Data  any       `json:"data,omitempty"`
+	Error diag.List `json:"error,omitempty"`
+}
+
+func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	lines := json.NewEncoder(w)
+	lines.SetEscapeHTML(false)
+	var writing sync.Mutex
+	write := func(f frame) {
+		writing.Lock()
+		defer writing.Unlock()
+		// A write fails only when the page has stopped listening.
+		_ = lines.Encode(f)
+	}
+	if err := h.serve(r, func(data any) { write(frame{Data: data}) }); err != nil {
+		write(frame{Error: diag.From(err)})
+	}
+}
+
+func (h Handler) serve(r *http.Request, send func(any)) error {
+	serve, ok := routes[r.URL.Path]
+	if !ok {
+		return unknownRoute.New(r.URL.Path)
+	}
+	var body struct {
+		Environment Environment     `json:"environment"`
+		Request     json.RawMessage `json:"request"`
+	}
+	if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
+		return badRequest.New(err)
+	}
+	return serve(r.Context(), call{Handler: h, Environment: body.Environment}, body.Request, send)
+}

@@ -1,0 +1,61 @@
+// Package bridge is the engine's only contact with JavaScript: fetch, and questions to the page.
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"syscall/js"
+)
+
+// binding is the object that web/engine/worker.ts shares with this instance.
+func binding() js.Value { return js.Global().Get("context").Get("binding") }
+
+// Context returns a context that ends when the user presses Stop. The workers package never cancels its own.
+func Context(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(parent)
+	go func() {
+		_, _ = await(ctx, binding().Get("stopped"))
+		cancel()
+	}()
+	return ctx, cancel
+}
+
+// Ask puts a question to the page and waits for its answer. The methods are listed in web/engine/routes.ts.
+func Ask(ctx context.Context, method string, question, answer any) error {
+	encoded, err := json.Marshal(question)
+	if err != nil {
+		return err
+	}
+	reply, err := await(ctx, binding().Call("ask", method, string(encoded)))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(reply.String()), answer)
+}
+
+func await(ctx context.Context, promise js.Value) (js.Value, error) {
+	type outcome struct {
+		value js.Value
+		err   error
+	}
+	settled := make(chan outcome, 1)
+	var fulfilled, rejected js.Func
+	settle := func(o outcome) any {
+		fulfilled.Release()
+		rejected.Release()
+		settled <- o
+		return nil
+	}
+	fulfilled = js.FuncOf(func(_ js.Value, args []js.Value) any { return settle(outcome{value: args[0]}) })
+	rejected = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		return settle(outcome{err: errors.New(js.Global().Get("String").Invoke(args[0]).String())})
+	})
+	promise.Call("then", fulfilled, rejected)
+	select {
+	case o := <-settled:
+		return o.value, o.err
+	case <-ctx.Done():
+		return js.Undefined(), context.Cause(ctx)
+	}
+}

@@ -1,0 +1,20 @@
+// Command wasm is the engine in a Web Worker. One instance serves one request.
+package main
+
+import (
+	"net/http"
+
+	"github.com/syumai/workers"
+
+	"siyuan-copilot/wasm/internal/api"
+	"siyuan-copilot/wasm/internal/bridge"
+)
+
+func main() {
+	engine := api.Handler{Transport: bridge.Transport{}, Ask: bridge.Ask}
+	workers.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := bridge.Context(r.Context())
+		defer cancel()
+		engine.ServeHTTP(w, r.WithContext(ctx))
+	}))
+}

@@ -1,0 +1,75 @@
+// Bundles the TypeScript around dist/engine.wasm, into dist/plugin, dist/package.zip and dist/page.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+import { zipSync } from "fflate";
+
+type Folder = Record<string, Uint8Array>;
+
+const VERSION_MARK = "__ASSET_VERSION__";
+
+async function bundle(name: string, entry: string, options: BuildOptions = {}): Promise<Folder> {
+  const { outputFiles = [] } = await build({
+    entryPoints: { [name]: entry },
+    bundle: true,
+    minify: true,
+    charset: "utf8",
+    target: "es2022",
+    loader: { ".txt": "text" },
+    outdir: "dist",
+    write: false,
+    ...options,
+  });
+  return Object.fromEntries(outputFiles.map((file) => [basename(file.path), file.contents]));
+}
+
+function copy(dir: string, wanted: RegExp): Folder {
+  const names = readdirSync(dir).filter((name) => wanted.test(name));
+  return Object.fromEntries(names.map((name) => [name, readFileSync(join(dir, name))]));
+}
+
+function versioned(folder: Folder): Folder {
+  const hash = createHash("sha256");
+  for (const content of Object.values(folder)) hash.update(content);
+  const version = hash.digest("hex").slice(0, 12);
+  const stamp = (content: Uint8Array): Uint8Array =>
+    Buffer.from(Buffer.from(content).toString().replaceAll(VERSION_MARK, version));
+  return Object.fromEntries(
+    Object.entries(folder).map(([name, content]) => [name, name.endsWith(".js") ? stamp(content) : content]),
+  );
+}
+
+function write(dir: string, folder: Folder): void {
+  rmSync(dir, { recursive: true, force: true });
+  mkdirSync(dir, { recursive: true });
+  for (const [name, content] of Object.entries(folder)) writeFileSync(join(dir, name), content);
+}
+
+const goRoot = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+const goRuntime = readFileSync(join(goRoot, "lib/wasm/wasm_exec.js"), "utf8");
+
+/** Loaded on demand, by the plugin and by the page. */
+const assets: Folder = {
+  ...copy("dist", /^engine\.wasm$/),
+  ...(await bundle("worker", "web/engine/worker.ts", { banner: { js: goRuntime } })),
+};
+
+const plugin = versioned({
+  ...assets,
+  ...(await bundle("index", "./plugin/index", { format: "cjs", external: ["siyuan"] })),
+  ...copy("plugin", /^(plugin\.json|README.*\.md|.*\.png)$/),
+  ...copy(".", /^LICENSE$/),
+});
+write("dist/plugin", plugin);
+writeFileSync("dist/package.zip", zipSync(plugin));
+
+write(
+  "dist/page",
+  versioned({
+    ...assets,
+    ...(await bundle("main", "./web/page/main", { format: "esm" })),
+    ...copy("web/page", /^index\.html$/),
+  }),
+);

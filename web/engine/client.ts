@@ -1,0 +1,164 @@
+import { assetURL } from "./assets";
+import { crashed, EngineError } from "./errors";
+import type { FromWorker, ToWorker } from "./messages";
+import type { Answers, Questions, Routes } from "./routes";
+import type { api } from "./wire.gen";
+
+/** After Stop, the engine has this long to close its connections and report a write that was under way. */
+const STOP_GRACE_MS = 1000;
+
+export interface RequestOptions {
+  /** Aborting stops the request. Events that are on their way still arrive; then it rejects with the reason. */
+  signal?: AbortSignal;
+  /** Overrides parts of the usual environment. */
+  environment?: Partial<api.Environment>;
+  answers?: Answers;
+}
+
+/** The Go engine. Each request gets a worker of its own, and a spare is kept warm for the next. */
+export class Engine {
+  private module: Promise<WebAssembly.Module> | undefined;
+  private spare: Promise<Worker> | undefined;
+  private readonly lifetime = new AbortController();
+
+  /** @param base The address of the folder that holds the build's files, ending in a slash. */
+  constructor(
+    readonly base: string,
+    private readonly environment: () => api.Environment,
+  ) {}
+
+  warm(): void {
+    if (this.spare || this.lifetime.signal.aborted) return;
+    const spare = this.spawn();
+    this.spare = spare;
+    // The request that needs a worker tries again, and reports the failure.
+    spare.catch(() => this.forget(spare));
+  }
+
+  /** Sends a request that has one reply. Rejects with an EngineError. */
+  async call<Route extends keyof Routes>(
+    route: Route,
+    request: Routes[Route][0],
+    options?: RequestOptions,
+  ): Promise<Routes[Route][1]> {
+    for await (const reply of this.stream(route, request, options)) return reply;
+    throw crashed("no reply");
+  }
+
+  async *stream<Route extends keyof Routes>(
+    route: Route,
+    request: Routes[Route][0],
+    options: RequestOptions = {},
+  ): AsyncGenerator<Routes[Route][1]> {
+    const signals = [this.lifetime.signal, ...(options.signal ? [options.signal] : [])];
+    const throwIfStopped = (): void => signals.find((signal) => signal.aborted)?.throwIfAborted();
+    const worker = await this.take();
+    const listening = new AbortController();
+    try {
+      throwIfStopped();
+      const inbox = listen(worker, signals, listening.signal);
+      const environment = { ...this.environment(), ...options.environment };
+      send(worker, { type: "request", route, body: JSON.stringify({ environment, request }) });
+      for (let message = await inbox(); message.type !== "end"; message = await inbox()) {
+        if (message.type === "crash") throw crashed(message.reason);
+        if (message.type === "question") void answer(worker, message, options.answers ?? {});
+        if (message.type !== "frames") continue;
+        for (const frame of message.frames) {
+          if (frame.error) {
+            throwIfStopped();
+            throw new EngineError(frame.error);
+          }
+          yield frame.data as Routes[Route][1];
+        }
+        this.warm();
+      }
+      throwIfStopped();
+    } finally {
+      listening.abort();
+      worker.terminate();
+      this.warm();
+    }
+  }
+
+  /** Stops every request and frees the workers. */
+  dispose(): void {
+    this.lifetime.abort();
+    this.spare?.then(
+      (worker) => worker.terminate(),
+      () => {},
+    );
+    this.spare = undefined;
+  }
+
+  private take(): Promise<Worker> {
+    this.lifetime.signal.throwIfAborted();
+    const worker = this.spare ?? this.spawn();
+    this.spare = undefined;
+    return worker;
+  }
+
+  private async spawn(): Promise<Worker> {
+    this.module ??= WebAssembly.compileStreaming(fetch(assetURL(this.base, "engine.wasm")));
+    const module = await this.module.catch((error: unknown) => {
+      this.module = undefined;
+      throw crashed(`engine.wasm: ${String(error)}`);
+    });
+    const worker = new Worker(assetURL(this.base, "worker.js"));
+    send(worker, { type: "start", module });
+    // Listening only begins with a request, so a spare that failed to load must not be handed out.
+    return new Promise((resolve, reject) => {
+      worker.onerror = () => reject(crashed("worker.js did not load"));
+      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+        worker.onmessage = worker.onerror = null;
+        if (data.type !== "crash") return resolve(worker);
+        worker.terminate();
+        reject(crashed(data.reason));
+      };
+    });
+  }
+
+  private forget(spare: Promise<Worker>): void {
+    if (this.spare === spare) this.spare = undefined;
+  }
+}
+
+function send(worker: Worker, message: ToWorker): void {
+  worker.postMessage(message);
+}
+
+/** Returns a function that gives the worker's messages in order. */
+function listen(worker: Worker, stops: AbortSignal[], until: AbortSignal): () => Promise<FromWorker> {
+  const queue: FromWorker[] = [];
+  let wake = (): void => {};
+  const push = (message: FromWorker): void => {
+    queue.push(message);
+    wake();
+  };
+  worker.onmessage = ({ data }: MessageEvent<FromWorker>) => push(data);
+  worker.onerror = (event) => push({ type: "crash", reason: event.message });
+  const stop = (): void => {
+    send(worker, { type: "stop" });
+    setTimeout(() => push({ type: "end" }), STOP_GRACE_MS);
+  };
+  for (const signal of stops) signal.addEventListener("abort", stop, { signal: until });
+  return async () => {
+    for (;;) {
+      const message = queue.shift();
+      if (message) return message;
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    }
+  };
+}
+
+async function answer(worker: Worker, question: FromWorker & { type: "question" }, answers: Answers): Promise<void> {
+  const { id, method, json } = question;
+  try {
+    const respond = answers[method as keyof Questions];
+    if (!respond) throw new Error(`nobody is here to answer "${method}"`);
+    send(worker, { type: "answer", id, json: JSON.stringify((await respond(JSON.parse(json))) ?? null) });
+  } catch (error) {
+    send(worker, { type: "refusal", id, reason: error instanceof Error ? error.message : String(error) });
+  }
+}

@@ -1,0 +1,21 @@
+import type { diag } from "./wire.gen";
+
+/** One line of the engine's response. */
+export interface Frame {
+  data?: unknown;
+  error?: diag.Diagnostic[];
+}
+
+export type ToWorker =
+  | { type: "start"; module: WebAssembly.Module }
+  | { type: "request"; route: string; body: string }
+  | { type: "answer"; id: number; json: string }
+  | { type: "refusal"; id: number; reason: string }
+  | { type: "stop" };
+
+export type FromWorker =
+  | { type: "ready" }
+  | { type: "frames"; frames: Frame[] }
+  | { type: "question"; id: number; method: string; json: string }
+  | { type: "end" }
+  | { type: "crash"; reason: string };

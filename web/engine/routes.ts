@@ -1,0 +1,21 @@
+import type { api, run, tools } from "./wire.gen";
+
+/** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
+export interface Routes {
+  library: [api.LibraryRequest, api.LibraryReply];
+  run: [run.Request, run.Event];
+  render: [run.Request, run.ModelRequest];
+  markdown: [api.MarkdownRequest, api.MarkdownReply];
+  undo: [api.UndoRequest, api.UndoReply];
+}
+
+/** What the engine may ask the page in the middle of a request, and the answer it expects. */
+export interface Questions {
+  confirm: [run.Confirmation, boolean];
+  consent: [tools.ConsentRequest, tools.Decision];
+  askUser: [tools.Question, string];
+}
+
+export type Answers = {
+  [Method in keyof Questions]?: (question: Questions[Method][0]) => Promise<Questions[Method][1]>;
+};

@@ -1,0 +1,71 @@
+// One Go instance serving one request: the workers package cannot finish a second response.
+import type { Frame, FromWorker, ToWorker } from "./messages";
+
+/** Defined by Go's wasm_exec.js, which the build puts in front of this file. */
+declare class Go {
+  importObject: WebAssembly.Imports;
+  exit: (code: number) => void;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+interface Binding {
+  stopped: Promise<void>;
+  ask(method: string, json: string): Promise<string>;
+  /** Set by the workers package. */
+  handleRequest?: (request: Request) => Promise<Response>;
+}
+
+const post = (message: FromWorker): void => postMessage(message);
+const crash = (reason: unknown): void => post({ type: "crash", reason: String(reason) });
+
+const questions: { resolve(json: string): void; reject(reason: string): void }[] = [];
+let stop: () => void;
+
+const binding: Binding = {
+  stopped: new Promise((resolve) => {
+    stop = resolve;
+  }),
+  ask: (method, json) =>
+    new Promise((resolve, reject) => {
+      post({ type: "question", id: questions.push({ resolve, reject }) - 1, method, json });
+    }),
+};
+Object.assign(globalThis, { context: { binding } });
+
+async function start(module: WebAssembly.Module): Promise<void> {
+  const go = new Go();
+  go.exit = (code) => {
+    if (code !== 0) crash(`exit status ${code}`);
+  };
+  const ready = (): void => post({ type: "ready" });
+  await go.run(await WebAssembly.instantiate(module, { ...go.importObject, workers: { ready } }));
+}
+
+async function serve(route: string, body: string): Promise<void> {
+  const response = await binding.handleRequest?.(new Request(`http://engine/${route}`, { method: "POST", body }));
+  if (!response?.body) throw new Error("the engine sent no response");
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let step = await reader.read(); !step.done; step = await reader.read()) {
+    const [first = "", ...rest] = step.value.split("\n");
+    const lines = [unfinished + first, ...rest];
+    unfinished = lines.pop() ?? "";
+    if (lines.length > 0) post({ type: "frames", frames: lines.map((line): Frame => JSON.parse(line)) });
+  }
+  post({ type: "end" });
+}
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  switch (data.type) {
+    case "start":
+      return start(data.module).catch(crash);
+    case "request":
+      return serve(data.route, data.body).catch(crash);
+    case "answer":
+      return questions[data.id]?.resolve(data.json);
+    case "refusal":
+      return questions[data.id]?.reject(data.reason);
+    case "stop":
+      return stop();
+  }
+});
