@@ -43,7 +43,8 @@ export class ScriptedModel {
       response.setHeader("Access-Control-Allow-Origin", "*");
       response.setHeader("Access-Control-Allow-Headers", this.allowedHeaders);
     }
-    if (request.method === "GET" && request.url === "/v1/models") return json(response, 200, { data: [{ id: MODEL_NAME }] });
+    if (request.method === "GET" && request.url === "/v1/models")
+      return json(response, 200, { data: [{ id: MODEL_NAME }] });
     if (request.method === "OPTIONS") return response.writeHead(204).end();
     if (request.method !== "POST" || request.url !== "/v1/chat/completions") return response.writeHead(404).end();
     const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
