@@ -13,6 +13,12 @@ type Settings struct {
 	LocalOnly bool                `json:"localOnly,omitempty"`
 	// Approved holds the keys of the questions that the user has agreed to.
 	Approved []string `json:"approved,omitempty"`
+	// Proxied holds the origins of the servers that are called through SiYuan's kernel.
+	Proxied []string `json:"proxied,omitempty"`
+	// Listed is what each endpoint, by id, last said that it has.
+	Listed map[string][]Model `json:"listed,omitempty"`
+	// ContextTokens holds the sizes that the user set, by endpoint id and model. They win over Listed.
+	ContextTokens map[string]map[string]int `json:"contextTokens,omitempty"`
 	// Quirks is what servers were seen to refuse, by Target.Key.
 	Quirks map[string]Quirks `json:"quirks,omitempty"`
 }
@@ -24,6 +30,36 @@ type Endpoint struct {
 	BaseURL string   `json:"baseURL"`
 	APIKey  string   `json:"apiKey,omitempty"`
 	Models  []string `json:"models,omitempty"`
+	// Headers go with each request, and are kept as secret as the key.
+	Headers map[string]string `json:"headers,omitempty"`
+
+	fromSiYuan, viaKernel bool
+}
+
+// Model is one model of a server.
+type Model struct {
+	Name string `json:"name"`
+	// ContextTokens is 0 when the server does not tell.
+	ContextTokens int `json:"contextTokens,omitempty"`
+}
+
+// Overview is the settings as a form shows them. It holds no key.
+type Overview struct {
+	Endpoints []EndpointView `json:"endpoints"`
+	// Default is what a skill with no preference gets.
+	Default *ModelRef `json:"default,omitempty"`
+}
+
+// EndpointView describes one endpoint, ours or SiYuan's.
+type EndpointView struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Address string `json:"address"`
+	// Origin is the endpoint's name in Settings.Proxied.
+	Origin     string  `json:"origin"`
+	FromSiYuan bool    `json:"fromSiYuan,omitempty"`
+	Local      bool    `json:"local,omitempty"`
+	Models     []Model `json:"models,omitempty"`
 }
 
 // ModelRef names a model on an endpoint.
@@ -50,6 +86,9 @@ type Message struct {
 	Content    string     `json:"content"`
 	ToolCalls  []ToolCall `json:"toolCalls,omitempty"`
 	ToolCallID string     `json:"toolCallId,omitempty"`
+
+	// echo holds the reasoning fields that the server sent and wants back.
+	echo map[string]any
 }
 
 // ToolCall is a model's request to run a tool.
@@ -57,4 +96,7 @@ type ToolCall struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
 	Arguments string `json:"arguments"`
+
+	// extraContent is JSON that must go back unchanged, such as Gemini's thought signature.
+	extraContent string
 }

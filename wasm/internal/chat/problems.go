@@ -1,0 +1,83 @@
+package chat
+
+import "siyuan-copilot/wasm/internal/diag"
+
+// BlockedByCORS holds the server's origin in File, so that the UI can offer the kernel's proxy for it.
+var BlockedByCORS = diag.Define(diag.Error, "chat.cors",
+	"{server} is running, but the browser blocked the call (CORS).", "{server} 正在运行，但浏览器拦截了请求（CORS）。").
+	WithFix("Allow this page on the server (Ollama: OLLAMA_ORIGINS; LM Studio: Enable CORS), or in SiYuan call it through the kernel.",
+		"请在服务端允许此页面（Ollama：OLLAMA_ORIGINS；LM Studio：启用 CORS），或在思源中改为通过内核转发。")
+
+// Reaching the server.
+var (
+	badAddress = diag.Define(diag.Error, "chat.bad-address", "The address of {server} is not an http or https URL.", "{server} 的地址不是有效的 http 或 https 网址。").
+			WithFix("Write it like http://localhost:11434/v1.", "请写成 http://localhost:11434/v1 这样的形式。")
+	unsendableKey = diag.Define(diag.Error, "chat.unsendable-key",
+		"The key or a header for {server} holds a line break or a character outside ASCII.", "{server} 的密钥或请求头含有换行或非 ASCII 字符。").
+		WithFix("Paste it again, with nothing around it.", "请重新粘贴，不要带多余字符。")
+	notRunning = diag.Define(diag.Error, "chat.not-running", "The model server at {address} is not running ({cause}).", "{address} 上的模型服务没有运行（{cause}）。").
+			WithFix("Start it (Ollama: `ollama serve`; LM Studio: Developer, Start Server), or correct the port.",
+			"请启动它（Ollama：`ollama serve`；LM Studio：开发者 → 启动服务），或更正端口。")
+	noConnection = diag.Define(diag.Error, "chat.unreachable", "Could not connect to {address} ({cause}).", "无法连接 {address}（{cause}）。").
+			WithFix("Check the address and your network, and that the server is running.", "请检查地址和网络，并确认服务已启动。")
+	proxyFailed = diag.Define(diag.Error, "chat.proxy-failed", "SiYuan's kernel did not pass the call on to {server} ({cause}).", "思源内核未能把请求转发给 {server}（{cause}）。").
+			WithFix("Check that SiYuan is running and unlocked, or turn the proxy off for this endpoint.", "请确认思源正在运行且已解锁，或关闭该服务的内核转发。")
+	wrongAddress = diag.Define(diag.Error, "chat.wrong-address", "{address} does not answer as an OpenAI-compatible API ({said}).", "{address} 不是 OpenAI 兼容接口（{said}）。").
+			WithFix("Check the base URL. It usually ends in /v1.", "请检查基础地址，它通常以 /v1 结尾。")
+	silent = diag.Define(diag.Error, "chat.silent", "{server} sent nothing for {seconds} s.", "{server} 已有 {seconds} 秒没有任何响应。").
+		WithFix("Try again. If the model is too large for the machine, choose a smaller one.", "请重试；如果模型对这台机器来说太大，请换一个小一些的。")
+)
+
+// What the server refused.
+var (
+	wrongKey = diag.Define(diag.Error, "chat.wrong-key", "{server} did not accept the API key ({said}).", "{server} 不接受此 API 密钥（{said}）。").
+			WithFix("Enter a valid key that may use this model.", "请填写有效且有权使用该模型的密钥。")
+	missingKey = diag.Define(diag.Error, "chat.missing-key", "{server} refused a call without an API key ({said}).", "{server} 拒绝了没有 API 密钥的请求（{said}）。").
+			WithFix("Enter its key in the model settings, or set OPENAI_API_KEY for the command.", "请在模型设置中填写密钥；使用命令行时请设置 OPENAI_API_KEY。")
+	unknownModel = diag.Define(diag.Error, "chat.unknown-model", "{server} has no model \"{model}\" ({said}). Its models: {models}.", "{server} 上没有模型“{model}”（{said}）。现有模型：{models}。").
+			WithFix("Choose one of them, or install it (Ollama: `ollama pull {model}`).", "请从中选择一个，或先安装它（Ollama：`ollama pull {model}`）。")
+	rateLimited = diag.Define(diag.Error, "chat.rate-limit", "{server} has hit its rate limit ({said}).", "{server} 已触发频率限制（{said}）。").
+			WithFix("Wait and try again, or choose another model.", "请稍后重试，或换一个模型。")
+	askedToWait = diag.Define(diag.Info, "chat.asked-to-wait", "{said}; it asks for a wait of {seconds} s", "{said}；服务端要求等待 {seconds} 秒")
+	noCredit    = diag.Define(diag.Error, "chat.no-credit", "The account at {server} has no credit left ({said}).", "{server} 的账户额度已用完（{said}）。").
+			WithFix("Top it up, or choose another model.", "请充值，或换一个模型。")
+	noTools = diag.Define(diag.Error, "chat.no-tools", "The model {model} cannot call tools on this server ({said}).", "模型 {model} 在此服务上无法调用工具（{said}）。").
+		WithFix("Choose a model with tool support, or turn tool calling on in the server.", "请选择支持工具调用的模型，或在服务端开启工具调用。")
+	contextTooLong = diag.Define(diag.Error, "chat.context-too-long", "The text is too long for the context of {model} ({said}).", "文本超出了 {model} 的上下文长度（{said}）。").
+			WithFix("Select less text, or give the model a larger context.", "请少选一些文本，或调大模型的上下文。")
+	tokensOverLimit = diag.Define(diag.Info, "chat.tokens-over-limit", "{needed} tokens, where {limit} fit", "需要 {needed} 个 token，上限为 {limit}")
+	requestRefused  = diag.Define(diag.Error, "chat.refused", "{server} refused the request ({said}).", "{server} 拒绝了请求（{said}）。").
+			WithFix("Run the check in the model settings, or `siyuan-copilot doctor`, to see what it supports.", "可在模型设置中运行检查，或运行 `siyuan-copilot doctor`，看看它支持哪些功能。")
+	serverFailed = diag.Define(diag.Error, "chat.server-failed", "{server} reported a failure ({said}).", "{server} 报告了错误（{said}）。").
+			WithFix("Try again. If it goes on, look at the server's log or status page.", "请重试；若仍然失败，请查看服务端日志或状态页。")
+)
+
+// Answers that are not whole.
+var (
+	endedEarly = diag.Define(diag.Error, "chat.ended-early", "{server} broke off before the answer was complete.", "{server} 在回答完成之前中断了。").
+			WithFix("Try again. A local server may have run out of memory: see its log.", "请重试。本地服务可能内存不足，请查看其日志。")
+	cutAtLimit = diag.Define(diag.Error, "chat.cut-at-limit", "The answer was cut off at the length limit, max_tokens: {limit}.", "回答在长度上限 max_tokens: {limit} 处被截断。").
+			WithFix("Raise or remove max_tokens in the skill.", "请调大或删除技能中的 max_tokens。")
+	cutByServer = diag.Define(diag.Error, "chat.cut-by-server", "The answer was cut off at the server's length limit.", "回答在服务端的长度上限处被截断。").
+			WithFix("Select less text, or raise the model's context size or the skill's max_tokens.", "请少选一些文本，或调大模型的上下文或技能的 max_tokens。")
+	onlyReasoning = diag.Define(diag.Error, "chat.only-reasoning", "The model was cut off at the length limit while still reasoning, and gave no answer.", "模型还在思考时就达到了长度上限，没有给出回答。").
+			WithFix("Raise or remove max_tokens in the skill, or choose a model that does not reason.", "请调大或删除技能中的 max_tokens，或换用非推理模型。")
+	promptCut = diag.Define(diag.Error, "chat.prompt-cut",
+		"{server} dropped part of the input: it read {read} tokens of about {sent}, so the answer may miss things.",
+		"{server} 丢弃了部分输入：约 {sent} 个 token 中只读取了 {read} 个，回答可能有遗漏。").
+		WithFix("Raise the server's context size (Ollama: OLLAMA_CONTEXT_LENGTH), or select less text.", "请调大服务端的上下文长度（Ollama：OLLAMA_CONTEXT_LENGTH），或少选一些文本。")
+	withheld = diag.Define(diag.Error, "chat.withheld", "The model or its content filter withheld the answer ({said}).", "模型或其内容过滤拒绝给出回答（{said}）。").
+			WithFix("Change the text, or choose another model.", "请修改文本，或换一个模型。")
+	replyTooLarge = diag.Define(diag.Error, "chat.reply-too-large", "The reply passed the limit of 2 MB and was stopped.", "回复超过 2 MB 上限，已停止。").
+			WithFix("Set max_tokens in the skill, or ask for less.", "请在技能中设置 max_tokens，或减少要求的内容。")
+	unreadableCall = diag.Define(diag.Error, "chat.unreadable-tool-call", "The model wrote a tool call that neither its server nor the engine could read.", "模型写出的工具调用无法解析。").
+			WithFix("Try again, or choose a model that is better at calling tools.", "请重试，或换一个更擅长调用工具的模型。")
+)
+
+// Notices on the way.
+var (
+	retrying         = diag.Define(diag.Info, "chat.retrying", "Trying again in {seconds} s (retry {number} of {most}): {cause}", "{seconds} 秒后重试（第 {number} 次，最多 {most} 次）：{cause}")
+	loading          = diag.Define(diag.Info, "chat.loading", "Waiting for {server} to load the model.", "正在等待 {server} 加载模型。")
+	renamedParameter = diag.Define(diag.Info, "chat.renamed-parameter", "The server refused {name}; trying again with {other}.", "服务端不接受 {name}，改用 {other} 重试。")
+	droppedParameter = diag.Define(diag.Info, "chat.dropped-parameter", "The server refused {name}; trying again without it.", "服务端不接受 {name}，去掉后重试。")
+)

@@ -1,0 +1,168 @@
+package chat
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const proxyHeaderPrefix = "Siyuan-Proxy-"
+
+// send posts body to a path under the base URL, or gets the path when body is nil.
+// Any status but success comes back as a *refusal.
+func (c *Client) send(ctx context.Context, e Endpoint, relative string, body []byte) (io.ReadCloser, error) {
+	e.viaKernel = e.viaKernel && c.KernelURL != ""
+	request, err := c.newRequest(ctx, e, relative, body)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.Transport.RoundTrip(request)
+	if err != nil {
+		return nil, connectionFailure(e, request, err)
+	}
+	if response.StatusCode/100 == 2 {
+		return response.Body, nil
+	}
+	defer response.Body.Close()
+	const longestErrorBody = 64 << 10
+	text, _ := io.ReadAll(io.LimitReader(response.Body, longestErrorBody)) // the status is enough to go on
+	refused := newRefusal(e, response.StatusCode, hide(string(text), proxyParameters(e, request)))
+	header := response.Header
+	if e.viaKernel {
+		if header = relayedHeaders(header); len(header) == 0 {
+			return nil, kernelFailure(e, refused)
+		}
+	}
+	refused.retryAfter = retryAfter(header)
+	return nil, refused
+}
+
+func (c *Client) newRequest(ctx context.Context, e Endpoint, relative string, body []byte) (*http.Request, error) {
+	u, err := e.base()
+	if err != nil {
+		return nil, err
+	}
+	header, err := credentials(e, u)
+	if err != nil {
+		return nil, err
+	}
+	u.User, u.Path = nil, path.Join("/", u.Path, relative)
+	address := u.String()
+	if e.viaKernel {
+		relayed, _ := json.Marshal(header) // a map of strings cannot fail
+		encode := base64.RawURLEncoding.EncodeToString
+		address = c.KernelURL + "/api/network/proxy?u=" + encode([]byte(address)) + "&h=" + encode(relayed)
+		header = http.Header{}
+	}
+	method, content := http.MethodGet, io.Reader(nil)
+	if body != nil {
+		method, content = http.MethodPost, bytes.NewReader(body)
+		header.Set("Content-Type", "application/json")
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, content)
+	if err != nil {
+		return nil, badAddress.New(e.Label())
+	}
+	request.Header = header
+	return request, nil
+}
+
+// credentials holds only what the server needs, since each further header can fail a CORS preflight.
+func credentials(e Endpoint, u *url.URL) (http.Header, error) {
+	header := http.Header{}
+	switch key := e.key(); {
+	case key != "" && isAzure(u):
+		header.Set("Api-Key", key)
+	case key != "":
+		header.Set("Authorization", "Bearer "+key)
+	case u.User != nil:
+		header.Set("Authorization", "Basic "+basicCredentials(u))
+	}
+	if u.Host == "api.anthropic.com" {
+		header.Set("Anthropic-Dangerous-Direct-Browser-Access", "true")
+		header.Set("Anthropic-Version", "2023-06-01")
+		header.Set("X-Api-Key", e.key())
+	}
+	for name, value := range e.Headers {
+		header.Set(name, strings.TrimSpace(value))
+	}
+	for name := range header {
+		if strings.ContainsFunc(name+header.Get(name), func(r rune) bool { return r < ' ' || r > '~' }) {
+			return nil, unsendableKey.New(e.Label())
+		}
+	}
+	return header, nil
+}
+
+// proxyParameters are secrets too: they hold the key, only encoded.
+func proxyParameters(e Endpoint, request *http.Request) []string {
+	if !e.viaKernel {
+		return nil
+	}
+	query := request.URL.Query()
+	return []string{query.Get("u"), query.Get("h")}
+}
+
+func connectionFailure(e Endpoint, request *http.Request, err error) error {
+	cause := e.redact(hide(err.Error(), proxyParameters(e, request)))
+	var fetch interface{ BlockedByCORS() bool }
+	switch {
+	case e.viaKernel:
+		return proxyFailed.New(e.Label(), cause)
+	case errors.As(err, &fetch) && fetch.BlockedByCORS():
+		blocked := BlockedByCORS.New(e.Label())
+		blocked.File = e.origin()
+		return blocked
+	}
+	return unreachable(e, cause)
+}
+
+func unreachable(e Endpoint, cause string) error {
+	if e.Local() {
+		return notRunning.New(e.Address(), cause)
+	}
+	return noConnection.New(e.Address(), cause)
+}
+
+// kernelFailure words an answer that came from the kernel itself, not from the server behind it.
+func kernelFailure(e Endpoint, refused *refusal) error {
+	if refused.status == http.StatusBadGateway {
+		return unreachable(e, refused.message)
+	}
+	return proxyFailed.New(e.Label(), refused.summary())
+}
+
+func relayedHeaders(header http.Header) http.Header {
+	relayed := http.Header{}
+	for name, values := range header {
+		if original, ok := strings.CutPrefix(http.CanonicalHeaderKey(name), proxyHeaderPrefix); ok {
+			relayed[original] = values
+		}
+	}
+	return relayed
+}
+
+func retryAfter(header http.Header) time.Duration {
+	const aYear = 365 * 24 * 3600 // keeps an absurd figure from overflowing
+	var wait float64
+	if millis, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
+		wait = millis / 1000
+	} else if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		wait = time.Until(date).Seconds()
+	} else {
+		wait, _ = strconv.ParseFloat(header.Get("Retry-After"), 64)
+	}
+	if wait > 0 {
+		return time.Duration(min(wait, aYear) * float64(time.Second))
+	}
+	return 0
+}

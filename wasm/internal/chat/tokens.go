@@ -1,0 +1,103 @@
+package chat
+
+import (
+	"unicode"
+
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+// firstWideRune starts the scripts that are written without spaces, at about a token a character.
+const firstWideRune = 0x2E80
+
+// EstimateTokens guesses a text's tokens for a model whose tokenizer we do not have. It leans high.
+func EstimateTokens(text string) int {
+	quarters := 0
+	for _, r := range text {
+		switch {
+		case r >= firstWideRune || unicode.IsDigit(r):
+			quarters += 4
+		case r == ' ' || r <= unicode.MaxASCII && unicode.IsLetter(r):
+			quarters++
+		default:
+			quarters += 2
+		}
+	}
+	return (quarters + 3) / 4
+}
+
+// fewestTokens is a count that even the most frugal tokenizer exceeds on natural text.
+func fewestTokens(messages []Message) int {
+	const perWideRune, perWord, lettersPerToken = 0.36, 0.9, 12
+	count := 0.0
+	for _, message := range messages {
+		letters := 0
+		for _, r := range message.Content {
+			switch {
+			case !isAlphanumeric(r):
+				letters = 0
+			case r >= firstWideRune:
+				letters, count = 0, count+perWideRune
+			default:
+				if letters%lettersPerToken == 0 {
+					count += perWord
+				}
+				letters++
+			}
+		}
+	}
+	return int(count)
+}
+
+// ContextError says that a prompt did not fit, so that the caller can split its input and try again.
+type ContextError struct {
+	*diag.Diagnostic
+	// Limit is how many tokens the server takes, and Needed how many it counted. Each is 0 when it did not tell.
+	Limit, Needed int
+}
+
+func (e *ContextError) Unwrap() error { return e.Diagnostic }
+
+// promptCount is the server's account of the prompt.
+type promptCount struct {
+	read, cached int
+	ollama       bool
+}
+
+func (c promptCount) cutError(target Target, request Request) error {
+	estimate := 0
+	for _, message := range request.Messages {
+		estimate += EstimateTokens(message.Content)
+	}
+	if !c.wasCut(target, request.Messages, estimate) {
+		return nil
+	}
+	return &ContextError{Diagnostic: promptCut.New(target.Label(), c.read, estimate), Limit: c.read}
+}
+
+// wasCut asks for more proof the less the count looks like a cut, since an estimate can be far off,
+// and some servers leave out the tokens that they had cached without saying so.
+func (c promptCount) wasCut(target Target, messages []Message, estimate int) bool {
+	const smallestCut, smallestOddCut, slack = 200, 1000, 8
+	if c.read < smallestCut || len(messages) == 0 {
+		return false
+	}
+	distance := distanceToWindow(c.read, target.ContextTokens)
+	switch {
+	case c.ollama && distance == 0 && c.read < estimate*2:
+		return c.read < estimate || c.read == target.ContextTokens
+	case distance <= slack && c.cached <= c.read:
+		return c.read < fewestTokens(messages)
+	case c.ollama: // it drops whole messages first, which leaves any count
+		return c.read < fewestTokens(messages)
+	}
+	return c.read >= smallestOddCut && c.read+c.cached < fewestTokens(messages[len(messages)-1:])
+}
+
+// distanceToWindow is how far a count lies from a usual context size, the known one, or half of either.
+func distanceToWindow(count, known int) int {
+	distance := min(max(count-known, known-count), max(count-known/2, known/2-count))
+	for window := 256; window <= 1<<20; window *= 2 {
+		distance = min(distance, max(count-window, window-count))
+	}
+	return distance
+}
