@@ -54,6 +54,8 @@ const goRuntime = readFileSync(join(goRoot, "lib/wasm/wasm_exec.js"), "utf8");
 const assets: Folder = {
   ...copy("dist", /^engine\.wasm$/),
   ...(await bundle("worker", "web/engine/worker.ts", { banner: { js: goRuntime } })),
+  ...(await bundle("sandbox", "web/sandbox/worker.ts", { format: "esm" })),
+  "quickjs.wasm": readFileSync(new URL(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"))),
 };
 
 const plugin = versioned({

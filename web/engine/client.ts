@@ -1,3 +1,4 @@
+import { Sandboxes } from "../sandbox/sandboxes";
 import { assetURL } from "./assets";
 import { crashed, EngineError } from "./errors";
 import type { FromWorker, ToWorker } from "./messages";
@@ -54,6 +55,11 @@ export class Engine {
     const throwIfStopped = (): void => signals.find((signal) => signal.aborted)?.throwIfAborted();
     const worker = await this.take();
     const listening = new AbortController();
+    const sandboxes = new Sandboxes(this.base);
+    const answers: Answers = { ...options.answers, script: (order) => sandboxes.obey(order) };
+    for (const signal of signals) {
+      signal.addEventListener("abort", () => sandboxes.dispose(), { signal: listening.signal });
+    }
     try {
       throwIfStopped();
       const inbox = listen(worker, signals, listening.signal);
@@ -61,7 +67,7 @@ export class Engine {
       send(worker, { type: "request", route, body: JSON.stringify({ environment, request }) });
       for (let message = await inbox(); message.type !== "end"; message = await inbox()) {
         if (message.type === "crash") throw crashed(message.reason);
-        if (message.type === "question") void answer(worker, message, options.answers ?? {});
+        if (message.type === "question") void answer(worker, message, answers);
         if (message.type !== "frames") continue;
         for (const frame of message.frames) {
           if (frame.error) {
@@ -75,6 +81,7 @@ export class Engine {
       throwIfStopped();
     } finally {
       listening.abort();
+      sandboxes.dispose();
       worker.terminate();
       this.warm();
     }

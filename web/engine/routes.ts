@@ -1,4 +1,4 @@
-import type { api, run, tools } from "./wire.gen";
+import type { api, run, script, tools } from "./wire.gen";
 
 /** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
 export interface Routes {
@@ -14,6 +14,8 @@ export interface Questions {
   confirm: [run.Confirmation, boolean];
   consent: [tools.ConsentRequest, tools.Decision];
   askUser: [tools.Question, string];
+  /** The Engine answers this one itself. */
+  script: [script.Order, script.Report];
 }
 
 export type Answers = {
