@@ -1,0 +1,13 @@
+type KeyPress = Pick<KeyboardEvent, "ctrlKey" | "altKey" | "shiftKey" | "metaKey">;
+
+/** Whether a press of the key with that name is a hotkey as SiYuan's keymap writes it, such as `⇧⌘P`. */
+export function matchesHotkey(hotkey: string, key: string | undefined, press: KeyPress, mac: boolean): boolean {
+  if (!hotkey || hotkey.replace(/^[⌃⌥⇧⌘]+/, "") !== key) return false;
+  const has = (sign: string): boolean => hotkey.includes(sign);
+  return (
+    press.altKey === has("⌥") &&
+    press.shiftKey === has("⇧") &&
+    press.ctrlKey === (has("⌃") || (!mac && has("⌘"))) &&
+    press.metaKey === (mac && has("⌘"))
+  );
+}

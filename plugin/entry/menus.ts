@@ -1,0 +1,62 @@
+import type { IMenuItem, Plugin, Protyle } from "siyuan";
+import type { skill } from "../../web/engine/wire.gen";
+import { localText, t } from "../../web/i18n";
+import { searchSkills } from "../../web/library/search";
+import { ICON_PATHS } from "../../web/ui/icons";
+import { escapeHTML, ICON } from "./html";
+import type { Launcher } from "./launcher";
+
+const BLOCK_MENU_SKILLS = 5;
+
+function pickerLabel(): string {
+  return t("Run a skill...", "运行技能...");
+}
+
+/** The slash menu, the block menu and the top bar. On a phone these are the keyboard's panel and the main menu. */
+export function addMenus(plugin: Plugin, launcher: Launcher): void {
+  const stroke = 'fill="none" stroke="currentColor" stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"';
+  plugin.addIcons(`<symbol id="${ICON}" viewBox="2 2 20 20"><path ${stroke} d="${ICON_PATHS.skill}"/></symbol>`);
+  plugin.addTopBar({ icon: ICON, title: `Copilot: ${pickerLabel()}`, callback: () => launcher.pick() });
+
+  const { library, settings } = launcher.app;
+  library.subscribe(() => {
+    plugin.protyleSlash = [...library.offered.map((skill: skill.Summary) => slashRow(skill, launcher)), slashPicker(launcher)];
+  });
+
+  plugin.eventBus.on("click-blockicon", ({ detail: { menu, protyle, blockElements: blocks } }) => {
+    menu.addItem({ icon: ICON, label: `Copilot: ${pickerLabel()}`, click: () => launcher.pick({ protyle, blocks }) });
+    for (const skill of searchSkills(library.offered, "", settings.value.recent).slice(0, BLOCK_MENU_SKILLS)) {
+      const click = (): void => void launcher.run(skill, { protyle, blocks });
+      menu.addItem({ icon: ICON, label: escapeHTML(localText(skill.name)), click });
+    }
+  });
+}
+
+/** The selection toolbar's button. */
+export function toolbarButton(click: (editor: Protyle) => void): IMenuItem {
+  return { name: "copilot", icon: ICON, tip: `Copilot: ${pickerLabel()}`, tipPosition: "n", click };
+}
+
+type SlashRow = Plugin["protyleSlash"][number];
+
+function slashRow(skill: skill.Summary, launcher: Launcher): SlashRow {
+  return {
+    id: `skill:${encodeURIComponent(skill.id)}`,
+    filter: [skill.id, ...(skill.aliases ?? []), skill.name.en, skill.name.zh],
+    html: slashHTML(localText(skill.name), `/${skill.id}`),
+    callback: ({ protyle }: Protyle) => launcher.run(skill, { protyle, slash: true }),
+  };
+}
+
+function slashPicker(launcher: Launcher): SlashRow {
+  return {
+    id: "copilot",
+    filter: ["copilot", "skill", "技能", "jineng"],
+    html: slashHTML(pickerLabel(), "Copilot"),
+    callback: ({ protyle }: Protyle) => launcher.pick({ protyle, slash: true }),
+  };
+}
+
+function slashHTML(text: string, meta: string): string {
+  return `<div class="b3-list-item__first"><svg class="b3-list-item__graphic"><use xlink:href="#${ICON}"></use></svg><span class="b3-list-item__text">${escapeHTML(text)}</span><span class="b3-list-item__meta">${escapeHTML(meta)}</span></div>`;
+}

@@ -1,0 +1,115 @@
+import type { IProtyle } from "siyuan";
+import { consume, isPlainKey } from "../../web/keys";
+import { parseCommand } from "../../web/library/command";
+import type { Run } from "../../web/runs/run";
+import { activeProtyle, commandLine } from "../editor";
+import type { Launcher } from "./launcher";
+
+const SLASHES = ["/", "、", "／"];
+
+/** Enter on a line that reads `/skill arguments`, and the hint while it is typed. */
+export class TypedCommands {
+  /** By block id, so that Enter on a line whose run is under way does not start a second. */
+  private readonly started = new Map<string, Run>();
+  private onCommandLine = false;
+  /** Settles an Enter that is waiting for the library. */
+  private release: (() => void) | undefined;
+
+  constructor(
+    private readonly launcher: Launcher,
+    signal: AbortSignal,
+  ) {
+    const { app } = launcher;
+    const capture = { capture: true, signal };
+    window.addEventListener("keydown", (event: KeyboardEvent) => this.keydown(event), capture);
+    window.addEventListener("pointerdown", () => this.release?.(), capture);
+    window.addEventListener("input", (event: Event) => this.input(event as InputEvent), capture);
+    window.addEventListener("scroll", () => this.onCommandLine && this.updateHint(), capture);
+    document.addEventListener("selectionchange", () => this.updateHint(), { signal });
+    app.library.subscribe(() => this.updateHint());
+  }
+
+  private input({ data, target }: InputEvent): void {
+    const inNote = target instanceof Element && target.closest(".protyle-wysiwyg");
+    if (inNote && SLASHES.includes(data ?? "")) void this.launcher.app.library.refresh();
+  }
+
+  private keydown(event: KeyboardEvent): void {
+    this.release?.();
+    const paragraph = event.isTrusted && isPlainKey(event, "Enter") ? commandParagraph() : undefined;
+    const protyle = paragraph && activeProtyle();
+    if (!protyle || this.isRunning(paragraph) || choseFromMenu(protyle)) return;
+    const { refreshing } = this.launcher.app.library;
+    if (this.run(protyle)) consume(event);
+    else if (refreshing && !openMenu(protyle)) this.hold(event, protyle, refreshing);
+  }
+
+  private run(protyle: IProtyle): boolean {
+    const line = commandLine(protyle);
+    const typed = line && parseCommand(line.text);
+    const skill = typed && this.launcher.app.library.find(typed.name);
+    if (!line || !skill) return false;
+    const run = this.launcher.run(skill, { protyle, command: line.block }, { args: typed.args });
+    const id = line.block.dataset.nodeId ?? "";
+    // The card of an earlier, failed try at this line has nothing more to say.
+    const earlier = this.started.get(id);
+    if (earlier && !earlier.markdown && earlier.journal.length === 0) earlier.close();
+    this.started.set(id, run);
+    run.subscribe(() => run.phase === "closed" && this.started.get(id) === run && this.started.delete(id));
+    return true;
+  }
+
+  /** The skill's file may be a moment old. If it is no skill after all, or the user types on, SiYuan gets its Enter. */
+  private hold(event: KeyboardEvent, protyle: IProtyle, refreshing: Promise<void>): void {
+    consume(event);
+    const release = (): void => {
+      if (this.release !== release) return;
+      this.release = undefined;
+      if (!this.run(protyle)) event.target?.dispatchEvent(new KeyboardEvent("keydown", event));
+    };
+    this.release = release;
+    void refreshing.then(release);
+  }
+
+  private isRunning(paragraph: HTMLElement): boolean {
+    const phase = this.started.get(paragraph.dataset.nodeId ?? "")?.phase;
+    return phase === "running" || phase === "placing";
+  }
+
+  private updateHint(): void {
+    const { app } = this.launcher;
+    const paragraph = commandParagraph();
+    // A pasted command has no keystroke for its slash.
+    if (paragraph && !this.onCommandLine && !app.library.refreshing) void app.library.refresh();
+    this.onCommandLine = paragraph !== undefined;
+
+    // Until the first space, SiYuan's slash menu is in the hint's place.
+    const text = paragraph?.firstElementChild?.textContent ?? "";
+    const typed = /\S\s/.test(text) ? parseCommand(text) : undefined;
+    const skill = typed && app.library.find(typed.name);
+    if (paragraph && skill && !this.started.has(paragraph.dataset.nodeId ?? "")) {
+      app.showHint(skill, paragraph.getBoundingClientRect());
+    } else app.hideHint();
+  }
+}
+
+/** The caret's paragraph if it looks like a command. It is asked on every keystroke, so it converts nothing. */
+function commandParagraph(): HTMLElement | undefined {
+  const selection = getSelection();
+  const node = selection?.isCollapsed ? selection.anchorNode : undefined;
+  const element = node instanceof HTMLElement ? node : node?.parentElement;
+  const block = element?.isContentEditable ? element.closest<HTMLElement>(".protyle-wysiwyg [data-node-id]") : undefined;
+  if (block?.dataset.type !== "NodeParagraph" || !document.activeElement?.closest(".protyle-wysiwyg")) return undefined;
+  if (block.closest(".protyle-wysiwyg--select")) return undefined;
+  return parseCommand(block.firstElementChild?.textContent ?? "") && block;
+}
+
+function openMenu({ hint }: IProtyle): HTMLElement | undefined {
+  return hint?.element.classList.contains("fn__none") ? undefined : hint?.element;
+}
+
+/** The user has moved down one of SiYuan's menus, so Enter means that row. */
+function choseFromMenu(protyle: IProtyle): boolean {
+  const menu = openMenu(protyle);
+  return Boolean(menu?.classList.contains("hint--menu") && menu.querySelector(".b3-list-item ~ .b3-list-item--focus"));
+}

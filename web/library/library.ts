@@ -1,0 +1,77 @@
+import type { Engine } from "../engine/client";
+import type { diag, skill } from "../engine/wire.gen";
+import { Observable } from "../observable";
+import { problemsOf } from "../problems";
+import type { SettingsStore } from "../storage/settings";
+
+/** The last list of skills. It answers at once, and is refreshed behind whatever shows it. */
+export class Library extends Observable {
+  /** Every skill, shadowed and disabled ones too. */
+  all: skill.Summary[] = [];
+  /** The skills that a user may run. Broken ones stay, so that they can explain themselves. */
+  offered: skill.Summary[] = [];
+  /** About the library as a whole. */
+  notices: diag.Diagnostic[] = [];
+  loaded = false;
+  /** Settles when the list is up to date; undefined while nothing is being read. */
+  refreshing: Promise<void> | undefined;
+  private stale = false;
+  private shown = "";
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly settings: SettingsStore,
+  ) {
+    super();
+    settings.subscribe(() => this.publish());
+  }
+
+  /** It never rejects: a failure becomes a notice, and the last list stays. */
+  refresh(): Promise<void> {
+    this.stale = true;
+    this.refreshing ??= this.scanUntilFresh();
+    return this.refreshing;
+  }
+
+  /** Finds an offered skill by its command, or else by an alias, in any letter case. */
+  find(command: string): skill.Summary | undefined {
+    const wanted = command.toLowerCase();
+    const matches = (name: string): boolean => name.toLowerCase() === wanted;
+    return this.offered.find(({ id }) => matches(id)) ?? this.offered.find(({ aliases }) => aliases?.some(matches));
+  }
+
+  // A scan that is under way may have passed the file that the caller is after, so another one follows it.
+  private async scanUntilFresh(): Promise<void> {
+    while (this.stale) {
+      this.stale = false;
+      await Promise.all([this.scan(), this.settings.load()]);
+      this.loaded = true;
+      this.publish();
+    }
+    this.refreshing = undefined;
+  }
+
+  private async scan(): Promise<void> {
+    try {
+      const reply = await this.engine.call("library", { known: this.all });
+      this.all = reply.skills;
+      this.notices = reply.diagnostics ?? [];
+    } catch (error) {
+      this.notices = problemsOf(error);
+    }
+  }
+
+  private publish(): void {
+    const disabled = new Set(this.settings.value.disabled);
+    const offered = this.all.filter(({ id, shadowed }) => !shadowed && !disabled.has(id));
+    const shown = JSON.stringify([this.loaded, this.all, [...disabled], this.notices]);
+    if (shown === this.shown) return;
+    this.shown = shown;
+    this.offered = offered;
+    this.changed();
+  }
+}
+
+export function isBroken({ diagnostics }: skill.Summary): boolean {
+  return diagnostics?.some(({ severity }) => severity === "error") ?? false;
+}

@@ -1,0 +1,36 @@
+import { go } from "fuzzysort";
+import type { skill } from "../engine/wire.gen";
+import { localText } from "../i18n";
+
+/** Guides tell users to type this into the picker, as they would into a command palette. */
+const PALETTE_COMMANDS = ["copilot:runskill", "copilot:运行技能"];
+
+export function isPaletteCommand(query: string): boolean {
+  return PALETTE_COMMANDS.includes(squeeze(query));
+}
+
+/** The best matches first; with nothing to match, the recent skills first. */
+export function searchSkills(skills: skill.Summary[], query: string, recent: string[]): skill.Summary[] {
+  const age = ({ id }: skill.Summary): number => (recent.includes(id) ? recent.indexOf(id) : recent.length);
+  const byRecency = skills.toSorted((a, b) => age(a) - age(b));
+  const words = query.trim().replace(/^[/、／]/, "");
+  if (!words || isPaletteCommand(words)) return byRecency;
+
+  const scores = new Map<skill.Summary, number>();
+  const rate = (text: (skill: skill.Summary) => string, weight: number, threshold: number): void => {
+    for (const { obj, score } of go(words, skills, { key: text, limit: 0, threshold })) {
+      scores.set(obj, Math.max(scores.get(obj) ?? 0, score * weight));
+    }
+  };
+  rate(({ id }) => id, 1, 0);
+  rate(({ name }) => localText(name), 1, 0);
+  rate(({ id, aliases = [], name }) => [id, ...aliases, name.en, name.zh].join(" "), 0.8, 0.2);
+  // Any few letters are scattered somewhere in a long description, so it takes a closer match.
+  rate(({ description }) => `${description.en} ${description.zh}`, 0.5, 0.3);
+  const score = (skill: skill.Summary): number => scores.get(skill) ?? 0;
+  return byRecency.filter((skill) => scores.has(skill)).sort((a, b) => score(b) - score(a));
+}
+
+function squeeze(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replace(/^>|\s/g, "");
+}

@@ -1,0 +1,252 @@
+import type { Engine } from "../engine/client";
+import type { diag, run, skill, tools } from "../engine/wire.gen";
+import type { Origin, Placement } from "../host";
+import { localText } from "../i18n";
+import { Observable } from "../observable";
+import { problemsOf } from "../problems";
+import type { SettingsStore } from "../storage/settings";
+import { Questions } from "./questions";
+import { initialState, type RunState, reduce } from "./state";
+
+/** Tokens come far faster than anyone reads, and each drawing parses Markdown. */
+const STREAM_REDRAW_MS = 80;
+
+export type Phase =
+  | "running"
+  /** A form or the first-run panel is open on the run's behalf. */
+  | "paused"
+  /** A whole answer waits for the user. */
+  | "review"
+  | "placing"
+  | "inserted"
+  /** The note would not take the answer, which is kept for copying. */
+  | "refused"
+  | "empty"
+  | "failed"
+  | "stopped"
+  | "closed";
+
+/** One attempt that has ended. A retry or a refinement is another. */
+export interface FinishedRun {
+  skill: skill.Summary;
+  request: run.Request;
+  startedAt: Date;
+  /** The last is a result or a failure, unless the run was stopped. */
+  events: run.Event[];
+  stopped: boolean;
+}
+
+export interface RunContext {
+  engine: Engine;
+  settings: SettingsStore;
+  /** Lets the user supply what a failure lacks. Undefined when it is no such failure; resolves to the request to go on with. */
+  mend(run: Run, failure: run.Failure): Promise<run.Request | undefined> | undefined;
+  finished(attempt: FinishedRun): void;
+}
+
+/** What accepting an answer would do. */
+export interface Offer {
+  mode: Placement["mode"];
+  /** The Markdown that would be overwritten. */
+  before?: string;
+}
+
+/** A skill at work on one spot of a note: its attempts, and what becomes of their answers. It draws nothing. */
+export class Run extends Observable {
+  phase: Phase = "running";
+  state: RunState = initialState;
+  /** The answer, or what arrived of it. It has passed the output filter. */
+  markdown = "";
+  offer: Offer | undefined;
+  /** What went wrong after the engine had finished. */
+  problems: diag.Diagnostic[] = [];
+  /** The tools' writes of every attempt. */
+  journal: tools.JournalEntry[] = [];
+  undoing: "busy" | "done" | undefined;
+  readonly questions = new Questions(() => this.changed());
+  private placed: Placement | undefined;
+  private stopper = new AbortController();
+  private redraw: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly context: RunContext,
+    readonly skill: skill.Summary,
+    readonly origin: Origin,
+    public request: run.Request,
+  ) {
+    super();
+  }
+
+  /** Runs the request; once more, as a retry. */
+  async start(request: run.Request = this.request): Promise<void> {
+    const stopper = new AbortController();
+    this.stopper = stopper;
+    this.request = request;
+    this.state = initialState;
+    this.markdown = "";
+    this.offer = undefined;
+    this.problems = [];
+    this.enter("running");
+
+    const startedAt = new Date();
+    const events = await this.stream(stopper.signal, startedAt);
+    const stopped = stopper.signal.aborted;
+    const { result, failure } = this.state;
+    const mending = failure && !stopped ? this.context.mend(this, failure) : undefined;
+    if (mending) return this.resume(mending);
+
+    const settled = stopped ? this.keepStopped() : result ? this.deliver(result) : this.fail();
+    await settled;
+    this.context.finished({ skill: this.skill, request, startedAt, events, stopped });
+  }
+
+  refine(instruction: string): Promise<void> {
+    const refinement = { reply: this.state.result?.reply ?? "", instruction };
+    return this.start({ ...this.request, refinements: [...(this.request.refinements ?? []), refinement] });
+  }
+
+  stop(): void {
+    this.stopper.abort();
+  }
+
+  close(): void {
+    this.stop();
+    this.enter("closed");
+  }
+
+  /** Puts the answer in the note, as offered. */
+  async accept(): Promise<void> {
+    if (!this.offer || this.phase === "placing") return;
+    const scope = this.state.start?.scope ?? "none";
+    const placement = { markdown: this.markdown, mode: this.offer.mode, scope, title: this.childTitle() };
+    this.problems = [];
+    this.enter("placing");
+    const placed = await this.attempt(() => this.origin.place(placement));
+    if (placed) {
+      this.placed = placement;
+      this.offer = undefined;
+    }
+    this.enter(placed ? "inserted" : "refused");
+  }
+
+  /** Takes back the tools' writes. Those that cannot be taken back stay in the journal. */
+  async undoWrites(): Promise<void> {
+    this.undoing = "busy";
+    this.problems = [];
+    this.changed();
+    await this.attempt(async () => {
+      const { remaining = [], diagnostics = [] } = await this.context.engine.call("undo", { journal: this.journal });
+      this.journal = remaining;
+      this.problems = diagnostics;
+    });
+    this.undoing = this.journal.length === 0 ? "done" : undefined;
+    this.changed();
+  }
+
+  private async stream(signal: AbortSignal, startedAt: Date): Promise<run.Event[]> {
+    const events: run.Event[] = [];
+    const onEvent = (event: run.Event): void => {
+      events.push(event);
+      this.take(event);
+    };
+    try {
+      await this.context.engine.stream("run", this.request, onEvent, { signal, answers: this.questions.answers });
+    } catch (error) {
+      if (!signal.aborted) onEvent({ at: Date.now() - +startedAt, failure: { diagnostics: problemsOf(error) } });
+    }
+    this.questions.clear();
+    return events;
+  }
+
+  private take(event: run.Event): void {
+    this.state = reduce(this.state, event);
+    if (event.learned) void this.context.settings.learn(event.learned);
+    if (event.wrote) {
+      this.journal = [...this.journal, event.wrote];
+      this.undoing = undefined;
+    }
+    const firstText = event.text !== undefined && event.text === this.state.text;
+    if (firstText || !(event.text || event.reasoning)) this.changed();
+    else {
+      this.redraw ??= setTimeout(() => {
+        this.redraw = undefined;
+        this.changed();
+      }, STREAM_REDRAW_MS);
+    }
+  }
+
+  private async resume(mending: Promise<run.Request | undefined>): Promise<void> {
+    this.enter("paused");
+    const request = await mending;
+    if (this.phase === "closed") return;
+    return request ? this.start(request) : this.fail();
+  }
+
+  private async deliver({ markdown, insert, remember }: run.Result): Promise<void> {
+    if (markdown.trim() === "") this.enter("empty");
+    else {
+      this.markdown = markdown;
+      this.offer = this.offerFor(insert);
+      const automatic = !this.placed && insert !== "replace" && insert !== "preview";
+      if (automatic) await this.accept();
+      else this.enter("review");
+    }
+    if (remember && !(await this.attempt(() => this.origin.remember(remember)))) this.changed();
+  }
+
+  private offerFor(insert: skill.InsertMode): Offer {
+    // A later answer takes the place of the one that is in the note.
+    if (this.placed && this.placed.mode !== "child-doc") return { mode: this.placed.mode, before: this.placed.markdown };
+    if (insert !== "replace") return { mode: insert === "preview" ? "cursor" : insert };
+    const before = this.origin.replaced(this.state.start?.scope ?? "none");
+    return before === undefined ? { mode: "cursor" } : { mode: "replace", before };
+  }
+
+  private async fail(): Promise<void> {
+    const partial = this.state.failure?.partial;
+    if (partial) this.keepPartial(partial);
+    else await this.filterStreamed();
+    this.enter("failed");
+  }
+
+  private async keepStopped(): Promise<void> {
+    await this.filterStreamed();
+    this.enter("stopped");
+  }
+
+  /** What is copied may be pasted into a note, so it passes the filter like any answer. */
+  private async filterStreamed(): Promise<void> {
+    const { text, start } = this.state;
+    if (this.phase === "closed" || start?.json || text.trim() === "") return;
+    await this.attempt(async () => {
+      this.keepPartial((await this.context.engine.call("markdown", { markdown: text })).markdown);
+    });
+  }
+
+  /** Part of an answer may be added to a note on request, but never overwrites anything. */
+  private keepPartial(markdown: string): void {
+    this.markdown = markdown;
+    if (!this.placed) this.offer = { mode: "cursor" };
+  }
+
+  private childTitle(): string {
+    // Swedish dates are written as ISO 8601, in the local zone.
+    return `${localText(this.skill.name)} ${new Date().toLocaleDateString("sv")}`;
+  }
+
+  private async attempt(work: () => Promise<void>): Promise<boolean> {
+    try {
+      await work();
+      return true;
+    } catch (error) {
+      this.problems = [...this.problems, ...problemsOf(error)];
+      return false;
+    }
+  }
+
+  private enter(phase: Phase): void {
+    if (this.phase === "closed") return;
+    this.phase = phase;
+    this.changed();
+  }
+}

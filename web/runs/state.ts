@@ -1,0 +1,52 @@
+import type { diag, run, tools } from "../engine/wire.gen";
+
+/** What the events of one attempt add up to. */
+export interface RunState {
+  start?: run.Start;
+  /** The answer so far, unfiltered. */
+  text: string;
+  reasoning: string;
+  /** Characters streamed by steps and by the parts of a long note, which are no part of `text`. */
+  nestedChars: number;
+  progress?: run.Progress;
+  steps: Record<string, run.StepStatus | "waiting">;
+  tools: tools.Trace[];
+  notices: diag.Diagnostic[];
+  result?: run.Result;
+  failure?: run.Failure;
+}
+
+export const initialState: RunState = { text: "", reasoning: "", nestedChars: 0, steps: {}, tools: [], notices: [] };
+
+export function reduce(state: RunState, event: run.Event): RunState {
+  if (event.tool) return { ...state, tools: [...state.tools, event.tool] };
+  if (event.notice) return withNotice(state, event.notice);
+  if (event.progress) return { ...state, progress: event.progress };
+  if (event.state) return withStep(state, event.state, event.step);
+  if (event.step) return { ...state, nestedChars: state.nestedChars + (event.text ?? event.reasoning ?? "").length };
+
+  if (event.start) {
+    const steps = Object.fromEntries((event.start.steps ?? []).map((id: string) => [id, "waiting" as const]));
+    return { ...state, start: event.start, steps };
+  }
+  if (event.request || event.restart) return { ...state, text: "" };
+  if (event.text) return { ...state, text: state.text + event.text };
+  if (event.reasoning) return { ...state, reasoning: state.reasoning + event.reasoning };
+  if (event.result) return { ...state, result: event.result };
+  if (event.failure) return { ...state, failure: event.failure };
+  return state;
+}
+
+function withNotice(state: RunState, notice: diag.Diagnostic): RunState {
+  const repeated = state.notices.some(({ message }) => message === notice.message);
+  return repeated ? state : { ...state, notices: [...state.notices, notice] };
+}
+
+function withStep(state: RunState, { id, status }: run.StepState, within: string | undefined): RunState {
+  return { ...state, steps: { ...state.steps, [within && within !== id ? `${within}/${id}` : id]: status } };
+}
+
+/** True when something in it should be read even though the answer is in the note. */
+export function hasWarnings({ notices, tools }: RunState): boolean {
+  return notices.some(({ severity }) => severity !== "info") || tools.some((call) => !call.ok || call.diagnostics?.length);
+}

@@ -1,0 +1,30 @@
+import { localMessage, localText, t } from "../i18n";
+import type { Run } from "./run";
+
+/** A run's state in a word or two. */
+export function phaseLabel(run: Run): string {
+  if (run.questions.current) return t("Waiting for you", "等待你的确认");
+  return {
+    running: t("Running...", "运行中..."),
+    paused: t("Waiting for you", "等待你的确认"),
+    review: t("Ready", "已完成"),
+    placing: t("Inserting...", "正在插入..."),
+    inserted: t("Inserted", "已插入"),
+    refused: t("Not inserted", "未插入"),
+    empty: t("Nothing to insert", "没有可插入的内容"),
+    failed: t("Error", "出错"),
+    stopped: t("Stopped", "已停止"),
+    closed: "",
+  }[run.phase];
+}
+
+/** The status bar's line: the runs at work, or else the latest one that is on screen. */
+export function statusLine(runs: Run[]): string {
+  const working = runs.filter(({ phase }) => phase === "running");
+  const run = working.at(-1) ?? runs.at(-1);
+  if (!run) return "";
+  const cause = run.phase === "failed" ? run.state.failure?.diagnostics[0] : undefined;
+  if (cause) return `Copilot: ${phaseLabel(run)}: ${localMessage(cause)}`;
+  const subject = working.length > 1 ? t(`${working.length} skills`, `${working.length} 个技能`) : localText(run.skill.name);
+  return `Copilot: ${phaseLabel(run)} · ${subject}`;
+}

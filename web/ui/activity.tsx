@@ -1,0 +1,87 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { tools } from "../engine/wire.gen";
+import { t } from "../i18n";
+import type { RunState } from "../runs/state";
+import { Diagnostics } from "./diagnostics";
+import { Icon, type IconName } from "./icons";
+
+export function Steps({ steps }: Pick<RunState, "steps">): VNode | null {
+  const looks: Record<RunState["steps"][string], [IconName, string]> = {
+    waiting: ["circle", t("waiting", "等待中")],
+    running: ["spinner", t("running", "运行中")],
+    done: ["check", t("done", "已完成")],
+    skipped: ["dash", t("skipped", "已跳过")],
+    failed: ["alert", t("failed", "失败")],
+  };
+  const entries = Object.entries(steps);
+  if (entries.length === 0) return null;
+  return (
+    <ul class="copilot-steps">
+      {entries.map(([id, status]) => (
+        <li key={id} class="copilot-tag" data-step={id} data-status={status}>
+          <Icon name={looks[status][0]} />
+          {id} · {looks[status][1]}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Reasoning({ text }: { text: string }): VNode | null {
+  const [open, setOpen] = useState(false);
+  if (!text) return null;
+  return (
+    <details class="copilot-fold copilot-reasoning" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{t(`Reasoning (${text.length} characters)`, `思考过程（${text.length} 字）`)}</summary>
+      {open && <pre>{text}</pre>}
+    </details>
+  );
+}
+
+export function ToolCalls({ calls }: { calls: tools.Trace[] }): VNode {
+  return (
+    <>
+      {calls.map((call: tools.Trace, index: number) => (
+        <div key={index} class="copilot-tool" data-tool={call.name} data-ok={`${call.ok}`}>
+          <details class="copilot-fold">
+            <summary>
+              <Icon name={call.ok ? "check" : "alert"} /> <b>{call.name}</b> {!call.ok && t("failed ", "失败 ")}
+              <code>{call.arguments.slice(0, 200)}</code>
+            </summary>
+            <pre>{[call.arguments, ...(call.logs ?? []), call.result].join("\n\n")}</pre>
+          </details>
+          <Diagnostics list={call.diagnostics} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+/** Shows that work goes on while there is no answer to read yet. */
+export function Working({ state }: { state: RunState }): VNode {
+  const { progress, text } = state;
+  const inParts = progress && progress.done < progress.total ? progress : undefined;
+  return (
+    <div class="copilot-working">
+      <span class="copilot-muted">
+        {inParts && t(`${inParts.done} of ${inParts.total} parts done · `, `已完成 ${inParts.done}/${inParts.total} 段 · `)}
+        {workingLabel(state)}
+      </span>
+      {inParts && <progress value={inParts.done} max={inParts.total} aria-label={t("Parts done", "已完成的段数")} />}
+      {text && <div class="copilot-working__values">{latestValues(text)}</div>}
+    </div>
+  );
+}
+
+function workingLabel({ text, nestedChars, reasoning }: RunState): string {
+  const received = text.length + nestedChars;
+  if (received > 0) return t(`${received} characters received`, `已收到 ${received} 字`);
+  return reasoning ? t("Thinking...", "思考中...") : t("Waiting for the model...", "等待模型响应...");
+}
+
+/** The last values of unfinished JSON, which say more to a reader than its braces and keys. */
+function latestValues(json: string): string {
+  const values = [...json.slice(-600).matchAll(/":\s*"((?:[^"\\]|\\.)+)/g)].map(([, value]) => value);
+  return values.slice(-6).join(" · ");
+}

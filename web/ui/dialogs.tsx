@@ -1,0 +1,72 @@
+import type { Engine } from "../engine/client";
+import type { skill } from "../engine/wire.gen";
+import { localText, t } from "../i18n";
+import type { Library } from "../library/library";
+import { FirstRun, ModelSettings } from "../models";
+import type { SettingsStore } from "../storage/settings";
+import { Grants } from "./grants";
+import { type ModalOptions, openModal } from "./modal";
+import { ParamForm } from "./param-form";
+import { type Choice, Picker } from "./picker";
+
+/** The app's modal dialogs. Each resolves to undefined when the user backs out. */
+export class Dialogs {
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly engine: Engine,
+    private readonly store: SettingsStore,
+    private readonly lifetime: AbortSignal,
+  ) {}
+
+  get isOpen(): boolean {
+    return this.root.querySelector("dialog") !== null;
+  }
+
+  open<Answer>(options: ModalOptions<Answer>): Promise<Answer | undefined> {
+    return openModal(this.root, options, this.lifetime);
+  }
+
+  picker(library: Library): Promise<Choice | undefined> {
+    return this.open<Choice>({
+      kind: "picker",
+      title: t("Run a skill", "运行技能"),
+      bare: true,
+      content: (close) => <Picker library={library} settings={this.store} onClose={close} />,
+    });
+  }
+
+  parameters(skill: skill.Summary, names: string[]): Promise<Record<string, string> | undefined> {
+    const params = (skill.params ?? []).filter(({ name }) => names.includes(name));
+    return this.open<Record<string, string>>({
+      kind: "form",
+      title: localText(skill.name),
+      content: (close) => <ParamForm params={params} onRun={close} onCancel={() => close()} />,
+    });
+  }
+
+  firstRun(): Promise<true | undefined> {
+    return this.open<true>({
+      kind: "first-run",
+      title: t("Connect a model", "连接模型"),
+      content: (close) => (
+        <div class="copilot-modal__body">
+          <FirstRun engine={this.engine} settings={this.store} onDone={() => close(true)} />
+        </div>
+      ),
+    });
+  }
+
+  async settings(): Promise<void> {
+    void this.store.load();
+    await this.open({
+      kind: "settings",
+      title: t("Copilot Skills settings", "Copilot 技能设置"),
+      content: () => (
+        <div class="copilot-modal__body">
+          <ModelSettings engine={this.engine} settings={this.store} />
+          <Grants settings={this.store} />
+        </div>
+      ),
+    });
+  }
+}

@@ -1,0 +1,99 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { localText, t } from "../i18n";
+import type { Offer, Run } from "../runs/run";
+import { Button } from "./button";
+import { LineInput } from "./question";
+
+interface ActionsProps {
+  run: Run;
+  /** Enter reaches this run. */
+  hasKeys: boolean;
+  openSettings(): void;
+}
+
+export function Actions({ run, hasKeys, openSettings }: ActionsProps): VNode {
+  const [refining, setRefining] = useState(false);
+  const { phase, state, offer } = run;
+  const busy = phase === "running" || phase === "placing";
+  const modelFailed = state.failure?.diagnostics.some(({ code }) => code.startsWith("chat."));
+  const refine = (instruction: string): void => {
+    setRefining(false);
+    void run.refine(instruction);
+  };
+  return (
+    <>
+      {refining && !busy && (
+        <LineInput label={t("What should change?", "想怎么修改？")} action={t("Send", "发送")} focus onEnter={refine} />
+      )}
+      <footer class="copilot-actions">
+        <span class="copilot-muted copilot-keys copilot-keys--reach">
+          <kbd>F6</kbd> {t("to focus", "聚焦")}
+        </span>
+        {phase === "running" && (
+          <Button onClick={() => run.stop()} hotkey="Esc">
+            {t("Stop", "停止")}
+          </Button>
+        )}
+        {!busy && modelFailed && <Button onClick={openSettings}>{t("Settings", "设置")}</Button>}
+        {!busy && run.markdown && <CopyButton key={run.markdown} text={run.markdown} />}
+        {!busy && <Button onClick={() => run.start()}>{t("Retry", "重试")}</Button>}
+        {!busy && state.result?.reply && <Button onClick={() => setRefining(!refining)}>{t("Refine", "追加要求")}</Button>}
+        {!busy && offer && (
+          <Button
+            look={phase === "review" ? "primary" : "outline"}
+            hotkey={phase === "review" && hasKeys ? "Enter" : undefined}
+            onClick={() => run.accept()}
+          >
+            {offerLabel(offer, state.result !== undefined)}
+          </Button>
+        )}
+      </footer>
+    </>
+  );
+}
+
+function offerLabel({ before }: Offer, whole: boolean): string {
+  if (!whole) return t("Insert this part", "插入这部分");
+  return before === undefined ? t("Insert", "插入") : t("Replace", "替换");
+}
+
+function CopyButton({ text }: { text: string }): VNode {
+  const [copied, setCopied] = useState<boolean>();
+  const outcome = copied ? t("Copied", "已复制") : t("Could not copy", "复制失败");
+  return <Button onClick={() => setCopied(copy(text))}>{copied === undefined ? t("Copy", "复制") : outcome}</Button>;
+}
+
+/** `navigator.clipboard` is missing over plain HTTP, which is how SiYuan is reached on a home network. */
+function copy(text: string): boolean {
+  const fill = (event: ClipboardEvent): void => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    event.clipboardData?.setData("text/plain", text);
+  };
+  window.addEventListener("copy", fill, true);
+  const copied = document.execCommand("copy");
+  window.removeEventListener("copy", fill, true);
+  return copied;
+}
+
+/** What the run's tools changed, with the way back. */
+export function Writes({ run }: { run: Run }): VNode | null {
+  const { journal, undoing, phase } = run;
+  if (undoing === "done") return <p class="copilot-writes">{t("The tools' changes were undone.", "工具所做的修改已撤销。")}</p>;
+  if (journal.length === 0) return null;
+  return (
+    <div class="copilot-writes">
+      <ul>
+        {journal.map(({ summary }, index: number) => (
+          <li key={index}>{localText(summary)}</li>
+        ))}
+      </ul>
+      {phase !== "running" && journal.some(({ undo }) => undo) && (
+        <Button look="outline" disabled={undoing === "busy"} onClick={() => run.undoWrites()}>
+          {t("Undo this run", "撤销本次运行")}
+        </Button>
+      )}
+    </div>
+  );
+}

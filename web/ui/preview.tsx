@@ -1,0 +1,140 @@
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { run } from "../engine/wire.gen";
+import type { Host } from "../host";
+import { localText, t } from "../i18n";
+import { isPlainKey } from "../keys";
+import type { Phase, Run } from "../runs/run";
+import { hasWarnings } from "../runs/state";
+import { phaseLabel } from "../runs/status";
+import { Reasoning, Steps, ToolCalls, Working } from "./activity";
+import { Answer } from "./answer";
+import { CloseButton } from "./button";
+import { Diagnostics } from "./diagnostics";
+import { Diff } from "./diff";
+import { Icon, type IconName } from "./icons";
+import { Actions, Writes } from "./preview-actions";
+import { QuestionPanel } from "./question";
+import { useBorrowedFocus } from "./borrowed-focus";
+
+/** How long "Inserted" stays, for those who want to refine. */
+const LINGER_MS = 8000;
+
+const PHASE_ICONS: Partial<Record<Phase, IconName>> = {
+  review: "check",
+  inserted: "check",
+  refused: "alert",
+  failed: "alert",
+  empty: "dash",
+  stopped: "dash",
+};
+
+interface PreviewProps {
+  run: Run;
+  host: Host;
+  attended: boolean;
+  openSettings(): void;
+}
+
+/** One run's card. It has the keyboard only when the user gives it. */
+export function Preview({ run, host, attended, openSettings }: PreviewProps): VNode {
+  const card = useRef<HTMLElement>(null);
+  const { focused, giveBack } = useBorrowedFocus(card, run);
+  const [hovered, setHovered] = useState(false);
+  const { phase, state } = run;
+  const question = run.questions.current;
+  const fleeting = phase === "inserted" && !hovered && !focused && !worthReading(run);
+  useEffect(() => {
+    const timer = fleeting ? setTimeout(() => run.close(), LINGER_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [fleeting, run]);
+
+  const keydown = (event: KeyboardEvent): void => {
+    event.stopPropagation();
+    if (isPlainKey(event, "Escape") && event.target instanceof HTMLInputElement) card.current?.focus();
+    else if (isPlainKey(event, "Escape")) phase === "running" ? run.stop() : run.close();
+    else if (isPlainKey(event, "F6")) giveBack();
+    else if (isPlainKey(event, "Enter") && event.target === card.current && phase === "review") void run.accept();
+    // A held Enter would go on to press whichever button comes next.
+    else if (!(event.key === "Enter" && event.repeat)) return;
+    event.preventDefault();
+  };
+
+  return (
+    <section
+      ref={card}
+      class="copilot-preview"
+      data-phase={phase}
+      data-skill={run.skill.id}
+      aria-label={localText(run.skill.name)}
+      tabIndex={-1}
+      hidden={phase === "paused"}
+      onKeyDown={keydown}
+      onMouseMove={() => setHovered(true)}
+      onMouseLeave={() => setHovered(false)}
+    >
+      <header class="copilot-preview__title">
+        <Icon name={question ? "alert" : (PHASE_ICONS[phase] ?? "spinner")} />
+        <b>{localText(run.skill.name)}</b>
+        <span role="status">{phaseLabel(run)}</span>
+        <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start)}</span>
+        <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.close())} />
+      </header>
+      <Body run={run} host={host} />
+      {question && <QuestionPanel key={question} question={question} mayFocus={attended || focused} />}
+      <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} />
+    </section>
+  );
+}
+
+function worthReading(run: Run): boolean {
+  return hasWarnings(run.state) || run.journal.length > 0 || run.problems.length > 0;
+}
+
+function startLabel({ scope, model }: run.Start): string {
+  const scopes: Partial<Record<typeof scope, string>> = {
+    selection: t("Selection", "选中内容"),
+    block: t("This block", "当前块"),
+    above: t("Text above", "上方文本"),
+    document: t("Whole note", "整篇笔记"),
+    none: t("No input", "无输入"),
+  };
+  return [scopes[scope], model].filter(Boolean).join(" · ");
+}
+
+function Body({ run, host }: { run: Run; host: Host }): VNode {
+  const { phase, state } = run;
+  const body = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const running = phase === "running";
+  useLayoutEffect(() => {
+    if (running && following.current) body.current?.scrollTo(0, body.current.scrollHeight);
+  });
+  useLayoutEffect(() => {
+    following.current = true;
+    if (!running) body.current?.scrollTo(0, 0);
+  }, [running]);
+  const scroll = ({ currentTarget: { scrollHeight, scrollTop, clientHeight } }: { currentTarget: HTMLElement }): void => {
+    following.current = scrollHeight - scrollTop - clientHeight < 40;
+  };
+  return (
+    <div ref={body} class="copilot-preview__body" onScroll={scroll}>
+      <Diagnostics list={[...run.problems, ...(state.failure?.diagnostics ?? []), ...state.notices]} />
+      <Steps steps={state.steps} />
+      <ToolCalls calls={state.tools} />
+      <Writes run={run} />
+      {phase !== "inserted" && <Reasoning text={state.reasoning} />}
+      {phase !== "inserted" && <Content run={run} host={host} />}
+    </div>
+  );
+}
+
+function Content({ run, host }: { run: Run; host: Host }): VNode | null {
+  const { phase, state, offer, markdown } = run;
+  if (phase === "review" && offer?.before !== undefined) return <Diff before={offer.before} after={markdown} />;
+  // Drawing the whole answer now would only hold up its insertion.
+  if (markdown && phase !== "placing") return <Answer markdown={markdown} streaming={false} host={host} />;
+  if ((phase !== "running" && phase !== "placing") || run.questions.current) return null;
+  if (state.text.trim() && !state.start?.json) return <Answer markdown={state.text} streaming host={host} />;
+  return <Working state={state} />;
+}

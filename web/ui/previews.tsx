@@ -1,0 +1,50 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Host } from "../host";
+import type { Run } from "../runs/run";
+import type { Runs } from "../runs/runs";
+import { useChanges } from "./hooks";
+import { arrange } from "./layout";
+import { Preview } from "./preview";
+
+interface PreviewsProps {
+  runs: Runs;
+  host: Host;
+  openSettings(): void;
+}
+
+export function Previews({ runs, host, openSettings }: PreviewsProps): VNode {
+  useChanges(runs);
+  const stack = useRef<HTMLDivElement>(null);
+  const { all } = runs;
+  useLayoutEffect(() => {
+    if (all.length === 0) return;
+    // By the cursor, the card of an inserted answer would hide that answer.
+    const card = (run: Run, index: number) => ({
+      element: stack.current?.children[index] as HTMLElement,
+      spot: run.phase === "inserted" ? undefined : run.origin.rect(),
+    });
+    const place = (): void => arrange(all.map(card).reverse());
+    place();
+    // Scrolling, typing above and switching tabs all move a spot.
+    const listening = new AbortController();
+    const moved = ({ target }: Event): void => {
+      if (!(target instanceof Node && stack.current?.contains(target))) requestAnimationFrame(() => listening.signal.aborted || place());
+    };
+    for (const type of ["scroll", "resize", "keyup", "click"]) {
+      window.addEventListener(type, moved, { capture: true, passive: true, signal: listening.signal });
+    }
+    return () => listening.abort();
+  });
+  return (
+    <div ref={stack} class="copilot-previews">
+      {all.map((run: Run) => (
+        <Preview key={run} run={run} host={host} attended={run === runs.attended} openSettings={openSettings} />
+      ))}
+    </div>
+  );
+}
+
+export function focusPreview(layer: HTMLElement, index: number): void {
+  layer.querySelectorAll<HTMLElement>(".copilot-preview")[index]?.focus({ preventScroll: true });
+}
