@@ -73,5 +73,6 @@ write(
     ...assets,
     ...(await bundle("main", "./web/page/main", { format: "esm" })),
     ...copy("web/page", /^index\.html$/),
+    ...copy("plugin", /^icon\.png$/),
   }),
 );

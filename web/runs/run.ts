@@ -150,7 +150,8 @@ export class Run extends Observable {
       this.take(event);
     };
     try {
-      await this.context.engine.stream("run", this.request, onEvent, { signal, answers: this.questions.answers });
+      const options = { signal, answers: this.questions.answers };
+      for await (const event of this.context.engine.stream("run", this.request, options)) onEvent(event);
     } catch (error) {
       if (!signal.aborted) onEvent({ at: Date.now() - +startedAt, failure: { diagnostics: problemsOf(error) } });
     }

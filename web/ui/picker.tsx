@@ -13,7 +13,8 @@ import { Diagnostics } from "./diagnostics";
 import { focusOnMount, useChanges } from "./hooks";
 import { Icon } from "./icons";
 import { needsValue, ParamForm } from "./param-form";
-import { SkillDetails, sourceLabel } from "./skill-details";
+import { SkillDetails } from "./skill-details";
+import { SkillRow } from "./skill-row";
 
 /** Rows are drawn this many at a time, as the list is scrolled. */
 const PAGE = 30;
@@ -175,30 +176,10 @@ function Rows({ choices, index, onPoint, onChoose }: RowsProps): VNode {
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => onChoose(choice)}
         >
-          <Row skill={choice.skill} />
+          <SkillRow skill={choice.skill} />
         </div>
       ))}
     </div>
-  );
-}
-
-function Row({ skill }: { skill: skill.Summary }): VNode {
-  const warned = skill.diagnostics?.some(({ severity }) => severity === "warning");
-  return (
-    <>
-      <span class="copilot-row__name">{localText(skill.name)}</span>
-      {isBroken(skill) ? (
-        <span class="copilot-tag copilot-tag--error">{t("Broken", "有错误")}</span>
-      ) : (
-        <span class={warned ? "copilot-tag copilot-tag--warning" : "copilot-tag"}>
-          {warned && <Icon name="alert" />}
-          {sourceLabel(skill.source)}
-        </span>
-      )}
-      <span class="copilot-row__about copilot-muted">
-        <code>/{skill.id}</code> {localText(skill.description)}
-      </span>
-    </>
   );
 }
 

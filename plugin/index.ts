@@ -1,0 +1,80 @@
+import { type IMenuItem, Plugin, type Protyle } from "siyuan";
+import { App } from "../web/app";
+import { Engine } from "../web/engine/client";
+import type { Host } from "../web/host";
+import { setLanguage } from "../web/i18n";
+import { SettingsStore } from "../web/storage/settings";
+import { drawMarkdown } from "./editor";
+import { addCommands } from "./entry/commands";
+import { Launcher } from "./entry/launcher";
+import { addMenus, toolbarButton } from "./entry/menus";
+import { TypedCommands } from "./entry/typed-command";
+import { kernelFiles } from "./files";
+
+/** While one of these is open, Enter and Esc are SiYuan's. */
+const SIYUAN_POPUPS = ".b3-dialog--open, #commonMenu:not(.fn__none), .protyle-hint:not(.fn__none)";
+
+// The base class asks for our toolbar button, and so for its wording, before any method of ours has run.
+setLanguage(window.siyuan.config?.lang ?? "en");
+
+/** The SiYuan shell. It does nothing until the layout is ready, so it adds nothing to SiYuan's start. */
+export default class CopilotSkills extends Plugin {
+  private launcher: Launcher | undefined;
+  private readonly lifetime = new AbortController();
+
+  override onLayoutReady(): void {
+    const { signal } = this.lifetime;
+    if (this.launcher || signal.aborted) return;
+    // The command panel puts this before each row, and guides tell users to look for "Copilot: Run Skill".
+    this.displayName = "Copilot";
+
+    const storage = kernelFiles(`/data/storage/petal/${this.name}`);
+    const settings = new SettingsStore(storage);
+    const host = this.host(storage, settings);
+    const root = document.body.appendChild(document.createElement("div"));
+    const app = new App(host, settings, { root, hostHasKeys: () => document.querySelector(SIYUAN_POPUPS) !== null });
+    signal.addEventListener("abort", () => {
+      app.dispose();
+      host.engine.dispose();
+      root.remove();
+    });
+
+    this.launcher = new Launcher(app, root);
+    addCommands(this, this.launcher, signal);
+    addMenus(this, this.launcher);
+    new TypedCommands(this.launcher, signal);
+    void app.library.refresh();
+  }
+
+  override onunload(): void {
+    this.lifetime.abort();
+  }
+
+  /** Synced settings are taken in. By default SiYuan would reload the plugin, and so stop its runs. */
+  override onDataChanged(): void {
+    void this.launcher?.app.settings.load();
+  }
+
+  override openSetting(): void {
+    void this.launcher?.app.dialogs.settings();
+  }
+
+  override updateProtyleToolbar(toolbar: (string | IMenuItem)[]): (string | IMenuItem)[] {
+    return [...toolbar, "|", toolbarButton(({ protyle }: Protyle) => this.launcher?.pick({ protyle }))];
+  }
+
+  private host(storage: Host["storage"], settings: SettingsStore): Host {
+    const engine = new Engine(`/plugins/${this.name}/`, () => ({
+      kernelURL: location.origin,
+      models: { ...settings.value.models, siyuanAI: window.siyuan.config?.ai },
+      grants: settings.value.grants,
+    }));
+    const statusBar = document.createElement("div");
+    statusBar.className = "copilot-status";
+    this.addStatusBar({ element: statusBar });
+    const status = (text: string): void => {
+      if (statusBar.textContent !== text) statusBar.textContent = statusBar.title = text;
+    };
+    return { engine, storage, library: kernelFiles(`/data/plugins/${this.name}`), draw: drawMarkdown, status };
+  }
+}

@@ -1,0 +1,33 @@
+import type { api, chat } from "../engine/wire.gen";
+import type { SettingsStore } from "../storage/settings";
+
+/** The recordings were made at this time, and prompts hold the date. */
+const RECORDED_AT = "2024-06-10T09:00:00+08:00";
+
+/** Where the page's answers come from: the user's models, the one that the server was given, or else recordings. */
+export class Connection {
+  private given: chat.Settings = {};
+
+  constructor(private readonly settings: SettingsStore) {}
+
+  /** A copy of the page on another server has no model.json, and so no given model. */
+  async load(): Promise<void> {
+    const [response] = await Promise.all([fetch("model.json"), this.settings.load()]);
+    if (response.ok) this.given = await response.json();
+  }
+
+  get models(): chat.Settings {
+    const own = this.settings.value.models;
+    const endpoints = [...(this.given.endpoints ?? []), ...(own.endpoints ?? [])];
+    return { ...own, endpoints, default: own.default ?? this.given.default };
+  }
+
+  get recorded(): boolean {
+    return this.models.endpoints?.length === 0;
+  }
+
+  environment(): api.Environment {
+    const { models, recorded } = this;
+    return { models, grants: this.settings.value.grants, recorded, now: recorded ? RECORDED_AT : undefined };
+  }
+}

@@ -1,0 +1,52 @@
+// The standalone page: the plugin's engine and UI around a plain note, with no SiYuan.
+import { render } from "preact";
+import { App } from "../app";
+import { Engine } from "../engine/client";
+import type { Host } from "../host";
+import { currentLanguage, setLanguage, t } from "../i18n";
+import { consume } from "../keys";
+import { findModel } from "../models";
+import { browserFiles } from "../storage/browser-files";
+import { SettingsStore } from "../storage/settings";
+import { Connection } from "./connection";
+import { Desk } from "./desk";
+import { draw } from "./draw";
+import { Page } from "./page";
+import "./theme.css";
+import "./page.css";
+
+setLanguage(new URLSearchParams(location.search).get("lang") ?? navigator.language);
+document.documentElement.lang = currentLanguage();
+document.title = t("Copilot Skills", "Copilot 技能");
+
+const addToBody = (): HTMLElement => document.body.appendChild(document.createElement("div"));
+const [content, status, root] = [addToBody(), addToBody(), addToBody()];
+status.className = "copilot-status";
+
+const storage = browserFiles("copilot-storage");
+const settings = new SettingsStore(storage);
+const connection = new Connection(settings);
+const host: Host = {
+  engine: new Engine("./", () => connection.environment()),
+  library: browserFiles("copilot-library"),
+  storage,
+  draw,
+  status: (text: string) => status.replaceChildren(text),
+};
+host.engine.warm();
+await connection.load();
+
+const app = new App(host, settings, { root });
+const desk = new Desk();
+const pick = (): void => void app.pick(desk.capture(connection.recorded));
+window.addEventListener("keydown", (event: KeyboardEvent) => {
+  if (event.code !== "KeyP" || !event.shiftKey || !(event.ctrlKey || event.metaKey)) return;
+  consume(event);
+  pick();
+});
+
+const show = (looking: boolean): void =>
+  render(<Page app={app} desk={desk} connection={connection} looking={looking} pick={pick} />, content);
+show(connection.recorded);
+await app.library.refresh();
+if (connection.recorded) await findModel(host.engine, settings).finally(() => show(false));
