@@ -1,8 +1,8 @@
-import { type IMenuItem, Plugin, type Protyle } from "siyuan";
+import { type IMenuItem, Plugin, type Protyle, showMessage } from "siyuan";
 import { App } from "../web/app";
 import { Engine } from "../web/engine/client";
 import type { Host } from "../web/host";
-import { setLanguage } from "../web/i18n";
+import { setLanguage, t } from "../web/i18n";
 import { SettingsStore } from "../web/storage/settings";
 import { drawMarkdown } from "./editor";
 import { addCommands } from "./entry/commands";
@@ -47,6 +47,9 @@ export default class CopilotSkills extends Plugin {
   }
 
   override onunload(): void {
+    if (this.launcher?.app.runs.all.some(({ phase }) => phase === "running" || phase === "review")) {
+      showMessage(t("Copilot Skills was unloaded during a run. The answer was not inserted.", "Copilot 技能在运行途中被停用或重新加载，结果没有插入。"));
+    }
     this.lifetime.abort();
   }
 

@@ -17,5 +17,6 @@ const markdown = new Marked({
 
 export function draw(text: string): Node {
   const allowed = { ALLOWED_TAGS: TAGS.split(" "), ALLOWED_ATTR: ["start", "align"] };
-  return DOMPurify.sanitize(markdown.parse(text, { async: false }), { ...allowed, RETURN_DOM_FRAGMENT: true });
+  const html = markdown.parse(text, { async: false });
+  return DOMPurify.sanitize(html, { ...allowed, RETURN_DOM_FRAGMENT: true }) ?? new Text(text);
 }

@@ -58,7 +58,7 @@ function offerLabel({ before }: Offer, whole: boolean): string {
   return before === undefined ? t("Insert", "插入") : t("Replace", "替换");
 }
 
-function CopyButton({ text }: { text: string }): VNode {
+export function CopyButton({ text }: { text: string }): VNode {
   const [copied, setCopied] = useState<boolean>();
   const outcome = copied ? t("Copied", "已复制") : t("Could not copy", "复制失败");
   return <Button onClick={() => setCopied(copy(text))}>{copied === undefined ? t("Copy", "复制") : outcome}</Button>;
