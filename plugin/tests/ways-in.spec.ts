@@ -3,7 +3,7 @@ import { expect, type Note, type SiYuan, test } from "./harness";
 
 const NOTES = "张三负责单元测试，6月12日前完成。";
 const TODOS = JSON.stringify({ todos: [{ action: "完成单元测试", owner: "", deadline: "" }] });
-const SHOUT = skillFile("name: Shout <b>it</b>\ncommand: shout");
+const SHOUT = skillFile("name: Shout <b>it</b>");
 
 test.beforeEach(({ siyuan, model }) => {
   siyuan.writeSkill("shout.md", SHOUT);

@@ -1,0 +1,81 @@
+import AxeBuilder from "@axe-core/playwright";
+import { gate } from "./model";
+import { expect, test } from "./page";
+import { uiOf } from "./ui";
+
+const TODOS = JSON.stringify({ todos: [{ action: "Ship it", owner: "Maya", deadline: "" }] });
+const skillButton = (id: string) => `.page__skills [data-skill="${id}"]`;
+
+for (const [language, label, todo] of [
+  ["en", "Recorded answer", /unit tests.*Maya.*2024-06-12/s],
+  ["zh", "录制的回答", /单元测试.*张三.*2024-06-12/s],
+] as const) {
+  test(`with no model, the ${language} sample plays a recording that says so`, async ({ open, page }) => {
+    await open({ language });
+    await expect(page.locator(".page__notice")).toContainText("Ollama");
+    await page.locator(skillButton("todo-extractor")).click();
+    await expect(page.locator(".page__result")).toContainText(todo);
+    await expect(page.locator(".page__result h3")).toContainText(label);
+  });
+}
+
+test("with no model, other text gets no answer until one is connected", async ({ open, page }) => {
+  await open();
+  await page.getByRole("textbox", { name: "Note" }).fill("Something else");
+  await page.locator(skillButton("todo-extractor")).click();
+  await uiOf(page).expectPhase("failed");
+  await expect(uiOf(page).card).toContainText(/record/i);
+  await expect(page.locator(".page__result")).toHaveCount(0);
+});
+
+test("a local model is found and used", async ({ open, page, model }) => {
+  await open({ model: "ollama" });
+  await expect(page.locator(".page__notice")).toHaveCount(0);
+  model.reply(TODOS);
+  await page.locator(skillButton("todo-extractor")).click();
+  await expect(page.locator(".page__result")).toContainText("Ship it");
+  await expect(page.locator(".page__result")).not.toContainText("Recorded");
+});
+
+test("a given model answers a typed command; a bad one is refused before any call", async ({ open, page, model }) => {
+  model.reply(TODOS);
+  await open({ model: "given" });
+  const command = page.getByRole("textbox", { name: "Command" });
+  await command.fill("/todo-extractor --priority soon");
+  await expect(page.locator(".copilot-hint")).toContainText("--assignee");
+  await command.press("Enter");
+  await expect(uiOf(page).card).toContainText(/low.*medium.*high/);
+  expect(model.requests).toEqual([]);
+
+  await command.fill("/todo-extractor --due 2024-06-15");
+  await command.press("Enter");
+  await expect(page.locator(".page__result")).toContainText(/Ship it.*Maya.*2024-06-15/s);
+  expect(model.requests[0].prompt).toContain("Weekly sync");
+});
+
+test("Esc closes the connection, and Retry runs again", async ({ open, page, model }) => {
+  const ui = uiOf(page);
+  model.reply({ text: ['{"todos":[{"action":"Half', "way"], hold: gate().hold }, TODOS);
+  await open({ model: "given" });
+  await ui.pick("todo-extractor");
+  await expect(ui.card).toContainText("Half");
+  await page.keyboard.press("Escape");
+  await ui.expectPhase("stopped");
+  await expect.poll(() => model.requests[0].abandoned).toBe(true);
+  await ui.button("Retry").click();
+  await expect(page.locator(".page__result")).toContainText("Ship it");
+});
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`the page, the card and the picker pass an accessibility check in ${colorScheme}`, async ({ open, page }) => {
+    const violations = async () => (await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze()).violations;
+    await page.emulateMedia({ colorScheme });
+    await open();
+    await page.locator(skillButton("todo-extractor")).click();
+    await uiOf(page).expectPhase("inserted");
+    expect(await violations()).toEqual([]);
+    await page.keyboard.press("Control+Shift+P");
+    await expect(uiOf(page).rows.first()).toBeVisible();
+    expect(await violations()).toEqual([]);
+  });
+}
