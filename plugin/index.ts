@@ -48,7 +48,12 @@ export default class CopilotSkills extends Plugin {
 
   override onunload(): void {
     if (this.launcher?.app.runs.all.some(({ phase }) => phase === "running" || phase === "review")) {
-      showMessage(t("Copilot Skills was unloaded during a run. The answer was not inserted.", "Copilot 技能在运行途中被停用或重新加载，结果没有插入。"));
+      showMessage(
+        t(
+          "Copilot Skills was unloaded during a run. The answer was not inserted.",
+          "Copilot 技能在运行途中被停用或重新加载，结果没有插入。",
+        ),
+      );
     }
     this.lifetime.abort();
   }

@@ -38,7 +38,9 @@ function runHotkey(plugin: Plugin, event: KeyboardEvent): void {
   const bindings = window.siyuan.config?.keymap.plugin?.[plugin.name];
   const key = Constants.KEYCODELIST[event.keyCode];
   const mac = platformUtils.isMac();
-  const command = plugin.commands.find(({ langKey }) => matchesHotkey(bindings?.[langKey]?.custom ?? "", key, event, mac));
+  const command = plugin.commands.find(({ langKey }) =>
+    matchesHotkey(bindings?.[langKey]?.custom ?? "", key, event, mac),
+  );
   if (!command) return;
   consume(event);
   if (!event.repeat && !document.querySelector(".copilot-modal")) command.callback?.();

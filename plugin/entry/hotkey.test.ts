@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { matchesHotkey } from "./hotkey";
 
-const press = (...held) => Object.fromEntries(["ctrl", "alt", "shift", "meta"].map((key) => [`${key}Key`, held.includes(key)]));
+const press = (...held) =>
+  Object.fromEntries(["ctrl", "alt", "shift", "meta"].map((key) => [`${key}Key`, held.includes(key)]));
 
 test.each([
   ["⇧⌘P", "P", ["ctrl", "shift"], false, true],

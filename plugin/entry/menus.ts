@@ -20,7 +20,10 @@ export function addMenus(plugin: Plugin, launcher: Launcher): void {
 
   const { library, settings } = launcher.app;
   library.subscribe(() => {
-    plugin.protyleSlash = [...library.offered.map((skill: skill.Summary) => slashRow(skill, launcher)), slashPicker(launcher)];
+    plugin.protyleSlash = [
+      ...library.offered.map((skill: skill.Summary) => slashRow(skill, launcher)),
+      slashPicker(launcher),
+    ];
   });
 
   plugin.eventBus.on("click-blockicon", ({ detail: { menu, protyle, blockElements: blocks } }) => {

@@ -98,7 +98,9 @@ function commandParagraph(): HTMLElement | undefined {
   const selection = getSelection();
   const node = selection?.isCollapsed ? selection.anchorNode : undefined;
   const element = node instanceof HTMLElement ? node : node?.parentElement;
-  const block = element?.isContentEditable ? element.closest<HTMLElement>(".protyle-wysiwyg [data-node-id]") : undefined;
+  const block = element?.isContentEditable
+    ? element.closest<HTMLElement>(".protyle-wysiwyg [data-node-id]")
+    : undefined;
   if (block?.dataset.type !== "NodeParagraph" || !document.activeElement?.closest(".protyle-wysiwyg")) return undefined;
   if (block.closest(".protyle-wysiwyg--select")) return undefined;
   return parseCommand(block.firstElementChild?.textContent ?? "") && block;

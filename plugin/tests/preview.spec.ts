@@ -26,7 +26,11 @@ test("the answer streams in while the user edits, and Esc stops it", async ({ si
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("**First** words");
 });
 
-test("a failure names its cause and keeps the command; Retry and Refine each replace what came before", async ({ siyuan, page, model }) => {
+test("a failure names its cause and keeps the command; Retry and Refine each replace what came before", async ({
+  siyuan,
+  page,
+  model,
+}) => {
   const ui = uiOf(page);
   model.reply({ status: 401, body: { error: { message: "bad key" } } }, "First try", "Shorter");
   const note = await siyuan.openNote(NOTE);
@@ -49,7 +53,11 @@ test("a failure names its cause and keeps the command; Retry and Refine each rep
   await note.expectMarkdown(`${NOTE}\n\nShorter`);
 });
 
-test("replace shows a diff and waits for Enter, which cannot wipe the selection early", async ({ siyuan, page, model }) => {
+test("replace shows a diff and waits for Enter, which cannot wipe the selection early", async ({
+  siyuan,
+  page,
+  model,
+}) => {
   const ui = uiOf(page);
   const { hold, release } = gate();
   model.reply({ text: ["one ", "three"], hold });

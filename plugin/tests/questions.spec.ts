@@ -3,7 +3,11 @@ import { expect, gate, test } from "./harness";
 
 test.afterEach(({ page }) => uiOf(page).closeCards());
 
-test("a write waits for consent, can be undone, and a remembered grant can be revoked", async ({ siyuan, page, model }) => {
+test("a write waits for consent, can be undone, and a remembered grant can be revoked", async ({
+  siyuan,
+  page,
+  model,
+}) => {
   const ui = uiOf(page);
   siyuan.writeSkill("logger.md", skillFile("name: Logger\ninsert: preview\ntools: [append_block]"));
   const log = await siyuan.createNote("first", "Work log");
@@ -71,7 +75,10 @@ test("a workflow shows the state of each step", async ({ siyuan, page, model }) 
   - {id: second, skill: shout, input: "{{ steps.first.text }}"}
   - {id: never, skill: shout, if: "false"}`;
   siyuan.writeSkill("shout.md", skillFile("name: Shout"));
-  siyuan.writeSkill("flow.md", `---\nname: Flow\ndescription: Steps\n${steps}\n---\n<!-- template -->\n{{ steps.second.text }}\n`);
+  siyuan.writeSkill(
+    "flow.md",
+    `---\nname: Flow\ndescription: Steps\n${steps}\n---\n<!-- template -->\n{{ steps.second.text }}\n`,
+  );
   const { hold, release } = gate();
   model.reply({ text: ["A", "B"], hold }, "Second");
   const note = await siyuan.openNote("one two");

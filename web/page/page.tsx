@@ -24,9 +24,13 @@ export function Page({ app, desk, connection, looking, pick }: PageProps): VNode
       <header class="page__header">
         <img src="icon.png" alt="" width={32} height={32} />
         <h1>{t("Copilot Skills", "Copilot 技能")}</h1>
-        <p class="copilot-muted">{t("The SiYuan plugin's engine, running in this page", "思源插件的引擎，直接在本页运行")}</p>
+        <p class="copilot-muted">
+          {t("The SiYuan plugin's engine, running in this page", "思源插件的引擎，直接在本页运行")}
+        </p>
         <nav>
-          {!recorded && <span class="copilot-tag page__model">{models.default?.model ?? models.endpoints?.[0]?.name}</span>}
+          {!recorded && (
+            <span class="copilot-tag page__model">{models.default?.model ?? models.endpoints?.[0]?.name}</span>
+          )}
           <a href={t("?lang=zh", "?lang=en")}>{t("中文", "English")}</a>
           <Button onClick={() => app.dialogs.settings()}>{t("Settings", "设置")}</Button>
         </nav>
@@ -42,7 +46,9 @@ function RecordedNotice({ looking, connect }: { looking: boolean; connect(): voi
     <section class="page__notice" aria-busy={looking} aria-label={t("Recorded answers", "录制的回答")}>
       <p>
         <b>
-          {looking ? t("Looking for a local model... ", "正在查找本地模型... ") : t("No model is connected. ", "尚未连接模型。")}
+          {looking
+            ? t("Looking for a local model... ", "正在查找本地模型... ")
+            : t("No model is connected. ", "尚未连接模型。")}
           {t("Skills play recorded answers for the sample note.", "技能会回放针对示例笔记录制的回答。")}
         </b>
         <br />

@@ -45,7 +45,14 @@ export function Workbench({ app, desk, recorded, pick }: WorkbenchProps): VNode 
         <div class="page__scroll">
           {!app.library.loaded && <p class="page__empty">{t("Starting the engine...", "正在启动引擎...")}</p>}
           {app.library.offered.map((skill: skill.Summary) => (
-            <button key={skill.id} type="button" class="copilot-row" data-skill={skill.id} title={localText(skill.description)} onClick={() => run(skill)}>
+            <button
+              key={skill.id}
+              type="button"
+              class="copilot-row"
+              data-skill={skill.id}
+              title={localText(skill.description)}
+              onClick={() => run(skill)}
+            >
               <SkillRow skill={skill} />
             </button>
           ))}
@@ -84,7 +91,9 @@ function CommandField({ app, run }: { app: App; run: RunSkill }): VNode {
   };
   return (
     <div class="page__command">
-      <Diagnostics list={unknown ? [problem(t(`There is no skill /${unknown}.`, `没有名为 /${unknown} 的技能。`))] : []} />
+      <Diagnostics
+        list={unknown ? [problem(t(`There is no skill /${unknown}.`, `没有名为 /${unknown} 的技能。`))] : []}
+      />
       <input
         class="b3-text-field"
         aria-label={t("Command", "命令")}
@@ -121,7 +130,9 @@ function Results({ app, desk }: { app: App; desk: Desk }): VNode {
           <article key={result} class="page__result">
             <h3>
               {result.title}
-              {result.recorded && <span class="copilot-tag copilot-tag--warning">{t("Recorded answer", "录制的回答")}</span>}
+              {result.recorded && (
+                <span class="copilot-tag copilot-tag--warning">{t("Recorded answer", "录制的回答")}</span>
+              )}
             </h3>
             <Answer markdown={result.markdown} streaming={false} host={app.host} />
           </article>

@@ -197,7 +197,8 @@ export class Run extends Observable {
 
   private offerFor(insert: skill.InsertMode): Offer {
     // A later answer takes the place of the one that is in the note.
-    if (this.placed && this.placed.mode !== "child-doc") return { mode: this.placed.mode, before: this.placed.markdown };
+    if (this.placed && this.placed.mode !== "child-doc")
+      return { mode: this.placed.mode, before: this.placed.markdown };
     if (insert !== "replace") return { mode: insert === "preview" ? "cursor" : insert };
     const before = this.origin.replaced(this.state.start?.scope ?? "none");
     return before === undefined ? { mode: "cursor" } : { mode: "replace", before };

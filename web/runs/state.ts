@@ -48,5 +48,7 @@ function withStep(state: RunState, { id, status }: run.StepState, within: string
 
 /** True when something in it should be read even though the answer is in the note. */
 export function hasWarnings({ notices, tools }: RunState): boolean {
-  return notices.some(({ severity }) => severity !== "info") || tools.some((call) => !call.ok || call.diagnostics?.length);
+  return (
+    notices.some(({ severity }) => severity !== "info") || tools.some((call) => !call.ok || call.diagnostics?.length)
+  );
 }

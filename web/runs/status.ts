@@ -25,6 +25,7 @@ export function statusLine(runs: Run[]): string {
   if (!run) return "";
   const cause = run.phase === "failed" ? run.state.failure?.diagnostics[0] : undefined;
   if (cause) return `Copilot: ${phaseLabel(run)}: ${localMessage(cause)}`;
-  const subject = working.length > 1 ? t(`${working.length} skills`, `${working.length} 个技能`) : localText(run.skill.name);
+  const subject =
+    working.length > 1 ? t(`${working.length} skills`, `${working.length} 个技能`) : localText(run.skill.name);
   return `Copilot: ${phaseLabel(run)} · ${subject}`;
 }

@@ -68,7 +68,8 @@ test("Esc closes the connection, and Retry runs again", async ({ open, page, mod
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`the page, the card and the picker pass an accessibility check in ${colorScheme}`, async ({ open, page }) => {
-    const violations = async () => (await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze()).violations;
+    const violations = async () =>
+      (await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze()).violations;
     await page.emulateMedia({ colorScheme });
     await open();
     await page.locator(skillButton("todo-extractor")).click();

@@ -65,7 +65,8 @@ export function Working({ state }: { state: RunState }): VNode {
   return (
     <div class="copilot-working">
       <span class="copilot-muted">
-        {inParts && t(`${inParts.done} of ${inParts.total} parts done · `, `已完成 ${inParts.done}/${inParts.total} 段 · `)}
+        {inParts &&
+          t(`${inParts.done} of ${inParts.total} parts done · `, `已完成 ${inParts.done}/${inParts.total} 段 · `)}
         {workingLabel(state)}
       </span>
       {inParts && <progress value={inParts.done} max={inParts.total} aria-label={t("Parts done", "已完成的段数")} />}

@@ -17,7 +17,9 @@ export function Answer({ markdown, streaming, host }: { markdown: string; stream
       {all.slice(first, first + count).map((piece: string, index: number) => (
         <Piece key={first + index} markdown={piece} host={host} />
       ))}
-      {first + count < all.length && <Button onClick={() => setCount(count + WINDOW)}>{t("Show more", "显示更多")}</Button>}
+      {first + count < all.length && (
+        <Button onClick={() => setCount(count + WINDOW)}>{t("Show more", "显示更多")}</Button>
+      )}
     </div>
   );
 }

@@ -6,7 +6,10 @@ import type { Run } from "../runs/run";
  * Keeps track of the keyboard while a run's card has it. It stays in the card when the control that had it
  * is removed, and goes back to where it was when the card closes or the answer is in the note.
  */
-export function useBorrowedFocus(card: RefObject<HTMLElement | null>, run: Run): { focused: boolean; giveBack(): void } {
+export function useBorrowedFocus(
+  card: RefObject<HTMLElement | null>,
+  run: Run,
+): { focused: boolean; giveBack(): void } {
   const [focused, setFocused] = useState(false);
   const lender = useRef<{ element: HTMLElement | undefined; range: Range | undefined } | undefined>(undefined);
   const giveBack = useCallback((): void => {

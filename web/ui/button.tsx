@@ -32,7 +32,13 @@ export function Button({ onClick, look = "cancel", hotkey, disabled, children }:
 
 export function CloseButton({ onClick }: { onClick(): void }): VNode {
   return (
-    <button type="button" class="copilot-close" aria-label={t("Close", "关闭")} onMouseDown={keepFocus} onClick={onClick}>
+    <button
+      type="button"
+      class="copilot-close"
+      aria-label={t("Close", "关闭")}
+      onMouseDown={keepFocus}
+      onClick={onClick}
+    >
       <Icon name="close" />
     </button>
   );

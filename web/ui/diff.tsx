@@ -14,20 +14,28 @@ export interface Change {
 }
 
 export function changes(before: string, after: string): Change[] {
-  const by = (units: RegExp) => diffArrays(before.match(units) ?? [], after.match(units) ?? [], { maxEditLength: MAX_EDITS });
+  const by = (units: RegExp) =>
+    diffArrays(before.match(units) ?? [], after.match(units) ?? [], { maxEditLength: MAX_EDITS });
   const found = by(WORDS) ?? by(/[^\n]*\n|[^\n]+/g);
   const whole: Change[] = [
     { kind: "del", text: before },
     { kind: "ins", text: after },
   ];
-  return found?.map(({ added, removed, value }) => ({ kind: added ? "ins" : removed ? "del" : "same", text: value.join("") })) ?? whole;
+  return (
+    found?.map(({ added, removed, value }) => ({
+      kind: added ? "ins" : removed ? "del" : "same",
+      text: value.join(""),
+    })) ?? whole
+  );
 }
 
 export function Diff({ before, after }: { before: string; after: string }): VNode {
   const list = useMemo(() => changes(before.trimEnd(), after.trimEnd()), [before, after]);
   return (
     <div class="copilot-diff">
-      {list.map(({ kind: Kind, text }: Change, index: number) => (Kind === "same" ? text : <Kind key={index}>{text}</Kind>))}
+      {list.map(({ kind: Kind, text }: Change, index: number) =>
+        Kind === "same" ? text : <Kind key={index}>{text}</Kind>,
+      )}
     </div>
   );
 }

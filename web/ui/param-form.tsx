@@ -15,7 +15,10 @@ interface ParamFormProps {
 export function ParamForm({ params, onRun, onCancel }: ParamFormProps): VNode {
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
-    const entries = [...new FormData(event.target as HTMLFormElement)].map(([name, value]) => [name, `${value}`.trim()]);
+    const entries = [...new FormData(event.target as HTMLFormElement)].map(([name, value]) => [
+      name,
+      `${value}`.trim(),
+    ]);
     onRun(Object.fromEntries(entries.filter(([, value]) => value !== "")));
   };
   const keydown = (event: KeyboardEvent): void => {

@@ -42,7 +42,10 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
   const { recent } = settings.value;
   // biome-ignore lint/correctness/useExhaustiveDependencies: the library changes in place
   const choices = useMemo(() => choicesFor(library, query, recent), [library.offered, query, recent]);
-  const index = Math.max(0, choices.findIndex(({ skill }) => skill.id === highlighted));
+  const index = Math.max(
+    0,
+    choices.findIndex(({ skill }) => skill.id === highlighted),
+  );
   const current = choices[index];
 
   if (filling) {
@@ -52,7 +55,11 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
           <h2>{localText(filling.name)}</h2>
           <CloseButton onClick={() => onClose()} />
         </header>
-        <ParamForm params={filling.params ?? []} onRun={(values) => onClose({ skill: filling, values })} onCancel={() => setFilling(undefined)} />
+        <ParamForm
+          params={filling.params ?? []}
+          onRun={(values) => onClose({ skill: filling, values })}
+          onCancel={() => setFilling(undefined)}
+        />
       </>
     );
   }
@@ -159,10 +166,18 @@ function Rows({ choices, index, onPoint, onChoose }: RowsProps): VNode {
   useLayoutEffect(() => list.current?.children[index]?.scrollIntoView({ block: "nearest" }), [index]);
   const drawn = choices.slice(0, Math.max(index, scrolledTo) + PAGE);
   const scroll = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
-    if (currentTarget.scrollHeight - currentTarget.scrollTop < 2 * currentTarget.clientHeight) setScrolledTo(drawn.length);
+    if (currentTarget.scrollHeight - currentTarget.scrollTop < 2 * currentTarget.clientHeight)
+      setScrolledTo(drawn.length);
   };
   return (
-    <div ref={list} id="copilot-skills" class="copilot-picker__rows" role="listbox" aria-label={t("Skills", "技能")} onScroll={scroll}>
+    <div
+      ref={list}
+      id="copilot-skills"
+      class="copilot-picker__rows"
+      role="listbox"
+      aria-label={t("Skills", "技能")}
+      onScroll={scroll}
+    >
       {drawn.map((choice: Choice, row: number) => (
         // biome-ignore lint/a11y: the keyboard stays in the search field, which points here by aria-activedescendant
         <div
@@ -187,7 +202,11 @@ function NoMatch({ loading }: { loading: boolean }): VNode {
   return (
     <div class="copilot-picker__empty copilot-muted" id="copilot-skills">
       {loading ? t("Reading your skills...", "正在读取技能...") : t("No skill matches.", "没有匹配的技能。")}
-      {!loading && <small>{t("Your own skills go in data/plugins/copilot/agents/", "自己的技能请放在 data/plugins/copilot/agents/")}</small>}
+      {!loading && (
+        <small>
+          {t("Your own skills go in data/plugins/copilot/agents/", "自己的技能请放在 data/plugins/copilot/agents/")}
+        </small>
+      )}
     </div>
   );
 }

@@ -38,7 +38,9 @@ export function Actions({ run, hasKeys, openSettings }: ActionsProps): VNode {
         {!busy && modelFailed && <Button onClick={openSettings}>{t("Settings", "设置")}</Button>}
         {!busy && run.markdown && <CopyButton key={run.markdown} text={run.markdown} />}
         {!busy && <Button onClick={() => run.start()}>{t("Retry", "重试")}</Button>}
-        {!busy && state.result?.reply && <Button onClick={() => setRefining(!refining)}>{t("Refine", "追加要求")}</Button>}
+        {!busy && state.result?.reply && (
+          <Button onClick={() => setRefining(!refining)}>{t("Refine", "追加要求")}</Button>
+        )}
         {!busy && offer && (
           <Button
             look={phase === "review" ? "primary" : "outline"}
@@ -80,7 +82,8 @@ function copy(text: string): boolean {
 /** What the run's tools changed, with the way back. */
 export function Writes({ run }: { run: Run }): VNode | null {
   const { journal, undoing, phase } = run;
-  if (undoing === "done") return <p class="copilot-writes">{t("The tools' changes were undone.", "工具所做的修改已撤销。")}</p>;
+  if (undoing === "done")
+    return <p class="copilot-writes">{t("The tools' changes were undone.", "工具所做的修改已撤销。")}</p>;
   if (journal.length === 0) return null;
   return (
     <div class="copilot-writes">

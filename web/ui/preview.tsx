@@ -9,13 +9,13 @@ import { hasWarnings } from "../runs/state";
 import { phaseLabel } from "../runs/status";
 import { Reasoning, Steps, ToolCalls, Working } from "./activity";
 import { Answer } from "./answer";
+import { useBorrowedFocus } from "./borrowed-focus";
 import { CloseButton } from "./button";
 import { Diagnostics } from "./diagnostics";
 import { Diff } from "./diff";
 import { Icon, type IconName } from "./icons";
 import { Actions, Writes } from "./preview-actions";
 import { QuestionPanel } from "./question";
-import { useBorrowedFocus } from "./borrowed-focus";
 
 /** How long "Inserted" stays, for those who want to refine. */
 const LINGER_MS = 8000;
@@ -114,7 +114,11 @@ function Body({ run, host }: { run: Run; host: Host }): VNode {
     following.current = true;
     if (!running) body.current?.scrollTo(0, 0);
   }, [running]);
-  const scroll = ({ currentTarget: { scrollHeight, scrollTop, clientHeight } }: { currentTarget: HTMLElement }): void => {
+  const scroll = ({
+    currentTarget: { scrollHeight, scrollTop, clientHeight },
+  }: {
+    currentTarget: HTMLElement;
+  }): void => {
     following.current = scrollHeight - scrollTop - clientHeight < 40;
   };
   return (

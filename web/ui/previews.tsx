@@ -29,7 +29,8 @@ export function Previews({ runs, host, openSettings }: PreviewsProps): VNode {
     // Scrolling, typing above and switching tabs all move a spot.
     const listening = new AbortController();
     const moved = ({ target }: Event): void => {
-      if (!(target instanceof Node && stack.current?.contains(target))) requestAnimationFrame(() => listening.signal.aborted || place());
+      if (!(target instanceof Node && stack.current?.contains(target)))
+        requestAnimationFrame(() => listening.signal.aborted || place());
     };
     for (const type of ["scroll", "resize", "keyup", "click"]) {
       window.addEventListener(type, moved, { capture: true, passive: true, signal: listening.signal });

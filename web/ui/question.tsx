@@ -35,7 +35,13 @@ export function QuestionPanel({ question, mayFocus }: { question: Question; mayF
   }
 }
 
-function Consent({ request, answer }: { request: tools.ConsentRequest; answer(decision: tools.Decision): void }): VNode {
+function Consent({
+  request,
+  answer,
+}: {
+  request: tools.ConsentRequest;
+  answer(decision: tools.Decision): void;
+}): VNode {
   const { skill, summary, before = "", after = "", irreversible, covers, choices } = request;
   const labels: Record<tools.Decision, string> = {
     deny: t("Deny", "拒绝"),
@@ -63,7 +69,15 @@ function Consent({ request, answer }: { request: tools.ConsentRequest; answer(de
   );
 }
 
-function AskUser({ question, answer, mayFocus }: { question: tools.Question; answer(text: string): void; mayFocus: boolean }): VNode {
+function AskUser({
+  question,
+  answer,
+  mayFocus,
+}: {
+  question: tools.Question;
+  answer(text: string): void;
+  mayFocus: boolean;
+}): VNode {
   return (
     <div class="copilot-question" data-kind="askUser">
       <p class="copilot-prose">{question.text}</p>

@@ -45,7 +45,9 @@ export function Params({ params = [] }: { params?: skill.Param[] }): VNode | nul
           <code>
             --{param.name} <i>{valueHint(param)}</i>
           </code>{" "}
-          <span class="copilot-muted">{[localText(param.description), valueNote(param)].filter(Boolean).join(" · ")}</span>
+          <span class="copilot-muted">
+            {[localText(param.description), valueNote(param)].filter(Boolean).join(" · ")}
+          </span>
         </li>
       ))}
     </ul>
@@ -53,7 +55,13 @@ export function Params({ params = [] }: { params?: skill.Param[] }): VNode | nul
 }
 
 function valueHint({ type, options }: skill.Param): string {
-  const kinds = { string: t("text", "文本"), number: t("number", "数字"), date: t("date", "日期"), boolean: "", enum: "" };
+  const kinds = {
+    string: t("text", "文本"),
+    number: t("number", "数字"),
+    date: t("date", "日期"),
+    boolean: "",
+    enum: "",
+  };
   return options?.join("|") ?? kinds[type];
 }
 

@@ -3,13 +3,15 @@ import { changes } from "./diff";
 import { pieces } from "./pieces";
 
 test("a diff goes by words in English and by characters in Chinese", () => {
-  const marked = (before, after) => changes(before, after).map(({ kind, text }) => (kind === "same" ? text : `[${kind} ${text}]`));
+  const marked = (before, after) =>
+    changes(before, after).map(({ kind, text }) => (kind === "same" ? text : `[${kind} ${text}]`));
   expect(marked("the cat sat", "the cart sat").join("")).toBe("the [del cat][ins cart] sat");
   expect(marked("今天开会", "明天开会").join("")).toBe("[del 今][ins 明]天开会");
 });
 
 test.each([10, 300, 3000])("both texts can be read back from a diff of %i lines", (lines) => {
-  const text = (step) => Array.from({ length: lines }, (_, line) => `第${line % step}行 😀 é${line * step}`).join("\r\n");
+  const text = (step) =>
+    Array.from({ length: lines }, (_, line) => `第${line % step}行 😀 é${line * step}`).join("\r\n");
   const list = changes(text(3), text(7));
   const without = (kind) => list.flatMap((change) => (change.kind === kind ? [] : change.text)).join("");
   expect([without("ins"), without("del")]).toEqual([text(3), text(7)]);
