@@ -66,6 +66,16 @@ type Param struct {
 	Description diag.Text `json:"description"`
 }
 
+// Call is a mention of another skill. It keeps its position, so that a rescan can check it without reading the file.
+type Call struct {
+	Skill string `json:"skill"`
+	// Runs is true for a step, and false for a prerequisite.
+	Runs       bool   `json:"runs,omitempty"`
+	Line       int    `json:"line"`
+	Column     int    `json:"column"`
+	SourceLine string `json:"sourceLine"`
+}
+
 // Summary is what a list shows of a skill. A text that has no translation is the same in both languages.
 type Summary struct {
 	Location
@@ -85,6 +95,8 @@ type Summary struct {
 	General bool `json:"general,omitempty"`
 	// Prerequisites is prose for the user and the model.
 	Prerequisites []string `json:"prerequisites,omitempty"`
+	// Calls lists the other skills that the steps and prerequisites name.
+	Calls []Call `json:"calls,omitempty"`
 	// Shadowed is true when another skill won the command.
 	Shadowed    bool      `json:"shadowed,omitempty"`
 	Diagnostics diag.List `json:"diagnostics,omitempty"`

@@ -1,0 +1,290 @@
+package skill
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"siyuan-copilot/wasm/internal/dates"
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+var (
+	unknownFlag = diag.Define(diag.Error, "skill.unknown-flag", "{id} has no parameter --{name}; its parameters are: {choices}", "{id} 没有参数 --{name}；可用参数：{choices}").
+			WithFix("To pass it as text, put it in quotes.", "如果它只是文字，请加上引号。")
+	badArgument  = diag.Define(diag.Error, "skill.bad-argument", "--{name} is `{value}`, but must be {expected}", "--{name} 的值是 `{value}`，但必须是{expected}")
+	noValue      = diag.Define(diag.Error, "skill.no-value", "--{name} needs a value: {expected}", "--{name} 需要一个值：{expected}")
+	repeatedFlag = diag.Define(diag.Error, "skill.repeated-flag", "--{name} is given twice", "--{name} 出现了两次").
+			WithFix("Give it once, with quotes around a value that has spaces.", "请只写一次；含空格的值请加引号。")
+	openQuote = diag.Define(diag.Error, "skill.unclosed-quote", "the quote in the value of --{name} is never closed", "--{name} 的值缺少结尾的引号")
+)
+
+// flagWord captures a flag's dashes, name, equals sign and value.
+var flagWord = pattern(`(?s)^(--|[-—–－]*[—–－]-?)([\pL_][\pL\pN_-]*)([=＝:：]?)(.*)$`)
+
+// Arguments is what a user or a calling skill gave.
+type Arguments struct {
+	// Typed is the line after the command. Argv is the same, already split by a shell.
+	Typed string
+	Argv  []string
+	// Values come from a form, a step or a model. They win over the line, and are never rendered.
+	Values map[string]string
+}
+
+// Bound is a skill's checked arguments.
+type Bound struct {
+	// Values holds each parameter that has a value: a string, an int64, a float64 or a bool. A date is YYYY-MM-DD.
+	Values map[string]any
+	// Words is {{ arguments }}, and Raw is $ARGUMENTS.
+	Words, Raw string
+	// Given lists the parameters that were set by the user, not by a default.
+	Given []string
+	// Missing lists the required parameters that have no value.
+	Missing []string
+}
+
+// Variables returns what the arguments add to a template's variables.
+func (b Bound) Variables() map[string]any {
+	vars := map[string]any{"params": b.Values, "arguments": b.Words}
+	for name, value := range b.Values {
+		vars[variableName(name)] = value
+	}
+	return vars
+}
+
+// binder reads one command line.
+type binder struct {
+	*Skill
+	now      time.Time
+	typed    map[string]string
+	free     []word
+	problems diag.List
+}
+
+// Bind checks arguments against the skill's parameters and reports all that is wrong at once.
+// render expands a {{ template }} that was typed or is a default; when it is nil, they stay text.
+func (s *Skill) Bind(args Arguments, render func(template string) (string, error), now time.Time) (Bound, error) {
+	b := &binder{Skill: s, now: now, typed: map[string]string{}}
+	expand := func(text string) string {
+		if render == nil || !hasTemplate(text) {
+			return text
+		}
+		rendered, err := render(text)
+		b.problems = append(b.problems, diag.From(err)...)
+		return rendered
+	}
+	words := append(splitWords(args.Typed), argvWords(args.Argv)...)
+	b.readLine(words)
+	bound := Bound{Values: map[string]any{}, Raw: joinWords(words), Words: joinWords(b.free)}
+	if len(b.free) == 1 && b.free[0].quoted {
+		bound.Words = b.free[0].text
+	}
+	if !s.verbatim {
+		bound.Words = expand(bound.Words)
+	}
+	values := b.resolveNames(args.Values)
+	for _, param := range s.Params {
+		text, given := values[param.Name]
+		if !given {
+			if text, given = b.typed[param.Name]; !given {
+				text = param.Default
+			}
+			text = expand(text)
+		}
+		b.set(&bound, param, text, given)
+	}
+	return bound, b.problems.Err()
+}
+
+func (b *binder) resolveNames(values map[string]string) map[string]string {
+	resolved := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if param, ok := b.param(name); ok {
+			resolved[param.Name] = values[name]
+		} else {
+			b.refuseFlag(name)
+		}
+	}
+	return resolved
+}
+
+func (b *binder) set(bound *Bound, param Param, text string, given bool) {
+	if strings.TrimSpace(text) == "" {
+		if param.Required {
+			bound.Missing = append(bound.Missing, param.Name)
+		} else if param.Type == TypeBoolean {
+			bound.Values[param.Name] = false
+		}
+		return
+	}
+	value, problem := param.parse(text, b.now)
+	if problem != nil {
+		b.problems = append(b.problems, problem)
+		return
+	}
+	bound.Values[param.Name] = value
+	if given {
+		bound.Given = append(bound.Given, param.Name)
+	}
+}
+
+func (b *binder) param(name string) (Param, bool) {
+	names := b.paramNames()
+	if i := slices.Index(names, canonicalKey(name, names)); i >= 0 {
+		return b.Params[i], true
+	}
+	return Param{}, false
+}
+
+func (b *binder) readLine(words []word) {
+	if b.verbatim && len(b.Params) == 0 {
+		b.free = words // the skill's own text says what its flags mean
+		return
+	}
+	for len(words) > 0 && len(b.problems) < maxDiagnostics {
+		next := words[0]
+		words = words[1:]
+		if next.typed == "--" {
+			b.free = append(b.free, words...)
+			return
+		}
+		if found := b.flagIn(next); found != nil {
+			words = words[b.readFlag(*found, words):]
+		} else {
+			b.free = append(b.free, next)
+		}
+	}
+}
+
+type flag struct {
+	name, value        string
+	hasValue, unclosed bool
+}
+
+func (b *binder) flagIn(w word) *flag {
+	parts := flagWord().FindStringSubmatch(w.text)
+	if w.quoted || parts == nil {
+		return nil
+	}
+	found := &flag{name: parts[2], value: parts[4], hasValue: parts[3] != "" || parts[4] != "", unclosed: w.unclosed}
+	if _, known := b.param(found.name); known {
+		return found
+	}
+	// Chinese is typed without spaces: --assignee张三.
+	if cut := strings.IndexFunc(found.name, func(r rune) bool { return r > '~' }); cut > 0 {
+		if _, known := b.param(found.name[:cut]); known {
+			return &flag{name: found.name[:cut], value: found.name[cut:] + parts[3] + parts[4], hasValue: true}
+		}
+	}
+	if parts[1] != "--" && !isASCII(found.name) && diag.Nearest(found.name, b.paramNames()) == "" {
+		return nil // a dash in a Chinese sentence
+	}
+	return found
+}
+
+// readFlag records a flag, and returns how many of the following words were its value.
+func (b *binder) readFlag(f flag, following []word) (used int) {
+	param, known := b.param(f.name)
+	if positive, negated := strings.CutPrefix(f.name, "no-"); !known && negated && !f.hasValue {
+		param, _ = b.param(positive)
+		known, f.value, f.hasValue = param.Type == TypeBoolean, "false", true
+	}
+	if !known {
+		b.refuseFlag(f.name)
+		return 0
+	}
+	available := len(following) > 0 && following[0].typed != "--" && b.flagIn(following[0]) == nil
+	switch {
+	case f.hasValue:
+	case param.Type == TypeBoolean && (!available || !containsFold([]string{"true", "false", "是", "否"}, following[0].text)):
+		f.value = "true"
+	case !available:
+		b.problems = append(b.problems, noValue.New(param.Name, param.expected()))
+		return 0
+	default:
+		f.value, f.unclosed, used = following[0].text, following[0].unclosed, 1
+		if param.Type == TypeDate {
+			f.value, used = b.datePhrase(following)
+		}
+	}
+	if earlier, repeated := b.typed[param.Name]; repeated && earlier != f.value {
+		b.problems = append(b.problems, repeatedFlag.New(param.Name))
+	} else if f.unclosed {
+		b.problems = append(b.problems, openQuote.New(param.Name))
+	} else {
+		b.typed[param.Name] = f.value
+	}
+	return used
+}
+
+// datePhrase lets `--due next Friday` go without quotes: a first word that is no date takes as many more as make one.
+func (b *binder) datePhrase(words []word) (phrase string, used int) {
+	const longestPhrase = 5
+	if _, ok := dates.Resolve(words[0].text, b.now); !ok {
+		for used = min(len(words), longestPhrase); used > 1; used-- {
+			if _, ok := dates.Resolve(joinWords(words[:used]), b.now); ok {
+				return joinWords(words[:used]), used
+			}
+		}
+	}
+	return words[0].text, 1
+}
+
+func (b *binder) refuseFlag(name string) {
+	var flags []string
+	for _, param := range b.Params {
+		flags = append(flags, "--"+param.Name)
+	}
+	var choices any = flags
+	if flags == nil {
+		choices = diag.Text{En: "none", Zh: "无"}
+	}
+	b.problems = append(b.problems, suggest(unknownFlag.New(b.ID, name, choices), name, b.paramNames()))
+}
+
+func (p Param) expected() diag.Text {
+	switch {
+	case len(p.Options) > 0:
+		return wantOneOf(p.Options)
+	case p.Type == TypeNumber:
+		return wantNumber
+	case p.Type == TypeBoolean:
+		return wantBoolean
+	case p.Type == TypeDate:
+		return diag.Text{En: "a date, such as 2024-06-15, tomorrow or next Friday", Zh: "日期，例如 2024-06-15、明天或下周五"}
+	}
+	return wantText
+}
+
+func (p Param) parse(text string, now time.Time) (any, *diag.Diagnostic) {
+	trimmed := strings.TrimSpace(text)
+	option := slices.Index(p.Options, trimmed)
+	if option < 0 {
+		option = slices.IndexFunc(p.Options, func(o string) bool { return strings.EqualFold(narrow(o), narrow(trimmed)) })
+	}
+	switch {
+	case len(p.Options) > 0 && option < 0:
+	case p.Type == TypeEnum && option >= 0:
+		return p.Options[option], nil
+	case p.Type == TypeNumber:
+		const exactIntegers = 1 << 53
+		if n, ok := parseNumber(trimmed); ok && n == math.Trunc(n) && math.Abs(n) < exactIntegers {
+			return int64(n), nil
+		} else if ok {
+			return n, nil
+		}
+	case p.Type == TypeBoolean:
+		if value, ok := parseBoolean(trimmed); ok {
+			return value, nil
+		}
+	case p.Type == TypeDate:
+		if day, ok := dates.Resolve(trimmed, now); ok {
+			return day.Format(time.DateOnly), nil
+		}
+	default:
+		return text, nil
+	}
+	return nil, suggest(badArgument.New(p.Name, text, p.expected()), trimmed, p.Options)
+}

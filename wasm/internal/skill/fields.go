@@ -1,0 +1,219 @@
+package skill
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/prompt"
+)
+
+const maxToolTimeout = 10 * time.Minute
+
+var badRememberedName = diag.Define(diag.Error, "skill.bad-remembered-name", "{name} cannot name a note attribute", "{name} 不能用作笔记属性名").
+	WithFix("Use ASCII letters, digits and underscores, as in lastMeetingDate.", "请使用英文字母、数字和下划线，例如 lastMeetingDate。")
+
+var (
+	needEntry      = pattern(`^(skill|tool)[:：]\s*/?(\S+)$`)
+	identifier     = pattern(`^[A-Za-z][A-Za-z0-9_]*$`)
+	translationKey = pattern(`^\{\{\s*t\(`)
+)
+
+// foreignKeys belong to other programs, and only look like misspellings of ours.
+var foreignKeys = []string{"hooks", "mode", "inputs", "models", "os", "type", "date", "time", "tags"}
+
+func (l *loader) readFields(root *yaml.Node) {
+	keys := Keys()
+	entries := l.entries(entry{Node: root, key: "frontmatter"}, keys...)
+	// These change how the other keys are read: template goes first, and introduction overrides the name.
+	order := map[string]int{"template": -1, "introduction": 1}
+	slices.SortStableFunc(entries, func(a, b entry) int { return order[a.key] - order[b.key] })
+	for _, e := range entries {
+		switch {
+		case !slices.Contains(keys, e.key):
+			l.readForeign(e, keys)
+		case !e.isEmpty():
+			l.readField(e)
+		}
+	}
+}
+
+func (l *loader) readField(e entry) {
+	switch e.key {
+	case "name":
+		l.Name.En = l.text(e)
+	case "description":
+		l.Description.En = l.sentence(e)
+	case "version":
+		l.Version = l.text(e)
+	case "introduction":
+		l.readIntroduction(e)
+	case "aliases":
+		l.eachName(e, func(name string, _ int) { l.addAlias(name) })
+	case "zh":
+		l.front.zh = e.Node
+	case "model":
+		if model := l.text(e); model != "inherit" {
+			l.Model = model
+		}
+	case "temperature":
+		l.Temperature = l.fraction(e, 2)
+	case "top_p":
+		l.TopP = l.fraction(e, 1)
+	case "max_tokens":
+		l.MaxTokens = l.count(e)
+	case "system":
+		l.System = l.template(prompt.Compile, e)
+	case "template":
+		l.verbatim = choice(l, e, "", "jinja") == "" && l.verbatim
+	case "params":
+		l.readParams(e)
+	case "input":
+		l.Input = choice(l, e, InputAuto, InputAuto, InputSelection, InputBlock, InputDocument, InputNone)
+	case "insert":
+		l.Insert = choice(l, e, InsertPreview, InsertCursor, InsertReplace, InsertAppend, InsertChildDoc, InsertPreview)
+	case "combine":
+		l.readCombine(e)
+	case "remember":
+		l.readRemember(e)
+	case "tools", "allowed-tools":
+		l.readToolNames(e)
+	case "hosts":
+		l.eachName(e, l.addHost)
+	case "max_tool_calls":
+		l.MaxToolCalls = *cmp.Or(l.count(e), &l.MaxToolCalls)
+	case "tool_timeout":
+		l.readToolTimeout(e)
+	case "trigger":
+		l.readTriggers(e)
+	case "scope":
+		l.General = choice(l, e, "", "GENERAL", "SPECIFIED") == "GENERAL"
+	case "prerequisites", "dependencies":
+		l.readPrerequisites(e)
+	case "steps":
+		l.readSteps(e)
+	}
+}
+
+// readForeign keeps a key that is not ours, and honours those that other programs give a plain meaning.
+func (l *loader) readForeign(e entry, keys []string) {
+	if l.Extra == nil {
+		l.Extra = map[string]any{}
+	}
+	l.Extra[e.key] = l.tree(e, func(leaf entry) any { return leaf.Value })
+	switch e.key {
+	case "triggers":
+		l.readTriggers(e)
+	case "argument-hint":
+		l.Usage.En = "/" + l.ID + " " + l.sentence(e)
+	case "disable-model-invocation":
+		l.General = l.General && e.Value != "true"
+	case "metadata":
+		if at := slices.IndexFunc(e.Content, func(n *yaml.Node) bool { return n.Value == "version" }); at%2 == 0 && e.Kind == yaml.MappingNode {
+			l.Version = cmp.Or(l.Version, e.Content[at+1].Value)
+		}
+	default:
+		if diag.Nearest(e.key, keys) != "" && !(l.verbatim && slices.Contains(foreignKeys, e.key)) {
+			suggest(l.report(unknownKey.New(e.key), l.offset(e.keyNode)), e.key, keys)
+		}
+	}
+}
+
+func (l *loader) readIntroduction(e entry) {
+	fields := l.fields(e, "title", "about")
+	override := func(target *string, text string) {
+		if text != "" && !translationKey().MatchString(text) {
+			*target = text
+		}
+	}
+	override(&l.Name.En, l.text(fields["title"]))
+	override(&l.Description.En, l.text(fields["about"]))
+}
+
+// translate reads the Chinese display text.
+func (l *loader) translate() {
+	if l.front.zh == nil {
+		return
+	}
+	fields := l.fields(entry{key: "zh", Node: l.front.zh}, "name", "description", "usage", "params")
+	l.Name.Zh, l.Description.Zh, l.Usage.Zh = l.text(fields["name"]), l.text(fields["description"]), l.text(fields["usage"])
+	if params, ok := fields["params"]; ok {
+		descriptions := l.fields(params, l.paramNames()...)
+		for i, param := range l.Params {
+			l.Params[i].Description.Zh = cmp.Or(l.text(descriptions[param.Name]), param.Description.En)
+		}
+	}
+}
+
+func (l *loader) readTriggers(e entry) {
+	for _, item := range items(e) {
+		if trigger := l.sentence(item); trigger != "" {
+			l.Triggers = append(l.Triggers, trigger)
+		}
+	}
+}
+
+func (l *loader) readCombine(e entry) {
+	if strings.EqualFold(strings.TrimSpace(e.Value), "concat") {
+		l.Combine.Concat = true
+		return
+	}
+	l.Combine.Prompt = l.template(prompt.Compile, e, "parts")
+	if l.Combine.Prompt != nil && !l.Combine.Prompt.Uses("parts") {
+		l.Combine.Prompt = nil
+		suggest(l.refuse(e, diag.Text{En: "concat, or a prompt that uses `parts`", Zh: " concat，或用到 `parts` 的提示词"}), e.Value, []string{"concat"})
+	}
+}
+
+func (l *loader) readRemember(e entry) {
+	for _, item := range l.entries(e) {
+		if !identifier().MatchString(item.key) {
+			l.report(badRememberedName.New(item.key), l.offset(item.keyNode))
+		} else if value := l.template(prompt.Compile, item, resultVariables...); value != nil {
+			l.Remember = append(l.Remember, Remember{Name: item.key, Attr: AttrName(item.key), Value: value})
+		}
+	}
+}
+
+func (l *loader) readToolTimeout(e entry) {
+	text := strings.NewReplacer(" ", "", "秒", "s").Replace(narrow(e.Value))
+	if _, bare := parseNumber(text); bare {
+		text += "s"
+	}
+	if timeout, err := time.ParseDuration(text); err == nil && timeout > 0 && timeout <= maxToolTimeout {
+		l.ToolTimeout = timeout
+	} else {
+		l.refuse(e, diag.Text{En: "up to 600 seconds, written as 10, 10s or 500ms", Zh: "不超过 600 秒的时长，写作 10、10s 或 500ms"})
+	}
+}
+
+func (l *loader) readPrerequisites(e entry) {
+	for _, item := range items(e) {
+		text, offset := l.sentence(item), l.offset(item.Node)
+		pieces := splitOn(text, ",，")
+		if slices.ContainsFunc(pieces, func(piece string) bool { return !needEntry().MatchString(piece) }) {
+			l.Prerequisites = append(l.Prerequisites, text)
+			continue
+		}
+		for _, piece := range pieces {
+			need := needEntry().FindStringSubmatch(piece)
+			l.Needs = append(l.Needs, Need{Kind: need[1], Name: need[2]})
+			if need[1] == "skill" {
+				l.addCall(need[2], false, l.seek(need[2], offset))
+			} else {
+				l.declared = append(l.declared, declaredTool{Tool{Name: need[2]}, asPrerequisite, l.seek(need[2], offset)})
+			}
+		}
+	}
+}
+
+func (l *loader) addCall(skill string, runs bool, offset int) {
+	if !slices.ContainsFunc(l.Calls, func(c Call) bool { return c.Skill == skill && c.Runs == runs }) {
+		at := new(diag.Diagnostic).At(l.file, offset)
+		l.Calls = append(l.Calls, Call{Skill: skill, Runs: runs, Line: at.Line, Column: at.Column, SourceLine: at.SourceLine})
+	}
+}

@@ -1,0 +1,288 @@
+package skill
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/output"
+	"siyuan-copilot/wasm/internal/prompt"
+)
+
+const (
+	defaultMaxToolCalls = 8
+	defaultToolTimeout  = 3 * time.Second
+	// maxDiagnostics keeps a file that is wrong on every line from taking quadratic time.
+	maxDiagnostics = 100
+)
+
+var (
+	unreadable = diag.Define(diag.Error, "skill.unreadable", "{file} cannot be read: {cause}", "无法读取 {file}：{cause}")
+	noPrompt   = diag.Define(diag.Warning, "skill.no-prompt", "the skill {id} has no prompt", "技能 {id} 没有提示词").
+			WithFix("Write the instructions below the frontmatter; in a file with sections, after <!-- prompt -->.",
+			"请在 frontmatter 下方写上指令；分区块的文件请写在 <!-- prompt --> 之后。")
+	noName = diag.Define(diag.Warning, "skill.no-name", "the skill has no name, so it is listed as {id}", "技能没有 name，列表中显示为 {id}").
+		WithFix("Add `name:` to the frontmatter, between two lines of --- at the top.", "请在文件开头两行 --- 之间加上 `name:`。")
+	noFolder = diag.Define(diag.Warning, "skill.no-folder", "{file} takes its command from its folder, and has no folder of its own", "{file} 以所在文件夹为命令名，但它没有自己的文件夹").
+			WithFix("Move it into a folder named after the command.", "请把它移到以命令命名的文件夹中。")
+	needsShell = diag.Define(diag.Warning, "skill.needs-shell",
+		"this skill refers to shell or Python commands, which cannot run here; the model can only describe those steps",
+		"此技能用到 shell 或 Python 命令，这里无法执行；模型只能描述这些步骤")
+	sectionsIgnored = diag.Define(diag.Warning, "skill.sections-ignored", "{file} is sent as it is written, so its sections are plain text", "{file} 会原样发送，其中的区块标记只是普通文本").
+			WithFix("Add `template: jinja` to the frontmatter.", "请在 frontmatter 中加上 `template: jinja`。")
+)
+
+// shellUse matches a fence in a shell language or Python, a call of a script, and Claude Code's !`command`.
+var shellUse = pattern("(?im)^[ \t>]*(?:```|~~~) ?(?:bash|sh|shell|zsh|console|powershell|pwsh|cmd|bat|python3?|py)\\b" +
+	`|\bscripts/[\w./-]+\.(?:py|sh|ps1|[cm]?js|ts)\b|\b(?:python3?|bash|sh|uv run) [\w./${}-]+\.(?:py|sh)\b` +
+	"|\\b(?:pip3? install|npm install|npx) [\\w@-]|(?:^| )!`[a-z]")
+
+type dialect int
+
+const (
+	sectioned dialect = iota
+	agentSkills
+	nocoBase
+)
+
+func dialectOf(file string) dialect {
+	switch strings.ToLower(path.Base(file)) {
+	case "skill.md":
+		return agentSkills
+	case "skills.md":
+		return nocoBase
+	}
+	return sectioned
+}
+
+func (l Location) ownsFolder() bool { return dialectOf(l.File) != sectioned && path.Dir(l.File) != "." }
+
+// command is the id of the skill in the file.
+func (l Location) command() string {
+	if l.ownsFolder() {
+		return path.Base(path.Dir(l.File))
+	}
+	stem, _, _ := strings.Cut(path.Base(l.File), ".")
+	return strings.TrimSpace(stem)
+}
+
+// loader holds what is needed only while one file becomes a Skill.
+type loader struct {
+	*Skill
+	shelf *shelf
+	file  diag.Span
+	front frontmatter
+	// declared holds the tools asked for, before they are bound.
+	declared []declaredTool
+	// wantsNoTools is set by an empty list of tools.
+	wantsNoTools bool
+	// lints wait until every name that a template may print is known.
+	lints   []func(known []string)
+	dropped int
+}
+
+// load reads one skill afresh. The skill is usable for listing even when the file could not be read, which err reports.
+func (sh *shelf) load(at Location, size int64) (skill *Skill, err error) {
+	l := newLoader(sh, at)
+	var data []byte
+	if size > MaxFileSize {
+		l.report(tooLarge.New(), 0)
+	} else if data, err = fs.ReadFile(sh.place(at.Source), at.File); err != nil {
+		l.report(unreadable.New(at.File, err), 0)
+	} else if text, problem := decode(at.File, data); problem != nil {
+		l.add(problem)
+	} else {
+		l.parse(text)
+	}
+	l.finish()
+	return l.Skill, err
+}
+
+func newLoader(sh *shelf, at Location) *loader {
+	skill := &Skill{
+		Summary:      Summary{Location: at, ID: at.command(), Input: InputAuto, Insert: InsertCursor, General: dialectOf(at.File) != nocoBase},
+		MaxToolCalls: defaultMaxToolCalls,
+		ToolTimeout:  defaultToolTimeout,
+		verbatim:     dialectOf(at.File) != sectioned,
+	}
+	if at.ownsFolder() {
+		skill.Folder, _ = fs.Sub(sh.place(at.Source), path.Dir(at.File)) // fails only for a path that cannot be read either
+	}
+	return &loader{Skill: skill, shelf: sh, file: diag.WholeFile(at.File, "")}
+}
+
+func (l *loader) parse(text string) {
+	l.file = diag.WholeFile(l.File, text)
+	body := l.splitFrontmatter()
+	l.readFields(l.parseFrontmatter())
+	if l.Name.En == "" && l.Diagnostics.Err() == nil {
+		l.report(noName.New(l.ID), 0)
+	}
+	if l.verbatim {
+		l.readVerbatim(trimSpan(body))
+	} else {
+		l.readSections(l.splitSections(body))
+	}
+	if l.Body == "" && len(l.Steps) == 0 && l.Diagnostics.Err() == nil {
+		l.report(noPrompt.New(l.ID), body.Start)
+	}
+	l.translate()
+	l.bindTools()
+	known := l.Variables()
+	for _, lint := range l.lints {
+		lint(known)
+	}
+}
+
+func (l *loader) readVerbatim(body diag.Span) {
+	l.Body = body.Text()
+	if at := findShellUse(l.Body); at >= 0 {
+		l.reportOnce(needsShell, body.Start+at)
+	}
+	if at := strings.Index("\n"+l.Body, "\n<!-- prompt -->"); at >= 0 {
+		l.report(sectionsIgnored.New(path.Base(l.File)), body.Start+at)
+	}
+}
+
+// findShellUse returns the offset of the first use of a shell, or -1. The pattern is slow, so it sees only likely lines.
+func findShellUse(body string) int {
+	offset := 0
+	hints := []string{"```", "~~~", "scripts/", ".py", ".sh", " install ", "npx ", "!`"}
+	for line := range strings.Lines(body) {
+		if slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(line, hint) }) {
+			if at := shellUse().FindStringIndex(line); at != nil {
+				return offset + at[0]
+			}
+		}
+		offset += len(line)
+	}
+	return -1
+}
+
+func (l *loader) readSections(sections map[string]diag.Span) {
+	if span, ok := sections["prompt"]; ok && span.Text() != "" {
+		l.Body = span.Text()
+		l.Prompt = l.compile(prompt.Compile, span, nil)
+	}
+	if span, ok := sections["usage"]; ok {
+		l.Usage.En = strings.TrimSpace(metricMarker().ReplaceAllString(span.Text(), ""))
+		if l.Params == nil {
+			l.readUsageParams(span)
+		}
+	}
+	if span, ok := sections["tools"]; ok {
+		l.readToolsSection(unfence(span))
+	}
+	if span, ok := sections["output"]; ok {
+		spec, problems := output.Parse(span)
+		l.Output = spec
+		l.add(problems...)
+	}
+	if span, ok := sections["template"]; ok {
+		l.Template = l.compile(prompt.Compile, span, nil, resultVariables...)
+	}
+}
+
+type compiler func(diag.Span) (*prompt.Template, diag.List)
+
+// compile makes a template that sees `extra` besides the usual variables. place, if given, corrects positions.
+func (l *loader) compile(compile compiler, span diag.Span, place func(*diag.Diagnostic), extra ...string) *prompt.Template {
+	add := func(problems diag.List) {
+		for _, d := range problems {
+			if place != nil {
+				place(d)
+			}
+			l.add(d)
+		}
+	}
+	template, problems := compile(span)
+	add(problems)
+	if template == nil {
+		return nil
+	}
+	l.templates = append(l.templates, template)
+	l.lints = append(l.lints, func(known []string) {
+		l.checkStepsRead(template, span, add)
+		known = slices.Concat(known, extra)
+		if slices.Contains(extra, "data") && l.Output != nil {
+			known = append(known, l.Output.Properties()...)
+		}
+		add(template.Lint(known))
+	})
+	return template
+}
+
+func (l *loader) finish() {
+	if dialectOf(l.File) != sectioned && !l.ownsFolder() {
+		l.report(noFolder.New(l.File), 0)
+		l.addAlias(l.Name.En)
+	}
+	l.addAlias(l.ID)
+	l.Name.En = cmp.Or(l.Name.En, l.ID)
+	for _, text := range []*diag.Text{&l.Name, &l.Description, &l.Usage} {
+		text.Zh = cmp.Or(text.Zh, text.En)
+	}
+	if l.Diagnostics.Err() != nil {
+		// What a broken file asks for is not known, so it gets nothing.
+		l.Tools, l.StepTools, l.ToolNames, l.Hosts = nil, nil, nil, nil
+	}
+	sortByPosition(l.Diagnostics)
+	if l.dropped > 0 {
+		l.Diagnostics = append(l.Diagnostics, moreProblems.New(l.dropped).At(l.file, l.file.End))
+	}
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%d:%s", len(l.file.Whole), l.file.Whole)
+	for _, tool := range slices.Concat(l.Tools, l.StepTools) {
+		if tool.Script != nil {
+			fmt.Fprintf(hash, "%q%d:%s", tool.Name, len(tool.Script.Source), tool.Script.Source)
+		}
+	}
+	l.Fingerprint = hex.EncodeToString(hash.Sum(nil))
+}
+
+// addAlias adds a command. Spaces become hyphens, since a typed command ends at its first space.
+func (l *loader) addAlias(name string) {
+	if alias := strings.Join(strings.Fields(strings.TrimPrefix(name, "/")), "-"); alias != "" && !l.Answers(alias) {
+		l.Aliases = append(l.Aliases, alias)
+	}
+}
+
+var moreProblems = diag.Define(diag.Info, "skill.more-problems", "{count} more problems are not shown", "另有 {count} 个问题未显示")
+
+// report adds a diagnostic at a byte offset in the file, and returns it.
+func (l *loader) report(d *diag.Diagnostic, offset int) *diag.Diagnostic {
+	if l.add(d) {
+		d.At(l.file, offset)
+	}
+	return d
+}
+
+func (l *loader) reportOnce(kind *diag.Kind, offset int) {
+	if !kind.Matches(l.Diagnostics) {
+		l.report(kind.New(), offset)
+	}
+}
+
+// add keeps diagnostics up to the limit, and past it still the first error. It reports whether it kept them all.
+func (l *loader) add(problems ...*diag.Diagnostic) bool {
+	dropped := l.dropped
+	for _, d := range problems {
+		if len(l.Diagnostics) < maxDiagnostics || d.Severity == diag.Error && l.Diagnostics.Err() == nil {
+			l.Diagnostics = append(l.Diagnostics, d)
+		} else {
+			l.dropped++
+		}
+	}
+	return l.dropped == dropped
+}
+
+func sortByPosition(list diag.List) {
+	slices.SortStableFunc(list, func(a, b *diag.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+}

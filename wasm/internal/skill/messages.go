@@ -1,0 +1,128 @@
+package skill
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/prompt"
+)
+
+// maxPrompt bounds a verbatim body once $ARGUMENTS is replaced, as rendering bounds a template.
+const maxPrompt = 4 << 20
+
+var (
+	emptyPrompt = diag.Define(diag.Error, "skill.empty-prompt", "the prompt of {id} came out empty, so there is nothing to ask", "{id} 的提示词渲染后为空，没有可发送的内容").
+			WithFix("Select some text, or check the prompt's conditions.", "请选中一些文字，或检查提示词中的条件。")
+	hugePrompt = diag.Define(diag.Error, "skill.prompt-too-large", "with its arguments, the prompt passes the limit of 4 MB", "代入参数后，提示词超过 4 MB 的上限")
+)
+
+// Messages builds what the model is asked. system may be empty, and user never is.
+// The arguments' variables, `selection` and `input` are added to vars here.
+// Whatever the user gave and no template shows is appended, so that none of it is lost.
+func (s *Skill) Messages(ctx context.Context, vars map[string]any, bound Bound, input string, now time.Time) (system, user string, err error) {
+	if err := s.Diagnostics.Err(); err != nil {
+		return "", "", err
+	}
+	if s.Body == "" {
+		return "", "", noPrompt.New(s.ID).As(diag.Error)
+	}
+	all := map[string]any{"selection": input, "input": input}
+	maps.Copy(all, vars)
+	maps.Copy(all, bound.Variables())
+	if s.System != nil {
+		if system, err = s.System.Render(ctx, all, now); err != nil {
+			return "", "", err
+		}
+	}
+	body, err := s.body(ctx, all, bound, now)
+	if err != nil {
+		return "", "", err
+	}
+	prerequisites := s.list(diag.Text{En: "Prerequisites:", Zh: "前提条件："}, s.Prerequisites)
+	params, words := s.unusedParams(bound), s.unusedWords(bound)
+	if slices.ContainsFunc(inputVariables, s.asksWith) {
+		input = ""
+	}
+	// A verbatim body is standing instructions, so it is the system message when there is a request to follow it.
+	if request := paragraphs(params, words, input); s.verbatim && request != "" {
+		return paragraphs(system, body, prerequisites), request, nil
+	}
+	if user = paragraphs(body, params, words, input); user == "" {
+		return "", "", emptyPrompt.New(s.ID)
+	}
+	return paragraphs(system, prerequisites), user, nil
+}
+
+func (s *Skill) body(ctx context.Context, vars map[string]any, bound Bound, now time.Time) (string, error) {
+	if !s.verbatim {
+		return s.Prompt.Render(ctx, vars, now)
+	}
+	if int64(len(s.Body))+int64(strings.Count(s.Body, "$ARGUMENTS"))*int64(len(bound.Raw)) > maxPrompt {
+		return "", hugePrompt.New()
+	}
+	return strings.NewReplacer("$ARGUMENTS", bound.Raw, "${CLAUDE_SKILL_DIR}", ".").Replace(s.Body), nil
+}
+
+// asksWith reports whether the prompt or the system message reads a variable.
+func (s *Skill) asksWith(variable string) bool {
+	return s.Prompt != nil && s.Prompt.Uses(variable) || s.System != nil && s.System.Uses(variable)
+}
+
+func (s *Skill) unusedWords(bound Bound) string {
+	shown := s.asksWith("arguments") || s.Template != nil && s.Template.Uses("arguments") || s.verbatim && strings.Contains(s.Body, "$ARGUMENTS")
+	if shown || bound.Words == "" {
+		return ""
+	}
+	return s.label(diag.Text{En: "Request: ", Zh: "要求："}) + bound.Words
+}
+
+func (s *Skill) unusedParams(bound Bound) string {
+	var lines []string
+	for _, param := range s.Params {
+		value, has := bound.Values[param.Name]
+		has = has && (param.Default != "" || slices.Contains(bound.Given, param.Name))
+		if has && !slices.ContainsFunc([]*prompt.Template{s.Prompt, s.System, s.Template}, param.isUsedBy) {
+			lines = append(lines, fmt.Sprintf("--%s: %v", param.Name, value))
+		}
+	}
+	return s.list(diag.Text{En: "Parameters:", Zh: "参数："}, lines)
+}
+
+func (p Param) isUsedBy(template *prompt.Template) bool {
+	if template == nil {
+		return false
+	}
+	members := template.Members("params")
+	return template.Uses(variableName(p.Name)) || slices.Contains(members, p.Name) || len(members) == 0 && template.Uses("params")
+}
+
+func (s *Skill) list(heading diag.Text, lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return s.label(heading) + "\n- " + strings.Join(lines, "\n- ")
+}
+
+// label picks the prompt's own language, because a small model answers in whichever it saw last.
+func (s *Skill) label(text diag.Text) string {
+	han := 0
+	for _, r := range s.Body {
+		if unicode.Is(unicode.Han, r) {
+			han++
+		}
+	}
+	if han > len(strings.Fields(s.Body))/2 {
+		return text.Zh
+	}
+	return text.En
+}
+
+func paragraphs(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return strings.TrimSpace(part) == "" }), "\n\n")
+}

@@ -1,0 +1,233 @@
+package skill
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+const (
+	// MaxSkills bounds a library.
+	MaxSkills = 5000
+	// maxDepth and maxFolders also end a loop of symbolic links.
+	maxDepth      = 8
+	maxFolders    = 4 * MaxSkills
+	parallelReads = 16
+	// settleTime is how long after a change a second one can still hide behind the same whole-second time.
+	settleTime = 2 * time.Second
+)
+
+// These name the two folders of Places that hold no skills.
+const (
+	sharedTools  Source = "tools"
+	parentFolder Source = "parent"
+)
+
+var (
+	tooManySkills = diag.Define(diag.Error, "skill.too-many-skills", "the library passes the limit of 5,000 skills or 20,000 folders; the rest are not loaded", "技能库超过 5,000 个技能或 20,000 个文件夹的上限，其余未加载").
+			WithFix("Move what you do not use out of the skills folder.", "请把不用的内容移出技能文件夹。")
+	tooDeep        = diag.Define(diag.Warning, "skill.too-deep", "{folder} is more than 8 folders deep, and is not searched", "{folder} 的层级超过 8 层，未被搜索")
+	wrongExtension = diag.Define(diag.Warning, "skill.wrong-extension", "{file} is not loaded, because its name does not end in .md", "{file} 的扩展名不是 .md，未被加载").
+			WithFix("Rename it. Windows may be hiding the last extension.", "请重命名。Windows 可能隐藏了最后的扩展名。")
+	misplaced = diag.Define(diag.Warning, "skill.misplaced", "{file} is beside the agents folder, where skills are not loaded", "{file} 位于 agents 文件夹之外，不会作为技能加载").
+			WithFix("Move it into data/plugins/copilot/agents/.", "请把它移到 data/plugins/copilot/agents/ 中。")
+)
+
+var notSkill = pattern(`(?i)^(?:(?:readme|changelog|contributing|license|notice|third[-_]party[\w-]*)(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?|test_cases)\.md$`)
+
+// shelf is one look at the places. It lists each folder at most once, since each listing may be a request.
+type shelf struct {
+	Places
+	listings sync.Map // folder to func() ([]file, error)
+}
+
+type folder struct {
+	source Source
+	path   string
+}
+
+type file struct {
+	name     string
+	isDir    bool
+	size     int64
+	modified time.Time
+}
+
+// candidate is a skill file that has been seen and not yet read.
+type candidate struct {
+	Location
+	file
+}
+
+func (p Places) place(source Source) fs.FS {
+	switch source {
+	case FromUser:
+		return p.User
+	case FromSiYuan:
+		return p.SiYuan
+	case FromBundled:
+		return p.Bundled
+	case sharedTools:
+		return p.Tools
+	case parentFolder:
+		return p.Parent
+	}
+	return nil
+}
+
+// list returns a folder's visible files by name. A folder that does not exist is empty.
+func (sh *shelf) list(in folder) ([]file, error) {
+	if parent, listed := sh.listings.Load(folder{in.source, path.Dir(in.path)}); listed && in.path != "." {
+		siblings, err := parent.(func() ([]file, error))()
+		if _, exists := slices.BinarySearchFunc(siblings, path.Base(in.path), byName); err == nil && !exists {
+			return nil, nil
+		}
+	}
+	listing, _ := sh.listings.LoadOrStore(in, sync.OnceValues(func() ([]file, error) { return readFolder(sh.place(in.source), in.path) }))
+	return listing.(func() ([]file, error))()
+}
+
+func byName(f file, name string) int { return strings.Compare(f.name, name) }
+
+func readFolder(fsys fs.FS, dir string) ([]file, error) {
+	if fsys == nil {
+		return nil, nil
+	}
+	entries, err := fs.ReadDir(fsys, dir)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) && dir != "." {
+		return nil, nil
+	}
+	var files []file
+	for _, entry := range entries {
+		name := entry.Name()
+		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") {
+			continue
+		}
+		info, err := entry.Info()
+		if entry.Type()&fs.ModeSymlink != 0 {
+			info, err = fs.Stat(fsys, path.Join(dir, name))
+		}
+		if err != nil {
+			files = append(files, file{name: name, isDir: entry.IsDir()}) // reading it will name the cause
+		} else if info.IsDir() || info.Mode().IsRegular() {
+			files = append(files, file{name, info.IsDir(), info.Size(), info.ModTime()})
+		}
+	}
+	slices.SortFunc(files, func(a, b file) int { return byName(a, b.name) })
+	return files, err
+}
+
+// inParallel calls do for each index below count, a few at a time, until the context ends.
+func inParallel(ctx context.Context, count int, do func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(parallelReads)
+	for i := 0; i < count && ctx.Err() == nil; i++ {
+		group.Go(func() error { do(i); return nil })
+	}
+	_ = group.Wait()
+}
+
+// walk lists the skill files of one place, shallowest first and then by name, which is their order of precedence.
+func (sh *shelf) walk(ctx context.Context, source Source) (found []candidate, problems diag.List) {
+	level, visited := []string{"."}, 0
+	for depth := 0; len(level) > 0; depth++ {
+		if visited += len(level); visited > maxFolders || len(found) > MaxSkills {
+			return found, append(problems, tooManySkills.New())
+		}
+		if depth > maxDepth {
+			return found, append(problems, tooDeep.New(level[0]))
+		}
+		inParallel(ctx, len(level), func(i int) { _, _ = sh.list(folder{source, level[i]}) })
+		if ctx.Err() != nil {
+			return nil, diag.From(ctx.Err())
+		}
+		var next []string
+		for _, dir := range level {
+			skills, folders, notes := sh.sortOut(folder{source, dir})
+			found, next, problems = append(found, skills...), append(next, folders...), append(problems, notes...)
+		}
+		level = next
+	}
+	return found, problems
+}
+
+// sortOut tells a folder's skills from the sub-folders that may hold more. A skill's own folder holds no others.
+func (sh *shelf) sortOut(in folder) (skills []candidate, folders []string, problems diag.List) {
+	files, err := sh.list(in)
+	if err != nil {
+		return nil, nil, diag.List{unreadable.New(path.Join(string(in.source), in.path), err)}
+	}
+	isSkillFolder := in.path != "." && slices.ContainsFunc(files, func(f file) bool { return !f.isDir && dialectOf(f.name) != sectioned })
+	for _, f := range files {
+		at, lower := Location{in.source, path.Join(in.path, f.name)}, strings.ToLower(f.name)
+		switch {
+		case f.isDir:
+			if !isSkillFolder && !slices.Contains([]string{"recordings", "node_modules", "__macosx"}, lower) {
+				folders = append(folders, at.File)
+			}
+		case dialectOf(f.name) != sectioned:
+			skills = append(skills, candidate{at, f})
+		case isSkillFolder || in.source == FromSiYuan:
+		case mayBeSkill(f.name):
+			skills = append(skills, candidate{at, f})
+		case strings.HasSuffix(lower, ".md.txt") || strings.HasSuffix(lower, ".markdown"):
+			problems = append(problems, wrongExtension.New(at.File))
+		}
+	}
+	return skills, folders, problems
+}
+
+func mayBeSkill(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".md") && !notSkill().MatchString(name)
+}
+
+// strays warns of skills that were put in the plugin's folder, or in a folder there with a name like "agents".
+func (sh *shelf) strays() (problems diag.List) {
+	files, _ := sh.list(folder{parentFolder, "."}) // only advice depends on it
+	for _, f := range files {
+		if f.isDir && slices.Contains([]string{"agent", "skill", "skills"}, strings.ToLower(f.name)) || !f.isDir && mayBeSkill(f.name) {
+			problems = append(problems, misplaced.New(f.name))
+		}
+	}
+	return problems
+}
+
+// stamp digests the times of all that a skill is loaded from. It is empty unless each of them can be trusted.
+func (sh *shelf) stamp(c candidate, now time.Time) string {
+	files, folders := []file{c.file}, c.scriptFolders()
+	if c.ownsFolder() {
+		folders = append(folders, folder{c.Source, path.Dir(c.File)})
+	}
+	hash := sha256.New()
+	for _, in := range folders {
+		listed, err := sh.list(in)
+		if err != nil {
+			return ""
+		}
+		files = append(files, listed...)
+		fmt.Fprintln(hash, len(listed))
+	}
+	for _, f := range files {
+		if f.isDir {
+			fmt.Fprintf(hash, "%q\n", f.name)
+			continue
+		}
+		if f.modified.Unix() <= 0 || now.Sub(f.modified) <= settleTime {
+			return ""
+		}
+		fmt.Fprintf(hash, "%q %d %d\n", f.name, f.size, f.modified.UnixNano())
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
