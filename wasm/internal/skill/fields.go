@@ -27,15 +27,14 @@ var (
 var foreignKeys = []string{"hooks", "mode", "inputs", "models", "os", "type", "date", "time", "tags"}
 
 func (l *loader) readFields(root *yaml.Node) {
-	keys := Keys()
-	entries := l.entries(entry{Node: root, key: "frontmatter"}, keys...)
+	entries := l.entries(entry{Node: root, key: "frontmatter"}, keyNames...)
 	// These change how the other keys are read: template goes first, and introduction overrides the name.
 	order := map[string]int{"template": -1, "introduction": 1}
 	slices.SortStableFunc(entries, func(a, b entry) int { return order[a.key] - order[b.key] })
 	for _, e := range entries {
 		switch {
-		case !slices.Contains(keys, e.key):
-			l.readForeign(e, keys)
+		case !slices.Contains(keyNames, e.key):
+			l.readForeign(e)
 		case !e.isEmpty():
 			l.readField(e)
 		}
@@ -69,13 +68,13 @@ func (l *loader) readField(e entry) {
 	case "system":
 		l.System = l.template(prompt.Compile, e)
 	case "template":
-		l.verbatim = choice(l, e, "", "jinja") == "" && l.verbatim
+		l.verbatim = l.choice(e, engineTerm, "") == "" && l.verbatim
 	case "params":
 		l.readParams(e)
 	case "input":
-		l.Input = choice(l, e, InputAuto, InputAuto, InputSelection, InputBlock, InputDocument, InputNone)
+		l.Input = InputScope(l.choice(e, inputTerm, string(InputAuto)))
 	case "insert":
-		l.Insert = choice(l, e, InsertPreview, InsertCursor, InsertReplace, InsertAppend, InsertChildDoc, InsertPreview)
+		l.Insert = InsertMode(l.choice(e, insertTerm, string(InsertPreview)))
 	case "combine":
 		l.readCombine(e)
 	case "remember":
@@ -91,7 +90,7 @@ func (l *loader) readField(e entry) {
 	case "trigger":
 		l.readTriggers(e)
 	case "scope":
-		l.General = choice(l, e, "", "GENERAL", "SPECIFIED") == "GENERAL"
+		l.General = l.choice(e, scopeTerm, "") == "GENERAL"
 	case "prerequisites", "dependencies":
 		l.readPrerequisites(e)
 	case "steps":
@@ -100,7 +99,7 @@ func (l *loader) readField(e entry) {
 }
 
 // readForeign keeps a key that is not ours, and honours those that other programs give a plain meaning.
-func (l *loader) readForeign(e entry, keys []string) {
+func (l *loader) readForeign(e entry) {
 	if l.Extra == nil {
 		l.Extra = map[string]any{}
 	}
@@ -117,14 +116,14 @@ func (l *loader) readForeign(e entry, keys []string) {
 			l.Version = cmp.Or(l.Version, e.Content[at+1].Value)
 		}
 	default:
-		if diag.Nearest(e.key, keys) != "" && !(l.verbatim && slices.Contains(foreignKeys, e.key)) {
-			suggest(l.report(unknownKey.New(e.key), l.offset(e.keyNode)), e.key, keys)
+		if diag.Nearest(e.key, keyNames) != "" && !(l.verbatim && slices.Contains(foreignKeys, e.key)) {
+			suggest(l.report(unknownKey.New(e.key), l.offset(e.keyNode)), e.key, keyNames)
 		}
 	}
 }
 
 func (l *loader) readIntroduction(e entry) {
-	fields := l.fields(e, "title", "about")
+	fields := l.fields(e, names(introductionTerms)...)
 	override := func(target *string, text string) {
 		if text != "" && !translationKey().MatchString(text) {
 			*target = text
@@ -139,7 +138,7 @@ func (l *loader) translate() {
 	if l.front.zh == nil {
 		return
 	}
-	fields := l.fields(entry{key: "zh", Node: l.front.zh}, "name", "description", "usage", "params")
+	fields := l.fields(entry{key: "zh", Node: l.front.zh}, names(translatedTerms)...)
 	l.Name.Zh, l.Description.Zh, l.Usage.Zh = l.text(fields["name"]), l.text(fields["description"]), l.text(fields["usage"])
 	if params, ok := fields["params"]; ok {
 		descriptions := l.fields(params, l.paramNames()...)

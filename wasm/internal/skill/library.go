@@ -12,12 +12,7 @@ import (
 
 var (
 	notFound = diag.Define(diag.Error, "skill.not-found", "there is no skill named {command}", "没有名为 {command} 的技能").
-			WithFix("A skill's command is its file name up to the first dot, or the folder of its SKILL.md.", "技能的命令是文件名中第一个点之前的部分，或 SKILL.md 所在文件夹的名字。")
-	sharedCommand = diag.Define(diag.Warning, "skill.shared-command", "/{command} runs {winner}, not {loser}", "/{command} 运行的是 {winner}，而不是 {loser}").
-			WithFix("Rename one of them to use both.", "如需同时使用，请重命名其中一个。")
-	missingSkill = diag.Define(diag.Error, "skill.missing-skill", "the skill needs the skill {command}, which does not exist", "此技能需要技能 {command}，但它不存在")
-	skillCycle   = diag.Define(diag.Error, "skill.cycle", "these skills run each other in a cycle: {cycle}", "这些技能互相调用，形成循环：{cycle}").
-			WithFix("Remove one of the steps.", "请删除其中一个步骤。")
+		WithFix("A skill's command is its file name up to the first dot, or the folder of its SKILL.md.", "技能的命令是文件名中第一个点之前的部分，或 SKILL.md 所在文件夹的名字。")
 )
 
 // Places is where skills and shared scripts live. Any of the file systems may be nil.
@@ -47,7 +42,7 @@ func (p Places) Scan(ctx context.Context, known []Summary, now time.Time) ([]Sum
 			skills[i] = withoutCrossChecks(old)
 			return
 		}
-		skill, _ := sh.load(found[i].Location, found[i].size)
+		skill := sh.load(found[i].Location)
 		if skills[i] = skill.Summary; !unreadable.Matches(skill.Diagnostics) {
 			skills[i].Stamp = stamp
 		}
@@ -79,8 +74,8 @@ func (p Places) Find(ctx context.Context, command string, hint *Location) (*Skil
 	command = strings.TrimPrefix(strings.TrimSpace(command), "/")
 	sh := &shelf{Places: p}
 	if hint != nil && slices.Contains(precedence, hint.Source) && p.place(hint.Source) != nil && fs.ValidPath(hint.File) {
-		skill, err := sh.load(*hint, 0)
-		if err == nil && (command == "" || skill.Answers(command)) {
+		skill := sh.load(*hint)
+		if command == "" || skill.Answers(command) && !unreadable.Matches(skill.Diagnostics) {
 			return skill, nil
 		}
 	}
@@ -91,8 +86,7 @@ func (p Places) Find(ctx context.Context, command string, hint *Location) (*Skil
 			found, problems = found[:MaxSkills], append(problems, tooManySkills.New())
 		}
 		if i := slices.IndexFunc(found, func(c candidate) bool { return strings.EqualFold(c.command(), command) }); i >= 0 {
-			skill, _ := sh.load(found[i].Location, found[i].size)
-			return skill, nil
+			return sh.load(found[i].Location), nil
 		}
 		// The skill may be in the part that could not be searched, so a later place must not stand in for it.
 		if failures := diag.From(problems.Err()); failures != nil {
@@ -105,108 +99,31 @@ func (p Places) Find(ctx context.Context, command string, hint *Location) (*Skil
 
 func (sh *shelf) findAlias(ctx context.Context, command string, all []candidate) (*Skill, error) {
 	summaries := make([]Summary, len(all))
-	inParallel(ctx, len(all), func(i int) {
-		skill, _ := sh.load(all[i].Location, all[i].size)
-		summaries[i] = skill.Summary
-	})
+	inParallel(ctx, len(all), func(i int) { summaries[i] = sh.load(all[i].Location).Summary })
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if i, ok := claimCommands(summaries)[strings.ToLower(command)]; ok {
-		skill, _ := sh.load(all[i].Location, all[i].size)
-		return skill, nil
+		return sh.load(all[i].Location), nil
 	}
 	if i := slices.IndexFunc(summaries, func(s Summary) bool { return s.Name.En == command || s.Name.Zh == command }); i >= 0 {
-		d := notFound.New(command)
-		return nil, suggest(d, summaries[i].ID, []string{summaries[i].ID})
+		return nil, suggest(notFound.New(command), summaries[i].ID, []string{summaries[i].ID})
 	}
 	return nil, suggest(notFound.New(command), command, commands(summaries))
 }
 
-func commands(skills []Summary) []string {
-	var names []string
-	for _, skill := range skills {
-		names = append(append(names, skill.ID), skill.Aliases...)
-	}
-	return names
-}
-
-func withoutCrossChecks(summary Summary) Summary {
-	summary.Shadowed = false
-	summary.Diagnostics = slices.DeleteFunc(slices.Clone(summary.Diagnostics), func(d *diag.Diagnostic) bool {
-		return d.Code == sharedCommand.Code || d.Code == missingSkill.Code || d.Code == skillCycle.Code
-	})
-	return summary
-}
-
-// claimCommands maps each command, in lower case, to the index of the skill that it runs. Every id wins over every alias.
-func claimCommands(skills []Summary) map[string]int {
-	owners := map[string]int{}
-	claim := func(command string, i int) (won bool) {
-		first, taken := owners[strings.ToLower(command)]
-		if !taken {
-			owners[strings.ToLower(command)] = i
-			return true
+// Lint lists the user's skills as Scan does, or only the one in the given file. Replacing a bundled skill is no fault of a file.
+func (p Places) Lint(ctx context.Context, file string) ([]Summary, diag.List) {
+	if file != "" {
+		// The rest of the library matters only to a skill that names others.
+		if skill := (&shelf{Places: p}).load(Location{FromUser, file}); len(skill.Calls) == 0 || dialectOf(file) == sectioned && !mayBeSkill(file) {
+			return []Summary{skill.Summary}, nil
 		}
-		for _, side := range []*Summary{&skills[first], &skills[i]} {
-			if len(side.Diagnostics) < maxDiagnostics {
-				d := sharedCommand.New(command, skills[first].describe(), skills[i].describe())
-				side.Diagnostics = append(side.Diagnostics, d.At(diag.WholeFile(side.File, ""), 0))
-			}
-		}
-		return false
 	}
+	skills, problems := p.Scan(ctx, nil, time.Time{})
+	skills = slices.DeleteFunc(skills, func(s Summary) bool { return s.Source != FromUser || file != "" && s.File != file })
 	for i := range skills {
-		skills[i].Shadowed = !claim(skills[i].ID, i)
+		skills[i].Diagnostics = without(skills[i].Diagnostics, replacesBundled)
 	}
-	for i, skill := range skills {
-		for _, alias := range skill.Aliases {
-			if !skill.Shadowed {
-				claim(alias, i)
-			}
-		}
-	}
-	return owners
-}
-
-func (l Location) describe() diag.Text {
-	switch l.Source {
-	case FromBundled:
-		return diag.Text{En: "the bundled " + l.File, Zh: "内置的 " + l.File}
-	case FromSiYuan:
-		return diag.Text{En: "SiYuan's " + l.File, Zh: "思源的 " + l.File}
-	}
-	return inBoth(l.File)
-}
-
-// crossCheck adds the problems that no single file shows: shared commands, missing skills and cycles.
-func crossCheck(skills []Summary) {
-	owners, names := claimCommands(skills), commands(skills)
-	runs := map[string][]string{}
-	for _, skill := range skills {
-		for _, call := range skill.Calls {
-			if target, ok := owners[strings.ToLower(call.Skill)]; ok && call.Runs && !skill.Shadowed {
-				runs[skill.ID] = append(runs[skill.ID], skills[target].ID)
-			}
-		}
-	}
-	for i := range skills {
-		skill := &skills[i]
-		cycle := cycleFrom(skill.ID, runs)
-		for _, call := range skill.Calls {
-			target, exists := owners[strings.ToLower(call.Skill)]
-			switch {
-			case !exists:
-				skill.Diagnostics = append(skill.Diagnostics, suggest(call.place(missingSkill.New(call.Skill), skill.File), call.Skill, names))
-			case cycle != nil && call.Runs && !skill.Shadowed && skills[target].ID == cycle[1]:
-				skill.Diagnostics = append(skill.Diagnostics, call.place(skillCycle.New(strings.Join(cycle, " → ")), skill.File))
-			}
-		}
-		sortByPosition(skill.Diagnostics)
-	}
-}
-
-func (c Call) place(d *diag.Diagnostic, file string) *diag.Diagnostic {
-	d.File, d.Line, d.Column, d.SourceLine = file, c.Line, c.Column, c.SourceLine
-	return d
+	return skills, problems
 }

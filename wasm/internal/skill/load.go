@@ -24,8 +24,7 @@ const (
 )
 
 var (
-	unreadable = diag.Define(diag.Error, "skill.unreadable", "{file} cannot be read: {cause}", "无法读取 {file}：{cause}")
-	noPrompt   = diag.Define(diag.Warning, "skill.no-prompt", "the skill {id} has no prompt", "技能 {id} 没有提示词").
+	noPrompt = diag.Define(diag.Warning, "skill.no-prompt", "the skill {id} has no prompt", "技能 {id} 没有提示词").
 			WithFix("Write the instructions below the frontmatter; in a file with sections, after <!-- prompt -->.",
 			"请在 frontmatter 下方写上指令；分区块的文件请写在 <!-- prompt --> 之后。")
 	noName = diag.Define(diag.Warning, "skill.no-name", "the skill has no name, so it is listed as {id}", "技能没有 name，列表中显示为 {id}").
@@ -44,35 +43,6 @@ var shellUse = pattern("(?im)^[ \t>]*(?:```|~~~) ?(?:bash|sh|shell|zsh|console|p
 	`|\bscripts/[\w./-]+\.(?:py|sh|ps1|[cm]?js|ts)\b|\b(?:python3?|bash|sh|uv run) [\w./${}-]+\.(?:py|sh)\b` +
 	"|\\b(?:pip3? install|npm install|npx) [\\w@-]|(?:^| )!`[a-z]")
 
-type dialect int
-
-const (
-	sectioned dialect = iota
-	agentSkills
-	nocoBase
-)
-
-func dialectOf(file string) dialect {
-	switch strings.ToLower(path.Base(file)) {
-	case "skill.md":
-		return agentSkills
-	case "skills.md":
-		return nocoBase
-	}
-	return sectioned
-}
-
-func (l Location) ownsFolder() bool { return dialectOf(l.File) != sectioned && path.Dir(l.File) != "." }
-
-// command is the id of the skill in the file.
-func (l Location) command() string {
-	if l.ownsFolder() {
-		return path.Base(path.Dir(l.File))
-	}
-	stem, _, _ := strings.Cut(path.Base(l.File), ".")
-	return strings.TrimSpace(stem)
-}
-
 // loader holds what is needed only while one file becomes a Skill.
 type loader struct {
 	*Skill
@@ -88,21 +58,16 @@ type loader struct {
 	dropped int
 }
 
-// load reads one skill afresh. The skill is usable for listing even when the file could not be read, which err reports.
-func (sh *shelf) load(at Location, size int64) (skill *Skill, err error) {
+// load reads one skill afresh. Even a file that cannot be read gives a skill to list.
+func (sh *shelf) load(at Location) *Skill {
 	l := newLoader(sh, at)
-	var data []byte
-	if size > MaxFileSize {
-		l.report(tooLarge.New(), 0)
-	} else if data, err = fs.ReadFile(sh.place(at.Source), at.File); err != nil {
-		l.report(unreadable.New(at.File, err), 0)
-	} else if text, problem := decode(at.File, data); problem != nil {
+	if text, problem := readText(sh.place(at.Source), at.File, at.File); problem != nil {
 		l.add(problem)
 	} else {
 		l.parse(text)
 	}
 	l.finish()
-	return l.Skill, err
+	return l.Skill
 }
 
 func newLoader(sh *shelf, at Location) *loader {
@@ -112,7 +77,7 @@ func newLoader(sh *shelf, at Location) *loader {
 		ToolTimeout:  defaultToolTimeout,
 		verbatim:     dialectOf(at.File) != sectioned,
 	}
-	if at.ownsFolder() {
+	if at.OwnsFolder() {
 		skill.Folder, _ = fs.Sub(sh.place(at.Source), path.Dir(at.File)) // fails only for a path that cannot be read either
 	}
 	return &loader{Skill: skill, shelf: sh, file: diag.WholeFile(at.File, "")}
@@ -220,7 +185,7 @@ func (l *loader) compile(compile compiler, span diag.Span, place func(*diag.Diag
 }
 
 func (l *loader) finish() {
-	if dialectOf(l.File) != sectioned && !l.ownsFolder() {
+	if dialectOf(l.File) != sectioned && !l.OwnsFolder() {
 		l.report(noFolder.New(l.File), 0)
 		l.addAlias(l.Name.En)
 	}

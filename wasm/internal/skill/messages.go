@@ -46,7 +46,7 @@ func (s *Skill) Messages(ctx context.Context, vars map[string]any, bound Bound, 
 	}
 	prerequisites := s.list(diag.Text{En: "Prerequisites:", Zh: "前提条件："}, s.Prerequisites)
 	params, words := s.unusedParams(bound), s.unusedWords(bound)
-	if slices.ContainsFunc(inputVariables, s.asksWith) {
+	if slices.ContainsFunc(inputVariables, s.asksWith) || s.asksWith("steps") {
 		input = ""
 	}
 	// A verbatim body is standing instructions, so it is the system message when there is a request to follow it.

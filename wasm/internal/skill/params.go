@@ -68,7 +68,7 @@ func (l *loader) readParams(e entry) {
 		param := Param{Name: strings.TrimPrefix(item.key, "--")}
 		fields := map[string]entry{"type": item} // `due: date`
 		if item.Kind != yaml.ScalarNode || item.isEmpty() {
-			fields = l.fields(item, "type", "default", "required", "options", "description")
+			fields = l.fields(item, names(paramTerms)...)
 		}
 		param.Default, param.Required = l.text(fields["default"]), l.boolean(fields["required"])
 		param.Description = inBoth(l.text(fields["description"]))
@@ -89,7 +89,7 @@ func (l *loader) paramType(fields map[string]entry) ParamType {
 	paramType := TypeString
 	if e, ok := fields["type"]; ok {
 		if paramType = typeNamed(e.Value); paramType == "" {
-			paramType = choice(l, e, TypeString, TypeString, TypeNumber, TypeBoolean, TypeDate, TypeEnum)
+			paramType = ParamType(l.choice(e, typeTerm, string(TypeString)))
 		}
 	} else if e, ok := fields["default"]; ok {
 		paramType = cmp.Or(typeNamed(strings.TrimPrefix(e.Tag, "!!")), TypeString)

@@ -55,7 +55,7 @@ func (l *loader) repairLines() {
 		}
 		indent, key, isItem := len(parts[1]), parts[2], strings.Contains(parts[1], "-")
 		if topIndent < 0 || indent <= topIndent {
-			top, topIndent = canonicalKey(key, Keys()), indent
+			top, topIndent = canonicalKey(key, keyNames), indent
 		} else if !slices.Contains(nestingKeys, top) || isItem && (top != "steps" && top != "params") {
 			continue
 		}
@@ -153,7 +153,7 @@ func (l *loader) misreadValue(key, value string, more []yamlLine) (whole, mark s
 	}
 	pieces := []string{value}
 	for _, line := range more {
-		if next := keyLine().FindStringSubmatch(line.text); next != nil && (slices.Contains(Keys(), next[2]) || value == "" && len(next[2]) == 2) {
+		if next := keyLine().FindStringSubmatch(line.text); next != nil && (slices.Contains(keyNames, next[2]) || value == "" && len(next[2]) == 2) {
 			return "", "" // a key that is indented by mistake, or a language code
 		}
 		if text := strings.TrimSpace(line.text); text != "" && text[0] != '#' {

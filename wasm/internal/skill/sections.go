@@ -146,9 +146,9 @@ func (l *loader) markersIn(line string, offset int) []marker {
 			return markers
 		}
 		m := marker{name: strings.ToLower(line[at[6]:at[7]]), closes: at[4] >= 0, start: offset + at[2], end: offset + at[3]}
-		if !slices.Contains(Sections(), m.name) {
-			if diag.Nearest(m.name, Sections()) != "" && m.name != "todo" {
-				suggest(l.report(unknownMark.New(m.name), m.start), m.name, Sections())
+		if !slices.Contains(sectionNames, m.name) {
+			if diag.Nearest(m.name, sectionNames) != "" && m.name != "todo" {
+				suggest(l.report(unknownMark.New(m.name), m.start), m.name, sectionNames)
 			}
 			return markers
 		}

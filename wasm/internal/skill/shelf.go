@@ -167,7 +167,7 @@ func (sh *shelf) walk(ctx context.Context, source Source) (found []candidate, pr
 func (sh *shelf) sortOut(in folder) (skills []candidate, folders []string, problems diag.List) {
 	files, err := sh.list(in)
 	if err != nil {
-		return nil, nil, diag.List{unreadable.New(path.Join(string(in.source), in.path), err)}
+		return nil, nil, diag.List{cannotRead(path.Join(string(in.source), in.path), err)}
 	}
 	isSkillFolder := in.path != "." && slices.ContainsFunc(files, func(f file) bool { return !f.isDir && dialectOf(f.name) != sectioned })
 	for _, f := range files {
@@ -207,7 +207,7 @@ func (sh *shelf) strays() (problems diag.List) {
 // stamp digests the times of all that a skill is loaded from. It is empty unless each of them can be trusted.
 func (sh *shelf) stamp(c candidate, now time.Time) string {
 	files, folders := []file{c.file}, c.scriptFolders()
-	if c.ownsFolder() {
+	if c.OwnsFolder() {
 		folders = append(folders, folder{c.Source, path.Dir(c.File)})
 	}
 	hash := sha256.New()

@@ -44,7 +44,7 @@ func (l *loader) readSteps(e entry) {
 	var reported []string
 	for _, step := range l.Steps {
 		if cycle := cycleFrom(step.ID, after); cycle != nil && !slices.Contains(reported, step.ID) {
-			l.report(stepCycle.New(strings.Join(cycle, " → ")), offsets[step.ID])
+			l.report(stepCycle.New(describeCycle(cycle)), offsets[step.ID])
 			reported = append(reported, cycle...)
 		}
 	}
@@ -55,7 +55,7 @@ func (l *loader) readStep(item entry) (step Step, ok bool) {
 		l.refuse(item, diag.Text{En: "a list of steps, each with an id and a skill or tool", Zh: "步骤列表，每项包含 id 以及 skill 或 tool"})
 		return step, false
 	}
-	fields := l.fields(item, "id", "skill", "tool", "with", "input", "if")
+	fields := l.fields(item, names(stepTerms)...)
 	step = Step{Skill: strings.TrimPrefix(l.text(fields["skill"]), "/"), Tool: l.text(fields["tool"])}
 	step.ID = cmp.Or(l.text(fields["id"]), variableName(step.Skill+step.Tool))
 	switch {
@@ -113,25 +113,4 @@ func (l *loader) checkStepsRead(template *prompt.Template, span diag.Span, add f
 			add(diag.List{suggest(unknownStep.New(id).At(span, max(at, 0)), id, ids)})
 		}
 	}
-}
-
-// cycleFrom returns a path that leads from start back to it, or nil.
-func cycleFrom(start string, next map[string][]string) []string {
-	seen := map[string]bool{}
-	var walk func(trail []string) []string
-	walk = func(trail []string) []string {
-		for _, node := range next[trail[len(trail)-1]] {
-			if node == start {
-				return append(trail, node)
-			}
-			if !seen[node] {
-				seen[node] = true
-				if cycle := walk(append(trail, node)); cycle != nil {
-					return cycle
-				}
-			}
-		}
-		return nil
-	}
-	return walk([]string{start})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -143,7 +142,7 @@ func (l *loader) bindTools() {
 		case declared.use == asPrerequisite:
 			continue
 		case script != nil:
-			declared.Script = l.readScript(script, declared.offset)
+			declared.Script = l.readScript(script)
 		case declared.Name == "httpRequest" && len(l.Hosts) == 0:
 			l.reportOnce(noHosts, declared.offset)
 		}
@@ -177,12 +176,12 @@ func (l *loader) declareFromFolder() {
 			l.declared = append(l.declared, declaredTool{Tool: Tool{Name: name}})
 		}
 	}
-	if !l.verbatim || !l.ownsFolder() || l.wantsNoTools || !slices.Contains(l.shelf.KnownTools, "readSkillFile") {
+	if !l.verbatim || !l.OwnsFolder() || l.wantsNoTools || !slices.Contains(l.shelf.KnownTools, "readSkillFile") {
 		return
 	}
 	files, err := l.shelf.list(folder{l.Source, path.Dir(l.File)})
 	if err != nil {
-		l.report(unreadable.New(path.Dir(l.File), err), 0)
+		l.report(cannotRead(path.Dir(l.File), err), 0)
 	}
 	if slices.ContainsFunc(files, func(f file) bool {
 		return f.isDir && strings.Contains(l.Body, f.name+"/") || !f.isDir && f.name != path.Base(l.File) && strings.Contains(l.Body, f.name)
@@ -206,11 +205,6 @@ func (l *loader) reportUnbound(declared declaredTool) {
 	suggest(l.report(kind.New(declared.Name), declared.offset), declared.Name, names)
 }
 
-// scriptFolders lists where a skill's scripts may be, its own folder first.
-func (l Location) scriptFolders() []folder {
-	return []folder{{l.Source, path.Join(path.Dir(l.File), "tools")}, {sharedTools, "."}}
-}
-
 type scriptFile struct {
 	in folder
 	file
@@ -220,7 +214,7 @@ type scriptFile struct {
 func (l *loader) scriptsIn(in folder, offset int) map[string]*scriptFile {
 	files, err := l.shelf.list(in)
 	if err != nil && !unreadable.Matches(l.Diagnostics) {
-		l.report(unreadable.New("tools", err), offset)
+		l.report(cannotRead("tools", err), offset)
 	}
 	scripts := map[string]*scriptFile{}
 	for _, f := range files {
@@ -241,21 +235,13 @@ func (l *loader) findScript(name string, offset int) *scriptFile {
 	return nil
 }
 
-func (l *loader) readScript(script *scriptFile, offset int) *Script {
+func (l *loader) readScript(script *scriptFile) *Script {
 	file := path.Join(script.in.path, script.name)
-	shown := file
+	shown, fromSkills := file, file
 	if script.in.source == sharedTools {
-		shown = path.Join("tools", file)
+		shown, fromSkills = path.Join("tools", file), path.Join("../tools", file)
 	}
-	if script.size > MaxFileSize {
-		l.add(tooLarge.New().At(diag.WholeFile(shown, ""), 0))
-		return nil
-	}
-	data, err := fs.ReadFile(l.shelf.place(script.in.source), file)
-	if err != nil {
-		l.report(unreadable.New(shown, err), offset)
-	}
-	source, problem := decode(shown, data)
+	source, problem := readText(l.shelf.place(script.in.source), file, fromSkills)
 	if problem != nil {
 		l.add(problem)
 	}

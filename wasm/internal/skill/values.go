@@ -190,16 +190,12 @@ func (l *loader) seek(text string, from int) int {
 	return from + max(strings.Index(l.file.Whole[from:min(from+closeBy, l.file.End)], text), 0)
 }
 
-func choice[T ~string](l *loader, e entry, fallback T, choices ...T) T {
-	names := make([]string, len(choices))
-	for i, c := range choices {
-		names[i] = string(c)
-	}
+func (l *loader) choice(e entry, of Term, fallback string) string {
 	typed := strings.TrimSpace(e.Value)
-	if name := canonicalKey(typed, names); slices.Contains(names, name) {
-		return T(name)
+	if value := canonicalKey(typed, of.Values); slices.Contains(of.Values, value) {
+		return value
 	}
-	suggest(l.refuse(e, wantOneOf(names)), typed, names)
+	suggest(l.refuse(e, wantOneOf(of.Values)), typed, of.Values)
 	return fallback
 }
 

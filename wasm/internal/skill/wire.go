@@ -103,3 +103,22 @@ type Summary struct {
 	// Stamp lets a later scan skip an unchanged file. It is empty while the file may still change unseen.
 	Stamp string `json:"stamp,omitempty"`
 }
+
+// Term is one word of the skill language.
+type Term struct {
+	Name  string    `json:"name"`
+	About diag.Text `json:"about"`
+	// Values are a key's choices, or the names of a filter's arguments.
+	Values []string `json:"values,omitempty"`
+	// Keys may stand below this key; for params and steps, below each of its entries.
+	Keys []Term `json:"keys,omitempty"`
+}
+
+// Vocabulary is what an editor offers for completion.
+type Vocabulary struct {
+	Keys      []Term   `json:"keys"`
+	Sections  []Term   `json:"sections"`
+	Variables []Term   `json:"variables"`
+	Filters   []Term   `json:"filters"`
+	Tools     []string `json:"tools"`
+}
