@@ -68,16 +68,16 @@ func (f folder) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	listing, err := get[[]struct {
-		Name    string
-		IsDir   bool
-		Updated int64
+		Name             string
+		IsDir, IsSymlink bool
+		Updated          int64
 	}](f.ctx, f.client, "file/readDir", body)
 	if err != nil {
 		return nil, pathError("readdir", name, err)
 	}
 	entries := make([]fs.DirEntry, len(listing))
 	for i, item := range listing {
-		entries[i] = fs.FileInfoToDirEntry(fileInfo{name: item.Name, isDir: item.IsDir, updated: time.Unix(item.Updated, 0)})
+		entries[i] = fs.FileInfoToDirEntry(fileInfo{name: item.Name, isDir: item.IsDir, isLink: item.IsSymlink, updated: time.Unix(item.Updated, 0)})
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, nil
@@ -140,6 +140,7 @@ func (f *openFile) ReadDir(count int) ([]fs.DirEntry, error) {
 type fileInfo struct {
 	name    string
 	isDir   bool
+	isLink  bool
 	size    int64
 	updated time.Time
 }
@@ -151,8 +152,12 @@ func (i fileInfo) IsDir() bool        { return i.isDir }
 func (i fileInfo) Sys() any           { return nil }
 
 func (i fileInfo) Mode() fs.FileMode {
+	mode := fs.FileMode(0o444)
 	if i.isDir {
-		return fs.ModeDir | 0o555
+		mode = fs.ModeDir | 0o555
 	}
-	return 0o444
+	if i.isLink {
+		mode |= fs.ModeSymlink
+	}
+	return mode
 }

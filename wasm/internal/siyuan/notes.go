@@ -6,17 +6,11 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/markdown"
 )
 
 var errNoBlock = diag.Define(diag.Error, "siyuan.no-block",
 	"No block or note in an open notebook has the id {id}.", "已打开的笔记本中没有 ID 为 {id} 的块或文档。")
-
-// IsID reports whether text has the shape of a block or notebook id: 20250317123456-abc1234.
-func IsID(text string) bool {
-	stamp, suffix, _ := strings.Cut(text, "-")
-	return len(stamp) == 14 && strings.Trim(stamp, "0123456789") == "" &&
-		len(suffix) == 7 && strings.Trim(suffix, "0123456789abcdefghijklmnopqrstuvwxyz") == ""
-}
 
 // Note is what a template may know of a document.
 type Note struct {
@@ -67,8 +61,8 @@ type Export struct {
 	Content string `json:"content"`
 }
 
-// Export reads a document or block without front matter or title. References and embeds stay
-// as written: by default the kernel would append the text of every note that they lead to.
+// Export reads a document or block without front matter or title. References stay as
+// written: by default the kernel would append the text of every note that they lead to.
 func (c *Client) Export(ctx context.Context, id string) (Export, error) {
 	export, err := get[Export](ctx, c, "export/exportMdContent",
 		object{"id": id, "yfm": false, "addTitle": false, "refMode": 0, "embedMode": 0})
@@ -100,19 +94,19 @@ type Backlink struct {
 
 // Backlinks lists the blocks that refer to a document, newest first.
 func (c *Client) Backlinks(ctx context.Context, docID string) ([]Backlink, error) {
-	if !IsID(docID) {
+	if !markdown.IsID(docID) {
 		return nil, errNoBlock.New(docID)
 	}
 	// The explicit limit lifts the kernel's silent one.
-	statement := `SELECT b.id AS id, b.root_id AS docId, d.content AS title, d.hpath AS path, b.markdown AS markdown
+	statement := `SELECT DISTINCT b.id AS id, b.root_id AS docId, d.content AS title, d.hpath AS path, b.markdown AS markdown
 		FROM blocks AS b JOIN blocks AS d ON d.id = b.root_id
 		WHERE b.id IN (SELECT block_id FROM refs WHERE def_block_root_id = '` + docID + `' AND root_id != def_block_root_id)
-		ORDER BY b.updated DESC, b.id LIMIT 1000000`
+		ORDER BY b.id DESC LIMIT 1000000`
 	return get[[]Backlink](ctx, c, "query/sql", object{"stmt": statement, "mode": "readonly"})
 }
 
 func (c *Client) exists(ctx context.Context, id string) (bool, error) {
-	if !IsID(id) {
+	if !markdown.IsID(id) {
 		return false, nil
 	}
 	return get[bool](ctx, c, "block/checkBlockExist", object{"id": id})

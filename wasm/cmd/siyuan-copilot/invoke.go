@@ -1,0 +1,155 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/siyuan"
+)
+
+const (
+	defaultInvokeMillis = 15_000
+	maxInvocationBytes  = 4 << 20
+	// A shorter token would be found in ordinary words, and hiding it would garble them.
+	shortestHiddenToken = 6
+)
+
+var (
+	errInvocation = diag.Define(diag.Error, "invoke.bad-request",
+		`The request must be one JSON object of at most 4 MB, with text in "action" and an object in "params".`,
+		`请求必须是一个不超过 4 MB 的 JSON 对象，其中 "action" 为文本，"params" 为对象。`)
+	errUnknownAction = diag.Define(diag.Error, "invoke.unknown-action",
+		"There is no action {name}. The actions are: {names}.", "没有 {name} 这个 action。可用的有：{names}。")
+	errUnconfirmed = diag.Define(diag.Error, "invoke.unconfirmed",
+		"{action} has side effects, and needs params.confirmed set to true.", "{action} 有副作用，需要把 params.confirmed 设为 true。").
+		WithFix("Set it only after the user has agreed.", "请仅在用户同意后设置。")
+	errSQLUnconfirmed = diag.Define(diag.Error, "invoke.sql-unconfirmed",
+		"SQL that writes needs both params.allowWrite and params.confirmed set to true.", "写 SQL 需要把 params.allowWrite 和 params.confirmed 都设为 true。").
+		WithFix("Set them only after the user has agreed.", "请仅在用户同意后设置。")
+	errInvokeTimeout = diag.Define(diag.Error, "invoke.timeout",
+		"SiYuan did not answer within {millis} ms.", "思源在 {millis} 毫秒内没有响应。").WithFix("SIYUAN_TIMEOUT_MS sets this limit.", "可用 SIYUAN_TIMEOUT_MS 调整此时限。")
+	warnTokenHidden = diag.Define(diag.Warning, "invoke.token-hidden",
+		"The API token occurs in the result, and is shown as [token].", "结果中出现了 API token，已显示为 [token]。")
+)
+
+type invocation struct {
+	Action string          `json:"action"`
+	Params json.RawMessage `json:"params"`
+}
+
+func invokeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "invoke [JSON|-]",
+		Short: `Do one action in SiYuan: {"action","params"} in, a result envelope out`,
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			source := cmd.InOrStdin()
+			if len(args) == 1 && args[0] != "-" {
+				source = strings.NewReader(args[0])
+			}
+			start := time.Now()
+			config, configErr := loadKernelConfig()
+			request, err := readInvocation(source)
+			var result siyuan.Result
+			if err = cmp.Or(err, configErr); err == nil {
+				result, err = request.do(cmd.Context(), config)
+			}
+			envelope := result.Envelope(request.Action)
+			if err != nil {
+				envelope = failureEnvelope(request.Action, err)
+			}
+			envelope.Meta["millis"] = time.Since(start).Milliseconds()
+			fmt.Fprintln(cmd.OutOrStdout(), withoutToken(envelope, config.Token))
+			if err != nil {
+				return errReported
+			}
+			return nil
+		},
+	}
+}
+
+func readInvocation(source io.Reader) (request invocation, err error) {
+	content, err := io.ReadAll(io.LimitReader(source, maxInvocationBytes+1))
+	if err != nil {
+		return request, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(content, []byte("\uFEFF"))))
+	decoder.DisallowUnknownFields()
+	if len(content) > maxInvocationBytes || !utf8.Valid(content) || decoder.Decode(&request) != nil || decoder.More() || request.Action == "" {
+		return request, errInvocation.New()
+	}
+	return request, nil
+}
+
+func (i invocation) do(ctx context.Context, config kernelConfig) (siyuan.Result, error) {
+	action, found := siyuan.Find(i.Action)
+	if !found {
+		var names []string
+		for _, action := range siyuan.Actions() {
+			names = append(names, action.Name)
+		}
+		return siyuan.Result{}, errUnknownAction.New(i.Action, names)
+	}
+	args, err := action.Params.Parse(i.Params)
+	if err == nil && action.Writes(args) {
+		err = i.requireConsent()
+	}
+	if err != nil {
+		return siyuan.Result{}, err
+	}
+	kernel, err := config.client()
+	if err != nil {
+		return siyuan.Result{}, err
+	}
+	millis := cmp.Or(config.TimeoutMs, defaultInvokeMillis)
+	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(millis)*time.Millisecond, errInvokeTimeout.New(millis))
+	defer cancel()
+	request := &siyuan.Request{Client: kernel, Args: args, DefaultLimit: int(config.DefaultLimit), MaxLimit: int(config.MaxLimit)}
+	if !action.Writes(args) {
+		return action.Read(ctx, request)
+	}
+	change, err := action.Plan(ctx, request)
+	if err != nil {
+		return siyuan.Result{}, err
+	}
+	return kernel.Apply(ctx, change)
+}
+
+// requireConsent is the one place where these flags count: the caller holds the token, so it could write anyway.
+func (i invocation) requireConsent() error {
+	flags, err := siyuan.ParseObject(i.Params)
+	switch confirmed := flags["confirmed"] == true; {
+	case i.Action == "sql_query" && (!confirmed || flags["allowWrite"] != true):
+		return errSQLUnconfirmed.New()
+	case !confirmed:
+		return errUnconfirmed.New(i.Action)
+	}
+	return err
+}
+
+func failureEnvelope(action string, err error) siyuan.Envelope {
+	first := diag.From(err)[0]
+	envelope := siyuan.Result{Summary: first.Message, Text: siyuan.Explain(err)}.Envelope(action)
+	envelope.OK, envelope.Meta["code"] = false, first.Code
+	return envelope
+}
+
+func withoutToken(envelope siyuan.Envelope, token string) string {
+	encoded := siyuan.JSON(token)
+	encoded = encoded[1 : len(encoded)-1]
+	if len(token) < shortestHiddenToken || !strings.Contains(siyuan.JSON(envelope), encoded) {
+		return siyuan.JSON(envelope)
+	}
+	envelope.Warnings = append(envelope.Warnings, warnTokenHidden.New().Message)
+	return strings.ReplaceAll(siyuan.JSON(envelope), encoded, "[token]")
+}

@@ -1,0 +1,50 @@
+package tools
+
+import (
+	"encoding/json"
+	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/siyuan"
+)
+
+const noParameters = `{"type":"object","properties":{}}`
+
+var (
+	errBadSchema = diag.Define(diag.Error, "tools.bad-schema",
+		"The parameters of {tool} are not a usable JSON Schema: {cause}", "{tool} 的 parameters 不是可用的 JSON Schema：{cause}")
+	errBadArguments = diag.Define(diag.Error, "tools.bad-arguments",
+		"The arguments do not fit the schema of {tool}: {cause}", "参数不符合 {tool} 的 schema：{cause}")
+)
+
+// validated makes a tool whose arguments must fit its JSON Schema before they reach next.
+func validated(schema chat.ToolSchema, next func(json.RawMessage) (job, error)) *tool {
+	if schema.Parameters == nil {
+		schema.Parameters = json.RawMessage(noParameters)
+	}
+	resolve := sync.OnceValues(func() (*jsonschema.Resolved, error) {
+		var parsed jsonschema.Schema
+		if err := json.Unmarshal(schema.Parameters, &parsed); err != nil {
+			return nil, err
+		}
+		return parsed.Resolve(nil)
+	})
+	return &tool{schema, func(arguments json.RawMessage) (job, error) {
+		resolved, err := resolve()
+		if err != nil {
+			return job{}, errBadSchema.New(schema.Name, err)
+		}
+		given, err := siyuan.ParseObject(arguments)
+		if err != nil {
+			return job{}, err
+		}
+		if err := resolved.Validate(given); err != nil {
+			return job{}, errBadArguments.New(schema.Name, strings.TrimPrefix(err.Error(), "validating root: "))
+		}
+		return next(arguments)
+	}}
+}
