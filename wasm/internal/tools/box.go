@@ -129,7 +129,11 @@ func (b *Box) Call(ctx context.Context, calls []chat.ToolCall) []Trace {
 
 // Step runs a workflow's tool step. Its result is for a template, so it is never cut.
 func (b *Box) Step(ctx context.Context, name string, arguments json.RawMessage) Trace {
-	return prepare(slices.Concat(b.forSteps, b.forModel), name, string(arguments)).trace(ctx, name, string(arguments))
+	tools := slices.Concat(b.forSteps, b.forModel)
+	if at := slices.IndexFunc(tools, func(t *tool) bool { return t.Name == name }); at >= 0 {
+		arguments = retyped(arguments, tools[at].Parameters)
+	}
+	return prepare(tools, name, string(arguments)).trace(ctx, name, string(arguments))
 }
 
 // prepare turns a mistake into a job that fails, so that it is reported like any other failure.

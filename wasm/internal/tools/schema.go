@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tidwall/gjson"
 
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
@@ -47,4 +48,21 @@ func validated(schema chat.ToolSchema, next func(json.RawMessage) (job, error)) 
 		}
 		return next(arguments)
 	}}
+}
+
+// retyped reads "5" as 5, and so on, where the schema wants no text: a step's templates give nothing else.
+func retyped(arguments, schema json.RawMessage) json.RawMessage {
+	given, err := siyuan.ParseObject(arguments)
+	if err != nil {
+		return arguments
+	}
+	for name, property := range gjson.GetBytes(schema, "properties").Map() {
+		text, isText := given[name].(string)
+		switch wanted := property.Get("type").Str; {
+		case !isText || wanted == "" || wanted == "string" || !gjson.Valid(text):
+		case wanted != "array" || gjson.Parse(text).IsArray():
+			given[name] = json.RawMessage(text)
+		}
+	}
+	return json.RawMessage(siyuan.JSON(given))
 }
