@@ -18,11 +18,13 @@ var (
 	noValue      = diag.Define(diag.Error, "skill.no-value", "--{name} needs a value: {expected}", "--{name} 需要一个值：{expected}")
 	repeatedFlag = diag.Define(diag.Error, "skill.repeated-flag", "--{name} is given twice", "--{name} 出现了两次").
 			WithFix("Give it once, with quotes around a value that has spaces.", "请只写一次；含空格的值请加引号。")
+	emptyValue = diag.Define(diag.Error, "skill.empty-value", "--{name} is `{template}`, which comes to nothing", "--{name} 的值 `{template}` 结果为空").
+			WithFix("Type the value itself. A remembered name has no value until a run in this note stores it.", "请直接填写值。remember 的名字要在本笔记中成功运行一次后才有值。")
 	openQuote = diag.Define(diag.Error, "skill.unclosed-quote", "the quote in the value of --{name} is never closed", "--{name} 的值缺少结尾的引号")
 )
 
 // flagWord captures a flag's dashes, name, equals sign and value.
-var flagWord = pattern(`(?s)^(--|[-—–－]*[—–－]-?)([\pL_][\pL\pN_-]*)([=＝:：]?)(.*)$`)
+var flagWord = pattern(`(?s)^(--?|[-—–－]*[—–－]-?)([\pL_][\pL\pN_-]*)([=＝:：]?)(.*)$`)
 
 // Arguments is what a user or a calling skill gave.
 type Arguments struct {
@@ -57,6 +59,7 @@ func (b Bound) Variables() map[string]any {
 // binder reads one command line.
 type binder struct {
 	*Skill
+	render   func(template string) (string, error)
 	now      time.Time
 	typed    map[string]string
 	free     []word
@@ -66,15 +69,7 @@ type binder struct {
 // Bind checks arguments against the skill's parameters and reports all that is wrong at once.
 // render expands a {{ template }} that was typed or is a default; when it is nil, they stay text.
 func (s *Skill) Bind(args Arguments, render func(template string) (string, error), now time.Time) (Bound, error) {
-	b := &binder{Skill: s, now: now, typed: map[string]string{}}
-	expand := func(text string) string {
-		if render == nil || !hasTemplate(text) {
-			return text
-		}
-		rendered, err := render(text)
-		b.problems = append(b.problems, diag.From(err)...)
-		return rendered
-	}
+	b := &binder{Skill: s, render: render, now: now, typed: map[string]string{}}
 	words := append(splitWords(args.Typed), argvWords(args.Argv)...)
 	b.readLine(words)
 	bound := Bound{Values: map[string]any{}, Raw: joinWords(words), Words: joinWords(b.free)}
@@ -82,20 +77,39 @@ func (s *Skill) Bind(args Arguments, render func(template string) (string, error
 		bound.Words = b.free[0].text
 	}
 	if !s.verbatim {
-		bound.Words = expand(bound.Words)
+		bound.Words, _ = b.expand(bound.Words)
 	}
 	values := b.resolveNames(args.Values)
 	for _, param := range s.Params {
 		text, given := values[param.Name]
 		if !given {
-			if text, given = b.typed[param.Name]; !given {
-				text = param.Default
-			}
-			text = expand(text)
+			text, given = b.typedOrDefault(param)
 		}
 		b.set(&bound, param, text, given)
 	}
 	return bound, b.problems.Err()
+}
+
+func (b *binder) expand(text string) (expanded string, ok bool) {
+	if b.render == nil || !hasTemplate(text) {
+		return text, true
+	}
+	expanded, err := b.render(text)
+	b.problems = append(b.problems, diag.From(err)...)
+	return expanded, err == nil
+}
+
+func (b *binder) typedOrDefault(param Param) (text string, given bool) {
+	typed, given := b.typed[param.Name]
+	if !given {
+		text, _ = b.expand(param.Default)
+		return text, false
+	}
+	text, ok := b.expand(typed)
+	if ok && hasTemplate(typed) && strings.TrimSpace(text) == "" {
+		b.problems = append(b.problems, emptyValue.New(param.Name, typed))
+	}
+	return text, true
 }
 
 func (b *binder) resolveNames(values map[string]string) map[string]string {
@@ -158,34 +172,34 @@ func (b *binder) readLine(words []word) {
 	}
 }
 
-type flag struct {
+type typedFlag struct {
 	name, value        string
 	hasValue, unclosed bool
 }
 
-func (b *binder) flagIn(w word) *flag {
+func (b *binder) flagIn(w word) *typedFlag {
 	parts := flagWord().FindStringSubmatch(w.text)
 	if w.quoted || parts == nil {
 		return nil
 	}
-	found := &flag{name: parts[2], value: parts[4], hasValue: parts[3] != "" || parts[4] != "", unclosed: w.unclosed}
+	found := &typedFlag{name: parts[2], value: parts[4], hasValue: parts[3] != "" || parts[4] != "", unclosed: w.unclosed}
 	if _, known := b.param(found.name); known {
 		return found
 	}
 	// Chinese is typed without spaces: --assignee张三.
 	if cut := strings.IndexFunc(found.name, func(r rune) bool { return r > '~' }); cut > 0 {
 		if _, known := b.param(found.name[:cut]); known {
-			return &flag{name: found.name[:cut], value: found.name[cut:] + parts[3] + parts[4], hasValue: true}
+			return &typedFlag{name: found.name[:cut], value: found.name[cut:] + parts[3] + parts[4], hasValue: true}
 		}
 	}
-	if parts[1] != "--" && !isASCII(found.name) && diag.Nearest(found.name, b.paramNames()) == "" {
-		return nil // a dash in a Chinese sentence
+	if parts[1] == "-" || parts[1] != "--" && !isASCII(found.name) && diag.Nearest(found.name, b.paramNames()) == "" {
+		return nil // a dash in a sentence
 	}
 	return found
 }
 
 // readFlag records a flag, and returns how many of the following words were its value.
-func (b *binder) readFlag(f flag, following []word) (used int) {
+func (b *binder) readFlag(f typedFlag, following []word) (used int) {
 	param, known := b.param(f.name)
 	if positive, negated := strings.CutPrefix(f.name, "no-"); !known && negated && !f.hasValue {
 		param, _ = b.param(positive)

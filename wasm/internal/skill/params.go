@@ -32,7 +32,7 @@ var (
 	// usageType captures <type>, or a bare a|b|c, or a bare word.
 	usageType = pattern(`^(?:[ =\p{Zs}]*[<＜\[{]([^>＞\]}]+)[>＞\]}]` +
 		`|[ =\p{Zs}]+((?:[\w.-]+(?:\\?\||｜))+[\w.-]+|(?:[\pL\pN.-]+(?:\\?\||｜))+[\pL\pN.-]+|\w[\w-]*|\pL+` + "`" + `))`)
-	usageDefault = pattern(`(?i)(?:默认值?(?:为|是)?[:：]?|\bdefaults?(?: to\b| is\b| ?[:：=])|[(,;] ?default\b)[\s\p{Zs}]*` +
+	usageDefault = pattern(`(?i)(?:默认值?(?:为|是)?[:：]?|\bdefaults?(?: to\b| is\b| ?[:：=])|[(（,;] ?default\b(?: to\b| is\b| ?[:：=])?)[\s\p{Zs}]*` +
 		"(?:[`\"“「']([^`\"”」']*)[`\"”」']|([^,，。;；()（）|]*))")
 	usageRequired = pattern(`(?i)(?:^|[^非不])必[填需选]|(?:^|[(（\[,.;] ?)required\b`)
 )
@@ -66,7 +66,7 @@ func (l *loader) readParams(e entry) {
 	l.Params = []Param{}
 	for _, item := range l.entries(e) {
 		param := Param{Name: strings.TrimPrefix(item.key, "--")}
-		fields := map[string]entry{"type": item} // `due: date`
+		fields := map[string]entry{"type": {"type", item.keyNode, item.Node}} // `due: date`
 		if item.Kind != yaml.ScalarNode || item.isEmpty() {
 			fields = l.fields(item, names(paramTerms)...)
 		}
@@ -164,11 +164,15 @@ func (l *loader) usageParam(name, rest string) Param {
 }
 
 func cutPlaceholder(text string) (placeholder, rest string) {
-	found := usageType().FindStringSubmatch(strings.Replace(text, "` <", " <", 1))
+	rest = text
+	if afterMarks := strings.TrimLeft(text, "`*"); strings.HasPrefix(afterMarks, " <") || strings.HasPrefix(afterMarks, " `<") {
+		rest = strings.TrimLeft(afterMarks, " `") // `--due` <date>
+	}
+	found := usageType().FindStringSubmatch(rest)
 	if found == nil {
 		return "", text
 	}
-	rest = strings.Replace(text, "` <", " <", 1)[len(found[0]):]
+	rest = rest[len(found[0]):]
 	word := strings.TrimSuffix(found[2], "`")
 	// In "--brief keep it short", the first word belongs to the description.
 	beginsSentence := len(rest) > 1 && rest[0] == ' ' && rest[1] >= 'a' && rest[1] <= 'z'

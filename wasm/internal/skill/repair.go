@@ -76,7 +76,7 @@ func (l *loader) repairIndent(line *yamlLine) {
 	if rest == "" {
 		line.text = ""
 	} else if indent != "" && indent[0] != ' ' {
-		spaces := strings.NewReplacer("\t", "  ", "\u3000", "  ", "\u00a0", " ").Replace(indent)
+		spaces := strings.NewReplacer("\t", "  ", "\u3000", "  ", "\u00a0", " ", "\u200b", "", "\ufeff", "").Replace(indent)
 		line.text, line.keyShift = spaces+rest, len(spaces)-utf8.RuneCountInString(indent)
 		l.report(oddIndent.New(), line.start).FixedLine = line.text
 	}
@@ -151,9 +151,10 @@ func (l *loader) misreadValue(key, value string, more []yamlLine) (whole, mark s
 	if blockHeader().MatchString(value) {
 		return "", ""
 	}
-	pieces := []string{value}
+	pieces, isProse := []string{value}, slices.Contains(proseKeys, key)
 	for _, line := range more {
-		if next := keyLine().FindStringSubmatch(line.text); next != nil && (slices.Contains(keyNames, next[2]) || value == "" && len(next[2]) == 2) {
+		next := keyLine().FindStringSubmatch(line.text)
+		if next != nil && (!isProse || slices.Contains(keyNames, next[2]) || value == "" && len(next[2]) == 2) {
 			return "", "" // a key that is indented by mistake, or a language code
 		}
 		if text := strings.TrimSpace(line.text); text != "" && text[0] != '#' {
@@ -161,7 +162,6 @@ func (l *loader) misreadValue(key, value string, more []yamlLine) (whole, mark s
 		}
 	}
 	whole = strings.TrimSpace(strings.Join(pieces, " "))
-	isProse := slices.Contains(proseKeys, key)
 	switch {
 	case whole == "" || !isProse && whole[0] == '#' || value == "" && whole[0] == '-':
 		return "", ""

@@ -83,11 +83,14 @@ func pattern(expression string) func() *regexp.Regexp {
 }
 
 func trimSpan(span diag.Span) diag.Span {
-	text := strings.TrimRightFunc(span.Text(), unicode.IsSpace)
+	text := strings.TrimRightFunc(span.Text(), isBlank)
 	return span.Slice(len(text)-len(trimLeft(text)), len(text))
 }
 
-func trimLeft(s string) string { return strings.TrimLeftFunc(s, unicode.IsSpace) }
+func trimLeft(s string) string { return strings.TrimLeftFunc(s, isBlank) }
+
+// isBlank also covers the zero-width characters that come along with text copied from an editor.
+func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
 func isASCII(s string) bool { return len(s) == utf8.RuneCountInString(s) }
 

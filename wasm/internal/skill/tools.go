@@ -15,13 +15,17 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 )
 
-const maxTools = 200
+const (
+	maxTools  = 200
+	toolFixEn = "Name a built-in tool, or a script in the tools folder."
+	toolFixZh = "请填写内置工具，或 tools 文件夹中脚本的名字。"
+)
 
 var (
 	unknownTool = diag.Define(diag.Warning, "skill.unknown-tool", "there is no tool named {name}, so it grants nothing", "没有名为 {name} 的工具，此项不授予任何权限").
-			WithFix("Use a built-in tool, or add tools/{name}.js.", "请使用内置工具，或添加 tools/{name}.js。")
+			WithFix(toolFixEn, toolFixZh)
 	missingTool = diag.Define(diag.Error, "skill.missing-tool", "the skill needs the tool {name}, which does not exist", "技能需要工具 {name}，但它不存在").
-			WithFix("Use a built-in tool, or add tools/{name}.js.", "请使用内置工具，或添加 tools/{name}.js。")
+			WithFix(toolFixEn, toolFixZh)
 	tooManyTools = diag.Define(diag.Error, "skill.too-many-tools", "the skill passes the limit of 200 tools", "技能的工具超过 200 个的上限")
 	badToolsJSON = diag.Define(diag.Error, "skill.bad-tools-json", "the tools section is not valid JSON: {cause}", "tools 区块不是有效的 JSON：{cause}").
 			WithFix("Put keys and text in straight double quotes, with no comma after the last item.", "键和文本请用英文双引号，最后一项后面不要加逗号。")

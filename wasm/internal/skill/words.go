@@ -2,7 +2,6 @@ package skill
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -81,7 +80,7 @@ func (s wordScanner) closeQuote(from int, quote rune) (inner string, end int) {
 
 func (s wordScanner) breaksAt(at int) bool {
 	r, _ := utf8.DecodeRuneInString(s.line[at:])
-	return at == len(s.line) || unicode.IsSpace(r)
+	return at == len(s.line) || isBlank(r)
 }
 
 // step passes one character, or one whole {{ template }}.
