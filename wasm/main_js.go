@@ -8,10 +8,11 @@ import (
 
 	"siyuan-copilot/wasm/internal/api"
 	"siyuan-copilot/wasm/internal/bridge"
+	"siyuan-copilot/wasm/internal/script"
 )
 
 func main() {
-	engine := api.Handler{Transport: bridge.Transport{}, Ask: bridge.Ask}
+	engine := api.Handler{Transport: bridge.Transport{}, Scripts: script.New(), Ask: bridge.Ask}
 	workers.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := bridge.Context(r.Context())
 		defer cancel()

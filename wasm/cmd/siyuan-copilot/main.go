@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 
@@ -37,7 +36,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(invokeCommand())
+	root.AddCommand(runCommand(), renderCommand(), invokeCommand())
 	return root
 }
 
@@ -47,8 +46,8 @@ func report(err error) {
 	switch {
 	case errors.Is(err, errReported):
 	case errors.As(err, &list), errors.As(err, &one):
-		fmt.Fprint(os.Stderr, diag.From(err).Report())
+		say("%s", diag.From(err).Report())
 	default:
-		fmt.Fprintln(os.Stderr, "error:", err)
+		say("error: %v\n", err)
 	}
 }

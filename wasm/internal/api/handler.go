@@ -8,10 +8,16 @@ import (
 	"sync"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/script"
 )
 
 // routes is mirrored by web/engine/routes.ts.
-var routes = map[string]route{}
+var routes = map[string]route{
+	"/library":  replying(listSkills),
+	"/run":      streaming(runSkill),
+	"/render":   replying(renderSkill),
+	"/markdown": replying(cleanMarkdown),
+}
 
 var (
 	unknownRoute = diag.Define(diag.Error, "api.unknown-route", "the engine has no route {path}", "引擎没有 {path} 接口").
@@ -22,14 +28,9 @@ var (
 // Handler serves the engine's routes.
 type Handler struct {
 	Transport http.RoundTripper
+	Scripts   script.Runtime
 	// Ask puts a question to the page.
 	Ask func(ctx context.Context, method string, question, answer any) error
-}
-
-// call is one request's surroundings.
-type call struct {
-	Handler
-	Environment
 }
 
 type route func(ctx context.Context, c call, request json.RawMessage, send func(any)) error

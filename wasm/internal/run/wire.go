@@ -19,12 +19,23 @@ type Request struct {
 	Args string `json:"args,omitempty"`
 	// Argv is the same, already split by a shell.
 	Argv []string `json:"argv,omitempty"`
+	// Literal is set when a model wrote Args, so that a template in them stays text.
+	Literal bool `json:"literal,omitempty"`
 	// Values come from the form, and win over Args.
 	Values map[string]string `json:"values,omitempty"`
 	Input  Input             `json:"input"`
 	// Model stands in for the skill's own model preference.
 	Model       string       `json:"model,omitempty"`
 	Refinements []Refinement `json:"refinements,omitempty"`
+	// Reuse is that of an earlier attempt's Result or Failure.
+	Reuse map[string]StepResult `json:"reuse,omitempty"`
+}
+
+// StepResult is what a workflow step came to. Its key covers all that the step was given.
+type StepResult struct {
+	Text     string            `json:"text"`
+	Data     json.RawMessage   `json:"data,omitempty"`
+	Remember map[string]string `json:"remember,omitempty"`
 }
 
 // Input is the text around the place of a run, as Markdown. The engine picks from it by the skill's scope.
@@ -36,9 +47,10 @@ type Input struct {
 	Above   string `json:"above,omitempty"`
 	BlockID string `json:"blockId,omitempty"`
 	DocID   string `json:"docId,omitempty"`
-	// Document, Title and Attrs are for a host with no kernel to ask.
+	// Document, Title, Path and Attrs are for a host with no kernel to ask.
 	Document string            `json:"document,omitempty"`
 	Title    string            `json:"title,omitempty"`
+	Path     string            `json:"path,omitempty"`
 	Attrs    map[string]string `json:"attrs,omitempty"`
 }
 
@@ -54,7 +66,7 @@ type Refinement struct {
 type Event struct {
 	// At is milliseconds since the run began.
 	At int64 `json:"at"`
-	// Step is the path of the workflow step or nested skill that this comes from; empty for the run itself.
+	// Step is the path of the workflow step, nested skill or part of a long note that this comes from; empty for the run itself.
 	Step string `json:"step,omitempty"`
 
 	Start *Start `json:"start,omitempty"`
@@ -92,9 +104,21 @@ type Start struct {
 
 // ModelRequest is what one model call sends.
 type ModelRequest struct {
-	Messages        []chat.Message `json:"messages"`
-	Tools           []string       `json:"tools,omitempty"`
-	EstimatedTokens int            `json:"estimatedTokens"`
+	Messages []chat.Message `json:"messages"`
+	Tools    []OfferedTool  `json:"tools,omitempty"`
+	// Schema is for the server's JSON mode.
+	Schema          json.RawMessage `json:"schema,omitempty"`
+	Temperature     *float64        `json:"temperature,omitempty"`
+	TopP            *float64        `json:"topP,omitempty"`
+	MaxTokens       *int            `json:"maxTokens,omitempty"`
+	EstimatedTokens int             `json:"estimatedTokens"`
+}
+
+// OfferedTool is a tool as the model sees it.
+type OfferedTool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
 }
 
 // ModelReply is what one model call came to.
@@ -145,6 +169,8 @@ type Result struct {
 	// Remember holds attributes for the host to set on the note.
 	Remember map[string]string `json:"remember,omitempty"`
 	Usage    chat.Usage        `json:"usage"`
+	// Reuse lets a Refinement skip the workflow's steps.
+	Reuse map[string]StepResult `json:"reuse,omitempty"`
 }
 
 // Failure ends a run that has no whole answer.
@@ -154,6 +180,8 @@ type Failure struct {
 	Partial string `json:"partial,omitempty"`
 	// Missing names the required parameters that have no value, so that the host can open its form.
 	Missing []string `json:"missing,omitempty"`
+	// Reuse lets a retry skip the workflow's steps that succeeded.
+	Reuse map[string]StepResult `json:"reuse,omitempty"`
 }
 
 // Confirmation is a yes-or-no question that the engine asks before a run goes on.

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+// console puts the engine's questions to the terminal. With no terminal the answer is no, unless --yes was given.
+type console struct {
+	yes   bool
+	lines *bufio.Reader
+}
+
+func newConsole(yes bool) *console {
+	c := &console{yes: yes}
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		c.lines = bufio.NewReader(os.Stdin)
+	}
+	return c
+}
+
+// say keeps the escape codes in a note or a model's words from redrawing a question.
+func say(format string, values ...any) {
+	fmt.Fprint(os.Stderr, strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, fmt.Sprintf(format, values...)))
+}
+
+func (c *console) ask(ctx context.Context, prompt string) (string, error) {
+	say("%s ", prompt)
+	typed := make(chan string, 1)
+	go func() {
+		line, _ := c.lines.ReadString('\n') // the end of input is an empty answer
+		typed <- strings.TrimSpace(line)
+	}()
+	select {
+	case line := <-typed:
+		return line, nil
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+func (c *console) confirm(ctx context.Context, confirmation run.Confirmation) (bool, error) {
+	say("%s\n", confirmation.Question.Message)
+	if c.yes || c.lines == nil {
+		return c.yes, nil
+	}
+	answer, err := c.ask(ctx, "[y]es or [n]o?")
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)), err
+}
+
+func (c *console) consent(ctx context.Context, request tools.ConsentRequest) (tools.Decision, error) {
+	say("/%s wants to: %s\n", request.Skill, request.Summary.En)
+	if c.yes {
+		return tools.AllowOnce, nil
+	}
+	if c.lines == nil {
+		say("Denied, since there is no terminal to ask. Allow it with --yes.\n")
+		return tools.Deny, nil
+	}
+	sayLines("- ", request.Before)
+	sayLines("+ ", request.After)
+	if request.Irreversible != nil {
+		say("%s\n", request.Irreversible.En)
+	}
+	prompt, forRun := "Allow: [y]es or [n]o?", slices.Contains(request.Choices, tools.AllowRun)
+	if forRun {
+		prompt = "Allow: [y]es, for this [r]un, or [n]o?"
+	}
+	answer, err := c.ask(ctx, prompt)
+	switch answer = strings.ToLower(answer); {
+	case answer == "y" || answer == "yes":
+		return tools.AllowOnce, err
+	case answer == "r" && forRun:
+		return tools.AllowRun, err
+	}
+	return tools.Deny, err
+}
+
+func sayLines(mark, text string) {
+	for line := range strings.Lines(text) {
+		say("%s%s\n", mark, strings.TrimSuffix(line, "\n"))
+	}
+}
+
+func (c *console) askUser(ctx context.Context, question tools.Question) (string, error) {
+	say("/%s asks: %s\n", question.Skill, question.Text)
+	if c.lines == nil {
+		say("Not answered, since there is no terminal.\n")
+		return "", nil
+	}
+	sayLines("- ", strings.Join(question.Options, "\n"))
+	return c.ask(ctx, ">")
+}
+
+// show prints what a user should know of a run on standard error.
+func show(event run.Event) {
+	switch {
+	case event.Start != nil:
+		say("%s", event.Start.Skill.Diagnostics.Report())
+	case event.Notice != nil:
+		say("%s", diag.List{event.Notice}.Report())
+	case event.State != nil:
+		say("step %s: %s\n", strings.TrimPrefix(event.Step+"/"+event.State.ID, "/"), event.State.Status)
+	case event.Progress != nil && event.Progress.Done > 0:
+		say("part %d of %d\n", event.Progress.Done, event.Progress.Total)
+	case event.Tool != nil:
+		say("tool %s (%d ms)\n", event.Tool.Name, event.Tool.Millis)
+		sayLines("  ", strings.Join(event.Tool.Logs, "\n"))
+		say("%s", event.Tool.Diagnostics.Report())
+	}
+}

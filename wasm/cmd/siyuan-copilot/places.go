@@ -1,0 +1,27 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"siyuan-copilot/wasm/internal/api"
+	"siyuan-copilot/wasm/internal/skill"
+)
+
+// places is a folder of skills, the tools/ beside it, and the bundled skills.
+func places(dir string) (skill.Places, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return skill.Places{}, err
+	}
+	if info, err := os.Stat(dir); err != nil {
+		return skill.Places{}, fmt.Errorf("the skills folder cannot be opened: %w", err)
+	} else if !info.IsDir() {
+		return skill.Places{}, fmt.Errorf("%s is a file; name the folder that holds the skills", dir)
+	}
+	found := api.WorkspacePlaces(context.Background(), nil)
+	found.User, found.Tools = os.DirFS(absolute), os.DirFS(filepath.Join(filepath.Dir(absolute), "tools"))
+	return found, nil
+}

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"siyuan-copilot/wasm/internal/api"
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/script"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+// runnerFlags are those of every command that runs a skill.
+type runnerFlags struct {
+	endpointFlags
+	skills, model, now string
+	yes                bool
+}
+
+func (f *runnerFlags) add(command *cobra.Command) {
+	f.endpointFlags.add(command)
+	command.Flags().StringVar(&f.skills, "skills", "", "folder of skills (default: those of the SiYuan at $SIYUAN_BASE_URL, and the bundled ones)")
+	command.Flags().StringVar(&f.model, "model", "", "model to use, whatever the skill prefers")
+	command.Flags().StringVar(&f.now, "now", "", "fix the clock and time zone, as in 2024-06-10T09:00:00+08:00")
+	command.Flags().BoolVarP(&f.yes, "yes", "y", false, "agree to every write and question")
+}
+
+func (f *runnerFlags) runner(ctx context.Context) (*run.Runner, error) {
+	if f.contextTokens != 0 && f.model == "" {
+		return nil, errors.New("--context needs --model")
+	}
+	now, err := run.Clock(f.now)
+	if err != nil {
+		return nil, err
+	}
+	kernel, err := kernelFromEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	library := api.WorkspacePlaces(ctx, kernel)
+	if f.skills != "" {
+		library, err = places(f.skills)
+	}
+	user := newConsole(f.yes)
+	return &run.Runner{
+		Places: library, Chat: &chat.Client{Transport: http.DefaultTransport}, Models: f.settings(f.model), Now: now, Confirm: user.confirm,
+		Tools: tools.Host{Kernel: kernel, Transport: http.DefaultTransport, Scripts: script.New(), Consent: user.consent, AskUser: user.askUser},
+	}, err
+}
+
+// runFlags are those of run and render.
+type runFlags struct {
+	runnerFlags
+	input  string
+	attrs  map[string]string
+	asJSON bool
+}
+
+// skillCommand makes a command of the form `NAME ID [flags] [-- SKILL ARGUMENTS]`.
+func skillCommand(name, short string, do func(context.Context, *run.Runner, run.Request, *runFlags) error) *cobra.Command {
+	var f runFlags
+	command := &cobra.Command{Use: name + " ID [flags] [-- SKILL ARGUMENTS]", Short: short}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if len(args) == 0 || command.ArgsLenAtDash() == 0 {
+			return fmt.Errorf("name a skill, as in: siyuan-copilot %s todo-extractor --input notes.md", name)
+		}
+		runner, err := f.runner(command.Context())
+		if err != nil {
+			return err
+		}
+		input, err := readInput(f.input)
+		if err != nil {
+			return err
+		}
+		input.Attrs = f.attrs
+		return do(command.Context(), runner, run.Request{Skill: args[0], Argv: args[1:], Input: input, Model: f.model}, &f)
+	}
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w (the skill's own arguments go after --)", err)
+	})
+	f.add(command)
+	command.Flags().StringVar(&f.input, "input", "", "file with the text to work on, or - for standard input")
+	command.Flags().StringToStringVar(&f.attrs, "attr", nil, "an attribute of the note, as in custom-last-meeting-date=2024-06-03")
+	command.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
+	return command
+}
+
+// readInput gives the text for every scope.
+func readInput(file string) (input run.Input, err error) {
+	if file == "" {
+		return input, nil
+	}
+	source := os.Stdin
+	if file != "-" {
+		if source, err = os.Open(file); err != nil {
+			return input, err
+		}
+		defer source.Close()
+		input.Path, input.Title = file, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	}
+	// The limit is on the text, which UTF-16 and CRLF can each double in a file.
+	const largestFile = 4 * run.MaxInput
+	data, err := io.ReadAll(io.LimitReader(source, largestFile+1))
+	if err != nil {
+		return input, err
+	}
+	if len(data) > largestFile {
+		return input, run.InputTooLarge.New()
+	}
+	text, err := skill.Decode(file, data)
+	text = strings.Trim(text, "\n")
+	input.Selection, input.Block, input.Document = text, text, text
+	return input, err
+}
+
+func runCommand() *cobra.Command {
+	return skillCommand("run", "Run a skill and print its result", func(ctx context.Context, runner *run.Runner, request run.Request, f *runFlags) error {
+		result, failure := runner.Run(ctx, request, show)
+		switch {
+		case failure != nil && failure.Partial != "":
+			say("The answer so far, which is not whole:\n%s\n\n", failure.Partial)
+			fallthrough
+		case failure != nil:
+			return failure.Diagnostics
+		case f.asJSON:
+			return printJSON(result)
+		case result.Markdown == "":
+			return nil
+		}
+		_, err := fmt.Println(result.Markdown)
+		return err
+	})
+}
+
+func renderCommand() *cobra.Command {
+	return skillCommand("render", "Print the request that a skill would send, and call no model", func(ctx context.Context, runner *run.Runner, request run.Request, f *runFlags) error {
+		rendered, err := runner.Render(ctx, request, show)
+		if err != nil {
+			return err
+		}
+		if f.asJSON {
+			return printJSON(rendered)
+		}
+		for _, message := range rendered.Messages {
+			fmt.Printf("[%s]\n%s\n\n", message.Role, message.Content)
+		}
+		for _, tool := range rendered.Tools {
+			fmt.Printf("[tool %s]\n%s\n%s\n\n", tool.Name, tool.Description, tool.Parameters)
+		}
+		say("About %d tokens.\n", rendered.EstimatedTokens)
+		return nil
+	})
+}
+
+func printJSON(value any) error {
+	out := json.NewEncoder(os.Stdout)
+	out.SetEscapeHTML(false)
+	out.SetIndent("", "  ")
+	return out.Encode(value)
+}

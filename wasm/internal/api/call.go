@@ -1,0 +1,70 @@
+package api
+
+import (
+	"context"
+
+	"siyuan-copilot/skills"
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+const (
+	pluginFolder = "/data/plugins/copilot"
+	siyuanSkills = "/data/storage/ai/agent/skills"
+)
+
+// call is one request's surroundings.
+type call struct {
+	Handler
+	Environment
+}
+
+// kernel is nil on the standalone page.
+func (c call) kernel() *siyuan.Client {
+	if c.KernelURL == "" {
+		return nil
+	}
+	return &siyuan.Client{BaseURL: c.KernelURL, Transport: c.Transport}
+}
+
+// WorkspacePlaces is the library of the workspace behind a kernel. With no kernel it holds only the bundled skills.
+func WorkspacePlaces(ctx context.Context, kernel *siyuan.Client) skill.Places {
+	places := skill.Places{Bundled: skills.Bundled, KnownTools: tools.Known()}
+	if kernel != nil {
+		places.SiYuan, places.Parent = kernel.FS(ctx, siyuanSkills), kernel.FS(ctx, pluginFolder)
+		places.User, places.Tools = kernel.FS(ctx, pluginFolder+"/agents"), kernel.FS(ctx, pluginFolder+"/tools")
+	}
+	return places
+}
+
+func (c call) places(ctx context.Context) skill.Places {
+	places := WorkspacePlaces(ctx, c.kernel())
+	places.User, places.Tools = overlay(c.Files, "agents", places.User), overlay(c.Files, "tools", places.Tools)
+	return places
+}
+
+func (c call) runner(ctx context.Context) (*run.Runner, error) {
+	now, err := run.Clock(c.Now)
+	return &run.Runner{
+		Places:  c.places(ctx),
+		Chat:    &chat.Client{Transport: c.Transport, KernelURL: c.KernelURL},
+		Models:  c.Models,
+		Now:     now,
+		Confirm: asking[run.Confirmation, bool](c, "confirm"),
+		Tools: tools.Host{
+			Kernel: c.kernel(), Transport: c.Transport, Scripts: c.Scripts, Grants: c.Grants,
+			Consent: asking[tools.ConsentRequest, tools.Decision](c, "consent"),
+			AskUser: asking[tools.Question, string](c, "askUser"),
+		},
+	}, err
+}
+
+func asking[Question, Answer any](c call, method string) func(context.Context, Question) (Answer, error) {
+	return func(ctx context.Context, question Question) (answer Answer, err error) {
+		err = c.Ask(ctx, method, question, &answer)
+		return answer, err
+	}
+}

@@ -1,0 +1,158 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+var (
+	toolBudget = diag.Define(diag.Warning, "run.tool-budget",
+		"The model has used its {count} tool calls, and was asked to answer with what it has.", "模型已用完 {count} 次工具调用，现已要求它根据已有信息作答。").
+		WithFix("Raise max_tool_calls in the skill if it needs more.", "如需更多次数，请调大技能中的 max_tool_calls。")
+	repairing = diag.Define(diag.Info, "run.repairing", "The answer does not fit the skill's schema ({cause}); asking once more.", "回答不符合技能的结构要求（{cause}），正在重新请求一次。")
+	malformed = diag.Define(diag.Error, "run.malformed", "The model twice gave an answer that does not fit the skill's schema: {cause}", "模型两次给出的回答都不符合技能的结构要求：{cause}").
+			WithFix("Try again, or choose a larger model.", "请重试，或换一个更大的模型。")
+	emptyAnswer = diag.Define(diag.Error, "run.empty-answer", "The model gave an empty answer.", "模型的回答为空。").
+			WithFix("Try again, or choose another model.", "请重试，或换一个模型。")
+)
+
+// What the engine itself says to a model.
+const (
+	notRun      = "Not run: no tool calls are left."
+	answerNow   = "No tool calls are left. Give your final answer now, from what you have."
+	answerAgain = "\nAnswer again with only the corrected JSON."
+)
+
+// answer is a model's last word: its text, and for a JSON skill the valid data in it.
+type answer struct {
+	text string
+	data json.RawMessage
+}
+
+// conversation is the one loop: ask, call tools, repeat.
+type conversation struct {
+	*job
+	chat.Request
+	// part is the Step of the events, for a part of a long note.
+	part string
+	// plain asks for text from a skill that otherwise asks for JSON.
+	plain     bool
+	toolCalls int
+}
+
+// opening builds the first request from the variables, whose `selection` is the input.
+func (j *job) opening(ctx context.Context, vars map[string]any) (chat.Request, error) {
+	input, _ := vars["selection"].(string)
+	system, user, err := j.skill.Messages(ctx, vars, j.bound, input, j.Now)
+	request := j.plainRequest(user)
+	if system != "" {
+		request.Messages = slices.Insert(request.Messages, 0, chat.Message{Role: "system", Content: system})
+	}
+	if j.skill.MaxToolCalls > 0 {
+		request.Tools = j.box.Schemas()
+	}
+	if spec := j.skill.Output; spec != nil {
+		appendToPrompt(request, spec.Instruction())
+		// A server that holds the reply to a schema leaves no way to call a tool.
+		if len(request.Tools) == 0 {
+			request.Schema = spec.Schema()
+		}
+	}
+	return request, err
+}
+
+func (j *job) plainRequest(prompt string) chat.Request {
+	return chat.Request{
+		Messages:    []chat.Message{{Role: "user", Content: prompt}},
+		Temperature: j.skill.Temperature, TopP: j.skill.TopP, MaxTokens: j.skill.MaxTokens,
+	}
+}
+
+func appendToPrompt(request chat.Request, text string) {
+	request.Messages[len(request.Messages)-1].Content += "\n\n" + text
+}
+
+func (j *job) withRefinements(request chat.Request) chat.Request {
+	for _, refinement := range j.request.Refinements {
+		request.Messages = append(request.Messages,
+			chat.Message{Role: "assistant", Content: refinement.Reply}, chat.Message{Role: "user", Content: refinement.Instruction})
+	}
+	return request
+}
+
+// hold talks until there is an answer. Beside an error it returns the text that did arrive.
+func (c *conversation) hold(ctx context.Context) (answer, error) {
+	text, err := c.untilText(ctx)
+	spec := c.skill.Output
+	if err == nil && blank(text) && (spec == nil || c.plain) {
+		err = emptyAnswer.New()
+	}
+	if err != nil || spec == nil || c.plain {
+		return answer{text: text}, err
+	}
+	data, err := spec.Read(text)
+	if err == nil {
+		return answer{text, data}, nil
+	}
+	c.emit(Event{Notice: repairing.New(err)})
+	c.say(err.Error() + answerAgain)
+	c.NoToolCalls, c.Schema = true, spec.Schema()
+	if text, err = c.untilText(ctx); err != nil {
+		return answer{}, err
+	}
+	if data, err = spec.Read(text); err != nil {
+		return answer{}, malformed.New(err)
+	}
+	return answer{text, data}, nil
+}
+
+func (c *conversation) untilText(ctx context.Context) (string, error) {
+	for {
+		reply, err := c.stream(ctx, c.target, c.Request, c.emit)
+		calls := reply.Message.ToolCalls
+		if err != nil {
+			return reply.Message.Content, err
+		}
+		if len(calls) == 0 || c.NoToolCalls {
+			reply.Message.ToolCalls = nil
+			c.Messages = append(c.Messages, reply.Message)
+			return strings.Trim(reply.Message.Content, "\n"), nil
+		}
+		c.Messages = append(c.Messages, reply.Message)
+		c.callTools(ctx, calls)
+		if c.toolCalls >= c.skill.MaxToolCalls || c.callsLeft() <= 1 {
+			c.emit(Event{Notice: toolBudget.New(c.toolCalls)})
+			c.say(answerNow)
+			c.NoToolCalls = true
+		}
+	}
+}
+
+// callTools answers every call, also those past the budget: servers refuse a history with one left open.
+func (c *conversation) callTools(ctx context.Context, calls []chat.ToolCall) {
+	allowed := min(len(calls), c.skill.MaxToolCalls-c.toolCalls)
+	c.toolCalls += allowed
+	traces := c.box.Call(ctx, calls[:allowed])
+	for i, call := range calls {
+		result := notRun
+		if i < allowed {
+			result = traces[i].Result
+			c.emit(Event{Tool: &traces[i]})
+		}
+		c.Messages = append(c.Messages, chat.Message{Role: "tool", ToolCallID: call.ID, Content: result})
+	}
+}
+
+func (c *conversation) say(content string) {
+	c.Messages = append(c.Messages, chat.Message{Role: "user", Content: content})
+}
+
+func (c *conversation) emit(event Event) {
+	event.Step = c.part
+	c.job.emit(event)
+}

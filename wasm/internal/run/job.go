@@ -1,0 +1,189 @@
+package run
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+const maxNesting = 5
+
+var (
+	tooDeep = diag.Define(diag.Error, "run.too-deep", "Skills are nested more than {limit} deep: {chain}", "技能嵌套超过 {limit} 层：{chain}")
+	cycle   = diag.Define(diag.Error, "run.cycle", "These skills run each other in a cycle: {chain}", "这些技能互相调用，形成循环：{chain}")
+	noValue = diag.Define(diag.Error, "run.missing-value", "/{skill} needs a value for {flags}.", "/{skill} 需要提供 {flags} 的值。")
+	unmet   = diag.Define(diag.Error, "run.unmet-prerequisite", "/{skill} needs the skill {needed}: {cause}", "/{skill} 需要技能 {needed}：{cause}")
+)
+
+// job is one skill at work within a session.
+type job struct {
+	*session
+	skill   *skill.Skill
+	request Request
+	outer   *job
+	// path is the Step of this job's events.
+	path   string
+	scope  skill.InputScope
+	input  string
+	vars   map[string]any
+	bound  skill.Bound
+	box    *tools.Box
+	target chat.Target
+	// remembered gathers the attributes of nested skills. The session's mutex guards it.
+	remembered map[string]string
+}
+
+// missingValues lets the host open its form.
+type missingValues struct {
+	*diag.Diagnostic
+	names []string
+}
+
+func (m *missingValues) Unwrap() error { return m.Diagnostic }
+
+// prepare does all that can refuse a request without a model.
+func (s *session) prepare(ctx context.Context, request Request, outer *job, step string) (*job, error) {
+	found, err := s.find(ctx, request.Skill, request.Location)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.chooseInput, j.loadVariables, j.bind, j.openTools} {
+		if err := stage(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return j, nil
+}
+
+func (s *session) find(ctx context.Context, command string, hint *skill.Location) (*skill.Skill, error) {
+	found, err := s.Places.Find(ctx, command, hint)
+	if err != nil {
+		return nil, err
+	}
+	if found.Diagnostics.Err() != nil {
+		return nil, found.Diagnostics
+	}
+	return found, nil
+}
+
+func (j *job) checkNesting(context.Context) error {
+	var chain []string
+	for at := j; at != nil; at = at.outer {
+		chain = slices.Insert(chain, 0, at.skill.ID)
+	}
+	switch {
+	case slices.Index(chain, j.skill.ID) < len(chain)-1:
+		return cycle.New(strings.Join(chain, " → "))
+	case len(chain) > maxNesting:
+		return tooDeep.New(maxNesting, strings.Join(chain, " → "))
+	}
+	return nil
+}
+
+// checkNeeds covers the steps' skills too, so that a workflow does not fail for a name after paying for other steps.
+func (j *job) checkNeeds(ctx context.Context) error {
+	var problems diag.List
+	for _, call := range j.skill.Calls {
+		if _, err := j.find(ctx, call.Skill, nil); err != nil {
+			problems = append(problems, unmet.New(j.skill.ID, call.Skill, diag.From(diag.From(err).Err())[0]))
+		}
+	}
+	return problems.Err()
+}
+
+func (j *job) bind(ctx context.Context) (err error) {
+	arguments := skill.Arguments{Typed: j.request.Args, Argv: j.request.Argv, Values: j.request.Values}
+	render := func(source string) (string, error) {
+		isDefault := slices.ContainsFunc(j.skill.Params, func(p skill.Param) bool { return p.Default == source })
+		if j.request.Literal && !isDefault {
+			return source, nil
+		}
+		return j.renderArgument(ctx, source)
+	}
+	if j.bound, err = j.skill.Bind(arguments, render, j.Now); err != nil {
+		return err
+	}
+	if missing := j.bound.Missing; missing != nil {
+		return &missingValues{noValue.New(j.skill.ID, "--"+strings.Join(missing, ", --")), missing}
+	}
+	if blank(j.input) {
+		j.vars["inputLanguage"] = languageOf(j.bound.Words)
+	}
+	maps.Copy(j.vars, j.bound.Variables())
+	return nil
+}
+
+func (j *job) openTools(ctx context.Context) (err error) {
+	var outer *tools.Box
+	if j.outer != nil {
+		outer = j.outer.box
+	}
+	place := tools.Place{DocID: j.request.Input.DocID, BlockID: j.request.Input.BlockID, Input: j.ownText()}
+	j.box, err = j.tools.Box(ctx, j.skill, place, outer, j.getSkillTool(), j.runSkillTool())
+	return err
+}
+
+func (j *job) run(ctx context.Context) (*Result, error) {
+	if err := j.checkInput(); err != nil {
+		return nil, err
+	}
+	if err := j.start(ctx); err != nil {
+		return nil, err
+	}
+	if j.onlySteps() && len(j.request.Refinements) > 0 {
+		return j.revise(ctx)
+	}
+	if err := j.runSteps(ctx); err != nil {
+		return nil, err
+	}
+	if j.onlySteps() {
+		return j.finish(ctx, answer{})
+	}
+	reply, err := j.answer(ctx)
+	if err != nil {
+		return nil, j.withPartial(err, reply.text)
+	}
+	return j.finish(ctx, reply)
+}
+
+func (j *job) start(ctx context.Context) error {
+	start := &Start{Skill: j.skill.Summary, Scope: j.scope, JSON: j.skill.Output != nil}
+	for _, step := range j.skill.Steps {
+		start.Steps = append(start.Steps, step.ID)
+	}
+	var choice chat.Choice
+	if j.skill.Body != "" || len(j.request.Refinements) > 0 {
+		var err error
+		if choice, err = j.chooseModel(ctx, j.skill.ID, j.skill.Model); err != nil {
+			return err
+		}
+		j.target, start.Model, start.Endpoint = choice.Target, choice.Model, choice.Label()
+	}
+	j.emit(Event{Start: start})
+	j.notify(choice.Notice)
+	return nil
+}
+
+// onlySteps is true of a workflow that makes no model call of its own.
+func (j *job) onlySteps() bool { return j.skill.Body == "" && len(j.skill.Steps) > 0 }
+
+func (j *job) emit(event Event) {
+	event.Step = path.Join(j.path, event.Step)
+	j.session.emit(event)
+}
+
+func (j *job) notify(notices ...*diag.Diagnostic) {
+	for _, notice := range notices {
+		if notice != nil {
+			j.emit(Event{Notice: notice})
+		}
+	}
+}

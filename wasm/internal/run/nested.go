@@ -1,0 +1,109 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+// nest prepares a skill to run inside this one.
+func (j *job) nest(ctx context.Context, request Request, step string) (*job, error) {
+	return j.prepare(ctx, request, j, path.Join(j.path, step))
+}
+
+// handedDown is the input of a nested skill that is given none: this skill's text counts as selected.
+func (j *job) handedDown() Input {
+	in := j.request.Input
+	if !blank(j.input) {
+		in.Selection = j.input
+	}
+	if document, loaded := j.vars["document"].(string); loaded {
+		in.Document = document
+	}
+	return in
+}
+
+// standIn is an input that comes to the text whatever the nested skill's scope.
+func (j *job) standIn(text string) Input {
+	in := j.request.Input
+	// An empty document would be read from the kernel instead.
+	in.Selection, in.Block, in.Above, in.Document = text, text, text, cmp.Or(text, " ")
+	return in
+}
+
+func (j *job) rememberNested(attrs map[string]string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	maps.Copy(j.remembered, attrs)
+}
+
+func (j *job) getSkillTool() tools.Extra {
+	return tools.Extra{
+		Schema: chat.ToolSchema{
+			Name: "getSkill", Description: "Load the instructions of another skill.",
+			Parameters: json.RawMessage(`{"type":"object","properties":{"skillName":{"type":"string"}},"required":["skillName"]}`),
+		},
+		Run: func(ctx context.Context, arguments json.RawMessage) (string, error) {
+			return j.instructions(ctx, gjson.GetBytes(arguments, "skillName").String())
+		},
+	}
+}
+
+// instructions is another skill's prompt with its defaults, and without the input, which the model already has.
+func (j *job) instructions(ctx context.Context, command string) (string, error) {
+	other, err := j.find(ctx, command, nil)
+	if err != nil {
+		return "", err
+	}
+	bound, err := other.Bind(skill.Arguments{}, func(string) (string, error) { return "", nil }, j.Now)
+	if err != nil {
+		return "", err
+	}
+	vars := map[string]any{"inputLanguage": j.vars["inputLanguage"]}
+	system, user, err := other.Messages(ctx, vars, bound, "", j.Now)
+	return strings.TrimSpace(system + "\n\n" + user), err
+}
+
+func (j *job) runSkillTool() tools.Extra {
+	return tools.Extra{
+		Schema: chat.ToolSchema{
+			Name: "runSkill", Description: "Run another skill and get its result.",
+			Parameters: json.RawMessage(`{"type":"object","properties":{"skillName":{"type":"string"},` +
+				`"input":{"type":"string","description":"Its text; leave out to pass on your own"},` +
+				`"args":{"type":"string","description":"Such as --priority high"}},"required":["skillName"]}`),
+		},
+		Run: func(ctx context.Context, arguments json.RawMessage) (string, error) {
+			given := gjson.GetManyBytes(arguments, "skillName", "input", "args")
+			request := Request{Skill: given[0].String(), Args: given[2].String(), Literal: true, Input: j.handedDown()}
+			if text := given[1].String(); !blank(text) {
+				request.Input = j.standIn(text)
+			}
+			return j.runNested(ctx, request)
+		},
+	}
+}
+
+func (j *job) runNested(ctx context.Context, request Request) (string, error) {
+	nested, err := j.nest(ctx, request, strings.Trim(request.Skill, "/."))
+	if err != nil {
+		return "", err
+	}
+	result, err := nested.run(ctx)
+	if err != nil {
+		return "", err
+	}
+	j.rememberNested(result.Remember)
+	if result.Markdown == "" {
+		return "The skill found nothing.", nil
+	}
+	return result.Markdown, nil
+}

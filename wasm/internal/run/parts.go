@@ -1,0 +1,217 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/markdown"
+)
+
+// smallestPart is the fewest tokens of a note that are worth a call of their own.
+const smallestPart = 64
+
+var (
+	cannotSplit = diag.Define(diag.Error, "run.too-long",
+		"The request has about {needed} tokens and {model} takes {limit}, and this skill does not say how to combine the answers for parts of the text.",
+		"请求约有 {needed} 个 token，而 {model} 最多接受 {limit} 个；此技能也没有说明如何合并分段处理的结果。").
+		WithFix("Select less text, give the model a larger context, or add `combine:` to the skill.", "请少选一些文本、调大模型的上下文，或在技能中加上 `combine:`。")
+	noRoom = diag.Define(diag.Error, "run.no-room",
+		"The request has about {needed} tokens before any part of the note is added, and {model} takes {limit}.",
+		"还没有加入笔记内容，请求就已约有 {needed} 个 token，而 {model} 最多接受 {limit} 个。").
+		WithFix("Shorten the skill's prompt, or give the model a larger context.", "请缩短技能的提示词，或调大模型的上下文。")
+	cannotCombine = diag.Define(diag.Error, "run.answers-too-long",
+		"The answers for two parts come to about {needed} tokens, too many to combine: {model} takes {limit}.",
+		"两段的结果合计约 {needed} 个 token，无法合并：{model} 最多接受 {limit} 个。").
+		WithFix("Have the skill ask for shorter answers, or give the model a larger context.", "请让技能要求更短的回答，或调大模型的上下文。")
+	splitting = diag.Define(diag.Info, "run.split", "The text is too long for one request ({model} takes {limit} tokens), so it is read in {count} parts.",
+		"文本太长，无法一次发送（{model} 最多接受 {limit} 个 token），已分为 {count} 段处理。")
+	partFailed = diag.Define(diag.Error, "run.part-failed", "Part {number} of {count} failed, so there is no whole answer.", "第 {number} 段（共 {count} 段）失败，没有得到完整的结果。")
+)
+
+// answer asks in one piece if the text fits the model's context, and else in parts.
+func (j *job) answer(ctx context.Context) (answer, error) {
+	first, err := j.opening(ctx, j.vars)
+	if err != nil {
+		return answer{}, err
+	}
+	whole := &conversation{job: j, Request: j.withRefinements(first)}
+	needed, limit := describe(whole.Request).EstimatedTokens, j.target.ContextTokens
+	if limit > 0 && j.splittable() && needed+j.replyRoom(limit) > limit {
+		return j.answerInParts(ctx, limit, limit)
+	}
+	if limit > 0 && needed > limit {
+		return answer{}, cannotSplit.New(needed, j.target.Model, limit)
+	}
+	reply, err := whole.hold(ctx)
+	// After a tool call, starting over could repeat a write.
+	refusal, tooLong := errors.AsType[*chat.ContextError](err)
+	if !tooLong || refusal.Limit == 0 || whole.toolCalls > 0 || !j.splittable() {
+		return reply, err
+	}
+	j.emit(Event{Restart: true})
+	return j.answerInParts(ctx, refusal.Limit, byOurCount(refusal, needed))
+}
+
+// byOurCount is the server's limit in estimated tokens, for a tokenizer that needs more of them than we guess.
+func byOurCount(refusal *chat.ContextError, estimate int) int {
+	if refusal.Needed > estimate {
+		return int(float64(refusal.Limit) * float64(estimate) / float64(refusal.Needed))
+	}
+	return min(refusal.Limit, estimate)
+}
+
+func (j *job) splittable() bool {
+	return j.skill.Output != nil || j.skill.Combine.Concat || j.skill.Combine.Prompt != nil
+}
+
+// replyRoom is the share of a context that is kept for the answer. One that is joined to the others may be as long as its part.
+func (j *job) replyRoom(limit int) int {
+	switch {
+	case j.skill.MaxTokens != nil:
+		return min(*j.skill.MaxTokens, limit/2)
+	case j.skill.Combine.Concat:
+		return limit / 2
+	}
+	return limit / 3
+}
+
+// longText is the variable to cut up: the input, unless the prompt reads a longer document.
+func (j *job) longText() string {
+	if document, _ := j.vars["document"].(string); len(document) > len(j.input) && j.skill.Prompt != nil && j.skill.Prompt.Uses("document") {
+		return document
+	}
+	return j.input
+}
+
+// partRequest is the opening with a part in place of the long text. Earlier answers are left out: they were for the whole.
+func (j *job) partRequest(ctx context.Context, part string) (chat.Request, error) {
+	vars, whole := maps.Clone(j.vars), j.longText()
+	for _, name := range inputVariables {
+		if vars[name] == whole {
+			vars[name] = part
+		}
+	}
+	request, err := j.opening(ctx, vars)
+	for _, refinement := range j.request.Refinements {
+		appendToPrompt(request, refinement.Instruction)
+	}
+	return request, err
+}
+
+// answerInParts takes the limit twice: as the server states it, for messages, and in estimated tokens.
+func (j *job) answerInParts(ctx context.Context, stated, limit int) (answer, error) {
+	bare, err := j.partRequest(ctx, "…")
+	if err != nil {
+		return answer{}, err
+	}
+	overhead := describe(bare).EstimatedTokens
+	budget := limit - overhead - j.replyRoom(limit-overhead)
+	if budget < smallestPart {
+		return answer{}, noRoom.New(overhead, j.target.Model, stated)
+	}
+	parts, err := markdown.Split(j.longText(), budget, chat.EstimateTokens)
+	if err != nil {
+		return answer{}, err
+	}
+	j.notify(splitting.New(j.target.Model, stated, len(parts)))
+	if err := j.reserve(ctx, len(parts)); err != nil {
+		return answer{}, err
+	}
+	answers, err := j.answerEach(ctx, parts)
+	if err != nil {
+		return answer{}, err
+	}
+	if j.skill.Output != nil {
+		return j.merge(answers), nil
+	}
+	texts := make([]string, len(answers))
+	for i, part := range answers {
+		texts[i] = j.clean(part.text)
+	}
+	if j.skill.Combine.Concat {
+		return answer{text: strings.Join(texts, "\n\n")}, nil
+	}
+	return j.combine(ctx, texts, limit)
+}
+
+func (j *job) answerEach(ctx context.Context, parts []string) ([]answer, error) {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(Concurrency(j.target))
+	answers := make([]answer, len(parts))
+	var counting sync.Mutex
+	progress := Progress{Total: len(parts)}
+	j.emit(Event{Progress: new(progress)})
+	for i, part := range parts {
+		group.Go(func() error {
+			request, err := j.partRequest(ctx, part)
+			if err == nil {
+				answers[i], err = (&conversation{job: j, Request: request, part: fmt.Sprint("#", i+1)}).hold(ctx)
+			}
+			if err != nil {
+				return append(diag.List{partFailed.New(i+1, len(parts))}, diag.From(err)...)
+			}
+			counting.Lock()
+			defer counting.Unlock()
+			progress.Done++
+			j.emit(Event{Progress: new(progress)})
+			return nil
+		})
+	}
+	return answers, group.Wait()
+}
+
+// Concurrency is how many requests one model gets at a time. A local server queues them, and a long queue looks like silence.
+func Concurrency(target chat.Target) int {
+	if target.Local() {
+		return 2
+	}
+	return 4
+}
+
+func (j *job) merge(answers []answer) answer {
+	parts := make([]json.RawMessage, len(answers))
+	for i, part := range answers {
+		parts[i] = part.data
+	}
+	merged, notices := j.skill.Output.Merge(parts)
+	j.notify(notices...)
+	return answer{string(merged), merged}
+}
+
+// combine has the model join the answers, by halves when they are too long to see at once.
+func (j *job) combine(ctx context.Context, texts []string, limit int) (answer, error) {
+	if len(texts) == 1 {
+		return answer{text: texts[0]}, nil
+	}
+	vars := maps.Clone(j.vars)
+	vars["parts"] = texts
+	text, err := j.skill.Combine.Prompt.Render(ctx, vars, j.Now)
+	if err != nil {
+		return answer{}, err
+	}
+	request := j.plainRequest(text)
+	switch needed := describe(request).EstimatedTokens; {
+	case needed+j.replyRoom(limit) <= limit, len(texts) == 2 && needed < limit:
+		return (&conversation{job: j, Request: request}).hold(ctx)
+	case len(texts) == 2:
+		return answer{}, cannotCombine.New(needed, j.target.Model, limit)
+	}
+	var halves []string
+	for _, half := range [][]string{texts[:len(texts)/2], texts[len(texts)/2:]} {
+		combined, err := j.combine(ctx, half, limit)
+		if err != nil {
+			return answer{}, err
+		}
+		halves = append(halves, combined.text)
+	}
+	return j.combine(ctx, halves, limit)
+}

@@ -1,0 +1,147 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/output"
+	"siyuan-copilot/wasm/internal/prompt"
+)
+
+var (
+	noneFound   = diag.Define(diag.Info, "run.none-found", "/{skill} found nothing in the text.", "/{skill} 没有在文本中找到任何内容。")
+	emptyResult = diag.Define(diag.Error, "run.empty-result", "The result of /{skill} came out empty, so nothing is inserted.", "/{skill} 的结果为空，未插入任何内容。").
+			WithFix("Check the skill's template, or try again.", "请检查技能的模板，或重试。")
+)
+
+// inputVariables are the variables that hold the user's text.
+var inputVariables = []string{"selection", "input", "blockContent", "document"}
+
+// incomplete is a failure beside which some of the answer arrived.
+type incomplete struct {
+	error
+	text string
+}
+
+func (i *incomplete) Unwrap() error { return i.error }
+
+func (j *job) withPartial(err error, text string) error {
+	if blank(text) || j.skill.Output != nil {
+		return err
+	}
+	cleaned, _ := markdown.Clean(text, j.ownText())
+	return &incomplete{err, cleaned}
+}
+
+func (j *job) clean(reply string) string {
+	cleaned, notices := markdown.Clean(reply, j.ownText())
+	j.notify(notices...)
+	return cleaned
+}
+
+// finish turns an answer into the Markdown for the note.
+func (j *job) finish(ctx context.Context, reply answer) (*Result, error) {
+	result := &Result{Reply: reply.text, Insert: j.skill.Insert}
+	vars := maps.Clone(j.vars)
+	switch {
+	case reply.data != nil:
+		var notices diag.List
+		result.Data, notices = j.skill.Output.Ground(reply.data, j.sources()...)
+		j.notify(notices...)
+		data := output.Value(result.Data)
+		vars["data"], vars["text"] = data, reply.text
+		if properties, ok := data.(map[string]any); ok {
+			maps.Copy(vars, properties)
+		}
+	case j.onlySteps():
+		vars["text"] = j.stepTexts()
+	default:
+		vars["text"] = prompt.Markdown(j.clean(reply.text))
+	}
+	var err error
+	if result.Data != nil && j.skill.Output.Empty(result.Data) {
+		j.notify(noneFound.New(j.skill.ID))
+	} else if result.Markdown, err = j.layOut(ctx, vars, result); err != nil {
+		return nil, err
+	}
+	if j.onlySteps() {
+		result.Reply = result.Markdown
+	}
+	result.Remember, err = j.remember(ctx, vars)
+	return result, err
+}
+
+// sources lists where a grounded value may come from.
+func (j *job) sources() []string {
+	sources := []string{j.input, j.bound.Words}
+	for _, name := range []string{"blockContent", "document"} {
+		if text, _ := j.vars[name].(string); j.skill.Uses(name) {
+			sources = append(sources, text)
+		}
+	}
+	for _, value := range j.bound.Values {
+		sources = append(sources, fmt.Sprint(value))
+	}
+	for _, refinement := range j.request.Refinements {
+		sources = append(sources, refinement.Instruction)
+	}
+	return sources
+}
+
+func (j *job) layOut(ctx context.Context, vars map[string]any, result *Result) (text string, err error) {
+	switch {
+	case j.skill.Template != nil:
+		text, err = j.skill.Template.RenderMarkdown(ctx, vars, j.Now)
+	case result.Data != nil:
+		text = j.skill.Output.Layout(result.Data, j.skill.Body)
+	default:
+		text = fmt.Sprint(vars["text"])
+	}
+	if err != nil {
+		return "", err
+	}
+	return j.seal(ctx, text)
+}
+
+// seal is the last thing that happens to any result, so that nothing put together from safe pieces is unsafe.
+func (j *job) seal(ctx context.Context, text string) (string, error) {
+	text, unlinked := markdown.Link(text, func(id string) (string, bool, error) { return j.tools.Title(ctx, id) })
+	text, removed := markdown.Safe(text, j.ownText())
+	j.notify(append(unlinked, removed...)...)
+	if blank(text) {
+		return "", emptyResult.New(j.skill.ID)
+	}
+	return strings.Trim(text, "\n"), nil
+}
+
+// remember leaves an attribute alone when its template comes to nothing, since an empty value would delete it.
+func (j *job) remember(ctx context.Context, vars map[string]any) (map[string]string, error) {
+	attrs := maps.Clone(j.remembered)
+	for _, remembered := range j.skill.Remember {
+		value, err := remembered.Value.Render(ctx, vars, j.Now)
+		if err != nil {
+			return nil, err
+		}
+		if !blank(value) {
+			attrs[remembered.Attr] = strings.TrimSpace(value)
+		}
+	}
+	return attrs, nil
+}
+
+// revise refines a report that was put together from steps, and so has no prompt to go back to.
+func (j *job) revise(ctx context.Context) (*Result, error) {
+	last := j.request.Refinements[len(j.request.Refinements)-1]
+	request := j.plainRequest("Revise the text below as asked, in its own language. Answer with the whole revised text only.\n\n" + last.Reply)
+	appendToPrompt(request, "---\n\n"+last.Instruction)
+	reply, err := (&conversation{job: j, Request: request, plain: true}).hold(ctx)
+	if err != nil {
+		return nil, j.withPartial(err, reply.text)
+	}
+	text, err := j.seal(ctx, j.clean(reply.text))
+	return &Result{Markdown: text, Reply: text, Insert: j.skill.Insert}, err
+}

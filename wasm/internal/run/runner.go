@@ -1,0 +1,97 @@
+// Package run takes a skill from a request to a checked answer, and reports all that happens as events.
+package run
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+var (
+	badClock  = diag.Define(diag.Error, "run.bad-clock", "{now} is not a time such as 2024-06-10T09:00:00+08:00.", "{now} 不是 2024-06-10T09:00:00+08:00 这样的时间。")
+	stopped   = diag.Define(diag.Error, "run.stopped", "The run was stopped.", "运行已停止。")
+	noRequest = diag.Define(diag.Error, "run.no-request", "/{skill} has no prompt, so only its steps call a model.", "/{skill} 没有提示词，只有它的步骤会调用模型。").
+			WithFix("Render the skill of a step instead.", "请改为查看某个步骤所用技能的请求。")
+)
+
+// Model is a *chat.Client, or something around one that records or replays.
+type Model interface {
+	Resolve(ctx context.Context, s chat.Settings, skillID, preference string, confirm func(chat.Question) (bool, error)) (chat.Choice, error)
+	Stream(ctx context.Context, target chat.Target, request chat.Request, on func(chat.Delta)) (chat.Reply, error)
+}
+
+// Clock reads a fixed time in RFC 3339. Empty means the real time in the user's zone.
+func Clock(fixed string) (time.Time, error) {
+	if fixed == "" {
+		return time.Now(), nil
+	}
+	now, err := time.Parse(time.RFC3339, fixed)
+	if err != nil {
+		return now, badClock.New(fixed)
+	}
+	return now, nil
+}
+
+// Runner holds all that a run may touch. It keeps no state, and may serve several runs at once.
+type Runner struct {
+	Places skill.Places
+	Chat   Model
+	Models chat.Settings
+	// Tools.Wrote and Tools.Granted are replaced: writes and grants are reported as events.
+	Tools tools.Host
+	// Now is the run's clock, in the user's time zone.
+	Now time.Time
+	// Confirm puts a question to the user. When it is nil, the answer is no.
+	Confirm func(context.Context, Confirmation) (bool, error)
+}
+
+// Run returns either a result or a failure, which is also its last event. emit is never called twice at once.
+func (r *Runner) Run(ctx context.Context, request Request, emit func(Event)) (*Result, *Failure) {
+	s := newSession(r, request, emit)
+	result, err := s.run(ctx, request)
+	if err == nil {
+		result.Usage, result.Reuse = s.usage, s.finishedSteps
+		s.emit(Event{Result: result})
+		return result, nil
+	}
+	if ctx.Err() != nil {
+		err = stopped.New()
+	}
+	failure := &Failure{Diagnostics: diag.From(err), Reuse: s.finishedSteps}
+	if cut, ok := errors.AsType[*incomplete](err); ok {
+		failure.Partial = cut.text
+	}
+	if missing, ok := errors.AsType[*missingValues](err); ok {
+		failure.Missing = missing.names
+	}
+	s.emit(Event{Failure: failure})
+	return nil, failure
+}
+
+func (s *session) run(ctx context.Context, request Request) (*Result, error) {
+	j, err := s.prepare(ctx, request, nil, "")
+	if err != nil {
+		return nil, err
+	}
+	return j.run(ctx)
+}
+
+// Render returns the first request that a run would send, and calls no model. A workflow's steps count as empty.
+func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) (ModelRequest, error) {
+	j, err := newSession(r, request, emit).prepare(ctx, request, nil, "")
+	if err != nil {
+		return ModelRequest{}, err
+	}
+	j.emit(Event{Start: &Start{Skill: j.skill.Summary, Scope: j.scope}})
+	if j.onlySteps() {
+		return ModelRequest{}, noRequest.New(j.skill.ID)
+	}
+	j.vars["steps"] = j.stepVariables(nil)
+	first, err := j.opening(ctx, j.vars)
+	return describe(j.withRefinements(first)), err
+}
