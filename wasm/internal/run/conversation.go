@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -114,10 +115,13 @@ func (c *conversation) hold(ctx context.Context) (answer, error) {
 func (c *conversation) untilText(ctx context.Context) (string, error) {
 	for {
 		reply, err := c.stream(ctx, c.target, c.Request, c.emit)
-		calls := reply.Message.ToolCalls
+		if refusal, tooLong := errors.AsType[*chat.ContextError](err); tooLong {
+			err = &overflow{refusal, describe(c.Request).EstimatedTokens}
+		}
 		if err != nil {
 			return reply.Message.Content, err
 		}
+		calls := reply.Message.ToolCalls
 		if len(calls) == 0 || c.NoToolCalls {
 			reply.Message.ToolCalls = nil
 			c.Messages = append(c.Messages, reply.Message)
@@ -137,6 +141,7 @@ func (c *conversation) untilText(ctx context.Context) (string, error) {
 func (c *conversation) callTools(ctx context.Context, calls []chat.ToolCall) {
 	allowed := min(len(calls), c.skill.MaxToolCalls-c.toolCalls)
 	c.toolCalls += allowed
+	c.calledTools.Store(true)
 	traces := c.box.Call(ctx, calls[:allowed])
 	for i, call := range calls {
 		result := notRun

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
@@ -29,13 +30,14 @@ type job struct {
 	request Request
 	outer   *job
 	// path is the Step of this job's events.
-	path   string
-	scope  skill.InputScope
-	input  string
-	vars   map[string]any
-	bound  skill.Bound
-	box    *tools.Box
-	target chat.Target
+	path        string
+	scope       skill.InputScope
+	input       string
+	vars        map[string]any
+	bound       skill.Bound
+	box         *tools.Box
+	target      chat.Target
+	calledTools atomic.Bool
 	// remembered gathers the attributes of nested skills. The session's mutex guards it.
 	remembered map[string]string
 }

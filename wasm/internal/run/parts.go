@@ -16,8 +16,12 @@ import (
 	"siyuan-copilot/wasm/internal/markdown"
 )
 
-// smallestPart is the fewest tokens of a note that are worth a call of their own.
-const smallestPart = 64
+const (
+	// smallestPart is the fewest tokens of a note that are worth a call of their own.
+	smallestPart = 64
+	// resplits is how often a run starts over when the server's limit proves smaller than was thought.
+	resplits = 2
+)
 
 var (
 	cannotSplit = diag.Define(diag.Error, "run.too-long",
@@ -45,29 +49,48 @@ func (j *job) answer(ctx context.Context) (answer, error) {
 	}
 	whole := &conversation{job: j, Request: j.withRefinements(first)}
 	needed, limit := describe(whole.Request).EstimatedTokens, j.target.ContextTokens
-	if limit > 0 && j.splittable() && needed+j.replyRoom(limit) > limit {
-		return j.answerInParts(ctx, limit, limit)
-	}
-	if limit > 0 && needed > limit {
+	var reply answer
+	switch {
+	case limit > 0 && j.splittable() && needed+j.replyRoom(limit) > limit:
+		reply, err = j.answerInParts(ctx, limit, limit)
+	case limit > 0 && needed > limit:
 		return answer{}, cannotSplit.New(needed, j.target.Model, limit)
+	default:
+		reply, err = whole.hold(ctx)
 	}
-	reply, err := whole.hold(ctx)
-	// After a tool call, starting over could repeat a write.
-	refusal, tooLong := errors.AsType[*chat.ContextError](err)
-	if !tooLong || refusal.Limit == 0 || whole.toolCalls > 0 || !j.splittable() {
-		return reply, err
+	for range resplits {
+		// After a tool call, starting over could repeat a write.
+		refusal, tooLong := errors.AsType[*overflow](err)
+		if !tooLong || refusal.Limit == 0 || j.calledTools.Load() || !j.splittable() {
+			break
+		}
+		j.emit(Event{Restart: true})
+		reply, err = j.answerInParts(ctx, refusal.Limit, refusal.estimatedLimit())
 	}
-	j.emit(Event{Restart: true})
-	return j.answerInParts(ctx, refusal.Limit, byOurCount(refusal, needed))
+	return reply, err
 }
 
-// byOurCount is the server's limit in estimated tokens, for a tokenizer that needs more of them than we guess.
-func byOurCount(refusal *chat.ContextError, estimate int) int {
-	if refusal.Needed > estimate {
-		return int(float64(refusal.Limit) * float64(estimate) / float64(refusal.Needed))
-	}
-	return min(refusal.Limit, estimate)
+// overflow is a server's refusal of a request, beside our own count of its tokens.
+type overflow struct {
+	*chat.ContextError
+	estimate int
 }
+
+// estimatedLimit is the server's limit by our count, for a tokenizer that needs more tokens than we guess.
+func (o *overflow) estimatedLimit() int {
+	if o.Needed > o.estimate {
+		return int(float64(o.Limit) * float64(o.estimate) / float64(o.Needed))
+	}
+	return min(o.Limit, o.estimate)
+}
+
+// failedPart keeps the cause's type, which a plain list would lose.
+type failedPart struct {
+	diag.List
+	cause error
+}
+
+func (f failedPart) Unwrap() []error { return []error{f.List, f.cause} }
 
 func (j *job) splittable() bool {
 	return j.skill.Output != nil || j.skill.Combine.Concat || j.skill.Combine.Prompt != nil
@@ -157,7 +180,7 @@ func (j *job) answerEach(ctx context.Context, parts []string) ([]answer, error) 
 				answers[i], err = (&conversation{job: j, Request: request, part: fmt.Sprint("#", i+1)}).hold(ctx)
 			}
 			if err != nil {
-				return append(diag.List{partFailed.New(i+1, len(parts))}, diag.From(err)...)
+				return failedPart{append(diag.List{partFailed.New(i+1, len(parts))}, diag.From(err)...), err}
 			}
 			counting.Lock()
 			defer counting.Unlock()

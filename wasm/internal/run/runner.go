@@ -59,10 +59,10 @@ func (r *Runner) Run(ctx context.Context, request Request, emit func(Event)) (*R
 		s.emit(Event{Result: result})
 		return result, nil
 	}
-	if ctx.Err() != nil {
-		err = stopped.New()
-	}
 	failure := &Failure{Diagnostics: diag.From(err), Reuse: s.finishedSteps}
+	if ctx.Err() != nil {
+		failure.Diagnostics = diag.List{stopped.New()}
+	}
 	if cut, ok := errors.AsType[*incomplete](err); ok {
 		failure.Partial = cut.text
 	}
