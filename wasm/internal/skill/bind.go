@@ -255,7 +255,7 @@ func (b *binder) refuseFlag(name string) {
 	if flags == nil {
 		choices = diag.Text{En: "none", Zh: "无"}
 	}
-	b.problems = append(b.problems, suggest(unknownFlag.New(b.ID, name, choices), name, b.paramNames()))
+	b.problems = append(b.problems, Suggest(unknownFlag.New(b.ID, name, choices), name, b.paramNames()))
 }
 
 func (p Param) expected() diag.Text {
@@ -300,5 +300,5 @@ func (p Param) parse(text string, now time.Time) (any, *diag.Diagnostic) {
 	default:
 		return text, nil
 	}
-	return nil, suggest(badArgument.New(p.Name, text, p.expected()), trimmed, p.Options)
+	return nil, Suggest(badArgument.New(p.Name, text, p.expected()), trimmed, p.Options)
 }

@@ -39,7 +39,7 @@ func crossCheck(skills []Summary) {
 			case !exists:
 				d := skill.addAt(call, missingSkill.New(call.Skill))
 				if suggestions++; suggestions <= maxDiagnostics { // each compares with the whole library
-					suggest(d, call.Skill, known)
+					Suggest(d, call.Skill, known)
 				}
 			case cycle != nil && call.Runs && !skill.Shadowed && skills[target].ID == cycle[1]:
 				skill.addAt(call, skillCycle.New(describeCycle(cycle)))

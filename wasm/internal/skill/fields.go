@@ -117,7 +117,7 @@ func (l *loader) readForeign(e entry) {
 		}
 	default:
 		if diag.Nearest(e.key, keyNames) != "" && !(l.verbatim && slices.Contains(foreignKeys, e.key)) {
-			suggest(l.report(unknownKey.New(e.key), l.offset(e.keyNode)), e.key, keyNames)
+			Suggest(l.report(unknownKey.New(e.key), l.offset(e.keyNode)), e.key, keyNames)
 		}
 	}
 }
@@ -164,7 +164,7 @@ func (l *loader) readCombine(e entry) {
 	l.Combine.Prompt = l.template(prompt.Compile, e, "parts")
 	if l.Combine.Prompt != nil && !l.Combine.Prompt.Uses("parts") {
 		l.Combine.Prompt = nil
-		suggest(l.refuse(e, diag.Text{En: "concat, or a prompt that uses `parts`", Zh: " concat，或用到 `parts` 的提示词"}), e.Value, []string{"concat"})
+		Suggest(l.refuse(e, diag.Text{En: "concat, or a prompt that uses `parts`", Zh: " concat，或用到 `parts` 的提示词"}), e.Value, []string{"concat"})
 	}
 }
 

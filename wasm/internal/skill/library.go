@@ -73,7 +73,7 @@ func (sh *shelf) walkAll(ctx context.Context) (found []candidate, problems diag.
 func (p Places) Find(ctx context.Context, command string, hint *Location) (*Skill, error) {
 	command = strings.TrimPrefix(strings.TrimSpace(command), "/")
 	sh := &shelf{Places: p}
-	if hint != nil && slices.Contains(precedence, hint.Source) && p.place(hint.Source) != nil && fs.ValidPath(hint.File) {
+	if hint != nil && slices.Contains(precedence, hint.Source) && p.Of(hint.Source) != nil && fs.ValidPath(hint.File) {
 		skill := sh.load(*hint)
 		if command == "" || skill.Answers(command) && !unreadable.Matches(skill.Diagnostics) {
 			return skill, nil
@@ -107,16 +107,16 @@ func (sh *shelf) findAlias(ctx context.Context, command string, all []candidate)
 		return sh.load(all[i].Location), nil
 	}
 	if i := slices.IndexFunc(summaries, func(s Summary) bool { return s.Name.En == command || s.Name.Zh == command }); i >= 0 {
-		return nil, suggest(notFound.New(command), summaries[i].ID, []string{summaries[i].ID})
+		return nil, Suggest(notFound.New(command), summaries[i].ID, []string{summaries[i].ID})
 	}
-	return nil, suggest(notFound.New(command), command, commands(summaries))
+	return nil, Suggest(notFound.New(command), command, commands(summaries))
 }
 
 // Lint lists the user's skills as Scan does, or only the one in the given file. Replacing a bundled skill is no fault of a file.
 func (p Places) Lint(ctx context.Context, file string) ([]Summary, diag.List) {
 	if file != "" {
 		// The rest of the library matters only to a skill that names others.
-		if skill := (&shelf{Places: p}).load(Location{FromUser, file}); len(skill.Calls) == 0 || dialectOf(file) == sectioned && !mayBeSkill(file) {
+		if skill := (&shelf{Places: p}).load(Location{FromUser, file}); len(skill.Calls) == 0 || dialectOf(file) == sectioned && !MayBeSkill(file) {
 			return []Summary{skill.Summary}, nil
 		}
 	}

@@ -61,7 +61,7 @@ type loader struct {
 // load reads one skill afresh. Even a file that cannot be read gives a skill to list.
 func (sh *shelf) load(at Location) *Skill {
 	l := newLoader(sh, at)
-	if text, problem := readText(sh.place(at.Source), at.File, at.File); problem != nil {
+	if text, problem := readText(sh.Of(at.Source), at.File, at.File); problem != nil {
 		l.add(problem)
 	} else {
 		l.parse(text)
@@ -78,7 +78,7 @@ func newLoader(sh *shelf, at Location) *loader {
 		verbatim:     dialectOf(at.File) != sectioned,
 	}
 	if at.OwnsFolder() {
-		skill.Folder, _ = fs.Sub(sh.place(at.Source), path.Dir(at.File)) // fails only for a path that cannot be read either
+		skill.Folder, _ = fs.Sub(sh.Of(at.Source), path.Dir(at.File)) // fails only for a path that cannot be read either
 	}
 	return &loader{Skill: skill, shelf: sh, file: diag.WholeFile(at.File, "")}
 }

@@ -148,7 +148,7 @@ func (l *loader) markersIn(line string, offset int) []marker {
 		m := marker{name: strings.ToLower(line[at[6]:at[7]]), closes: at[4] >= 0, start: offset + at[2], end: offset + at[3]}
 		if !slices.Contains(sectionNames, m.name) {
 			if diag.Nearest(m.name, sectionNames) != "" && m.name != "todo" {
-				suggest(l.report(unknownMark.New(m.name), m.start), m.name, sectionNames)
+				Suggest(l.report(unknownMark.New(m.name), m.start), m.name, sectionNames)
 			}
 			return markers
 		}

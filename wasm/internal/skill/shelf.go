@@ -71,7 +71,8 @@ type candidate struct {
 	file
 }
 
-func (p Places) place(source Source) fs.FS {
+// Of returns the files of one place, or nil.
+func (p Places) Of(source Source) fs.FS {
 	switch source {
 	case FromUser:
 		return p.User
@@ -95,7 +96,7 @@ func (sh *shelf) list(in folder) ([]file, error) {
 			return nil, nil
 		}
 	}
-	listing, _ := sh.listings.LoadOrStore(in, sync.OnceValues(func() ([]file, error) { return readFolder(sh.place(in.source), in.path) }))
+	listing, _ := sh.listings.LoadOrStore(in, sync.OnceValues(func() ([]file, error) { return readFolder(sh.Of(in.source), in.path) }))
 	return listing.(func() ([]file, error))()
 }
 
@@ -180,7 +181,7 @@ func (sh *shelf) sortOut(in folder) (skills []candidate, folders []string, probl
 		case dialectOf(f.name) != sectioned:
 			skills = append(skills, candidate{at, f})
 		case isSkillFolder || in.source == FromSiYuan:
-		case mayBeSkill(f.name):
+		case MayBeSkill(f.name):
 			skills = append(skills, candidate{at, f})
 		case strings.HasSuffix(lower, ".md.txt") || strings.HasSuffix(lower, ".markdown"):
 			problems = append(problems, wrongExtension.New(at.File))
@@ -189,7 +190,8 @@ func (sh *shelf) sortOut(in folder) (skills []candidate, folders []string, probl
 	return skills, folders, problems
 }
 
-func mayBeSkill(name string) bool {
+// MayBeSkill reports whether a file of this name is a skill, unless it lies in the folder of another.
+func MayBeSkill(name string) bool {
 	return strings.EqualFold(path.Ext(name), ".md") && !notSkill().MatchString(name)
 }
 
@@ -197,7 +199,7 @@ func mayBeSkill(name string) bool {
 func (sh *shelf) strays() (problems diag.List) {
 	files, _ := sh.list(folder{parentFolder, "."}) // only advice depends on it
 	for _, f := range files {
-		if f.isDir && slices.Contains([]string{"agent", "skill", "skills"}, strings.ToLower(f.name)) || !f.isDir && mayBeSkill(f.name) {
+		if f.isDir && slices.Contains([]string{"agent", "skill", "skills"}, strings.ToLower(f.name)) || !f.isDir && MayBeSkill(f.name) {
 			problems = append(problems, misplaced.New(f.name))
 		}
 	}

@@ -110,7 +110,7 @@ func (l *loader) checkStepsRead(template *prompt.Template, span diag.Span, add f
 			if at >= 0 {
 				at += len("steps.")
 			}
-			add(diag.List{suggest(unknownStep.New(id).At(span, max(at, 0)), id, ids)})
+			add(diag.List{Suggest(unknownStep.New(id).At(span, max(at, 0)), id, ids)})
 		}
 	}
 }

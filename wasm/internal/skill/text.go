@@ -121,9 +121,9 @@ func splitOn(s, separators string) []string {
 
 func inBoth(text string) diag.Text { return diag.Text{En: text, Zh: text} }
 
-// suggest makes the nearest candidate, if one is near, the diagnostic's fix.
+// Suggest makes the nearest candidate, if one is near, the diagnostic's fix.
 // A diagnostic that points at the word also gets its line mended.
-func suggest(d *diag.Diagnostic, word string, candidates []string) *diag.Diagnostic {
+func Suggest(d *diag.Diagnostic, word string, candidates []string) *diag.Diagnostic {
 	if nearest := diag.Nearest(word, candidates); nearest != "" {
 		d.Fix = diag.Text{En: "Did you mean " + nearest + "?", Zh: "是不是 " + nearest + "？"}
 		mend(d, word, nearest)

@@ -206,7 +206,7 @@ func (l *loader) reportUnbound(declared declaredTool) {
 	for _, in := range l.scriptFolders() {
 		names = append(names, slices.Sorted(maps.Keys(l.scriptsIn(in, declared.offset)))...)
 	}
-	suggest(l.report(kind.New(declared.Name), declared.offset), declared.Name, names)
+	Suggest(l.report(kind.New(declared.Name), declared.offset), declared.Name, names)
 }
 
 type scriptFile struct {
@@ -245,7 +245,7 @@ func (l *loader) readScript(script *scriptFile) *Script {
 	if script.in.source == sharedTools {
 		shown, fromSkills = path.Join("tools", file), path.Join("../tools", file)
 	}
-	source, problem := readText(l.shelf.place(script.in.source), file, fromSkills)
+	source, problem := readText(l.shelf.Of(script.in.source), file, fromSkills)
 	if problem != nil {
 		l.add(problem)
 	}

@@ -122,7 +122,7 @@ func (l *loader) fields(parent entry, known ...string) map[string]entry {
 	found := map[string]entry{}
 	for _, e := range l.entries(parent, known...) {
 		if !slices.Contains(known, e.key) {
-			suggest(l.report(unknownKey.New(e.key), l.offset(e.keyNode)), e.key, known)
+			Suggest(l.report(unknownKey.New(e.key), l.offset(e.keyNode)), e.key, known)
 		} else if !e.isEmpty() {
 			found[e.key] = e
 		}
@@ -195,7 +195,7 @@ func (l *loader) choice(e entry, of Term, fallback string) string {
 	if value := canonicalKey(typed, of.Values); slices.Contains(of.Values, value) {
 		return value
 	}
-	suggest(l.refuse(e, wantOneOf(of.Values)), typed, of.Values)
+	Suggest(l.refuse(e, wantOneOf(of.Values)), typed, of.Values)
 	return fallback
 }
 
