@@ -1,0 +1,29 @@
+// All contact with SiYuan's editor goes through this folder.
+import { getActiveEditor, type IProtyle } from "siyuan";
+import type { Origin } from "../../web/host";
+import { BLOCK, closest, is, ownBlock } from "./blocks";
+import { toMarkdown } from "./lute";
+import { EditorOrigin } from "./origin";
+import { type Gesture, liveRange, readSpot } from "./spot";
+
+export { drawMarkdown } from "./preview";
+
+/** The editor that the user is in, or was in last. */
+export function activeProtyle(): IProtyle | undefined {
+  const protyle = getActiveEditor(false)?.protyle;
+  return protyle?.wysiwyg?.element.querySelector(BLOCK) ? protyle : undefined;
+}
+
+/** Undefined while the editor shows no block. */
+export function captureOrigin(protyle: IProtyle, gesture: Gesture = {}): Origin | undefined {
+  const spot = protyle.wysiwyg && readSpot(protyle, protyle.wysiwyg.element, gesture);
+  return spot && new EditorOrigin(protyle, spot);
+}
+
+/** The caret's paragraph as it was typed: the editor has already turned `**` and the like into formatting. */
+export function commandLine(protyle: IProtyle): { text: string; block: HTMLElement } | undefined {
+  const range = liveRange(protyle);
+  const block = range && closest(range.startContainer, BLOCK);
+  if (!block || !is(block, "NodeParagraph") || ownBlock(block) !== block) return undefined;
+  return { text: toMarkdown([block]), block };
+}

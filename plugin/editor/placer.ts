@@ -1,0 +1,177 @@
+import type { IProtyle } from "siyuan";
+import type { Placement } from "../../web/host";
+import { safeBlocks } from "./allow-list";
+import { type Block, childrenOf, copy, foldedHeadings, idOf, is, isEmptyLine, isProse, parentOf, renewIds, superBlock } from "./blocks";
+import { createChildNote } from "./child-note";
+import { blockIn, type Edit, type Lookup, type Note } from "./note";
+import { bequeath, sameContent, succeed } from "./preserve";
+import { refusal } from "./refusals";
+import { anchorOf, isVacant, type Spot } from "./spot";
+import type { Target } from "./targets";
+
+/** Undoing separate blocks takes SiYuan quadratic time: a minute for 2,000. */
+const MAX_LOOSE_BLOCKS = 200;
+
+/** For a line that one answer took the place of, the last block of that answer. Other runs from that line go after it. */
+const successors = new Map<string, string>();
+
+/** Placements take turns, so that each sees what the one before has written. */
+let turn: Promise<unknown> = Promise.resolve();
+
+interface Plan {
+  edits: Edit[];
+  /** The blocks that hold the answer. */
+  placed: Block[];
+}
+
+/** Decides where one run's answers go, and puts them there. */
+export class Placer {
+  /** The blocks that hold the latest answer, as they were written. */
+  placed: Block[] = [];
+
+  constructor(
+    private readonly note: Note,
+    private readonly spot: Spot,
+  ) {}
+
+  /** `target` is what a replacement overwrites. */
+  place(placement: Placement, target: Target | undefined): Promise<void> {
+    const placing = turn.then(() => this.write(placement, target));
+    turn = placing.catch(() => {});
+    return placing;
+  }
+
+  private async write({ markdown, mode, title }: Placement, target: Target | undefined): Promise<void> {
+    const { note, spot } = this;
+    const endId = mode === "append" ? await note.lastBlockId() : undefined;
+    const earlier = mode === "child-doc" ? [] : this.placed;
+    const nearby = [spot.block, anchorOf(spot.block), ...(lastItem(spot.block) ?? []), ...(target?.blocks ?? []), ...earlier];
+    const ids = [...new Set([...nearby.map(idOf), successors.get(idOf(spot.block)) ?? [], endId ?? []].flat())];
+
+    let answer = safeBlocks(markdown, spot.page);
+    if (answer.every(isEmptyLine)) throw refusal("empty");
+    if (mode === "child-doc") {
+      await note.read(ids, (now: Lookup) => this.anchor(now));
+      answer = [await createChildNote(note.id, title, bundled(answer))];
+    }
+    const filled = target ? renewIds(target.fill(answer, markdown)) : bundled(answer);
+
+    await note.read(ids, async (now: Lookup) => {
+      const plan =
+        revision(earlier, filled, now, target !== undefined) ??
+        (target ? this.replacement(target, filled, now) : mode === "append" ? this.atEnd(endId, filled, now) : this.atCursor(filled, now));
+      const hadCaret = caretIn(plan.edits);
+      await note.write(plan.edits, (editor: IProtyle) => {
+        const home = mode === "append" ? blockIn(editor, idOf(spot.block)) : undefined;
+        const last = home ?? blockIn(editor, idOf(plan.placed.at(-1) as Block));
+        if (hadCaret && last) editor.getInstance().focusBlock(last, false);
+      });
+      this.placed = plan.placed;
+      if (isVacant(spot)) successors.set(idOf(spot.block), idOf(plan.placed.at(-1) as Block));
+    });
+  }
+
+  private anchor(now: Lookup): Block {
+    const { block } = this.spot;
+    const anchor = now(idOf(block)) ? now(idOf(anchorOf(block))) : now(successors.get(idOf(block)) ?? "");
+    if (!anchor) throw refusal("deleted");
+    return anchor;
+  }
+
+  /** The caret's block, unless the user has changed it since. */
+  private untouched(now: Lookup): Block | undefined {
+    const current = now(idOf(this.spot.block));
+    return current && sameContent(current, this.spot.block) ? current : undefined;
+  }
+
+  /** Takes the typed command out of its block. */
+  private erasure(now: Lookup): Edit[] {
+    const { untyped } = this.spot;
+    const line = untyped && this.untouched(now);
+    return line ? [{ from: [line], to: succeed([line], [copy(untyped)]) }] : [];
+  }
+
+  private atCursor(placed: Block[], now: Lookup): Plan {
+    const { block } = this.spot;
+    const line = isVacant(this.spot) && anchorOf(block) === block ? this.untouched(now) : undefined;
+    if (!line) return { placed, edits: [after(this.anchor(now), placed), ...this.erasure(now)] };
+
+    // Enter at the end of a list makes a new item. A list or table that is asked for there belongs below.
+    const [list, previous, item] = isProse(placed[0]) ? [] : (lastItem(block) ?? []).map((part: Block) => now(idOf(part)));
+    if (list && previous && item && childrenOf(item).length === 1 && idOf(childrenOf(list).at(-1) as Block) === idOf(item)) {
+      return { placed, edits: [after(list, placed), { from: [previous, item], to: [previous] }] };
+    }
+    bequeath(line, placed[0] as Block);
+    return { placed, edits: [{ from: [line], to: placed }] };
+  }
+
+  private atEnd(endId: string | undefined, placed: Block[], now: Lookup): Plan {
+    const end = now(endId ?? "");
+    if (!end) throw refusal("deleted");
+    if (endId === idOf(this.spot.block)) return this.atCursor(placed, now);
+    return { placed, edits: [after(end, placed), ...this.erasure(now)] };
+  }
+
+  private replacement(target: Target, filled: Block[], now: Lookup): Plan {
+    if (foldedHeadings(target.blocks).length > 0) throw refusal("folded");
+    const from = unchanged(target.blocks, now);
+    const placed = bundledAmong(from, succeed(from, filled));
+    const includesLine = target.blocks.some((block: Block) => block.contains(this.spot.block));
+    return { placed, edits: [{ from, to: placed }, ...(includesLine ? [] : this.erasure(now))] };
+  }
+}
+
+/** A later answer takes the place of the earlier one. Undefined when there is none, or the user has undone it. */
+function revision(earlier: Block[], filled: Block[], now: Lookup, replacing: boolean): Plan | undefined {
+  const current = earlier.map((block: Block) => now(idOf(block)));
+  const intact = earlier.every((block: Block, index: number) => current[index] && sameContent(current[index], block));
+  // An undone replacement leaves the original, which is checked as it was the first time.
+  if (!current.some(Boolean) || (replacing && !intact)) return undefined;
+  if (!intact) throw refusal("edited");
+  const from = current as Block[];
+  const placed = bundledAmong(from, succeed(from, filled));
+  return { placed, edits: [{ from, to: placed }] };
+}
+
+function unchanged(blocks: Block[], now: Lookup): Block[] {
+  return blocks.map((block: Block) => {
+    const current = now(idOf(block));
+    if (!current) throw refusal("deleted");
+    if (foldedHeadings([current]).length > 0) throw refusal("folded");
+    if (!sameContent(current, block)) throw refusal("edited");
+    return current;
+  });
+}
+
+function after(anchor: Block, blocks: Block[]): Edit {
+  return { from: [anchor], to: [anchor, ...blocks] };
+}
+
+function bundled(blocks: Block[]): Block[] {
+  return blocks.length > MAX_LOOSE_BLOCKS && !is(blocks[0], "NodeListItem") ? [superBlock(blocks)] : blocks;
+}
+
+/** Bundles the new blocks that follow the last one to keep an old ID. */
+function bundledAmong(old: Block[], blocks: Block[]): Block[] {
+  const ids = new Set(old.map(idOf));
+  const kept = blocks.findLastIndex((block: Block) => ids.has(idOf(block))) + 1;
+  return [...blocks.slice(0, kept), ...bundled(blocks.slice(kept))];
+}
+
+/** When the block is all that the last of a list's items holds: the list, the item before, and that item. */
+function lastItem(block: Block): Block[] | undefined {
+  const item = parentOf(block);
+  const list = item && is(item, "NodeListItem") && childrenOf(item).length === 1 ? parentOf(item) : undefined;
+  const items = list ? childrenOf(list).slice(-2) : [];
+  return list && items[1] === item ? [list, ...items] : undefined;
+}
+
+/** True when the keyboard is in a block that the edits remove or redraw. */
+function caretIn(edits: Edit[]): boolean {
+  const node = document.activeElement?.closest(".protyle-wysiwyg") ? getSelection()?.anchorNode : undefined;
+  const element = node instanceof Element ? node : node?.parentElement;
+  const touched = edits.flatMap(({ from, to }: Edit) =>
+    from.filter((block: Block) => !to.some((other: Block) => other.isEqualNode(block))),
+  );
+  return touched.some((block: Block) => element?.closest(`[data-node-id="${idOf(block)}"]`));
+}
