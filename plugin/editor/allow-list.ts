@@ -5,12 +5,14 @@ import { codeBlock, sourceOf, toBlocks, toMarkdown } from "./lute";
 import { drawable } from "./rendered";
 
 const TAGS = /^(div|span|br|img|svg|use|table|colgroup|col|thead|tbody|tr|th|td)$/;
-const PLAIN_BLOCKS = /^Node(Paragraph|Heading|List|ListItem|Blockquote|Callout|SuperBlock|Table|ThematicBreak|CodeBlock)$/;
+const PLAIN_BLOCKS =
+  /^Node(Paragraph|Heading|List|ListItem|Blockquote|Callout|SuperBlock|Table|ThematicBreak|CodeBlock)$/;
 const MARKS =
   /^((strong|em|u|s|mark|sup|sub|kbd|code|tag|text|a|img|backslash|block-ref|file-annotation-ref|inline-math|inline-memo)( |$))+$/;
 const CLASSES =
   /^(p|h[1-6]|list|li|bq|sb|hr|img|svg|hljs|code-block|render-node|ariaLabel|fn__flex-1|(table|callout|protyle-(action|attr|icons?|task))([_-][\w-]+)?)$/;
-const STYLE = /^(color|background(-color)?|font-\w+|text-\w+|-webkit-(text|background)-[\w-]+|width|flex)\s*:[\p{L}\d\s#%.,'()-]*$/u;
+const STYLE =
+  /^(color|background(-color)?|font-\w+|text-\w+|-webkit-(text|background)-[\w-]+|width|flex)\s*:[\p{L}\d\s#%.,'()-]*$/u;
 const DRAWN_LANGUAGES = /^(abc|echarts|flowchart|graphviz|infographic|mermaid|mindmap|plantuml|math)$/i;
 const MARKUP = /["<>]|&(?=#?\w+;)/g;
 
@@ -36,7 +38,11 @@ const TEXT_ATTRIBUTES = ["alt", "title", "data-title", "data-inline-memo-content
 
 /** Turns an answer into blocks in which nothing runs or loads, other than what `note` holds already. */
 export function safeBlocks(markdown: string, note: HTMLElement): Block[] {
-  return renewIds(toBlocks(markdown).map((block: Block) => filter(block, note)).filter(isBlock));
+  return renewIds(
+    toBlocks(markdown)
+      .map((block: Block) => filter(block, note))
+      .filter(isBlock),
+  );
 }
 
 function isBlock(node: Node | string): node is Block {
@@ -77,7 +83,9 @@ function filterContent(element: HTMLElement, note: HTMLElement): void {
     element.textContent = /^[\w+#.-]*$/.test(language) && !DRAWN_LANGUAGES.test(language) ? language : "";
   } else if (has("callout-title") || has("callout-icon") || has("protyle-action__title")) {
     // The kernel reads these as Markdown once more.
-    const text = plainText(element).replace(MARKUP, "").replace(/!(?=\[)|\$|\{(?=:)/g, "");
+    const text = plainText(element)
+      .replace(MARKUP, "")
+      .replace(/!(?=\[)|\$|\{(?=:)/g, "");
     (has("protyle-action__title") ? (element.firstElementChild ?? element) : element).textContent = text;
   }
   for (const child of [...element.children] as HTMLElement[]) {
@@ -92,7 +100,10 @@ function allowedValue(name: string, value: string, note: HTMLElement): string | 
     case "data-type":
       return value;
     case "class":
-      return value.split(" ").filter((token: string) => CLASSES.test(token)).join(" ");
+      return value
+        .split(" ")
+        .filter((token: string) => CLASSES.test(token))
+        .join(" ");
     case "style":
       return value.split(";").every(isPlainStyle) ? value : undefined;
     case "src":
@@ -133,7 +144,9 @@ function held(block: Block, note: HTMLElement): Block | undefined {
     return source && `${element.dataset.subtype} ${source.trim()}`;
   };
   const wanted = identity(block);
-  const twins = all(note, `[data-type="${CSS.escape(block.dataset.type ?? "")}"]`).filter((other: Block) => identity(other) === wanted);
+  const twins = all(note, `[data-type="${CSS.escape(block.dataset.type ?? "")}"]`).filter(
+    (other: Block) => identity(other) === wanted,
+  );
   const twin = twins.length > 1 ? twins.find((other: Block) => toMarkdown([other]) === toMarkdown([block])) : twins[0];
   return wanted && twin ? copy(twin) : undefined;
 }

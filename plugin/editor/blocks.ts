@@ -108,7 +108,9 @@ export function copy(block: Block): Block {
 
 /** What a user has attached to a block: name, alias, memo, bookmark, style and custom attributes. */
 export function userAttributes(block: Block): Attr[] {
-  return [...block.attributes].filter(({ name }: Attr) => /^(custom-|(name|alias|memo|bookmark|style|fold)$)/.test(name));
+  return [...block.attributes].filter(({ name }: Attr) =>
+    /^(custom-|(name|alias|memo|bookmark|style|fold)$)/.test(name),
+  );
 }
 
 export function newId(): string {
@@ -141,7 +143,8 @@ export function superBlock(children: Block[]): Block {
 /** A container like this one, around other blocks. */
 export function refill(container: Block, children: Block[]): Block {
   const shell = inert.importNode(container, false);
-  for (const part of container.children) if (part.matches(".protyle-action, .protyle-attr")) shell.append(part.cloneNode(true));
+  for (const part of container.children)
+    if (part.matches(".protyle-action, .protyle-attr")) shell.append(part.cloneNode(true));
   shell.lastElementChild?.before(...children);
   return shell;
 }

@@ -54,7 +54,13 @@ function outermost(block: Block): Block {
 /** The note's blocks between the nearest heading and this one, from the kernel. */
 async function sectionBefore(docId: string, block: Block): Promise<string[]> {
   const children = await kernel<ChildBlock[]>("block/getChildBlocks", { id: docId });
-  const before = children.slice(0, Math.max(0, children.findIndex(({ id }: ChildBlock) => id === idOf(block))));
+  const before = children.slice(
+    0,
+    Math.max(
+      0,
+      children.findIndex(({ id }: ChildBlock) => id === idOf(block)),
+    ),
+  );
   const heading = before.findLastIndex(({ type }: ChildBlock) => type === "h");
   return before.slice(heading + 1).flatMap(({ markdown }: ChildBlock) => markdown || []);
 }

@@ -22,7 +22,9 @@ export function showsEdge({ block, wysiwyg, options }: IProtyle, edge: "start" |
   if (block.showAll || options.backlinkData || !wysiwyg) return false;
   const { firstElementChild: first, lastElementChild: last } = wysiwyg.element;
   if (!block.scroll) return true;
-  return Boolean(edge === "start" ? first?.matches('[data-eof="1"], [data-node-index="0"]') : last?.matches('[data-eof="2"]'));
+  return Boolean(
+    edge === "start" ? first?.matches('[data-eof="1"], [data-node-index="0"]') : last?.matches('[data-eof="2"]'),
+  );
 }
 
 /**
@@ -72,7 +74,10 @@ export class Note {
     while (Date.now() < deadline) {
       flushTyping(this.editor(ids));
       // A missing anchor makes SiYuan reload its window. A block that only the editor has is about to be saved, or removed.
-      const [exists] = await Promise.all([kernel<Record<string, boolean>>("block/checkBlocksExist", { ids }), this.checkWritable()]);
+      const [exists] = await Promise.all([
+        kernel<Record<string, boolean>>("block/checkBlocksExist", { ids }),
+        this.checkWritable(),
+      ]);
       const present = ids.filter((id: string) => exists[id] || this.editor([id]));
       const editor = this.editor(present);
       if (editor && present.every((id: string) => exists[id])) {
@@ -109,7 +114,12 @@ export class Note {
       editor.getInstance().transaction(doOperations as IOperation[], undoOperations as IOperation[]);
     } else {
       const transactions = [{ doOperations, undoOperations }];
-      await kernel("transactions", { reqId: Date.now(), app: Constants.SIYUAN_APPID, session: "copilot", transactions });
+      await kernel("transactions", {
+        reqId: Date.now(),
+        app: Constants.SIYUAN_APPID,
+        session: "copilot",
+        transactions,
+      });
     }
     if (!(await saved)) throw refusal("unsaved");
   }

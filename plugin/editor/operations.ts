@@ -23,7 +23,10 @@ const SHORTCUT = 32;
 export function operations(from: Written[], to: Written[]): Operation[] {
   const old = new Map(from.map(({ id, html }: Written, index: number) => [id, { html, index }]));
   const list: Operation[] = [];
-  const pivot = Math.max(0, to.findIndex(({ id }: Written) => old.has(id)));
+  const pivot = Math.max(
+    0,
+    to.findIndex(({ id }: Written) => old.has(id)),
+  );
   for (let i = pivot - 1; i >= 0; i--) {
     const { id, html } = to[i] as Written;
     list.push({ action: "insert", id, data: html, nextID: to[i + 1]?.id });

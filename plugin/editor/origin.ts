@@ -48,7 +48,9 @@ export class EditorOrigin implements Origin {
   replaced(scope: skill.InputScope): string | undefined {
     const target = this.target(scope);
     if (!target) return undefined;
-    return scope === "selection" || scope === "block" || scope === "above" ? this.input[scope] : toMarkdown(target.content);
+    return scope === "selection" || scope === "block" || scope === "above"
+      ? this.input[scope]
+      : toMarkdown(target.content);
   }
 
   place(placement: Placement): Promise<void> {
@@ -64,9 +66,12 @@ export class EditorOrigin implements Origin {
     const [editor, block] = this.shown() ?? [];
     if (!editor || !block?.offsetParent) return;
     const { range } = this;
-    const inText = range && range.startContainer !== editor.wysiwyg?.element && editor.element.contains(range.startContainer);
+    const inText =
+      range && range.startContainer !== editor.wysiwyg?.element && editor.element.contains(range.startContainer);
     const node = inText && this.placer.placed.length === 0 ? range.startContainer : block;
-    (node instanceof HTMLElement ? node : node.parentElement)?.closest<HTMLElement>('[contenteditable="true"]')?.focus({ preventScroll: true });
+    (node instanceof HTMLElement ? node : node.parentElement)
+      ?.closest<HTMLElement>('[contenteditable="true"]')
+      ?.focus({ preventScroll: true });
     if (!range || node === block) editor.getInstance().focusBlock(block, false);
     else getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
   }

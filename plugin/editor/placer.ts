@@ -1,7 +1,19 @@
 import type { IProtyle } from "siyuan";
 import type { Placement } from "../../web/host";
 import { safeBlocks } from "./allow-list";
-import { type Block, childrenOf, copy, foldedHeadings, idOf, is, isEmptyLine, isProse, parentOf, renewIds, superBlock } from "./blocks";
+import {
+  type Block,
+  childrenOf,
+  copy,
+  foldedHeadings,
+  idOf,
+  is,
+  isEmptyLine,
+  isProse,
+  parentOf,
+  renewIds,
+  superBlock,
+} from "./blocks";
 import { createChildNote } from "./child-note";
 import { blockIn, type Edit, type Lookup, type Note } from "./note";
 import { bequeath, sameContent, succeed } from "./preserve";
@@ -45,7 +57,13 @@ export class Placer {
     const { note, spot } = this;
     const endId = mode === "append" ? await note.lastBlockId() : undefined;
     const earlier = mode === "child-doc" ? [] : this.placed;
-    const nearby = [spot.block, anchorOf(spot.block), ...(lastItem(spot.block) ?? []), ...(target?.blocks ?? []), ...earlier];
+    const nearby = [
+      spot.block,
+      anchorOf(spot.block),
+      ...(lastItem(spot.block) ?? []),
+      ...(target?.blocks ?? []),
+      ...earlier,
+    ];
     const ids = [...new Set([...nearby.map(idOf), successors.get(idOf(spot.block)) ?? [], endId ?? []].flat())];
 
     let answer = safeBlocks(markdown, spot.page);
@@ -59,7 +77,11 @@ export class Placer {
     await note.read(ids, async (now: Lookup) => {
       const plan =
         revision(earlier, filled, now, target !== undefined) ??
-        (target ? this.replacement(target, filled, now) : mode === "append" ? this.atEnd(endId, filled, now) : this.atCursor(filled, now));
+        (target
+          ? this.replacement(target, filled, now)
+          : mode === "append"
+            ? this.atEnd(endId, filled, now)
+            : this.atCursor(filled, now));
       const hadCaret = caretIn(plan.edits);
       await note.write(plan.edits, (editor: IProtyle) => {
         const home = mode === "append" ? blockIn(editor, idOf(spot.block)) : undefined;
@@ -97,8 +119,16 @@ export class Placer {
     if (!line) return { placed, edits: [after(this.anchor(now), placed), ...this.erasure(now)] };
 
     // Enter at the end of a list makes a new item. A list or table that is asked for there belongs below.
-    const [list, previous, item] = isProse(placed[0]) ? [] : (lastItem(block) ?? []).map((part: Block) => now(idOf(part)));
-    if (list && previous && item && childrenOf(item).length === 1 && idOf(childrenOf(list).at(-1) as Block) === idOf(item)) {
+    const [list, previous, item] = isProse(placed[0])
+      ? []
+      : (lastItem(block) ?? []).map((part: Block) => now(idOf(part)));
+    if (
+      list &&
+      previous &&
+      item &&
+      childrenOf(item).length === 1 &&
+      idOf(childrenOf(list).at(-1) as Block) === idOf(item)
+    ) {
       return { placed, edits: [after(list, placed), { from: [previous, item], to: [previous] }] };
     }
     bequeath(line, placed[0] as Block);

@@ -1,5 +1,17 @@
 // Markdown carries no block IDs, attributes, column widths or colours. A replacement gets them back from the blocks it replaces.
-import { all, type Block, childrenOf, copy, idOf, inert, is, isContainer, plainText, refill, userAttributes } from "./blocks";
+import {
+  all,
+  type Block,
+  childrenOf,
+  copy,
+  idOf,
+  inert,
+  is,
+  isContainer,
+  plainText,
+  refill,
+  userAttributes,
+} from "./blocks";
 import { toMarkdown } from "./lute";
 
 /** These tie a block's ID to a database or a deck of cards, so they cannot pass to another. */
@@ -39,7 +51,8 @@ function regroup(old: Block[], fresh: Block[]): Block[] {
   const leaves = (block: Block): Block[] => (isLayout(block) ? childrenOf(block).flatMap(leaves) : [block]);
   if (fresh.some(isLayout) || old.flatMap(leaves).length !== fresh.length) return fresh;
   const rest = [...fresh];
-  const rebuild = (block: Block): Block => (isLayout(block) ? refill(block, childrenOf(block).map(rebuild)) : (rest.shift() as Block));
+  const rebuild = (block: Block): Block =>
+    isLayout(block) ? refill(block, childrenOf(block).map(rebuild)) : (rest.shift() as Block);
   return old.map(rebuild);
 }
 

@@ -54,7 +54,10 @@ function drawItem({ dataset: { marker = "", task } }: Block, content: HTMLElemen
 }
 
 function drawRow(row: HTMLElement): HTMLElement {
-  return element("tr", all(row, "th, td").map((cell: HTMLElement) => element(cell.localName, drawInline(cell))));
+  return element(
+    "tr",
+    all(row, "th, td").map((cell: HTMLElement) => element(cell.localName, drawInline(cell))),
+  );
 }
 
 function drawCode(code: string): HTMLElement {
@@ -66,7 +69,9 @@ function drawCode(code: string): HTMLElement {
 function drawInline(parent: HTMLElement): (Node | string)[] {
   return [...parent.childNodes].flatMap((node: Node): (Node | string)[] => {
     if (node instanceof HTMLElement) return [drawMark(node)];
-    return plainText(node).split(/(\n)/).map((part: string) => (part === "\n" ? element("br") : part));
+    return plainText(node)
+      .split(/(\n)/)
+      .map((part: string) => (part === "\n" ? element("br") : part));
   });
 }
 
@@ -76,6 +81,8 @@ function drawMark(span: HTMLElement): HTMLElement {
   if (marks.includes("inline-math")) return element("code", [sourceOf(span)]);
   const image = span.querySelector("img");
   if (image) return element("a", [`🖼 ${image.alt || image.dataset.src}`]);
-  const tags = marks.flatMap((mark: string) => (LINK_MARKS.includes(mark) ? "a" : MARK_TAGS.includes(mark) ? mark : []));
+  const tags = marks.flatMap((mark: string) =>
+    LINK_MARKS.includes(mark) ? "a" : MARK_TAGS.includes(mark) ? mark : [],
+  );
   return tags.reduce((inner: HTMLElement, tag: string) => element(tag, [inner]), element("span", drawInline(span)));
 }

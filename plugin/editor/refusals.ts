@@ -15,7 +15,10 @@ const REASONS = {
     "The text holds a folded heading. Unfold it and run the skill again to replace it.",
     "原文中有折叠的标题。请展开后重新运行技能再替换。",
   ],
-  cell: ["A table cell holds only text, and this answer has other blocks.", "表格单元格只能容纳文本，而结果中含有其他块。"],
+  cell: [
+    "A table cell holds only text, and this answer has other blocks.",
+    "表格单元格只能容纳文本，而结果中含有其他块。",
+  ],
   cells: [
     "The answer is not a table of the same size as the selected cells.",
     "结果不是与所选单元格行列数相同的表格。",

@@ -32,7 +32,8 @@ function isPlainDiagram(source: string): boolean {
 }
 
 function isPlainChart(source: string): boolean {
-  const isActive = (text: string): boolean => /<[a-z!/?{]|<$|image:/i.test(text) || ADDRESS.test(text.replace(/[\t\n\r]/g, ""));
+  const isActive = (text: string): boolean =>
+    /<[a-z!/?{]|<$|image:/i.test(text) || ADDRESS.test(text.replace(/[\t\n\r]/g, ""));
   let plain = true;
   try {
     JSON.parse(source, (key: string, value: unknown) => {

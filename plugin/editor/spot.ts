@@ -1,9 +1,36 @@
 // Reads what is selected. Everything here points into a copy of the editor, so later typing changes none of it.
 import type { IProtyle } from "siyuan";
 import {
-  all, BLOCK, type Block, childrenOf, closest, findBlock, idOf, inert, is, isBlank, isEmptyLine, isProse, ownBlock, paragraph, parentOf, selectedBlocks, siblingsOf, textArea,
+  all,
+  BLOCK,
+  type Block,
+  childrenOf,
+  closest,
+  findBlock,
+  idOf,
+  inert,
+  is,
+  isBlank,
+  isEmptyLine,
+  isProse,
+  ownBlock,
+  paragraph,
+  parentOf,
+  selectedBlocks,
+  siblingsOf,
+  textArea,
 } from "./blocks";
-import { acrossBlocks, cells, cellText, changed, codeText, proseText, rangeIn, type Target, wholeBlocks } from "./targets";
+import {
+  acrossBlocks,
+  cells,
+  cellText,
+  changed,
+  codeText,
+  proseText,
+  rangeIn,
+  type Target,
+  wholeBlocks,
+} from "./targets";
 
 /** How the user asked for a skill, when it was not by a key or the command panel. */
 export interface Gesture {
@@ -63,7 +90,9 @@ function draggedCells(editor: HTMLElement, twin: (block: Block) => Block): Targe
   const covered = all(table, "th, td").flatMap((cell: HTMLElement, index: number) => {
     const { x, y, width, height } = cell.getBoundingClientRect();
     const [across, down] = [x + width / 2, y + height / 2];
-    return across > area.left && across < area.right && down > area.top && down < area.bottom ? (twins[index] ?? []) : [];
+    return across > area.left && across < area.right && down > area.top && down < area.bottom
+      ? (twins[index] ?? [])
+      : [];
   });
   return covered.length > 0 ? cells(twin(table), covered) : undefined;
 }

@@ -1,6 +1,21 @@
 // The kinds of thing that a user can select. Each knows what it gives a skill, and how an answer takes its place.
 import {
-  all, type Block, childrenOf, closest, copy, inert, is, isBlank, isProse, paragraph, parentOf, plainText, refill, siblingsOf, textArea, userAttributes,
+  all,
+  type Block,
+  childrenOf,
+  closest,
+  copy,
+  inert,
+  is,
+  isBlank,
+  isProse,
+  paragraph,
+  parentOf,
+  plainText,
+  refill,
+  siblingsOf,
+  textArea,
+  userAttributes,
 } from "./blocks";
 import { refusal } from "./refusals";
 
@@ -43,7 +58,9 @@ function listItems(items: Block[], list: Block): Target {
 export function rangeIn(clone: Node, original: Node, range: AbstractRange): Range {
   const twin = (node: Node): Node => {
     const parent = node.parentNode as ParentNode;
-    return node === original ? clone : (twin(parent).childNodes[[...parent.childNodes].indexOf(node as ChildNode)] as Node);
+    return node === original
+      ? clone
+      : (twin(parent).childNodes[[...parent.childNodes].indexOf(node as ChildNode)] as Node);
   };
   const mapped = inert.createRange();
   mapped.setStart(twin(range.startContainer), range.startOffset);
@@ -61,7 +78,8 @@ export function changed(block: Block, range: Range, change: (range: Range) => vo
 /** Attributes go to whichever block takes over the ID, and to that one only. */
 function bare(block: Block): Block {
   for (const { name } of userAttributes(block)) block.removeAttribute(name);
-  for (const span of all(block, "span[data-type]:not([data-content])")) if (!plainText(span) && isBlank(span)) span.remove();
+  for (const span of all(block, "span[data-type]:not([data-content])"))
+    if (!plainText(span) && isBlank(span)) span.remove();
   return copy(block);
 }
 
@@ -96,7 +114,8 @@ function wrapped(mark: HTMLElement, text: Node): Node {
 function trimmed(range: Range): Range {
   const tight = range.cloneRange();
   const { startContainer: start, endContainer: end } = range;
-  if (start instanceof Text) tight.setStart(start, start.length - start.data.slice(range.startOffset).trimStart().length);
+  if (start instanceof Text)
+    tight.setStart(start, start.length - start.data.slice(range.startOffset).trimStart().length);
   if (end instanceof Text) tight.setEnd(end, end.data.slice(0, range.endOffset).trimEnd().length);
   return tight;
 }
@@ -128,7 +147,11 @@ export function acrossBlocks(blocks: Block[], range: Range): Target {
   end.collapse(false);
   const head = cutsInto(first, range.startContainer) ? remainder(first, start, "before") : undefined;
   const tail = cutsInto(last, range.endContainer) ? remainder(last, end, "after") : undefined;
-  const content = [head ? remainder(first, start, "after") : first, ...blocks.slice(1, -1), tail ? remainder(last, end, "before") : last];
+  const content = [
+    head ? remainder(first, start, "after") : first,
+    ...blocks.slice(1, -1),
+    tail ? remainder(last, end, "before") : last,
+  ];
   return {
     content: content.filter((block: Block | undefined) => block !== undefined),
     blocks,
@@ -150,7 +173,8 @@ export function codeText(block: Block, range: Range): Target {
   textArea(content).textContent = selected;
   const fill = ([first, ...others]: Block[], markdown: string): Block[] => {
     const fenced = first && others.length === 0 && first.matches(".code-block");
-    const code = (fenced ? plainText(textArea(first)) : markdown).replace(/\n+$/, "") + (/\n*$/.exec(selected)?.[0] ?? "");
+    const code =
+      (fenced ? plainText(textArea(first)) : markdown).replace(/\n+$/, "") + (/\n*$/.exec(selected)?.[0] ?? "");
     const filled = changed(block, range, (part: Range) => {
       part.deleteContents();
       part.insertNode(inert.createTextNode(code));
@@ -174,7 +198,9 @@ export function cellText(table: Block, selected: Range): Target {
 }
 
 function withBreaks(text: string): Node[] {
-  return text.split(/(\n)/).map((part: string) => (part === "\n" ? inert.createElement("br") : inert.createTextNode(part)));
+  return text
+    .split(/(\n)/)
+    .map((part: string) => (part === "\n" ? inert.createElement("br") : inert.createTextNode(part)));
 }
 
 /** The rectangle between two cells. */
@@ -184,7 +210,10 @@ export function cells(table: Block, corners: HTMLElement[]): Target {
   const down = span(corners.map((cell: HTMLElement) => rows.indexOf(cell.parentElement as HTMLElement)));
   const across = span(corners.map((cell: HTMLElement) => (cell as HTMLTableCellElement).cellIndex));
   const grid = (block: Block): HTMLElement[][] => all(block, "tr").map((row: HTMLElement) => all(row, "th, td"));
-  const chosen = (block: Block): HTMLElement[][] => grid(block).slice(...down).map((row: HTMLElement[]) => row.slice(...across));
+  const chosen = (block: Block): HTMLElement[][] =>
+    grid(block)
+      .slice(...down)
+      .map((row: HTMLElement[]) => row.slice(...across));
 
   const content = copy(table);
   const markup = chosen(table).map((row: HTMLElement[], index: number) => {
