@@ -31,7 +31,7 @@ export class Launcher {
 
   private capture({ protyle = activeProtyle(), ...options }: Spot): Origin {
     this.raise();
-    const origin = protyle ? captureOrigin(protyle, options) : NO_NOTE;
+    const origin = (protyle && captureOrigin(protyle, options)) ?? NO_NOTE;
     protyle?.hint?.element.classList.add("fn__none");
     protyle?.toolbar?.element.classList.add("fn__none");
     return origin;
