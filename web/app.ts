@@ -43,7 +43,7 @@ export class App {
     options.root.classList.add("copilot-root");
     options.root.append(this.previewLayer, this.hintLayer);
     const openSettings = (): void => void this.dialogs.settings();
-    render(h(Previews, { runs: this.runs, host, openSettings }), this.previewLayer);
+    render(h(Previews, { runs: this.runs, host, settings, openSettings }), this.previewLayer);
     this.runs.subscribe(() => host.status(statusLine(this.runs.all)));
     this.listen();
   }

@@ -77,7 +77,6 @@ export class Run extends Observable {
     super();
   }
 
-  /** Runs the request; once more, as a retry. */
   async start(request: run.Request = this.request): Promise<void> {
     const stopper = new AbortController();
     this.stopper = stopper;
@@ -95,14 +94,21 @@ export class Run extends Observable {
     const mending = failure && !stopped ? this.context.mend(this, failure) : undefined;
     if (mending) return this.resume(mending);
 
-    const settled = stopped ? this.keepStopped() : result ? this.deliver(result) : this.fail();
-    await settled;
+    if (stopped) await this.keepStopped();
+    else if (result) await this.deliver(result);
+    else await this.fail();
     this.context.finished({ skill: this.skill, request, startedAt, events, stopped });
   }
 
+  /** After a failure, the workflow steps that succeeded are kept. After an answer, all is done anew. */
+  retry(): Promise<void> {
+    return this.start({ ...this.request, reuse: this.state.failure?.reuse });
+  }
+
   refine(instruction: string): Promise<void> {
-    const refinement = { reply: this.state.result?.reply ?? "", instruction };
-    return this.start({ ...this.request, refinements: [...(this.request.refinements ?? []), refinement] });
+    const { reply = "", reuse } = this.state.result ?? {};
+    const refinements = [...(this.request.refinements ?? []), { reply, instruction }];
+    return this.start({ ...this.request, refinements, reuse });
   }
 
   stop(): void {

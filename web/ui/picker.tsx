@@ -40,7 +40,6 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
   const [highlighted, setHighlighted] = useState<string>();
   const [filling, setFilling] = useState<skill.Summary>();
   const { recent } = settings.value;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the library changes in place
   const choices = useMemo(() => choicesFor(library, query, recent), [library.offered, query, recent]);
   const index = Math.max(
     0,

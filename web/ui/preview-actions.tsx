@@ -37,7 +37,7 @@ export function Actions({ run, hasKeys, openSettings }: ActionsProps): VNode {
         )}
         {!busy && modelFailed && <Button onClick={openSettings}>{t("Settings", "设置")}</Button>}
         {!busy && run.markdown && <CopyButton key={run.markdown} text={run.markdown} />}
-        {!busy && <Button onClick={() => run.start()}>{t("Retry", "重试")}</Button>}
+        {!busy && <Button onClick={() => run.retry()}>{t("Retry", "重试")}</Button>}
         {!busy && state.result?.reply && (
           <Button onClick={() => setRefining(!refining)}>{t("Refine", "追加要求")}</Button>
         )}

@@ -4,9 +4,11 @@ import type { run } from "../engine/wire.gen";
 import type { Host } from "../host";
 import { localText, t } from "../i18n";
 import { isPlainKey } from "../keys";
+import { ProxyOffer } from "../models";
 import type { Phase, Run } from "../runs/run";
 import { hasWarnings } from "../runs/state";
 import { phaseLabel } from "../runs/status";
+import type { SettingsStore } from "../storage/settings";
 import { Reasoning, Steps, ToolCalls, Working } from "./activity";
 import { Answer } from "./answer";
 import { useBorrowedFocus } from "./borrowed-focus";
@@ -32,12 +34,13 @@ const PHASE_ICONS: Partial<Record<Phase, IconName>> = {
 interface PreviewProps {
   run: Run;
   host: Host;
+  settings: SettingsStore;
   attended: boolean;
   openSettings(): void;
 }
 
 /** One run's card. It has the keyboard only when the user gives it. */
-export function Preview({ run, host, attended, openSettings }: PreviewProps): VNode {
+export function Preview({ run, host, settings, attended, openSettings }: PreviewProps): VNode {
   const card = useRef<HTMLElement>(null);
   const { focused, giveBack } = useBorrowedFocus(card, run);
   const [hovered, setHovered] = useState(false);
@@ -80,7 +83,7 @@ export function Preview({ run, host, attended, openSettings }: PreviewProps): VN
         <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start)}</span>
         <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.close())} />
       </header>
-      <Body run={run} host={host} />
+      <Body run={run} host={host} settings={settings} />
       {question && <QuestionPanel key={question} question={question} mayFocus={attended || focused} />}
       <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} />
     </section>
@@ -102,7 +105,7 @@ function startLabel({ scope, model }: run.Start): string {
   return [scopes[scope], model].filter(Boolean).join(" · ");
 }
 
-function Body({ run, host }: { run: Run; host: Host }): VNode {
+function Body({ run, host, settings }: Pick<PreviewProps, "run" | "host" | "settings">): VNode {
   const { phase, state } = run;
   const body = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -124,6 +127,7 @@ function Body({ run, host }: { run: Run; host: Host }): VNode {
   return (
     <div ref={body} class="copilot-preview__body" onScroll={scroll}>
       <Diagnostics list={[...run.problems, ...(state.failure?.diagnostics ?? []), ...state.notices]} />
+      <ProxyOffer problems={state.failure?.diagnostics} settings={settings} onRouted={() => run.retry()} />
       <Steps steps={state.steps} />
       <ToolCalls calls={state.tools} />
       <Writes run={run} />

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Host } from "../host";
 import type { Run } from "../runs/run";
 import type { Runs } from "../runs/runs";
+import type { SettingsStore } from "../storage/settings";
 import { useChanges } from "./hooks";
 import { arrange } from "./layout";
 import { Preview } from "./preview";
@@ -10,10 +11,11 @@ import { Preview } from "./preview";
 interface PreviewsProps {
   runs: Runs;
   host: Host;
+  settings: SettingsStore;
   openSettings(): void;
 }
 
-export function Previews({ runs, host, openSettings }: PreviewsProps): VNode {
+export function Previews({ runs, ...shared }: PreviewsProps): VNode {
   useChanges(runs);
   const stack = useRef<HTMLDivElement>(null);
   const { all } = runs;
@@ -40,7 +42,7 @@ export function Previews({ runs, host, openSettings }: PreviewsProps): VNode {
   return (
     <div ref={stack} class="copilot-previews">
       {all.map((run: Run) => (
-        <Preview key={run} run={run} host={host} attended={run === runs.attended} openSettings={openSettings} />
+        <Preview key={run} run={run} attended={run === runs.attended} {...shared} />
       ))}
     </div>
   );

@@ -104,7 +104,6 @@ interface LineInputProps {
 /** One line of text with its button. An empty line is not sent. */
 export function LineInput({ label, action, focus, onEnter }: LineInputProps): VNode {
   const field = useRef<HTMLInputElement>(null);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the keyboard is taken on appearing, or never
   useLayoutEffect(() => void (focus && focusOnMount(field.current)), []);
   const send = (): void => {
     const text = field.current?.value.trim();
