@@ -1,7 +1,7 @@
 import type { chat, run, tools } from "../engine/wire.gen";
 import type { Files } from "../host";
 import { exclusively } from "./lock";
-import { isRecord, readVersioned } from "./versioned";
+import { hasTypesOf, isRecord, readVersioned } from "./versioned";
 
 const FILE = "settings.json";
 
@@ -12,6 +12,22 @@ export interface Settings {
   /** Commands, the latest first. */
   recent: string[];
   disabled: string[];
+  monitor: MonitorSettings;
+}
+
+/** What History keeps, and what Health does with it. */
+export interface MonitorSettings {
+  /** False keeps figures only. */
+  keepText: boolean;
+  alerts: boolean;
+  /** The failure rate, in percent, that a skill must pass to raise an alert. */
+  threshold: number;
+  /** Fewer runs than this raise no alert. */
+  minRuns: number;
+  /** As secret as a key. */
+  webhook: string;
+  /** The note that holds the daily table. */
+  note?: { id: string; title: string };
 }
 
 /** The user's settings, which other windows and synced devices may change at any time. */
@@ -63,7 +79,8 @@ export class SettingsStore {
   }
 
   private async rewrite(change: (settings: Settings) => void): Promise<Settings> {
-    const settings = { ...defaults(), ...(await readVersioned<Settings>(this.storage, FILE, 1, wellFormed)) };
+    const stored = await readVersioned<Settings>(this.storage, FILE, 1, wellFormed);
+    const settings = { ...defaults(), ...stored, monitor: { ...defaults().monitor, ...stored?.monitor } };
     const before = serialize(settings);
     change(settings);
     const after = serialize(settings);
@@ -81,20 +98,23 @@ export class SettingsStore {
 }
 
 function defaults(): Settings {
-  return { version: 1, models: {}, grants: [], recent: [], disabled: [] };
+  const monitor = { keepText: true, alerts: true, threshold: 5, minRuns: 5, webhook: "" };
+  return { version: 1, models: {}, grants: [], recent: [], disabled: [], monitor };
 }
 
 function serialize(settings: Settings): string {
   return `${JSON.stringify(settings, null, 2)}\n`;
 }
 
-function wellFormed({ models = {}, grants = [], recent = [], disabled = [] }: Partial<Settings>): boolean {
+function wellFormed({ models = {}, grants = [], recent = [], disabled = [], monitor }: Partial<Settings>): boolean {
   const isListOf = (list: unknown, is: (item: unknown) => boolean): boolean => Array.isArray(list) && list.every(is);
   const isText = (item: unknown): boolean => typeof item === "string";
   return (
     isRecord(models) &&
     isListOf(models.endpoints ?? [], isRecord) &&
     isListOf(grants, isRecord) &&
+    isRecord(monitor ?? {}) &&
+    hasTypesOf(defaults().monitor, { ...defaults().monitor, ...monitor }) &&
     [models.approved ?? [], recent, disabled].every((list: unknown) => isListOf(list, isText))
   );
 }

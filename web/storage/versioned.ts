@@ -38,6 +38,11 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** True when the value has each member of the example, with the same type. */
+export function hasTypesOf(example: object, value: unknown): boolean {
+  return isRecord(value) && Object.entries(example).every(([key, member]) => typeof value[key] === typeof member);
+}
+
 function damaged(path: string, cause: string): Error {
   return new Error(
     t(

@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { Folder } from "../tests/folder";
+import { SettingsStore } from "./settings";
+
+const grant = (right: string, fingerprint = "a") => ({ skill: "tidy", fingerprint, right });
+
+test("loading writes nothing, and fills in what an older file lacks", async () => {
+  const folder = new Folder({ "settings.json": '{"version":1,"recent":["a"],"monitor":{"threshold":20}}' });
+  const store = new SettingsStore(folder);
+  await store.load();
+  expect(store.value).toMatchObject({ recent: ["a"], grants: [], monitor: { threshold: 20, keepText: true } });
+  expect(folder.calls).toEqual(["read settings.json"]);
+});
+
+test("two windows that change settings at once keep both changes, and members that they do not know", async () => {
+  const folder = new Folder({ "settings.json": '{"version":1,"later":true}' });
+  await Promise.all(["a", "b"].map((id) => new SettingsStore(folder).update(({ disabled }) => disabled.push(id))));
+  expect(JSON.parse(folder.texts()["settings.json"])).toMatchObject({ disabled: ["a", "b"], later: true });
+});
+
+test("a file saved with a byte-order mark and CRLF reads like a clean one", async () => {
+  const store = new SettingsStore(new Folder({ "settings.json": '\uFEFF{\r\n"version":1,\r\n"recent":["待办"]}\r\n' }));
+  await store.load();
+  expect([store.problem, store.value.recent]).toEqual([undefined, ["待办"]]);
+});
+
+test.each([
+  ['{"version":1,', /damaged/],
+  ["", /damaged/],
+  ["null", /damaged/],
+  ['{"version":1,"grants":"all"}', /damaged/],
+  ['{"version":1,"monitor":{"keepText":"no"}}', /damaged/],
+  ['{"version":2}', /newer/],
+  [Buffer.from('\uFEFF{"version":1}', "utf16le"), /not UTF-8/],
+])("%s is named, left as it is, and keeps notes on this machine", async (content, cause) => {
+  const folder = new Folder();
+  folder.put("settings.json", content);
+  const store = new SettingsStore(folder);
+  await expect(store.update(({ recent }) => recent.push("a"))).rejects.toThrow(cause);
+  expect(store.problem).toMatch(cause);
+  expect(store.value.models.localOnly).toBe(true);
+  expect(folder.calls).toEqual(["read settings.json"]);
+});
+
+test("a failed save changes nothing, and listeners hear only of changes", async () => {
+  const folder = new Folder();
+  const store = new SettingsStore(folder);
+  const heard = [];
+  store.subscribe(() => heard.push([store.value.recent.join(), store.problem]));
+  await store.update(({ recent }) => recent.push("a"));
+  await store.load();
+  folder.failing = /write/;
+  await expect(store.update(({ recent }) => recent.push("b"))).rejects.toThrow();
+  await store.load();
+  expect(heard).toEqual([
+    ["a", undefined],
+    ["a", "cannot write settings.json"],
+    ["a", undefined],
+  ]);
+});
+
+test("a grant for new content of a skill replaces all of its earlier ones", async () => {
+  const store = new SettingsStore(new Folder());
+  for (const right of ["createBlock", "update_block", "createBlock"]) await store.learn({ grant: grant(right) });
+  expect(store.value.grants).toEqual([grant("update_block"), grant("createBlock")]);
+  await store.learn({ grant: grant("createBlock", "b") });
+  expect(store.value.grants).toEqual([grant("createBlock", "b")]);
+});
