@@ -1,6 +1,7 @@
 import type { FileEntry, Files } from "../web/host";
 import { t } from "../web/i18n";
 
+const BAD_REQUEST = 400;
 const NOT_FOUND = 404;
 
 interface KernelReply {
@@ -24,15 +25,14 @@ export function kernelFiles(root: string): KernelFiles {
   return {
     list: async (dir: string) => list(inRoot(dir)),
     read: async (path: string) => read(inRoot(path)),
-    write: async (path: string, content: Uint8Array | string) =>
-      put(inRoot(path), "file", new Blob([content as BlobPart])),
-    makeDir: async (dir: string) => put(inRoot(dir), "isDir", "true"),
+    write: async (path: string, content: Uint8Array | string) => write(inRoot(path), new Blob([content as BlobPart])),
+    makeDir: async (dir: string) => check(await put(inRoot(dir), "isDir", "true"), inRoot(dir)),
     remove: async (path: string) => remove(inRoot(path)),
   };
 }
 
 async function list(path: string): Promise<FileEntry[]> {
-  const reply = await replyOf(await post("readDir", path), path);
+  const reply = await call("readDir", path);
   if (reply.code === NOT_FOUND) return [];
   if (reply.code !== 0 || !Array.isArray(reply.data)) throw failure(path, reply.msg);
   return reply.data.map(({ name, isDir, updated }: FileEntry) => ({ name, isDir, updated }));
@@ -47,17 +47,35 @@ async function read(path: string): Promise<Uint8Array | undefined> {
   return undefined;
 }
 
-async function put(path: string, field: string, value: Blob | string): Promise<void> {
+async function write(path: string, content: Blob): Promise<void> {
+  const reply = await put(path, "file", content);
+  if (reply.code !== BAD_REQUEST) return check(reply, path);
+  // The kernel creates no file with a name such as "todo (1).md", but it renames to one.
+  const temporary = path.replace(/[^/]*$/, `${Math.random().toString(36).slice(2)}.tmp`);
+  check(await put(temporary, "file", content), path);
+  const renamed = await call("renameFile", path, JSON.stringify({ path: temporary, newPath: path }));
+  if (renamed.code !== 0) await remove(temporary);
+  check(renamed, path);
+}
+
+function put(path: string, field: string, value: Blob | string): Promise<KernelReply> {
   const form = new FormData();
   form.set("path", path);
   form.set(field, value);
-  const reply = await replyOf(await post("putFile", path, form), path);
-  if (reply.code !== 0) throw failure(path, reply.msg);
+  return call("putFile", path, form);
 }
 
 async function remove(path: string): Promise<void> {
-  const reply = await replyOf(await post("removeFile", path), path);
-  if (reply.code !== 0 && reply.code !== NOT_FOUND) throw failure(path, reply.msg);
+  const reply = await call("removeFile", path);
+  if (reply.code !== NOT_FOUND) check(reply, path);
+}
+
+async function call(endpoint: string, path: string, body?: BodyInit): Promise<KernelReply> {
+  return replyOf(await post(endpoint, path, body), path);
+}
+
+function check(reply: KernelReply, path: string): void {
+  if (reply.code !== 0) throw failure(path, reply.msg);
 }
 
 async function post(endpoint: string, path: string, body: BodyInit = JSON.stringify({ path })): Promise<Response> {
