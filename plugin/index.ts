@@ -1,6 +1,7 @@
 import { type IMenuItem, Plugin, type Protyle, showMessage } from "siyuan";
 import { App } from "../web/app";
 import { Engine } from "../web/engine/client";
+import type { Monitor } from "../web/health/monitor";
 import type { Host } from "../web/host";
 import { setLanguage, t } from "../web/i18n";
 import { SettingsStore } from "../web/storage/settings";
@@ -10,6 +11,8 @@ import { Launcher } from "./entry/launcher";
 import { addMenus, toolbarButton } from "./entry/menus";
 import { TypedCommands } from "./entry/typed-command";
 import { kernelFiles } from "./files";
+import { startMirror } from "./mirror";
+import { startMonitor } from "./monitor";
 
 /** While one of these is open, Enter and Esc are SiYuan's. */
 const SIYUAN_POPUPS = ".b3-dialog--open, #commonMenu:not(.fn__none), .protyle-hint:not(.fn__none)";
@@ -20,6 +23,7 @@ setLanguage(window.siyuan.config?.lang ?? "en");
 /** The SiYuan shell. It does nothing until the layout is ready, so it adds nothing to SiYuan's start. */
 export default class CopilotSkills extends Plugin {
   private launcher: Launcher | undefined;
+  private monitor: Monitor | undefined;
   private readonly lifetime = new AbortController();
 
   override onLayoutReady(): void {
@@ -33,7 +37,11 @@ export default class CopilotSkills extends Plugin {
     const host = this.host(storage, settings);
     const root = document.body.appendChild(document.createElement("div"));
     const app = new App(host, settings, { root, hostHasKeys: () => document.querySelector(SIYUAN_POPUPS) !== null });
+    const stopMirror = startMirror(app);
+    this.monitor = startMonitor(app);
     signal.addEventListener("abort", () => {
+      stopMirror();
+      this.monitor?.dispose();
       app.dispose();
       host.engine.dispose();
       root.remove();
@@ -58,9 +66,10 @@ export default class CopilotSkills extends Plugin {
     this.lifetime.abort();
   }
 
-  /** Synced settings are taken in. By default SiYuan would reload the plugin, and so stop its runs. */
+  /** Synced settings and records are taken in. By default SiYuan would reload the plugin, and so stop its runs. */
   override onDataChanged(): void {
     void this.launcher?.app.settings.load();
+    this.monitor?.refresh();
   }
 
   override openSetting(): void {

@@ -61,6 +61,7 @@ const assets: Folder = {
 const plugin = versioned({
   ...assets,
   ...(await bundle("index", "./plugin/index", { format: "cjs", external: ["siyuan"] })),
+  ...(await bundle("table-note", "./plugin/monitor/table-note", { format: "esm" })),
   ...copy("plugin", /^(plugin\.json|README.*\.md|.*\.png)$/),
   ...copy(".", /^LICENSE$/),
 });

@@ -2,6 +2,8 @@
 import { render } from "preact";
 import { App } from "../app";
 import { Engine } from "../engine/client";
+import { Monitor } from "../health/monitor";
+import { pageOutlets } from "../health/outlets";
 import type { Host } from "../host";
 import { currentLanguage, setLanguage, t } from "../i18n";
 import { consume } from "../keys";
@@ -37,6 +39,8 @@ host.engine.warm();
 await connection.load();
 
 const app = new App(host, settings, { root });
+const monitor = new Monitor(storage, settings, pageOutlets(host));
+app.onFinished(monitor.record);
 const desk = new Desk();
 const pick = (): void => void app.pick(desk.capture(connection.recorded));
 window.addEventListener("keydown", (event: KeyboardEvent) => {

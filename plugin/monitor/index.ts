@@ -1,0 +1,80 @@
+import type { App } from "../../web/app";
+import { assetURL } from "../../web/engine/assets";
+import type { run } from "../../web/engine/wire.gen";
+import { Monitor } from "../../web/health/monitor";
+import { type NoteName, type Outlets, WEBHOOK_TIMEOUT_MS } from "../../web/health/outlets";
+import { currentLanguage, t } from "../../web/i18n";
+import { activeProtyle, captureOrigin } from "../editor";
+import { notify } from "../notify";
+import { call } from "./call";
+import type * as TableNote from "./table-note";
+
+declare global {
+  interface Window {
+    /** SiYuan's own, on the desktop and on phones. */
+    openFileByURL(url: string): boolean;
+  }
+}
+
+const OPEN_TRIES = 150;
+const OPEN_PAUSE_MS = 100;
+
+/** Records the app's runs in SiYuan. */
+export function startMonitor(app: App): Monitor {
+  const updateTable = async (id: string): Promise<void> => {
+    const tableNote: typeof TableNote = await import(assetURL(app.host.engine.base, "table-note.js"));
+    await tableNote.updateTable(app.host.storage, id, currentLanguage());
+  };
+  const outlets: Outlets = { notify, post, keys, confidential, notes: { search, insert, updateTable } };
+  const monitor = new Monitor(app.host.storage, app.settings, outlets);
+  if (!window.siyuan.config?.readonly && !window.siyuan.isPublish) app.onFinished(monitor.record);
+  return monitor;
+}
+
+/** Through the kernel, since webhooks do not allow CORS. */
+function post(url: string, payload: object): ReturnType<Outlets["post"]> {
+  const request = { url, payload, timeout: WEBHOOK_TIMEOUT_MS };
+  return call<{ status: number; body: string }>("network/forwardProxy", request).catch((error: Error) => {
+    // The kernel's message quotes the address, and ends with the cause.
+    throw new Error(error.message.replace(/^.*": /s, "").replaceAll(url, "…"));
+  });
+}
+
+/** Under whichever name and depth this version of SiYuan keeps its providers. */
+function keys(): string[] {
+  const found = [window.siyuan.config?.api.token ?? ""];
+  JSON.stringify(window.siyuan.config?.ai, (name: string, value: unknown) => {
+    if (name === "apiKey" && typeof value === "string") found.push(value);
+    return value;
+  });
+  return found;
+}
+
+/** A tool can read any open notebook, so it is not enough to look at the run's own. */
+function confidential(): boolean {
+  const notebooks: { encrypted?: boolean; closed: boolean }[] = window.siyuan.notebooks ?? [];
+  return notebooks.some(({ encrypted, closed }) => encrypted && !closed);
+}
+
+async function search(words: string): Promise<NoteName[]> {
+  const found = await call<{ path: string; hPath: string }[]>("filetree/searchDocs", { k: words });
+  return found.flatMap(({ path, hPath }) => {
+    const id = /([^/]+)\.sy$/.exec(path)?.[1];
+    return id ? [{ id, title: hPath }] : [];
+  });
+}
+
+async function insert(markdown: string, { docId }: run.Input): Promise<void> {
+  const gone = new Error(
+    t("The run's note cannot be opened. Copy the answer instead.", "无法打开这次运行所在的笔记，请改为复制结果。"),
+  );
+  if (!docId || !(await call<boolean>("block/checkBlockExist", { id: docId }))) throw gone;
+  window.openFileByURL(`siyuan://blocks/${docId}`);
+  for (let tries = 0; tries < OPEN_TRIES; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, OPEN_PAUSE_MS));
+    const protyle = activeProtyle();
+    if (protyle?.block.rootID !== docId || !protyle.wysiwyg?.element.firstElementChild) continue;
+    return captureOrigin(protyle).place({ markdown, mode: "append", scope: "none", title: "" });
+  }
+  throw gone;
+}

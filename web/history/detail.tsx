@@ -1,0 +1,126 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { diag } from "../engine/wire.gen";
+import { formatCount, formatMillis, formatTime } from "../health/format";
+import { t } from "../i18n";
+import { problemsOf } from "../problems";
+import { Answer } from "../ui/answer";
+import { Button } from "../ui/button";
+import { Diagnostics } from "../ui/diagnostics";
+import { Icon } from "../ui/icons";
+import { CopyButton } from "../ui/preview-actions";
+import { Empty, skillName } from "./parts";
+import type { Outcome, RunSummary } from "./summary";
+import { Timeline } from "./timeline";
+import type { Trace } from "./trace";
+import { readTrace } from "./traces";
+import type { HistoryProps } from "./view";
+
+export function outcomeLabels(): Record<Outcome, string> {
+  return { ok: t("Succeeded", "成功"), failed: t("Failed", "失败"), stopped: t("Stopped", "已停止") };
+}
+
+export function OutcomeIcon({ outcome }: { outcome: Outcome }): VNode {
+  return (
+    <i role="img" aria-label={outcomeLabels()[outcome]}>
+      <Icon name={outcome === "ok" ? "check" : outcome === "failed" ? "alert" : "dash"} />
+    </i>
+  );
+}
+
+/** One run: its figures, its answer and its trace. */
+export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): VNode {
+  const [opened, setOpened] = useState<{ trace?: Trace; problems?: diag.Diagnostic[] }>();
+  const { storage } = props.monitor;
+  useEffect(() => {
+    readTrace(storage, run.id).then(
+      (trace: Trace | undefined) => setOpened({ trace }),
+      (error: unknown) => setOpened({ problems: problemsOf(error) }),
+    );
+  }, [storage, run.id]);
+  const [sent, received] = [formatCount(run.promptTokens), formatCount(run.completionTokens)];
+  const facts = [
+    `/${run.skill}`,
+    formatTime(run.at),
+    run.model,
+    formatMillis(run.millis),
+    t(`${sent} tokens in, ${received} out`, `输入 ${sent} token，输出 ${received}`),
+    run.code,
+  ];
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section class="copilot-history__detail" aria-label={t("The chosen run", "所选的运行")} tabIndex={0}>
+      <header>
+        <h2>{skillName(props.app, run.skill)}</h2>
+        <span class={`copilot-tag copilot-history__outcome--${run.outcome}`}>{outcomeLabels()[run.outcome]}</span>
+      </header>
+      <p class="copilot-muted">{facts.filter(Boolean).join(" · ")}</p>
+      <Diagnostics list={opened?.problems} />
+      {opened?.trace && (
+        <>
+          <Diagnostics
+            list={opened.trace.events.findLast(({ failure, step }) => failure && !step)?.failure?.diagnostics}
+          />
+          <Recovered trace={opened.trace} {...props} />
+          <Timeline trace={opened.trace} />
+        </>
+      )}
+      {opened && !opened.trace && !opened.problems && (
+        <Empty>{t("Only the figures of this run are kept.", "这次运行只保留了统计数据。")}</Empty>
+      )}
+    </section>
+  );
+}
+
+function Recovered({ app, monitor, trace, onSaveAsTest }: HistoryProps & { trace: Trace }): VNode {
+  const { result, unfinished, request } = trace;
+  const { notes } = monitor.outlets;
+  const [markdown, setMarkdown] = useState(result?.markdown ?? "");
+  const [problems, setProblems] = useState<diag.Diagnostic[]>([]);
+  const [inserting, setInserting] = useState(false);
+  useEffect(() => {
+    if (!unfinished?.trim()) return;
+    app.host.engine.call("markdown", { markdown: unfinished }).then(
+      (reply) => setMarkdown(reply.markdown),
+      (error: unknown) => setProblems(problemsOf(error)),
+    );
+  }, [app, unfinished]);
+  const insert = async (): Promise<void> => {
+    setInserting(true);
+    setProblems([]);
+    await notes?.insert(markdown, request.input).catch((error: unknown) => {
+      setProblems(problemsOf(error));
+      // By now the note's tab may hide this one.
+      monitor.outlets.notify((error as Error).message);
+    });
+    setInserting(false);
+  };
+  return (
+    <>
+      {(result || markdown) && (
+        <div class="copilot-history__answer">
+          <div class="copilot-actions">
+            <h3 class="copilot-history__heading">
+              {result ? t("Answer", "结果") : t("Unfinished answer", "未完成的结果")}
+            </h3>
+            {result && onSaveAsTest && (
+              <Button onClick={() => onSaveAsTest(trace)}>{t("Save this run as a test", "将本次运行存为测试")}</Button>
+            )}
+            {markdown && <CopyButton text={markdown} />}
+            {markdown && notes && request.input.docId && (
+              <Button look="outline" disabled={inserting} onClick={insert}>
+                {t("Add to its note", "追加到原笔记")}
+              </Button>
+            )}
+          </div>
+          {markdown ? (
+            <Answer markdown={markdown} streaming={false} host={app.host} />
+          ) : (
+            <p class="copilot-muted">{t("The skill found nothing.", "技能没有找到任何内容。")}</p>
+          )}
+        </div>
+      )}
+      <Diagnostics list={problems} />
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+// What the History and Health views share.
+import type { ComponentChildren, VNode } from "preact";
+import type { App } from "../app";
+import type { Monitor } from "../health/monitor";
+import { localText } from "../i18n";
+import { problem } from "../problems";
+import type { MonitorSettings, Settings } from "../storage/settings";
+import { Diagnostics } from "../ui/diagnostics";
+import "./parts.css";
+
+export interface ViewProps {
+  app: App;
+  monitor: Monitor;
+}
+
+/** A skill that is gone from the library goes by its command. */
+export function skillName(app: App, id: string): string {
+  const skill = app.library.all.find((other) => other.id === id && !other.shadowed);
+  return skill ? localText(skill.name) : id;
+}
+
+/** It never rejects: a failure shows as `settings.problem`. */
+export function changeSettings(app: App, change: Partial<MonitorSettings>): Promise<void> {
+  return app.settings.update(({ monitor }: Settings) => Object.assign(monitor, change)).catch(() => {});
+}
+
+export function Problems({ messages }: { messages: (string | undefined)[] }): VNode {
+  return <Diagnostics list={messages.flatMap((message) => (message ? [problem(message)] : []))} />;
+}
+
+interface ChoiceProps {
+  label: string;
+  value: string;
+  /** Each value with its wording. */
+  options: [string, string][];
+  onChange(value: string): void;
+}
+
+export function Choice({ label, value, options, onChange }: ChoiceProps): VNode {
+  return (
+    <select
+      class="b3-select"
+      aria-label={label}
+      value={value}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    >
+      {options.map(([option, wording]) => (
+        <option key={option} value={option}>
+          {wording}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Empty({ children }: { children: ComponentChildren }): VNode {
+  return <p class="copilot-monitor__empty">{children}</p>;
+}

@@ -1,0 +1,55 @@
+import type { run } from "../engine/wire.gen";
+import type { FinishedRun } from "../runs/run";
+import { hasTypesOf } from "../storage/versioned";
+
+export type Outcome = "ok" | "failed" | "stopped";
+
+/** The figures of one run. It holds nothing that the user or the model wrote. */
+export interface RunSummary {
+  /** Unique across windows and devices. It sorts by time. */
+  id: string;
+  /** When the run began, in milliseconds since 1970. */
+  at: number;
+  skill: string;
+  model: string;
+  outcome: Outcome;
+  millis: number;
+  promptTokens: number;
+  completionTokens: number;
+  /** The code of the error that ended it. */
+  code?: string;
+  /** True on the run that raised an alert, so that no window or device raises it again. */
+  alerted?: boolean;
+}
+
+export const DAY_MS = 86_400_000;
+const MAX_NAME_LENGTH = 200;
+
+export function summarize({ skill, startedAt, events, stopped }: FinishedRun): RunSummary {
+  const own = events.filter(({ step }: run.Event) => !step);
+  const failure = own.findLast((event: run.Event) => event.failure)?.failure;
+  const usages = events.flatMap(({ reply }: run.Event) => reply?.usage ?? []);
+  const outcome = stopped ? "stopped" : own.some((event: run.Event) => event.result) ? "ok" : "failed";
+  return {
+    id: newID(+startedAt),
+    at: +startedAt,
+    skill: skill.id.slice(0, MAX_NAME_LENGTH),
+    model: (events.find(({ start }: run.Event) => start?.model)?.start?.model ?? "").slice(0, MAX_NAME_LENGTH),
+    outcome,
+    // A stopped run has no last event.
+    millis: stopped ? Date.now() - +startedAt : (events.at(-1)?.at ?? 0),
+    promptTokens: usages.reduce((sum: number, usage) => sum + usage.promptTokens, 0),
+    completionTokens: usages.reduce((sum: number, usage) => sum + usage.completionTokens, 0),
+    code: outcome === "failed" ? failure?.diagnostics.find(({ severity }) => severity === "error")?.code : undefined,
+  };
+}
+
+export function isSummary(value: unknown): boolean {
+  const example = { id: "", at: 0, skill: "", model: "", outcome: "", millis: 0, promptTokens: 0, completionTokens: 0 };
+  return hasTypesOf(example, value);
+}
+
+function newID(at: number): string {
+  const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
+  return `${at}-${random.toString(36)}`;
+}

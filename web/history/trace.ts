@@ -1,0 +1,90 @@
+import type { chat, run } from "../engine/wire.gen";
+import type { FinishedRun } from "../runs/run";
+import { initialState, reduce } from "../runs/state";
+
+/** The bounds of a trace's events, in characters and in number. The input and the answer are kept whole. */
+const MAX_TEXT = 20_000;
+const MAX_ALL_TEXT = 300_000;
+const MAX_TEXT_WHEN_FULL = 200;
+const MAX_EVENTS = 400;
+/** The engine refuses a larger input. */
+const MAX_INPUT = 2 << 20;
+/** A shorter key may be an ordinary word, such as "ollama". */
+const SHORTEST_KEY = 12;
+
+/** What was said in one run. */
+export interface Trace {
+  version: 1;
+  request: run.Request;
+  /** Streamed text is left out, and a model request holds only the messages that the one before it did not. */
+  events: run.Event[];
+  /** The number of events that were left out from the middle. */
+  omitted: number;
+  result?: Pick<run.Result, "markdown" | "data">;
+  /** What arrived of an answer that never became whole. It has not passed the output filter. */
+  unfinished?: string;
+}
+
+/** A run's trace as JSON, with none of the keys in it. */
+export function encodeTrace({ request, events }: FinishedRun, keys: string[]): string {
+  const secrets = keys.filter((key: string) => key.length >= SHORTEST_KEY).sort((a, b) => b.length - a.length);
+  const hide = (text: string): string => secrets.reduce((rest, key) => rest.replaceAll(key, "[key]"), text);
+  const all = condense(events);
+  const omitted = Math.max(0, all.length - MAX_EVENTS);
+  all.splice(MAX_EVENTS / 2, omitted);
+
+  const { result, failure, start, text } = events.reduce(reduce, initialState);
+  const { skill, location, args, values, input, refinements } = request;
+  const bounded = (given: string): string => (given.length > MAX_INPUT ? clip(hide(given), MAX_TEXT) : given);
+  let room = MAX_ALL_TEXT;
+  const shorten = (whole: string): string => {
+    const kept = clip(hide(whole), room > 0 ? MAX_TEXT : MAX_TEXT_WHEN_FULL);
+    room -= kept.length;
+    return kept;
+  };
+  const trace: Trace = {
+    version: 1,
+    request: mapTexts({ skill, location, args, values, input, refinements }, bounded),
+    events: mapTexts(all, shorten),
+    omitted,
+    result: result && { markdown: result.markdown, data: result.data },
+    unfinished: result ? undefined : failure?.partial || (start?.json ? "" : text),
+  };
+  return JSON.stringify(mapTexts(trace, hide));
+}
+
+function condense(events: run.Event[]): run.Event[] {
+  const kept: run.Event[] = [];
+  const sent = new Map<string | undefined, chat.Message[]>();
+  for (const { at, step, request, reasoning, reply, tool, state, notice, wrote, failure } of events) {
+    if (request) {
+      const before = sent.get(step) ?? [];
+      const fresh = request.messages.findIndex(({ content }, index: number) => content !== before[index]?.content);
+      const goesOn = fresh === before.length;
+      sent.set(step, request.messages);
+      kept.push({ at, step, request: { ...request, messages: request.messages.slice(goesOn ? fresh : 0) } });
+    } else if (reasoning) {
+      // Steps that run at once mix their pieces.
+      const thought = kept.findLast((event: run.Event) => event.step === step);
+      if (thought?.reasoning) thought.reasoning += reasoning;
+      else kept.push({ at, step, reasoning });
+    } else if (wrote) kept.push({ at, step, wrote: { version: wrote.version, summary: wrote.summary } });
+    else if (failure) kept.push({ at, step, failure: { diagnostics: failure.diagnostics } });
+    else if (reply || tool || state || notice) kept.push({ at, step, reply, tool, state, notice });
+  }
+  return kept;
+}
+
+function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  // The end of a prompt or of an error often matters as much as its start.
+  return `${text.slice(0, length / 2)}\n[… ${text.length - length} …]\n${text.slice(-length / 2)}`;
+}
+
+/** A copy of JSON data with each string changed. */
+function mapTexts<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === "string") return change(value) as T;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapTexts(item, change)) as T;
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, mapTexts(member, change)])) as T;
+}

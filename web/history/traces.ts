@@ -1,0 +1,21 @@
+// What only the Studio does with the history.
+import type { FileEntry, Files } from "../host";
+import { exclusively } from "../storage/lock";
+import { isRecord, readVersioned } from "../storage/versioned";
+import { FIGURES, TRACES } from "./store";
+import type { Trace } from "./trace";
+
+/** Undefined for a run whose text was not kept, or is no longer. */
+export async function readTrace(files: Files, id: string): Promise<Trace | undefined> {
+  const file = (await files.list(TRACES)).find(({ name }: FileEntry) => name.startsWith(`${id}.`));
+  const wellFormed = ({ request, events }: Partial<Trace>): boolean =>
+    isRecord(request?.input) && Array.isArray(events) && events.every(isRecord);
+  return file && readVersioned<Trace>(files, `${TRACES}/${file.name}`, 1, wellFormed);
+}
+
+export function clearHistory(files: Files, what: "text" | "all"): Promise<void> {
+  return exclusively("history", async () => {
+    await files.remove(TRACES);
+    if (what === "all") await files.remove(FIGURES);
+  });
+}

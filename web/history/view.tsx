@@ -1,0 +1,176 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { formatDay, formatMillis, formatTime } from "../health/format";
+import { t } from "../i18n";
+import { Button } from "../ui/button";
+import { useChanges } from "../ui/hooks";
+import { Detail, OutcomeIcon, outcomeLabels } from "./detail";
+import { Choice, changeSettings, Empty, Problems, skillName, type ViewProps } from "./parts";
+import { LIMITS } from "./store";
+import type { RunSummary } from "./summary";
+import type { Trace } from "./trace";
+import { clearHistory } from "./traces";
+import { useRuns } from "./use-runs";
+import "./view.css";
+
+const ROWS_AT_A_TIME = 100;
+
+export interface HistoryProps extends ViewProps {
+  /** Offered for a run that has a whole answer and its text. */
+  onSaveAsTest?(trace: Trace): void;
+}
+
+export function HistoryView({ app, monitor, onSaveAsTest }: HistoryProps): VNode {
+  useChanges(app.settings);
+  useChanges(app.library);
+  const { runs, problems, loaded } = useRuns(monitor, LIMITS.days);
+  const [wantedSkill, setSkill] = useState("");
+  const [outcome, setOutcome] = useState("");
+  const [chosenID, choose] = useState("");
+  const [count, setCount] = useState(ROWS_AT_A_TIME);
+  const [clearings, setClearings] = useState(0);
+  const skills = [...new Set(runs.map((run: RunSummary) => run.skill))].sort();
+  const skill = skills.includes(wantedSkill) ? wantedSkill : "";
+  const listed = runs.filter((run) => (!skill || run.skill === skill) && (!outcome || run.outcome === outcome));
+  const chosen = listed.find(({ id }) => id === chosenID) ?? listed[0];
+  const cleared = (): void => {
+    setClearings(clearings + 1);
+    monitor.refresh();
+  };
+  return (
+    <div class="copilot-monitor copilot-history">
+      <div class="copilot-monitor__bar">
+        <Choice
+          label={t("Skill", "技能")}
+          value={skill}
+          options={[
+            ["", t("All skills", "全部技能")],
+            ...skills.map((id): [string, string] => [id, skillName(app, id)]),
+          ]}
+          onChange={setSkill}
+        />
+        <Choice
+          label={t("Outcome", "结果")}
+          value={outcome}
+          options={[["", t("All outcomes", "全部结果")], ...Object.entries(outcomeLabels())]}
+          onChange={setOutcome}
+        />
+        <label class="copilot-monitor__end">
+          <input
+            type="checkbox"
+            class="b3-switch"
+            checked={app.settings.value.monitor.keepText}
+            onChange={(event) => changeSettings(app, { keepText: event.currentTarget.checked })}
+          />
+          {t("Keep the text of new runs", "保存新运行的文本")}
+        </label>
+        <Clear app={app} monitor={monitor} onCleared={cleared} />
+      </div>
+      <Problems messages={[app.settings.problem, monitor.problems.history, ...problems]} />
+      {loaded && !chosen && (
+        <Empty>
+          {runs.length > 0
+            ? t("No run matches.", "没有符合条件的运行记录。")
+            : t(
+                "Each run of a skill will be listed here, with its answer.",
+                "每次运行技能后，记录和结果都会列在这里。",
+              )}
+        </Empty>
+      )}
+      {chosen && (
+        <div class="copilot-history__panes">
+          <nav class="copilot-history__list" aria-label={t("Runs", "运行记录")}>
+            {listed.slice(0, count).map((run: RunSummary, index: number) => (
+              <Row
+                key={run.id}
+                run={run}
+                name={skillName(app, run.skill)}
+                opensDay={formatDay(run.at) !== formatDay(listed[index - 1]?.at ?? 0)}
+                current={run === chosen}
+                onClick={() => choose(run.id)}
+              />
+            ))}
+            {count < listed.length && (
+              <Button onClick={() => setCount(count + ROWS_AT_A_TIME)}>{t("Show more", "显示更多")}</Button>
+            )}
+          </nav>
+          <Detail
+            key={`${chosen.id} ${clearings}`}
+            app={app}
+            monitor={monitor}
+            run={chosen}
+            onSaveAsTest={onSaveAsTest}
+          />
+        </div>
+      )}
+    </div>
+  );
+}
+
+interface RowProps {
+  run: RunSummary;
+  name: string;
+  opensDay: boolean;
+  current: boolean;
+  onClick(): void;
+}
+
+function Row({ run, name, opensDay, current, onClick }: RowProps): VNode {
+  return (
+    <>
+      {opensDay && <div class="copilot-history__day">{formatDay(run.at)}</div>}
+      <button
+        type="button"
+        class="copilot-history__run"
+        aria-current={current}
+        data-outcome={run.outcome}
+        onClick={onClick}
+      >
+        <OutcomeIcon outcome={run.outcome} />
+        <span>{name}</span>
+        <small>{formatMillis(run.millis)}</small>
+        <small>{formatTime(run.at).slice(11, 16)}</small>
+      </button>
+    </>
+  );
+}
+
+function Clear({ monitor, onCleared }: ViewProps & { onCleared(): void }): VNode {
+  const [asking, setAsking] = useState(false);
+  const [failure, setFailure] = useState<string>();
+  const clear = async (what: "text" | "all"): Promise<void> => {
+    try {
+      await clearHistory(monitor.storage, what);
+      setFailure(undefined);
+      setAsking(false);
+    } catch (error) {
+      setFailure((error as Error).message);
+    }
+    onCleared();
+  };
+  return (
+    <>
+      <Button look="outline" onClick={() => setAsking(!asking)}>
+        {t("Clear...", "清除...")}
+      </Button>
+      {asking && (
+        <div class="copilot-history__clear">
+          <span>
+            {failure ??
+              t(
+                "This clears the records of all your devices, and cannot be undone.",
+                "将清除所有设备的记录，且无法撤销。",
+              )}
+          </span>
+          <Button onClick={() => setAsking(false)}>{t("Cancel", "取消")}</Button>
+          <Button look="outline" onClick={() => clear("text")}>
+            {t("Clear text, keep figures", "清除文本，保留统计")}
+          </Button>
+          <Button look="primary" onClick={() => clear("all")}>
+            {t("Clear everything", "全部清除")}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
