@@ -233,17 +233,18 @@ func (b *binder) readFlag(f typedFlag, following []word) (used int) {
 	return used
 }
 
-// datePhrase lets `--due next Friday` go without quotes: a first word that is no date takes as many more as make one.
+// datePhrase lets `--due Friday next week` go without quotes. A further word is taken only if it says more about the day.
 func (b *binder) datePhrase(words []word) (phrase string, used int) {
 	const longestPhrase = 5
-	if _, ok := dates.Resolve(words[0].text, b.now); !ok {
-		for used = min(len(words), longestPhrase); used > 1; used-- {
-			if _, ok := dates.Resolve(joinWords(words[:used]), b.now); ok {
-				return joinWords(words[:used]), used
-			}
+	phrase, used = words[0].text, 1
+	best, _ := dates.Resolve(phrase, b.now)
+	for count := 2; count <= min(len(words), longestPhrase); count++ {
+		day, ok := dates.Resolve(joinWords(words[:count]), b.now)
+		if ok && (!day.Equal(best) || words[count-1].text == day.Format("2006")) {
+			phrase, used, best = joinWords(words[:count]), count, day
 		}
 	}
-	return words[0].text, 1
+	return phrase, used
 }
 
 func (b *binder) refuseFlag(name string) {

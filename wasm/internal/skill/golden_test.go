@@ -22,6 +22,13 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected parts of testdata/*.txtar")
 
+// TestMain fixes the seed of the property tests. Pass -rapid.seed=0 to explore.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.nofailfile", "true")
+	os.Exit(m.Run())
+}
+
 // monday is 10 June 2024 in Beijing.
 var monday = time.Date(2024, time.June, 10, 9, 0, 0, 0, time.FixedZone("CST", 8*60*60))
 

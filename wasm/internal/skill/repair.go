@@ -40,9 +40,7 @@ var (
 // repairLines mends what people type for YAML, with a warning each time. Every line stays on its line.
 func (l *loader) repairLines() {
 	lines := l.front.lines
-	for i := range lines {
-		l.repairIndent(&lines[i])
-	}
+	l.repairIndents(lines)
 	top, topIndent := "", -1
 	for i := 0; i < len(lines); i++ {
 		line := &lines[i]
@@ -70,12 +68,22 @@ func (l *loader) repairLines() {
 	}
 }
 
+// repairIndents leaves the lines of a block scalar alone, since their tabs and full-width spaces are text.
+func (l *loader) repairIndents(lines []yamlLine) {
+	for i := 0; i < len(lines); i++ {
+		l.repairIndent(&lines[i])
+		if parts := keyLine().FindStringSubmatch(lines[i].text); parts != nil && blockHeader().MatchString(strings.TrimSpace(parts[5])) {
+			i += len(continuation(lines[i+1:], len(parts[1])))
+		}
+	}
+}
+
 func (l *loader) repairIndent(line *yamlLine) {
 	rest := trimLeft(line.text)
 	indent := line.text[:len(line.text)-len(rest)]
 	if rest == "" {
 		line.text = ""
-	} else if indent != "" && indent[0] != ' ' {
+	} else if strings.Trim(indent, " ") != "" {
 		spaces := strings.NewReplacer("\t", "  ", "\u3000", "  ", "\u00a0", " ", "\u200b", "", "\ufeff", "").Replace(indent)
 		line.text, line.keyShift = spaces+rest, len(spaces)-utf8.RuneCountInString(indent)
 		l.report(oddIndent.New(), line.start).FixedLine = line.text
