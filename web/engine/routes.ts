@@ -1,10 +1,11 @@
-import type { api, run, script, tools } from "./wire.gen";
+import type { api, run, script, skill, tools } from "./wire.gen";
 
 /** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
 export interface Routes {
   library: [api.LibraryRequest, api.LibraryReply];
   run: [run.Request, run.Event];
   render: [run.Request, run.ModelRequest];
+  vocabulary: [Record<string, never>, skill.Vocabulary];
   markdown: [api.MarkdownRequest, api.MarkdownReply];
   undo: [api.UndoRequest, api.UndoReply];
 }

@@ -30,14 +30,18 @@ func newConsole(yes bool) *console {
 	return c
 }
 
-// say keeps the escape codes in a note or a model's words from redrawing a question.
 func say(format string, values ...any) {
-	fmt.Fprint(os.Stderr, strings.Map(func(r rune) rune {
+	fmt.Fprint(os.Stderr, printable(fmt.Sprintf(format, values...)))
+}
+
+// printable keeps the escape codes in a file or a model's words from redrawing the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, fmt.Sprintf(format, values...)))
+	}, text)
 }
 
 func (c *console) ask(ctx context.Context, prompt string) (string, error) {

@@ -36,7 +36,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(runCommand(), renderCommand(), invokeCommand())
+	root.AddCommand(runCommand(), renderCommand(), lintCommand(), invokeCommand())
 	return root
 }
 

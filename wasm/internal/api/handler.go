@@ -13,10 +13,11 @@ import (
 
 // routes is mirrored by web/engine/routes.ts.
 var routes = map[string]route{
-	"/library":  replying(listSkills),
-	"/run":      streaming(runSkill),
-	"/render":   replying(renderSkill),
-	"/markdown": replying(cleanMarkdown),
+	"/library":    replying(listSkills),
+	"/run":        streaming(runSkill),
+	"/render":     replying(renderSkill),
+	"/vocabulary": replying(vocabulary),
+	"/markdown":   replying(cleanMarkdown),
 }
 
 var (

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -252,8 +253,9 @@ func (l *loader) tree(e entry, leaf func(entry) any) any {
 		}
 		return list
 	}
+	// A number that would not be written back the same, such as 1.10 or 010, is text.
 	var scalar any
-	if slices.Contains([]string{"!!int", "!!float", "!!bool", "!!null"}, e.Tag) && e.Decode(&scalar) == nil {
+	if e.Tag != "!!str" && e.Decode(&scalar) == nil && (scalar == nil || strings.EqualFold(fmt.Sprint(scalar), e.Value)) {
 		return scalar
 	}
 	return leaf(e)
