@@ -78,9 +78,13 @@ func (e Endpoint) Local() bool {
 	return err == nil && onThisMachine(u.Hostname())
 }
 
-// Local reports whether the model runs on this machine. Ollama relays its "cloud" models to its own service.
-func (t Target) Local() bool {
-	return t.Endpoint.Local() && !strings.HasSuffix(t.Model, ":cloud") && !strings.HasSuffix(t.Model, "-cloud")
+// Local reports whether the model runs on this machine.
+func (t Target) Local() bool { return t.Endpoint.Local() && !relayed(t.Model) }
+
+// relayed spots the "cloud" models that Ollama passes on to its own service. It ignores case, as Ollama does.
+func relayed(model string) bool {
+	model = strings.ToLower(model)
+	return strings.HasSuffix(model, ":cloud") || strings.HasSuffix(model, "-cloud")
 }
 
 func (e Endpoint) origin() string {

@@ -160,7 +160,7 @@ func (k *call) patience(answer *answer) time.Duration {
 	switch {
 	case answer.finished:
 		return min(afterFinish, k.client.silenceTimeout())
-	case answer.begun() && !k.target.viaKernel: // the kernel's proxy holds output back
+	case answer.begun() && !k.client.Proxies(k.target.Endpoint): // the kernel's proxy holds output back
 		return k.client.silenceTimeout()
 	}
 	return k.client.loadTimeout()

@@ -55,7 +55,7 @@ func modelsOf(entries []gjson.Result) []Model {
 	for _, entry := range entries {
 		if name := entry.Get("id").Str; name != "" && chats(name) {
 			size := firstOf(entry, "max_model_len", "context_length", "context_window", "meta.n_ctx")
-			models = append(models, Model{Name: name, ContextTokens: int(size.Int())})
+			models = append(models, Model{Name: name, ContextTokens: int(size.Int()), Relayed: relayed(name)})
 		}
 	}
 	return models

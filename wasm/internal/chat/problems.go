@@ -1,12 +1,35 @@
 package chat
 
-import "siyuan-copilot/wasm/internal/diag"
+import (
+	"slices"
 
-// BlockedByCORS holds the server's origin in File, so that the UI can offer the kernel's proxy for it.
-var BlockedByCORS = diag.Define(diag.Error, "chat.cors",
-	"{server} is running, but the browser blocked the call (CORS).", "{server} 正在运行，但浏览器拦截了请求（CORS）。").
-	WithFix("Allow this page on the server (Ollama: OLLAMA_ORIGINS; LM Studio: Enable CORS), or in SiYuan call it through the kernel.",
-		"请在服务端允许此页面（Ollama：OLLAMA_ORIGINS；LM Studio：启用 CORS），或在思源中改为通过内核转发。")
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+const corsEn, corsZh = "{server} is running, but the browser blocked the call (CORS).", "{server} 正在运行，但浏览器拦截了请求（CORS）。"
+
+// A browser hides a reply that lacks CORS headers, and some hosts leave them off their errors only.
+var (
+	// blockedInSiYuan holds the server's origin in File, so that the UI can offer the kernel's proxy for it.
+	blockedInSiYuan = diag.Define(diag.Error, "chat.cors", corsEn, corsZh).
+			WithFix("Call it through SiYuan, or allow this page on the server (Ollama: OLLAMA_ORIGINS; LM Studio: Enable CORS).",
+			"可改为通过思源转发，或在服务端允许此页面（Ollama：OLLAMA_ORIGINS；LM Studio：启用 CORS）。")
+	blockedOnPage = diag.Define(diag.Error, "chat.cors-no-proxy", corsEn, corsZh).
+			WithFix("Allow this page on the server (Ollama: OLLAMA_ORIGINS; LM Studio: Enable CORS). With a hosted service, check the key too.",
+			"请在服务端允许此页面（Ollama：OLLAMA_ORIGINS；LM Studio：启用 CORS）。如果是在线服务，也请检查密钥。")
+)
+
+// NoContact reports whether err means that no request reaches the server, so that another is no use.
+func NoContact(err error) bool {
+	return isAny(err, badAddress, unsendableKey, notRunning, noConnection, proxyFailed, silent)
+}
+
+// CutOff reports whether err means that the model did answer, up to a length limit.
+func CutOff(err error) bool { return isAny(err, cutAtLimit, cutByServer, onlyReasoning) }
+
+func isAny(err error, kinds ...*diag.Kind) bool {
+	return slices.ContainsFunc(kinds, func(kind *diag.Kind) bool { return kind.Matches(err) })
+}
 
 // Reaching the server.
 var (

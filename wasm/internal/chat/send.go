@@ -17,17 +17,20 @@ import (
 
 const proxyHeaderPrefix = "Siyuan-Proxy-"
 
+// Proxies reports whether calls to the endpoint go through SiYuan's kernel.
+func (c *Client) Proxies(e Endpoint) bool { return e.viaKernel && c.KernelURL != "" }
+
 // send posts body to a path under the base URL, or gets the path when body is nil.
 // Any status but success comes back as a *refusal.
 func (c *Client) send(ctx context.Context, e Endpoint, relative string, body []byte) (io.ReadCloser, error) {
-	e.viaKernel = e.viaKernel && c.KernelURL != ""
+	e.viaKernel = c.Proxies(e)
 	request, err := c.newRequest(ctx, e, relative, body)
 	if err != nil {
 		return nil, err
 	}
 	response, err := c.Transport.RoundTrip(request)
 	if err != nil {
-		return nil, connectionFailure(e, request, err)
+		return nil, c.connectionFailure(e, request, err)
 	}
 	if response.StatusCode/100 == 2 {
 		return response.Body, nil
@@ -112,18 +115,20 @@ func proxyParameters(e Endpoint, request *http.Request) []string {
 	return []string{query.Get("u"), query.Get("h")}
 }
 
-func connectionFailure(e Endpoint, request *http.Request, err error) error {
+func (c *Client) connectionFailure(e Endpoint, request *http.Request, err error) error {
 	cause := e.redact(hide(err.Error(), proxyParameters(e, request)))
 	var fetch interface{ BlockedByCORS() bool }
 	switch {
 	case e.viaKernel:
 		return proxyFailed.New(e.Label(), cause)
-	case errors.As(err, &fetch) && fetch.BlockedByCORS():
-		blocked := BlockedByCORS.New(e.Label())
-		blocked.File = e.origin()
-		return blocked
+	case !errors.As(err, &fetch) || !fetch.BlockedByCORS():
+		return unreachable(e, cause)
+	case c.KernelURL == "":
+		return blockedOnPage.New(e.Label())
 	}
-	return unreachable(e, cause)
+	blocked := blockedInSiYuan.New(e.Label())
+	blocked.File = e.origin()
+	return blocked
 }
 
 func unreachable(e Endpoint, cause string) error {

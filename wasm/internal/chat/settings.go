@@ -142,8 +142,8 @@ func (s Settings) defaultRef() *ModelRef {
 }
 
 // Overview describes the endpoints for the settings form.
-func (s Settings) Overview() Overview {
-	overview := Overview{Endpoints: []EndpointView{}, Default: s.defaultRef()}
+func (c *Client) Overview(s Settings) Overview {
+	overview := Overview{Endpoints: []EndpointView{}, Default: s.defaultRef(), CanProxy: c.KernelURL != ""}
 	for _, e := range s.endpoints() {
 		overview.Endpoints = append(overview.Endpoints, EndpointView{
 			ID: e.ID, Name: e.Label(), Address: e.Address(), Origin: e.origin(),

@@ -95,8 +95,9 @@ func (c promptCount) wasCut(target Target, messages []Message, estimate int) boo
 
 // distanceToWindow is how far a count lies from a usual context size, the known one, or half of either.
 func distanceToWindow(count, known int) int {
+	const smallestWindow = 2048 // no server defaults to less, and short prompts land on smaller powers of two by chance
 	distance := min(max(count-known, known-count), max(count-known/2, known/2-count))
-	for window := 256; window <= 1<<20; window *= 2 {
+	for window := smallestWindow; window <= 1<<20; window *= 2 {
 		distance = min(distance, max(count-window, window-count))
 	}
 	return distance

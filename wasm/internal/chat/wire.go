@@ -41,6 +41,8 @@ type Model struct {
 	Name string `json:"name"`
 	// ContextTokens is 0 when the server does not tell.
 	ContextTokens int `json:"contextTokens,omitempty"`
+	// Relayed is true for a model that a local server runs on another machine.
+	Relayed bool `json:"relayed,omitempty"`
 }
 
 // Overview is the settings as a form shows them. It holds no key.
@@ -48,6 +50,8 @@ type Overview struct {
 	Endpoints []EndpointView `json:"endpoints"`
 	// Default is what a skill with no preference gets.
 	Default *ModelRef `json:"default,omitempty"`
+	// CanProxy is true where there is a kernel to call through.
+	CanProxy bool `json:"canProxy,omitempty"`
 }
 
 // EndpointView describes one endpoint, ours or SiYuan's.

@@ -1,0 +1,37 @@
+package api
+
+import (
+	"context"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/doctor"
+)
+
+func (c call) chat() *chat.Client { return &chat.Client{Transport: c.Transport, KernelURL: c.KernelURL} }
+
+func overviewOfModels(_ context.Context, c call, _ struct{}) (chat.Overview, error) {
+	return c.chat().Overview(c.Models), nil
+}
+
+// listModels reads only the endpoint of the reference.
+func listModels(ctx context.Context, c call, ref chat.ModelRef) ([]chat.Model, error) {
+	target, err := c.Models.Target(chat.ModelRef{Endpoint: ref.Endpoint})
+	if err != nil {
+		return nil, err
+	}
+	models, err := c.chat().Models(ctx, target.Endpoint)
+	return append([]chat.Model{}, models...), err
+}
+
+// testModel asks for a real completion, and then lists the models, whose context sizes may be known only now.
+func testModel(ctx context.Context, c call, ref chat.ModelRef) ([]chat.Model, error) {
+	target, err := c.Models.Target(ref)
+	if err != nil {
+		return nil, err
+	}
+	if err := doctor.Greet(ctx, c.chat(), target); err != nil {
+		return nil, err
+	}
+	models, _ := listModels(ctx, c, ref) // a server needs no list to be of use
+	return append([]chat.Model{}, models...), nil
+}

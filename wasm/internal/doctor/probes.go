@@ -1,0 +1,109 @@
+package doctor
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+// The limits keep a model that rambles from holding up the report. The second leaves room to reason.
+const greetingTokens, taskTokens = 32, 1024
+
+// patient is a model under examination. None of the user's text is sent to it.
+type patient struct {
+	client   *chat.Client
+	target   chat.Target
+	streamed bool
+}
+
+// Greet asks a model for one short completion, and returns nil when it answers.
+func Greet(ctx context.Context, client *chat.Client, target chat.Target) error {
+	return (&patient{client: client, target: target}).greet(ctx)
+}
+
+func (p *patient) ask(ctx context.Context, request chat.Request, limit int) (chat.Reply, error) {
+	temperature := 0.0
+	request.MaxTokens, request.Temperature = &limit, &temperature
+	reply, err := p.client.Stream(ctx, p.target, request, nil)
+	p.target.Quirks = reply.Quirks
+	return reply, err
+}
+
+func question(text string) []chat.Message { return []chat.Message{{Role: "user", Content: text}} }
+
+func (p *patient) greet(ctx context.Context) error {
+	reply, err := p.ask(ctx, chat.Request{Messages: question("Say hello in one word.")}, greetingTokens)
+	p.streamed = reply.Streamed
+	switch {
+	case chat.CutOff(err):
+		return nil
+	case err == nil && strings.TrimSpace(reply.Message.Content) == "":
+		return emptyAnswer.New(p.target.Model)
+	}
+	return err
+}
+
+func (p *patient) streaming() *diag.Diagnostic {
+	switch {
+	case !p.streamed:
+		return inOneGo.New()
+	case p.client.Proxies(p.target.Endpoint):
+		return heldBack.New()
+	}
+	return streams.New()
+}
+
+// tools goes through both rounds, since some servers refuse only the second.
+func (p *patient) tools(ctx context.Context) diag.List {
+	const tool, result = "get_room_number", "7319"
+	request := chat.Request{
+		Messages: question("Call the tool " + tool + ", then tell me the number."),
+		Tools:    []chat.ToolSchema{{Name: tool, Description: "Returns the number of the meeting room."}},
+	}
+	reply, err := p.ask(ctx, request, taskTokens)
+	if err != nil && !chat.CutOff(err) {
+		return limitation(err)
+	}
+	if calls := reply.Message.ToolCalls; len(calls) == 0 || calls[0].Name != tool {
+		return diag.List{ignoredTool.New()}
+	}
+	request.Messages = append(request.Messages, reply.Message)
+	for _, call := range reply.Message.ToolCalls {
+		request.Messages = append(request.Messages, chat.Message{Role: "tool", ToolCallID: call.ID, Content: result})
+	}
+	switch reply, err = p.ask(ctx, request, taskTokens); {
+	case err != nil && !chat.CutOff(err):
+		return limitation(err)
+	case !strings.Contains(reply.Message.Content, result):
+		return diag.List{ignoredResult.New()}
+	}
+	return diag.List{callsTools.New()}
+}
+
+// jsonMode keeps the property's name out of the prompt, so only a server that applies the schema can produce it.
+func (p *patient) jsonMode(ctx context.Context) diag.List {
+	const schema = `{"type":"object","properties":{"town_name":{"type":"string"}},"required":["town_name"],"additionalProperties":false}`
+	request := chat.Request{Messages: question("What is the capital of France? Answer in JSON."), Schema: json.RawMessage(schema)}
+	reply, err := p.ask(ctx, request, taskTokens)
+	switch text := reply.Message.Content; {
+	case err != nil && !chat.CutOff(err):
+		return limitation(err)
+	case gjson.Valid(text) && gjson.Get(text, "town_name").Type == gjson.String:
+		return diag.List{keepsSchema.New()}
+	}
+	return diag.List{ignoresSchema.New()}
+}
+
+// limitation is the failure of a feature that only some skills need.
+func limitation(err error) diag.List {
+	findings := diag.From(err)
+	for _, finding := range findings {
+		finding.As(diag.Warning)
+	}
+	return findings
+}

@@ -1,0 +1,43 @@
+import type { chat } from "../engine/wire.gen";
+import type { SettingsStore } from "../storage/settings";
+import type { Connection } from "./servers";
+
+/** Saves a change made in a form. A failure shows as `settings.problem`. */
+export function change(settings: SettingsStore, edit: (models: chat.Settings) => void): void {
+  settings.update(({ models }) => edit(models)).catch(() => {});
+}
+
+export function putEndpoint(models: chat.Settings, { endpoint, model, listed }: Connection): void {
+  const endpoints = models.endpoints ?? [];
+  const saved = { ...endpoint, models: [...new Set([model, ...(endpoint.models ?? [])])] };
+  const index = endpoints.findIndex(({ id }) => id === endpoint.id);
+  models.endpoints = index < 0 ? [...endpoints, saved] : endpoints.with(index, saved);
+  setListed(models, endpoint.id, listed);
+}
+
+export function setListed(models: chat.Settings, id: string, listed: chat.Model[]): void {
+  models.listed = { ...models.listed, [id]: listed };
+}
+
+/** Aliases stay, marked as missing, so that the user can point them elsewhere. */
+export function removeEndpoint(models: chat.Settings, id: string): void {
+  models.endpoints = models.endpoints?.filter((endpoint: chat.Endpoint) => endpoint.id !== id);
+  if (models.default?.endpoint === id) delete models.default;
+  delete models.listed?.[id];
+  delete models.contextTokens?.[id];
+}
+
+export function setProxied(models: chat.Settings, origin: string, proxied: boolean): void {
+  const others = (models.proxied ?? []).filter((other: string) => other !== origin);
+  models.proxied = proxied ? [...others, origin] : others;
+}
+
+export function setContextTokens(models: chat.Settings, { endpoint, model }: chat.ModelRef, tokens?: number): void {
+  const { [model]: _, ...others } = models.contextTokens?.[endpoint] ?? {};
+  models.contextTokens = { ...models.contextTokens, [endpoint]: tokens ? { ...others, [model]: tokens } : others };
+}
+
+export function setAlias(models: chat.Settings, name: string, ref?: chat.ModelRef): void {
+  const { [name]: _, ...others } = models.aliases ?? {};
+  models.aliases = ref ? { ...models.aliases, [name]: ref } : others;
+}

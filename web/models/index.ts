@@ -1,0 +1,6 @@
+import "./models.css";
+
+export { FirstRun } from "./first-run";
+export { ProxyOffer } from "./proxy-offer";
+export { findModel } from "./servers";
+export { ModelSettings } from "./settings";

@@ -1,0 +1,40 @@
+import type { VNode } from "preact";
+import type { chat } from "../engine/wire.gen";
+import { t } from "../i18n";
+
+interface ModelSelectProps {
+  label: string;
+  endpoints: chat.EndpointView[];
+  value?: chat.ModelRef;
+  /** The words for choosing no model. Without them, that is not offered. */
+  none?: string;
+  onChange(ref?: chat.ModelRef): void;
+}
+
+function keyOf({ endpoint, model }: chat.ModelRef): string {
+  return JSON.stringify({ endpoint, model });
+}
+
+export function ModelSelect({ label, endpoints, value, none, onChange }: ModelSelectProps): VNode {
+  const offered = endpoints.find(({ id }) => id === value?.endpoint)?.models?.some(({ name }) => name === value?.model);
+  return (
+    <select
+      class="b3-select copilot-models__wide"
+      aria-label={label}
+      value={value ? keyOf(value) : ""}
+      onChange={({ currentTarget }) => onChange(currentTarget.value ? JSON.parse(currentTarget.value) : undefined)}
+    >
+      {none && <option value="">{none}</option>}
+      {value && !offered && <option value={keyOf(value)}>{t(`${value.model} (missing)`, `${value.model}（不存在）`)}</option>}
+      {endpoints.map(({ id, name, models = [] }) => (
+        <optgroup key={id} label={name}>
+          {models.map((model: chat.Model) => (
+            <option key={model.name} value={keyOf({ endpoint: id, model: model.name })}>
+              {model.name}
+            </option>
+          ))}
+        </optgroup>
+      ))}
+    </select>
+  );
+}
