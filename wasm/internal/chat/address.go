@@ -81,7 +81,7 @@ func (e Endpoint) Local() bool {
 // Local reports whether the model runs on this machine.
 func (t Target) Local() bool { return t.Endpoint.Local() && !relayed(t.Model) }
 
-// relayed spots the "cloud" models that Ollama passes on to its own service. It ignores case, as Ollama does.
+// relayed spots the "cloud" models that Ollama passes on to its own service.
 func relayed(model string) bool {
 	model = strings.ToLower(model)
 	return strings.HasSuffix(model, ":cloud") || strings.HasSuffix(model, "-cloud")
