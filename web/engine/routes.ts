@@ -1,4 +1,4 @@
-import type { api, run, script, skill, tools } from "./wire.gen";
+import type { api, chat, doctor, run, script, skill, tools } from "./wire.gen";
 
 /** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
 export interface Routes {
@@ -8,6 +8,10 @@ export interface Routes {
   vocabulary: [Record<string, never>, skill.Vocabulary];
   markdown: [api.MarkdownRequest, api.MarkdownReply];
   undo: [api.UndoRequest, api.UndoReply];
+  "models/overview": [object, chat.Overview];
+  "models/list": [chat.ModelRef, chat.Model[]];
+  "models/test": [chat.ModelRef, chat.Model[]];
+  doctor: [object, doctor.Check];
 }
 
 /** What the engine may ask the page in the middle of a request, and the answer it expects. */

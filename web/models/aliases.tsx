@@ -45,7 +45,12 @@ export function Aliases({ settings, overview }: { settings: SettingsStore; overv
           required
         />
         →
-        <ModelSelect label={t("Model for the new alias", "新别名对应的模型")} endpoints={endpoints} value={target} onChange={setChosen} />
+        <ModelSelect
+          label={t("Model for the new alias", "新别名对应的模型")}
+          endpoints={endpoints}
+          value={target}
+          onChange={setChosen}
+        />
         <button type="submit" class="b3-button b3-button--outline" disabled={!target}>
           {t("Add", "添加")}
         </button>

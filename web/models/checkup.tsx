@@ -37,7 +37,10 @@ export function Checkup({ engine, settings }: Services): VNode {
       <div class="copilot-models__row">
         <h3>{t("Check", "检查")}</h3>
         <span class="copilot-muted copilot-models__wide">
-          {t("Sends the default model a few short requests, with none of your notes.", "向默认模型发送几条简短请求，不含你的笔记内容。")}
+          {t(
+            "Sends the default model a few short requests, with none of your notes.",
+            "向默认模型发送几条简短请求，不含你的笔记内容。",
+          )}
         </span>
         <Button look="outline" onClick={task.busy ? task.stop : run}>
           {task.busy ? t("Stop", "停止") : t("Run the check", "运行检查")}
@@ -53,7 +56,11 @@ export function Checkup({ engine, settings }: Services): VNode {
               </span>
               <span>{localText(title)}</span>
               <div>
-                {findings ? <Problems problems={findings} settings={settings} onRouted={run} /> : <span class="copilot-muted">{word}</span>}
+                {findings ? (
+                  <Problems problems={findings} settings={settings} onRouted={run} />
+                ) : (
+                  <span class="copilot-muted">{word}</span>
+                )}
               </div>
             </li>
           );

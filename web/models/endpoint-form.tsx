@@ -73,7 +73,11 @@ export function EndpointForm({ editing, save, children, ...services }: EndpointF
         />
       </Field>
       <Field label={t("API key", "API 密钥")}>
-        <input {...SECRET} name="key" placeholder={stored?.apiKey ? unchanged : t("If the server needs one", "服务端需要时填写")} />
+        <input
+          {...SECRET}
+          name="key"
+          placeholder={stored?.apiKey ? unchanged : t("If the server needs one", "服务端需要时填写")}
+        />
       </Field>
       <Field label={t("Model", "模型")}>
         {choices.length > 0 ? (
@@ -84,7 +88,12 @@ export function EndpointForm({ editing, save, children, ...services }: EndpointF
             ))}
           </select>
         ) : (
-          <input {...TEXT} name="model" defaultValue={stored?.models?.[0]} placeholder={t("Leave empty to ask the server", "留空则向服务端查询")} />
+          <input
+            {...TEXT}
+            name="model"
+            defaultValue={stored?.models?.[0]}
+            placeholder={t("Leave empty to ask the server", "留空则向服务端查询")}
+          />
         )}
       </Field>
       <details>
@@ -103,11 +112,25 @@ export function EndpointForm({ editing, save, children, ...services }: EndpointF
         )}
       </details>
       <Problems problems={task.problems} settings={services.settings} onRouted={() => task.start(connect)} />
-      {mayLackList && <Diagnostics list={[problem(t("If the server has no list of models, enter the model's name.", "如果服务端不提供模型列表，请填写模型名称。"), "info")]} />}
+      {mayLackList && (
+        <Diagnostics
+          list={[
+            problem(
+              t(
+                "If the server has no list of models, enter the model's name.",
+                "如果服务端不提供模型列表，请填写模型名称。",
+              ),
+              "info",
+            ),
+          ]}
+        />
+      )}
       <footer class="copilot-actions">
         {task.busy && <Testing />}
         {children}
-        {failed && named && <Button onClick={() => task.start(async () => save(read()))}>{t("Save anyway", "仍然保存")}</Button>}
+        {failed && named && (
+          <Button onClick={() => task.start(async () => save(read()))}>{t("Save anyway", "仍然保存")}</Button>
+        )}
         <button type="submit" class="b3-button">
           {t("Test and save", "测试并保存")}
         </button>
@@ -117,7 +140,7 @@ export function EndpointForm({ editing, save, children, ...services }: EndpointF
 }
 
 const TEXT = { class: "b3-text-field", autocomplete: "off", spellcheck: false };
-const SECRET = { ...TEXT, type: "password", autocomplete: "new-password" };
+const SECRET = { ...TEXT, type: "password", autocomplete: "new-password" } as const;
 
 function Field({ label, children }: { label: string; children: VNode }): VNode {
   return (

@@ -54,7 +54,9 @@ export function Endpoint({ view, canProxy, ...services }: EndpointProps): VNode 
       <Problems problems={listing.problems} settings={settings} onRouted={list} />
       {stored && editing ? (
         <EndpointForm {...services} editing={{ stored, address: view.address }} save={save}>
-          <Button onClick={() => change(settings, (models) => removeEndpoint(models, view.id))}>{t("Remove", "删除")}</Button>
+          <Button onClick={() => change(settings, (models) => removeEndpoint(models, view.id))}>
+            {t("Remove", "删除")}
+          </Button>
           <Button onClick={() => setEditing(false)}>{t("Cancel", "取消")}</Button>
         </EndpointForm>
       ) : (
@@ -66,11 +68,15 @@ export function Endpoint({ view, canProxy, ...services }: EndpointProps): VNode 
             type="checkbox"
             class="b3-switch"
             checked={proxied?.includes(view.origin) ?? false}
-            onChange={({ currentTarget: { checked } }) => change(settings, (models) => setProxied(models, view.origin, checked))}
+            onChange={({ currentTarget: { checked } }) =>
+              change(settings, (models) => setProxied(models, view.origin, checked))
+            }
           />
           {t("Call through SiYuan", "通过思源转发")}
           <span class="copilot-muted">
-            {proxied?.includes(view.origin) ? proxyCost() : t("For when the browser blocks the call.", "浏览器拦截请求时使用。")}
+            {proxied?.includes(view.origin)
+              ? proxyCost()
+              : t("For when the browser blocks the call.", "浏览器拦截请求时使用。")}
           </span>
         </label>
       )}

@@ -38,7 +38,9 @@ function LocalServer({ endpoint, save, ...services }: LocalServersProps & { endp
   const use = (event?: SubmitEvent): void => {
     event?.preventDefault();
     const model = select.current?.value ?? "";
-    testing.start(async (signal: AbortSignal) => save({ endpoint, model, listed: await test(services, endpoint, model, signal) }));
+    testing.start(async (signal: AbortSignal) =>
+      save({ endpoint, model, listed: await test(services, endpoint, model, signal) }),
+    );
   };
   useEffect(look, []);
 

@@ -25,7 +25,9 @@ export function ModelSelect({ label, endpoints, value, none, onChange }: ModelSe
       onChange={({ currentTarget }) => onChange(currentTarget.value ? JSON.parse(currentTarget.value) : undefined)}
     >
       {none && <option value="">{none}</option>}
-      {value && !offered && <option value={keyOf(value)}>{t(`${value.model} (missing)`, `${value.model}（不存在）`)}</option>}
+      {value && !offered && (
+        <option value={keyOf(value)}>{t(`${value.model} (missing)`, `${value.model}（不存在）`)}</option>
+      )}
       {endpoints.map(({ id, name, models = [] }) => (
         <optgroup key={id} label={name}>
           {models.map((model: chat.Model) => (

@@ -20,12 +20,21 @@ function withDraft(settings: SettingsStore, draft: chat.Endpoint, signal?: Abort
   return { signal, environment: { models: { endpoints: [draft], proxied, localOnly } } };
 }
 
-export function modelsOf({ engine, settings }: Services, draft: chat.Endpoint, signal?: AbortSignal): Promise<chat.Model[]> {
+export function modelsOf(
+  { engine, settings }: Services,
+  draft: chat.Endpoint,
+  signal?: AbortSignal,
+): Promise<chat.Model[]> {
   return engine.call("models/list", { endpoint: draft.id, model: "" }, withDraft(settings, draft, signal));
 }
 
 /** Resolves, with the server's models, once the model has given a real completion. */
-export function test({ engine, settings }: Services, draft: chat.Endpoint, model: string, signal: AbortSignal): Promise<chat.Model[]> {
+export function test(
+  { engine, settings }: Services,
+  draft: chat.Endpoint,
+  model: string,
+  signal: AbortSignal,
+): Promise<chat.Model[]> {
   return engine.call("models/test", { endpoint: draft.id, model }, withDraft(settings, draft, signal));
 }
 

@@ -66,7 +66,9 @@ function DefaultModel({ settings, overview }: { settings: SettingsStore; overvie
           onChange={({ currentTarget }) => set({ localOnly: currentTarget.checked })}
         />
         {t("Local models only", "仅使用本地模型")}
-        <span class="copilot-muted">{t("No text goes to a model on another machine.", "不向其他机器上的模型发送任何文本。")}</span>
+        <span class="copilot-muted">
+          {t("No text goes to a model on another machine.", "不向其他机器上的模型发送任何文本。")}
+        </span>
       </label>
       {approved.length + refusing > 0 && (
         <div class="copilot-models__row">
@@ -94,7 +96,8 @@ function Endpoints({ overview, ...services }: Services & { overview: chat.Overvi
       <div class="copilot-models__row">
         <h3>{t("Endpoints", "服务")}</h3>
         <span class="copilot-muted copilot-models__wide">
-          {overview.endpoints.length === 0 && t("None yet. Skills need one to run.", "暂无。运行技能需要至少一个服务。")}
+          {overview.endpoints.length === 0 &&
+            t("None yet. Skills need one to run.", "暂无。运行技能需要至少一个服务。")}
         </span>
         <Button look="outline" disabled={adding} onClick={() => setAdding(true)}>
           {t("Add an endpoint", "添加服务")}

@@ -13,7 +13,7 @@ export interface Task {
 /** One piece of work at a time for a component, stopped when the component goes. */
 export function useTask(): Task {
   const [state, setState] = useState<Pick<Task, "busy" | "problems">>({ busy: false, problems: [] });
-  const current = useRef<AbortController>();
+  const current = useRef<AbortController>(null);
   useEffect(() => () => current.current?.abort(), []);
   const start = async (work: (signal: AbortSignal) => Promise<unknown>): Promise<void> => {
     current.current?.abort();

@@ -7,7 +7,9 @@ import (
 	"siyuan-copilot/wasm/internal/doctor"
 )
 
-func (c call) chat() *chat.Client { return &chat.Client{Transport: c.Transport, KernelURL: c.KernelURL} }
+func (c call) chat() *chat.Client {
+	return &chat.Client{Transport: c.Transport, KernelURL: c.KernelURL}
+}
 
 func overviewOfModels(_ context.Context, c call, _ struct{}) (chat.Overview, error) {
 	return c.chat().Overview(c.Models), nil

@@ -17,7 +17,7 @@ var (
 	heldBack = diag.Define(diag.Warning, "doctor.proxy-holds-back", "SiYuan's kernel holds the stream back, so text arrives late and in bursts.", "思源内核会缓冲数据流，文字会延迟并成批出现。").
 			WithFix("Allow this page on the server, and turn the proxy off.", "请在服务端允许此页面，然后关闭内核转发。")
 
-	callsTools = diag.Define(diag.Info, "doctor.tools", "The model called a tool and used its result.", "模型调用了工具，并使用了返回结果。")
+	callsTools  = diag.Define(diag.Info, "doctor.tools", "The model called a tool and used its result.", "模型调用了工具，并使用了返回结果。")
 	ignoredTool = diag.Define(diag.Warning, "doctor.tool-ignored", "The model did not call the tool that it was asked to call.", "模型没有按要求调用工具。").
 			WithFix(toolsFixEn, toolsFixZh)
 	ignoredResult = diag.Define(diag.Warning, "doctor.result-ignored", "The model called a tool, but did not use its result.", "模型调用了工具，但没有使用返回结果。").
