@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"siyuan-copilot/skills"
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
@@ -50,7 +49,7 @@ func (c call) runner(ctx context.Context) (*run.Runner, error) {
 	now, err := run.Clock(c.Now)
 	return &run.Runner{
 		Places:  c.places(ctx),
-		Chat:    &chat.Client{Transport: c.Transport, KernelURL: c.KernelURL},
+		Chat:    c.chat(),
 		Models:  c.Models,
 		Now:     now,
 		Confirm: asking[run.Confirmation, bool](c, "confirm"),

@@ -18,6 +18,11 @@ var routes = map[string]route{
 	"/render":     replying(renderSkill),
 	"/vocabulary": replying(vocabulary),
 	"/markdown":   replying(cleanMarkdown),
+
+	"/models/overview": replying(overviewOfModels),
+	"/models/list":     replying(listModels),
+	"/models/test":     replying(testModel),
+	"/doctor":          streaming(checkUp),
 }
 
 var (

@@ -15,6 +15,11 @@ func overviewOfModels(_ context.Context, c call, _ struct{}) (chat.Overview, err
 	return c.chat().Overview(c.Models), nil
 }
 
+func checkUp(ctx context.Context, c call, _ struct{}, send func(doctor.Check)) error {
+	doctor.Doctor{Chat: c.chat(), Models: c.Models, Places: c.places(ctx)}.Run(ctx, send)
+	return nil
+}
+
 // listModels reads only the endpoint of the reference.
 func listModels(ctx context.Context, c call, ref chat.ModelRef) ([]chat.Model, error) {
 	target, err := c.Models.Target(chat.ModelRef{Endpoint: ref.Endpoint})

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -14,14 +15,14 @@ const (
 
 // base parses the base URL as people type it. Its path has no trailing slash.
 func (e Endpoint) base() (*url.URL, error) {
-	typed := strings.NewReplacer("：", ":", "／", "/", "。", ".").Replace(strings.TrimSpace(e.BaseURL))
+	typed := strings.Trim(strings.TrimSpace(strings.Map(narrow, e.BaseURL)), "\"'`“”")
 	hasScheme := strings.Contains(typed[:strings.IndexByte(typed+"?", '?')], "://")
 	if !hasScheme {
 		typed = "http://" + typed
 	}
 	u, err := url.Parse(typed)
 	if err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
-		return nil, badAddress.New(cmp.Or(e.Name, e.ID)) // what was typed may hold a key
+		return nil, badAddress.New() // what was typed may hold a key
 	}
 	u.Host, u.Fragment, u.RawPath = strings.ToLower(u.Host), "", ""
 	if !hasScheme && expectsTLS(u) {
@@ -29,6 +30,19 @@ func (e Endpoint) base() (*url.URL, error) {
 	}
 	u.Path = apiPath(u)
 	return u, nil
+}
+
+// narrow undoes what a Chinese input method and a copy from a web page do to an address.
+func narrow(r rune) rune {
+	switch {
+	case r >= '！' && r <= '～':
+		return r - '！' + '!'
+	case r == '。':
+		return '.'
+	case unicode.Is(unicode.Cf, r):
+		return -1
+	}
+	return r
 }
 
 func expectsTLS(u *url.URL) bool {

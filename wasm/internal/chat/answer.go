@@ -95,7 +95,7 @@ func (a *answer) takeUsage(chunk gjson.Result) {
 	a.count.ollama = a.count.ollama || chunk.Get("system_fingerprint").Str == "fp_ollama"
 	if usage := chunk.Get("usage"); usage.Get("prompt_tokens").Int() > 0 {
 		a.usage = Usage{PromptTokens: int(usage.Get("prompt_tokens").Int()), CompletionTokens: int(usage.Get("completion_tokens").Int())}
-		a.count.read = a.usage.PromptTokens
+		a.count.read, a.count.written = a.usage.PromptTokens, a.usage.CompletionTokens
 		a.count.cached = int(max(usage.Get("prompt_tokens_details.cached_tokens").Int(),
 			usage.Get("cache_read_input_tokens").Int()+usage.Get("cache_creation_input_tokens").Int()))
 	}
@@ -157,6 +157,7 @@ func (a *answer) takeReasoning(delta gjson.Result) {
 	if extra := delta.Get("extra_content"); extra.IsObject() {
 		a.extra = json.RawMessage(extra.Raw)
 	}
+	a.content.echoes = a.content.echoes || shown != ""
 	a.showReasoning(shown)
 }
 

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strconv"
 	"time"
 
 	"siyuan-copilot/wasm/internal/diag"
@@ -119,6 +120,9 @@ func (c *Client) Stream(ctx context.Context, target Target, request Request, on 
 		if !answer.begun() && ctx.Err() == nil && k.prepareRetry(ctx, err) {
 			continue
 		}
+		if err == nil && answer.count.ollama && answer.count.read >= smallestCut {
+			answer.count.window = c.ollamaWindow(ctx, target)
+		}
 		reply, err := answer.conclude(err)
 		reply.Quirks = target.Quirks
 		if err == nil || answer.begun() {
@@ -222,4 +226,6 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-func seconds(d time.Duration) float64 { return d.Round(100 * time.Millisecond).Seconds() }
+func seconds(d time.Duration) string {
+	return strconv.FormatFloat(d.Round(100*time.Millisecond).Seconds(), 'f', -1, 64)
+}

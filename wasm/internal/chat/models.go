@@ -88,9 +88,22 @@ func (c *Client) runningContexts(ctx context.Context, e Endpoint, entries []gjso
 	case ownedBy("organization_owner"): // LM Studio
 		collect("/../api/v0/models", "data", "id", "loaded_context_length")
 	case ownedBy("library") || strings.HasSuffix(e.origin(), ":"+ollamaPort):
-		collect("/../api/ps", "models", "name", "context_length")
+		collect(ollamaRunning, "models", "name", "context_length")
 	}
 	return sizes
+}
+
+const ollamaRunning = "/../api/ps"
+
+// ollamaWindow is the context size that a model which has just answered runs with, or 0.
+func (c *Client) ollamaWindow(ctx context.Context, t Target) int {
+	running, _ := c.get(ctx, t.Endpoint, ollamaRunning) // a gateway in front of Ollama has no such path
+	for _, entry := range running.Get("models").Array() {
+		if SameModel(entry.Get("name").Str, t.Model) {
+			return int(entry.Get("context_length").Int())
+		}
+	}
+	return 0
 }
 
 // get returns a reply that is not JSON as a result with only Raw.

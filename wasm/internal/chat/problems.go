@@ -33,7 +33,7 @@ func isAny(err error, kinds ...*diag.Kind) bool {
 
 // Reaching the server.
 var (
-	badAddress = diag.Define(diag.Error, "chat.bad-address", "The address of {server} is not an http or https URL.", "{server} 的地址不是有效的 http 或 https 网址。").
+	badAddress = diag.Define(diag.Error, "chat.bad-address", "The model server's address is not an http or https URL.", "模型服务的地址不是有效的 http 或 https 网址。").
 			WithFix("Write it like http://localhost:11434/v1.", "请写成 http://localhost:11434/v1 这样的形式。")
 	unsendableKey = diag.Define(diag.Error, "chat.unsendable-key",
 		"The key or a header for {server} holds a line break or a character outside ASCII.", "{server} 的密钥或请求头含有换行或非 ASCII 字符。").
@@ -75,6 +75,11 @@ var (
 			WithFix("Try again. If it goes on, look at the server's log or status page.", "请重试；若仍然失败，请查看服务端日志或状态页。")
 )
 
+const (
+	raiseContextEn = "Raise the server's context size (Ollama: OLLAMA_CONTEXT_LENGTH), or select less text."
+	raiseContextZh = "请调大服务端的上下文长度（Ollama：OLLAMA_CONTEXT_LENGTH），或少选一些文本。"
+)
+
 // Answers that are not whole.
 var (
 	endedEarly = diag.Define(diag.Error, "chat.ended-early", "{server} broke off before the answer was complete.", "{server} 在回答完成之前中断了。").
@@ -88,7 +93,11 @@ var (
 	promptCut = diag.Define(diag.Error, "chat.prompt-cut",
 		"{server} dropped part of the input: it read {read} tokens of about {sent}, so the answer may miss things.",
 		"{server} 丢弃了部分输入：约 {sent} 个 token 中只读取了 {read} 个，回答可能有遗漏。").
-		WithFix("Raise the server's context size (Ollama: OLLAMA_CONTEXT_LENGTH), or select less text.", "请调大服务端的上下文长度（Ollama：OLLAMA_CONTEXT_LENGTH），或少选一些文本。")
+		WithFix(raiseContextEn, raiseContextZh)
+	contextOverrun = diag.Define(diag.Error, "chat.context-overrun",
+		"{server} dropped part of the input while it answered: {read} tokens in and {written} out do not fit its context of {limit}.",
+		"{server} 在回答过程中丢弃了部分输入：输入 {read} 个、输出 {written} 个 token，超出了 {limit} 的上下文长度。").
+		WithFix(raiseContextEn, raiseContextZh)
 	withheld = diag.Define(diag.Error, "chat.withheld", "The model or its content filter withheld the answer ({said}).", "模型或其内容过滤拒绝给出回答（{said}）。").
 			WithFix("Change the text, or choose another model.", "请修改文本，或换一个模型。")
 	replyTooLarge = diag.Define(diag.Error, "chat.reply-too-large", "The reply passed the limit of 2 MB and was stopped.", "回复超过 2 MB 上限，已停止。").

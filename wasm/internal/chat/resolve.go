@@ -170,11 +170,18 @@ func (r resolver) byName(ctx context.Context, name string) (Target, bool) {
 	if t, ok := r.find(matches); ok {
 		return t, true
 	}
-	if endpoints := r.endpoints(); r.defaultRef() == nil && len(endpoints) == 1 {
-		t := r.target(endpoints[0], name) // with nothing to fall back to, the server is the judge
+	endpoints := r.endpoints()
+	if r.defaultRef() != nil || len(endpoints) != 1 || !r.allows(Target{Endpoint: endpoints[0]}) {
+		r.Listed = r.listLocalServers(ctx)
+		return r.find(matches)
+	}
+	// All that is known is one address, as on the command line.
+	models, err := r.client.listModels(ctx, endpoints[0])
+	if err != nil {
+		t := r.target(endpoints[0], name) // with no list to fall back on, the server is the judge
 		return t, r.allows(t)
 	}
-	r.Listed = r.listLocalServers(ctx)
+	r.Listed = map[string][]Model{endpoints[0].ID: models}
 	return r.find(matches)
 }
 

@@ -73,7 +73,7 @@ func (c *Client) newRequest(ctx context.Context, e Endpoint, relative string, bo
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address, content)
 	if err != nil {
-		return nil, badAddress.New(e.Label())
+		return nil, badAddress.New()
 	}
 	request.Header = header
 	return request, nil

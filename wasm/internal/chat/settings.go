@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -79,6 +80,16 @@ func (s Settings) models(e Endpoint) []Model {
 	return models
 }
 
+func (s Settings) chosenContext(e Endpoint, name string) int {
+	sizes := s.ContextTokens[e.ID]
+	for _, model := range slices.Sorted(maps.Keys(sizes)) {
+		if SameModel(name, model) {
+			return cmp.Or(sizes[name], sizes[model])
+		}
+	}
+	return sizes[""]
+}
+
 func (s Settings) listedContext(e Endpoint, name string) int {
 	for _, model := range s.Listed[e.ID] {
 		if SameModel(name, model.Name) {
@@ -95,7 +106,7 @@ func SameModel(a, b string) bool {
 }
 
 func (s Settings) target(e Endpoint, model string) Target {
-	t := Target{Endpoint: e, Model: model, ContextTokens: max(cmp.Or(s.ContextTokens[e.ID][model], s.listedContext(e, model)), 0)}
+	t := Target{Endpoint: e, Model: model, ContextTokens: max(cmp.Or(s.chosenContext(e, model), s.listedContext(e, model)), 0)}
 	t.Quirks = s.Quirks[t.Key()]
 	return t
 }

@@ -25,6 +25,8 @@ type thinkSplitter struct {
 	held     string
 	answer   strings.Builder
 	reasoned bool
+	// echoes is true once reasoning has come in a field, which the tags then only repeat.
+	echoes bool
 	// checked is how much of an untagged answer was searched for a closing tag.
 	checked int
 	code    codeTracker
@@ -68,7 +70,9 @@ func (s *thinkSplitter) think(text string) {
 		end := len(text) - openPrefix(text, thinkClose)
 		thought, s.held = text[:end], text[end:]
 	}
-	s.reason(thought)
+	if !s.echoes {
+		s.reason(thought)
+	}
 	if closed {
 		s.state = answering
 		s.say(rest)

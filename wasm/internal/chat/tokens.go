@@ -57,38 +57,60 @@ type ContextError struct {
 
 func (e *ContextError) Unwrap() error { return e.Diagnostic }
 
-// promptCount is the server's account of the prompt.
+// promptCount is the server's account of a call.
 type promptCount struct {
-	read, cached int
-	ollama       bool
+	read, cached, written int
+	ollama                bool
+	// window is the context size that the server named right after the call, or 0.
+	window int
 }
 
+const (
+	// smallestCut is the least that a server keeps of a prompt that it shortens.
+	smallestCut = 200
+	// slack is how far the count of a shortened prompt may lie from the size that it was cut to.
+	slack = 8
+)
+
 func (c promptCount) cutError(target Target, request Request) error {
-	estimate := 0
+	estimate, turns := 0, 0
 	for _, message := range request.Messages {
 		estimate += EstimateTokens(message.Content)
+		if message.Role != systemRole {
+			turns++
+		}
 	}
-	if !c.wasCut(target, request.Messages, estimate) {
-		return nil
+	switch {
+	case c.wasCut(target, request.Messages, estimate):
+		limit := c.window
+		if limit == 0 && turns == 1 { // with more turns, whole ones may have gone, which leaves any count
+			limit = c.read
+		}
+		return &ContextError{Diagnostic: promptCut.New(target.Label(), c.read, max(estimate, c.read+1)), Limit: limit}
+	case c.window > 0 && c.read+c.written > c.window:
+		return &ContextError{Diagnostic: contextOverrun.New(target.Label(), c.read, c.written, c.window), Limit: c.window}
 	}
-	return &ContextError{Diagnostic: promptCut.New(target.Label(), c.read, estimate), Limit: c.read}
+	return nil
 }
 
 // wasCut asks for more proof the less the count looks like a cut, since an estimate can be far off,
 // and some servers leave out the tokens that they had cached without saying so.
 func (c promptCount) wasCut(target Target, messages []Message, estimate int) bool {
-	const smallestCut, smallestOddCut, slack = 200, 1000, 8
-	if c.read < smallestCut || len(messages) == 0 {
+	const smallestOddCut = 1000
+	if c.read == 0 || c.read < smallestCut && !c.ollama || len(messages) == 0 {
 		return false
 	}
-	distance := distanceToWindow(c.read, target.ContextTokens)
+	distance, tooFew := distanceToWindow(c.read, target.ContextTokens), c.read < fewestTokens(messages)
 	switch {
-	case c.ollama && distance == 0 && c.read < estimate*2:
+	case c.window > 0:
+		halved := max(c.read-c.window/2, c.window/2-c.read) <= slack && estimate >= c.window
+		return c.read >= c.window-slack || halved || tooFew && estimate >= c.window
+	case c.ollama && distance <= 1:
 		return c.read < estimate || c.read == target.ContextTokens
+	case c.ollama:
+		return tooFew && estimate >= smallestCut
 	case distance <= slack && c.cached <= c.read:
-		return c.read < fewestTokens(messages)
-	case c.ollama: // it drops whole messages first, which leaves any count
-		return c.read < fewestTokens(messages)
+		return tooFew
 	}
 	return c.read >= smallestOddCut && c.read+c.cached < fewestTokens(messages[len(messages)-1:])
 }

@@ -4,6 +4,7 @@ package doctor
 import (
 	"context"
 	"slices"
+	"time"
 
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
@@ -23,8 +24,7 @@ var (
 type Doctor struct {
 	Chat   *chat.Client
 	Models chat.Settings
-	// Scan lists the library.
-	Scan func(context.Context) ([]skill.Summary, diag.List)
+	Places skill.Places
 }
 
 // Run reports each check as it ends, in a fixed order, and a slow one also as it starts. It returns whether none failed.
@@ -37,7 +37,7 @@ func (d Doctor) Run(ctx context.Context, report func(Check)) bool {
 		}
 	}
 	d.checkServer(ctx, note)
-	note(checkSkills(d.Scan(ctx)))
+	note(checkSkills(d.Places.Scan(ctx, nil, time.Now())))
 	return healthy && ctx.Err() == nil
 }
 

@@ -1,0 +1,134 @@
+package chat_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+const key = "sk-test/0123456789+abcdef"
+
+// transport answers in memory, so that a test can name any host and cut a body anywhere.
+type transport func(*http.Request) (*http.Response, error)
+
+func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+// wire is a client whose server answers with the replies in order, and then with the last one again.
+type wire struct {
+	*chat.Client
+	// lists holds the body for a GET, by the end of its host and path.
+	lists    map[string]string
+	requests []chattest.Request
+	gets     []string
+}
+
+func newWire(replies ...chattest.Reply) *wire {
+	w := &wire{lists: map[string]string{"/v1/models": `{"data":[{"id":"qwen2.5:7b"},{"id":"llama3:8b"}]}`}}
+	w.Client = &chat.Client{RetryDelay: time.Millisecond, Transport: transport(func(r *http.Request) (*http.Response, error) {
+		recorder := httptest.NewRecorder()
+		if r.Method == http.MethodGet {
+			w.list(recorder, r)
+			return recorder.Result(), nil
+		}
+		body, _ := io.ReadAll(r.Body)
+		request := chattest.Request{Request: r, JSON: gjson.ParseBytes(body)}
+		w.requests = append(w.requests, request)
+		replies[min(len(w.requests), len(replies))-1](recorder, request)
+		return recorder.Result(), nil
+	})}
+	return w
+}
+
+func (w *wire) list(response http.ResponseWriter, r *http.Request) {
+	w.gets = append(w.gets, r.URL.String())
+	for end, body := range w.lists {
+		if strings.HasSuffix(r.URL.Host+r.URL.Path, end) {
+			_, _ = io.WriteString(response, body)
+			return
+		}
+	}
+	http.NotFound(response, r)
+}
+
+// sent returns what a gjson path finds in each request's body.
+func (w *wire) sent(path string) []string {
+	found := []string{}
+	for _, request := range w.requests {
+		found = append(found, request.JSON.Get(path).Raw)
+	}
+	return found
+}
+
+func targetAt(baseURL string) chat.Target {
+	return chat.Target{Endpoint: chat.Endpoint{ID: "e", BaseURL: baseURL, APIKey: key}, Model: "qwen2.5"}
+}
+
+var target = targetAt("http://models.test/v1")
+
+func asking(text string) chat.Request {
+	return chat.Request{Messages: []chat.Message{{Role: "user", Content: text}}}
+}
+
+func withTools(names ...string) chat.Request {
+	request := asking("hi")
+	for _, name := range names {
+		request.Tools = append(request.Tools, chat.ToolSchema{Name: name})
+	}
+	return request
+}
+
+// outcome is all that a caller sees of one Stream.
+type outcome struct {
+	chat.Reply
+	err              error
+	shown, reasoning string
+	notices          diag.List
+}
+
+func stream(t testing.TB, client *chat.Client, target chat.Target, request chat.Request) (o outcome) {
+	o.Reply, o.err = client.Stream(t.Context(), target, request, func(delta chat.Delta) {
+		if delta.Restart {
+			o.shown = ""
+		}
+		o.shown += delta.Text
+		o.reasoning += delta.Reasoning
+		if delta.Notice != nil {
+			o.notices = append(o.notices, delta.Notice)
+		}
+	})
+	return o
+}
+
+func codes(list diag.List) string {
+	var all []string
+	for _, d := range list {
+		all = append(all, d.Code)
+	}
+	return strings.Join(all, " ")
+}
+
+func code(err error) string { return codes(diag.From(err)) }
+
+func equal[T any](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("%s:\n got %#v\nwant %#v", what, got, want)
+	}
+}
+
+func contains(t testing.TB, text, part string) {
+	t.Helper()
+	if !strings.Contains(text, part) {
+		t.Fatalf("%q is not in:\n%s", part, text)
+	}
+}
