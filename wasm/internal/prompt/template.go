@@ -62,6 +62,11 @@ func (t *Template) Uses(name string) bool {
 	return used
 }
 
+// Prints reports whether the template prints this variable somewhere with no fallback and no test before it.
+func (t *Template) Prints(name string) bool {
+	return slices.ContainsFunc(t.names.printed, func(u use) bool { return u.name == name })
+}
+
 // Members lists the constant members read from a variable: "a" for steps.a and for params["a"].
 func (t *Template) Members(name string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(t.names.read[name])))
