@@ -156,6 +156,7 @@ export class Run extends Observable {
       this.take(event);
     };
     try {
+      await this.origin.ready;
       const options = { signal, answers: this.questions.answers };
       for await (const event of this.context.engine.stream("run", this.request, options)) onEvent(event);
     } catch (error) {
