@@ -24,7 +24,6 @@ var ownFilters = map[string]minijinja.FilterFunc{
 	"date_format": withParameters("date_format", dateFormat, "format"),
 	"truncate":    withParameters("truncate", truncate, "length", "killwords", "end", "leeway"),
 	"ref":         withParameters("ref", ref, "title"),
-	"language":    withParameters("language", language),
 	"+":           add,
 	"~":           withParameters("~", concatenate, "other"),
 	"*": func(_ minijinja.FilterState, v value.Value, args []value.Value, _ keywords) (value.Value, error) {
