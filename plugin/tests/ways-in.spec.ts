@@ -155,7 +155,9 @@ test("a required parameter opens the form, and a broken skill explains itself", 
   await ui.search.fill("letter");
   await page.keyboard.press("Enter");
   await expect(page.locator("select[name=tone]")).toBeFocused();
-  await page.keyboard.type("d\t李四\n");
+  await page.keyboard.press("d");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("李四\n");
   await note.expectMarkdown(ANSWERED);
 
   await note.newLineAfter("last");
