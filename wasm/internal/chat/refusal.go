@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -62,7 +63,7 @@ func firstOf(value gjson.Result, paths ...string) gjson.Result {
 
 func excerpt(text string) string {
 	const longest = 500
-	text = strings.Join(strings.Fields(text), " ")
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	if len(text) > longest {
 		text = text[:longest] + "…"
 	}

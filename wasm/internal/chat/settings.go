@@ -87,7 +87,7 @@ func (s Settings) chosenContext(e Endpoint, name string) int {
 			return cmp.Or(sizes[name], sizes[model])
 		}
 	}
-	return sizes[""]
+	return 0
 }
 
 func (s Settings) listedContext(e Endpoint, name string) int {

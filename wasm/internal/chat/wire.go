@@ -18,7 +18,6 @@ type Settings struct {
 	// Listed is what each endpoint, by id, last said that it has.
 	Listed map[string][]Model `json:"listed,omitempty"`
 	// ContextTokens holds the sizes that the user set, by endpoint id and model. They win over Listed.
-	// The model "" stands for all others of its endpoint.
 	ContextTokens map[string]map[string]int `json:"contextTokens,omitempty"`
 	// Quirks is what servers were seen to refuse, by Target.Key.
 	Quirks map[string]Quirks `json:"quirks,omitempty"`

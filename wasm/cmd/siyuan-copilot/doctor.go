@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/doctor"
+)
+
+func doctorCommand() *cobra.Command {
+	var f runnerFlags
+	var asJSON bool
+	command := &cobra.Command{Use: "doctor", Short: "Check the endpoint, the model, streaming, tool calls, JSON mode and the skills", Args: cobra.NoArgs}
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		runner, err := f.runner(command.Context())
+		if err != nil {
+			return err
+		}
+		var checks []doctor.Check
+		examiner := doctor.Doctor{Chat: &chat.Client{Transport: http.DefaultTransport}, Models: runner.Models, Places: runner.Places}
+		healthy := examiner.Run(command.Context(), func(check doctor.Check) {
+			if check.Status == doctor.Running {
+				return
+			}
+			if checks = append(checks, check); !asJSON {
+				fmt.Print(checkReport(check))
+			}
+		})
+		if asJSON {
+			err = printJSON(map[string]any{"checks": checks})
+		}
+		if err == nil && !healthy {
+			return errReported
+		}
+		return err
+	}
+	f.endpointFlags.add(command)
+	command.Flags().StringVar(&f.model, "model", "", "model to check (default: the server's first)")
+	command.Flags().StringVar(&f.skills, "skills", "", "folder of skills (default: those of the SiYuan at $SIYUAN_BASE_URL, and the bundled ones)")
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+func checkReport(check doctor.Check) string {
+	var lines []string
+	for _, finding := range check.Findings {
+		lines = append(lines, finding.Error())
+		if finding.Fix.En != "" {
+			lines = append(lines, "fix: "+finding.Fix.En)
+		}
+	}
+	head := fmt.Sprintf("%-8s %-14s ", check.Status, check.Title.En)
+	return strings.TrimSpace(head+strings.Join(lines, "\n"+strings.Repeat(" ", len(head)))) + "\n"
+}
