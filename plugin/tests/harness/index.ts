@@ -2,12 +2,14 @@
 import { test as base } from "@playwright/test";
 import { MODEL_NAME, ScriptedModel } from "../../../web/tests/model";
 import { Kernel, type KernelOptions } from "./kernel";
+import { runnerOf } from "./runner";
 import { SiYuan, type WindowOptions } from "./siyuan";
 
 export { expect } from "@playwright/test";
 export { gate } from "../../../web/tests/model";
 export { type Kernel, pluginFolder } from "./kernel";
 export type { Note } from "./note";
+export { runnerOf };
 export type { SiYuan };
 
 export const API_KEY = "sk-scripted-0123456789";
@@ -17,6 +19,8 @@ interface TestFixtures {
   siyuan: SiYuan;
   /** The provider in SiYuan's AI settings. It answers "ok" until told otherwise. */
   model: ScriptedModel;
+  /** Runs a plain skill of each insert mode in the shared window. */
+  runner: ReturnType<typeof runnerOf>;
   /** Starts a kernel and a window for this test alone. `provider: undefined` leaves SiYuan without one. */
   launch(options?: KernelOptions & WindowOptions): Promise<SiYuan>;
 }
@@ -64,6 +68,8 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     // After a failure Playwright starts a new worker, and its screenshot should show the window as it was.
     if (info.status === info.expectedStatus) await sharedWindow.tidy();
   },
+
+  runner: ({ siyuan, model }, use) => use(runnerOf(siyuan, model)),
 
   page: ({ siyuan }, use) => use(siyuan.page),
 
