@@ -1,7 +1,6 @@
 package siyuan
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -122,8 +121,7 @@ func (c *Client) wroteBlocks(ctx context.Context, ids []string, reversal *blockR
 	if len(ids) == 0 {
 		return Result{}, failure
 	}
-	written, err := c.digests(ctx, ids...)
-	return Result{Data: object{"ids": ids}, Reversal: &Reversal{Written: written, Blocks: reversal}}, cmp.Or(failure, err)
+	return c.recorded(ctx, ids, object{"ids": ids}, &Reversal{Blocks: reversal}), failure
 }
 
 func updateBlock(ctx context.Context, r *Request) (*Change, error) {

@@ -55,7 +55,7 @@ func testBlockEdits(h host) {
 			done := h.do(c.action, "{%s}", ids.Replace(c.params))
 			h.equal(h.Text(h, note), strings.Replace(sample, c.old, c.new, 1))
 			if c.action == "update_block" && strings.Contains(c.params, "$ONE") {
-				attrs := h.do("get_block_attrs", ids.Replace(`{"id":"$ONE"}`)).data
+				attrs := h.do("get_block_attrs", `{"id":%q}`, ids.Replace("$ONE")).data
 				h.equal(attrs.Get("custom-keep").Str+attrs.Get("name").Str, `a "b" <c> & dfirst`)
 			}
 			h.undo(done)
@@ -73,7 +73,7 @@ func testBlockEdits(h host) {
 			h.undo(done)
 			h.equal(h.Text(h, note), sample)
 		}
-		done := h.do("delete_block", ids.Replace(`{"id":"$HEAD"}`))
+		done := h.do("delete_block", `{"id":%q}`, ids.Replace("$HEAD"))
 		h.equal(h.Text(h, note), strings.Replace(sample, "## Head\n\n", "", 1))
 		h.undo(done)
 		h.equal(h.Text(h, note), sample)
@@ -144,8 +144,8 @@ func testBlockReads(h host) {
 	note, ids := h.sampleNote("Reads")
 	h.holds(h.do("get_block_kramdown", `{"id":%q}`, note).Text, ids.Replace(`id="$LAST"`))
 	h.equal(h.do("get_child_blocks", `{"id":%q}`, note).data.Get("#.type"), `["p","h","l","b","p"]`)
-	h.equal(h.do("get_child_blocks", ids.Replace(`{"id":"$HEAD"}`)).data.Get("#.type"), `["l","b","p"]`)
-	h.equal(h.do("get_child_blocks", ids.Replace(`{"id":"$LAST"}`)).data, `[]`)
+	h.equal(h.do("get_child_blocks", `{"id":%q}`, ids.Replace("$HEAD")).data.Get("#.type"), `["l","b","p"]`)
+	h.equal(h.do("get_child_blocks", `{"id":%q}`, ids.Replace("$LAST")).data, `[]`)
 
 	source := h.note("Source", fmt.Sprintf(`see ((%s "it"))`, note))
 	links, err := h.Backlinks(h.Context(), note)
@@ -217,7 +217,7 @@ func testUndoRefusals(h host) {
 	h.wantCode("edited-since", h.tryUndo(set), "an attribute")
 
 	note, ids := h.sampleNote("Edited elsewhere")
-	done := h.do("delete_block", ids.Replace(`{"id":"$HEAD"}`))
+	done := h.do("delete_block", `{"id":%q}`, ids.Replace("$HEAD"))
 	h.Edit(h, ids.Replace("$LAST"), "changed")
 	h.undo(done)
 	h.equal(h.Text(h, note), strings.Replace(sample, "last", "changed", 1))

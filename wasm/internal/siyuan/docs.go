@@ -94,8 +94,7 @@ func (c *Client) createAt(ctx context.Context, notebookID, at, text string) (Res
 	}
 	lineage := strings.Split(strings.TrimSuffix(file.Path[1:], ".sy"), "/")
 	made := lineage[max(len(lineage)-newLevels, 0):]
-	written, err := c.digests(ctx, made...)
-	return Result{Data: object{"id": id, "path": at}, Reversal: &Reversal{Written: written, Created: made}}, err
+	return c.recorded(ctx, made, object{"id": id, "path": at}, &Reversal{Created: made}), nil
 }
 
 // missingLevels counts the notes that creating a path makes: the kernel adds missing parents.

@@ -99,7 +99,10 @@ func (c *Client) redraw(ctx context.Context, noteID string) error {
 }
 
 func (c *Client) move(ctx context.Context, id string, to spot) error {
-	body := object{"id": id, "parentID": to.Parent.ID, "previousID": to.previous().ID}
+	body := object{"id": id, "parentID": to.Parent.ID}
+	if to.Index > 0 {
+		body["previousID"] = to.previous().ID
+	}
 	if err := c.Call(ctx, "block/moveBlock", body, nil); err != nil {
 		return err
 	}

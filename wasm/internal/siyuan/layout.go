@@ -95,6 +95,8 @@ type child struct {
 	Markdown string `json:"markdown"`
 }
 
+func (c child) isBlank() bool { return c.Type == "p" && Excerpt(c.Markdown+"\n", 1) == "" }
+
 func (c *Client) children(ctx context.Context, id string) ([]child, error) {
 	return get[[]child](ctx, c, "block/getChildBlocks", object{"id": id})
 }

@@ -120,8 +120,7 @@ func createNotebook(ctx context.Context, r *Request) (*Change, error) {
 			return Result{}, err
 		}
 		made := data.Notebook
-		written, err := r.digests(ctx, made.ID)
-		return Result{Data: object{"notebook": made}, Reversal: &Reversal{Written: written, Notebook: &notebookReversal{Now: made}}}, err
+		return Result{Data: object{"notebook": made}, Reversal: &Reversal{Notebook: &notebookReversal{Now: made}}}, nil
 	}
 	return change, err
 }
@@ -215,6 +214,14 @@ func (n *notebookReversal) undo(ctx context.Context, c *Client) error {
 	}
 	if err := c.requireOnly(ctx, docFile{Notebook: now.ID, Path: "/"}, nil); err != nil {
 		return err
+	}
+	// Newer kernels keep a page of the notebook's own under its id.
+	page, err := c.children(ctx, now.ID)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(page, func(block child) bool { return !block.isBlank() }) {
+		return errEditedSince.New()
 	}
 	return c.deleteNotebook(ctx, now.ID)
 }

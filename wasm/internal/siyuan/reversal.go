@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,8 +13,12 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 )
 
-var errEditedSince = diag.Define(diag.Error, "siyuan.edited-since",
-	"It has been changed since, and undoing would lose that change.", "它之后又被修改过，撤销会丢失那次修改。")
+var (
+	errEditedSince = diag.Define(diag.Error, "siyuan.edited-since",
+		"It has been changed since, and undoing would lose that change.", "它之后又被修改过，撤销会丢失那次修改。")
+	warnNotRecorded = diag.Define(diag.Warning, "siyuan.not-recorded",
+		"The change was made, but could not be recorded for undo: {cause}", "更改已完成，但未能记录以供撤销：{cause}")
+)
 
 // Reversal is how to take one write back. Beside Written, one field is set.
 type Reversal struct {
@@ -29,12 +34,12 @@ type Reversal struct {
 
 // Undo takes a write back, unless what it wrote has been edited since.
 func (c *Client) Undo(ctx context.Context, r Reversal) error {
-	for id, written := range r.Written {
-		now, err := c.digests(ctx, id)
+	if len(r.Written) > 0 {
+		now, err := c.digests(ctx, slices.Collect(maps.Keys(r.Written))...)
 		if err != nil {
 			return err
 		}
-		if now[id] != written {
+		if !maps.Equal(now, r.Written) {
 			return errEditedSince.New()
 		}
 	}
@@ -51,6 +56,16 @@ func (c *Client) Undo(ctx context.Context, r Reversal) error {
 		return c.uncreate(ctx, r.Created)
 	}
 	return c.unplace(ctx, r.Docs)
+}
+
+// recorded notes how a write left its blocks. Failing to is no error: a caller would write them again.
+func (c *Client) recorded(ctx context.Context, ids []string, data any, reversal *Reversal) Result {
+	result := Result{Data: data, Reversal: reversal}
+	var err error
+	if reversal.Written, err = c.digests(ctx, ids...); err != nil {
+		result.Warnings = diag.List{warnNotRecorded.New(err)}
+	}
+	return result
 }
 
 // digests leaves a digest empty when it cannot be read, so that undo refuses.
@@ -180,7 +195,12 @@ func (c *Client) reinsert(ctx context.Context, old *snapshot) error {
 	if insertion.NextID == "" {
 		insertion.PreviousID = at.previous().ID
 	}
-	if err := c.transact(ctx, insertion); err != nil {
+	operations := []operation{insertion}
+	// The kernel fills an emptied note with a blank paragraph.
+	if lone := at.sibling(0); len(at.Siblings) == 1 && lone.isBlank() && lone.ID != old.Gap.Previous && lone.ID != old.Gap.Next {
+		operations = append(operations, deletions(lone.ID)...)
+	}
+	if err := c.transact(ctx, operations...); err != nil {
 		return err
 	}
 	return tookEffect(c.exists(ctx, old.ID))
