@@ -18,6 +18,7 @@ var routes = map[string]route{
 	"/render":     replying(renderSkill),
 	"/vocabulary": replying(vocabulary),
 	"/markdown":   replying(cleanMarkdown),
+	"/undo":       replying(undo),
 
 	"/models/overview": replying(overviewOfModels),
 	"/models/list":     replying(listModels),

@@ -218,7 +218,7 @@ func (r *Request) planNewBody(ctx context.Context, note block) (*Change, error) 
 func deleteBlock(ctx context.Context, r *Request) (*Change, error) {
 	at, err := r.spotOf(ctx, r.Args.Text("id"))
 	if err == nil {
-		at, err = r.outermostAlone(ctx, at)
+		at, err = r.outermostAlone(ctx, at, "")
 	}
 	id := at.next().ID
 	return &Change{
@@ -261,24 +261,26 @@ func moveBlock(ctx context.Context, r *Request) (*Change, error) {
 	}, err
 }
 
-// relocate also removes a container that the move leaves empty.
+// relocate is undone by a move back, or by restoring the container that it left empty.
 func (c *Client) relocate(ctx context.Context, from, to spot) (Result, error) {
-	id := from.next().ID
-	outer, err := c.outermostAlone(ctx, from)
+	moved := block{ID: from.next().ID, NoteID: from.Parent.NoteID}
+	outer, err := c.outermostAlone(ctx, from, to.Parent.ID)
 	if err != nil {
 		return Result{}, err
 	}
-	emptied := outer.next().ID
+	ids, emptied := []string{moved.ID}, outer.next().ID
+	if emptied == moved.ID {
+		if err := c.move(ctx, moved, to); err != nil {
+			return Result{}, err
+		}
+		return Result{Data: object{"ids": ids}, Reversal: &Reversal{Move: &moveReversal{ID: moved.ID, From: from.gap(), To: to.Parent.ID}}}, nil
+	}
 	old, err := c.snapshot(ctx, emptied, outer)
 	if err == nil {
-		err = c.move(ctx, id, to)
+		err = c.move(ctx, moved, to, emptied)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	if emptied != id && !strings.Contains(old.DOM, `data-node-id="`+to.Parent.ID) {
-		return c.wroteBlocks(ctx, []string{id}, &blockReversal{Remove: []string{id}, Reinsert: old}, c.deleteBlocks(ctx, emptied))
-	}
-	back := &moveReversal{ID: id, From: from.gap(), To: to.Parent.ID}
-	return Result{Data: object{"ids": []string{id}}, Reversal: &Reversal{Move: back}}, nil
+	return c.wroteBlocks(ctx, ids, &blockReversal{Remove: ids, Reinsert: old}, nil)
 }

@@ -13,14 +13,13 @@ func (h host) sampleNote(title string) (string, *strings.Replacer) {
 	list, quote := h.Child(h, note, "x"), h.Child(h, note, "quoted")
 	h.API(h, "attr/setBlockAttrs", "id", h.Child(h, note, "one"), "attrs", map[string]string{"custom-keep": `a "b" <c> & d`, "name": "first"})
 	return note, strings.NewReplacer("$NOTE", note, "$ONE", h.Child(h, note, "one"), "$HEAD", h.Child(h, note, "Head"),
-		"$LIST", list, "$X", h.Child(h, list, "x"), "$Y", h.Child(h, list, "y"), "$QUOTED", h.Child(h, quote, "quoted"),
+		"$LIST", list, "$X", h.Child(h, list, "x"), "$Y", h.Child(h, list, "y"), "$QUOTED", h.Child(h, quote, "quoted"), "$QUOTE", quote,
 		"$LAST", h.Child(h, note, "last"), "$NONE", unknownID, "$MD", `"dataType":"markdown","data"`)
 }
 
 // testBlockEdits checks each edit's text, and that its undo restores every id and attribute.
 func testBlockEdits(h host) {
-	note, ids := h.sampleNote("Edits")
-	for _, c := range []struct{ action, params, old, new string }{
+	for i, c := range []struct{ action, params, old, new string }{
 		{"insert_block", `$MD:"a\n\nb","previousID":"$ONE"`, "one", "one\n\na\n\nb"},
 		{"insert_block", `$MD:"a\n\nb","nextID":"$ONE"`, "one", "a\n\nb\n\none"},
 		{"insert_block", `$MD:"a\n\nb","parentID":"$NOTE"`, "one", "a\n\nb\n\none"},
@@ -46,11 +45,10 @@ func testBlockEdits(h host) {
 		{"move_block", `"id":"$HEAD","parentID":"$NOTE"`, "one\n\n## Head", "## Head\n\none"},
 		{"move_block", `"id":"$X","previousID":"$Y"`, "- x\n- y", "- y\n- x"},
 		{"move_block", `"id":"$QUOTED","previousID":"$LAST"`, "> quoted\n\nlast", "last\n\nquoted"},
+		{"move_block", `"id":"$QUOTED","previousID":"$QUOTE"`, "> quoted", "quoted"},
 	} {
 		h.run(c.action+" "+c.params, func(h host) {
-			if h.Text(h, note) != sample {
-				h.Skip("an earlier case left the note changed")
-			}
+			note, ids := h.sampleNote(fmt.Sprint("Edit ", i))
 			before := h.State(h, note)
 			done := h.do(c.action, "{%s}", ids.Replace(c.params))
 			h.equal(h.Text(h, note), strings.Replace(sample, c.old, c.new, 1))
@@ -64,6 +62,7 @@ func testBlockEdits(h host) {
 	}
 
 	h.run("below a folded heading", func(h host) {
+		note, ids := h.sampleNote("Folded")
 		h.API(h, "block/foldBlock", "id", ids.Replace("$HEAD"))
 		for _, c := range [][3]string{
 			{"insert_block", `$MD:"a","previousID":"$HEAD"`, "Head\n\na"}, {"update_block", `$MD:"## Other","id":"$HEAD"`, "Other"},
@@ -88,6 +87,17 @@ func testBlockEdits(h host) {
 			h.undo(done)
 			h.equal(h.State(h, long), before)
 		}
+	})
+
+	h.run("into another note", func(h host) {
+		from, to := h.note("From", "- item\n\nstays"), h.note("To", "- first")
+		before := h.State(h, from) + h.State(h, to)
+		item := h.do("move_block", `{"id":%q,"parentID":%q}`, h.Child(h, h.Child(h, from, "item"), "item"), h.Child(h, to, "first"))
+		last := h.do("move_block", `{"id":%q,"parentID":%q}`, h.Child(h, from, "stays"), to)
+		h.equal(h.Text(h, from)+"|"+h.Text(h, to), "|stays\n\n- item\n- first")
+		h.undo(last)
+		h.undo(item)
+		h.equal(h.State(h, from)+h.State(h, to), before)
 	})
 
 	h.run("a note's only block", func(h host) {

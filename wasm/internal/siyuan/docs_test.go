@@ -45,7 +45,9 @@ func testNotebooks(h host) {
 
 func testDocuments(h host) {
 	const at = `{"notebookId":%q,"path":%q}`
-	exists := func(path string) bool { return h.do("check_path_exists", at, h.Notebook, path).data.Get("exists").Bool() }
+	exists := func(path string) bool {
+		return h.do("check_path_exists", at, h.Notebook, path).data.Get("exists").Bool()
+	}
 	create := func(path string) outcome {
 		return h.do("create_doc_with_md", `{"notebookId":%q,"path":%q,"markdown":"# 周会\n\n$x^2$ and **bold**"}`, h.Notebook, path)
 	}

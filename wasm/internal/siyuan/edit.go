@@ -98,16 +98,19 @@ func (c *Client) redraw(ctx context.Context, noteID string) error {
 	return c.Call(ctx, "ui/reloadProtyle", object{"id": noteID}, nil)
 }
 
-func (c *Client) move(ctx context.Context, id string, to spot) error {
-	body := object{"id": id, "parentID": to.Parent.ID}
-	if to.Index > 0 {
-		body["previousID"] = to.previous().ID
-	}
-	if err := c.Call(ctx, "block/moveBlock", body, nil); err != nil {
+// move deletes what it leaves useless in the same transaction: in a later one, the kernel cannot find an emptied container.
+func (c *Client) move(ctx context.Context, moved block, to spot, useless ...string) error {
+	first := operation{Action: "move", ID: moved.ID, ParentID: to.Parent.ID, PreviousID: to.previous().ID}
+	if err := c.transact(ctx, append([]operation{first}, deletions(useless...)...)...); err != nil {
 		return err
 	}
+	for _, noteID := range slices.Compact([]string{moved.NoteID, to.Parent.NoteID}) {
+		if err := c.redraw(ctx, noteID); err != nil {
+			return err
+		}
+	}
 	now, err := c.startOf(ctx, to.Parent.ID)
-	index := now.indexOf(id)
+	index := now.indexOf(moved.ID)
 	// After a folded heading, the block lands at the end of the section.
 	return tookEffect(index == 0 && to.Index == 0 || to.Index > 0 && index > now.indexOf(to.previous().ID), err)
 }

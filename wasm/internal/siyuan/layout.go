@@ -183,16 +183,16 @@ func (c *Client) anchoredSpot(ctx context.Context, nextID, previousID, parentID 
 }
 
 // outermostAlone climbs from a block to the outermost container that holds nothing else,
-// since SiYuan cannot show an empty list or quote.
-func (c *Client) outermostAlone(ctx context.Context, at spot) (spot, error) {
-	if len(at.Siblings) > 1 || at.Parent.isNote() {
+// since SiYuan cannot show an empty list or quote. It stays inside the container kept.
+func (c *Client) outermostAlone(ctx context.Context, at spot, kept string) (spot, error) {
+	if len(at.Siblings) > 1 || at.Parent.isNote() || at.Parent.ID == kept {
 		return at, nil
 	}
 	outer, err := c.spotOf(ctx, at.Parent.ID)
 	if err != nil {
 		return at, err
 	}
-	return c.outermostAlone(ctx, outer)
+	return c.outermostAlone(ctx, outer, kept)
 }
 
 func (c *Client) dom(ctx context.Context, id string) (string, error) {

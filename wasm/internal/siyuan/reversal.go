@@ -113,6 +113,14 @@ type gap struct {
 // gap is the one that the next block would leave.
 func (s spot) gap() gap { return gap{s.Parent.ID, s.previous().ID, s.after().next().ID} }
 
+// filler finds the blank paragraph that the kernel puts in a note when its last block leaves.
+func (g gap) filler(at spot) []string {
+	if lone := at.sibling(0); len(at.Siblings) == 1 && lone.isBlank() && lone.ID != g.Previous && lone.ID != g.Next {
+		return []string{lone.ID}
+	}
+	return nil
+}
+
 func (c *Client) spotIn(ctx context.Context, g gap) (spot, error) {
 	at, err := c.startOf(ctx, g.Parent)
 	switch previous, next := at.indexOf(g.Previous), at.indexOf(g.Next); {
@@ -195,12 +203,7 @@ func (c *Client) reinsert(ctx context.Context, old *snapshot) error {
 	if insertion.NextID == "" {
 		insertion.PreviousID = at.previous().ID
 	}
-	operations := []operation{insertion}
-	// The kernel fills an emptied note with a blank paragraph.
-	if lone := at.sibling(0); len(at.Siblings) == 1 && lone.isBlank() && lone.ID != old.Gap.Previous && lone.ID != old.Gap.Next {
-		operations = append(operations, deletions(lone.ID)...)
-	}
-	if err := c.transact(ctx, operations...); err != nil {
+	if err := c.transact(ctx, append([]operation{insertion}, deletions(old.Gap.filler(at)...)...)...); err != nil {
 		return err
 	}
 	return tookEffect(c.exists(ctx, old.ID))
@@ -222,8 +225,8 @@ func (m *moveReversal) undo(ctx context.Context, c *Client) error {
 		return errEditedSince.New()
 	}
 	back, err := c.spotIn(ctx, m.From)
-	if err != nil || back.previous().ID == m.ID {
+	if err != nil || back.previous().ID == m.ID || back.next().ID == m.ID {
 		return err
 	}
-	return c.move(ctx, m.ID, back)
+	return c.move(ctx, now, back, m.From.filler(back)...)
 }
