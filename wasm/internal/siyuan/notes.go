@@ -64,6 +64,9 @@ type Export struct {
 // Export reads a document or block without front matter or title. References stay as
 // written: by default the kernel would append the text of every note that they lead to.
 func (c *Client) Export(ctx context.Context, id string) (Export, error) {
+	if !markdown.IsID(id) {
+		return Export{}, errNoBlock.New(id)
+	}
 	export, err := get[Export](ctx, c, "export/exportMdContent",
 		object{"id": id, "yfm": false, "addTitle": false, "refMode": 0, "embedMode": 0})
 	if err == nil && export.Path == "" {

@@ -180,9 +180,10 @@ func (b *blockReversal) check(ctx context.Context, c *Client) error {
 	}
 	if b.Reinsert != nil {
 		touched = append(touched, b.Reinsert.Gap.Parent)
-		if back, err := c.exists(ctx, b.Reinsert.ID); err != nil {
+		// The kernel's table of ids still lists a list that a move emptied.
+		if back, err := c.kramdown(ctx, b.Reinsert.ID); err != nil {
 			return err
-		} else if back {
+		} else if back != "" {
 			return errEditedSince.New()
 		}
 	}
