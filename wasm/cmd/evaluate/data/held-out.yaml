@@ -63,23 +63,27 @@
     - {action: export the icons, owner: Zoe, due: [2025-07-16]}
     - {action: fix the contrast on the settings page, owner: Marcus}
 
-- id: zh-status
-  day: 2024-09-19
+- id: zh-two-each
+  day: 2024-03-06
   text: |
-    销售通报
-    八月华东区收入增长百分之十二。
-    宋佳上周已经签下两家新客户。
-    华南区与去年同期持平。
-  todos: []
+    数据组周会
+    韩梅：周五前导出二月的留存数据；3月15日前搭好新看板。
+    曹阳：本月底前下线旧的报表任务。
+  todos:
+    - {action: 导出二月的留存数据, owner: 韩梅, due: [2024-03-08]}
+    - {action: 搭好新看板, owner: 韩梅, due: [2024-03-15]}
+    - {action: 下线旧的报表任务, owner: 曹阳, due: [2024-03-31]}
 
-- id: en-status
-  day: 2024-09-19
+- id: en-two-each
+  day: 2024-03-06
   text: |
-    Sales update
-    Revenue in August grew by 12 percent.
-    Kevin signed two new customers last week.
-    Churn is flat compared with last year.
-  todos: []
+    Data team
+    Ivy: export the retention numbers by Friday; build the new dashboard by March 15.
+    Noah: retire the old cron jobs by the end of the month.
+  todos:
+    - {action: export the retention numbers, owner: Ivy, due: [2024-03-08]}
+    - {action: build the new dashboard, owner: Ivy, due: [2024-03-15]}
+    - {action: retire the old cron jobs, owner: Noah, due: [2024-03-31]}
 
 - id: zh-checkboxes
   day: 2024-10-29
@@ -137,30 +141,21 @@
     - {action: proofread all articles, owner: Iris, due: [2025-07-31]}
     - {action: confirm the ad slots}
 
-- id: zh-warehouse
-  day: 2024-12-27
+- id: zh-postponed
+  day: 2024-06-10
   text: |
-    仓储会议纪要
-    一、情况：本月错发率为千分之三。
-    二、安排：
-    （1）杜鹏下周二盘点冷库。
-    （2）物流部1月10日前更换扫码枪。
+    版本会。魏东原计划周三提交测试报告，现在推迟到6月18日。程璐明天发送上线通知。
   todos:
-    - {action: 盘点冷库, owner: 杜鹏, due: [2024-12-31]}
-    - {action: 更换扫码枪, owner: 物流部, due: [2025-01-10]}
+    - {action: 提交测试报告, owner: 魏东, due: [2024-06-18]}
+    - {action: 发送上线通知, owner: 程璐, due: [2024-06-11]}
 
-- id: en-warehouse
-  day: 2024-12-27
+- id: en-postponed
+  day: 2024-06-10
   text: |
-    Warehouse meeting
-    ## Status
-    The error rate this month was 0.3%.
-    ## Next steps
-    - Count the cold storage stock - Bruno - next Tuesday
-    - Replace the barcode scanners - Logistics - Jan 10
+    Release meeting. Oscar will submit the test report on June 18 instead of Wednesday. Bella will send the announcement tomorrow.
   todos:
-    - {action: Count the cold storage stock, owner: Bruno, due: [2024-12-31]}
-    - {action: Replace the barcode scanners, owner: Logistics, due: [2025-01-10]}
+    - {action: submit the test report, owner: Oscar, due: [2024-06-18]}
+    - {action: send the announcement, owner: Bella, due: [2024-06-11]}
 
 - id: zh-property
   day: 2024-10-29
