@@ -1,4 +1,4 @@
-import type { api, chat, doctor, run, script, skill, tools } from "./wire.gen";
+import type { api, chat, doctor, run, script, skill, skilltest, tools } from "./wire.gen";
 
 /** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
 export interface Routes {
@@ -7,6 +7,9 @@ export interface Routes {
   render: [run.Request, run.ModelRequest];
   vocabulary: [Record<string, never>, skill.Vocabulary];
   markdown: [api.MarkdownRequest, api.MarkdownReply];
+  cases: [skilltest.Subject, skilltest.Listing];
+  test: [skilltest.Request, skilltest.Event];
+  addCase: [skilltest.Draft, skilltest.Save];
   undo: [api.UndoRequest, api.UndoReply];
   "models/overview": [object, chat.Overview];
   "models/list": [chat.ModelRef, chat.Model[]];

@@ -20,6 +20,10 @@ var routes = map[string]route{
 	"/markdown":   replying(cleanMarkdown),
 	"/undo":       replying(undo),
 
+	"/cases":   replying(listCases),
+	"/test":    streaming(runCases),
+	"/addCase": replying(addCase),
+
 	"/models/overview": replying(overviewOfModels),
 	"/models/list":     replying(listModels),
 	"/models/test":     replying(testModel),

@@ -1,0 +1,37 @@
+package api
+
+import (
+	"cmp"
+	"context"
+
+	"siyuan-copilot/wasm/internal/skilltest"
+)
+
+func listCases(ctx context.Context, c call, subject skilltest.Subject) (skilltest.Listing, error) {
+	suite, err := skilltest.Open(ctx, c.places(ctx), subject)
+	if err != nil {
+		return skilltest.Listing{}, err
+	}
+	return suite.Listing(), nil
+}
+
+func runCases(ctx context.Context, c call, request skilltest.Request, send func(skilltest.Event)) error {
+	suite, err := skilltest.Open(ctx, c.places(ctx), request.Subject)
+	if err != nil {
+		return err
+	}
+	runner, err := c.runner(ctx)
+	if err != nil {
+		return err
+	}
+	return suite.Run(ctx, *runner, request.Plan, send)
+}
+
+func addCase(ctx context.Context, c call, draft skilltest.Draft) (skilltest.Save, error) {
+	suite, err := skilltest.Open(ctx, c.places(ctx), skilltest.Subject{Skill: draft.Request.Skill, Location: draft.Request.Location})
+	if err != nil {
+		return skilltest.Save{}, err
+	}
+	draft.Now = cmp.Or(draft.Now, c.Now)
+	return suite.Add(draft)
+}

@@ -1,0 +1,189 @@
+package skilltest
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+const mostRepeats = 100
+
+// attempt is one run of one case: of a take in a replay, and else live on model, which may be nil.
+type attempt struct {
+	testCase
+	model *chat.ModelRef
+	take  *Take
+}
+
+// Deck is a Recorder or a Player.
+type Deck interface {
+	run.Model
+	Take() (Take, error)
+}
+
+// Validate refuses a plan that cannot be followed.
+func (p Plan) Validate() error {
+	switch {
+	case p.Repeat < 0 || p.Repeat > mostRepeats:
+		return badRepeat.New(mostRepeats)
+	case !p.Live && (p.Record || p.Repeat > 1):
+		return needsLive.New()
+	}
+	return nil
+}
+
+// Run follows a plan, one attempt at a time so that latencies are true. Of the runner's tools it keeps only
+// the script runtime: a test has no kernel, no network and no grants, so it cannot touch a workspace.
+func (s *Suite) Run(ctx context.Context, runner run.Runner, plan Plan, emit func(Event)) error {
+	if err := cmp.Or(plan.Validate(), s.Diagnostics.Err()); err != nil {
+		return err
+	}
+	attempts, err := s.attempts(plan)
+	if err != nil {
+		return err
+	}
+	if len(attempts) > 0 {
+		emit(Event{Total: len(attempts)})
+	}
+	var takes []Take
+	for _, a := range attempts {
+		emit(Event{Running: a.Name})
+		outcome, take := s.try(ctx, runner, plan.Judge, a)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		emit(Event{Outcome: &outcome})
+		if outcome.Status != Broken {
+			takes = append(takes, take)
+		}
+	}
+	if plan.Record && takes != nil {
+		recording := s.recording.With(takes...)
+		recording.Takes = slices.DeleteFunc(recording.Takes, func(t Take) bool { return !s.has(t.Case) })
+		emit(Event{Save: &Save{File: s.recordingFile(), Text: recording.Text()}})
+	}
+	return nil
+}
+
+func (s *Suite) attempts(plan Plan) (attempts []attempt, err error) {
+	if i := slices.IndexFunc(plan.Cases, func(name string) bool { return !s.has(name) }); i >= 0 {
+		return nil, unknownCase.New(s.Skill.ID, plan.Cases[i])
+	}
+	models := []*chat.ModelRef{nil}
+	if len(plan.Models) > 0 {
+		models = nil
+		for _, model := range plan.Models {
+			models = append(models, &model)
+		}
+	}
+	for _, model := range models { // outermost, since a local server is slow to swap models
+		for _, c := range s.cases {
+			switch {
+			case len(plan.Cases) > 0 && !slices.Contains(plan.Cases, c.Name):
+			case plan.Live:
+				attempts = append(attempts, slices.Repeat([]attempt{{testCase: c, model: model}}, max(plan.Repeat, 1))...)
+			default:
+				attempts = append(attempts, s.replays(c, model)...)
+			}
+		}
+	}
+	return attempts, nil
+}
+
+// replays gives a case with no recording an empty take, which is enough for a workflow that calls no model.
+func (s *Suite) replays(c testCase, model *chat.ModelRef) (attempts []attempt) {
+	var blank Take
+	if model != nil {
+		blank.Model = model.Model
+	}
+	for _, take := range s.recording.Of(c.Name) {
+		if model == nil || take.Model == model.Model {
+			attempts = append(attempts, attempt{testCase: c, take: &take})
+		}
+	}
+	if attempts == nil {
+		return []attempt{{testCase: c, take: &blank}}
+	}
+	return attempts
+}
+
+func (s *Suite) try(ctx context.Context, runner run.Runner, judge *chat.ModelRef, a attempt) (Outcome, Take) {
+	// The judge has a recorder of its own, so that a take is named for the model under test alone.
+	var subject, grader Deck = &Recorder{Model: runner.Chat, Chosen: a.model}, &Recorder{Model: runner.Chat, Chosen: cmp.Or(judge, a.model)}
+	if a.take != nil {
+		subject, grader = NewPlayer(*a.take), NewPlayer(Take{Calls: a.take.Verdicts})
+		runner.Now = cmp.Or(a.take.Now, runner.Now)
+	}
+	runner.Chat, runner.Now = subject, cmp.Or(a.now, runner.Now.Truncate(time.Second))
+	runner.Tools = tools.Host{Notes: append([]tools.Note{}, a.notes...), Results: a.results, Scripts: runner.Tools.Scripts, Transport: offline{}}
+
+	outcome := Outcome{Skill: s.Skill.ID, Case: a.Name, Status: Failed}
+	began := time.Now()
+	result, used := observe(ctx, &runner, a.request(s.Skill), &outcome)
+	take, trouble := subject.Take()
+	if a.take == nil {
+		take.Case, take.Now, take.Millis = a.Name, runner.Now, time.Since(began).Milliseconds()
+	}
+	outcome.Model, outcome.Millis = take.Model, take.Millis
+	if trouble == nil && result != nil {
+		trouble = outcome.judge(a.assertions, evidence{
+			output: outcome.Output, data: cmp.Or(string(result.Data), unfenced(outcome.Output)), tools: used, millis: take.Millis,
+			grade: func(rubric string) (bool, string, error) {
+				return grade(ctx, grader, runner.Models, a.Input, outcome.Output, rubric)
+			},
+		})
+		verdicts, _ := grader.Take() // its trouble came back through the assertion
+		take.Verdicts = verdicts.Calls
+	}
+	if trouble != nil {
+		outcome.Status, outcome.Diagnostics = Broken, diag.From(trouble)
+	}
+	return outcome, take
+}
+
+// observe runs the skill, and notes in the outcome what came of it. It returns the tools that were called.
+func observe(ctx context.Context, runner *run.Runner, request run.Request, outcome *Outcome) (_ *run.Result, used []string) {
+	result, failure := runner.Run(ctx, request, func(event run.Event) {
+		switch {
+		case event.Tool != nil:
+			used = append(used, event.Tool.Name)
+		case event.Notice != nil:
+			outcome.Diagnostics = append(outcome.Diagnostics, event.Notice)
+		case event.Reply != nil:
+			outcome.Usage.PromptTokens += event.Reply.Usage.PromptTokens
+			outcome.Usage.CompletionTokens += event.Reply.Usage.CompletionTokens
+		}
+	})
+	if failure != nil {
+		outcome.Output, outcome.Diagnostics = failure.Partial, append(outcome.Diagnostics, failure.Diagnostics...)
+		return nil, used
+	}
+	outcome.Output = strings.TrimSpace(result.Markdown)
+	return result, used
+}
+
+func (o *Outcome) judge(assertions []assertion, e evidence) error {
+	o.Status = Passed
+	for _, a := range assertions {
+		check, err := a.check(e)
+		if o.Checks = append(o.Checks, check); err != nil {
+			return err
+		}
+		if !check.Passed {
+			o.Status = Failed
+		}
+	}
+	return nil
+}
+
+type offline struct{}
+
+func (offline) RoundTrip(*http.Request) (*http.Response, error) { return nil, noNetwork.New() }

@@ -1,0 +1,75 @@
+package skilltest
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+var (
+	caseHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^#{1,6}\s*\**(TC[-_ ]?\d.*?)[\s*#]*$`) })
+	entryLabel  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^\s*(?:[-*+]\s+)?\**(?:(input|输入)|expected(?: output| result)?|[预期][期望](?:输出|结果)?)(?:\**[:：]|[:：]\**)\**[ \t]*`)
+	})
+)
+
+// parseMarkdown reads test_cases.md: each `### TC-01` heading has an Input and, as its rubric, an Expected entry.
+func parseMarkdown(file diag.Span) (cases []testCase, problems diag.List) {
+	type section struct {
+		name            string
+		line, offset    int
+		input, expected strings.Builder
+	}
+	var sections []*section
+	var entry *strings.Builder
+	number, offset, fenced := 0, 0, false
+	for line := range strings.Lines(file.Text()) {
+		number++
+		start := offset
+		offset += len(line)
+		heading, label := caseHeading().FindStringSubmatch(line), entryLabel().FindStringSubmatch(line)
+		switch {
+		case strings.HasPrefix(strings.TrimSpace(line), "```"):
+			fenced = !fenced
+		case fenced:
+		case heading != nil:
+			sections, entry = append(sections, &section{name: heading[1], line: number, offset: start}), nil
+		case label != nil && sections != nil:
+			last := sections[len(sections)-1]
+			if entry, line = &last.expected, line[len(label[0]):]; label[1] != "" {
+				entry = &last.input
+			}
+		case sections != nil && entry == &sections[len(sections)-1].expected && (strings.HasPrefix(line, "#") || strings.HasPrefix(line, "---")):
+			entry = nil
+		}
+		if entry != nil {
+			entry.WriteString(line)
+		}
+	}
+	for _, s := range sections {
+		rubric := unfenced(s.expected.String())
+		if rubric == "" {
+			problems = append(problems, noAssertion.New(s.name).At(file, s.offset))
+			continue
+		}
+		cases = append(cases, testCase{
+			CaseView:   CaseView{Name: s.name, File: file.File, Line: s.line, Input: unfenced(s.input.String())},
+			assertions: []assertion{{Check: Check{Type: rubricType, Line: s.line, Expected: rubric}, test: graded(rubric)}},
+		})
+	}
+	if sections == nil {
+		problems = append(problems, noCases.New(file.File).At(file, 0))
+	}
+	return cases, problems
+}
+
+// unfenced removes a code fence around the whole of an entry.
+func unfenced(entry string) string {
+	entry = strings.TrimSpace(entry)
+	if opening, body, _ := strings.Cut(entry, "\n"); strings.HasPrefix(opening, "```") && strings.Count(body, "```") == 1 && strings.HasSuffix(body, "```") {
+		return strings.TrimSpace(strings.TrimSuffix(body, "```"))
+	}
+	return entry
+}

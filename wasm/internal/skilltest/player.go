@@ -1,0 +1,100 @@
+package skilltest
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/run"
+)
+
+// Player answers from a take, each exchange once. Order does not matter, since steps run at the same time.
+type Player struct {
+	take Take
+	// refusal, when set, replaces the explanation of a miss.
+	refusal *diag.Kind
+
+	mu     sync.Mutex
+	unused []Exchange
+	missed error
+}
+
+// NewPlayer returns a model that knows only the take's answers.
+func NewPlayer(take Take) *Player { return &Player{take: take, unused: slices.Clone(take.Calls)} }
+
+// Samples returns a model that answers from all the takes of a recording, for a page with no model.
+func Samples(data []byte) (run.Model, error) {
+	recording, err := ParseRecording("samples", data)
+	var all Take
+	for _, take := range recording.Takes {
+		all.Model, all.Calls = take.Model, append(all.Calls, take.Calls...)
+	}
+	player := NewPlayer(all)
+	player.refusal = notASample
+	return player, err
+}
+
+// Resolve implements run.Model.
+func (p *Player) Resolve(_ context.Context, _ chat.Settings, skillID, _ string, _ func(chat.Question) (bool, error)) (chat.Choice, error) {
+	return chat.Choice{Target: chat.Target{Endpoint: chat.Endpoint{Name: "recording"}, Model: p.take.Model, ContextTokens: p.take.ContextTokens[skillID]}}, nil
+}
+
+// Stream implements run.Model.
+func (p *Player) Stream(_ context.Context, _ chat.Target, request chat.Request, on func(chat.Delta)) (chat.Reply, error) {
+	exchange, err := p.claim(questionOf(request).text())
+	if err != nil {
+		return chat.Reply{}, err
+	}
+	if on != nil && exchange.Reply.Content != "" {
+		on(chat.Delta{Text: exchange.Reply.Content})
+	}
+	return chat.Reply{Message: exchange.Reply, Usage: exchange.Usage, Streamed: true}, exchange.err()
+}
+
+// Take returns the take, and the first request that it had no answer to. A run may have carried on after that.
+func (p *Player) Take() (Take, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.take, p.missed
+}
+
+func (p *Player) claim(asked string) (Exchange, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	nearest, shared := "", -1
+	for i, exchange := range p.unused {
+		recorded := exchange.Request.text()
+		if recorded == asked {
+			p.unused = slices.Delete(p.unused, i, i+1)
+			return exchange, nil
+		}
+		if length := sharedPrefix(recorded, asked); length > shared {
+			nearest, shared = recorded, length
+		}
+	}
+	miss := noRecording.New()
+	if p.refusal != nil {
+		miss = p.refusal.New()
+	} else if nearest != "" {
+		miss = requestChanged.New(around(nearest, shared), around(asked, shared))
+	}
+	if p.missed == nil {
+		p.missed = miss
+	}
+	return Exchange{}, miss
+}
+
+func sharedPrefix(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+func around(text string, offset int) string {
+	const before, after = 24, 40
+	return strings.ToValidUTF8(text[max(offset-before, 0):min(offset+after, len(text))], "")
+}

@@ -1,0 +1,146 @@
+package skilltest
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/skill"
+)
+
+const recordingVersion = 1
+
+// Recording holds what models answered. It is made above the wire, so it never sees a key or a header.
+type Recording struct {
+	Version int    `json:"version"`
+	Takes   []Take `json:"takes"`
+}
+
+// Take is one attempt at one case.
+type Take struct {
+	Case  string    `json:"case"`
+	Model string    `json:"model"`
+	Now   time.Time `json:"now"`
+	// ContextTokens is by skill. It decides where a long note is split.
+	ContextTokens map[string]int `json:"contextTokens,omitempty"`
+	Millis        int64          `json:"millis"`
+	Calls         []Exchange     `json:"calls"`
+	// Verdicts are the judge's calls, for llm-rubric.
+	Verdicts []Exchange `json:"verdicts,omitempty"`
+}
+
+// Exchange is one model call.
+type Exchange struct {
+	Request question     `json:"request"`
+	Reply   chat.Message `json:"reply"`
+	Usage   chat.Usage   `json:"usage"`
+	// Fault is why an answer was not whole, such as reaching max_tokens.
+	Fault diag.List `json:"fault,omitempty"`
+	// Limit and Needed are those of a fault that is a chat.ContextError, after which a run splits its input.
+	Limit  int `json:"limit,omitempty"`
+	Needed int `json:"needed,omitempty"`
+}
+
+func newExchange(request chat.Request, reply chat.Reply, err error) Exchange {
+	exchange := Exchange{Request: questionOf(request), Reply: reply.Message, Usage: reply.Usage, Fault: diag.From(err)}
+	if overflow, ok := errors.AsType[*chat.ContextError](err); ok {
+		exchange.Limit, exchange.Needed = overflow.Limit, overflow.Needed
+	}
+	return exchange
+}
+
+func (e Exchange) err() error {
+	if e.Limit > 0 && len(e.Fault) > 0 {
+		return &chat.ContextError{Diagnostic: e.Fault[0], Limit: e.Limit, Needed: e.Needed}
+	}
+	return e.Fault.Err()
+}
+
+// question is all of a request that can change the answer.
+type question struct {
+	Messages    []chat.Message  `json:"messages"`
+	Tools       []offeredTool   `json:"tools,omitempty"`
+	NoToolCalls bool            `json:"noToolCalls,omitempty"`
+	Schema      json.RawMessage `json:"schema,omitempty"`
+	Temperature *float64        `json:"temperature,omitempty"`
+	TopP        *float64        `json:"topP,omitempty"`
+	MaxTokens   *int            `json:"maxTokens,omitempty"`
+}
+
+type offeredTool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Parameters  json.RawMessage `json:"parameters,omitempty"`
+}
+
+func questionOf(r chat.Request) question {
+	q := question{Messages: slices.Clone(r.Messages), NoToolCalls: r.NoToolCalls, Schema: r.Schema, Temperature: r.Temperature, TopP: r.TopP, MaxTokens: r.MaxTokens}
+	for _, tool := range r.Tools {
+		q.Tools = append(q.Tools, offeredTool(tool))
+	}
+	return q
+}
+
+func (q question) text() string { return toJSON(q, "") }
+
+// ParseRecording reads a recording. file names it in errors.
+func ParseRecording(file string, data []byte) (Recording, error) {
+	var recording Recording
+	err := readVersioned(file, data, recordingVersion, &recording, badRecording)
+	return recording, err
+}
+
+// readVersioned looks at the version first, since another one may have another shape.
+func readVersioned(file string, data []byte, version int, into any, malformed *diag.Kind) error {
+	text, err := skill.Decode(file, data)
+	if err != nil {
+		return err
+	}
+	found := gjson.Get(text, "version")
+	if found.Exists() && found.Int() != int64(version) {
+		return otherVersion.New(file, found.Raw, version)
+	}
+	if err := json.Unmarshal([]byte(text), into); err != nil {
+		return malformed.New(file, err)
+	}
+	if !found.Exists() {
+		return malformed.New(file, diag.Text{En: "it has no version", Zh: "缺少 version"})
+	}
+	return nil
+}
+
+// Text is the file's content. Takes are sorted, so that recording one case again makes a small diff.
+func (r Recording) Text() string {
+	takes := append([]Take{}, r.Takes...)
+	slices.SortStableFunc(takes, func(a, b Take) int { return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Model, b.Model)) })
+	return toJSON(Recording{Version: recordingVersion, Takes: takes}, "  ") + "\n"
+}
+
+// With returns the recording with fresh takes in place of any earlier ones of the same case and model.
+func (r Recording) With(fresh ...Take) Recording {
+	r.Takes = append(slices.DeleteFunc(slices.Clone(r.Takes), func(old Take) bool {
+		return slices.ContainsFunc(fresh, func(t Take) bool { return t.Case == old.Case && t.Model == old.Model })
+	}), fresh...)
+	return r
+}
+
+// Of returns the takes of a case.
+func (r Recording) Of(name string) []Take {
+	return slices.DeleteFunc(slices.Clone(r.Takes), func(t Take) bool { return t.Case != name })
+}
+
+func toJSON(value any, indent string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	_ = encoder.Encode(value) // callers pass only what came from JSON
+	return strings.TrimSuffix(out.String(), "\n")
+}

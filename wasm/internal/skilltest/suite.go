@@ -1,0 +1,163 @@
+// Package skilltest runs a skill's test cases, against a live model or against a recording of one.
+// The command line and the plugin both use it, so they give the same verdict.
+package skilltest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"time"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+// The largest files, in megabytes.
+const maxTestFile, maxRecording = 4, 64
+
+// Suite is a skill with its cases and their recording.
+type Suite struct {
+	Skill skill.Summary
+	// Files lists the test files that were found.
+	Files       []string
+	Diagnostics diag.List
+
+	cases     []testCase
+	recording Recording
+	// yamlText is the first of the skill's TestFiles, which new cases are added to.
+	yamlText string
+}
+
+type testCase struct {
+	CaseView
+	document, title string
+	params, attrs   map[string]string
+	// now is zero when the case does not fix the clock.
+	now        time.Time
+	notes      []tools.Note
+	results    map[string]json.RawMessage
+	assertions []assertion
+}
+
+// Open finds a skill and loads its suite.
+func Open(ctx context.Context, places skill.Places, subject Subject) (*Suite, error) {
+	found, err := places.Find(ctx, subject.Skill, subject.Location)
+	if err != nil {
+		return nil, err
+	}
+	return Load(places, found.Summary), nil
+}
+
+// Load reads a skill's test files and recording. A skill with none has an empty suite.
+func Load(places skill.Places, summary skill.Summary) *Suite {
+	s := &Suite{Skill: summary}
+	place, files := places.Of(summary.Source), summary.TestFiles()
+	if text, found := s.read(place, files[0]); found {
+		s.yamlText = text
+		s.add(parseYAML(diag.WholeFile(files[0], text)))
+	}
+	if summary.OwnsFolder() || aloneInFolder(place, summary.File) {
+		if text, found := s.read(place, files[1]); found {
+			s.add(parseMarkdown(diag.WholeFile(files[1], text)))
+		}
+	}
+	if len(s.cases) > 0 {
+		s.loadRecording(place)
+	}
+	return s
+}
+
+// aloneInFolder decides whether a test_cases.md, which names no skill, can only mean this one.
+func aloneInFolder(place fs.FS, file string) bool {
+	entries, _ := fs.ReadDir(place, path.Dir(file)) // the skill was just read from it
+	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != path.Base(file) && skill.MayBeSkill(e.Name()) })
+}
+
+func (s *Suite) read(place fs.FS, file string) (text string, found bool) {
+	data, err := readAtMost(place, file, maxTestFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", false
+	}
+	s.Files = append(s.Files, file)
+	if err != nil {
+		s.Diagnostics = append(s.Diagnostics, unreadable.New(file, err))
+		return "", false
+	}
+	text, err = skill.Decode(file, data)
+	s.Diagnostics = append(s.Diagnostics, diag.From(err)...)
+	return text, err == nil
+}
+
+func readAtMost(place fs.FS, file string, megabytes int) ([]byte, error) {
+	opened, err := place.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	data, err := io.ReadAll(io.LimitReader(opened, int64(megabytes)<<20+1))
+	if len(data) > megabytes<<20 {
+		return nil, tooLarge.New(megabytes)
+	}
+	return data, err
+}
+
+func (s *Suite) add(cases []testCase, problems diag.List) {
+	s.Diagnostics = append(s.Diagnostics, problems...)
+	for _, c := range cases {
+		if !s.has(c.Name) {
+			s.cases = append(s.cases, c)
+			continue
+		}
+		problem := sameName.New(c.Name)
+		problem.File, problem.Line, problem.Column = c.File, c.Line, 1
+		s.Diagnostics = append(s.Diagnostics, problem)
+	}
+}
+
+func (s *Suite) has(name string) bool {
+	return slices.ContainsFunc(s.cases, func(c testCase) bool { return c.Name == name })
+}
+
+func (s *Suite) recordingFile() string {
+	return path.Join(path.Dir(s.Skill.File), "recordings", s.Skill.ID+".json")
+}
+
+func (s *Suite) loadRecording(place fs.FS) {
+	data, err := readAtMost(place, s.recordingFile(), maxRecording)
+	switch {
+	case err == nil:
+		s.recording, err = ParseRecording(s.recordingFile(), data)
+		s.Diagnostics = append(s.Diagnostics, diag.From(err)...)
+	case !errors.Is(err, fs.ErrNotExist):
+		s.Diagnostics = append(s.Diagnostics, unreadable.New(s.recordingFile(), err))
+	}
+}
+
+// Listing shows the suite.
+func (s *Suite) Listing() Listing {
+	listing := Listing{Skill: s.Skill.ID, File: s.Skill.TestFiles()[0], Cases: []CaseView{}, Diagnostics: s.Diagnostics}
+	for _, c := range s.cases {
+		for _, take := range s.recording.Of(c.Name) {
+			if !slices.Contains(c.Recorded, take.Model) {
+				c.Recorded = append(c.Recorded, take.Model)
+			}
+		}
+		listing.Cases = append(listing.Cases, c.CaseView)
+	}
+	return listing
+}
+
+// request gives the input to every scope, so that the case runs whichever the skill declares.
+func (c testCase) request(summary skill.Summary) run.Request {
+	input := run.Input{Selection: c.Input, Block: c.Input, Document: c.document, Title: c.title, Attrs: c.attrs}
+	if c.document == "" {
+		input.Document = c.Input
+	}
+	return run.Request{Skill: summary.ID, Location: &summary.Location, Args: c.Args, Values: c.params, Input: input}
+}
