@@ -1,5 +1,6 @@
 // One script in QuickJS. The script never runs in this worker's own JavaScript, which has the network.
 import variant from "@jitl/quickjs-wasmfile-release-sync";
+import { parser } from "@lezer/javascript";
 import {
   newQuickJSWASMModuleFromVariant,
   newVariant,
@@ -11,8 +12,8 @@ import { assetURL } from "../engine/assets";
 import type { script } from "../engine/wire.gen";
 
 const MEMORY_PAGES = (64 << 20) / 65536;
-/** Low enough that QuickJS, which knows the script's line, usually notices before the browser does. */
-const STACK_BYTES = 256 << 10;
+/** About 1,000 calls. With 256 KB, Chromium notices an overflow before QuickJS, which knows the script's line. */
+const STACK_BYTES = 200 << 10;
 
 class Faulted extends Error {
   constructor(readonly fault: script.Fault) {
@@ -38,7 +39,8 @@ function cappedMemory(): WebAssembly.Memory {
 }
 
 /** Makes a CommonJS factory of the script, with every line where it was. */
-function compile({ name, source, typeScript }: script.Program): string {
+function compile(program: script.Program): string {
+  const { source, typeScript } = program;
   try {
     const { code } = transform(source, {
       transforms: typeScript ? ["typescript", "imports"] : ["imports"],
@@ -48,9 +50,27 @@ function compile({ name, source, typeScript }: script.Program): string {
     const ownStrictness = /^\s*(['"])use strict\1/m.test(source) ? code : code.replace(/^"use strict";/, "");
     return `(function (module, exports, require) {${ownStrictness}\n})`;
   } catch (error) {
-    const { message, loc } = error as Error & { loc?: { line: number } };
-    throw new Faulted({ kind: "syntax", message: message.replace(/ \(\d+:\d+\)$/, ""), stack: `${name}:${loc?.line}` });
+    throw new Faulted(syntaxFault(program, error as Error));
   }
+}
+
+/** Sucrase blames an arrow for any mistake in its body, so a second parser says where the mistake is. */
+function syntaxFault({ name, source, typeScript }: script.Program, error: Error & { pos?: number }): script.Fault {
+  const fault = (message: string, at: number): script.Fault => {
+    return { kind: "syntax", message, stack: `${name}:${source.slice(0, at).split("\n").length}` };
+  };
+  const blamed = error.pos ?? 0;
+  const blamedLine = source.lastIndexOf("\n", blamed - 1);
+  const node = parser
+    .configure({ dialect: typeScript ? "ts" : "" })
+    .parse(source)
+    .cursor();
+  while (node.next()) {
+    if (!node.type.isError || node.from < blamedLine) continue;
+    const found = /\w+|\S/u.exec(source.slice(node.from))?.[0];
+    return fault(`Unexpected ${found ? `"${found}"` : "end of file"}`, node.from);
+  }
+  return fault(error.message.replace(/ \(\d+:\d+\)$/, ""), blamed);
 }
 
 function unwrap(result: { value: QuickJSHandle } | { error: QuickJSHandle }, kind: script.FaultKind): QuickJSHandle {

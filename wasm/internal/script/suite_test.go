@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/tidwall/gjson"
 
 	"siyuan-copilot/wasm/internal/diag"
 )
@@ -28,15 +29,16 @@ type expectation struct {
 }
 
 func suiteAPI(_ context.Context, action string, params json.RawMessage) (json.RawMessage, error) {
+	question := gjson.GetBytes(params, "question").Str
 	switch {
-	case action != "search":
+	case action != "askUser":
 		return nil, fmt.Errorf("%s is not granted", action)
-	case strings.Contains(string(params), "broken"):
-		return nil, errors.New("the index is broken")
-	case strings.Contains(string(params), "slow"):
+	case question == "broken":
+		return nil, errors.New("nobody is there")
+	case question == "slow":
 		time.Sleep(4 * time.Second)
 	}
-	return json.RawMessage(`{"data": [{"id": "20240610090000-abc1234", "title": "支付模块", "path": "/项目/支付模块"}]}`), nil
+	return json.Marshal(map[string]string{"text": question})
 }
 
 func TestSuite(t *testing.T) {
