@@ -7,6 +7,7 @@ import type { FileEntry, Files } from "../../web/host";
 import { eachOf } from "../../web/storage/each";
 import { exclusively } from "../../web/storage/lock";
 import { decodeText } from "../../web/storage/text";
+import { pause } from "../editor/kernel";
 import type { KernelFiles } from "../files";
 import { Stamps, type Survey, Surveyor, sameBytes } from "./survey";
 
@@ -157,8 +158,4 @@ function encode(index: Index): string {
 /** The folders above a path, outermost first. */
 function ancestors(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-}
-
-function pause(millis: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, millis));
 }

@@ -5,8 +5,8 @@ import { Monitor } from "../../web/health/monitor";
 import { type NoteName, type Outlets, WEBHOOK_TIMEOUT_MS } from "../../web/health/outlets";
 import { currentLanguage, t } from "../../web/i18n";
 import { activeProtyle, captureOrigin } from "../editor";
+import { kernel, pause } from "../editor/kernel";
 import { notify } from "../notify";
-import { call } from "./call";
 import type * as TableNote from "./table-note";
 
 declare global {
@@ -34,7 +34,7 @@ export function startMonitor(app: App): Monitor {
 /** Through the kernel, since webhooks do not allow CORS. */
 function post(url: string, payload: object): ReturnType<Outlets["post"]> {
   const request = { url, payload, timeout: WEBHOOK_TIMEOUT_MS };
-  return call<{ status: number; body: string }>("network/forwardProxy", request).catch((error: Error) => {
+  return kernel<{ status: number; body: string }>("network/forwardProxy", request).catch((error: Error) => {
     // The kernel's message quotes the address, and ends with the cause.
     throw new Error(error.message.replace(/^.*": /s, "").replaceAll(url, "…"));
   });
@@ -57,7 +57,7 @@ function confidential(): boolean {
 }
 
 async function search(words: string): Promise<NoteName[]> {
-  const found = await call<{ path: string; hPath: string }[]>("filetree/searchDocs", { k: words });
+  const found = await kernel<{ path: string; hPath: string }[]>("filetree/searchDocs", { k: words });
   return found.flatMap(({ path, hPath }) => {
     const id = /([^/]+)\.sy$/.exec(path)?.[1];
     return id ? [{ id, title: hPath }] : [];
@@ -68,13 +68,13 @@ async function insert(markdown: string, { docId }: run.Input): Promise<void> {
   const gone = new Error(
     t("The run's note cannot be opened. Copy the answer instead.", "无法打开这次运行所在的笔记，请改为复制结果。"),
   );
-  if (!docId || !(await call<boolean>("block/checkBlockExist", { id: docId }))) throw gone;
+  if (!docId || !(await kernel<boolean>("block/checkBlockExist", { id: docId }))) throw gone;
   window.openFileByURL(`siyuan://blocks/${docId}`);
   for (let tries = 0; tries < OPEN_TRIES; tries++) {
-    await new Promise((resolve) => setTimeout(resolve, OPEN_PAUSE_MS));
+    await pause(OPEN_PAUSE_MS);
     const protyle = activeProtyle();
-    if (protyle?.block.rootID !== docId || !protyle.wysiwyg?.element.firstElementChild) continue;
-    return captureOrigin(protyle).place({ markdown, mode: "append", scope: "none", title: "" });
+    const origin = protyle?.block.rootID === docId ? captureOrigin(protyle) : undefined;
+    if (origin) return origin.place({ markdown, mode: "append", scope: "none", title: "" });
   }
   throw gone;
 }

@@ -5,7 +5,7 @@ import { readFigures } from "../../web/history/store";
 import type { Files } from "../../web/host";
 import { type Language, setLanguage, t } from "../../web/i18n";
 import { exclusively } from "../../web/storage/lock";
-import { call } from "./call";
+import { kernel } from "../editor/kernel";
 
 /** Marks our table. Its value is the checksums of the Markdown that was written and of the text that it became. */
 const MARK = "custom-copilot-health";
@@ -28,18 +28,18 @@ export function updateTable(storage: Files, noteID: string, language: Language):
     const oldID = table?.getAttribute("data-node-id") ?? "";
     const data = `${markdown}\n{: ${MARK}="${UNCHECKED}"}`;
     const ours = table && (written === UNCHECKED || text === checksum(textOf(table)));
-    if (table && !ours) await call("attr/setBlockAttrs", { id: oldID, attrs: { [MARK]: "" } });
+    if (table && !ours) await kernel("attr/setBlockAttrs", { id: oldID, attrs: { [MARK]: "" } });
     const id = ours
       ? await rewrite(oldID, data)
       : await add(table ? { previousID: oldID } : { parentID: noteID }, data);
     const mark = `${checksum(markdown)}-${checksum(textOf(await blockOf(id)))}`;
-    await call("attr/setBlockAttrs", { id, attrs: { [MARK]: mark } });
+    await kernel("attr/setBlockAttrs", { id, attrs: { [MARK]: mark } });
   });
 }
 
 /** The kernel writes to a read-only note, and answers a write to a missing one by reloading the window. */
 async function checkWritable(id: string): Promise<void> {
-  if (!(await call<boolean>("block/checkBlockExist", { id }))) {
+  if (!(await kernel<boolean>("block/checkBlockExist", { id }))) {
     throw new Error(
       t(
         "The note for the daily table was deleted, or its notebook is closed.",
@@ -47,22 +47,22 @@ async function checkWritable(id: string): Promise<void> {
       ),
     );
   }
-  if ((await call<Attrs>("attr/getBlockAttrs", { id }))["custom-sy-readonly"] === "true") {
+  if ((await kernel<Attrs>("attr/getBlockAttrs", { id }))["custom-sy-readonly"] === "true") {
     throw new Error(t("The note for the daily table is read-only.", "用于每日统计表的笔记是只读的。"));
   }
 }
 
 /** An update drops a block's name, memo and other attributes, so they are put back. */
 async function rewrite(id: string, data: string): Promise<string> {
-  const { id: _, updated: __, [MARK]: ___, ...attrs } = await call<Attrs>("attr/getBlockAttrs", { id });
-  await call("block/updateBlock", { id, dataType: "markdown", data });
-  await call("attr/setBlockAttrs", { id, attrs });
+  const { id: _, updated: __, [MARK]: ___, ...attrs } = await kernel<Attrs>("attr/getBlockAttrs", { id });
+  await kernel("block/updateBlock", { id, dataType: "markdown", data });
+  await kernel("attr/setBlockAttrs", { id, attrs });
   return id;
 }
 
 async function add(place: { previousID: string } | { parentID: string }, data: string): Promise<string> {
   const endpoint = "previousID" in place ? "block/insertBlock" : "block/appendBlock";
-  const [transaction] = await call<{ doOperations: { id: string }[] }[]>(endpoint, {
+  const [transaction] = await kernel<{ doOperations: { id: string }[] }[]>(endpoint, {
     ...place,
     dataType: "markdown",
     data,
@@ -72,7 +72,7 @@ async function add(place: { previousID: string } | { parentID: string }, data: s
 
 async function blockOf(id: string): Promise<DocumentFragment> {
   const template = document.createElement("template");
-  template.innerHTML = (await call<{ dom: string }>("block/getBlockDOM", { id })).dom;
+  template.innerHTML = (await kernel<{ dom: string }>("block/getBlockDOM", { id })).dom;
   return template.content;
 }
 
