@@ -16,16 +16,16 @@ func Escape(text string) string {
 			out.WriteString("<br>")
 			continue
 		}
+		if text[i] == '<' && tagName(text[i:]) == "br" {
+			out.WriteString("&lt;") // In a table, no backslash escapes this tag.
+			continue
+		}
 		if i == marker || unpaired[i] || isMark(text, i) {
 			out.WriteByte('\\')
 		}
 		out.WriteByte(text[i])
 	}
 	return out.String()
-}
-
-func unixLines(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 func isMark(text string, i int) bool {

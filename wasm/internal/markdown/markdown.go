@@ -1,57 +1,73 @@
 // Package markdown makes a model's Markdown right and safe for SiYuan.
+//
+// SiYuan's parser, Lute, differs from CommonMark in many corners, and copies some text into its HTML unescaped.
+// So the filter does not search for bad input. It reads the text, and writes it again in forms that can be read
+// only one way; every other mark gets a backslash. Ordinary Markdown comes out as it went in.
 package markdown
 
 import (
+	"slices"
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
 )
 
-// Clean prepares a model's whole answer for a note.
+// Clean prepares a model's whole answer for a note: it removes an outer markdown fence,
+// turns \( \) and \[ \] into formulas, and does what Safe does.
 func Clean(text, input string) (string, diag.List) {
-	text = strings.TrimSpace(unixLines(text))
-	if inner, ok := strings.CutPrefix(text, "```markdown\n"); ok {
-		text = strings.TrimSuffix(inner, "\n```")
+	lines := sourceLines(text)
+	if !isMarkdownFence(strings.TrimSpace(input)) {
+		lines = withoutOuterFence(withoutBlankEnds(lines))
 	}
-	return Safe(text, input)
+	f := filter{input: input, latex: true}
+	return strings.TrimRight(f.document(withoutBlankEnds(lines)), " \t\n"), f.notices
 }
 
-// Safe turns whatever would run or load in SiYuan into text. What input holds may stay.
+// Safe turns whatever would run or load in SiYuan into text, code or a link, and says so.
+// The images, embeds, diagrams, HTML and attributes that are live in input may stay.
 func Safe(text, input string) (string, diag.List) {
-	if strings.Contains(input, text) {
-		return text, nil
-	}
-	return strings.NewReplacer(`\<`, `\<`, `\\`, `\\`, "<br>", "<br>", "<", `\<`, "![", "[", "{{", `\{\{`, "{:", `{\:`).Replace(text), nil
+	f := filter{input: input}
+	return f.document(sourceLines(text)), f.notices
 }
 
-// Link turns [[ID]] into a reference.
-func Link(text string, title func(id string) (string, bool, error)) (string, diag.List) {
-	parts := strings.Split(text, "[[")
-	for i, part := range parts[1:] {
-		parts[i+1] = "[[" + part
-		if id, rest, closed := strings.Cut(part, "]]"); closed && IsID(id) {
-			name, found, err := title(id)
-			if err != nil {
-				return text, diag.From(err)
-			}
-			if found {
-				parts[i+1] = Reference(id, name) + rest
-			}
-		}
+func withoutBlankEnds(lines []string) []string {
+	for len(lines) > 0 && strings.TrimSpace(lines[0]) == "" {
+		lines = lines[1:]
 	}
-	return strings.Join(parts, ""), nil
+	for len(lines) > 0 && strings.TrimSpace(lines[len(lines)-1]) == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
 }
 
-// Split cuts text at block boundaries into parts of at most budget tokens.
-func Split(text string, budget int, tokens func(string) int) ([]string, error) {
-	parts, used := []string{""}, 0
-	for _, block := range strings.SplitAfter(text, "\n\n") {
-		size := tokens(block)
-		if used > 0 && used+size > budget {
-			parts, used = append(parts, ""), 0
-		}
-		parts[len(parts)-1] += block
-		used += size
+func isMarkdownFence(text string) bool {
+	line, _, _ := strings.Cut(text, "\n")
+	fence := openingFence(line)
+	return fence != "" && slices.Contains([]string{"markdown", "md"}, strings.ToLower(strings.TrimSpace(line[len(fence):])))
+}
+
+// withoutOuterFence allows for code inside the fence with marks of the same length, which is how models write it.
+func withoutOuterFence(lines []string) []string {
+	if len(lines) == 0 || !isMarkdownFence(strings.TrimSpace(lines[0])) {
+		return lines
 	}
-	return parts, nil
+	outer, inner := openingFence(strings.TrimSpace(lines[0])), ""
+	mayHaveClosed := false
+	for i, line := range lines[1:] {
+		switch text := strings.TrimSpace(line); {
+		case inner != "" && closesFence(text, inner):
+			inner, mayHaveClosed = "", false
+		case mayHaveClosed && openingFence(text) != "":
+			return lines
+		case inner != "":
+		case closesFence(text, outer) && i+2 == len(lines):
+			return lines[1 : i+1]
+		default:
+			inner, mayHaveClosed = openingFence(text), closesFence(text, outer)
+		}
+	}
+	if mayHaveClosed {
+		return lines
+	}
+	return lines[1:]
 }

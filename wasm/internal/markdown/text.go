@@ -1,6 +1,9 @@
 package markdown
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -20,20 +23,71 @@ func startsWithID(text string) bool {
 
 // Reference writes a block reference with a fixed anchor text.
 func Reference(id, title string) string {
-	title = strings.Join(strings.Fields(title), " ")
-	if title == "" {
-		title = id
-	}
-	var anchor strings.Builder
-	for _, r := range title {
-		// These would end the reference or its table cell, or be taken for HTML; their wide forms read the same.
-		if strings.ContainsRune("\"|<>\\`{}[]$", r) {
-			r += '！' - '!'
-		}
-		anchor.WriteRune(r)
-	}
-	return "((" + id + ` "` + anchor.String() + `"))`
+	return reference(id, cmp.Or(strings.Join(strings.Fields(title), " "), id), `"`)
 }
+
+// reference uses entities because Lute copies the anchor into its HTML as it is.
+func reference(id, anchor, quote string) string {
+	return "((" + id + " " + quote + entities(anchor, "\"<>|\\`$"+quote) + quote + "))"
+}
+
+// specials could open, close or cut through something that holds raw text.
+const specials = "\"<>`$\\|{}[]"
+
+func isInert(text string) bool {
+	return !strings.ContainsAny(text, specials[1:]) && !strings.Contains(text, "((")
+}
+
+func entities(text, characters string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch name := strings.IndexRune(`"<>&`, r); {
+		case !strings.ContainsRune(characters, r):
+			out.WriteRune(r)
+		case name >= 0:
+			out.WriteString([]string{"&quot;", "&lt;", "&gt;", "&amp;"}[name])
+		default:
+			out.WriteString("&#" + strconv.Itoa(int(r)) + ";")
+		}
+	}
+	return out.String()
+}
+
+// widen is for a title or an image's description, where no escape works. The full-width forms read the same.
+func widen(text string) string {
+	encoded := hasEntity(text)
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(specials, r) || r == '&' && encoded {
+			return r + ('！' - '!')
+		}
+		return r
+	}, strings.ReplaceAll(text, "((", "（（"))
+}
+
+// hasEntity also knows those that browsers read with no semicolon.
+func hasEntity(text string) bool {
+	for _, rest := range strings.Split(strings.ToLower(text), "&")[1:] {
+		if isNameThen(rest, ';') || hasPrefix(rest, "#", "lt", "gt", "quot", "amp") {
+			return true
+		}
+	}
+	return false
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// trimSpaceLeft also takes the zero-width characters that Lute skips.
+func trimSpaceLeft(text string) string {
+	return strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\u200d' || r == '\ufeff' })
+}
+
+func isPunctuation(c byte) bool { return c > ' ' && c <= '~' && !isWordRune(rune(c)) }
 
 func startsWithAny(text, characters string) bool {
 	return text != "" && strings.IndexByte(characters, text[0]) >= 0
@@ -47,11 +101,8 @@ func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) 
 
 // opensTag reports whether a text that starts with "<" could be HTML to any parser.
 func opensTag(text string) bool {
-	return len(text) > 1 && (isLetter(text[1]) || startsWithAny(text[1:], "/!?<") || strings.HasPrefix(text[1:], caret))
+	return len(text) > 1 && (isLetter(text[1]) || startsWithAny(text[1:], "/!?<"))
 }
-
-// caret is the character that Lute takes for the editor's cursor, and removes before it looks for marks.
-const caret = "‸"
 
 // isNameThen reports whether text starts with a short name, as of an entity or emoji, and then the given character.
 func isNameThen(text string, end byte) bool {
