@@ -1,0 +1,95 @@
+package skilltest
+
+import (
+	"net/http"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+const (
+	secret    = "sk-never-in-a-recording"
+	echoSkill = "---\nname: Echo\n---\nToday is {{ today }}. Repeat: {{ selection }}"
+	jsonSkill = "---\nname: Echo\n---\n<!-- prompt -->\n{{ selection }}\n<!-- output -->\n" +
+		`{"type": "json", "schema": {"todos": {"type": "array"}}}` + "\n<!-- template -->\n{{ todos | length }} found"
+	oneCase = "- {name: greets, input: hi, assert: [{type: contains, value: hello}]}"
+)
+
+// bench is a folder with the skill `echo`, and a scripted model.
+type bench struct {
+	*testing.T
+	files  fstest.MapFS
+	server *chattest.Server
+	runner run.Runner
+}
+
+func newBench(t *testing.T, source, cases string, replies ...chattest.Reply) *bench {
+	b := &bench{T: t, files: fstest.MapFS{}, server: chattest.New(t, replies...)}
+	b.write("echo.md", source)
+	b.write("echo.tests.yaml", cases)
+	b.runner = run.Runner{
+		Places: skill.Places{User: b.files, KnownTools: tools.Known()},
+		Chat:   &chat.Client{Transport: http.DefaultTransport, RetryDelay: time.Millisecond},
+		Models: chat.Settings{Endpoints: []chat.Endpoint{{ID: "e", BaseURL: b.server.URL, APIKey: secret, Models: []string{chattest.Model}}}},
+		Now:    time.Date(2024, 6, 10, 9, 0, 0, 0, time.UTC),
+	}
+	return b
+}
+
+func (b *bench) write(file, text string) { b.files[file] = &fstest.MapFile{Data: []byte(text)} }
+
+func (b *bench) suite() *Suite {
+	b.Helper()
+	suite, err := Open(b.Context(), b.runner.Places, Subject{Skill: "echo"})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return suite
+}
+
+// run follows a plan, and saves what it is asked to.
+func (b *bench) run(plan Plan) (outcomes []Outcome) {
+	b.Helper()
+	total := 0
+	err := b.suite().Run(b.Context(), b.runner, plan, func(event Event) {
+		total += event.Total
+		if event.Outcome != nil {
+			outcomes = append(outcomes, *event.Outcome)
+		} else if event.Save != nil {
+			b.write(event.Save.File, event.Save.Text)
+		}
+	})
+	if err != nil || total != len(outcomes) {
+		b.Fatalf("%d outcomes of %d: %v", len(outcomes), total, err)
+	}
+	return outcomes
+}
+
+func (b *bench) expect(plan Plan, statuses ...Status) []Outcome {
+	b.Helper()
+	outcomes := b.run(plan)
+	if len(outcomes) != len(statuses) {
+		b.Fatalf("got %d outcomes, want %d", len(outcomes), len(statuses))
+	}
+	for i, outcome := range outcomes {
+		if outcome.Status != statuses[i] {
+			b.Fatalf("attempt %d %s, want %s:\n%s", i+1, outcome.Status, statuses[i], outcome.Explain())
+		}
+	}
+	return outcomes
+}
+
+var live, record, replay = Plan{Live: true}, Plan{Live: true, Record: true}, Plan{}
+
+func models(names ...string) (refs []chat.ModelRef) {
+	for _, name := range names {
+		refs = append(refs, chat.ModelRef{Endpoint: "e", Model: name})
+	}
+	return refs
+}
