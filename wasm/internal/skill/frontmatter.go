@@ -79,12 +79,25 @@ func (l *loader) splitFrontmatter() (body diag.Span) {
 	}
 	l.checkRule(rule, open)
 	if closing == "" {
-		l.report(unclosedFrontmatter.New(), open)
-		return l.file.Slice(len(text), len(text))
+		return l.closeAtBlankLine(open, start)
 	}
 	l.checkRule(closing, end)
 	l.keepLines(start, end)
 	return l.file.Slice(end+len(closing), len(text))
+}
+
+// closeAtBlankLine ends a frontmatter that was left open at its first blank line, unless more keys may follow that.
+func (l *loader) closeAtBlankLine(open, start int) (body diag.Span) {
+	keys, rest, _ := strings.Cut(l.file.Whole[start:], "\n\n")
+	next, _, _ := strings.Cut(strings.TrimLeft(rest, "\n"), "\n")
+	if next == "" || trimLeft(next) != next || anyKeyLine().MatchString(next) {
+		l.report(unclosedFrontmatter.New(), open)
+		return l.file.Slice(l.file.End, l.file.End)
+	}
+	end := start + len(keys) + 1
+	l.report(unclosedFrontmatter.New().As(diag.Warning), end).FixedLine = "---"
+	l.keepLines(start, end)
+	return l.file.Slice(end, l.file.End)
 }
 
 func findClosingRule(text string, start int) (offset int, line string) {
