@@ -76,7 +76,7 @@ func (b *Box) write(ctx context.Context, name string, action siyuan.Action, args
 	}
 	request := ConsentRequest{Tool: name, Summary: shown.Summary, Before: shown.Before, After: shown.After, Irreversible: shown.Irreversible}
 	if !shown.AlwaysAsk {
-		request.Covers = new(siyuan.Words("every use of {tool}, in any note", "{tool} 的每一次调用，不限文档", name))
+		request.Covers = new(siyuan.Words("Allowing more than once covers every use of {tool}, in any note.", "允许不止一次，即允许 {tool} 的每一次调用，不限文档。", name))
 	}
 	if err := b.permit(ctx, name, request); err != nil {
 		return siyuan.Result{}, err

@@ -64,5 +64,5 @@ func TestUndoOfAForeignJournal(t *testing.T) {
 	b := newBench(t)
 	b.kernelOver("http://kernel.test")
 	remaining, problems := tools.Undo(t.Context(), b.Kernel, []tools.JournalEntry{{Version: 2, Undo: []byte(`{}`)}, {Version: 1}})
-	b.equal([]any{len(remaining), problems[0].Code, problems[1].Code, len(b.web.requests)}, "[1 tools.irreversible tools.not-undone 0]")
+	b.equal([]any{len(remaining), problems[0].Code, problems[1].Code, len(b.web.requests)}, "[2 tools.irreversible tools.not-undone 0]")
 }

@@ -60,7 +60,7 @@ func (b *Box) httpRequest(ctx context.Context, args siyuan.Args) (siyuan.Result,
 	err = b.permit(ctx, "httpRequest "+host, ConsentRequest{
 		Tool: "httpRequest", Summary: siyuan.Words("Send a request to {host}", "向 {host} 发送请求", host),
 		After: wording(request, args.Text("body")), Irreversible: &sentForGood,
-		Covers: new(siyuan.Words("every request to {host}, whatever it holds", "发往 {host} 的每一个请求，不论内容", host)),
+		Covers: new(siyuan.Words("Allowing more than once covers every request to {host}, whatever it holds.", "允许不止一次，即允许发往 {host} 的每一个请求，不论内容。", host)),
 	})
 	b.turn.Unlock()
 	if err != nil {

@@ -28,11 +28,11 @@ func journalEntry(summary diag.Text, reversal *siyuan.Reversal) JournalEntry {
 	return entry
 }
 
-// Undo takes back a run's writes, last first. It returns those that were refused, which may be tried again.
+// Undo takes back a run's writes, last first. It returns those that still stand; a refused one may be tried again.
 func Undo(ctx context.Context, kernel *siyuan.Client, journal []JournalEntry) (remaining []JournalEntry, problems diag.List) {
 	for _, entry := range slices.Backward(journal) {
 		if entry.Undo == nil {
-			problems = append(problems, warnIrreversible.New(entry.Summary))
+			remaining, problems = append(remaining, entry), append(problems, warnIrreversible.New(entry.Summary))
 		} else if err := entry.undo(ctx, kernel); err != nil {
 			remaining, problems = append(remaining, entry), append(problems, errNotUndone.New(entry.Summary, err))
 		}

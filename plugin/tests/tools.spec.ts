@@ -1,0 +1,216 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { skillFile, uiOf } from "../../web/tests/ui";
+import { expect, test } from "./harness";
+
+test.afterEach(({ page }) => uiOf(page).closeCards());
+
+const call = (name: string, args: object) => ({ name, arguments: args });
+
+const LINKING_SKILL = `---
+name: 待办关联
+description: 提取待办，并关联相关笔记
+temperature: 0.2
+---
+<!-- prompt -->
+列出下文的待办。先用 searchNotes 查找每条的核心名词，再用 [[ID]] 附上相关笔记。
+{{ selection }}
+<!-- endprompt -->
+<!-- tools -->
+[{"type": "function", "function": {"name": "searchNotes", "description": "按关键词查找笔记",
+  "parameters": {"type": "object", "properties": {"keyword": {"type": "string"}}, "required": ["keyword"]}}}]
+<!-- endtools -->
+`;
+
+const SEARCH_SCRIPT = `module.exports = async ({ keyword }) => {
+  console.log("looking for", keyword);
+  const found = await window.siyuan.api.search({ q: keyword, limit: 5, type: "all" });
+  return { success: true, data: found.data.map(({ id, title, path }) => ({ id, title, path })) };
+};`;
+
+test("searchNotes, built in or as a script, ends in references that open the right notes", async ({
+  siyuan,
+  page,
+  model,
+}) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("linking.john.md", LINKING_SKILL);
+  const payments = await siyuan.createNote("退款与对账", "支付模块");
+  const contract = await siyuan.createNote("短信服务商的 SLA 协议将于六月到期", "供应商合同");
+  const minutes = "张三：测试支付模块。王五：续签 SLA 协议。";
+  const note = await siyuan.openNote(minutes);
+  await siyuan.call("sqlite/flushTransaction");
+
+  for (const scripted of [false, true]) {
+    if (scripted) siyuan.writePluginFile("tools/searchNotes.js", SEARCH_SCRIPT);
+    // The model knows no id but those that the tool gives it.
+    model.reply(
+      { toolCalls: [call("searchNotes", { keyword: "支付模块" }), call("searchNotes", { keyword: "SLA 协议" })] },
+      ({ prompt }) =>
+        `相关笔记：${prompt
+          .match(/\d{14}-\w{7}/g)
+          ?.map((id) => `[[${id}]]`)
+          .join(" ")}`,
+    );
+    await note.select(minutes);
+    await ui.pick("linking");
+    await ui.expectPhase("inserted");
+    await note.expectMarkdown(`${minutes}\n\n相关笔记：((${payments.id} "支付模块")) ((${contract.id} "供应商合同"))`);
+    expect(model.requests[0].body.tools.map((tool) => tool.function.name)).toEqual(["searchNotes"]);
+    expect(model.requests[1].prompt.includes('"notes":')).toBe(!scripted);
+    await ui.closeCards();
+    if (scripted) break;
+    await page.keyboard.press("Control+z");
+    await note.expectMarkdown(minutes);
+  }
+  await note.editor.locator('[data-type~="block-ref"]', { hasText: "供应商合同" }).click();
+  await expect(contract.editor).toContainText("六月到期");
+});
+
+test("writes show a diff, are drawn in the open note, and are undone unless edited since", async ({
+  siyuan,
+  page,
+  model,
+}) => {
+  const ui = uiOf(page);
+  const tools = "[update_block, createBlock, delete_block, move_block]";
+  siyuan.writeSkill("tidy.md", skillFile(`name: Tidy\ninsert: preview\ntool_timeout: 60\ntools: ${tools}`));
+  const original = "ship on Friday\n\nstale\n\n- x\n- y";
+  const note = await siyuan.openNote(original, "Release plan");
+  const [first, stale] = [await note.blockId("ship"), await note.blockId("stale")];
+  const items = note.editor.locator('[data-type="NodeListItem"]');
+  const [x, y] = await items.evaluateAll((all) => all.map((item) => item.getAttribute("data-node-id")));
+  const update = call("update_block", { id: first, dataType: "markdown", data: "ship on Monday\n\nthen rest" });
+  const question = ui.card.locator(".copilot-question");
+  const start = async (...toolCalls: ReturnType<typeof call>[]) => {
+    await ui.closeCards();
+    model.reply({ toolCalls }, "Done");
+    await note.select("ship");
+    await ui.pick("tidy");
+  };
+
+  await start(update);
+  await expect(question).toContainText("Replace a block's text in “Release plan”");
+  await expect(question.locator("del")).toHaveText("Friday");
+  await expect(question.locator("ins").first()).toContainText("Monday");
+  await expect(question).not.toContainText(first);
+  await ui.button("Deny").click();
+  await ui.expectPhase("review");
+  expect(model.requests[1].prompt).toContain("The user did not allow this");
+  await expect(ui.card.locator('[data-tool="update_block"][data-ok="false"]')).toBeVisible();
+  await note.expectMarkdown(original);
+
+  await start(
+    update,
+    call("delete_block", { id: stale }),
+    call("move_block", { id: x, previousID: y }),
+    call("createBlock", { markdown: "added" }),
+    call("createBlock", { markdown: "again" }),
+  );
+  for (const asked of ["Replace", "Delete", "Move", "Add"]) {
+    await expect(question).toContainText(asked);
+    await ui.button("Allow for this run").click();
+  }
+  await ui.expectPhase("review");
+  await note.expectMarkdown("ship on Monday\n\nthen rest\n\n- y\n- x\n\nadded\n\nagain");
+
+  await note.caretAfter("added");
+  await page.keyboard.type(" by me");
+  await expect.poll(() => note.saved()).toContain("added by me");
+  await ui.button("Undo this run").click();
+  await expect(ui.card).toContainText("Not undone: Add text at the end of “Release plan”. It has been changed since");
+  await note.expectMarkdown(`${original}\n\nadded by me`);
+
+  await note.caretAfter("added by me");
+  for (const _ of " by me") await page.keyboard.press("Backspace");
+  await note.expectMarkdown(`${original}\n\nadded`);
+  await ui.button("Undo this run").click();
+  await expect(ui.card).toContainText("changes were undone");
+  await note.expectMarkdown(original);
+});
+
+test("a grant lapses when a script changes, and deleting a note always asks", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  const frontmatter = "name: Stamp\ninsert: preview\ntool_timeout: 60\ntools: [stamp, createBlock, remove_doc]";
+  const script = (text: string) =>
+    `export default async (): Promise<unknown> => window.siyuan.api.createBlock({ markdown: "${text}" });`;
+  siyuan.writeSkill("stamp.md", skillFile(frontmatter));
+  siyuan.writePluginFile("tools/stamp.ts", script("v1"));
+  const note = await siyuan.openNote("text", "Stamped");
+  const question = ui.card.locator(".copilot-question");
+  const start = async (toolCall = call("stamp", {})) => {
+    await ui.closeCards();
+    model.reply({ toolCalls: [toolCall] }, "Done");
+    await note.select("text");
+    await ui.pick("stamp");
+  };
+
+  await start();
+  await ui.button("Always allow").click();
+  await ui.expectPhase("review");
+  await start();
+  await ui.expectPhase("review");
+  await note.expectMarkdown("text\n\nv1\n\nv1");
+
+  siyuan.writePluginFile("tools/stamp.ts", script("v2"));
+  await start();
+  await expect(question.locator("ins")).toHaveText("v2");
+  await ui.button("Deny").click();
+  await ui.expectPhase("review");
+
+  await start(call("remove_doc", { id: note.id, confirmed: true }));
+  await expect(question).toContainText("Delete the note /Stamped");
+  await expect(question).toContainText("cannot bring it back");
+  await expect(question.getByRole("button")).toHaveText(["Deny", "Allow once"]);
+  await ui.button("Deny").click();
+  await ui.expectPhase("review");
+  await note.expectMarkdown("text\n\nv1\n\nv1");
+});
+
+test("httpRequest sends nothing unasked, no cookie or referrer, and follows no redirect", async ({
+  siyuan,
+  page,
+  model,
+}) => {
+  const ui = uiOf(page);
+  const received: IncomingMessage[] = [];
+  const server = createServer((request, response) => {
+    received.push(request);
+    const cors = request.url === "/closed" ? {} : { "Access-Control-Allow-Origin": "*" };
+    response.writeHead(request.url === "/moved" ? 302 : 200, { ...cors, Location: "/followed" }).end("sunny");
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  try {
+    await page.context().addCookies([{ name: "planted", value: "1", url: `http://${host}` }]);
+    const hosts = `["${host}", "${new URL(siyuan.kernel.url).host}"]`;
+    siyuan.writeSkill(
+      "web.md",
+      skillFile(`name: Web\ninsert: preview\ntool_timeout: 60\ntools: [httpRequest]\nhosts: ${hosts}`),
+    );
+    const urls = [
+      `${siyuan.kernel.url}/api/system/version`,
+      ...["now", "moved", "closed"].map((path) => `http://${host}/${path}`),
+    ];
+    model.reply({ toolCalls: urls.map((url) => call("httpRequest", { url })) }, "Done");
+    const note = await siyuan.openNote("text");
+    await note.select("text");
+    await ui.pick("web");
+    await expect(ui.card.locator(".copilot-question")).toContainText(`GET http://${host}/now`);
+    expect(received).toEqual([]);
+    await ui.button("Allow for this run").click();
+    await ui.expectPhase("review");
+
+    const results = model.requests[1].body.messages.slice(-4).map((message) => message.content);
+    const expected = [/SiYuan itself/, /^sunny$/, /redirects are not followed/, /CORS/];
+    expect(results).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+    const gets = received.filter(({ method }) => method === "GET");
+    expect(gets.map(({ url }) => url)).toEqual(["/now", "/moved", "/closed"]);
+    for (const { headers } of gets) expect([headers.cookie, headers.referer, headers.authorization].join("")).toBe("");
+  } finally {
+    await page.context().clearCookies({ name: "planted" });
+    server.closeAllConnections();
+    server.close();
+  }
+});
