@@ -55,6 +55,7 @@ const assets: Folder = {
   ...copy("dist", /^engine\.wasm$/),
   ...(await bundle("worker", "web/engine/worker.ts", { banner: { js: goRuntime } })),
   ...(await bundle("sandbox", "web/sandbox/worker.ts", { format: "esm" })),
+  ...(await bundle("settings", "web/ui/settings-view.tsx", { format: "esm" })),
   "quickjs.wasm": readFileSync(new URL(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"))),
 };
 

@@ -13,7 +13,7 @@ test("on a phone, a skill is picked, run and inserted by touch", async ({ launch
   await expect(ui.picker).toBeInViewport({ ratio: 1 });
   await ui.picker.locator('[data-skill="todo-extractor"]').tap();
 
-  await expect(note.block("Ship it")).toBeInViewport();
+  await expect(note.block("✅")).toBeInViewport();
   await expect.poll(() => note.saved()).toMatch(/^We must ship it\.\n\n.*Ship it/s);
   expect(model.requests[0].prompt).toContain("We must ship it.");
   await expect(ui.card).toBeInViewport({ ratio: 1 });

@@ -9,11 +9,11 @@ test.afterEach(({ page }) => uiOf(page).closeCards());
 
 test("the answer streams in while the user edits, and Esc stops it", async ({ siyuan, page, model }) => {
   const ui = uiOf(page);
-  model.reply({ text: ["**First** words", " and more"], hold: gate().hold });
+  model.reply({ text: ["**First** word ", "and more"], hold: gate().hold });
   const note = await siyuan.openNote(NOTE);
   await note.select("two");
   await ui.pick("shout");
-  await expect(ui.card).toContainText("First words");
+  await expect(ui.card).toContainText("First word");
   await expect(page.locator("#status")).toContainText("Copilot: Running");
 
   await note.caretAfter("last");
@@ -23,7 +23,7 @@ test("the answer streams in while the user edits, and Esc stops it", async ({ si
   await expect.poll(() => model.requests[0].abandoned).toBe(true);
   await note.expectMarkdown(`${NOTE} typed`);
   await ui.button("Copy").click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("**First** words");
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("**First** word");
 });
 
 test("a failure names its cause and keeps the command; Retry and Refine each replace what came before", async ({
@@ -79,13 +79,13 @@ test("data shows as progress while it streams, never as JSON", async ({ siyuan, 
   const ui = uiOf(page);
   const { hold, release } = gate();
   model.reply({ text: ['{"todos":[{"action":"Ship it', '","owner":"","deadline":""}]}'], hold });
-  const note = await siyuan.openNote(NOTE);
-  await note.select("two");
+  const note = await siyuan.openNote("Ship it today.");
+  await note.select("Ship it today.");
   await ui.pick("todo-extractor");
   await expect(ui.card.locator(".copilot-working")).toContainText(/characters received.*Ship it/);
   await expect(ui.card).not.toContainText("{");
   release();
-  await expect.poll(() => note.saved()).toContain("Ship it");
+  await expect.poll(() => note.saved()).toContain("**Ship it**");
 });
 
 test("30 runs in a row need no reload", async ({ siyuan, page, model }) => {

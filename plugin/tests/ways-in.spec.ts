@@ -1,7 +1,7 @@
 import { skillFile, uiOf } from "../../web/tests/ui";
 import { expect, type Note, type SiYuan, test } from "./harness";
 
-const NOTES = "张三负责单元测试，6月12日前完成。";
+const NOTES = "本次需要完成单元测试。";
 const TODOS = JSON.stringify({ todos: [{ action: "完成单元测试", owner: "", deadline: "" }] });
 const SHOUT = skillFile("name: Shout <b>it</b>");
 

@@ -3,7 +3,7 @@ import { gate } from "./model";
 import { expect, test } from "./page";
 import { uiOf } from "./ui";
 
-const TODOS = JSON.stringify({ todos: [{ action: "Ship it", owner: "Maya", deadline: "" }] });
+const TODOS = JSON.stringify({ todos: [{ action: "finish the unit tests", owner: "Maya", deadline: "" }] });
 const skillButton = (id: string) => `.page__skills [data-skill="${id}"]`;
 
 for (const [language, label, todo] of [
@@ -33,7 +33,7 @@ test("a local model is found and used", async ({ open, page, model }) => {
   await expect(page.locator(".page__notice")).toHaveCount(0);
   model.reply(TODOS);
   await page.locator(skillButton("todo-extractor")).click();
-  await expect(page.locator(".page__result")).toContainText("Ship it");
+  await expect(page.locator(".page__result")).toContainText("unit tests");
   await expect(page.locator(".page__result")).not.toContainText("Recorded");
 });
 
@@ -47,9 +47,9 @@ test("a given model answers a typed command; a bad one is refused before any cal
   await expect(uiOf(page).card).toContainText(/low.*medium.*high/);
   expect(model.requests).toEqual([]);
 
-  await command.fill("/todo-extractor --due 2024-06-15");
+  await command.fill("/todo-extractor --priority high");
   await command.press("Enter");
-  await expect(page.locator(".page__result")).toContainText(/Ship it.*Maya.*2024-06-15/s);
+  await expect(page.locator(".page__result")).toContainText(/unit tests.*Maya.*high/is);
   expect(model.requests[0].prompt).toContain("Weekly sync");
 });
 
@@ -63,7 +63,7 @@ test("Esc closes the connection, and Retry runs again", async ({ open, page, mod
   await ui.expectPhase("stopped");
   await expect.poll(() => model.requests[0].abandoned).toBe(true);
   await ui.button("Retry").click();
-  await expect(page.locator(".page__result")).toContainText("Ship it");
+  await expect(page.locator(".page__result")).toContainText("unit tests");
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

@@ -1,13 +1,14 @@
+import type { VNode } from "preact";
 import type { Engine } from "../engine/client";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import type { Library } from "../library/library";
-import { FirstRun, ModelSettings } from "../models";
 import type { SettingsStore } from "../storage/settings";
-import { Grants } from "./grants";
+import { Lazy } from "./lazy";
 import { type ModalOptions, openModal } from "./modal";
 import { ParamForm } from "./param-form";
 import { type Choice, Picker } from "./picker";
+import type { SettingsViewProps } from "./settings-view";
 
 /** The app's modal dialogs. Each resolves to undefined when the user backs out. */
 export class Dialogs {
@@ -48,11 +49,7 @@ export class Dialogs {
     return this.open<true>({
       kind: "first-run",
       title: t("Connect a model", "连接模型"),
-      content: (close) => (
-        <div class="copilot-modal__body">
-          <FirstRun engine={this.engine} settings={this.store} onDone={() => close(true)} />
-        </div>
-      ),
+      content: (close) => this.settingsView(() => close(true)),
     });
   }
 
@@ -61,12 +58,12 @@ export class Dialogs {
     await this.open({
       kind: "settings",
       title: t("Copilot Skills settings", "Copilot 技能设置"),
-      content: () => (
-        <div class="copilot-modal__body">
-          <ModelSettings engine={this.engine} settings={this.store} />
-          <Grants settings={this.store} />
-        </div>
-      ),
+      content: () => this.settingsView(),
     });
+  }
+
+  private settingsView(onConnected?: () => void): VNode {
+    const props: SettingsViewProps = { engine: this.engine, settings: this.store, onConnected };
+    return <Lazy base={this.engine.base} name="settings" props={props} />;
   }
 }

@@ -46,8 +46,12 @@ export function openModal<Answer>(
     closeOnRequest(dialog, close, open.signal);
     holdKeyboard(dialog, open.signal);
     dialog.showModal();
-    dialog.querySelector<HTMLElement>("input, select, textarea")?.focus();
+    focusFirstField(dialog);
   });
+}
+
+export function focusFirstField(within: HTMLElement | null): void {
+  within?.querySelector<HTMLElement>("input, select, textarea")?.focus();
 }
 
 function closeOnRequest(dialog: HTMLDialogElement, close: () => void, signal: AbortSignal): void {
