@@ -1,9 +1,12 @@
-import type { api, chat, doctor, run, script, skill, skilltest, tools } from "./wire.gen";
+import type { api, batch, route, chat, doctor, run, script, skill, skilltest, tools } from "./wire.gen";
 
 /** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
 export interface Routes {
   library: [api.LibraryRequest, api.LibraryReply];
   run: [run.Request, run.Event];
+  route: [route.Request, api.RouteEvent];
+  "batch/plan": [batch.Order, batch.Batch];
+  "batch/run": [api.BatchRequest, batch.Event];
   render: [run.Request, run.ModelRequest];
   vocabulary: [Record<string, never>, skill.Vocabulary];
   markdown: [api.MarkdownRequest, api.MarkdownReply];

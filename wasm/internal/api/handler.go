@@ -12,9 +12,12 @@ import (
 )
 
 // routes is mirrored by web/engine/routes.ts.
-var routes = map[string]route{
+var routes = map[string]endpoint{
 	"/library":    replying(listSkills),
 	"/run":        streaming(runSkill),
+	"/route":      streaming(chooseSkill),
+	"/batch/plan": replying(planBatch),
+	"/batch/run":  streaming(runBatch),
 	"/render":     replying(renderSkill),
 	"/vocabulary": replying(vocabulary),
 	"/markdown":   replying(cleanMarkdown),
@@ -44,10 +47,10 @@ type Handler struct {
 	Ask func(ctx context.Context, method string, question, answer any) error
 }
 
-type route func(ctx context.Context, c call, request json.RawMessage, send func(any)) error
+type endpoint func(ctx context.Context, c call, request json.RawMessage, send func(any)) error
 
 // streaming makes a route that sends any number of events.
-func streaming[Request, Event any](serve func(context.Context, call, Request, func(Event)) error) route {
+func streaming[Request, Event any](serve func(context.Context, call, Request, func(Event)) error) endpoint {
 	return func(ctx context.Context, c call, encoded json.RawMessage, send func(any)) error {
 		var request Request
 		if err := json.Unmarshal(encoded, &request); err != nil {
@@ -58,7 +61,7 @@ func streaming[Request, Event any](serve func(context.Context, call, Request, fu
 }
 
 // replying makes a route that sends one reply.
-func replying[Request, Reply any](serve func(context.Context, call, Request) (Reply, error)) route {
+func replying[Request, Reply any](serve func(context.Context, call, Request) (Reply, error)) endpoint {
 	return streaming(func(ctx context.Context, c call, request Request, send func(Reply)) error {
 		reply, err := serve(ctx, c, request)
 		if err == nil {

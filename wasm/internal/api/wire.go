@@ -1,8 +1,11 @@
 package api
 
 import (
+	"siyuan-copilot/wasm/internal/batch"
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/route"
+	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/tools"
 )
@@ -57,4 +60,17 @@ type UndoRequest struct {
 type UndoReply struct {
 	Remaining   []tools.JournalEntry `json:"remaining,omitempty"`
 	Diagnostics diag.List            `json:"diagnostics,omitempty"`
+}
+
+// RouteEvent is something for the host to store, or else the choice, which comes last.
+type RouteEvent struct {
+	Learned *run.Learned  `json:"learned,omitempty"`
+	Choice  *route.Choice `json:"choice,omitempty"`
+}
+
+// BatchRequest starts or resumes a batch.
+type BatchRequest struct {
+	Batch batch.Batch `json:"batch"`
+	// Chinese chooses the language of the label above each result.
+	Chinese bool `json:"chinese,omitempty"`
 }

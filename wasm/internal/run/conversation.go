@@ -16,7 +16,8 @@ var (
 		"The model has used its {count} tool calls, and was asked to answer with what it has.", "模型已用完 {count} 次工具调用，现已要求它根据已有信息作答。").
 		WithFix("Raise max_tool_calls in the skill if it needs more.", "如需更多次数，请调大技能中的 max_tool_calls。")
 	repairing = diag.Define(diag.Info, "run.repairing", "The answer does not fit the skill's schema ({cause}); asking once more.", "回答不符合技能的结构要求（{cause}），正在重新请求一次。")
-	malformed = diag.Define(diag.Error, "run.malformed", "The model twice gave an answer that does not fit the skill's schema: {cause}", "模型两次给出的回答都不符合技能的结构要求：{cause}").
+	// Malformed ends a run whose JSON could not be repaired.
+	Malformed = diag.Define(diag.Error, "run.malformed", "The model twice gave an answer that does not fit the skill's schema: {cause}", "模型两次给出的回答都不符合技能的结构要求：{cause}").
 			WithFix("Try again, or choose a larger model.", "请重试，或换一个更大的模型。")
 	emptyAnswer = diag.Define(diag.Error, "run.empty-answer", "The model gave an empty answer.", "模型的回答为空。").
 			WithFix("Try again, or choose another model.", "请重试，或换一个模型。")
@@ -107,7 +108,7 @@ func (c *conversation) hold(ctx context.Context) (answer, error) {
 		return answer{}, err
 	}
 	if data, err = spec.Read(text); err != nil {
-		return answer{}, malformed.New(err)
+		return answer{}, Malformed.New(err)
 	}
 	return answer{text, data}, nil
 }

@@ -18,9 +18,27 @@ var (
 			WithFix("Select less text.", "请少选一些文本。")
 	noSelection = diag.Define(diag.Error, "run.no-selection", "/{skill} works on selected text, and nothing is selected.", "/{skill} 需要选中的文本，但现在没有选中任何内容。").
 			WithFix("Select some text and run it again. The command takes --input.", "请先选中文本再运行；命令行可用 --input。")
-	noInput = diag.Define(diag.Error, "run.no-input", "/{skill} has no text to work on.", "/{skill} 没有可处理的文本。").
+	// NoInput refuses a run that has no text.
+	NoInput = diag.Define(diag.Error, "run.no-input", "/{skill} has no text to work on.", "/{skill} 没有可处理的文本。").
 		WithFix("Select some text, or run it on the line below the text. The command takes --input.", "请选中文本，或在文本下方的空行运行；命令行可用 --input。")
 )
+
+func (j *job) readStored(ctx context.Context) (err error) {
+	in, kernel := &j.request.Input, j.Tools.Kernel
+	if !in.Stored || kernel == nil {
+		return nil
+	}
+	if in.DocID, err = kernel.NoteOf(ctx, in.BlockID); err != nil {
+		return err
+	}
+	if in.Selection, err = kernel.Markdown(ctx, in.BlockID); err == nil && blank(in.Selection) {
+		return NoInput.New(j.skill.ID)
+	}
+	if in.Block, in.Stored = in.Selection, false; in.BlockID == in.DocID {
+		in.Document = in.Selection
+	}
+	return err
+}
 
 func (j *job) chooseInput(ctx context.Context) (err error) {
 	in := j.request.Input
@@ -54,7 +72,7 @@ func (j *job) checkInput() error {
 	case j.bound.Words != "":
 		return nil
 	case j.skill.Input != skill.InputAuto, j.skill.Prompt != nil && slices.ContainsFunc([]string{"selection", "input"}, j.skill.Prompt.Prints):
-		return noInput.New(j.skill.ID)
+		return NoInput.New(j.skill.ID)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -56,8 +57,9 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 	if err != nil {
 		return nil, err
 	}
+	found.Insert = cmp.Or(request.Insert, found.Insert)
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.chooseInput, j.loadVariables, j.bind, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readStored, j.chooseInput, j.loadVariables, j.bind, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
@@ -117,7 +119,7 @@ func (j *job) bind(ctx context.Context) (err error) {
 		return &missingValues{noValue.New(j.skill.ID, "--"+strings.Join(missing, ", --")), missing}
 	}
 	if blank(j.input) {
-		j.vars["inputLanguage"] = languageOf(j.bound.Words)
+		j.vars["inputLanguage"] = LanguageOf(j.bound.Words)
 	}
 	maps.Copy(j.vars, j.bound.Variables())
 	return nil

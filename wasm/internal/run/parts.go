@@ -168,7 +168,7 @@ func (j *job) answerInParts(ctx context.Context, stated, limit int) (answer, err
 
 func (j *job) answerEach(ctx context.Context, parts []string) ([]answer, error) {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(Concurrency(j.target))
+	group.SetLimit(concurrency(j.target))
 	answers := make([]answer, len(parts))
 	var counting sync.Mutex
 	progress := Progress{Total: len(parts)}
@@ -192,8 +192,8 @@ func (j *job) answerEach(ctx context.Context, parts []string) ([]answer, error) 
 	return answers, group.Wait()
 }
 
-// Concurrency is how many requests one model gets at a time. A local server queues them, and a long queue looks like silence.
-func Concurrency(target chat.Target) int {
+// concurrency is how many requests one model gets at a time. A local server queues them, and a long queue looks like silence.
+func concurrency(target chat.Target) int {
 	if target.Local() {
 		return 2
 	}

@@ -13,9 +13,10 @@ import (
 )
 
 var (
-	badClock  = diag.Define(diag.Error, "run.bad-clock", "{now} is not a time such as 2024-06-10T09:00:00+08:00.", "{now} 不是 2024-06-10T09:00:00+08:00 这样的时间。")
-	stopped   = diag.Define(diag.Error, "run.stopped", "The run was stopped.", "运行已停止。")
-	noRequest = diag.Define(diag.Error, "run.no-request", "/{skill} has no prompt, so only its steps call a model.", "/{skill} 没有提示词，只有它的步骤会调用模型。").
+	badClock = diag.Define(diag.Error, "run.bad-clock", "{now} is not a time such as 2024-06-10T09:00:00+08:00.", "{now} 不是 2024-06-10T09:00:00+08:00 这样的时间。")
+	stopped  = diag.Define(diag.Error, "run.stopped", "The run was stopped.", "运行已停止。")
+	// NoRequest is Render's answer for a workflow that has only steps.
+	NoRequest = diag.Define(diag.Error, "run.no-request", "/{skill} has no prompt, so only its steps call a model.", "/{skill} 没有提示词，只有它的步骤会调用模型。").
 			WithFix("Render the skill of a step instead.", "请改为查看某个步骤所用技能的请求。")
 )
 
@@ -89,7 +90,7 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 	}
 	j.emit(Event{Start: &Start{Skill: j.skill.Summary, Scope: j.scope}})
 	if j.onlySteps() {
-		return ModelRequest{}, noRequest.New(j.skill.ID)
+		return ModelRequest{}, NoRequest.New(j.skill.ID)
 	}
 	j.vars["steps"] = j.stepVariables(nil)
 	first, err := j.opening(ctx, j.vars)

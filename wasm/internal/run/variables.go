@@ -17,7 +17,7 @@ func (j *job) loadVariables(ctx context.Context) error {
 	in := j.request.Input
 	maps.Copy(j.vars, map[string]any{
 		"selection": j.input, "input": j.input, "blockContent": in.Block, "blockId": in.BlockID, "docId": in.DocID,
-		"inputLanguage": languageOf(j.input),
+		"inputLanguage": LanguageOf(j.input),
 	})
 	remembers := slices.ContainsFunc(j.skill.Remember, func(r skill.Remember) bool { return j.skill.Uses(r.Name) })
 	return j.fetch(ctx, func(name string) bool { return j.skill.Uses(name) || name == "attrs" && remembers })
@@ -105,8 +105,8 @@ func (j *job) renderArgument(ctx context.Context, source string) (string, error)
 	return template.Render(ctx, j.vars, j.Now)
 }
 
-// languageOf tells languages apart by script alone. A Chinese note is often full of English terms, so those count by the word.
-func languageOf(text string) string {
+// LanguageOf tells languages apart by script alone. A Chinese note is often full of English terms, so those count by the word.
+func LanguageOf(text string) string {
 	const sample = 8 << 10
 	var han, kana, hangul, words int
 	inWord := false

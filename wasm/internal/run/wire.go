@@ -27,6 +27,8 @@ type Request struct {
 	// Model stands in for the skill's own model preference.
 	Model       string       `json:"model,omitempty"`
 	Refinements []Refinement `json:"refinements,omitempty"`
+	// Insert stands in for the skill's own insert mode.
+	Insert skill.InsertMode `json:"insert,omitempty"`
 	// Reuse is that of an earlier attempt's Result or Failure.
 	Reuse map[string]StepResult `json:"reuse,omitempty"`
 }
@@ -47,6 +49,8 @@ type Input struct {
 	Above   string `json:"above,omitempty"`
 	BlockID string `json:"blockId,omitempty"`
 	DocID   string `json:"docId,omitempty"`
+	// Stored has the engine read the text from the kernel: all of the block or note BlockID.
+	Stored bool `json:"stored,omitempty"`
 	// Document, Title, Path and Attrs are for a host with no kernel to ask.
 	Document string            `json:"document,omitempty"`
 	Title    string            `json:"title,omitempty"`

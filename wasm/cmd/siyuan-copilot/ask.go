@@ -1,0 +1,40 @@
+package main
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"siyuan-copilot/wasm/internal/route"
+	"siyuan-copilot/wasm/internal/run"
+)
+
+func askCommand() *cobra.Command {
+	var f runnerFlags
+	command := &cobra.Command{
+		Use: "ask REQUEST...", Short: "Print the skill and parameters that fit a request, and run nothing", Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx := command.Context()
+			runner, err := f.runner(ctx)
+			if err != nil {
+				return err
+			}
+			skills, problems := runner.Places.Scan(ctx, nil, time.Now())
+			if err := problems.Err(); err != nil {
+				return err
+			}
+			choice, err := route.Choose(ctx, *runner, route.Request{Text: strings.Join(args, " "), Skills: skills, Model: f.model}, func(run.Event) {})
+			if err != nil {
+				return err
+			}
+			if choice.Skill == "" {
+				return errors.New("no skill fits the request")
+			}
+			return printJSON(choice)
+		},
+	}
+	f.add(command)
+	return command
+}

@@ -1,0 +1,192 @@
+package batch_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"siyuan-copilot/wasm/internal/batch"
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tools"
+)
+
+func runnerOf(t *testing.T, kernel *siyuantest.Kernel, replies ...chattest.Reply) (*run.Runner, *chattest.Server) {
+	server := chattest.New(t, replies...)
+	return &run.Runner{
+		Places: skill.Places{KnownTools: tools.Known(), User: fstest.MapFS{
+			"sum.md":  {Data: []byte("---\nname: Sum *up*\nremember: {seen: \"{{ title }}\"}\n---\n{{ selection }}")},
+			"mark.md": {Data: []byte("---\nname: Mark\ntools: [set_block_attrs]\n---\n{{ docId }}")},
+		}},
+		Chat:   &chat.Client{Transport: http.DefaultTransport},
+		Models: chat.Settings{Endpoints: []chat.Endpoint{{ID: "e", BaseURL: server.URL}}},
+		Tools:  tools.Host{Kernel: kernel.Client},
+		Now:    time.Now(),
+	}, server
+}
+
+func answer(w http.ResponseWriter, r chattest.Request) {
+	if strings.Contains(r.Prompt(), "poison") {
+		chattest.Error(401, "bad key")(w, r)
+	} else {
+		chattest.Text("Result of "+r.Prompt()+"\n\n- and a list")(w, r)
+	}
+}
+
+func plan(t *testing.T, runner *run.Runner, order batch.Order) batch.Batch {
+	t.Helper()
+	planned, err := batch.Plan(t.Context(), runner, order)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return planned
+}
+
+func statuses(ctx context.Context, runner *run.Runner, planned batch.Batch, after func()) ([]batch.Status, error) {
+	seen := make([]batch.Status, len(planned.Notes))
+	err := batch.Run(ctx, *runner, planned, batch.Options{Concurrency: 3}, func(event batch.Event) {
+		if event.Note != nil {
+			seen[event.Index] = event.Note.Status
+			after()
+		}
+	})
+	return seen, err
+}
+
+func TestHostBatches(t *testing.T) {
+	kernel := siyuantest.Start(t)
+	sum := run.Request{Skill: "sum"}
+	folder := func(path string, texts ...string) (ids []string) {
+		for i, text := range texts {
+			ids = append(ids, kernel.Create(t, fmt.Sprintf("%s/%02d", path, i), text))
+		}
+		return ids
+	}
+
+	t.Run("sources", func(t *testing.T) {
+		ids := folder("/it's 100%", "会议 Alpha #周会#", "alpha beta #周会/技术#", "beta #周会记录#")
+		kernel.Create(t, "/it's 100% more/other", "outside")
+		runner, server := runnerOf(t, kernel, answer)
+		for _, c := range []struct {
+			kind   batch.SourceKind
+			source string
+			want   []string
+		}{
+			{batch.FromFolder, "it's 100%/", ids},
+			{batch.FromTag, "#周会#", ids[:2]},
+			{batch.FromSearch, "ALPHA 会议", ids[:1]},
+			{batch.FromSQL, "select id from blocks where content like '%beta%'; -- two", ids[1:]},
+		} {
+			var got []string
+			planned := plan(t, runner, batch.Order{Request: sum, Kind: c.kind, Source: c.source})
+			for _, note := range planned.Notes {
+				got = append(got, note.ID)
+			}
+			if !slices.Equal(got, c.want) || planned.EstimatedTokens < 5*len(got) {
+				t.Errorf("%s %s: got %+v", c.kind, c.source, planned)
+			}
+		}
+		for code, order := range map[string]batch.Order{
+			"batch.no-notes":      {Request: sum, Kind: batch.FromTag, Source: "x') OR 1 --"},
+			"siyuan.no-id-column": {Request: sum, Kind: batch.FromSQL, Source: "select content from blocks"},
+			"skill.unknown-flag":  {Request: run.Request{Skill: "sum", Args: "--x 1"}, Kind: batch.FromTag, Source: "周会"},
+		} {
+			if _, err := batch.Plan(t.Context(), runner, order); err == nil || diag.From(err)[0].Code != code {
+				t.Errorf("want %s, got %v", code, err)
+			}
+		}
+		if len(server.Requests()) > 0 {
+			t.Error("planning called the model")
+		}
+	})
+
+	t.Run("each note once, though no progress was saved", func(t *testing.T) {
+		ids := folder("/each", "a", "b", "poison", "", "e", "f", "g", "locked")
+		kernel.API(t, "attr/setBlockAttrs", "id", ids[7], "attrs", map[string]string{"custom-sy-readonly": "true"})
+		runner, _ := runnerOf(t, kernel, answer)
+		planned := plan(t, runner, batch.Order{Request: sum, Kind: batch.FromFolder, Source: "/each"})
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
+		if seen, err := statuses(ctx, runner, planned, stop); err == nil || seen[6] != "" {
+			t.Fatalf("not stopped: %v, %v", seen, err)
+		}
+		seen, err := statuses(t.Context(), runner, planned, func() {})
+		if got := fmt.Sprint(seen); err != nil || got != "[written written failed empty written written written failed]" {
+			t.Errorf("got %s, %v", got, err)
+		}
+		again, server := runnerOf(t, kernel, answer)
+		if _, err := statuses(t.Context(), again, planned, func() {}); err != nil || len(server.Requests()) != 1 {
+			t.Errorf("only the failed note may be asked about again: %d calls, %v", len(server.Requests()), err)
+		}
+		for i, text := range []string{"a", "b"} {
+			if got := kernel.Text(t, ids[i]); !strings.HasPrefix(got, text+"\n\n**Sum") || strings.Count(got, "Result of "+text) != 1 {
+				t.Errorf("got %q", got)
+			}
+		}
+		if got := kernel.API(t, "attr/getBlockAttrs", "id", ids[1]).Get("custom-seen").Str; got != "01" {
+			t.Errorf("remembered %q", got)
+		}
+	})
+
+	t.Run("collected in order", func(t *testing.T) {
+		ids := folder("/collect", "slow", "b", "c", "d")
+		runner, _ := runnerOf(t, kernel, func(w http.ResponseWriter, r chattest.Request) {
+			if r.Prompt() == "slow" {
+				time.Sleep(300 * time.Millisecond)
+			}
+			chattest.Text("of "+r.Prompt())(w, r)
+		})
+		order := batch.Order{Request: sum, Kind: batch.FromFolder, Source: "/collect", Collect: "Reports/All"}
+		planned := plan(t, runner, order)
+		for range 2 {
+			if _, err := statuses(t.Context(), runner, planned, func() {}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want := fmt.Sprintf("## ((%s \"00\"))\n\nof slow\n\n## ((%s \"01\"))\n\nof b\n\n## ((%s \"02\"))\n\nof c\n\n## ((%s \"03\"))\n\nof d", ids[0], ids[1], ids[2], ids[3])
+		if got := kernel.Text(t, planned.ID); got != want || kernel.Text(t, ids[0]) != "slow" {
+			t.Errorf("got %q", got)
+		}
+		if _, err := batch.Plan(t.Context(), runner, order); err == nil {
+			t.Error("a second batch may not take the same path")
+		}
+	})
+
+	t.Run("a common cause stops it", func(t *testing.T) {
+		folder("/bad", slices.Repeat([]string{"poison"}, 16)...)
+		runner, server := runnerOf(t, kernel, answer)
+		_, err := statuses(t.Context(), runner, plan(t, runner, batch.Order{Request: sum, Kind: batch.FromFolder, Source: "/bad"}), func() {})
+		if err == nil || !strings.Contains(err.Error(), "bad key") || len(server.Requests()) > 12 {
+			t.Errorf("%d calls, %v", len(server.Requests()), err)
+		}
+	})
+
+	t.Run("consent for the run covers the batch", func(t *testing.T) {
+		ids := folder("/tools", "a", "b", "c")
+		runner, _ := runnerOf(t, kernel, func(w http.ResponseWriter, r chattest.Request) {
+			if len(r.JSON.Get("messages").Array()) == 1 {
+				chattest.Calls("set_block_attrs", fmt.Sprintf(`{"id": %q, "attrs": {"custom-x": "y"}}`, r.Prompt()[:22]))(w, r)
+			} else {
+				chattest.Text("done")(w, r)
+			}
+		})
+		asked := 0
+		runner.Tools.Consent = func(context.Context, tools.ConsentRequest) (tools.Decision, error) {
+			asked++
+			return tools.AllowRun, nil
+		}
+		_, err := statuses(t.Context(), runner, plan(t, runner, batch.Order{Request: run.Request{Skill: "mark"}, Kind: batch.FromFolder, Source: "/tools"}), func() {})
+		if got := kernel.API(t, "attr/getBlockAttrs", "id", ids[2]).Get("custom-x").Str; err != nil || asked != 1 || got != "y" {
+			t.Errorf("asked %d times, set %q, %v", asked, got, err)
+		}
+	})
+}

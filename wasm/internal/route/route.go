@@ -1,0 +1,137 @@
+// Package route chooses a skill for a request in the user's own words, and fills in its parameters.
+package route
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/tidwall/gjson"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/skill"
+)
+
+// These keep the prompt under 2,000 tokens whatever the library and the request.
+const (
+	mostCandidates   = 12
+	listTokens       = 1000
+	requestRunes     = 300
+	descriptionRunes = 110
+	triggerRunes     = 40
+)
+
+// none is no skill's command, since it holds a space.
+const none = "no skill"
+
+var noText = diag.Define(diag.Error, "route.no-text", "Say what you want done, as in: /ask list the todos", "请写出想做的事，例如：/ask 列出待办事项")
+
+type object = map[string]any
+
+// Choose asks the model once for a skill, and once more if that has parameters. It writes nothing.
+func Choose(ctx context.Context, runner run.Runner, request Request, emit func(run.Event)) (Choice, error) {
+	text := siyuan.Excerpt(request.Text, requestRunes)
+	if text == "" {
+		return Choice{}, noText.New()
+	}
+	list, ids := shortlist(rank(text, request.Skills), run.LanguageOf(text) == "Chinese")
+	if ids == nil {
+		return Choice{}, nil
+	}
+	m := model{runner, request.Model, emit}
+	answer, err := m.ask(ctx, "Choose the skill that does what the request asks.\n\n"+list+"- "+none+": none of them does it", text,
+		object{"skill": object{"enum": append(ids, none)}})
+	id := answer.Get("skill").Str
+	if err != nil || id == none {
+		return Choice{}, err
+	}
+	chosen := request.Skills[slices.IndexFunc(request.Skills, func(s skill.Summary) bool { return s.ID == id && !s.Shadowed })]
+	values, err := m.fill(ctx, chosen, text)
+	return Choice{Skill: id, Values: values}, err
+}
+
+// shortlist keeps skills that share no term too, while there is room: they may be described in another language.
+func shortlist(ranked []candidate, chinese bool) (list string, ids []string) {
+	for _, c := range ranked {
+		description := c.Description.En
+		if chinese {
+			description = c.Description.Zh
+		}
+		line := fmt.Sprintf("- %s: %s", c.ID, siyuan.Excerpt(description, descriptionRunes))
+		if len(c.Triggers) > 0 {
+			line += " (" + siyuan.Excerpt(strings.Join(c.Triggers, ", "), triggerRunes) + ")"
+		}
+		// The schema names each id again.
+		if len(ids) == mostCandidates || chat.EstimateTokens(list+line+strings.Join(ids, "")+c.ID) > listTokens {
+			break
+		}
+		list, ids = list+line+"\n", append(ids, c.ID)
+	}
+	return list, ids
+}
+
+// fill keeps only the values that the request holds and the skill accepts. The rest is the form's to ask.
+func (m model) fill(ctx context.Context, chosen skill.Summary, text string) (map[string]string, error) {
+	properties := object{}
+	for _, param := range chosen.Params[:min(len(chosen.Params), mostCandidates)] {
+		property := object{"type": "string", "description": siyuan.Excerpt(param.Description.En, descriptionRunes)}
+		switch {
+		case param.Type == skill.TypeBoolean:
+			property["enum"] = []string{"", "true", "false"}
+		case param.Options != nil:
+			property["enum"] = append([]string{""}, param.Options...)
+		default:
+			property["grounded"] = true
+		}
+		properties[param.Name] = property
+	}
+	if len(properties) == 0 {
+		return nil, nil
+	}
+	answer, err := m.ask(ctx, `Copy these values from the request, word for word. Use "" for each that it does not give.`, text, properties)
+	if run.Malformed.Matches(err) {
+		return nil, nil
+	}
+	values := map[string]string{}
+	for _, param := range chosen.Params {
+		one := skill.Skill{Summary: skill.Summary{Params: []skill.Param{param}}}
+		value := answer.Map()[param.Name].Str
+		if _, refused := one.Bind(skill.Arguments{Values: map[string]string{param.Name: value}}, nil, m.Now); value != "" && refused == nil {
+			values[param.Name] = value
+		}
+	}
+	return values, err
+}
+
+type model struct {
+	run.Runner
+	name string
+	emit func(run.Event)
+}
+
+// ask runs a skill made for the occasion, and so gets JSON mode, a repair round and grounding in the request.
+func (m model) ask(ctx context.Context, instructions, request string, properties object) (gjson.Result, error) {
+	var required []string
+	for name := range properties {
+		required = append(required, name)
+	}
+	slices.Sort(required)
+	output, err := json.Marshal(object{"type": "json", "schema": object{"type": "object", "properties": properties, "required": required}})
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	file := "---\nname: ask\ntemperature: 0\n---\n<!-- prompt -->\n{{ title }}\n\nRequest: {{ selection }}\n<!-- template -->\n.\n<!-- output -->\n" + string(output)
+	m.Places = skill.Places{User: fstest.MapFS{"ask.md": {Data: []byte(file)}}}
+	// The instructions hold skills' own words, so they go in as a value, and as one that grounds nothing.
+	result, failure := m.Run(ctx, run.Request{Skill: "ask", Model: m.name, Input: run.Input{Title: instructions, Selection: request}}, m.emit)
+	if failure != nil {
+		return gjson.Result{}, failure.Diagnostics
+	}
+	return gjson.ParseBytes(result.Data), nil
+}

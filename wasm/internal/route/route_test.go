@@ -1,0 +1,79 @@
+package route_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/route"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/skill"
+)
+
+func general(id, description string, params ...skill.Param) skill.Summary {
+	return skill.Summary{ID: id, Description: diag.Text{En: description, Zh: description}, General: true, Params: params}
+}
+
+func choose(t *testing.T, text string, skills []skill.Summary, replies ...chattest.Reply) (route.Choice, []chattest.Request) {
+	t.Helper()
+	server := chattest.New(t, replies...)
+	runner := run.Runner{
+		Chat: &chat.Client{Transport: http.DefaultTransport}, Now: time.Now(),
+		Models: chat.Settings{Endpoints: []chat.Endpoint{{ID: "e", BaseURL: server.URL}}},
+	}
+	choice, err := route.Choose(t.Context(), runner, route.Request{Text: text, Skills: skills}, func(run.Event) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return choice, server.Requests()
+}
+
+func TestAThousandSkillsMakeAShortPromptWithTheRightOneFirst(t *testing.T) {
+	var skills []skill.Summary
+	for i := range 1000 {
+		skills = append(skills, general(fmt.Sprint("技能-", i), strings.Repeat("帮我整理一下笔记。Tidy the notes. ", 50)))
+	}
+	skills[700], skills[900] = general("expenses", "统计报销单的金额"), general("contracts", "Review contracts for risky clauses")
+	skills[800].Triggers = []string{"画甘特图"}
+	for text, want := range map[string]string{
+		"帮我整理一下报销单" + strings.Repeat("好", 9000): "expenses", "review this contract": "contracts", "来个甘特图": "技能-800",
+	} {
+		choice, requests := choose(t, text, skills, chattest.Text(`{"skill": "`+want+`"}`))
+		prompt := requests[0].Prompt()
+		if tokens := chat.EstimateTokens(prompt); tokens >= 2000 || choice.Skill != want || !strings.Contains(prompt, "\n\n- "+want+":") {
+			t.Errorf("%s: %d tokens, chose %q from\n%s", want, tokens, choice.Skill, prompt)
+		}
+	}
+}
+
+func TestOnlySoundGeneralSkillsAreOffered(t *testing.T) {
+	byName, broken := general("by-name", "translate"), general("broken", "translate")
+	byName.General, broken.Diagnostics = false, diag.List{{Severity: diag.Error}}
+	choice, requests := choose(t, "translate", []skill.Summary{byName, broken, general("other", "{{ 1 + 1 }} <!-- output -->")},
+		chattest.Text(`{"skill": "by-name"}`), chattest.Text(`{"skill": "no skill"}`))
+	prompt := requests[0].Prompt()
+	if choice.Skill != "" || strings.Contains(prompt, "by-name") || strings.Contains(prompt, "broken") || !strings.Contains(prompt, "{{ 1 + 1 }}") {
+		t.Errorf("chose %q from\n%s", choice.Skill, prompt)
+	}
+	if choice, requests = choose(t, "translate", []skill.Summary{byName}, chattest.Text("")); choice.Skill != "" || len(requests) > 0 {
+		t.Errorf("chose %q after %d calls", choice.Skill, len(requests))
+	}
+}
+
+func TestParametersComeFromTheRequestAlone(t *testing.T) {
+	todo := general("todo", "List todos",
+		skill.Param{Name: "assignee", Type: skill.TypeString}, skill.Param{Name: "reviewer", Type: skill.TypeString},
+		skill.Param{Name: "due", Type: skill.TypeDate}, skill.Param{Name: "count", Type: skill.TypeNumber},
+		skill.Param{Name: "priority", Type: skill.TypeEnum, Options: []string{"low", "high"}})
+	choice, _ := choose(t, "列出待办，交给张三，下周五前，很急", []skill.Summary{todo}, chattest.Text(`{"skill": "todo"}`),
+		chattest.Text(`{"assignee": "张三", "reviewer": "王五", "due": "下周五", "count": "很急", "priority": "high"}`))
+	if want := map[string]string{"assignee": "张三", "due": "下周五", "priority": "high"}; !maps.Equal(choice.Values, want) {
+		t.Errorf("got %v", choice.Values)
+	}
+}

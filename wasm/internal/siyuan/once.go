@@ -1,0 +1,61 @@
+package siyuan
+
+import (
+	"context"
+	"fmt"
+)
+
+// These writes take the id of what they make, so that one which was interrupted can be repeated without a second copy.
+
+// Exists reports whether a block is there. Unlike SQL, it knows of a write at once.
+func (c *Client) Exists(ctx context.Context, id string) (bool, error) { return c.exists(ctx, id) }
+
+// Writable fails for a note that is gone or locked.
+func (c *Client) Writable(ctx context.Context, noteID string) error {
+	_, err := c.writableBlock(ctx, noteID)
+	return err
+}
+
+// AppendOnce adds a one-line block with the given id, and the filtered text after it, in one transaction.
+func (c *Client) AppendOnce(ctx context.Context, noteID, id, line, text string) error {
+	return c.once(ctx, id, func(ctx context.Context) error {
+		markdown := fmt.Sprintf("%s\n{: id=%q}\n\n%s", line, id, text)
+		return c.Call(ctx, "block/appendBlock", object{"parentID": noteID, "dataType": "markdown", "data": markdown}, nil)
+	})
+}
+
+// FreePath tidies the path of a note to be made, and fails if a note is there.
+func (c *Client) FreePath(ctx context.Context, notebookID, path string) (string, error) {
+	path, err := cleanPath(path)
+	if err == nil && path == "/" {
+		err = errBadPath.New(path)
+	}
+	if err != nil {
+		return "", err
+	}
+	return path, c.requireFree(ctx, notebookID, path, "")
+}
+
+// CreateOnce makes an empty note with the given id.
+func (c *Client) CreateOnce(ctx context.Context, notebookID, path, id string) error {
+	return c.once(ctx, id, func(ctx context.Context) error {
+		return c.Call(ctx, "filetree/createDocWithMd", object{"notebook": notebookID, "path": path, "id": id, "markdown": ""}, nil)
+	})
+}
+
+// SetAttrs sets attributes of a block, and leaves its others.
+func (c *Client) SetAttrs(ctx context.Context, id string, attrs map[string]string) error {
+	return c.Call(ctx, "attr/setBlockAttrs", object{"id": id, "attrs": attrs}, nil)
+}
+
+func (c *Client) once(ctx context.Context, id string, write func(context.Context) error) error {
+	if there, err := c.exists(ctx, id); there || err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+	defer cancel()
+	if err := write(ctx); err != nil {
+		return err
+	}
+	return tookEffect(c.exists(ctx, id))
+}

@@ -1,0 +1,107 @@
+package siyuan
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+var errNoIDColumn = diag.Define(diag.Error, "siyuan.no-id-column",
+	"The query must give a column named id or root_id.", "查询结果必须包含 id 或 root_id 列。")
+
+// Selection is a set of notes, as an SQL condition on the table of blocks.
+type Selection string
+
+// Selected is a note, with the size of its text.
+type Selected struct {
+	ID, Path, Notebook string
+	Characters, Bytes  int
+}
+
+func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// InFolder selects the notes below a note or in a notebook, given by id or as /Notebook/Folder or /Folder.
+func (c *Client) InFolder(ctx context.Context, folder string) (Selection, error) {
+	if IsID(folder) {
+		return Selection(fmt.Sprintf("box = %s OR instr(path, %s)", quoted(folder), quoted("/"+folder+"/"))), nil
+	}
+	folder = strings.TrimSuffix("/"+strings.Trim(folder, "/"), "/") + "/"
+	below := func(path string) string { return "instr(hpath, " + quoted(path) + ") = 1" }
+	notebooks, err := c.notebooks(ctx)
+	var named []string
+	for _, in := range notebooks {
+		if rest, ok := strings.CutPrefix(folder, "/"+in.Name+"/"); ok {
+			named = append(named, "box = "+quoted(in.ID)+" AND "+below("/"+rest))
+		}
+	}
+	if named == nil {
+		return Selection(below(folder)), err
+	}
+	return Selection(strings.Join(named, " OR ")), nil
+}
+
+// Tagged selects the notes that hold a tag, or one below it.
+func Tagged(tag string) Selection {
+	tag = "#" + strings.Trim(tag, "#")
+	return holding(fmt.Sprintf("instr(tag, %s) OR instr(tag, %s)", quoted(tag+"#"), quoted(tag+"/")))
+}
+
+// Matching selects the notes that hold each of the words.
+func Matching(words string) Selection {
+	var conditions []string
+	for word := range strings.FieldsSeq(words) {
+		conditions = append(conditions, string(holding("instr(lower(content), lower("+quoted(word)+"))")))
+	}
+	return Selection(strings.Join(conditions, " AND "))
+}
+
+func holding(condition string) Selection {
+	return Selection("id IN (SELECT root_id FROM blocks WHERE " + condition + ")")
+}
+
+// Queried selects the notes of the blocks that a query gives.
+func (c *Client) Queried(ctx context.Context, sql string) (Selection, error) {
+	query, err := parseStatement(sql)
+	if err != nil {
+		return "", err
+	}
+	first, err := c.rows(ctx, "SELECT * FROM ("+query.text+") LIMIT 1", "readonly")
+	if err != nil {
+		return "", err
+	}
+	if len(first) == 0 {
+		return "0", c.requireNoRows(ctx, query)
+	}
+	for _, column := range []string{"root_id", "id"} {
+		if gjson.GetBytes(first[0], column).Exists() {
+			return holding("id IN (SELECT given." + column + " FROM (" + query.text + ") AS given)"), nil
+		}
+	}
+	return "", errNoIDColumn.New()
+}
+
+// Select lists at most `limit` notes, by path.
+func (c *Client) Select(ctx context.Context, selection Selection, limit int) ([]Selected, error) {
+	if err := c.flush(ctx); err != nil {
+		return nil, err
+	}
+	size := func(of string) string {
+		return "(SELECT ifnull(sum(length(" + of + ")), 0) FROM blocks AS b WHERE b.root_id = note.id AND b.type IN ('p', 'h', 'c', 't', 'm'))"
+	}
+	query := fmt.Sprintf(`SELECT DISTINCT id, hpath AS path, box AS notebook, %s AS characters, %s AS bytes
+		FROM blocks AS note WHERE type = 'd' AND (%s) ORDER BY box, hpath, id`, size("b.markdown"), size("CAST(b.markdown AS BLOB)"), selection)
+	rows, err := c.rows(ctx, fmt.Sprintf("SELECT * FROM (%s) LIMIT %d", query, limit), "readonly")
+	if err == nil && rows == nil {
+		err = c.requireNoRows(ctx, statement{text: query})
+	}
+	notes := make([]Selected, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		err = json.Unmarshal(rows[i], &notes[i])
+	}
+	return notes, err
+}
