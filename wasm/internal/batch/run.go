@@ -49,7 +49,7 @@ func Run(ctx context.Context, runner run.Runner, batch Batch, options Options, e
 	if runner.Tools.Kernel == nil {
 		return noKernel.New()
 	}
-	if runner.Now, err = run.Clock(batch.Now); err != nil || batch.Version != version || !siyuan.IsID(batch.ID) {
+	if runner.Now, err = run.Clock(batch.Now); err != nil || batch.Version != version || !markdown.IsID(batch.ID) {
 		return unreadable.New()
 	}
 	askOnce(&runner)

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/markdown"
 )
 
 var errNoIDColumn = diag.Define(diag.Error, "siyuan.no-id-column",
@@ -27,7 +28,7 @@ func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''
 
 // InFolder selects the notes below a note or in a notebook, given by id or as /Notebook/Folder or /Folder.
 func (c *Client) InFolder(ctx context.Context, folder string) (Selection, error) {
-	if IsID(folder) {
+	if markdown.IsID(folder) {
 		return Selection(fmt.Sprintf("box = %s OR instr(path, %s)", quoted(folder), quoted("/"+folder+"/"))), nil
 	}
 	folder = strings.TrimSuffix("/"+strings.Trim(folder, "/"), "/") + "/"
