@@ -3,6 +3,7 @@ package siyuan
 import (
 	"context"
 	"fmt"
+	"strings"
 )
 
 // These writes take the id of what they make, so that one which was interrupted can be repeated without a second copy.
@@ -26,7 +27,7 @@ func (c *Client) AppendOnce(ctx context.Context, noteID, id, line, text string) 
 
 // FreePath tidies the path of a note to be made, and fails if a note is there.
 func (c *Client) FreePath(ctx context.Context, notebookID, path string) (string, error) {
-	path, err := cleanPath(path)
+	path, err := cleanPath("/" + strings.TrimPrefix(strings.TrimSpace(path), "/"))
 	if err == nil && path == "/" {
 		err = errBadPath.New(path)
 	}

@@ -1,0 +1,154 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { App } from "../../web/app";
+import type { batch, diag, skill } from "../../web/engine/wire.gen";
+import { localText, t } from "../../web/i18n";
+import { isBroken } from "../../web/library/library";
+import { searchSkills } from "../../web/library/search";
+import { problemsOf } from "../../web/problems";
+import { Button } from "../../web/ui/button";
+import { Diagnostics } from "../../web/ui/diagnostics";
+import { useChanges } from "../../web/ui/hooks";
+
+interface BatchFormProps {
+  app: App;
+  folder: string;
+  onStart(planned: batch.Batch): void;
+  children: ComponentChildren;
+}
+
+/** Start is offered only beside the count and the estimate of the very order in the form. */
+export function BatchForm({ app, folder, onStart, children }: BatchFormProps): VNode {
+  useChanges(app.library);
+  const [kind, setKind] = useState<batch.SourceKind>("folder");
+  const [collecting, setCollecting] = useState(false);
+  const [planned, setPlanned] = useState<batch.Batch>();
+  const [problems, setProblems] = useState<diag.Diagnostic[]>();
+  const edits = useRef(0);
+  const edited = (): void => {
+    edits.current++;
+    setPlanned(undefined);
+    setProblems(undefined);
+  };
+  const count = async (event: SubmitEvent): Promise<void> => {
+    event.preventDefault();
+    const form = new FormData(event.target as HTMLFormElement);
+    const field = (name: string): string => `${form.get(name) ?? ""}`.trim();
+    const request = { skill: field("skill"), args: field("args"), input: {} };
+    const order = { request, kind, source: field("source"), collect: field("collect") };
+    const asked = edits.current;
+    try {
+      const reply = await app.host.engine.call("batch/plan", order);
+      if (asked === edits.current) setPlanned(reply);
+    } catch (error) {
+      setProblems(problemsOf(error));
+    }
+  };
+  const sources: Record<batch.SourceKind, [string, string]> = {
+    folder: [t("Folder", "文件夹"), t("/Notebook/Meetings", "/笔记本/会议")],
+    tag: [t("Tag", "标签"), t("weekly", "周会")],
+    search: [t("Search", "搜索"), t("Words that each note holds", "每篇笔记都包含的词")],
+    sql: ["SQL", "SELECT id FROM blocks WHERE …"],
+  };
+  const skills = searchSkills(app.library.offered, "", app.settings.value.recent).filter((one) => !isBroken(one));
+
+  return (
+    <form class="copilot-form" onSubmit={count} onInput={edited}>
+      <div class="copilot-modal__body copilot-batch">
+        {children}
+        <Row label={t("Skill", "技能")}>
+          <select class="b3-select" name="skill" aria-label={t("Skill", "技能")}>
+            {skills.map(({ id, name }: skill.Summary) => (
+              <option key={id} value={id}>
+                {localText(name)}
+              </option>
+            ))}
+          </select>
+          <TextField name="args" label={t("Arguments", "参数")} example="--priority high" optional />
+        </Row>
+        <Row label={t("Notes", "笔记")}>
+          <select
+            class="b3-select"
+            aria-label={t("Find notes by", "查找方式")}
+            onChange={({ currentTarget }) => setKind(currentTarget.value as batch.SourceKind)}
+          >
+            {Object.entries(sources).map(([value, [label]]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+          <TextField name="source" label={sources[kind][0]} example={sources[kind][1]} initial={folder} />
+        </Row>
+        <Row label={t("Results", "结果")}>
+          <select
+            class="b3-select"
+            aria-label={t("Results", "结果")}
+            onChange={({ currentTarget }) => setCollecting(currentTarget.selectedIndex === 1)}
+          >
+            <option>{t("At the end of each note", "追加到每篇笔记末尾")}</option>
+            <option>{t("In one new note", "汇总到一篇新笔记")}</option>
+          </select>
+          {collecting && (
+            <TextField name="collect" label={t("Its path", "笔记路径")} example={t("/Reports/June", "/报告/六月")} />
+          )}
+        </Row>
+        <Diagnostics list={problems} />
+        {planned && <Estimate planned={planned} />}
+      </div>
+      <footer class="copilot-actions">
+        <button type="submit" class={planned ? "b3-button b3-button--outline" : "b3-button"}>
+          {t("Count the notes", "统计笔记")}
+        </button>
+        <Button look={planned ? "primary" : "outline"} disabled={!planned} onClick={() => planned && onStart(planned)}>
+          {t("Start", "开始")}
+        </Button>
+      </footer>
+    </form>
+  );
+}
+
+function Row({ label, children }: { label: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="copilot-batch__row">
+      <span>{label}</span>
+      {children}
+    </div>
+  );
+}
+
+function TextField(props: { name: string; label: string; example: string; initial?: string; optional?: boolean }): VNode {
+  return (
+    <input
+      class="b3-text-field"
+      autocomplete="off"
+      name={props.name}
+      aria-label={props.label}
+      placeholder={props.example}
+      defaultValue={props.initial}
+      required={!props.optional}
+    />
+  );
+}
+
+function Estimate({ planned: { notes, estimatedTokens, collect } }: { planned: batch.Batch }): VNode {
+  const SHOWN_PATHS = 3;
+  const tokens = estimatedTokens.toLocaleString();
+  const paths = notes.slice(0, SHOWN_PATHS).map(({ path }) => path);
+  return (
+    <div class="copilot-batch__card" role="status">
+      <b>
+        {t(`Notes: ${notes.length} · about ${tokens} prompt tokens`, `${notes.length} 篇笔记 · 提示词约 ${tokens} 个 token`)}
+      </b>
+      <span class="copilot-muted">{[...paths, ...(notes.length > SHOWN_PATHS ? ["…"] : [])].join(" · ")}</span>
+      <span class="copilot-muted">
+        {collect
+          ? t(`The results go in the new note ${collect}.`, `结果将写入新笔记 ${collect}。`)
+          : t(
+              "Each result is added below the skill's name. Nothing is overwritten, and Ctrl+Z does not take a batch back.",
+              "每个结果都追加在技能名称之下，不会覆盖原有内容；Ctrl+Z 无法撤销批量运行。",
+            )}
+      </span>
+    </div>
+  );
+}

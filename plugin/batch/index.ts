@@ -1,0 +1,52 @@
+import { h } from "preact";
+import { fetchSyncPost, type Plugin } from "siyuan";
+import { t } from "../../web/i18n";
+import { ICON } from "../entry/html";
+import type { Launcher } from "../entry/launcher";
+import { Batches, countOf } from "./batches";
+import { BatchView } from "./view";
+
+/** The ways into a batch: the command panel, the document tree's menu, and the status bar while one is unfinished. */
+export function addBatches(plugin: Plugin, launcher: Launcher, signal: AbortSignal): void {
+  const { app } = launcher;
+  const batches = new Batches(app);
+  const title = t("Run a skill on many notes", "对多篇笔记运行技能");
+  const open = (folder = ""): void => {
+    if (app.dialogs.isOpen) return;
+    if (folder) batches.dismiss();
+    launcher.raise();
+    void app.library.refresh();
+    void batches.load();
+    void app.dialogs.open({ kind: "batch", title, content: () => h(BatchView, { app, batches, folder }) });
+  };
+  plugin.addCommand({ langKey: "runBatch", langText: title, hotkey: "", callback: () => open() });
+  plugin.eventBus.on("open-menu-doctree", ({ detail: { menu, elements, type } }) => {
+    const [row] = elements;
+    if (!row || elements.length > 1) return;
+    const click = async (): Promise<void> => open(await folderOf(row, type === "notebook"));
+    menu.addItem({ icon: ICON, label: `Copilot: ${t("Run a skill on the notes in it", "对其下的笔记运行技能")}`, click });
+  });
+
+  const status = document.createElement("div");
+  status.className = "copilot-status";
+  status.onclick = () => open();
+  plugin.addStatusBar({ element: status });
+  batches.subscribe(() => {
+    status.textContent = statusLine(batches);
+  });
+  signal.addEventListener("abort", () => batches.stop());
+  void batches.load();
+}
+
+async function folderOf(row: HTMLElement, isNotebook: boolean): Promise<string> {
+  if (isNotebook) return `/${row.querySelector(".b3-list-item__text")?.textContent ?? ""}`;
+  const { data } = await fetchSyncPost("/api/filetree/getFullHPathByID", { id: row.dataset.nodeId });
+  return `/${data}`;
+}
+
+function statusLine({ running, current, questions, unfinished }: Batches): string {
+  if (questions.current) return t("Copilot: the batch is waiting for you", "Copilot：批量运行等待你的确认");
+  if (!running || !current) return unfinished.length ? t("Copilot: a batch is unfinished", "Copilot：有未完成的批量运行") : "";
+  const progress = `${current.notes.length - countOf(current, "waiting")}/${current.notes.length}`;
+  return t(`Copilot: batch ${progress}`, `Copilot：批量运行 ${progress}`);
+}

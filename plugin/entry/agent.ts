@@ -1,0 +1,77 @@
+import type { Plugin } from "siyuan";
+import type { App } from "../../web/app";
+import type { diag, skill } from "../../web/engine/wire.gen";
+import { parseCommand } from "../../web/library/command";
+import { isBroken } from "../../web/library/library";
+import { searchSkills } from "../../web/library/search";
+import type { Run } from "../../web/runs/run";
+import { type Launcher, NO_NOTE } from "./launcher";
+
+const LISTED_SKILLS = 30;
+
+type Outcome = { result: string } | { error: string };
+
+interface AgentAction {
+  name: string;
+  description: string;
+  handler(args: Record<string, unknown>): Promise<Outcome>;
+}
+
+/** Lets SiYuan's own agent call skills. Its tool has only the arguments `id` and `query`. Older hosts have no agent. */
+export function addAgentActions(plugin: Plugin & { addAgentAction?(action: AgentAction): unknown }, launcher: Launcher): void {
+  plugin.addAgentAction?.({
+    name: "list_skills",
+    description: "List the user's Copilot skills and their flags. query: optional search words.",
+    handler: ({ query }) => listSkills(launcher.app, `${query ?? ""}`),
+  });
+  plugin.addAgentAction?.({
+    name: "run_skill",
+    description:
+      "Run a Copilot skill and get its Markdown; it is not inserted. query: `/skill --flag value`, " +
+      "then any text to work on from the second line. id: a block or document to work on instead.",
+    handler: ({ query, id }) => runSkill(launcher, `${query ?? ""}`, `${id ?? ""}`),
+  });
+}
+
+async function listSkills({ library }: App, query: string): Promise<Outcome> {
+  await library.refresh();
+  const usable = library.offered.filter((one: skill.Summary) => one.general && !isBroken(one));
+  const found = searchSkills(usable, query, []);
+  const lines = (found.length > 0 ? found : usable).map(({ id, description, params = [] }: skill.Summary) => {
+    const flags = params.map(({ name, type, options }) => ` --${name} <${options?.join("|") ?? type}>`);
+    return `/${id}${flags.join("")}: ${description.en}`;
+  });
+  const more = lines.length > LISTED_SKILLS ? [`${lines.length - LISTED_SKILLS} more; search to see them.`] : [];
+  return { result: [...lines.slice(0, LISTED_SKILLS), ...more].join("\n") };
+}
+
+/** The run has a card like any other, so its tools ask the user there, and Stop and undo work. */
+async function runSkill(launcher: Launcher, query: string, blockId: string): Promise<Outcome> {
+  const { app } = launcher;
+  const [line = "", ...text] = query.trim().split("\n");
+  const typed = parseCommand(line) ?? parseCommand(`/${line}`);
+  await app.library.refresh();
+  const found = typed && app.library.find(typed.name);
+  if (!found) return { error: `There is no skill named "${typed?.name ?? ""}". Call list_skills.` };
+  const selection = text.join("\n").trim();
+  const input = blockId ? { blockId, stored: true } : { selection, document: selection };
+  launcher.raise();
+  const run = app.run(found, { ...NO_NOTE, input }, { args: typed.args, literal: true, insert: "preview" });
+  const outcome = await new Promise<Outcome>((resolve) => {
+    const unsubscribe = run.subscribe(() => {
+      if (run.phase === "running" || run.phase === "paused") return;
+      unsubscribe();
+      resolve(outcomeOf(run));
+    });
+  });
+  if (run.journal.length === 0) run.close();
+  return outcome;
+}
+
+function outcomeOf({ state: { result, failure, notices, tools } }: Run): Outcome {
+  const explain = (list: diag.Diagnostic[]): string[] => list.map(({ message }) => message);
+  if (!result) return { error: failure ? explain(failure.diagnostics).join("\n") : "The user stopped the skill." };
+  const warnings = [...notices, ...tools.flatMap((call) => call.diagnostics ?? [])];
+  const notes = explain(warnings.filter(({ severity }) => severity !== "info")).map((line) => `Warning: ${line}`);
+  return { result: [result.markdown || "The skill found nothing.", ...notes].join("\n\n") };
+}
