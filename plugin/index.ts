@@ -5,7 +5,9 @@ import type { Monitor } from "../web/health/monitor";
 import type { Host } from "../web/host";
 import { setLanguage, t } from "../web/i18n";
 import { SettingsStore } from "../web/storage/settings";
+import { addBatches } from "./batch";
 import { drawMarkdown } from "./editor";
+import { addAgentActions } from "./entry/agent";
 import { addCommands } from "./entry/commands";
 import { Launcher } from "./entry/launcher";
 import { addMenus, toolbarButton } from "./entry/menus";
@@ -50,6 +52,8 @@ export default class CopilotSkills extends Plugin {
     this.launcher = new Launcher(app, root);
     addCommands(this, this.launcher, signal);
     addMenus(this, this.launcher);
+    addBatches(this, this.launcher, signal);
+    addAgentActions(this, this.launcher);
     new TypedCommands(this.launcher, signal);
     void app.library.refresh();
   }

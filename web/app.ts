@@ -21,7 +21,7 @@ export interface AppOptions {
 }
 
 /** What a user gives a skill beside the text. */
-export type Arguments = Pick<run.Request, "args" | "values">;
+export type Arguments = Pick<run.Request, "args" | "argv" | "values" | "literal" | "insert">;
 
 /** The one controller over a host: the library, the picker, and the runs with their previews. */
 export class App {
@@ -54,12 +54,23 @@ export class App {
     void this.library.refresh();
     const choice = await this.dialogs.picker(this.library);
     origin.focus();
-    if (choice) this.run(choice.skill, origin, choice);
+    if (typeof choice === "string") return this.ask(choice, origin);
+    if (choice) this.run(choice.skill, origin, { args: choice.args, values: choice.values });
   }
 
-  run(skill: skill.Summary, origin: Origin, { args, values }: Arguments = {}): Run {
+  /** Has the model choose a skill for the user's own words, and runs it if the user agrees. */
+  async ask(text: string, origin: Origin): Promise<void> {
+    const answer = await this.dialogs.ask(text, this.library);
+    if (answer === "pick") return this.pick(origin);
+    if (answer === "connect" && (await this.dialogs.firstRun())) return this.ask(text, origin);
+    origin.focus();
+    if (typeof answer !== "object") return;
+    this.run(answer.skill, origin, { values: answer.values, argv: ["--", text], literal: true });
+  }
+
+  run(skill: skill.Summary, origin: Origin, given: Arguments = {}): Run {
     const location = { source: skill.source, file: skill.file };
-    const request = { skill: skill.id, location, args, values, input: origin.input };
+    const request = { skill: skill.id, location, ...given, input: origin.input };
     const context = { engine: this.host.engine, settings: this.settings, mend: this.mend, finished: this.finished };
     const run = new Run(context, skill, origin, request);
     this.hideHint();

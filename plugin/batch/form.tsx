@@ -117,7 +117,13 @@ function Row({ label, children }: { label: string; children: ComponentChildren }
   );
 }
 
-function TextField(props: { name: string; label: string; example: string; initial?: string; optional?: boolean }): VNode {
+function TextField(props: {
+  name: string;
+  label: string;
+  example: string;
+  initial?: string;
+  optional?: boolean;
+}): VNode {
   return (
     <input
       class="b3-text-field"
@@ -138,7 +144,10 @@ function Estimate({ planned: { notes, estimatedTokens, collect } }: { planned: b
   return (
     <div class="copilot-batch__card" role="status">
       <b>
-        {t(`Notes: ${notes.length} · about ${tokens} prompt tokens`, `${notes.length} 篇笔记 · 提示词约 ${tokens} 个 token`)}
+        {t(
+          `Notes: ${notes.length} · about ${tokens} prompt tokens`,
+          `${notes.length} 篇笔记 · 提示词约 ${tokens} 个 token`,
+        )}
       </b>
       <span class="copilot-muted">{[...paths, ...(notes.length > SHOWN_PATHS ? ["…"] : [])].join(" · ")}</span>
       <span class="copilot-muted">

@@ -24,7 +24,11 @@ export function addBatches(plugin: Plugin, launcher: Launcher, signal: AbortSign
     const [row] = elements;
     if (!row || elements.length > 1) return;
     const click = async (): Promise<void> => open(await folderOf(row, type === "notebook"));
-    menu.addItem({ icon: ICON, label: `Copilot: ${t("Run a skill on the notes in it", "对其下的笔记运行技能")}`, click });
+    menu.addItem({
+      icon: ICON,
+      label: `Copilot: ${t("Run a skill on the notes in it", "对其下的笔记运行技能")}`,
+      click,
+    });
   });
 
   const status = document.createElement("div");
@@ -46,7 +50,8 @@ async function folderOf(row: HTMLElement, isNotebook: boolean): Promise<string> 
 
 function statusLine({ running, current, questions, unfinished }: Batches): string {
   if (questions.current) return t("Copilot: the batch is waiting for you", "Copilot：批量运行等待你的确认");
-  if (!running || !current) return unfinished.length ? t("Copilot: a batch is unfinished", "Copilot：有未完成的批量运行") : "";
+  if (!running || !current)
+    return unfinished.length ? t("Copilot: a batch is unfinished", "Copilot：有未完成的批量运行") : "";
   const progress = `${current.notes.length - countOf(current, "waiting")}/${current.notes.length}`;
   return t(`Copilot: batch ${progress}`, `Copilot：批量运行 ${progress}`);
 }

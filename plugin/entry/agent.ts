@@ -18,7 +18,10 @@ interface AgentAction {
 }
 
 /** Lets SiYuan's own agent call skills. Its tool has only the arguments `id` and `query`. Older hosts have no agent. */
-export function addAgentActions(plugin: Plugin & { addAgentAction?(action: AgentAction): unknown }, launcher: Launcher): void {
+export function addAgentActions(
+  plugin: Plugin & { addAgentAction?(action: AgentAction): unknown },
+  launcher: Launcher,
+): void {
   plugin.addAgentAction?.({
     name: "list_skills",
     description: "List the user's Copilot skills and their flags. query: optional search words.",

@@ -24,6 +24,10 @@ export class Launcher {
     return this.app.run(skill, this.capture(spot), given);
   }
 
+  ask(text: string, spot: Spot): void {
+    void this.app.ask(text, this.capture(spot));
+  }
+
   /** Lifts our layer over SiYuan's floating editors. What SiYuan opens later goes over it in turn. */
   raise(): void {
     this.root.style.zIndex = `${++window.siyuan.zIndex}`;
@@ -39,7 +43,7 @@ export class Launcher {
 }
 
 /** A skill that needs no input can run with no note open; its answer is there to read and copy. */
-const NO_NOTE: Origin = {
+export const NO_NOTE: Origin = {
   input: {},
   rect: () => undefined,
   replaced: () => undefined,

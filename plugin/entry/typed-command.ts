@@ -1,6 +1,6 @@
 import type { IProtyle } from "siyuan";
 import { consume, isPlainKey } from "../../web/keys";
-import { parseCommand } from "../../web/library/command";
+import { ASK, parseCommand } from "../../web/library/command";
 import type { Run } from "../../web/runs/run";
 import { activeProtyle, commandLine } from "../editor";
 import type { Launcher } from "./launcher";
@@ -48,6 +48,10 @@ export class TypedCommands {
     const line = commandLine(protyle);
     const typed = line && parseCommand(line.text);
     const skill = typed && this.launcher.app.library.find(typed.name);
+    if (line && !skill && typed?.name === ASK && typed.args) {
+      this.launcher.ask(typed.args, { protyle, command: line.block });
+      return true;
+    }
     if (!line || !skill) return false;
     const run = this.launcher.run(skill, { protyle, command: line.block }, { args: typed.args });
     const id = line.block.dataset.nodeId ?? "";

@@ -1,4 +1,4 @@
-import type { api, batch, route, chat, doctor, run, script, skill, skilltest, tools } from "./wire.gen";
+import type { api, batch, chat, doctor, route, run, script, skill, skilltest, tools } from "./wire.gen";
 
 /** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
 export interface Routes {

@@ -8,3 +8,6 @@ export function parseCommand(line: string): TypedCommand | undefined {
   const [, name, args = ""] = /^[/、／]([^\s/]+)(?:\s+(.*))?$/s.exec(line.replaceAll("\u200b", "").trim()) ?? [];
   return name === undefined ? undefined : { name, args };
 }
+
+/** The command for a free-form request, unless a skill has the name. */
+export const ASK = "ask";

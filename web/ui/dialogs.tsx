@@ -5,6 +5,7 @@ import { localText, t } from "../i18n";
 import type { Library } from "../library/library";
 import type { SettingsStore } from "../storage/settings";
 import { Lazy } from "./lazy";
+import { Ask, type AskAnswer } from "./ask";
 import { type ModalOptions, openModal } from "./modal";
 import { ParamForm } from "./param-form";
 import { type Choice, Picker } from "./picker";
@@ -27,12 +28,23 @@ export class Dialogs {
     return openModal(this.root, options, this.lifetime);
   }
 
-  picker(library: Library): Promise<Choice | undefined> {
-    return this.open<Choice>({
+  /** Resolves to a string for a free-form request. */
+  picker(library: Library): Promise<Choice | string | undefined> {
+    return this.open<Choice | string>({
       kind: "picker",
       title: t("Run a skill", "运行技能"),
       bare: true,
       content: (close) => <Picker library={library} settings={this.store} onClose={close} />,
+    });
+  }
+
+  ask(text: string, library: Library): Promise<AskAnswer | undefined> {
+    return this.open<AskAnswer>({
+      kind: "ask",
+      title: t("A skill for your request", "为你的请求选择技能"),
+      content: (close) => (
+        <Ask text={text} engine={this.engine} library={library} settings={this.store} onClose={close} />
+      ),
     });
   }
 

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { isPlainKey } from "../keys";
@@ -7,12 +7,16 @@ import { focusOnMount } from "./hooks";
 
 interface ParamFormProps {
   params: skill.Param[];
+  values?: Record<string, string>;
+  /** Stands above the fields. */
+  children?: ComponentChildren;
+  actions?: ComponentChildren;
   /** Gets only what the user filled in, so the engine applies the defaults. */
   onRun(values: Record<string, string>): void;
   onCancel(): void;
 }
 
-export function ParamForm({ params, onRun, onCancel }: ParamFormProps): VNode {
+export function ParamForm({ params, values, children, actions, onRun, onCancel }: ParamFormProps): VNode {
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     const entries = [...new FormData(event.target as HTMLFormElement)].map(([name, value]) => [
@@ -31,15 +35,17 @@ export function ParamForm({ params, onRun, onCancel }: ParamFormProps): VNode {
   return (
     <form class="copilot-form" onSubmit={submit} onKeyDown={keydown}>
       <div class="copilot-modal__body">
+        {children}
         {params.map((param: skill.Param, index: number) => (
-          <Field key={param.name} param={param} first={index === 0} />
+          <Field key={param.name} param={param} value={values?.[param.name]} first={index === 0} />
         ))}
       </div>
       <footer class="copilot-actions">
+        {actions}
         <Button onClick={onCancel} hotkey="Esc">
           {t("Cancel", "取消")}
         </Button>
-        <button type="submit" class="b3-button">
+        <button type="submit" class="b3-button" ref={params.length === 0 ? focusOnMount : null}>
           {t("Run", "运行")}
           <span class="copilot-hotkey" aria-hidden="true">
             Enter
@@ -50,7 +56,7 @@ export function ParamForm({ params, onRun, onCancel }: ParamFormProps): VNode {
   );
 }
 
-function Field({ param, first }: { param: skill.Param; first: boolean }): VNode {
+function Field({ param, value, first }: { param: skill.Param; value?: string; first: boolean }): VNode {
   const required = needsValue(param);
   const shared = { name: param.name, required, ref: first ? focusOnMount : null };
   const choices = param.type === "boolean" ? ["true", "false"] : param.options;
@@ -68,11 +74,19 @@ function Field({ param, first }: { param: skill.Param; first: boolean }): VNode 
         <select class="b3-select" {...shared}>
           <option value="">{fallback}</option>
           {choices.map((choice: string) => (
-            <option key={choice}>{choice}</option>
+            <option key={choice} selected={choice === value}>
+              {choice}
+            </option>
           ))}
         </select>
       ) : (
-        <input class="b3-text-field" autocomplete="off" placeholder={fallback || example} {...shared} />
+        <input
+          class="b3-text-field"
+          autocomplete="off"
+          defaultValue={value}
+          placeholder={fallback || example}
+          {...shared}
+        />
       )}
     </label>
   );

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { isComposing, isPlainKey } from "../keys";
-import { parseCommand } from "../library/command";
+import { ASK, parseCommand } from "../library/command";
 import { isBroken, type Library } from "../library/library";
 import { isPaletteCommand, searchSkills } from "../library/search";
 import { problem } from "../problems";
@@ -29,7 +29,8 @@ export interface Choice {
 interface PickerProps {
   library: Library;
   settings: SettingsStore;
-  onClose(choice?: Choice): void;
+  /** A string is a free-form request. */
+  onClose(choice?: Choice | string): void;
 }
 
 export function Picker({ library, settings, onClose }: PickerProps): VNode {
@@ -73,6 +74,7 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
     else onClose(choice);
   };
   const fill = current?.skill.params?.length && !isBroken(current.skill) ? () => setFilling(current.skill) : undefined;
+  const request = requestIn(query);
   const enter = async (): Promise<void> => {
     if (isPaletteCommand(query)) return search("");
     // The file may have been added or mended a moment ago.
@@ -80,11 +82,13 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
     if (unsure) await library.refreshing;
     const choice = unsure && !highlighted ? choicesFor(library, query, recent)[0] : current;
     if (choice) choose(choice);
+    else if (request) onClose(request);
   };
   const keydown = (event: KeyboardEvent): void => {
     const move = isComposing(event) ? undefined : MOVES[event.key];
     if (move) setHighlighted(choices[moved(index, move, choices.length)]?.skill.id);
     else if (isPlainKey(event, "Enter")) void (event.repeat || enter());
+    else if (event.key === "Enter" && event.shiftKey && request && !isComposing(event)) onClose(request);
     else if (isPlainKey(event, "Tab") && fill) fill();
     else return;
     event.preventDefault();
@@ -101,7 +105,7 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
           aria-controls="copilot-skills"
           aria-activedescendant={current && `copilot-skill-${index}`}
           aria-label={t("Search skills", "搜索技能")}
-          placeholder={t("Search skills by command, name or description", "按命令、名称或描述搜索技能")}
+          placeholder={t("Search skills, or say what you want done", "搜索技能，或直接说出想做的事")}
           autocomplete="off"
           spellcheck={false}
           value={query}
@@ -126,14 +130,25 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
         <span class="copilot-muted copilot-keys">
           <kbd>↑</kbd> <kbd>↓</kbd> {t("choose", "选择")} <kbd>Esc</kbd> {t("close", "关闭")}
         </span>
+        {request && (
+          <Button
+            look={current ? "cancel" : "primary"}
+            onClick={() => onClose(request)}
+            hotkey={current ? "⇧Enter" : "Enter"}
+          >
+            {t("Let the model choose", "让模型选择")}
+          </Button>
+        )}
         {fill && (
           <Button onClick={fill} hotkey="Tab">
             {t("Parameters", "填写参数")}
           </Button>
         )}
-        <Button look="primary" disabled={!current || isBroken(current.skill)} onClick={enter} hotkey="Enter">
-          {t("Run", "运行")}
-        </Button>
+        {current && (
+          <Button look="primary" disabled={isBroken(current.skill)} onClick={enter} hotkey="Enter">
+            {t("Run", "运行")}
+          </Button>
+        )}
       </footer>
     </div>
   );
@@ -144,7 +159,15 @@ function choicesFor(library: Library, query: string, recent: string[]): Choice[]
   const typed = parseCommand(query) ?? (/^\S+\s+(--|——)/.test(query) ? parseCommand(`/${query}`) : undefined);
   const skill = typed?.args ? library.find(typed.name) : undefined;
   if (skill) return [{ skill, args: typed?.args }];
+  if (typed?.name === ASK && typed.args) return [];
   return searchSkills(library.offered, query, recent).map((skill: skill.Summary) => ({ skill }));
+}
+
+/** Anything but a skill's command may be a free-form request. */
+function requestIn(query: string): string {
+  const typed = parseCommand(query);
+  if (typed) return typed.name === ASK ? typed.args : "";
+  return isPaletteCommand(query) ? "" : query.trim();
 }
 
 /** Arrows wrap around; page keys stop at the ends. */

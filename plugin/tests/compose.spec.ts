@@ -1,0 +1,82 @@
+import { skillFile, uiOf } from "../../web/tests/ui";
+import { expect, gate, test } from "./harness";
+
+const params = "params:\n  owner: {type: string}\n  level: {type: enum, options: [low, high]}";
+
+test("/ask shows its choice, and writes only once the user agrees", async ({ siyuan, page, model }) => {
+  siyuan.writeSkill(
+    "expenses.md",
+    skillFile(`name: <b>报销</b>\ntrigger: [报销单]\n${params}`, "{{ owner }} {{ level }} {{ selection }}"),
+  );
+  const note = await siyuan.openNote("打车 30 元");
+  model.reply('{"skill": "expenses"}', '{"owner": "张三", "level": "high"}', "共 30 元");
+  await note.newLineAfter("30 元");
+  await page.keyboard.insertText("/ask 帮张三整理报销单 {{ title }}");
+  await page.keyboard.press("Enter");
+
+  const dialog = page.locator(".copilot-modal--ask");
+  await expect(dialog.locator(".copilot-ask__choice")).toContainText("<b>报销</b>");
+  await expect(dialog.getByLabel("--owner")).toHaveValue("张三");
+  await expect(dialog.getByLabel("--level")).toHaveValue("high");
+  expect(model.requests).toHaveLength(2);
+  await page.keyboard.press("Enter");
+  await note.expectMarkdown("打车 30 元\n\n共 30 元");
+  expect(model.requests[2].prompt).toMatch(/^张三 high 打车 30 元.*整理报销单 \{\{ title \}\}$/s);
+
+  model.reply('{"skill": "no skill"}');
+  await page.keyboard.press("Control+Shift+P");
+  await uiOf(page).search.fill("订一张去上海的机票");
+  await page.keyboard.press("Enter");
+  await expect(dialog).toContainText("No skill fits");
+  await page.keyboard.press("Escape");
+  await note.expectMarkdown("打车 30 元\n\n共 30 元");
+  await uiOf(page).closeCards();
+});
+
+test("a batch of 500 notes, cut off by a reload and resumed, writes each result once", async ({ launch, model }) => {
+  test.setTimeout(900_000);
+  const siyuan = await launch();
+  const { page } = siyuan;
+  siyuan.writeSkill("brief.md", skillFile("name: Brief", "{{ selection }}"));
+  const ids = [];
+  for (let i = 0; i < 500; i++) ids.push(await siyuan.kernel.createNote(`Many/${1000 + i}`, `text ${1000 + i}`));
+  const midway = gate();
+  let broken = true;
+  model.reply(async ({ prompt }) => {
+    if (model.requests.length > 250) await midway.opened;
+    return broken && prompt === "text 1007"
+      ? { status: 400, body: { error: { message: "no good" } } }
+      : `about ${prompt}`;
+  });
+
+  await page.evaluate(() => {
+    const plugin = window.siyuan.ws.app.plugins.find(({ name }) => name === "copilot");
+    plugin.commands.find(({ langKey }) => langKey === "runBatch").callback();
+  });
+  const dialog = page.locator(".copilot-modal--batch");
+  await dialog.getByLabel("Skill", { exact: true }).selectOption("brief");
+  await dialog.getByRole("textbox", { name: "Folder" }).fill("/Many");
+  await expect(dialog.getByRole("button", { name: "Start" })).toBeDisabled();
+  await dialog.getByRole("button", { name: "Count the notes" }).click();
+  await expect(dialog.getByRole("status")).toContainText(/Notes: 500 · about [\d,]+ prompt tokens/);
+  expect(model.requests).toHaveLength(0);
+  await dialog.getByRole("button", { name: "Start" }).click();
+  await expect(dialog.locator(".copilot-batch__tally")).toHaveText("249 written · 1 failed · 250 to go", {
+    timeout: 400_000,
+  });
+  await expect(dialog.locator(".copilot-batch__note")).toContainText(/1007.*no good/s);
+
+  await siyuan.reload();
+  broken = false;
+  midway.open();
+  const before = model.requests.length;
+  await page.getByText("a batch is unfinished").click();
+  await dialog.getByRole("button", { name: "Resume" }).click();
+  await expect(dialog.locator(".copilot-batch__tally")).toHaveText("500 written", { timeout: 400_000 });
+  expect(model.requests.length - before).toBe(251);
+  for (const [i, id] of ids.entries()) {
+    const { content } = await siyuan.call("export/exportMdContent", { id, yfm: false, addTitle: false });
+    expect(content.trim()).toBe(`text ${1000 + i}\n\n**Brief**\n\nabout text ${1000 + i}`);
+  }
+  await expect(page.getByText("a batch is unfinished")).toHaveCount(0);
+});
