@@ -25,7 +25,10 @@ test("any run of blocks becomes any other, leaving its neighbours alone", () => 
     return seed % below;
   };
   const blocks = (size: number) =>
-    [...new Set(Array.from({ length: 1 + random(size) }, () => `${random(size)}`))].map((id) => ({ id, html: `${random(2)}` }));
+    [...new Set(Array.from({ length: 1 + random(size) }, () => `${random(size)}`))].map((id) => ({
+      id,
+      html: `${random(2)}`,
+    }));
   const framed = (inner: Written[]) => [{ id: "before", html: "" }, ...inner, { id: "after", html: "" }];
 
   for (let round = 0; round < 2000; round++) {
@@ -36,6 +39,9 @@ test("any run of blocks becomes any other, leaving its neighbours alone", () => 
 });
 
 test("a block that has not changed is not written", () => {
-  const [anchor, added] = [{ id: "a", html: "A" }, { id: "b", html: "B" }];
+  const [anchor, added] = [
+    { id: "a", html: "A" },
+    { id: "b", html: "B" },
+  ];
   expect(operations([anchor], [anchor, added])).toEqual([{ action: "insert", id: "b", data: "B", previousID: "a" }]);
 });

@@ -43,7 +43,7 @@ test("a batch of 500 notes, cut off by a reload and resumed, writes each result 
   const midway = gate();
   let broken = true;
   model.reply(async ({ prompt }) => {
-    if (model.requests.length > 250) await midway.opened;
+    if (model.requests.length > 250) await midway.hold;
     return broken && prompt === "text 1007"
       ? { status: 400, body: { error: { message: "no good" } } }
       : `about ${prompt}`;
@@ -68,7 +68,7 @@ test("a batch of 500 notes, cut off by a reload and resumed, writes each result 
 
   await siyuan.reload();
   broken = false;
-  midway.open();
+  midway.release();
   const before = model.requests.length;
   await page.getByText("a batch is unfinished").click();
   await dialog.getByRole("button", { name: "Resume" }).click();

@@ -23,11 +23,15 @@ test("selected text reaches the skill as Markdown, and nothing beside it", async
 });
 
 test("selected blocks, lists, tables and code reach the skill whole", async ({ siyuan, runner }) => {
-  const note = await siyuan.openNote(`# Title\n\n- [ ] open\n  1. nested\n- [X] done\n\n\`\`\`py\nif a < b:\n    pass\n\`\`\`\n\n${TABLE}\n\nrest`);
+  const note = await siyuan.openNote(
+    `# Title\n\n- [ ] open\n  1. nested\n- [X] done\n\n\`\`\`py\nif a < b:\n    pass\n\`\`\`\n\n${TABLE}\n\nrest`,
+  );
   await note.selectBlocks("Title", 4);
   await runner.start("only-show", "x");
   const [text, table] = runner.input().split("\n\n|");
-  expect(text.replace(/\n+/g, "\n")).toBe("# Title\n- [ ] open\n  1. nested\n- [X] done\n```py\nif a < b:\n    pass\n```");
+  expect(text.replace(/\n+/g, "\n")).toBe(
+    "# Title\n- [ ] open\n  1. nested\n- [X] done\n```py\nif a < b:\n    pass\n```",
+  );
   expect(squeezed(`|${table}`)).toBe(squeezed(TABLE));
   await runner.closeCards();
 });
@@ -46,7 +50,10 @@ test("cells that are dragged over are sent as a table, and replaced one for one"
   expect(squeezed(await note.saved())).toBe("|a|b|c|\n||||\n|d|E|F|\n|g|H|**I**|");
 });
 
-test("with no selection the input is the block, or on an empty line the text back to the heading", async ({ siyuan, runner }) => {
+test("with no selection the input is the block, or on an empty line the text back to the heading", async ({
+  siyuan,
+  runner,
+}) => {
   const note = await siyuan.openNote("earlier\n\n## Meeting\n\nfirst *point*\n\n- a\n- b\n\nlast\n\n## Next\n\nlater");
   await note.caretAfter("first");
   await runner.start("only-show", "x");

@@ -144,7 +144,9 @@ test.describe("with SiYuan's provider", () => {
     await dialog.getByLabel("New alias", { exact: true }).fill("team");
     await dialog.getByLabel("Model for the new alias").selectOption(JSON.stringify(ourModel));
     await button("Add").click();
-    await expect.poll(() => stored(siyuan)).toMatchObject({ aliases: { team: ourModel }, contextTokens: { [id]: { [MODEL_NAME]: 8000 } } });
+    await expect
+      .poll(() => stored(siyuan))
+      .toMatchObject({ aliases: { team: ourModel }, contextTokens: { [id]: { [MODEL_NAME]: 8000 } } });
 
     await page.keyboard.press("Escape");
     other.reply("From the alias");
@@ -154,17 +156,29 @@ test.describe("with SiYuan's provider", () => {
       dialog = await openSettings(page);
       await dialog.getByLabel("Default model").selectOption(JSON.stringify(ourModel));
       await expect.poll(() => stored(siyuan).default).toEqual(ourModel);
-      other.reply("Hello", { toolCalls: [{ name: "get_room_number", arguments: {} }] }, "7319", '{"town_name":"Paris"}');
+      other.reply(
+        "Hello",
+        { toolCalls: [{ name: "get_room_number", arguments: {} }] },
+        "7319",
+        '{"town_name":"Paris"}',
+      );
       await button("Run the check").click();
       await expect(dialog.locator('[data-check="skills"]')).toContainText("Your skills: 1.");
-      const statuses = await dialog.locator("[data-check]").evaluateAll((rows) => rows.map((row) => row.dataset.status));
+      const statuses = await dialog
+        .locator("[data-check]")
+        .evaluateAll((rows) => rows.map((row) => row.dataset.status));
       expect(statuses).toEqual(["passed", "passed", "limited", "passed", "passed", "passed"]);
       await expect(dialog.locator('[data-check="model"]')).toContainText("8000 tokens");
     });
 
     await test.step("local only leaves out a provider on another machine", async () => {
       await page.evaluate(() => {
-        window.siyuan.config.ai.providers.push({ id: "far", displayName: "Far", enabled: true, baseURL: "https://far.invalid" });
+        window.siyuan.config.ai.providers.push({
+          id: "far",
+          displayName: "Far",
+          enabled: true,
+          baseURL: "https://far.invalid",
+        });
       });
       await dialog.getByLabel("Local models only").check();
       await expect(dialog.getByRole("listitem", { name: "Far" })).toContainText("not used: not local");
@@ -206,12 +220,17 @@ test("with no provider, the first run finds a local server or takes a URL, by ke
   await page.keyboard.type(OWN_KEY);
   await page.keyboard.press("Enter");
   await expect(ui.card).toContainText("From the URL");
-  expect(model.requests.map(({ headers }) => headers.authorization)).toEqual([`Bearer ${OWN_KEY}`, `Bearer ${OWN_KEY}`]);
+  expect(model.requests.map(({ headers }) => headers.authorization)).toEqual([
+    `Bearer ${OWN_KEY}`,
+    `Bearer ${OWN_KEY}`,
+  ]);
 });
 
 /** All that the files below a folder of the workspace hold. */
 function textUnder({ kernel }: SiYuan, folder: string) {
-  const paths = readdirSync(join(kernel.workspace, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name));
+  const paths = readdirSync(join(kernel.workspace, folder), { recursive: true, encoding: "utf8" }).map((name) =>
+    join(folder, name),
+  );
   const files = paths.filter((path) => statSync(join(kernel.workspace, path), { throwIfNoEntry: false })?.isFile());
   return files.map((path) => kernel.readFile(path)).join("\n");
 }

@@ -3,7 +3,10 @@ import { expect, gate, runnerOf, test } from "./harness";
 
 const ANSWER = "## Result\n\n- one\n- two\n\nend";
 
-test("an answer follows a text block or two blocks, fills an empty one, and is one undo", async ({ siyuan, runner }) => {
+test("an answer follows a text block or two blocks, fills an empty one, and is one undo", async ({
+  siyuan,
+  runner,
+}) => {
   const note = await siyuan.openNote("first\n\nsecond\n\nthird");
   await note.caretAfter("fir");
   await runner.run("at-cursor", ANSWER);
@@ -26,7 +29,11 @@ test("an answer follows a text block or two blocks, fills an empty one, and is o
   await expect(empty.editor.locator("[data-node-id]")).toHaveCount(1);
 });
 
-test("an answer takes the place of the typed command, and typing goes on after it", async ({ siyuan, page, runner }) => {
+test("an answer takes the place of the typed command, and typing goes on after it", async ({
+  siyuan,
+  page,
+  runner,
+}) => {
   const note = await siyuan.openNote("notes\n\nbelow");
   await note.newLineAfter("notes");
   await runner.run("at-cursor", ANSWER, "typed");
@@ -53,7 +60,11 @@ test("the slash menu's text is removed, and the rest of its line stays", async (
   await runner.finished();
 });
 
-test("the answer lands where the run started after moving, switching tab or closing it", async ({ siyuan, page, runner }) => {
+test("the answer lands where the run started after moving, switching tab or closing it", async ({
+  siyuan,
+  page,
+  runner,
+}) => {
   const note = await siyuan.openNote("start\n\nelsewhere");
   await note.newLineAfter("start");
   let release = await runner.start("at-cursor", "moved", "typed");
@@ -88,9 +99,14 @@ test("the answer lands where the run started after moving, switching tab or clos
   await note.expectMarkdown("start\n\nmoved\n\nswitched\n\n/at-cursor \n\nelsewhere typed");
 });
 
-test("the answer goes after a selected list, and inside the item that holds the caret", async ({ siyuan, page, runner }) => {
+test("the answer goes after a selected list, and inside the item that holds the caret", async ({
+  siyuan,
+  page,
+  runner,
+}) => {
   const note = await siyuan.openNote("- apple\n- pear\n- plum\n\nend");
-  const top = () => note.editor.locator("> [data-node-id]").evaluateAll((blocks) => blocks.map((block) => block.classList[0]));
+  const top = () =>
+    note.editor.locator("> [data-node-id]").evaluateAll((blocks) => blocks.map((block) => block.classList[0]));
   await note.select("apple", { to: "pear" });
   await runner.run("at-cursor", "## After");
   await note.expectMarkdown("- apple\n- pear\n- plum\n\n## After\n\nend");
@@ -144,7 +160,9 @@ test("remember sets an attribute of the note, also once it is closed", async ({ 
   const release = await runner.start("at-cursor", "张三 6月12日");
   await note.close();
   release();
-  await expect.poll(() => siyuan.call("attr/getBlockAttrs", { id: note.id })).toMatchObject({ "custom-last-answer": "张三 6月12日" });
+  await expect
+    .poll(() => siyuan.call("attr/getBlockAttrs", { id: note.id }))
+    .toMatchObject({ "custom-last-answer": "张三 6月12日" });
   await runner.finished();
 });
 
@@ -172,12 +190,21 @@ test("a deleted anchor or a read-only note keeps the answer for copying", async 
   expect(await runner.expectRefusal("was deleted")).toBe("homeless");
 });
 
-test("an empty, cut-off or failed answer is not inserted, and the command stays", async ({ siyuan, page, model, runner }) => {
+test("an empty, cut-off or failed answer is not inserted, and the command stays", async ({
+  siyuan,
+  page,
+  model,
+  runner,
+}) => {
   const note = await siyuan.openNote("notes");
   await note.newLineAfter("notes");
   (await runner.start("at-cursor", { text: "half", finish: "length" }, "typed"))();
   await runner.expectPhase("failed");
-  for (const reply of [{ text: " " }, { text: "half", finish: null }, { status: 401, body: { error: { message: "bad key" } } }]) {
+  for (const reply of [
+    { text: " " },
+    { text: "half", finish: null },
+    { status: 401, body: { error: { message: "bad key" } } },
+  ]) {
     await runner.closeCards();
     model.reply(reply);
     await page.keyboard.press("Enter");
@@ -202,7 +229,10 @@ test("a command that is edited during its run stays, with the answer below", asy
 test("a long answer is one super block, and one undo", async ({ siyuan, runner }) => {
   const lines = (count: number) => Array.from({ length: count }, (_, i) => `line ${i}`).join("\n\n");
   const note = await siyuan.openNote("start");
-  for (const [count, top] of [[40, 41], [2000, 2]]) {
+  for (const [count, top] of [
+    [40, 41],
+    [2000, 2],
+  ]) {
     await note.caretAfter("start");
     await runner.run("at-cursor", lines(count));
     await expect(note.editor.locator("> [data-node-id]")).toHaveCount(top);

@@ -14,7 +14,14 @@ test("a write waits for consent, can be undone, and a remembered grant can be re
   const note = await siyuan.openNote("one two");
   const runLogger = async () => {
     await ui.closeCards();
-    model.reply({ toolCalls: [{ name: "append_block", arguments: { parentID: log.id, dataType: "markdown", data: "added line" } }] }, "Done");
+    model.reply(
+      {
+        toolCalls: [
+          { name: "append_block", arguments: { parentID: log.id, dataType: "markdown", data: "added line" } },
+        ],
+      },
+      "Done",
+    );
     await note.select("two");
     await ui.pick("logger");
   };

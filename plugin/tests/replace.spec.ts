@@ -55,9 +55,21 @@ const SELECTIONS = {
   "by several blocks": ["one two three", "two", "two", "A\n\n- B\n\nC", "one A\n\n- B\n\nC three"],
   "by forty blocks": ["one two", "two", "two", many, `one ${many}`],
   "over paragraphs": ["one two\n\nmid\n\nthree four", "two", "three", "A\n\nB", "one A\n\nB four"],
-  "over some items": ["1. one\n2. two\n3. three\n4. four", "two", "three", "1. A\n2. B\n3. C", "1. one\n2. A\n3. B\n4. C\n5. four"],
+  "over some items": [
+    "1. one\n2. two\n3. three\n4. four",
+    "two",
+    "three",
+    "1. A\n2. B\n3. C",
+    "1. one\n2. A\n3. B\n4. C\n5. four",
+  ],
   "over items, by a paragraph": ["- one\n- two\n- three", "one", "two", "A", "- A\n- three"],
-  "in code": ["```js\nlet a = 1;\nlet b = 2;\n```", "a = 1", "a = 1", "```js\nc = a < 3\n```", "```js\nlet c = a < 3;\nlet b = 2;\n```"],
+  "in code": [
+    "```js\nlet a = 1;\nlet b = 2;\n```",
+    "a = 1",
+    "a = 1",
+    "```js\nc = a < 3\n```",
+    "```js\nlet c = a < 3;\nlet b = 2;\n```",
+  ],
   "in a cell": ["| h |\n| - |\n| one two |", "two", "two", "A\n\nB", "| h |\n| - |\n| one A<br />B |"],
 };
 
@@ -74,7 +86,12 @@ for (const [name, [before, from, to, answer, after]] of Object.entries(SELECTION
   });
 }
 
-test("IDs, attributes, images, references, memos and embeds survive a replace", async ({ siyuan, page, model, runner }) => {
+test("IDs, attributes, images, references, memos and embeds survive a replace", async ({
+  siyuan,
+  page,
+  model,
+  runner,
+}) => {
   await page.route("https://example.com/**", (route) => route.abort());
   const target = await siyuan.createNote("target");
   const note = await siyuan.openNote(
@@ -86,7 +103,14 @@ test("IDs, attributes, images, references, memos and embeds survive a replace", 
       "{{{col\nteh left\n\nright\n\n}}}",
     ].join("\n"),
   );
-  const stable = async () => (await note.kramdown()).replace(/\{: [^}]*\}/g, (list) => list.match(/[\w-]+="[^"]*"/g).filter((pair) => !pair.startsWith("updated")).sort().join());
+  const stable = async () =>
+    (await note.kramdown()).replace(/\{: [^}]*\}/g, (list) =>
+      list
+        .match(/[\w-]+="[^"]*"/g)
+        .filter((pair) => !pair.startsWith("updated"))
+        .sort()
+        .join(),
+    );
   const before = await stable();
   expect(before).toMatch(/width: 40px.*why.*color: red.*custom-owner.*custom-item.*select \*.*\{\{\{col/s);
   await note.selectBlocks("teh", 4);
@@ -99,7 +123,10 @@ test("IDs, attributes, images, references, memos and embeds survive a replace", 
   await expect.poll(stable).toBe(before);
 });
 
-test("blocks that are reordered keep their IDs, and merged ones pass on their attributes", async ({ siyuan, runner }) => {
+test("blocks that are reordered keep their IDs, and merged ones pass on their attributes", async ({
+  siyuan,
+  runner,
+}) => {
   const note = await siyuan.openNote('pear\n\nplum\n{: memo="ripe"}\n\napple');
   const ids = () => Promise.all(["apple", "pear", "plum"].map((text) => note.blockId(text)));
   const before = await ids();
@@ -126,7 +153,8 @@ test("a typed command replaces the text above it, or the whole note", async ({ s
 });
 
 test("a template that renders empty never erases the selection", async ({ siyuan, page, runner }) => {
-  const output = '<!-- output -->\n{"type":"json","schema":{"a":{"type":"string"}}}\n<!-- template -->\n{% if false %}x{% endif %}\n';
+  const output =
+    '<!-- output -->\n{"type":"json","schema":{"a":{"type":"string"}}}\n<!-- template -->\n{% if false %}x{% endif %}\n';
   siyuan.writeSkill("in-place.md", skillFile("insert: replace") + output);
   const note = await siyuan.openNote("precious");
   await note.select("precious");
@@ -136,7 +164,12 @@ test("a template that renders empty never erases the selection", async ({ siyuan
   await page.keyboard.press("Escape");
 });
 
-test("a second answer takes the place of the first, unless that was edited", async ({ siyuan, page, model, runner }) => {
+test("a second answer takes the place of the first, unless that was edited", async ({
+  siyuan,
+  page,
+  model,
+  runner,
+}) => {
   const note = await siyuan.openNote("notes");
   await note.newLineAfter("notes");
   (await runner.start("at-cursor", "one\n\ntwo", "typed"))();

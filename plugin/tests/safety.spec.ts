@@ -14,7 +14,10 @@ function vectors(url: string, id: string) {
   return [
     fence("echarts", `{title:{text:(${RUN})}}`),
     fence("echarts", `{"graphic":[{"type":"image","style":{"image":"${url}/chart"}}]}`),
-    fence("echarts", `{"series":[{"type":"graph","data":[{"x":1,"y":1,"symbol":"image:\\u002f\\u002f${url}/symbol"}]}]}`),
+    fence(
+      "echarts",
+      `{"series":[{"type":"graph","data":[{"x":1,"y":1,"symbol":"image:\\u002f\\u002f${url}/symbol"}]}]}`,
+    ),
     fence("echarts", `{"a":"&quot;+(${RUN})+&quot;"}`),
     fence("echarts<b>", `(${RUN})`),
     fence("abc", `%%params {a:(${RUN})}\nX:1\nK:C\nC`),
@@ -79,9 +82,13 @@ async function expectInert(page: Page, note: Note, id: string) {
     [...editor.querySelectorAll("*")]
       .filter(
         (element) =>
-          element.matches("iframe, video, audio, script, protyle-html, [data-type=NodeBlockQueryEmbed], img:not([src='assets/a.png'])") ||
+          element.matches(
+            "iframe, video, audio, script, protyle-html, [data-type=NodeBlockQueryEmbed], img:not([src='assets/a.png'])",
+          ) ||
           element.matches("div.render-node:not([data-subtype=math], [data-subtype=mermaid], [data-subtype=echarts])") ||
-          [...element.attributes].some(({ name, value }) => name.startsWith("on") || (/href$/.test(name) && /^javascript/.test(value))),
+          [...element.attributes].some(
+            ({ name, value }) => name.startsWith("on") || (/href$/.test(name) && /^javascript/.test(value)),
+          ),
       )
       .map((element) => element.outerHTML),
   );
@@ -104,7 +111,9 @@ test("nothing that a model writes runs or loads, in the preview or in the note",
   await note.caretAfter("original");
   const release = await runner.start("at-cursor", [...vectors(url, id), ...HARMLESS].join("\n\n"));
   await expect(runner.card).toContainText("开始");
-  await expect(runner.card.locator(".copilot-answer").locator("img, iframe, video, audio, script, [href], [src], [onmouseover]")).toHaveCount(0);
+  await expect(
+    runner.card.locator(".copilot-answer").locator("img, iframe, video, audio, script, [href], [src], [onmouseover]"),
+  ).toHaveCount(0);
   release();
   await runner.finished();
   await expectInertAfterReopening(siyuan, note, id);

@@ -55,6 +55,8 @@ async function load<Props>(base: string, name: string, beside: HTMLElement): Pro
     const [bundle] = await Promise.all([import(assetURL(base, `${name}.js`)), styled]);
     return bundle.default;
   } catch {
-    throw new Error(t(`${name}.js or its styles did not load. Reload the window.`, `${name}.js 或其样式加载失败，请重新加载窗口。`));
+    throw new Error(
+      t(`${name}.js or its styles did not load. Reload the window.`, `${name}.js 或其样式加载失败，请重新加载窗口。`),
+    );
   }
 }

@@ -9,8 +9,8 @@ export { expect } from "@playwright/test";
 export { gate } from "../../../web/tests/model";
 export { type Kernel, pluginFolder } from "./kernel";
 export type { Note } from "./note";
-export { runnerOf };
 export type { SiYuan };
+export { runnerOf };
 
 export const API_KEY = "sk-scripted-0123456789";
 

@@ -1,4 +1,3 @@
-import { h } from "preact";
 import { fetchSyncPost, type Plugin } from "siyuan";
 import { t } from "../../web/i18n";
 import { ICON } from "../entry/html";
@@ -17,7 +16,11 @@ export function addBatches(plugin: Plugin, launcher: Launcher, signal: AbortSign
     launcher.raise();
     void app.library.refresh();
     void batches.load();
-    void app.dialogs.open({ kind: "batch", title, content: () => h(BatchView, { app, batches, folder }) });
+    void app.dialogs.open({
+      kind: "batch",
+      title,
+      content: () => <BatchView app={app} batches={batches} folder={folder} />,
+    });
   };
   plugin.addCommand({ langKey: "runBatch", langText: title, hotkey: "", callback: () => open() });
   plugin.eventBus.on("open-menu-doctree", ({ detail: { menu, elements, type } }) => {
