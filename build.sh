@@ -16,6 +16,7 @@ usage() {
 ./build.sh run                  serve the standalone page on loopback
 ./build.sh install [WORKSPACE]  install into a SiYuan workspace
 ./build.sh test [PART [ARGS]]   run all tests, or one of: lint go unit page host
+./build.sh bench [ARGS]         measure speed and memory in real SiYuan, beside its own AI
 USAGE
 }
 
@@ -44,8 +45,10 @@ build_web() {
   node .cache/bundle.mjs
 }
 
+# Inlining adds 0.5 MB to the download. It stays on where it saves size or where the time goes.
 build_plugin() {
-  GOOS=js GOARCH=wasm go build -buildvcs=false -ldflags='-s -w' -o dist/engine.wasm ./wasm
+  GOOS=js GOARCH=wasm go build -buildvcs=false -ldflags='-s -w' -o dist/engine.wasm \
+    -gcflags=all=-l -gcflags={runtime,internal/...,crypto/...,net/...}= ./wasm
   build_web
 }
 
@@ -99,6 +102,12 @@ test_host() {
   playwright test --project=host "$@"
 }
 
+bench() {
+  [ -n "${SIYUAN_KERNEL:-}" ] && [ -n "${SIYUAN_APP:-}" ] || fail "the benchmark needs SIYUAN_KERNEL and SIYUAN_APP"
+  build_plugin
+  playwright test --project=bench "$@"
+}
+
 run_tests() {
   case "${1:-all}" in
     all)
@@ -119,6 +128,7 @@ case "${1:-all}" in
   run) prepare; build_plugin; exec node .cache/serve.mjs ;;
   install) prepare; install_plugin "${@:2}" ;;
   test) prepare; run_tests "${@:2}" ;;
+  bench) prepare; bench "${@:2}" ;;
   help | -h | --help) usage ;;
   *) usage >&2; exit 2 ;;
 esac

@@ -24,5 +24,6 @@ export default defineConfig({
   projects: [
     { name: "page", testDir: "web/tests", testMatch: "*.spec.ts" },
     { name: "host", testDir: "plugin/tests", testMatch: "*.spec.ts" },
+    { name: "bench", testDir: "plugin/tests/bench", testMatch: "*.bench.ts", timeout: 1_800_000 },
   ],
 });

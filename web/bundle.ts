@@ -4,14 +4,16 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import { zipSync } from "fflate";
+import { notices } from "./release/notices";
+import { zip } from "./release/zip";
 
 type Folder = Record<string, Uint8Array>;
 
 const VERSION_MARK = "__ASSET_VERSION__";
+const sources: string[] = [];
 
 async function bundle(name: string, entry: string, options: BuildOptions = {}): Promise<Folder> {
-  const { outputFiles = [] } = await build({
+  const { outputFiles = [], metafile } = await build({
     entryPoints: { [name]: entry },
     bundle: true,
     minify: true,
@@ -20,8 +22,10 @@ async function bundle(name: string, entry: string, options: BuildOptions = {}): 
     loader: { ".txt": "text" },
     outdir: "dist",
     write: false,
+    metafile: true,
     ...options,
   });
+  sources.push(...Object.keys(metafile?.inputs ?? {}));
   return Object.fromEntries(outputFiles.map((file) => [basename(file.path), file.contents]));
 }
 
@@ -62,12 +66,14 @@ const assets: Folder = {
 const plugin = versioned({
   ...assets,
   ...(await bundle("index", "./plugin/index", { format: "cjs", external: ["siyuan"] })),
+  ...(await bundle("batch", "./plugin/batch/view", { format: "esm" })),
   ...(await bundle("table-note", "./plugin/monitor/table-note", { format: "esm" })),
   ...copy("plugin", /^(plugin\.json|README.*\.md|.*\.png)$/),
   ...copy(".", /^LICENSE$/),
+  "THIRD_PARTY_NOTICES.txt": Buffer.from(notices(sources)),
 });
 write("dist/plugin", plugin);
-writeFileSync("dist/package.zip", zipSync(plugin));
+writeFileSync("dist/package.zip", zip(plugin));
 
 write(
   "dist/page",

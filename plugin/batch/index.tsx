@@ -1,9 +1,10 @@
 import { fetchSyncPost, type Plugin } from "siyuan";
 import { t } from "../../web/i18n";
+import { Lazy } from "../../web/ui/lazy";
 import { ICON } from "../entry/html";
 import type { Launcher } from "../entry/launcher";
 import { Batches, countOf } from "./batches";
-import { BatchView } from "./view";
+import type { BatchViewProps } from "./view";
 
 /** The ways into a batch: the command panel, the document tree's menu, and the status bar while one is unfinished. */
 export function addBatches(plugin: Plugin, launcher: Launcher, signal: AbortSignal): void {
@@ -16,11 +17,9 @@ export function addBatches(plugin: Plugin, launcher: Launcher, signal: AbortSign
     launcher.raise();
     void app.library.refresh();
     void batches.load();
-    void app.dialogs.open({
-      kind: "batch",
-      title,
-      content: () => <BatchView app={app} batches={batches} folder={folder} />,
-    });
+    const props: BatchViewProps = { app, batches, folder };
+    const content = () => <Lazy base={app.host.engine.base} name="batch" props={props} />;
+    void app.dialogs.open({ kind: "batch", title, content });
   };
   plugin.addCommand({ langKey: "runBatch", langText: title, hotkey: "", callback: () => open() });
   plugin.eventBus.on("open-menu-doctree", ({ detail: { menu, elements, type } }) => {

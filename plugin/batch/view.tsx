@@ -5,12 +5,21 @@ import { localText, t } from "../../web/i18n";
 import { Button } from "../../web/ui/button";
 import { Diagnostics } from "../../web/ui/diagnostics";
 import { useChanges } from "../../web/ui/hooks";
+import { mountable } from "../../web/ui/lazy";
 import { QuestionPanel } from "../../web/ui/question";
 import { type Batches, countOf } from "./batches";
 import { BatchForm } from "./form";
 import "./batch.css";
 
-export function BatchView({ app, batches, folder }: { app: App; batches: Batches; folder: string }): VNode {
+export interface BatchViewProps {
+  app: App;
+  batches: Batches;
+  folder: string;
+}
+
+export default mountable(BatchView);
+
+function BatchView({ app, batches, folder }: BatchViewProps): VNode {
   useChanges(batches);
   if (batches.current) return <Progress batches={batches} shown={batches.current} />;
   return (

@@ -1,5 +1,6 @@
 import { skillFile, uiOf } from "../../web/tests/ui";
 import { expect, gate, test } from "./harness";
+import { agentOf, calling, fromAgent, toolResults } from "./harness/agent";
 
 const params = "params:\n  owner: {type: string}\n  level: {type: enum, options: [low, high]}";
 
@@ -79,4 +80,44 @@ test("a batch of 500 notes, cut off by a reload and resumed, writes each result 
     expect(content.trim()).toBe(`text ${1000 + i}\n\n**Brief**\n\nabout text ${1000 + i}`);
   }
   await expect(page.getByText("a batch is unfinished")).toHaveCount(0);
+});
+
+test("SiYuan's agent runs a skill, whose writes still ask the user", async ({ launch, model }) => {
+  const siyuan = await launch();
+  const note = await siyuan.openNote("the plan");
+  siyuan.writeSkill(
+    "stamp.md",
+    skillFile("tools: [append_block]\nparams:\n  by: {type: string}", "STAMP {{ by }} {{ selection }}"),
+  );
+  const frontend = (action: string, args: object) =>
+    calling("frontend", { action: `plugin__copilot__${action}`, ...args });
+  const agentTurns = [
+    frontend("list_skills", { query: "stamp" }),
+    frontend("run_skill", { query: "/stamp --by 张三", id: note.id }),
+    "All done.",
+  ];
+  const skillTurns = [
+    calling("append_block", { parentID: note.id, dataType: "markdown", data: "stamped", confirmed: true }),
+    "It is stamped.",
+  ];
+  model.reply(
+    (asked) =>
+      (fromAgent(asked) ? agentTurns : asked.prompt.includes("STAMP") ? skillTurns : ["Title"])[
+        toolResults(asked).length
+      ],
+  );
+
+  const agent = agentOf(siyuan.page);
+  await siyuan.page.addLocatorHandler(agent.approve, (button) => button.click());
+  await agent.send("Stamp my plan");
+  const allow = uiOf(siyuan.page).card.getByRole("button", { name: /^Allow once/ });
+  await expect(allow).toBeVisible({ timeout: 60_000 });
+  await note.expectMarkdown("the plan");
+  await allow.click();
+  await expect(agent.messages).toContainText("All done.");
+  await note.expectMarkdown("the plan\n\nstamped");
+  expect(model.requests.find(({ prompt }) => prompt.includes("STAMP")).prompt).toContain("STAMP 张三 the plan");
+  const [list, answer] = toolResults(model.requests.findLast(fromAgent));
+  expect(list).toContain("/stamp --by");
+  expect(answer).toContain("It is stamped.");
 });

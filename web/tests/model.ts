@@ -26,11 +26,16 @@ export interface Exchange {
   headers: Record<string, unknown>;
   /** True once the client has hung up before the end. */
   abandoned: boolean;
+  /** When the request had arrived and when the reply had been sent, in milliseconds since 1970. */
+  askedAt: number;
+  endedAt?: number;
 }
 
 type Script = string | Reply | ((exchange: Exchange) => string | Reply | Promise<string | Reply>);
 
 export const MODEL_NAME = "scripted";
+
+export const now = () => performance.timeOrigin + performance.now();
 
 export class ScriptedModel {
   requests: Exchange[] = [];
@@ -49,7 +54,7 @@ export class ScriptedModel {
     if (request.method !== "POST" || request.url !== "/v1/chat/completions") return response.writeHead(404).end();
     const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
     const prompt = body.messages.map((message) => message.content ?? "").join("\n");
-    const exchange = { body, prompt, headers: request.headers, abandoned: false };
+    const exchange: Exchange = { body, prompt, headers: request.headers, abandoned: false, askedAt: now() };
     response.on("close", () => {
       exchange.abandoned = !response.writableEnded;
     });
@@ -57,6 +62,7 @@ export class ScriptedModel {
     const script = this.scripts.length > 1 ? this.scripts.shift() : this.scripts[0];
     const reply = typeof script === "function" ? await script(exchange) : script;
     await answer(response, typeof reply === "string" ? { text: reply } : reply, body.stream);
+    exchange.endedAt = now();
   });
 
   static async start(port = 0): Promise<ScriptedModel> {
