@@ -92,7 +92,8 @@ func (s *scanner) finishLink(length int, t target) {
 
 func (s *scanner) mayLink(address string) bool {
 	lower := strings.ToLower(address)
-	isRelative := !strings.ContainsAny(lower, `:&\%`) && !strings.Contains(lower, "..") && !startsWithAny(lower, "/~")
+	written := target{address: address}.String()
+	isRelative := !strings.ContainsAny(lower+written, `:&\%`) && !strings.Contains(lower, "..") && !startsWithAny(lower, "/~")
 	if isRelative || isAsset(address) || hasPrefix(lower, "http://", "https://", "mailto:", "tel:", "siyuan://blocks/", "#") ||
 		!strings.Contains(lower, "script") && !strings.HasPrefix(lower, "data:") && s.holds("]"+address) || strings.HasPrefix(lower, "file:") && s.holds("]"+address) {
 		return true

@@ -113,7 +113,7 @@ func hostile(random *rand.Rand) string {
 	return out.String()
 }
 
-func TestLuteMakesEachPayloadLiveUnlessFiltered(t *testing.T) {
+func TestHostLuteMakesEachPayloadLiveUnlessFiltered(t *testing.T) {
 	texts := slices.Clone(payloads)
 	for _, payload := range payloads {
 		safe, _ := Safe(payload, "")
@@ -130,7 +130,7 @@ func TestLuteMakesEachPayloadLiveUnlessFiltered(t *testing.T) {
 	}
 }
 
-func TestLuteFindsNothingLiveInFilteredText(t *testing.T) {
+func TestHostLuteFindsNothingLiveInFilteredText(t *testing.T) {
 	random := rand.New(rand.NewPCG(*luteSeed, 0))
 	sources, filtered := make([]string, *luteCases), make([]string, *luteCases)
 	for i := range sources {

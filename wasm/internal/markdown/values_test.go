@@ -37,7 +37,7 @@ func shown(dom string) string {
 	return strings.Join(strings.Fields(strings.NewReplacer("\u200b", "", "‸", "").Replace(text)), "")
 }
 
-func TestLuteShowsAnEscapedValueAsItIs(t *testing.T) {
+func TestHostLuteShowsAnEscapedValueAsItIs(t *testing.T) {
 	random := rand.New(rand.NewPCG(*luteSeed, 1))
 	var values, texts []string
 	for range *luteCases / 5 {

@@ -1,0 +1,87 @@
+import { renameSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { skillFile, uiOf } from "../../web/tests/ui";
+import { expect, pluginFolder, test } from "./harness";
+
+const saying = (prompt: string) => skillFile("input: none\ninsert: preview", prompt);
+
+test("adding, editing, renaming and deleting a skill take effect without a restart", async ({
+  siyuan,
+  page,
+  model,
+}) => {
+  const ui = uiOf(page);
+  const onDisk = (name: string) => join(siyuan.kernel.workspace, pluginFolder, "agents", name);
+  const commands = () =>
+    page.evaluate(() =>
+      window.siyuan.ws.app.plugins.flatMap(({ protyleSlash }) => protyleSlash.map(({ id }) => id)).join(" "),
+    );
+  const promptOf = async (id: string) => {
+    model.reply("ok");
+    await ui.pick(id);
+    await ui.expectPhase("review");
+    await ui.closeCards();
+    return model.requests[0].prompt;
+  };
+
+  // Both edits have one length and one time stamp, as two within a second would.
+  const second = new Date();
+  for (const word of ["alpha", "omega"]) {
+    siyuan.writeSkill("zebra.md", skillFile(`name: ${word}\ninput: none\ninsert: preview`, `Say ${word}.`));
+    utimesSync(onDisk("zebra.md"), second, second);
+    expect(await promptOf("zebra")).toContain(`Say ${word}.`);
+  }
+
+  siyuan.writeSkill("yak.md", "");
+  renameSync(onDisk("zebra.md"), onDisk("yak.md"));
+  await expect.poll(commands, "the slash menu follows with no gesture").toContain("yak");
+  expect(await commands()).not.toContain("zebra");
+  expect(await promptOf("yak")).toContain("Say omega.");
+
+  siyuan.kernel.remove(`${pluginFolder}/agents/yak.md`);
+  await expect.poll(commands).not.toContain("yak");
+});
+
+test("a broken skill stays in the picker with its error, and the others work", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("cracked.md", saying("{% if %}<img src=x>"));
+  siyuan.writeSkill("sound.md", saying("Say hello."));
+  await page.keyboard.press("Control+Shift+P");
+  await ui.search.fill("cracked");
+  const error = ui.picker.locator(".copilot-diagnostic--error");
+  await expect(error).toContainText("cracked.md:8");
+  await expect(error).toContainText("{% if %}<img src=x>");
+  await expect(ui.picker.getByRole("button", { name: "Run" })).toBeDisabled();
+  await page.keyboard.press("Escape");
+
+  await ui.pick("sound");
+  await ui.expectPhase("review");
+  expect(model.requests).toHaveLength(1);
+  await ui.closeCards();
+});
+
+test("bombs are refused by the name of their limit, and reach no model", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  const aliases = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`);
+  const loops = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}x";
+  const atRun = { loops: [loops, "prompt.too-slow"], string: ['{{ "x" * 2000000000 }}', "prompt.too-large"] };
+  const atLoad = {
+    aliases: [skillFile(["a0: &a0 lol", ...aliases].join("\n")), "skill.frontmatter-too-large"],
+    size: [saying("x".repeat(2 << 20)), "skill.too-large"],
+  };
+  for (const [id, [prompt]] of Object.entries(atRun)) siyuan.writeSkill(`bomb-${id}.md`, saying(prompt));
+  for (const [id, [file]] of Object.entries(atLoad)) siyuan.writeSkill(`bomb-${id}.md`, file);
+
+  for (const [id, [, code]] of Object.entries(atRun)) {
+    await ui.pick(`bomb-${id}`);
+    await expect(ui.card.locator(`[data-code="${code}"]`)).toContainText("limit");
+    await ui.closeCards();
+  }
+  await page.keyboard.press("Control+Shift+P");
+  for (const [id, [, code]] of Object.entries(atLoad)) {
+    await ui.search.fill(`bomb-${id}`);
+    await expect(ui.picker.locator(`[data-code="${code}"]`)).toContainText("limit");
+  }
+  await page.keyboard.press("Escape");
+  expect(model.requests).toEqual([]);
+});
