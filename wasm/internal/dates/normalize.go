@@ -9,7 +9,7 @@ import (
 
 // Weekdays become ①-⑦ before numerals are read, so that 周五三点 is not 周53点.
 var synonyms = sync.OnceValue(func() *strings.Replacer {
-	pairs := []string{"周天", "周⑦"}
+	pairs := []string{"周周末", "周末"}
 	for _, week := range []string{"周", "週", "星期", "礼拜", "禮拜"} {
 		for i, name := range []rune("一二三四五六日") {
 			pairs = append(pairs, week+string(name), "周"+string('①'+rune(i)))
@@ -17,7 +17,7 @@ var synonyms = sync.OnceValue(func() *strings.Replacer {
 		pairs = append(pairs, week+"天", "周⑦", week, "周")
 	}
 	return strings.NewReplacer(append(pairs, "號", "号", "後", "后", "個", "个", "內", "内", "兩", "两", "這", "这",
-		"廿", "二十", "卅", "三十", "月份", "月", "年度", "年", "a.m.", "am", "p.m.", "pm")...)
+		"廿", "二十", "卅", "三十", "月份", "月", "年度", "年", "年年", "年", "月月", "月", "a.m.", "am", "p.m.", "pm")...)
 })
 
 var spelling = sync.OnceValue(func() (p struct{ numeral, spaceByHan *regexp.Regexp }) {

@@ -52,7 +52,7 @@ var rules = sync.OnceValue(func() []rule {
 	add(reorder(yearMonthDay, 3, 2, 1), ordinal+`[ -]?(?:of )?`+monthName+`(?:[ -](\d{4}))?`)
 	add(yearLast, `(\d\d?)[-/.](\d\d?)[-/.](\d{4})`)
 	add(dayOfMonth, chineseShift+`月(\d\d?)[日号]`, `()(\d\d?)(?:日|号|st|nd|rd|th)`)
-	add(weekday, `(?:`+chineseShift+`)?(?:周的?)?(周[①-⑦])`, `(?:(next) |this |(?:this )?coming )?(`+weekdayNames+`)`,
+	add(weekday, `(?:`+chineseShift+`)?(?:周的?)?(周[①-⑦1-7])`, `(?:(next) |this |(?:this )?coming )?(`+weekdayNames+`)`,
 		`(this|next|last) week (?:on )?(`+weekdayNames+`)`)
 	add(reorder(weekday, 2, 1), `(`+weekdayNames+`) (?:of )?(this|next|last) week`)
 	add(lastWeekday, `last (`+weekdayNames+`)`)
@@ -250,8 +250,8 @@ func monthOf(word string) time.Month {
 func weekdayIndex(day time.Time) int { return (int(day.Weekday()) + 6) % 7 }
 
 func weekdayOf(word string) int {
-	if circled, ok := strings.CutPrefix(word, "周"); ok {
-		return strings.Index("①②③④⑤⑥⑦", circled) / len("①")
+	if digit, ok := strings.CutPrefix(word, "周"); ok {
+		return max(strings.Index("①②③④⑤⑥⑦", digit)/len("①"), number(digit)-1)
 	}
 	return strings.Index("montuewedthufrisatsun", word[:3]) / 3
 }

@@ -11,7 +11,7 @@ import (
 
 var patterns = sync.OnceValue(func() (p struct{ field, lead, listItem *regexp.Regexp }) {
 	p.field = regexp.MustCompile(`\[([\pL\pN_][\pL\pN_ -]*)\]`)
-	p.lead = regexp.MustCompile("^[^\\[]*[:：]\\s*(`?(?:[-*+|>]|#+) .*)$")
+	p.lead = regexp.MustCompile("^[^\\[]*[:：]\\s*(`?(?:[-*+|>]|#+) .*)$|^[^\\[]*(?:格式[^\\[:：]+|输出格式|(?i:(?:this|output|following) format|like this))[:：]\\s*(.*)$")
 	p.listItem = regexp.MustCompile(`^(?:[-*+]|\d+[.)]) `)
 	return p
 })
@@ -31,7 +31,7 @@ func fieldLines(promptSource string) (lines []fieldLine) {
 			continue
 		}
 		// "Use this format: `- [ACTION]`" is the format with words and quoting around it.
-		line := fieldLine{text: patterns().lead.ReplaceAllString(strings.TrimSpace(text), "$1")}
+		line := fieldLine{text: patterns().lead.ReplaceAllString(strings.TrimSpace(text), "$1$2")}
 		if strings.Count(line.text, "`") == 2 && line.text[0] == '`' && strings.HasSuffix(line.text, "`") {
 			line.text = strings.Trim(line.text, "`")
 		}
@@ -120,8 +120,11 @@ func (l fieldLine) fillSegment(segment string, isRow bool, value func(name strin
 		}
 		start, end, content := span[0], span[1], value(name)
 		// Marks around nothing would show as marks.
-		for content == "" && start > at && end < len(segment) && segment[start-1] == segment[end] && strings.IndexByte("*_`~=", segment[end]) >= 0 {
-			start, end = start-1, end+1
+		for content == "" {
+			size := enclosingMark(segment[at:start], segment[end:])
+			if start, end = start-size, end+size; size == 0 {
+				break
+			}
 		}
 		out.WriteString(segment[at:start])
 		if inCode = inCode != (strings.Count(segment[at:start], "`")%2 == 1); inCode {
@@ -132,6 +135,16 @@ func (l fieldLine) fillSegment(segment string, isRow bool, value func(name strin
 		at, fields, filled = end, fields+1, filled+len(content)
 	}
 	return out.String() + segment[at:], fields > 0 && filled == 0
+}
+
+// enclosingMark returns the size of the mark that ends before and is closed by the start of after, or 0.
+func enclosingMark(before, after string) int {
+	for _, pair := range strings.Fields("** __ `` ~~ == () （） 【】") {
+		if size := len(pair) / 2; strings.HasSuffix(before, pair[:size]) && strings.HasPrefix(after, pair[size:]) {
+			return size
+		}
+	}
+	return 0
 }
 
 func (l fieldLine) tableHead() string {

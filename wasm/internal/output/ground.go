@@ -1,10 +1,13 @@
 package output
 
 import (
+	"bytes"
 	"encoding/json"
 	"index/suffixarray"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/diag"
 )
@@ -21,8 +24,9 @@ func (s *Spec) Ground(data json.RawMessage, sources ...string) (json.RawMessage,
 
 type grounder struct {
 	sources  []string
-	folded   string
-	searches int
+	folded   []byte
+	midWord  []bool // for each byte of folded
+	found    map[string]bool
 	index    *suffixarray.Index
 	emptied  int
 	problems diag.List
@@ -52,29 +56,60 @@ func (g *grounder) walk(value *node, s shape, path string, inherited bool) bool 
 // holds scans for the first few values. For many, an index keeps the time linear.
 func (g *grounder) holds(folded string) bool {
 	const mostScans = 200
-	if folded == "" {
-		return true
+	if found, seen := g.found[folded]; seen || folded == "" {
+		return found || folded == ""
 	}
-	switch g.searches++; g.searches {
-	case 1:
-		for _, source := range g.sources {
-			g.folded += fold(source) + " " // No folded value has a space, so none can span two sources.
-		}
+	switch len(g.found) {
+	case 0:
+		g.foldSources()
 	case mostScans:
-		g.index = suffixarray.New([]byte(g.folded))
+		g.index = suffixarray.New(g.folded)
 	}
+	// "Tom" is not in "tomorrow", nor "2日" in "12日".
+	isWhole := func(start int) bool { return !g.midWord[start] && !g.midWord[start+len(folded)] }
+	found := false
 	if g.index != nil {
-		return g.index.Lookup([]byte(folded), 1) != nil
+		found = slices.ContainsFunc(g.index.Lookup([]byte(folded), -1), isWhole)
 	}
-	return strings.Contains(g.folded, folded)
+	for at := 0; g.index == nil && !found; at++ {
+		skipped := bytes.Index(g.folded[at:], []byte(folded))
+		if skipped < 0 {
+			break
+		}
+		at += skipped
+		found = isWhole(at)
+	}
+	g.found[folded] = found
+	return found
+}
+
+func (g *grounder) foldSources() {
+	g.found = map[string]bool{}
+	for _, source := range g.sources {
+		previous := ' '
+		for _, r := range source {
+			if folded := foldRune(r); folded >= 0 {
+				g.midWord = append(g.midWord, sameWord(previous, narrow(r)))
+				g.midWord = append(g.midWord, make([]bool, utf8.RuneLen(folded)-1)...)
+				g.folded = utf8.AppendRune(g.folded, folded)
+			}
+			previous = narrow(r)
+		}
+		// No folded value has a space, so none can span two sources.
+		g.folded, g.midWord = append(g.folded, ' '), append(g.midWord, false)
+	}
+}
+
+func sameWord(a, b rune) bool {
+	return unicode.IsDigit(a) && unicode.IsDigit(b) || unicode.Is(unicode.Latin, a) && unicode.Is(unicode.Latin, b)
 }
 
 // fold drops what a faithful copy may change: case, width, spacing and Markdown's marks.
-func fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r = narrow(r); unicode.IsSpace(r) || r >= '\u200b' && r <= '\u200d' || r == '\ufeff' || strings.ContainsRune("*_`\\", r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, text)
+func fold(text string) string { return strings.Map(foldRune, text) }
+
+func foldRune(r rune) rune {
+	if r = narrow(r); unicode.IsSpace(r) || r >= '\u200b' && r <= '\u200d' || r == '\ufeff' || strings.ContainsRune("*_`\\", r) {
+		return -1
+	}
+	return unicode.ToLower(r)
 }

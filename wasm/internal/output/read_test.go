@@ -130,10 +130,10 @@ func TestNoBeginningOfAnAnswerPassesForAllOfIt(t *testing.T) {
 }
 
 func TestGroundingEmptiesWhatTheSourcesLack(t *testing.T) {
-	sources := []string{"张 三 和 **Sam Lee** 负责，ＱＡ 组协助。Joanna helps", "Bob"}
+	sources := []string{"张 三 和 **Sam Lee** 负责，ＱＡ 组协助。12日 Joanna helps", "Bob"}
 	for owner, kept := range map[string]bool{
 		"张三": true, "sam  lee": true, "QA组": true, "bob": true, "": true, "Joanna": true,
-		"王五": false, "Sam Li": false, "helps Bob": false, "张三、Sam Lee": false, "Ann": false, "Al": false, "Jo": false,
+		"王五": false, "Sam Li": false, "helps Bob": false, "张三、Sam Lee": false, "Ann": false, "2日": false, "SamLee": true, "Jo": false,
 	} {
 		item := `{"todos":[{"action":"not in the input","owner":%q}]}`
 		want, code := fmt.Sprintf(item, owner), ""
@@ -149,7 +149,11 @@ func TestGroundingEmptiesWhatTheSourcesLack(t *testing.T) {
 func TestGroundingReachesListsAndReferences(t *testing.T) {
 	spec := specOf(t, `{"$defs": {"name": {"type": "string", "grounded": true}},
 		"lead": {"anyOf": [{"$ref": "#/$defs/name"}, {"type": "null"}]}, "people": {"type": "array", "items": {"$ref": "#/$defs/name"}}}`)
-	got, notices := spec.Ground([]byte(`{"lead":"Zed","people":[`+strings.Repeat(`"Zed",`, 300)+`"Sam"]}`), "Sam")
+	data := []byte(`{"lead":"Zed","people":[`)
+	for i := range 299 { // enough for the search to go by an index
+		data = fmt.Appendf(data, `"Zed %d",`, i)
+	}
+	got, notices := spec.Ground(append(data, `"Tom","Sam"]}`...), "same tomorrow, Sam")
 	if string(got) != `{"lead":"","people":["Sam"]}` || !strings.HasPrefix(notices[len(notices)-1].Message, "293 more") {
 		t.Errorf("got %s, %v", got, notices)
 	}

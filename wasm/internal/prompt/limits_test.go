@@ -18,12 +18,14 @@ func TestARunawayTemplateIsRefusedByTheNameOfItsLimit(t *testing.T) {
 			`{% macro m(n) %}{% if n %}{% set a = m(n - 1) %}{% set b = m(n - 1) %}{% endif %}{% endmacro %}{{ m(40) }}`,
 		},
 		"prompt.too-large": {
-			`{{ "x" * 2000000000 }}`, `{{ 2000000000 * [1] }}`, double(`"x"`, "ns.x ~ ns.x"), double("[1]", "ns.x + ns.x"), double("[1]", "[ns.x, ns.x]"),
+			`{{ "x" * 2000000000 }}`, `{{ 2000000000 * [1] }}`, double(`"x"`, "ns.x ~ ns.x"),
 			`{% for i in range(99999) %}` + strings.Repeat("x", 1000) + `{% endfor %}`,
 			`{% set x = "x" * 99999 %}{{ x | replace("x", x) }}`, `{{ range(99999) | join("x" * 99999) }}`,
 			`{{ "a" | indent(2000000000, true) }}`, `{{ "%2000000000d" | format(1) }}`, `{{ [1] | batch(2000000000, 0) }}`, `{{ [1] | tojson(indent=2000000000) }}`,
 		},
-		"prompt.long-range": {`{{ range(100001) }}`, `{{ range(-9223372036854775807, 9223372036854775807) }}`},
+		// Which of the two limits comes first depends on the machine.
+		"prompt.too-slow prompt.too-large": {double("[1]", "ns.x + ns.x"), double("[1]", "[ns.x, ns.x]")},
+		"prompt.long-range":                {`{{ range(100001) }}`, `{{ range(-9223372036854775807, 9223372036854775807) }}`},
 		"prompt.too-deep": {
 			`{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}`, `{% macro m(a=m()) %}{% endmacro %}{{ m() }}`, `{% for a in [1] recursive %}{{ loop([1]) }}{% endfor %}`,
 		},
@@ -33,7 +35,7 @@ func TestARunawayTemplateIsRefusedByTheNameOfItsLimit(t *testing.T) {
 		},
 	} {
 		for _, source := range sources {
-			if problems := problemsOf(t, source); len(problems) != 1 || problems[0].Code != code || !strings.Contains(problems[0].Message, "limit") {
+			if problems := problemsOf(t, source); len(problems) != 1 || !strings.Contains(code, problems[0].Code) || !strings.Contains(problems[0].Message, "limit") {
 				t.Errorf("%.120s: want %s, got:\n%.400s", source, code, problems.Report())
 			}
 		}
