@@ -107,6 +107,7 @@ func (l *loader) readForeign(e entry) {
 	switch e.key {
 	case "triggers":
 		l.readTriggers(e)
+	case "description_en", "description_zh": // translate reads them
 	case "argument-hint":
 		l.Usage.En = "/" + l.ID + " " + l.sentence(e)
 	case "disable-model-invocation":
@@ -135,11 +136,14 @@ func (l *loader) readIntroduction(e entry) {
 
 // translate reads the Chinese display text.
 func (l *loader) translate() {
+	english, _ := l.Extra["description_en"].(string)
+	chinese, _ := l.Extra["description_zh"].(string)
+	l.Description.En, l.Description.Zh = strings.TrimSpace(cmp.Or(english, l.Description.En, chinese)), strings.TrimSpace(cmp.Or(chinese, l.Description.En))
 	if l.front.zh == nil {
 		return
 	}
 	fields := l.fields(entry{key: "zh", Node: l.front.zh}, names(translatedTerms)...)
-	l.Name.Zh, l.Description.Zh, l.Usage.Zh = l.text(fields["name"]), l.text(fields["description"]), l.text(fields["usage"])
+	l.Name.Zh, l.Description.Zh, l.Usage.Zh = l.text(fields["name"]), cmp.Or(l.text(fields["description"]), l.Description.Zh), l.text(fields["usage"])
 	if params, ok := fields["params"]; ok {
 		descriptions := l.fields(params, l.paramNames()...)
 		for i, param := range l.Params {

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,8 @@ import (
 var (
 	oddIndent = diag.Define(diag.Warning, "skill.indentation", "YAML is indented with plain spaces, not tabs or full-width spaces", "YAML 只能用半角空格缩进，不能用制表符或全角空格").
 			WithFix("Indent with two spaces.", "请用两个半角空格缩进。")
+	strayLine = diag.Define(diag.Warning, "skill.unindented-line", "this line has no key, so it is read as more of {key}", "此行没有键名，已作为 {key} 的后续内容").
+			WithFix("Indent it.", "请缩进此行。")
 	missingSpace = diag.Define(diag.Warning, "skill.missing-space", "a space is missing after `{text}`", "`{text}` 后面缺少半角空格").
 			WithFix("Add the space.", "请加上空格。")
 	wideColon = diag.Define(diag.Warning, "skill.full-width-colon", "the colon after {key} is full-width", "{key} 后面是全角冒号").
@@ -40,6 +43,7 @@ var (
 // repairLines mends what people type for YAML, with a warning each time. Every line stays on its line.
 func (l *loader) repairLines() {
 	lines := l.front.lines
+	l.indentStrayProse(lines)
 	l.repairIndents(lines)
 	top, topIndent := "", -1
 	for i := 0; i < len(lines); i++ {
@@ -65,6 +69,29 @@ func (l *loader) repairLines() {
 		}
 		l.repairEntry(line, parts, more)
 		i += len(more)
+	}
+}
+
+// indentStrayProse mends a description that was pasted in with its line breaks.
+func (l *loader) indentStrayProse(lines []yamlLine) {
+	key, indent := "", ""
+	for i := range lines {
+		line := &lines[i]
+		rest := trimLeft(line.text)
+		firstWord, _, _ := strings.Cut(rest, " ")
+		switch parts := keyLine().FindStringSubmatch(line.text); {
+		case rest == "" || rest[0] == '#':
+		case rest != line.text:
+			indent = cmp.Or(indent, line.text[:len(line.text)-len(strings.TrimLeft(line.text, " "))])
+		case parts != nil && parts[1] == "":
+			key, indent = parts[2], ""
+		case key == "description" && opensEntry(rest) && !strings.Contains(rest+" ", ": ") && diag.Nearest(firstWord, keyNames) == "":
+			indent = cmp.Or(indent, "  ")
+			line.text, line.keyShift = indent+rest, len(indent)
+			l.report(strayLine.New(key), line.start).FixedLine = line.text
+		default:
+			key = ""
+		}
 	}
 }
 
