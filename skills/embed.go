@@ -3,7 +3,7 @@ package skills
 
 import "embed"
 
-// Bundled leaves out siyuan/, which teaches outside agents and is no skill of the plugin's.
+// Bundled leaves out tests and recordings, and siyuan/, which teaches outside agents and is no skill of the plugin's.
 //
-//go:embed *.md
+//go:embed *.md business-analysis-report/SKILLS.md business-analysis-report/tools
 var Bundled embed.FS

@@ -35,7 +35,7 @@ func main() {
 	var e evaluation
 	flag.StringVar(&e.dir, "data", "wasm/cmd/evaluate/data", "folder of the notes and recordings")
 	flag.StringVar(&e.set, "set", "tuning", "tuning or held-out")
-	flag.StringVar(&e.model, "model", "smollm2-360m-instruct-q8_0", "the model")
+	flag.StringVar(&e.model, "model", "granite-4.0-350m-q8_0", "the model")
 	flag.BoolVar(&e.live, "live", false, "call $OPENAI_BASE_URL where there is no recording")
 	flag.BoolVar(&e.verbose, "v", false, "print each output")
 	only := flag.String("only", "", "a regular expression for the SKILL/NOTE pairs to run")

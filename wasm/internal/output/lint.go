@@ -82,8 +82,8 @@ func (s *Spec) lintKeyword(schema, keyword *node) *diag.Diagnostic {
 			return badKeyword.New(keyword.key, `["a", "b"]`)
 		}
 	case "grounded":
-		if !keyword.is(kindBoolean) {
-			return badKeyword.New(keyword.key, "true")
+		if !keyword.is(kindBoolean) && !slices.Contains([]string{asRestated, asSentence, asDeadline}, keyword.text) {
+			return badKeyword.New(keyword.key, `true, "restated", "sentence" or "deadline"`)
 		}
 		if declared := schema.get("type"); declared.is(kindString) && slices.Contains([]string{kindNumber, "integer", kindBoolean}, declared.text) {
 			return groundedType.New()

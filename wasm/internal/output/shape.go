@@ -80,7 +80,7 @@ func (s shape) collect(name string) (texts []string) {
 }
 
 func (s shape) isGrounded() bool {
-	return slices.ContainsFunc(s.schemas, func(schema *node) bool { return schema.get("grounded").isTrue() })
+	return slices.ContainsFunc(s.schemas, func(schema *node) bool { return schema.get("grounded").isTrue() }) || s.grounding() == asDeadline
 }
 
 func (s shape) properties() (names []string) {

@@ -9,6 +9,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/tools"
 )
 
 var (
@@ -34,6 +35,8 @@ const (
 type answer struct {
 	text string
 	data json.RawMessage
+	// calls are the tools that it called on the way.
+	calls []tools.Trace
 }
 
 // conversation is the one loop: ask, call tools, repeat.
@@ -45,6 +48,7 @@ type conversation struct {
 	// plain asks for text from a skill that otherwise asks for JSON.
 	plain     bool
 	toolCalls int
+	traces    []tools.Trace
 }
 
 // opening builds the first request from the variables, whose `selection` is the input.
@@ -52,18 +56,24 @@ func (j *job) opening(ctx context.Context, vars map[string]any) (chat.Request, e
 	input, _ := vars["selection"].(string)
 	system, user, err := j.skill.Messages(ctx, vars, j.bound, input, j.Now)
 	request := j.plainRequest(user)
-	if system != "" {
-		request.Messages = slices.Insert(request.Messages, 0, chat.Message{Role: "system", Content: system})
-	}
 	if j.skill.MaxToolCalls > 0 {
 		request.Tools = j.box.Schemas()
 	}
 	if spec := j.skill.Output; spec != nil {
-		appendToPrompt(request, spec.Instruction())
+		// After examples, the last turn must look like theirs.
+		if len(j.skill.Examples) > 0 {
+			system = strings.TrimSpace(system + "\n\n" + spec.Instruction())
+		} else {
+			appendToPrompt(request, spec.Instruction())
+		}
 		// A server that holds the reply to a schema leaves no way to call a tool.
 		if len(request.Tools) == 0 {
 			request.Schema = spec.Schema()
 		}
+	}
+	request.Messages = append(j.exampleTurns(), request.Messages...)
+	if system != "" {
+		request.Messages = slices.Insert(request.Messages, 0, chat.Message{Role: "system", Content: system})
 	}
 	return request, err
 }
@@ -95,11 +105,11 @@ func (c *conversation) hold(ctx context.Context) (answer, error) {
 		err = emptyAnswer.New()
 	}
 	if err != nil || spec == nil || c.plain {
-		return answer{text: text}, err
+		return answer{text: text, calls: c.traces}, err
 	}
 	data, err := spec.Read(text)
 	if err == nil {
-		return answer{text, data}, nil
+		return answer{text, data, c.traces}, nil
 	}
 	c.emit(Event{Notice: repairing.New(err)})
 	c.say(err.Error() + answerAgain)
@@ -110,7 +120,7 @@ func (c *conversation) hold(ctx context.Context) (answer, error) {
 	if data, err = spec.Read(text); err != nil {
 		return answer{}, Malformed.New(err)
 	}
-	return answer{text, data}, nil
+	return answer{text, data, c.traces}, nil
 }
 
 func (c *conversation) untilText(ctx context.Context) (string, error) {
@@ -144,6 +154,7 @@ func (c *conversation) callTools(ctx context.Context, calls []chat.ToolCall) {
 	c.toolCalls += allowed
 	c.calledTools.Store(true)
 	traces := c.box.Call(ctx, calls[:allowed])
+	c.traces = append(c.traces, traces...)
 	for i, call := range calls {
 		result := notRun
 		if i < allowed {

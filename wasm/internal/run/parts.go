@@ -207,7 +207,7 @@ func (j *job) merge(answers []answer) answer {
 	}
 	merged, notices := j.skill.Output.Merge(parts)
 	j.notify(notices...)
-	return answer{string(merged), merged}
+	return answer{text: string(merged), data: merged}
 }
 
 // combine has the model join the answers, by halves when they are too long to see at once.

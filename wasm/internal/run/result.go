@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/output"
 	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/tools"
 )
 
 var (
@@ -47,11 +49,19 @@ func (j *job) clean(reply string) string {
 func (j *job) finish(ctx context.Context, reply answer) (*Result, error) {
 	result := &Result{Reply: reply.text, Insert: j.skill.Insert}
 	vars := maps.Clone(j.vars)
+	if j.skill.Uses("toolCalls") {
+		vars["toolCalls"] = callVariables(reply.calls)
+	}
 	switch {
 	case reply.data != nil:
 		var notices diag.List
 		result.Data, notices = j.skill.Output.Ground(reply.data, j.sources()...)
 		j.notify(notices...)
+		// A refinement may ask for other words, or another language.
+		if len(j.request.Refinements) == 0 {
+			result.Data, notices = j.skill.Output.Anchor(result.Data, j.sources()...)
+			j.notify(notices...)
+		}
 		data := output.Value(result.Data)
 		vars["data"], vars["text"] = data, reply.text
 		if properties, ok := data.(map[string]any); ok {
@@ -73,6 +83,20 @@ func (j *job) finish(ctx context.Context, reply answer) (*Result, error) {
 	}
 	result.Remember, err = j.remember(ctx, vars)
 	return result, err
+}
+
+// callVariables lets a template show what a tool returned, where a model would copy it badly.
+func callVariables(traces []tools.Trace) (calls []any) {
+	for _, trace := range traces {
+		call := map[string]any{"name": trace.Name, "ok": trace.OK}
+		for key, value := range map[string][]byte{"arguments": []byte(trace.Arguments), "data": trace.Data} {
+			if json.Valid(value) {
+				call[key] = output.Value(value)
+			}
+		}
+		calls = append(calls, call)
+	}
+	return calls
 }
 
 // sources lists where a grounded value may come from.

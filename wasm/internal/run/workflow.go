@@ -53,6 +53,9 @@ func (j *job) runSteps(ctx context.Context) error {
 		}
 	}
 	j.vars["steps"] = j.stepVariables(results)
+	if len(j.skill.Steps) > 0 && blank(j.input+j.bound.Words) {
+		j.vars["inputLanguage"] = LanguageOf(string(j.stepTexts()))
+	}
 	var problems diag.List
 	for _, step := range j.skill.Steps {
 		if err := failures[step.ID]; err != nil {

@@ -34,6 +34,11 @@ func queryActions() []Action {
 	}
 }
 
+// QueryNotes is sql_query with no way to write: the kernel is always asked in its readonly mode.
+func QueryNotes() Action {
+	return Action{Name: "queryNotes", Params: Params{{Name: "sql", Kind: Text}}, Read: readSQL, Description: "Run one SQLite SELECT over the user's notes."}
+}
+
 // Hit is a block that a search found. Title and Path are its note's.
 type Hit struct {
 	ID     string `json:"id"`

@@ -67,6 +67,8 @@ func (l *loader) readField(e entry) {
 		l.MaxTokens = l.count(e)
 	case "system":
 		l.System = l.template(prompt.Compile, e)
+	case "examples":
+		l.readExamples(e)
 	case "template":
 		l.verbatim = l.choice(e, engineTerm, "") == "" && l.verbatim
 	case "params":

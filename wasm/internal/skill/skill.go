@@ -21,6 +21,7 @@ type Skill struct {
 	Temperature, TopP *float64
 	MaxTokens         *int
 	System            *prompt.Template
+	Examples          []Example
 	// Prompt is nil when the skill is verbatim or has no prompt.
 	Prompt *prompt.Template
 	// Body is the prompt's source. It is empty when the skill has no prompt.

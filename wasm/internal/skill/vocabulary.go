@@ -53,6 +53,10 @@ var (
 		term("options", "The values that are allowed", "可选值"),
 		term("description", "Shown in the form and the hint", "显示在表单和提示中"),
 	}
+	exampleTerms = []Term{
+		term("input", "A text such as the skill is given", "一段示例输入"),
+		term("answer", "What the model should answer to it", "模型对它应有的回答"),
+	}
 	stepTerms = []Term{
 		term("id", "Names the result: steps.ID.text and steps.ID.data", "结果的名字：steps.ID.text 和 steps.ID.data"),
 		term("skill", "The skill to run", "要运行的技能"),
@@ -75,6 +79,7 @@ var keyTerms = []Term{
 	term("top_p", "Nucleus sampling, from 0 to 1", "核采样，0 到 1"),
 	term("max_tokens", "The longest answer, in tokens", "回答的最大 token 数"),
 	term("system", "The system message, as a template", "系统消息模板"),
+	term("examples", "Inputs with their answers, sent as earlier turns", "示例输入及其回答，作为先前的对话发送").holding(exampleTerms...),
 	engineTerm,
 	term("params", "The skill's --flags, by name", "技能的 --参数").holding(paramTerms...),
 	inputTerm,
@@ -127,6 +132,7 @@ var laterTerms = []Term{
 	term("steps", "In a workflow: each step's text and data", "工作流中各步骤的 text 和 data"),
 	term("text", "In template and remember: the answer", "template 和 remember 中：回答的文字"),
 	term("data", "In template and remember: the JSON answer", "template 和 remember 中：JSON 回答"),
+	term("toolCalls", "In template and remember: the model's calls, each with name, arguments, ok and data", "template 和 remember 中：模型的各次工具调用，含 name、arguments、ok 和 data"),
 	term("parts", "In combine: the answer for each part", "combine 中：各段的回答"),
 }
 
@@ -165,7 +171,7 @@ var (
 	keyNames, sectionNames = names(keyTerms), names(sectionTerms)
 	inputVariables         = []string{"selection", "input", "blockContent", "document"}
 	// resultVariables exist once the model has answered, beside the properties of a JSON answer.
-	resultVariables = []string{"text", "data"}
+	resultVariables = []string{"text", "data", "toolCalls"}
 )
 
 // Variables lists what this skill's prompt may print: the common variables, its parameters and what it remembers.

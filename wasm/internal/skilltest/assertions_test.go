@@ -50,7 +50,7 @@ func TestEachAssertionAndItsNegation(t *testing.T) {
 		`trajectory:tool-used, value: [createBlock, sql_query]`: false,
 	} {
 		text := fmt.Sprintf("- assert:\n  - {type: %s}\n  - {type: not-%[1]s}", written)
-		cases, problems := parseYAML(diag.WholeFile("t", text))
+		cases, problems := parseYAML(nil, diag.WholeFile("t", text))
 		if problems != nil {
 			t.Errorf("%s: %v", written, problems)
 			continue
@@ -64,7 +64,7 @@ func TestEachAssertionAndItsNegation(t *testing.T) {
 }
 
 func TestOneForbiddenToolIsEnoughToFail(t *testing.T) {
-	cases, _ := parseYAML(diag.WholeFile("t", "- assert: [{type: not-trajectory:tool-used, value: [a, b]}]"))
+	cases, _ := parseYAML(nil, diag.WholeFile("t", "- assert: [{type: not-trajectory:tool-used, value: [a, b]}]"))
 	if check, _ := cases[0].assertions[0].check(evidence{tools: []string{"b"}}); check.Passed {
 		t.Error("it passed")
 	}

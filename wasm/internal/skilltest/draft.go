@@ -82,7 +82,7 @@ func (s *Suite) Add(draft Draft) (Save, error) {
 	if text.Len() > maxTestFile<<20 {
 		return Save{}, cannotAppend.New(file, tooLarge.New(maxTestFile))
 	}
-	if _, problems := parseYAML(diag.WholeFile(file, text.String())); problems.Err() != nil {
+	if _, problems := parseYAML(s.place, diag.WholeFile(file, text.String())); problems.Err() != nil {
 		return Save{}, cannotAppend.New(file, diag.From(problems.Err())[0])
 	}
 	return Save{File: file, Text: text.String()}, nil

@@ -116,7 +116,7 @@ func TestASavedCaseKeepsAnyText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		input, args := text.Draw(t, "input"), text.Draw(t, "args")
 		saved, err := suite.Add(Draft{Scope: skill.InputSelection, Request: run.Request{Args: args, Input: run.Input{Selection: input}}, Markdown: text.Draw(t, "output")})
-		cases, problems := parseYAML(diag.WholeFile("", saved.Text))
+		cases, problems := parseYAML(nil, diag.WholeFile("", saved.Text))
 		if err != nil || problems.Err() != nil || cases[0].Input != input || cases[0].Args != args {
 			t.Fatal(err, problems, saved.Text)
 		}

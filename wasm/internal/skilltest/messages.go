@@ -13,6 +13,7 @@ var (
 			WithFix("A YAML case starts with `- name:`. One in test_cases.md starts with a heading such as `### TC-01`.", "YAML 用例以 `- name:` 开头；test_cases.md 中的用例以 `### TC-01` 这样的标题开头。")
 	noAssertion = diag.Define(diag.Error, "test.no-assertion", "the case \"{name}\" asserts nothing, so it could never fail", "用例“{name}”没有任何断言，永远不会失败").
 			WithFix("Give it an `assert` list or, in test_cases.md, an `Expected:` entry.", "请添加 `assert` 列表；在 test_cases.md 中请添加 `Expected:`。")
+	twoInputs   = diag.Define(diag.Error, "test.two-inputs", "a case takes input or input_file, not both", "用例只能有 input 和 input_file 之一")
 	sameName    = diag.Define(diag.Error, "test.same-name", "two cases are named \"{name}\"", "有两个用例都叫“{name}”")
 	unknownType = diag.Define(diag.Error, "test.unknown-assertion", "\"{type}\" is not one of the assertions {types}", "“{type}”不是可用的断言：{types}")
 	badValue    = diag.Define(diag.Error, "test.bad-value", "the value of {type} cannot be used: {cause}", "{type} 的值无法使用：{cause}")

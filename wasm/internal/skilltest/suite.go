@@ -28,6 +28,7 @@ type Suite struct {
 	Files       []string
 	Diagnostics diag.List
 
+	place     fs.FS
 	cases     []testCase
 	recording Recording
 	// yamlText is the first of the skill's TestFiles, which new cases are added to.
@@ -56,11 +57,11 @@ func Open(ctx context.Context, places skill.Places, subject Subject) (*Suite, er
 
 // Load reads a skill's test files and recording. A skill with none has an empty suite.
 func Load(places skill.Places, summary skill.Summary) *Suite {
-	s := &Suite{Skill: summary}
-	place, files := places.Of(summary.Source), summary.TestFiles()
+	s := &Suite{Skill: summary, place: places.Of(summary.Source)}
+	place, files := s.place, summary.TestFiles()
 	if text, found := s.read(place, files[0]); found {
 		s.yamlText = text
-		s.add(parseYAML(diag.WholeFile(files[0], text)))
+		s.add(parseYAML(place, diag.WholeFile(files[0], text)))
 	}
 	if summary.OwnsFolder() || aloneInFolder(place, summary.File) {
 		if text, found := s.read(place, files[1]); found {
@@ -158,6 +159,9 @@ func (c testCase) request(summary skill.Summary) run.Request {
 	input := run.Input{Selection: c.Input, Block: c.Input, Document: c.document, Title: c.title, Attrs: c.attrs}
 	if c.document == "" {
 		input.Document = c.Input
+	}
+	if c.notes != nil {
+		input.DocID = noteID(0)
 	}
 	return run.Request{Skill: summary.ID, Location: &summary.Location, Args: c.Args, Values: c.params, Input: input}
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -16,16 +18,17 @@ import (
 	"siyuan-copilot/wasm/internal/tools"
 )
 
-var caseKeys = []string{"name", "input", "args", "params", "now", "title", "document", "attrs", "notes", "tools", "assert"}
+var caseKeys = []string{"name", "input", "input_file", "args", "params", "now", "title", "document", "attrs", "notes", "tools", "assert"}
 
 // reader turns YAML nodes into cases, and reports every problem that it meets.
 type reader struct {
+	place    fs.FS
 	file     diag.Span
 	problems diag.List
 }
 
-func parseYAML(file diag.Span) ([]testCase, diag.List) {
-	r := &reader{file: file}
+func parseYAML(place fs.FS, file diag.Span) ([]testCase, diag.List) {
+	r := &reader{place: place, file: file}
 	var cases []testCase
 	count := 0
 	for documents := yaml.NewDecoder(strings.NewReader(file.Text())); ; {
@@ -75,6 +78,9 @@ func (r *reader) testCase(node *yaml.Node, number int) testCase {
 		params: r.texts(fields["params"], "params"), attrs: r.texts(fields["attrs"], "attrs"),
 		notes: r.notes(fields["notes"]), results: map[string]json.RawMessage{},
 	}
+	if name := text("input_file"); name != "" {
+		c.Input = r.inputFile(name, fields["input_file"], fields["input"] != nil)
+	}
 	if c.Name == "" {
 		c.Name = fmt.Sprint("case ", number)
 	}
@@ -90,6 +96,20 @@ func (r *reader) testCase(node *yaml.Node, number int) testCase {
 		r.report(noAssertion.New(c.Name), node)
 	}
 	return c
+}
+
+func (r *reader) inputFile(name string, at *yaml.Node, besideInput bool) string {
+	if besideInput {
+		r.report(twoInputs.New(), at)
+	}
+	file := path.Join(path.Dir(r.file.File), name)
+	data, err := readAtMost(r.place, file, maxTestFile)
+	if err != nil {
+		r.report(unreadable.New(file, err), at)
+	}
+	text, err := skill.Decode(file, data)
+	r.problems = append(r.problems, diag.From(err)...)
+	return strings.TrimSpace(text)
 }
 
 func (r *reader) moment(node *yaml.Node) time.Time {
@@ -111,12 +131,15 @@ func (r *reader) notes(node *yaml.Node) (notes []tools.Note) {
 		fields, _ := r.fields(item, diag.Text{En: "a note", Zh: "笔记"}, "id", "title", "content")
 		note := tools.Note{ID: r.text(fields["id"], "id"), Title: r.text(fields["title"], "title"), Content: r.text(fields["content"], "content")}
 		if note.ID == "" {
-			note.ID = fmt.Sprintf("20240101000000-%07d", i+1)
+			note.ID = noteID(i + 1)
 		}
 		notes = append(notes, note)
 	}
 	return notes
 }
+
+// noteID numbers a case's notes from 1. The note that the skill runs in is 0.
+func noteID(number int) string { return fmt.Sprintf("20240101000000-%07d", number) }
 
 func (r *reader) report(problem *diag.Diagnostic, at *yaml.Node) *diag.Diagnostic {
 	const mostProblems = 100

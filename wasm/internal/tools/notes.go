@@ -28,6 +28,7 @@ func noteTools() []builtin {
 		{use: (*Box).noteContent, Action: siyuan.Action{
 			Name: "getNoteContent", Description: "Read a note as Markdown.", Params: siyuan.Params{noteID("id", "blockId")},
 		}},
+		{Action: siyuan.QueryNotes()},
 		{use: (*Box).createBlock, asks: true, Action: siyuan.Action{
 			Name: "createBlock", Description: "Add Markdown at the end of a note.",
 			Params: siyuan.Params{{Name: "markdown", Kind: siyuan.Text, Aliases: []string{"content", "text", "data"}}, noteID("parentID", "id")},
