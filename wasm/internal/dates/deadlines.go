@@ -11,7 +11,7 @@ import (
 // A candidate is marked as a deadline, or can only lie ahead. A bare 3号 or "Sat" may be a building or a name.
 var deadlineCandidate = sync.OnceValue(func() *regexp.Regexp {
 	const numeral = `0-9一二三四五六七八九十两`
-	return regexp.MustCompile(`[` + numeral + `下本这个周星期礼拜月年日号底末天今明后大/-]{2,14}(?:下班)?[之以]?[前内]` +
+	return regexp.MustCompile(`[` + numeral + `上下本这个周星期礼拜月年日号底末天今明后大/-]{2,14}(?:下班)?[之以]?[前内]` +
 		`|(?:大?后天|明天|(?:下+|本|这)个?(?:周|星期)[一二三四五六日]|(?:下个?|本|[` + numeral + `]+)?月底)(?:[之以]?前|的)?` +
 		`|(?i:\b(?:by|before|due|within|no later than):?(?: [\w/-]+){1,6}|\b(?:tomorrow|(?:next|this) (?:` + weekdayNames + `))\b(?:['’]s)?)`)
 })
