@@ -49,6 +49,9 @@ func markdownOnly() Kind {
 
 func readKramdown(ctx context.Context, r *Request) (Result, error) {
 	id := r.Args.Text("id")
+	if err := r.requireBlock(ctx, id); err != nil {
+		return Result{}, err
+	}
 	text, err := r.kramdown(ctx, id)
 	if err == nil && text == "" {
 		err = errNoBlock.New(id)

@@ -187,14 +187,16 @@ func testAttributes(h host) {
 
 func testFilter(h host) {
 	target, note := h.note("Target", "t"), h.note("Filtered", "first\n\nsecond")
-	text := "[[" + target + "]]\n\n![x](https://example.invalid/?q=secret)\n\n{{SELECT * FROM blocks}}\n\nhover\n{: onmouseover=\"x()\"}"
+	text := "[[" + target + "]]\n\n![x](https://example.invalid/?q=secret)\n\n{{SELECT * FROM blocks}}\n\nhover\n{: onmouseover=\"x()\"}" +
+		"\n\n[film](https://example.invalid/secret.mp4)\n\n![](https://example.invalid/secret.mp3)\n\n$x^2$"
 	h.do("append_block", `{"dataType":"markdown","data":%q,"parentID":%q}`, text, note)
 	h.do("update_block", `{"dataType":"markdown","data":%q,"id":%q}`, text, h.Child(h, note, "first"))
 	created := h.do("create_doc_with_md", `{"notebookId":%q,"path":"/Filtered too","markdown":%q}`, h.Notebook, text)
 	for _, id := range []string{note, created.data.Get("id").Str} {
 		dom := h.API(h, "block/getBlockDOM", "id", id).Get("dom").Str
 		h.holds(dom, `data-id="`+target+`"`)
-		for _, active := range []string{"<img", "NodeBlockQueryEmbed", ` onmouseover="`} {
+		h.holds(dom, `data-type="inline-math"`)
+		for _, active := range []string{"<img", "<video", "<audio", "NodeBlockQueryEmbed", ` onmouseover="`} {
 			if strings.Contains(dom, active) {
 				h.Errorf("%s reached the note:\n%s", active, dom)
 			}

@@ -40,10 +40,11 @@ type Client struct {
 	Transport      http.RoundTripper
 }
 
-// refusal keeps the kernel's own code beside the diagnostic.
+// refusal keeps the kernel's own code and words beside the diagnostic.
 type refusal struct {
 	*diag.Diagnostic
-	code int
+	code   int
+	reason string
 }
 
 func (r refusal) Unwrap() error { return r.Diagnostic }
@@ -110,7 +111,7 @@ func decode(endpoint string, status int, reply []byte, data any) error {
 	case err != nil || envelope.Code == nil:
 		return errBadReply.New(endpoint, status)
 	case *envelope.Code != 0:
-		return refusal{errRefused.New(endpoint, envelope.Msg, *envelope.Code), *envelope.Code}
+		return refusal{errRefused.New(endpoint, envelope.Msg, *envelope.Code), *envelope.Code, envelope.Msg}
 	case status != http.StatusOK:
 		return errBadReply.New(endpoint, status)
 	case data == nil:

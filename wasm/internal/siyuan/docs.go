@@ -84,7 +84,7 @@ func (c *Client) createAt(ctx context.Context, notebookID, at, text string) (Res
 	if err != nil {
 		return Result{}, err
 	}
-	id, err := get[string](ctx, c, "filetree/createDocWithMd", object{"notebook": notebookID, "path": at, "markdown": text, "withMath": true})
+	id, err := get[string](ctx, c, "filetree/createDocWithMd", object{"notebook": notebookID, "path": at, "markdown": ""})
 	if err != nil {
 		return Result{}, err
 	}
@@ -94,7 +94,24 @@ func (c *Client) createAt(ctx context.Context, notebookID, at, text string) (Res
 	}
 	lineage := strings.Split(strings.TrimSuffix(file.Path[1:], ".sy"), "/")
 	made := lineage[max(len(lineage)-newLevels, 0):]
-	return c.recorded(ctx, made, object{"id": id, "path": at}, &Reversal{Created: made}), nil
+	err = c.fill(ctx, id, text)
+	return c.recorded(ctx, made, object{"id": id, "path": at}, &Reversal{Created: made}), err
+}
+
+// fill writes a new note's text. Given the text on creation, the kernel would
+// turn a link to an .mp3 or .mp4 into a player, which loads it with no click.
+func (c *Client) fill(ctx context.Context, noteID, text string) error {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	blank, err := c.startOf(ctx, noteID)
+	if err != nil {
+		return err
+	}
+	if _, err := c.insert(ctx, blank.end(), text); err != nil || !blank.next().isBlank() {
+		return err
+	}
+	return c.deleteBlocks(ctx, blank.next().ID)
 }
 
 // missingLevels counts the notes that creating a path makes: the kernel adds missing parents.

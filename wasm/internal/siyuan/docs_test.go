@@ -1,8 +1,14 @@
 package siyuan_test
 
-import "strings"
+import (
+	"strings"
+
+	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+)
 
 func testNotebooks(h host) {
+	// SiYuan 3.7.3 miscounts a new notebook's words when it is renamed, and exits if the workspace's count falls below zero.
+	h.note(strings.Repeat("ballast ", 50)+"words", "")
 	created := h.do("create_notebook", `{"name":"工作 & <b>"}`)
 	id := created.data.Get("notebook.id").Str
 	listed := func(field string) string {
@@ -41,6 +47,21 @@ func testNotebooks(h host) {
 	for _, action := range []string{"remove_notebook", "open_notebook", "close_notebook", "get_notebook_conf", "get_doc_tree"} {
 		h.fails("no-notebook", action, `{"notebookId":%q}`, unknownID)
 	}
+}
+
+func testReopening(h host) {
+	h.Kernel = &siyuantest.Kernel{Client: h.Client, Notebook: h.API(h, "notebook/createNotebook", "name", "Archive").Get("notebook.id").Str}
+	id := h.note("Reopened", "reopenedword")
+	h.do("close_notebook", `{"notebookId":%q}`, h.Notebook)
+	h.fails("no-block", "export_md_content", `{"id":%q}`, id)
+	h.do("open_notebook", `{"notebookId":%q}`, h.Notebook)
+	h.equal(h.do("fulltext_search", `{"keyword":"reopenedword"}`).data.Get("0.rootID"), id)
+
+	// What the user has just opened is found too, and not made a second time.
+	h.do("close_notebook", `{"notebookId":%q}`, h.Notebook)
+	h.API(h, "notebook/openNotebook", "notebook", h.Notebook)
+	h.fails("path-taken", "create_doc_with_md", `{"notebookId":%q,"path":"/Reopened","markdown":""}`, h.Notebook)
+	h.equal(h.do("export_md_content", `{"id":%q}`, id).Text, "reopenedword")
 }
 
 func testDocuments(h host) {

@@ -29,7 +29,7 @@ func TestHostActions(t *testing.T) {
 		name string
 		test func(host)
 	}{
-		{"notebooks", testNotebooks}, {"documents", testDocuments}, {"moving documents", testMovingDocuments},
+		{"notebooks", testNotebooks}, {"reopening", testReopening}, {"documents", testDocuments}, {"moving documents", testMovingDocuments},
 		{"block edits", testBlockEdits}, {"block failures", testBlockFailures}, {"block reads", testBlockReads},
 		{"attributes", testAttributes}, {"filter", testFilter}, {"undo refusals", testUndoRefusals},
 		{"sql", testSQL}, {"search", testSearch}, {"system", testSystem}, {"files", testFiles},

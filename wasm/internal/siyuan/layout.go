@@ -40,12 +40,8 @@ func (b block) isContainer() bool {
 // block asks first whether the id exists: given an unknown one, other endpoints
 // answer with nothing, search the disk for it, or reload the user's window.
 func (c *Client) block(ctx context.Context, id string) (block, error) {
-	exists, err := c.exists(ctx, id)
-	if err != nil {
+	if err := c.requireBlock(ctx, id); err != nil {
 		return block{}, err
-	}
-	if !exists {
-		return block{}, errNoBlock.New(id)
 	}
 	nodes, err := get[map[string]block](ctx, c, "block/getBlockTreeInfos", object{"ids": []string{id}})
 	if err != nil {

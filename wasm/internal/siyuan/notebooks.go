@@ -137,6 +137,10 @@ func removeNotebook(ctx context.Context, r *Request) (*Change, error) {
 }
 
 func (c *Client) deleteNotebook(ctx context.Context, id string) error {
+	// Indexing a notebook can write its folder again.
+	if err := c.awaitIndex(ctx); err != nil {
+		return err
+	}
 	if err := c.Call(ctx, "notebook/removeNotebook", object{"notebook": id}, nil); err != nil {
 		return err
 	}
@@ -191,6 +195,7 @@ func (c *Client) setNotebook(ctx context.Context, was, wanted notebook) (noteboo
 	if err := c.Call(ctx, endpoint, object{"notebook": was.ID, "name": wanted.Name}, nil); err != nil {
 		return was, err
 	}
+	_ = c.awaitIndex(ctx) // A large notebook may outlast the wait, and is open all the same.
 	now, err := c.notebook(ctx, was.ID)
 	return now, tookEffect(now != was, err)
 }

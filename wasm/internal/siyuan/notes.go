@@ -37,7 +37,7 @@ func (c *Client) Note(ctx context.Context, docID string) (Note, error) {
 
 // attrs relies on every block having at least an id: the kernel gives {} for an unknown one.
 func (c *Client) attrs(ctx context.Context, id string) (map[string]string, error) {
-	attrs, err := get[map[string]string](ctx, c, "attr/getBlockAttrs", object{"id": id})
+	attrs, err := lookUp(ctx, c, "attr/getBlockAttrs", object{"id": id}, func(attrs map[string]string) bool { return len(attrs) == 0 })
 	if err == nil && len(attrs) == 0 {
 		return nil, errNoBlock.New(id)
 	}
@@ -67,8 +67,8 @@ func (c *Client) Export(ctx context.Context, id string) (Export, error) {
 	if !markdown.IsID(id) {
 		return Export{}, errNoBlock.New(id)
 	}
-	export, err := get[Export](ctx, c, "export/exportMdContent",
-		object{"id": id, "yfm": false, "addTitle": false, "refMode": 0, "embedMode": 0})
+	export, err := lookUp(ctx, c, "export/exportMdContent",
+		object{"id": id, "yfm": false, "addTitle": false, "refMode": 0, "embedMode": 0}, func(export Export) bool { return export.Path == "" })
 	if err == nil && export.Path == "" {
 		return Export{}, errNoBlock.New(id)
 	}
@@ -106,6 +106,14 @@ func (c *Client) Backlinks(ctx context.Context, docID string) ([]Backlink, error
 		WHERE b.id IN (SELECT block_id FROM refs WHERE def_block_root_id = '` + docID + `' AND root_id != def_block_root_id)
 		ORDER BY b.id DESC LIMIT 1000000`
 	return get[[]Backlink](ctx, c, "query/sql", object{"stmt": statement, "mode": "readonly"})
+}
+
+func (c *Client) requireBlock(ctx context.Context, id string) error {
+	exists, err := lookUp(ctx, c, "block/checkBlockExist", object{"id": id}, func(exists bool) bool { return !exists })
+	if err == nil && !exists {
+		return errNoBlock.New(id)
+	}
+	return err
 }
 
 func (c *Client) exists(ctx context.Context, id string) (bool, error) {

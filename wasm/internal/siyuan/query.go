@@ -56,13 +56,15 @@ func unmark(text string) string {
 
 // Search uses the kernel's full-text search, titles first. Words apart must all be in one note.
 func (c *Client) Search(ctx context.Context, keyword string, limit int) (hits []Hit, total int, err error) {
-	data, err := get[struct {
+	type page struct {
 		Blocks []struct {
 			Hit
 			IAL struct{ Title string }
 		}
 		MatchedBlockCount int
-	}](ctx, c, "search/fullTextSearchBlock", object{"query": strings.Join(strings.Fields(keyword), " "), "page": 1, "pageSize": limit})
+	}
+	data, err := lookUp(ctx, c, "search/fullTextSearchBlock", object{"query": strings.Join(strings.Fields(keyword), " "), "page": 1, "pageSize": limit},
+		func(found page) bool { return len(found.Blocks) == 0 })
 	hits = []Hit{}
 	for _, found := range data.Blocks {
 		hit := found.Hit

@@ -35,6 +35,9 @@ type Reversal struct {
 // Undo takes a write back, unless what it wrote has been edited since.
 func (c *Client) Undo(ctx context.Context, r Reversal) error {
 	if len(r.Written) > 0 {
+		if err := c.awaitIndex(ctx); err != nil {
+			return err
+		}
 		now, err := c.digests(ctx, slices.Collect(maps.Keys(r.Written))...)
 		if err != nil {
 			return err

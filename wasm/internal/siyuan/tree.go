@@ -69,7 +69,7 @@ func (r *Request) notebookPath(ctx context.Context, given string) (notebook, str
 }
 
 func (c *Client) idsAt(ctx context.Context, notebookID, path string) ([]string, error) {
-	return get[[]string](ctx, c, "filetree/getIDsByHPath", object{"notebook": notebookID, "path": path})
+	return lookUp(ctx, c, "filetree/getIDsByHPath", object{"notebook": notebookID, "path": path}, func(ids []string) bool { return len(ids) == 0 })
 }
 
 // requireFree refuses a path that a note other than owner has: the kernel would let both have it.

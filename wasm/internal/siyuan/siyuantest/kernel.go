@@ -2,6 +2,7 @@
 package siyuantest
 
 import (
+	"bytes"
 	"context"
 	"net"
 	"net/http"
@@ -19,7 +20,10 @@ import (
 	"siyuan-copilot/wasm/internal/siyuan"
 )
 
-const bootTimeout = 2 * time.Minute
+const (
+	bootTimeout   = 2 * time.Minute
+	logBytesShown = 4000
+)
 
 // Kernel is SiYuan in a temporary workspace, with an access code set so that the token matters.
 type Kernel struct {
@@ -41,10 +45,15 @@ func Start(t testing.TB) *Kernel {
 	command := exec.Command(program, "serve", "--workspace="+k.Workspace, "--wd="+resources, "--port="+port, "--lang=en", "--accessAuthCode=test-access-code")
 	// Its own HOME keeps the workspace out of the developer's list.
 	command.Env = append(os.Environ(), "HOME="+home)
+	var log bytes.Buffer
+	command.Stdout, command.Stderr = &log, &log
 	check(t, command.Start())
 	t.Cleanup(func() {
 		_ = command.Process.Kill()
 		_ = command.Wait()
+		if t.Failed() {
+			t.Logf("the end of SiYuan's log:\n%s", log.Bytes()[max(log.Len()-logBytesShown, 0):])
+		}
 	})
 	k.awaitBoot(t)
 	conf, err := os.ReadFile(filepath.Join(k.Workspace, "conf", "conf.json"))

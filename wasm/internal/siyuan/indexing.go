@@ -1,0 +1,55 @@
+package siyuan
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"siyuan-copilot/wasm/internal/diag"
+)
+
+const (
+	indexPatience = 10 * time.Second
+	indexPoll     = 50 * time.Millisecond
+	// unusedID is well formed, and older than any block.
+	unusedID = "19700101000000-0000000"
+)
+
+var errIndexing = diag.Define(diag.Error, "siyuan.indexing",
+	"SiYuan is still indexing, so it cannot yet tell what exists.", "思源正在建立索引，暂时无法确定内容是否存在。").
+	WithFix("Try again when it has finished.", "请在索引完成后重试。")
+
+// awaitIndex waits for work that the kernel does after it has answered, as on opening a notebook.
+// The only sign of that work is the reason that it gives for not finding a block.
+func (c *Client) awaitIndex(ctx context.Context) error {
+	giveUp := time.After(indexPatience)
+	for {
+		_, err := c.fileOf(ctx, unusedID)
+		refused, answered := errors.AsType[refusal](err)
+		if !answered {
+			return err
+		}
+		if refused.reason != "indexing" {
+			return nil
+		}
+		select {
+		case <-time.After(indexPoll):
+		case <-giveUp:
+			return errIndexing.New()
+		case <-ctx.Done():
+			return errIndexing.New()
+		}
+	}
+}
+
+// lookUp is get for a question that the kernel answers with "nothing" while it is indexing.
+func lookUp[T any](ctx context.Context, c *Client, endpoint string, body any, isNothing func(T) bool) (T, error) {
+	data, err := get[T](ctx, c, endpoint, body)
+	if err != nil || !isNothing(data) {
+		return data, err
+	}
+	if err := c.awaitIndex(ctx); err != nil {
+		return data, err
+	}
+	return get[T](ctx, c, endpoint, body)
+}
