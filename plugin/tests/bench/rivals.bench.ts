@@ -122,7 +122,7 @@ test("prompt tokens of todos with related notes", async ({ launch, model }) => {
 
   let note = await siyuan.openNote(NOTES);
   await note.selectBlocks("张三");
-  model.reply(calling("searchNotes", { query: "预算 接口文档 供应商" }), answer);
+  model.reply(calling("searchNotes", { keywords: ["预算", "接口文档", "供应商"] }), answer);
   await uiOf(page).pick("related");
   await expect(note.editor).toContainText("预算规则");
   const ours = spent("Copilot Skills");

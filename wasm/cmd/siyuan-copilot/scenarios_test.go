@@ -1,0 +1,66 @@
+package main
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"siyuan-copilot": main}) }
+
+type commands = map[string]func(ts *testscript.TestScript, negated bool, args []string)
+
+func TestScenarios(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata/offline", Cmds: commands{"model": scriptModel}})
+}
+
+// TestHostScenarios adds `note PATH TEXT`, which makes a note, and `show PATH`, which prints one.
+func TestHostScenarios(t *testing.T) {
+	kernel := siyuantest.Start(t)
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/host",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("SIYUAN_BASE_URL", kernel.BaseURL)
+			env.Setenv("SIYUAN_TOKEN", kernel.Token)
+			env.Setenv("XDG_CACHE_HOME", env.WorkDir)
+			env.Setenv("HOME", env.WorkDir)
+			return nil
+		},
+		Cmds: commands{
+			"model": scriptModel,
+			"note":  func(_ *testscript.TestScript, _ bool, args []string) { kernel.Create(t, args[0], args[1]) },
+			"show": func(ts *testscript.TestScript, _ bool, args []string) {
+				id := kernel.API(t, "filetree/getIDsByHPath", "notebook", kernel.Notebook, "path", args[0]).Get("0").Str
+				_, err := ts.Stdout().Write([]byte(strings.TrimSpace(kernel.Text(t, id)) + "\n"))
+				ts.Check(err)
+			},
+		},
+	})
+}
+
+// scriptModel is `model REPLY...`, which points OPENAI_BASE_URL at a new server. A reply is text, or
+// "echo", "cut:TEXT" for an answer that reaches max_tokens, or "echo-but:WORD" to refuse prompts with that word.
+func scriptModel(ts *testscript.TestScript, _ bool, args []string) {
+	var replies []chattest.Reply
+	for _, arg := range args {
+		kind, text, _ := strings.Cut(arg, ":")
+		replies = append(replies, func(w http.ResponseWriter, r chattest.Request) {
+			reply := chattest.Text(arg)
+			switch {
+			case kind == "cut":
+				reply = chattest.Events(chattest.Content(text), chattest.Finish("length"), chattest.Done)
+			case kind == "echo-but" && strings.Contains(r.Prompt(), text):
+				reply = chattest.Error(http.StatusBadRequest, "refused "+text)
+			case kind == "echo" || kind == "echo-but":
+				reply = chattest.Text(r.Prompt())
+			}
+			reply(w, r)
+		})
+	}
+	ts.Setenv("OPENAI_BASE_URL", chattest.New(chattest.Cleanup(ts.Defer), replies...).URL)
+}

@@ -1,0 +1,52 @@
+package route_test
+
+import (
+	"cmp"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"siyuan-copilot/wasm/internal/api"
+	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/route"
+	"siyuan-copilot/wasm/internal/run"
+)
+
+// BenchmarkAccuracy routes labelled requests among the bundled skills with a real model.
+func BenchmarkAccuracy(b *testing.B) {
+	address, model := os.Getenv("LIVE_BASE_URL"), os.Getenv("LIVE_MODEL")
+	if address == "" || model == "" {
+		b.Skip("set LIVE_BASE_URL and LIVE_MODEL")
+	}
+	runner := run.Runner{
+		Chat: &chat.Client{Transport: http.DefaultTransport}, Now: time.Now(),
+		Models: chat.Settings{Endpoints: []chat.Endpoint{{ID: "live", BaseURL: address}}},
+	}
+	skills, _ := api.WorkspacePlaces(b.Context(), nil).Scan(b.Context(), nil, time.Now())
+	for _, set := range []string{"tuning", "held-out"} {
+		b.Run(set, func(b *testing.B) {
+			data, err := os.ReadFile("testdata/" + set + ".txt")
+			if err != nil {
+				b.Fatal(err)
+			}
+			counts := map[string]float64{}
+			for _, line := range strings.Split(strings.TrimSpace(string(data)), "\n")[1:] {
+				labels, text, _ := strings.Cut(line, " ")
+				choice, err := route.Choose(b.Context(), runner, route.Request{Text: text, Skills: skills, Model: model}, func(run.Event) {})
+				kind := map[bool]string{true: "unfit", false: "fit"}[labels == "-"]
+				counts[kind]++
+				if err == nil && slices.Contains(strings.Split(labels, ","), cmp.Or(choice.Skill, "-")) {
+					counts[kind+"-right"]++
+				} else {
+					b.Logf("%s: chose %q, not %s (%v)", text, choice.Skill, labels, err)
+				}
+			}
+			for unit, count := range counts {
+				b.ReportMetric(count, unit)
+			}
+		})
+	}
+}
