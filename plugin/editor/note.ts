@@ -78,6 +78,10 @@ export class Note {
         kernel<Record<string, boolean>>("block/checkBlocksExist", { ids }),
         this.checkWritable(),
       ]);
+      if (this.reconnecting()) {
+        await pause(SETTLE_MS);
+        continue;
+      }
       const present = ids.filter((id: string) => exists[id] || this.editor([id]));
       const editor = this.editor(present);
       if (editor && present.every((id: string) => exists[id])) {
@@ -123,6 +127,13 @@ export class Note {
     }
     if (!(await saved)) throw refusal("unsaved");
   }
+
+  /** For some seconds after the kernel has restarted, a change would be saved but neither drawn nor confirmed. */
+  private reconnecting(): boolean {
+    const editors = getAllEditor().filter(({ protyle }) => protyle.block.rootID === this.id);
+    const links = [window.siyuan.ws, ...editors.map(({ protyle }) => protyle.ws)];
+    return links.some((link) => link && link.ws.readyState !== WebSocket.OPEN);
+  }
 }
 
 export function blockIn({ wysiwyg }: IProtyle, id: string): Block | undefined {
@@ -149,16 +160,15 @@ function draw(editor: IProtyle, doOperations: Operation[]): void {
 /** A transaction that fails is answered with code 0 all the same. Only one that was written is announced as `savedoc`. */
 function whenSaved(receipt: string): Promise<boolean> {
   const socket = window.siyuan.ws?.ws;
-  return new Promise((resolve) => {
-    const finish = (saved: boolean): void => {
-      clearTimeout(timer);
-      socket?.removeEventListener("message", listen);
-      resolve(saved);
-    };
+  const listening = new AbortController();
+  const { signal } = listening;
+  return new Promise<boolean>((resolve) => {
     const listen = ({ data }: MessageEvent<string>): void => {
-      if (data.includes(receipt)) finish(JSON.parse(data).cmd === "savedoc");
+      if (data.includes(receipt)) resolve(JSON.parse(data).cmd === "savedoc");
     };
-    const timer = setTimeout(finish, SAVE_TIMEOUT_MS, false);
-    socket?.addEventListener("message", listen);
-  });
+    socket?.addEventListener("message", listen, { signal });
+    socket?.addEventListener("close", () => resolve(false), { signal });
+    const timer = setTimeout(resolve, SAVE_TIMEOUT_MS, false);
+    signal.onabort = () => clearTimeout(timer);
+  }).finally(() => listening.abort());
 }

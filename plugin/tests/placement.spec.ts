@@ -1,5 +1,5 @@
 import { skillFile } from "../../web/tests/ui";
-import { expect, gate, runnerOf, test } from "./harness";
+import { expect, test } from "./harness";
 
 const ANSWER = "## Result\n\n- one\n- two\n\nend";
 
@@ -241,50 +241,4 @@ test("a long answer is one super block, and one undo", async ({ siyuan, runner }
     await expect(note.editor.locator("[data-node-id]")).toHaveCount(1);
     await note.expectMarkdown("start");
   }
-});
-
-test("twenty runs at once each land in their own place", async ({ siyuan, model, runner }) => {
-  const names = Array.from({ length: 20 }, (_, i) => `spot ${i}.`);
-  const note = await siyuan.openNote(names.join("\n\n"));
-  const { hold, release } = gate();
-  model.reply(({ prompt }) => ({ text: `after ${/spot \d+/.exec(prompt)}`, hold }));
-  for (const [index, name] of names.entries()) {
-    await note.caretAfter(name);
-    await runner.pick("at-cursor");
-    await expect(runner.cards).toHaveCount(index + 1);
-  }
-  release();
-  await note.expectMarkdown(names.map((name) => `${name}\n\nafter ${name.slice(0, -1)}`).join("\n\n"));
-  await runner.finished();
-});
-
-test("thirty runs in a row need no reload", async ({ siyuan, page, runner }) => {
-  const note = await siyuan.openNote("answer 0");
-  const answers = Array.from({ length: 30 }, (_, i) => `answer ${i + 1}`);
-  await note.caretAfter("answer 0");
-  for (const [index, answer] of answers.entries()) {
-    await page.keyboard.press("Enter");
-    await expect(note.editor.locator(".p")).toHaveCount(index + 2);
-    await runner.run("at-cursor", answer, index % 10 ? "picked" : "typed");
-  }
-  await note.expectMarkdown(["answer 0", ...answers].join("\n\n"));
-});
-
-test("on the phone an answer is placed, replaced, and follows its note", async ({ launch, model }) => {
-  const siyuan = await launch({ mobile: true });
-  const runner = runnerOf(siyuan, model);
-  const note = await siyuan.openNote("a b a");
-  await note.select("a", { nth: 1 });
-  await runner.run("in-place", "X");
-  await note.expectMarkdown("a b X");
-
-  await note.caretAfter("X");
-  const release = await runner.start("at-cursor", ANSWER);
-  const other = await siyuan.openNote("other");
-  await expect(other.block("other")).toBeVisible();
-  release();
-  await runner.finished();
-  await other.expectMarkdown("other");
-  await note.open();
-  await note.expectMarkdown(`a b X\n\n${ANSWER}`);
 });

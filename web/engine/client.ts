@@ -33,7 +33,8 @@ export class Engine {
     const spare = this.spawn();
     this.spare = spare;
     // The request that needs a worker tries again, and reports the failure.
-    spare.catch(() => this.forget(spare));
+    const forget = (): void => this.forget(spare);
+    spare.then((worker) => worker.addEventListener("error", forget), forget);
   }
 
   /** Sends a request that has one reply. Rejects with an EngineError. */
@@ -117,6 +118,7 @@ export class Engine {
       worker.onerror = () => reject(crashed("worker.js did not load"));
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
         worker.onmessage = worker.onerror = null;
+        if (data.type === "ready") reportDeath(worker, data.lock);
         if (data.type !== "crash") return resolve(worker);
         worker.terminate();
         reject(crashed(data.reason));
@@ -127,6 +129,12 @@ export class Engine {
   private forget(spare: Promise<Worker>): void {
     if (this.spare === spare) this.spare = undefined;
   }
+}
+
+/** A worker that is killed sends no event, but its lock comes free. */
+function reportDeath(worker: Worker, lock: string): void {
+  const death = new ErrorEvent("error", { message: "its worker was ended" });
+  void navigator.locks?.request(lock, () => worker.dispatchEvent(death));
 }
 
 function send(worker: Worker, message: ToWorker): void {

@@ -14,7 +14,8 @@ export type ToWorker =
   | { type: "stop" };
 
 export type FromWorker =
-  | { type: "ready" }
+  /** The worker holds the Web Lock of that name for as long as it lives. */
+  | { type: "ready"; lock: string }
   | { type: "frames"; frames: Frame[] }
   | { type: "question"; id: number; method: string; json: string }
   | { type: "end" }

@@ -37,8 +37,18 @@ async function start(module: WebAssembly.Module): Promise<void> {
   go.exit = (code) => {
     if (code !== 0) crash(`exit status ${code}`);
   };
-  const ready = (): void => post({ type: "ready" });
+  const lock = await holdLock();
+  const ready = (): void => post({ type: "ready", lock });
   await go.run(await WebAssembly.instantiate(module, { ...go.importObject, workers: { ready } }));
+}
+
+/** Browsers withhold Web Locks over plain HTTP from another machine. */
+function holdLock(): Promise<string> {
+  const name = `copilot-worker-${Math.random()}`;
+  return new Promise((held) => {
+    if (!navigator.locks) return held(name);
+    void navigator.locks.request(name, () => new Promise(() => held(name)));
+  });
 }
 
 async function serve(route: string, body: string): Promise<void> {
