@@ -15,6 +15,7 @@ import { TypedCommands } from "./entry/typed-command";
 import { kernelFiles } from "./files";
 import { startMirror } from "./mirror";
 import { startMonitor } from "./monitor";
+import { StudioTab } from "./studio";
 
 /** While one of these is open, Enter and Esc are SiYuan's. */
 const SIYUAN_POPUPS = ".b3-dialog--open, #commonMenu:not(.fn__none), .protyle-hint:not(.fn__none)";
@@ -26,6 +27,7 @@ setLanguage(window.siyuan.config?.lang ?? "en");
 export default class CopilotSkills extends Plugin {
   private launcher: Launcher | undefined;
   private monitor: Monitor | undefined;
+  private readonly studio = new StudioTab(this);
   private readonly lifetime = new AbortController();
 
   override onLayoutReady(): void {
@@ -54,6 +56,7 @@ export default class CopilotSkills extends Plugin {
     addMenus(this, this.launcher);
     addBatches(this, this.launcher, signal);
     addAgentActions(this, this.launcher);
+    this.studio.start(app, this.monitor, signal);
     new TypedCommands(this.launcher, signal);
     void app.library.refresh();
   }

@@ -6,6 +6,7 @@ import { type FinishedRun, Run } from "./runs/run";
 import { Runs } from "./runs/runs";
 import { statusLine } from "./runs/status";
 import type { SettingsStore } from "./storage/settings";
+import { StudioDoor } from "./studio/door";
 import { Dialogs } from "./ui/dialogs";
 import { Hint } from "./ui/hint";
 import { focusPreview, Previews } from "./ui/previews";
@@ -27,6 +28,7 @@ export type Arguments = Pick<run.Request, "args" | "argv" | "values" | "literal"
 export class App {
   readonly library: Library;
   readonly runs = new Runs();
+  readonly studio = new StudioDoor();
   readonly dialogs: Dialogs;
   private readonly lifetime = new AbortController();
   private readonly observers = new Set<(attempt: FinishedRun) => void>();
@@ -43,7 +45,7 @@ export class App {
     options.root.classList.add("copilot-root");
     options.root.append(this.previewLayer, this.hintLayer);
     const openSettings = (): void => void this.dialogs.settings();
-    render(h(Previews, { runs: this.runs, host, settings, openSettings }), this.previewLayer);
+    render(h(Previews, { runs: this.runs, host, settings, openSettings, studio: this.studio }), this.previewLayer);
     this.runs.subscribe(() => host.status(statusLine(this.runs.all)));
     this.listen();
   }
@@ -53,6 +55,7 @@ export class App {
     if (this.dialogs.isOpen) return;
     void this.library.refresh();
     const choice = await this.dialogs.picker(this.library);
+    if (typeof choice === "object" && choice.edit) return this.studio.edit(choice.skill);
     origin.focus();
     if (typeof choice === "string") return this.ask(choice, origin);
     if (choice) this.run(choice.skill, origin, { args: choice.args, values: choice.values });

@@ -19,7 +19,7 @@ async function bundle(name: string, entry: string, options: BuildOptions = {}): 
     minify: true,
     charset: "utf8",
     target: "es2022",
-    loader: { ".txt": "text" },
+    loader: { ".txt": "text", ".md": "text" },
     outdir: "dist",
     write: false,
     metafile: true,
@@ -60,6 +60,7 @@ const assets: Folder = {
   ...(await bundle("worker", "web/engine/worker.ts", { banner: { js: goRuntime } })),
   ...(await bundle("sandbox", "web/sandbox/worker.ts", { format: "esm" })),
   ...(await bundle("settings", "web/ui/settings-view.tsx", { format: "esm" })),
+  ...(await bundle("studio", "web/studio/index.tsx", { format: "esm" })),
   "quickjs.wasm": readFileSync(new URL(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"))),
 };
 

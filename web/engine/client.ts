@@ -11,7 +11,7 @@ const STOP_GRACE_MS = 1000;
 export interface RequestOptions {
   /** Aborting stops the request. Events that are on their way still arrive; then it rejects with the reason. */
   signal?: AbortSignal;
-  /** Overrides parts of the usual environment. */
+  /** Overrides parts of the usual environment. Its files lie over the usual ones. */
   environment?: Partial<api.Environment>;
   answers?: Answers;
 }
@@ -64,7 +64,12 @@ export class Engine {
     try {
       throwIfStopped();
       const inbox = listen(worker, signals, listening.signal);
-      const environment = { ...this.environment(), ...options.environment };
+      const usual = this.environment();
+      const environment = {
+        ...usual,
+        ...options.environment,
+        files: { ...usual.files, ...options.environment?.files },
+      };
       send(worker, { type: "request", route, body: JSON.stringify({ environment, request }) });
       for (let message = await inbox(); message.type !== "end"; message = await inbox()) {
         if (message.type === "crash") throw crashed(message.reason);

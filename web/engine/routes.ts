@@ -9,6 +9,7 @@ export interface Routes {
   "batch/run": [api.BatchRequest, batch.Event];
   render: [run.Request, run.ModelRequest];
   vocabulary: [Record<string, never>, skill.Vocabulary];
+  inspect: [skill.Location, api.Inspection];
   markdown: [api.MarkdownRequest, api.MarkdownReply];
   cases: [skilltest.Subject, skilltest.Listing];
   test: [skilltest.Request, skilltest.Event];

@@ -61,7 +61,7 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
           <Diagnostics
             list={opened.trace.events.findLast(({ failure, step }) => failure && !step)?.failure?.diagnostics}
           />
-          <Recovered trace={opened.trace} {...props} />
+          <Recovered trace={opened.trace} run={run} {...props} />
           <Timeline trace={opened.trace} />
         </>
       )}
@@ -72,7 +72,13 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
   );
 }
 
-function Recovered({ app, monitor, trace, onSaveAsTest }: HistoryProps & { trace: Trace }): VNode {
+function Recovered({
+  app,
+  monitor,
+  trace,
+  run,
+  onSaveAsTest,
+}: HistoryProps & { trace: Trace; run: RunSummary }): VNode {
   const { result, unfinished, request } = trace;
   const { notes } = monitor.outlets;
   const [markdown, setMarkdown] = useState(result?.markdown ?? "");
@@ -104,7 +110,9 @@ function Recovered({ app, monitor, trace, onSaveAsTest }: HistoryProps & { trace
               {result ? t("Answer", "结果") : t("Unfinished answer", "未完成的结果")}
             </h3>
             {result && onSaveAsTest && (
-              <Button onClick={() => onSaveAsTest(trace)}>{t("Save this run as a test", "将本次运行存为测试")}</Button>
+              <Button onClick={() => onSaveAsTest(trace, run)}>
+                {t("Save this run as a test", "将本次运行存为测试")}
+              </Button>
             )}
             {markdown && <CopyButton text={markdown} />}
             {markdown && notes && request.input.docId && (

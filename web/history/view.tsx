@@ -17,7 +17,7 @@ const ROWS_AT_A_TIME = 100;
 
 export interface HistoryProps extends ViewProps {
   /** Offered for a run that has a whole answer and its text. */
-  onSaveAsTest?(trace: Trace): void;
+  onSaveAsTest?(trace: Trace, run: RunSummary): void;
 }
 
 export function HistoryView({ app, monitor, onSaveAsTest }: HistoryProps): VNode {

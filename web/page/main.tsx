@@ -13,6 +13,7 @@ import { SettingsStore } from "../storage/settings";
 import { Connection } from "./connection";
 import { Desk } from "./desk";
 import { draw } from "./draw";
+import { PageLibrary } from "./library";
 import { Page } from "./page";
 import "./theme.css";
 import "./page.css";
@@ -28,19 +29,21 @@ status.className = "copilot-status";
 const storage = browserFiles("copilot-storage");
 const settings = new SettingsStore(storage);
 const connection = new Connection(settings);
+const library = new PageLibrary(browserFiles("copilot-library"));
 const host: Host = {
-  engine: new Engine("./", () => connection.environment()),
-  library: browserFiles("copilot-library"),
+  engine: new Engine("./", () => ({ ...connection.environment(), files: library.texts })),
+  library,
   storage,
   draw,
   status: (text: string) => status.replaceChildren(text),
 };
 host.engine.warm();
-await connection.load();
+await Promise.all([connection.load(), library.load()]);
 
 const app = new App(host, settings, { root });
 const monitor = new Monitor(storage, settings, pageOutlets(host));
 app.onFinished(monitor.record);
+window.addEventListener("focus", () => library.load().then(() => app.library.refresh()));
 const desk = new Desk();
 const pick = (): void => void app.pick(desk.capture(connection.recorded));
 window.addEventListener("keydown", (event: KeyboardEvent) => {
@@ -50,7 +53,10 @@ window.addEventListener("keydown", (event: KeyboardEvent) => {
 });
 
 const show = (looking: boolean): void =>
-  render(<Page app={app} desk={desk} connection={connection} looking={looking} pick={pick} />, content);
+  render(
+    <Page app={app} monitor={monitor} desk={desk} connection={connection} looking={looking} pick={pick} />,
+    content,
+  );
 show(connection.recorded);
 await app.library.refresh();
 if (connection.recorded) await findModel(host.engine, settings).finally(() => show(false));

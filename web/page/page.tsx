@@ -1,14 +1,19 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { App } from "../app";
+import type { Monitor } from "../health/monitor";
 import { t } from "../i18n";
+import type { StudioProps } from "../studio/studio";
 import { Button } from "../ui/button";
 import { useChanges } from "../ui/hooks";
+import { Lazy } from "../ui/lazy";
 import type { Connection } from "./connection";
 import type { Desk } from "./desk";
 import { Workbench } from "./workbench";
 
 interface PageProps {
   app: App;
+  monitor: Monitor;
   desk: Desk;
   connection: Connection;
   /** The search for a local model is under way. */
@@ -16,9 +21,10 @@ interface PageProps {
   pick(): void;
 }
 
-export function Page({ app, desk, connection, looking, pick }: PageProps): VNode {
+export function Page({ app, monitor, desk, connection, looking, pick }: PageProps): VNode {
   useChanges(app.settings);
   const { recorded, models } = connection;
+  const { shown, loaded } = useStudio(app);
   return (
     <div class="page">
       <header class="page__header">
@@ -28,6 +34,12 @@ export function Page({ app, desk, connection, looking, pick }: PageProps): VNode
           {t("The SiYuan plugin's engine, running in this page", "思源插件的引擎，直接在本页运行")}
         </p>
         <nav>
+          <a href="#try" aria-current={!shown}>
+            {t("Try skills", "试用技能")}
+          </a>
+          <a href="#studio" aria-current={shown}>
+            {t("Skill Studio", "技能工作室")}
+          </a>
           {!recorded && (
             <span class="copilot-tag page__model">{models.default?.model ?? models.endpoints?.[0]?.name}</span>
           )}
@@ -35,10 +47,28 @@ export function Page({ app, desk, connection, looking, pick }: PageProps): VNode
           <Button onClick={() => app.dialogs.settings()}>{t("Settings", "设置")}</Button>
         </nav>
       </header>
-      {recorded && <RecordedNotice looking={looking} connect={() => app.dialogs.firstRun()} />}
-      <Workbench app={app} desk={desk} recorded={recorded} pick={pick} />
+      {recorded && !shown && <RecordedNotice looking={looking} connect={() => app.dialogs.firstRun()} />}
+      {!shown && <Workbench app={app} desk={desk} recorded={recorded} pick={pick} />}
+      {loaded && (
+        <main class="page__studio" hidden={!shown}>
+          <Lazy<StudioProps> base={app.host.engine.base} name="studio" props={{ app, monitor }} />
+        </main>
+      )}
     </div>
   );
+}
+
+/** The address says whether the Studio shows. Once loaded it stays, with all that is open in it. */
+function useStudio(app: App): { shown: boolean; loaded: boolean } {
+  const wanted = (): boolean => location.hash === "#studio";
+  const [state, setState] = useState({ shown: wanted(), loaded: wanted() });
+  useLayoutEffect(() => {
+    window.addEventListener("hashchange", () =>
+      setState(({ loaded }) => ({ shown: wanted(), loaded: loaded || wanted() })),
+    );
+    app.studio.subscribe(() => location.assign("#studio"));
+  }, [app]);
+  return state;
 }
 
 function RecordedNotice({ looking, connect }: { looking: boolean; connect(): void }): VNode {

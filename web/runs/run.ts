@@ -37,7 +37,7 @@ export interface FinishedRun {
 }
 
 export interface RunContext {
-  engine: Engine;
+  engine: Pick<Engine, "call" | "stream">;
   settings: SettingsStore;
   /** Lets the user supply what a failure lacks. Undefined when it is no such failure; resolves to the request to go on with. */
   mend(run: Run, failure: run.Failure): Promise<run.Request | undefined> | undefined;

@@ -10,3 +10,12 @@ export function decodeText(bytes: Uint8Array, file: string): string {
     );
   }
 }
+
+/** A file as the engine takes it. One that is not text gets content that the engine, too, refuses as such. */
+export function forEngine(bytes: Uint8Array): string {
+  try {
+    return decodeText(bytes, "");
+  } catch {
+    return "\0";
+  }
+}

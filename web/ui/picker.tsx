@@ -24,6 +24,8 @@ export interface Choice {
   skill: skill.Summary;
   args?: string;
   values?: Record<string, string>;
+  /** To open it in the Studio, not to run it. */
+  edit?: boolean;
 }
 
 interface PickerProps {
@@ -74,6 +76,7 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
     else onClose(choice);
   };
   const fill = current?.skill.params?.length && !isBroken(current.skill) ? () => setFilling(current.skill) : undefined;
+  const edit = (): void => current && onClose({ skill: current.skill, edit: true });
   const request = requestIn(query);
   const enter = async (): Promise<void> => {
     if (isPaletteCommand(query)) return search("");
@@ -90,6 +93,7 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
     else if (isPlainKey(event, "Enter")) void (event.repeat || enter());
     else if (event.key === "Enter" && event.shiftKey && request && !isComposing(event)) onClose(request);
     else if (isPlainKey(event, "Tab") && fill) fill();
+    else if (isPlainKey(event, "F2")) edit();
     else return;
     event.preventDefault();
   };
@@ -137,6 +141,11 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
             hotkey={current ? "⇧Enter" : "Enter"}
           >
             {t("Let the model choose", "让模型选择")}
+          </Button>
+        )}
+        {current && (
+          <Button look={isBroken(current.skill) ? "outline" : "cancel"} onClick={edit} hotkey="F2">
+            {isBroken(current.skill) ? t("Fix in Studio", "在工作室中修复") : t("Edit", "编辑")}
           </Button>
         )}
         {fill && (

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { localText, t } from "../i18n";
 import type { Offer, Run } from "../runs/run";
+import type { StudioDoor } from "../studio/door";
 import { Button } from "./button";
 import { LineInput } from "./question";
 
@@ -10,13 +11,19 @@ interface ActionsProps {
   /** Enter reaches this run. */
   hasKeys: boolean;
   openSettings(): void;
+  studio: StudioDoor;
 }
 
-export function Actions({ run, hasKeys, openSettings }: ActionsProps): VNode {
+export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): VNode {
   const [refining, setRefining] = useState(false);
   const { phase, state, offer } = run;
   const busy = phase === "running" || phase === "placing";
   const modelFailed = state.failure?.diagnostics.some(({ code }) => code.startsWith("chat."));
+  const diagnostics = state.failure?.diagnostics.filter(({ file }) => file === run.skill.file) ?? [];
+  const fix = (): void => {
+    run.close();
+    studio.edit({ ...run.skill, diagnostics });
+  };
   const refine = (instruction: string): void => {
     setRefining(false);
     void run.refine(instruction);
@@ -36,6 +43,7 @@ export function Actions({ run, hasKeys, openSettings }: ActionsProps): VNode {
           </Button>
         )}
         {!busy && modelFailed && <Button onClick={openSettings}>{t("Settings", "设置")}</Button>}
+        {!busy && diagnostics.length > 0 && <Button onClick={fix}>{t("Fix in Studio", "在工作室中修复")}</Button>}
         {!busy && run.markdown && <CopyButton key={run.markdown} text={run.markdown} />}
         {!busy && <Button onClick={() => run.retry()}>{t("Retry", "重试")}</Button>}
         {!busy && state.result?.reply && (

@@ -9,6 +9,7 @@ import type { Phase, Run } from "../runs/run";
 import { hasWarnings } from "../runs/state";
 import { phaseLabel } from "../runs/status";
 import type { SettingsStore } from "../storage/settings";
+import type { StudioDoor } from "../studio/door";
 import { Reasoning, Steps, ToolCalls, Working } from "./activity";
 import { Answer } from "./answer";
 import { useBorrowedFocus } from "./borrowed-focus";
@@ -37,10 +38,11 @@ interface PreviewProps {
   settings: SettingsStore;
   attended: boolean;
   openSettings(): void;
+  studio: StudioDoor;
 }
 
 /** One run's card. It has the keyboard only when the user gives it. */
-export function Preview({ run, host, settings, attended, openSettings }: PreviewProps): VNode {
+export function Preview({ run, host, settings, attended, openSettings, studio }: PreviewProps): VNode {
   const card = useRef<HTMLElement>(null);
   const { focused, giveBack } = useBorrowedFocus(card, run);
   const [hovered, setHovered] = useState(false);
@@ -85,7 +87,7 @@ export function Preview({ run, host, settings, attended, openSettings }: Preview
       </header>
       <Body run={run} host={host} settings={settings} />
       {question && <QuestionPanel key={question} question={question} mayFocus={attended || focused} />}
-      <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} />
+      <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} studio={studio} />
     </section>
   );
 }

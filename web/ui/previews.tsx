@@ -4,6 +4,7 @@ import type { Host } from "../host";
 import type { Run } from "../runs/run";
 import type { Runs } from "../runs/runs";
 import type { SettingsStore } from "../storage/settings";
+import type { StudioDoor } from "../studio/door";
 import { useChanges } from "./hooks";
 import { arrange } from "./layout";
 import { Preview } from "./preview";
@@ -13,6 +14,7 @@ interface PreviewsProps {
   host: Host;
   settings: SettingsStore;
   openSettings(): void;
+  studio: StudioDoor;
 }
 
 export function Previews({ runs, ...shared }: PreviewsProps): VNode {

@@ -17,7 +17,7 @@ import (
 // known maps the types that wire files use but do not declare.
 var known = map[string]string{
 	"string": "string", "bool": "boolean", "int": "number", "int64": "number", "float64": "number",
-	"any": "unknown", "json.RawMessage": "unknown", "time.Time": "string", "diag.List": "diag.Diagnostic[]",
+	"[]byte": "string", "any": "unknown", "json.RawMessage": "unknown", "time.Time": "string", "diag.List": "diag.Diagnostic[]",
 }
 
 func main() {

@@ -20,6 +20,7 @@ var routes = map[string]endpoint{
 	"/batch/run":  streaming(runBatch),
 	"/render":     replying(renderSkill),
 	"/vocabulary": replying(vocabulary),
+	"/inspect":    replying(inspect),
 	"/markdown":   replying(cleanMarkdown),
 	"/undo":       replying(undo),
 

@@ -7,6 +7,7 @@ import (
 	"siyuan-copilot/wasm/internal/route"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/skilltest"
 	"siyuan-copilot/wasm/internal/tools"
 )
 
@@ -73,4 +74,41 @@ type BatchRequest struct {
 	Batch batch.Batch `json:"batch"`
 	// Chinese chooses the language of the label above each result.
 	Chinese bool `json:"chinese,omitempty"`
+}
+
+// Inspection is all that an editor shows of one skill.
+type Inspection struct {
+	Skill skill.Summary `json:"skill"`
+	// Prompt is the source of its prompt.
+	Prompt    string            `json:"prompt"`
+	Variables []string          `json:"variables"`
+	Tests     skilltest.Listing `json:"tests"`
+	Files     []SkillFile       `json:"files"`
+	// CaseKeys and AssertionTypes are the words of a test file.
+	CaseKeys       []string `json:"caseKeys"`
+	AssertionTypes []string `json:"assertionTypes"`
+}
+
+// FileRole is what a file is to a skill.
+type FileRole string
+
+// The roles. RoleDocument is a README or a CHANGELOG.
+const (
+	RoleSkill     FileRole = "skill"
+	RoleTests     FileRole = "tests"
+	RoleScript    FileRole = "script"
+	RoleDocument  FileRole = "document"
+	RoleRecording FileRole = "recording"
+	RoleOther     FileRole = "other"
+)
+
+// SkillFile is one file of a skill.
+type SkillFile struct {
+	// Path is as in Environment.Files, as if the skill were the user's.
+	Path string   `json:"path"`
+	Role FileRole `json:"role"`
+	// Shared is true when other skills may need the file too.
+	Shared bool `json:"shared,omitempty"`
+	// Content is given only for a file outside the user's folder, which the host cannot read.
+	Content []byte `json:"content,omitempty"`
 }

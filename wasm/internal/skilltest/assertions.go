@@ -85,6 +85,9 @@ var assertionTypes = map[string]func(written) test{
 	rubricType:   func(w written) test { return graded(w.required()) },
 }
 
+// Words lists the keys of a case and the types of assertion, for an editor.
+func Words() (keys, types []string) { return caseKeys, slices.Sorted(maps.Keys(assertionTypes)) }
+
 func (r *reader) assertion(node *yaml.Node) (a assertion) {
 	fields, ok := r.fields(node, diag.Text{En: "an assertion", Zh: "断言"}, "type", "value", "path", "threshold")
 	if !ok {

@@ -68,7 +68,7 @@ func (s *Suite) Run(ctx context.Context, runner run.Runner, plan Plan, emit func
 	if plan.Record && takes != nil {
 		recording := s.recording.With(takes...)
 		recording.Takes = slices.DeleteFunc(recording.Takes, func(t Take) bool { return !s.has(t.Case) })
-		emit(Event{Save: &Save{File: s.recordingFile(), Text: recording.Text()}})
+		emit(Event{Save: &Save{File: s.RecordingFile(), Text: recording.Text()}})
 	}
 	return nil
 }

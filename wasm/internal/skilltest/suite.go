@@ -125,18 +125,19 @@ func (s *Suite) has(name string) bool {
 	return slices.ContainsFunc(s.cases, func(c testCase) bool { return c.Name == name })
 }
 
-func (s *Suite) recordingFile() string {
+// RecordingFile is where the recording is kept, within the skill's place.
+func (s *Suite) RecordingFile() string {
 	return path.Join(path.Dir(s.Skill.File), "recordings", s.Skill.ID+".json")
 }
 
 func (s *Suite) loadRecording(place fs.FS) {
-	data, err := readAtMost(place, s.recordingFile(), maxRecording)
+	data, err := readAtMost(place, s.RecordingFile(), maxRecording)
 	switch {
 	case err == nil:
-		s.recording, err = ParseRecording(s.recordingFile(), data)
+		s.recording, err = ParseRecording(s.RecordingFile(), data)
 		s.Diagnostics = append(s.Diagnostics, diag.From(err)...)
 	case !errors.Is(err, fs.ErrNotExist):
-		s.Diagnostics = append(s.Diagnostics, unreadable.New(s.recordingFile(), err))
+		s.Diagnostics = append(s.Diagnostics, unreadable.New(s.RecordingFile(), err))
 	}
 }
 

@@ -1,0 +1,76 @@
+import { render, type VNode } from "preact";
+import { type Custom, getFrontend, openTab, type Plugin } from "siyuan";
+import type { App } from "../../web/app";
+import type { Monitor } from "../../web/health/monitor";
+import { t } from "../../web/i18n";
+import type { StudioProps } from "../../web/studio/studio";
+import { Lazy } from "../../web/ui/lazy";
+
+const TAB = "studio";
+const ICON = "iconCopilotStudio";
+const FLASK = "M9 3h6M10 3v6l-5.3 9.2A1.9 1.9 0 0 0 6.4 21h11.2a1.9 1.9 0 0 0 1.7-2.8L14 9V3M7.2 14.5h9.6";
+
+/** The Studio as a tab, or as a dialog on a phone, which has no tabs. */
+export class StudioTab {
+  private view: (() => VNode) | undefined;
+  private readonly shown = new Set<Element>();
+
+  /** SiYuan drops a restored tab whose type is not known by the time the layout is read. */
+  constructor(private readonly plugin: Plugin) {
+    const show = (tab: Custom): void => this.show(tab);
+    plugin.addIcons(
+      `<symbol id="${ICON}" viewBox="2 2 20 20"><path fill="none" stroke="currentColor" stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round" d="${FLASK}"/></symbol>`,
+    );
+    plugin.addTab({
+      type: TAB,
+      init(): void {
+        show(this);
+      },
+    });
+  }
+
+  start(app: App, monitor: Monitor, signal: AbortSignal): void {
+    const { plugin } = this;
+    const title = t("Skill Studio", "技能工作室");
+    const view = (): VNode => (
+      <Lazy<StudioProps> base={app.host.engine.base} name="studio" props={{ app, monitor, relay }} />
+    );
+    this.view = view;
+    const callback = (): void => app.studio.open();
+    plugin.addTopBar({ icon: ICON, title: `Copilot: ${title}`, callback });
+    plugin.addCommand({
+      langKey: "openStudio",
+      langText: t(title, "Skill Studio（技能工作室）"),
+      hotkey: "",
+      callback,
+    });
+    app.studio.subscribe(() => {
+      if (!getFrontend().endsWith("mobile"))
+        void openTab({ app: plugin.app, custom: { id: plugin.name + TAB, icon: ICON, title } });
+      else if (!document.querySelector(".copilot-modal--full"))
+        void app.dialogs.open({ kind: "full", title, content: view });
+    });
+    // These were restored with the layout, or have outlived a reload of the plugin.
+    for (const tab of plugin.getOpenedTab()[TAB] ?? []) this.show(tab);
+    signal.addEventListener("abort", () => {
+      for (const element of this.shown) render(null, element);
+    });
+  }
+
+  private show(tab: Custom): void {
+    if (!this.view) return;
+    const { element } = tab;
+    this.shown.add(element);
+    render(this.view(), element);
+    tab.destroy = (): void => {
+      this.shown.delete(element);
+      render(null, element);
+    };
+  }
+}
+
+/** The kernel's proxy is not bound by CORS. */
+function relay(address: string, signal: AbortSignal): Promise<Response> {
+  const encoded = btoa(new URL(address).href).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return fetch(`/api/network/proxy?u=${encoded}`, { signal });
+}

@@ -1,0 +1,126 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/skilltest"
+)
+
+const maxSkillFiles = 1000
+
+var tooManyFiles = diag.Define(diag.Error, "api.too-many-files", "{folder} passes the limit of 1,000 files", "{folder} 超过 1,000 个文件的上限")
+
+func inspect(ctx context.Context, c call, location skill.Location) (reply Inspection, err error) {
+	places := c.places(ctx)
+	found, err := places.Find(ctx, "", &location)
+	if err != nil {
+		return reply, err
+	}
+	suite := skilltest.Load(places, found.Summary)
+	reply = Inspection{Skill: found.Summary, Prompt: found.Body, Variables: found.Variables(), Tests: suite.Listing()}
+	// Only a look at the whole library tells whether the skills that this one names exist.
+	if len(found.Calls) > 0 && found.Source == skill.FromUser {
+		if linted, _ := places.Lint(ctx, found.File); len(linted) > 0 {
+			reply.Skill = linted[0]
+		}
+	}
+	reply.CaseKeys, reply.AssertionTypes = skilltest.Words()
+	reply.Files, err = filesOf(places, found, suite)
+	return reply, err
+}
+
+// filesOf lists what a skill is made of, its own file first.
+func filesOf(places skill.Places, s *skill.Skill, suite *skilltest.Suite) (files []SkillFile, err error) {
+	place, dir := places.Of(s.Source), path.Dir(s.File)
+	add := func(file SkillFile) {
+		if !slices.ContainsFunc(files, func(f SkillFile) bool { return f.Path == file.Path }) {
+			files = append(files, file)
+		}
+	}
+	beside, err := namesIn(place, dir)
+	if err != nil {
+		return nil, err
+	}
+	alone := s.OwnsFolder() || dir != "." && !slices.ContainsFunc(beside, func(name string) bool {
+		return name != path.Base(s.File) && skill.MayBeSkill(name)
+	})
+	own := func(role FileRole, name string, shared bool) {
+		add(SkillFile{Path: "agents/" + name, Role: role, Shared: shared})
+	}
+
+	own(RoleSkill, s.File, false)
+	for _, name := range suite.Files {
+		own(RoleTests, name, false)
+	}
+	for _, tool := range slices.Concat(s.Tools, s.StepTools) {
+		switch script := tool.Script; {
+		case script == nil:
+		case path.Dir(script.File) == path.Join(dir, "tools") && exists(place, script.File):
+			own(RoleScript, script.File, !alone)
+		default:
+			add(SkillFile{Path: script.File, Role: RoleScript, Shared: true})
+		}
+	}
+	for _, name := range beside {
+		if lower := strings.ToLower(name); dir != "." && (strings.HasPrefix(lower, "readme") || strings.HasPrefix(lower, "changelog")) && path.Ext(lower) == ".md" {
+			own(RoleDocument, path.Join(dir, name), !alone)
+		}
+	}
+	if exists(place, suite.RecordingFile()) {
+		own(RoleRecording, suite.RecordingFile(), false)
+	}
+	if s.OwnsFolder() {
+		err = walkVisible(place, dir, func(name string) { own(RoleOther, name, false) })
+	}
+	for i := 0; i < len(files) && err == nil; i++ {
+		if name, inPlace := strings.CutPrefix(files[i].Path, "agents/"); inPlace && s.Source != skill.FromUser {
+			files[i].Content, err = fs.ReadFile(place, name)
+		}
+	}
+	return files, err
+}
+
+func namesIn(place fs.FS, dir string) (names []string, err error) {
+	entries, err := fs.ReadDir(place, dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names, err
+}
+
+func exists(place fs.FS, file string) bool {
+	names, _ := namesIn(place, path.Dir(file)) // loading the skill has reported a folder that cannot be read
+	return slices.Contains(names, path.Base(file))
+}
+
+func walkVisible(place fs.FS, root string, visit func(file string)) error {
+	for queue, seen := []string{root}, 0; len(queue) > 0; queue = queue[1:] {
+		entries, err := fs.ReadDir(place, queue[0])
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			seen++
+			switch name := path.Join(queue[0], entry.Name()); {
+			case seen > maxSkillFiles:
+				return tooManyFiles.New(root)
+			case strings.HasPrefix(entry.Name(), "."):
+			case entry.IsDir():
+				queue = append(queue, name)
+			default:
+				visit(name)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package api
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"siyuan-copilot/wasm/internal/skill"
+)
+
+func TestInspectListsWhatASkillIsMadeOf(t *testing.T) {
+	const usesTools, cases = "---\ntools: [own, common]\n---\nWork.", "- assert: [{type: contains, value: a}]"
+	library := map[string]string{
+		"tools/common.js": "", "agents/tools/own.js": "", "agents/README.md": "",
+		"agents/top.md": usesTools, "agents/top.tests.yaml": cases, "agents/recordings/top.json": "{}",
+		"agents/one/one.md": usesTools, "agents/one/tools/own.js": "", "agents/one/CHANGELOG.md": "", "agents/one/below/other.md": "Hi.",
+		"agents/two/a.md": usesTools, "agents/two/b.md": "Hi.", "agents/two/tools/own.js": "", "agents/two/README.md": "",
+		"agents/pack/SKILL.md": "Hi.", "agents/pack/tests.yaml": cases, "agents/pack/notes/deep.md": "", "agents/pack/.git/config": "",
+	}
+	for file, want := range map[string][]string{
+		"top.md":        {"skill agents/top.md", "tests agents/top.tests.yaml", "shared script agents/tools/own.js", "shared script tools/common.js", "recording agents/recordings/top.json"},
+		"one/one.md":    {"skill agents/one/one.md", "script agents/one/tools/own.js", "shared script tools/common.js", "document agents/one/CHANGELOG.md"},
+		"two/a.md":      {"skill agents/two/a.md", "shared script agents/two/tools/own.js", "shared script tools/common.js", "shared document agents/two/README.md"},
+		"pack/SKILL.md": {"skill agents/pack/SKILL.md", "tests agents/pack/tests.yaml", "other agents/pack/notes/deep.md"},
+	} {
+		reply, err := inspect(t.Context(), call{Environment: Environment{Files: library}}, skill.Location{Source: skill.FromUser, File: file})
+		var got []string
+		for _, f := range reply.Files {
+			got = append(got, fmt.Sprint(map[bool]string{true: "shared "}[f.Shared], f.Role, " ", f.Path))
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, %v; want %q", file, got, err, want)
+		}
+	}
+}
+
+func TestInspectGivesTheTextOfABundledSkill(t *testing.T) {
+	bundled, _ := listSkills(t.Context(), call{}, LibraryRequest{})
+	for _, summary := range bundled.Skills {
+		reply, err := inspect(t.Context(), call{}, summary.Location)
+		if err != nil || len(reply.Files[0].Content) == 0 || !strings.Contains(string(reply.Files[0].Content), reply.Prompt) {
+			t.Errorf("%s: the file does not hold its prompt: %v", summary.ID, err)
+		}
+	}
+}
+
+func TestInspectFindsAStepWhoseSkillIsMissing(t *testing.T) {
+	files := map[string]string{"agents/flow.md": "---\nname: Flow\nsteps: [{skill: nowhere}]\n---\n"}
+	reply, err := inspect(t.Context(), call{Environment: Environment{Files: files}}, skill.Location{Source: skill.FromUser, File: "flow.md"})
+	if err != nil || len(reply.Skill.Diagnostics) != 1 || reply.Skill.Diagnostics[0].Code != "skill.missing-skill" {
+		t.Errorf("got %v, %v", reply.Skill.Diagnostics, err)
+	}
+}

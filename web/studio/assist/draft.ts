@@ -1,0 +1,115 @@
+// A new skill from the user's words. The model writes only the instructions, since small ones cannot write a whole file.
+import type { App } from "../../app";
+import { EngineError } from "../../engine/errors";
+import { t } from "../../i18n";
+import { withDrafts } from "../drafts";
+import { sampleInput, sampleNote } from "../workshop/trial";
+import source from "./draft.md";
+import { BACKSTAGE, consult, isBadAnswer, ROUNDS, runOnce } from "./helper";
+
+/** What the user asks for: a description, an example, or both. */
+export interface Wish {
+  description: string;
+  input: string;
+  output: string;
+}
+
+export interface Draft {
+  command: string;
+  text: string;
+  /** What it was tried on, and what came of that. */
+  input: string;
+  answer: string;
+  /** The example as a test file, and whether the draft passes it. */
+  tests?: string;
+  matches?: boolean;
+}
+
+interface Proposal {
+  name: string;
+  command: string;
+  instructions: string;
+}
+
+export function skillText(name: string, description: string, instructions: string): string {
+  const scalar = (text: string): string => {
+    const line = text.trim().replace(/\s+/g, " ");
+    return /^\p{L}[^:：#"'“”{}]*$/u.test(line) && !/^(null|true|false)$/i.test(line) ? line : JSON.stringify(line);
+  };
+  const frontmatter = [
+    `name: ${scalar(name)}`,
+    `description: ${scalar(description)}`,
+    "version: 1.0.0",
+    "temperature: 0",
+  ];
+  // These words are prose, whatever braces they hold.
+  const prose = instructions
+    .trim()
+    .replace(/\{\{\s*(selection|input|text)\s*\}\}/g, "")
+    .replace(/\{[{%#]|<!--/g, '{{ "$&" }}');
+  return `---\n${frontmatter.join("\n")}\n---\n\n<!-- prompt -->\n${prose.trim()}\n\n{{ selection }}\n<!-- endprompt -->\n`;
+}
+
+/** Gives the first draft that passes the example or, failing that, the last one that ran. */
+export async function draftSkill(
+  app: App,
+  wish: Wish,
+  signal: AbortSignal,
+  report: (step: string) => void,
+): Promise<Draft> {
+  let best: Draft | undefined;
+  let feedback = "";
+  for (let round = 1; round <= ROUNDS; round++) {
+    const say = (step: string): void =>
+      report(round === 1 ? step : t(`${step} (attempt ${round} of ${ROUNDS})`, `${step}（第 ${round}/${ROUNDS} 次）`));
+    try {
+      say(t("The model is writing the skill...", "模型正在起草..."));
+      const proposal = await consult<Proposal>(app, source, briefOf(wish) + feedback, signal);
+      say(t("Checking and trying the draft...", "正在检查并试运行草稿..."));
+      best = await tryOut(app, wish, proposal, signal);
+      if (best.matches !== false) break;
+      feedback = `\n\nThese instructions were not enough:\n${proposal.instructions}\n\nThey gave this wrong answer:\n${best.answer.slice(0, 600)}`;
+    } catch (error) {
+      if (!isBadAnswer(error) || (round === ROUNDS && !best)) throw error;
+    }
+  }
+  return best as Draft;
+}
+
+function briefOf({ description, input, output }: Wish): string {
+  const parts = [description.trim() && `The task:\n${description}`];
+  if (output.trim()) parts.push(`An example of a text:\n${input}`, `The answer wanted for it:\n${output}`);
+  return parts.filter(Boolean).join("\n\n");
+}
+
+async function tryOut(
+  app: App,
+  wish: Wish,
+  { name, command, instructions }: Proposal,
+  signal: AbortSignal,
+): Promise<Draft> {
+  const text = skillText(name, wish.description.trim() || instructions, instructions);
+  const input = wish.input.trim() || sampleNote();
+  const file = `${BACKSTAGE}/draft.md`;
+  const subject = { skill: "draft", location: { source: "user", file } } as const;
+  const request = { ...subject, input: sampleInput(input) };
+  const drafts = { [`agents/${file}`]: text };
+  const engine = withDrafts(app.host.engine, drafts);
+  const { diagnostics = [] } = (await engine.call("inspect", subject.location, { signal })).skill;
+  if (diagnostics.some(({ severity }) => severity !== "info")) throw new EngineError(diagnostics);
+  const draft = { command: command || name, text, input };
+  if (!wish.output.trim()) return { ...draft, answer: (await runOnce(app, engine, request, signal)).markdown };
+
+  const tests = await engine.call(
+    "addCase",
+    { name: t("example", "示例"), request, markdown: wish.output },
+    { signal },
+  );
+  const tester = withDrafts(app.host.engine, { ...drafts, [`agents/${tests.file}`]: tests.text });
+  for await (const { outcome } of tester.stream("test", { ...subject, live: true }, { signal })) {
+    if (outcome?.checks)
+      return { ...draft, answer: outcome.output, tests: tests.text, matches: outcome.status === "passed" };
+    if (outcome) throw new EngineError(outcome.diagnostics ?? []);
+  }
+  throw new EngineError([]);
+}

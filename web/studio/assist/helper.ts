@@ -1,0 +1,52 @@
+import type { App } from "../../app";
+import { EngineError } from "../../engine/errors";
+import type { run } from "../../engine/wire.gen";
+import { type DraftEngine, withDrafts } from "../drafts";
+import { sampleInput } from "../workshop/trial";
+
+/** How often the model may try before the Studio gives up. */
+export const ROUNDS = 3;
+
+/** No scan looks into a hidden folder, so what is laid over it joins no library. */
+export const BACKSTAGE = ".studio";
+
+/** Runs a skill to its end, and rejects with its failure. */
+export async function runOnce(
+  app: App,
+  engine: DraftEngine,
+  request: run.Request,
+  signal: AbortSignal,
+): Promise<run.Result> {
+  for await (const { learned, result, failure, step } of engine.stream("run", request, { signal })) {
+    if (learned) void app.settings.learn(learned);
+    if (failure && !step) throw new EngineError(failure.diagnostics);
+    if (result && !step) return result;
+  }
+  throw new EngineError([]);
+}
+
+/** Runs one of the Studio's own skills, and gives its JSON answer. */
+export async function consult<Answer>(
+  app: App,
+  source: string,
+  brief: string,
+  signal: AbortSignal,
+  model?: string,
+): Promise<Answer> {
+  const file = `${BACKSTAGE}/studio.md`;
+  const request: run.Request = {
+    skill: "studio",
+    location: { source: "user", file },
+    input: sampleInput(brief),
+    model,
+  };
+  const engine = withDrafts(app.host.engine, { [`agents/${file}`]: source });
+  return (await runOnce(app, engine, request, signal)).data as Answer;
+}
+
+/** True when the model answered badly, so that another round may do better. A server's fault will not mend. */
+export function isBadAnswer(error: unknown): error is EngineError {
+  return error instanceof EngineError && error.diagnostics.some(({ code }) => BAD_ANSWER.test(code));
+}
+
+const BAD_ANSWER = /^(output|skill|prompt)\.|^run\.(empty|malformed)|^chat\.(cut-at-limit|only-reasoning)/;

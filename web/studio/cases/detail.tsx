@@ -1,0 +1,88 @@
+import type { VNode } from "preact";
+import type { skilltest } from "../../engine/wire.gen";
+import { t } from "../../i18n";
+import { Button } from "../../ui/button";
+import { Diff } from "../../ui/diff";
+import { Icon } from "../../ui/icons";
+import { Trouble } from "../parts";
+import type { Workspace } from "../workshop/workspace";
+import { Status } from "./table";
+
+/** The assertions whose two sides are texts of one kind. */
+const COMPARABLE = /^(equals|i?contains(-all|-any)?|json-path|trajectory:tool-used)$/;
+
+interface DetailProps {
+  workspace: Workspace;
+  shown: skilltest.CaseView;
+  outcome?: skilltest.Outcome;
+}
+
+/** One case, and how one attempt at it went. */
+export function CaseDetail({ workspace, shown, outcome }: DetailProps): VNode {
+  const doc = workspace.docOf(shown.file);
+  const tryIt = (): void => {
+    workspace.trial.begin(shown);
+    workspace.show(workspace.main);
+  };
+  return (
+    <article class="copilot-case copilot-studio__stack">
+      <header>
+        <h3>{shown.name}</h3>
+        {outcome && <Status status={outcome.status} />}
+        <div class="copilot-actions">
+          <Button onClick={tryIt}>{t("Use as sample", "用作示例文本")}</Button>
+          {doc && (
+            <Button onClick={() => workspace.show(doc, shown.line)}>
+              {workspace.readOnly ? t("View case", "查看用例") : t("Edit case", "编辑用例")}
+            </Button>
+          )}
+        </div>
+      </header>
+      <Trouble app={workspace.app} list={outcome?.diagnostics} retry={() => workspace.bench.run()} />
+      {outcome?.checks
+        ?.toSorted((a, b) => +a.passed - +b.passed)
+        .map((check: skilltest.Check, index: number) => (
+          <Check key={index} check={check} />
+        ))}
+      <div class="copilot-studio__pair">
+        <Labelled label={[t("Input", "输入"), shown.args].filter(Boolean).join(" · ")} text={shown.input} />
+        {outcome?.output && <Labelled label={t("Answer", "结果")} text={outcome.output} />}
+      </div>
+    </article>
+  );
+}
+
+export function Labelled({ label, text }: { label: string; text: string }): VNode {
+  return (
+    <div>
+      <small>{label}</small>
+      <pre class="copilot-studio__text">{text}</pre>
+    </div>
+  );
+}
+
+/** The colours of a diff from what is wanted to what came. */
+export function Legend(): VNode {
+  return (
+    <small class="copilot-case__legend">
+      <del>{t("expected, and missing", "期望有，但缺少")}</del> <ins>{t("only in the answer", "只在结果中")}</ins>
+    </small>
+  );
+}
+
+function Check({ check: { type, path, passed, expected, actual } }: { check: skilltest.Check }): VNode {
+  const diffed = !passed && COMPARABLE.test(type);
+  return (
+    <div class="copilot-case__check" data-passed={`${passed}`}>
+      <p>
+        <i role="img" aria-label={passed ? t("Passed", "通过") : t("Failed", "未通过")}>
+          <Icon name={passed ? "check" : "close"} />
+        </i>
+        <code>{[type, path].filter(Boolean).join(" ")}</code>
+        {diffed ? <Legend /> : <small class="copilot-case__expected">{expected.replaceAll("\n", " · ")}</small>}
+      </p>
+      {diffed && <Diff before={expected} after={actual} />}
+      {!passed && !diffed && <pre class="copilot-studio__text">{actual}</pre>}
+    </div>
+  );
+}

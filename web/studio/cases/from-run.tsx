@@ -1,0 +1,67 @@
+// "Save this run as a test", for a trial and for a run in History.
+import type { run, skilltest } from "../../engine/wire.gen";
+import { formatTime } from "../../health/format";
+import type { RunSummary } from "../../history/summary";
+import type { Trace } from "../../history/trace";
+import { t } from "../../i18n";
+import type { FinishedRun } from "../../runs/run";
+import { Button } from "../../ui/button";
+import { Footer } from "../parts";
+import type { Studio } from "../studio";
+
+export function saveTrialAsTest(studio: Studio, { request, events, startedAt }: FinishedRun): Promise<void> {
+  const markdown = events.at(-1)?.result?.markdown ?? "";
+  return save(studio, { request, markdown, tools: toolsIn(events), now: localTime(+startedAt) });
+}
+
+export function saveTraceAsTest(studio: Studio, { request, events, result }: Trace, { at }: RunSummary): Promise<void> {
+  return save(studio, { request, markdown: result?.markdown ?? "", tools: toolsIn(events), now: localTime(at) });
+}
+
+async function save(studio: Studio, draft: skilltest.Draft): Promise<void> {
+  const { skill: id, location } = draft.request;
+  await studio.app.library.refresh();
+  const namesakes = studio.app.library.all.filter((other) => other.id === id);
+  const skill = namesakes.find(({ source, file }) => source === "user" && file === location?.file) ?? namesakes[0];
+  if (!skill) throw new Error(t(`/${id} is no longer in the library.`, `技能库中已没有 /${id}。`));
+  const own = skill.source === "user";
+  if (!own && !(await agreesToCopy(studio, id))) return;
+  const workspace = own ? await studio.workspaceOf(skill) : await studio.customise(skill);
+  // On an empty line, a skill that reads a block was given the text above.
+  const scope = skill.input === "block" && !draft.request.input.block ? "auto" : undefined;
+  await studio.addCase(workspace, { ...draft, scope });
+}
+
+function agreesToCopy(studio: Studio, id: string): Promise<true | undefined> {
+  return studio.dialog<true>({
+    kind: "small",
+    title: t("Save this run as a test", "将本次运行存为测试"),
+    content: (close) => (
+      <>
+        <div class="copilot-modal__body">
+          {t(
+            `/${id} cannot be changed. The test goes into a copy of your own, which then runs in its place.`,
+            `/${id} 不可修改。测试会保存到你自己的副本中，之后将由副本代替它运行。`,
+          )}
+        </div>
+        <Footer>
+          <Button onClick={() => close()}>{t("Cancel", "取消")}</Button>
+          <Button look="primary" onClick={() => close(true)}>
+            {t("Customise and save", "定制并保存")}
+          </Button>
+        </Footer>
+      </>
+    ),
+  });
+}
+
+function toolsIn(events: run.Event[]): string[] {
+  return events.flatMap(({ tool }: run.Event) => tool?.name ?? []);
+}
+
+/** RFC 3339 in the user's zone, where "tomorrow" was read. */
+function localTime(time: number): string {
+  const minutes = -new Date(time).getTimezoneOffset();
+  const offset = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+  return `${formatTime(time).replace(" ", "T")}${minutes < 0 ? "-" : "+"}${offset}`;
+}

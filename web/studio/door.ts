@@ -1,0 +1,31 @@
+import type { skill } from "../engine/wire.gen";
+import { Observable } from "../observable";
+
+/** What the Studio should show: a skill's source, at a line if one is given. */
+export interface Destination {
+  location: skill.Location;
+  line?: number;
+}
+
+/** The way into the Studio, which may not be loaded yet. The host shows it after each `open`. */
+export class StudioDoor extends Observable {
+  private destination: Destination | undefined;
+
+  open(destination?: Destination): void {
+    this.destination = destination;
+    this.changed();
+  }
+
+  /** Opens a skill's source at its first error. */
+  edit({ source, file, diagnostics }: skill.Summary): void {
+    const error = diagnostics?.find((problem) => problem.severity === "error" && problem.file === file);
+    this.open({ location: { source, file }, line: error?.line });
+  }
+
+  /** Gives each destination once. */
+  take(): Destination | undefined {
+    const { destination } = this;
+    this.destination = undefined;
+    return destination;
+  }
+}

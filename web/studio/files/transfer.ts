@@ -1,0 +1,63 @@
+import { t } from "../../i18n";
+import { MAX_ARCHIVE, type Parcel, tooLarge, unpack } from "./archive";
+
+/** Fetches an address whose server does not let web pages read it. */
+export type Relay = (address: string, signal: AbortSignal) => Promise<Response>;
+
+export async function readChosen(file: File): Promise<Parcel> {
+  if (file.size > MAX_ARCHIVE) throw tooLarge();
+  return unpack(new Uint8Array(await file.arrayBuffer()), file.name);
+}
+
+export async function download(typed: string, signal: AbortSignal, relay?: Relay): Promise<Parcel> {
+  const address = typed.trim();
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
+    throw new Error(
+      t("Give an address that begins with https:// or http://.", "请填写以 https:// 或 http:// 开头的地址。"),
+    );
+  }
+  const { host, pathname } = new URL(address);
+  const response = await fetch(address, { signal, credentials: "omit", referrerPolicy: "no-referrer" })
+    .catch((error: unknown) => relay?.(address, signal) ?? Promise.reject(error))
+    .catch(() => {
+      throw new Error(
+        t(
+          `${host} cannot be reached, or does not let web pages read it. Download the file and choose it here.`,
+          `无法连接 ${host}，或它不允许网页读取。请先下载文件，再在这里选择。`,
+        ),
+      );
+    });
+  if (!response.ok)
+    throw new Error(t(`${host} answered HTTP ${response.status}.`, `${host} 返回 HTTP ${response.status}。`));
+  const bytes = await readBounded(response);
+  if (/^\s*<(!doctype html|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 200)))) {
+    throw new Error(
+      t(
+        "That address is a web page. Use the link to the file itself, which GitHub calls Raw.",
+        "该地址是一个网页。请使用文件本身的链接（GitHub 上称为 Raw）。",
+      ),
+    );
+  }
+  return unpack(bytes, decodeURIComponent(pathname.replace(/%(?![\da-f]{2})/gi, "%25")));
+}
+
+async function readBounded({ body }: Response): Promise<Uint8Array> {
+  const reader = body?.getReader();
+  const bytes = new Uint8Array(MAX_ARCHIVE);
+  let size = 0;
+  for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
+    if (size + piece.value.length > MAX_ARCHIVE) {
+      void reader?.cancel();
+      throw tooLarge();
+    }
+    bytes.set(piece.value, size);
+    size += piece.value.length;
+  }
+  return bytes.slice(0, size);
+}
+
+export function offerDownload(name: string, bytes: Uint8Array): void {
+  const href = URL.createObjectURL(new Blob([bytes as BlobPart], { type: "application/zip" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,105 @@
+// The Studio's lazy bundle.
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { HealthView } from "../health/view";
+import { HistoryView } from "../history/view";
+import { t } from "../i18n";
+import { Button, CloseButton } from "../ui/button";
+import { Diagnostics } from "../ui/diagnostics";
+import { useChanges } from "../ui/hooks";
+import { mountable } from "../ui/lazy";
+import { newSkill } from "./assist/new-skill";
+import { saveTraceAsTest } from "./cases/from-run";
+import { importSkills } from "./library/import";
+import { LibraryView } from "./library/view";
+import { Tabs } from "./parts";
+import { keyOf, type Section, Studio, type StudioProps } from "./studio";
+import { Workshop } from "./workshop/view";
+import "./styles/index.css";
+
+function StudioView(props: StudioProps): VNode {
+  const studio = useMemo(() => new Studio(props), []);
+  const root = useRef<HTMLDivElement>(null);
+  useChanges(studio);
+  useLayoutEffect(() => {
+    root.current?.append(studio.layer);
+    studio.start();
+    return () => studio.dispose();
+  }, [studio]);
+  const { app, monitor } = props;
+  const { section, workspace } = studio;
+  const sections: [Section, string][] = [
+    ["skills", t("Skills", "技能")],
+    ["history", t("History", "运行历史")],
+    ["health", t("Health", "运行状况")],
+  ];
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps keys from the host
+    <div ref={root} class="copilot-root copilot-studio" aria-busy={studio.busy} onKeyDown={keepFromHost}>
+      <div class="copilot-studio__top">
+        <Tabs
+          look="line"
+          label={t("Skill Studio", "技能工作室")}
+          value={section}
+          options={sections}
+          onChange={(section) => studio.set({ section })}
+        />
+        <div class="copilot-actions">
+          <Button onClick={() => importSkills(studio)}>{t("Import", "导入")}</Button>
+          <Button look="outline" onClick={() => newSkill(studio)}>
+            {t("New skill", "新建技能")}
+          </Button>
+        </div>
+      </div>
+      {section === "skills" && !workspace && <LibraryView studio={studio} />}
+      {section === "skills" && workspace && (
+        <Workshop key={keyOf(workspace.skill)} studio={studio} workspace={workspace} />
+      )}
+      {section === "history" && (
+        <HistoryView
+          app={app}
+          monitor={monitor}
+          onSaveAsTest={(trace, run) => studio.attempt(() => saveTraceAsTest(studio, trace, run))}
+        />
+      )}
+      {section === "health" && <HealthView app={app} monitor={monitor} />}
+      <Toast studio={studio} />
+    </div>
+  );
+}
+
+/** SiYuan acts on keys that reach the window. Only shortcuts that we have no use for are meant for it. */
+function keepFromHost(event: KeyboardEvent): void {
+  const shortcut =
+    (event.ctrlKey || event.metaKey || event.altKey) && !/^([acvxyz]|Arrow.*|Backspace|Delete)$/i.test(event.key);
+  if (event.defaultPrevented || !(shortcut || /^F\d+$/.test(event.key))) event.stopPropagation();
+}
+
+const NOTICE_MS = 12_000;
+
+function Toast({ studio }: { studio: Studio }): VNode {
+  const { notice, problems } = studio;
+  useEffect(() => {
+    const timer = notice && setTimeout(() => studio.set({ notice: undefined }), NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [studio, notice]);
+  const action = notice?.action;
+  return (
+    <div class="copilot-studio__toasts" role="status">
+      {(notice || problems.length > 0) && (
+        <div class="copilot-studio__toast">
+          {notice && <span>{notice.text}</span>}
+          <Diagnostics list={problems} />
+          {action && (
+            <Button look="outline" onClick={() => studio.attempt(action.run)}>
+              {action.label}
+            </Button>
+          )}
+          <CloseButton onClick={() => studio.set({ notice: undefined, problems: [] })} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+export default mountable(StudioView);

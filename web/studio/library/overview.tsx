@@ -1,0 +1,157 @@
+import type { VNode } from "preact";
+import type { api, skill } from "../../engine/wire.gen";
+import type { Tally } from "../../health/figures";
+import { formatCount, formatMillis, formatRate } from "../../health/format";
+import { localText, t } from "../../i18n";
+import { isBroken } from "../../library/library";
+import type { Settings } from "../../storage/settings";
+import { decodeText } from "../../storage/text";
+import { Answer } from "../../ui/answer";
+import { Button } from "../../ui/button";
+import { Diagnostics } from "../../ui/diagnostics";
+import { Params } from "../../ui/skill-details";
+import { nameOf, readFile } from "../files/package";
+import { offerDownload } from "../files/transfer";
+import { Origin, Scroller, useLoaded } from "../parts";
+import type { Studio } from "../studio";
+import { duplicate } from "./dialogs";
+
+interface SkillProps {
+  studio: Studio;
+  skill: skill.Summary;
+}
+
+/** All about one skill of the library, and what can be done with it. */
+export function Overview({ studio, skill, health }: SkillProps & { health?: Tally }): VNode {
+  const { host } = studio.app;
+  const { value, problems } = useLoaded((signal) => readAbout(studio, skill, signal), [skill]);
+  const usage = localText(skill.usage);
+  const figures = [
+    [t("Runs in 7 days", "7 天内运行"), formatCount(health?.calls ?? 0)],
+    [t("Failure rate", "失败率"), health ? formatRate(health) : "–"],
+    [t("Typical time", "通常耗时"), formatMillis(health?.p50)],
+    [t("Tests", "测试用例"), value?.cases ?? "–"],
+  ];
+  return (
+    <Scroller kind="copilot-overview" label={t("The chosen skill", "所选的技能")}>
+      <header>
+        <h2>{localText(skill.name)}</h2>
+        <Origin skill={skill} />
+        {!skill.shadowed && <Enabled studio={studio} skill={skill} />}
+      </header>
+      <p class="copilot-muted">
+        <code>{[skill.id, ...(skill.aliases ?? [])].map((command: string) => `/${command}`).join("  ")}</code> ·{" "}
+        {skill.file}
+      </p>
+      <p>{localText(skill.description)}</p>
+      <Actions studio={studio} skill={skill} />
+      <Diagnostics list={[...(skill.diagnostics ?? []), ...(problems ?? [])]} />
+      <dl class="copilot-overview__figures">
+        {figures.map(([label, figure]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{figure}</dd>
+          </div>
+        ))}
+      </dl>
+      {usage && <h3>{t("Usage", "用法")}</h3>}
+      {usage && <Answer markdown={usage} streaming={false} host={host} />}
+      {skill.params?.length ? <h3>{t("Parameters", "参数")}</h3> : null}
+      <Params params={skill.params} />
+      {skill.prerequisites?.length ? <h3>{t("Before you start", "前提条件")}</h3> : null}
+      {skill.prerequisites?.length ? <p class="copilot-prose">{skill.prerequisites.join("\n")}</p> : null}
+      <h3>{t("What it may use", "可使用的权限")}</h3>
+      <Rights skill={skill} />
+      {value?.documents.map(([name, text]) => (
+        <article key={name}>
+          <h3>{name}</h3>
+          <Answer markdown={text} streaming={false} host={host} />
+        </article>
+      ))}
+    </Scroller>
+  );
+}
+
+async function readAbout(
+  studio: Studio,
+  skill: skill.Summary,
+  signal: AbortSignal,
+): Promise<{ cases: number; documents: [string, string][] }> {
+  const { files, tests } = await studio.shelf.inspect(skill, signal);
+  const read = async (file: api.SkillFile): Promise<[string, string]> => {
+    const bytes = await readFile(studio.app.host.library, skill.source, file);
+    return [nameOf(file.path), decodeText(bytes ?? new Uint8Array(), file.path)];
+  };
+  const documents = await Promise.all(files.filter(({ role }) => role === "document").map(read));
+  // README before CHANGELOG.
+  return { cases: tests.cases.length, documents: documents.reverse() };
+}
+
+/** The tools, hosts and other skills that a skill asks for. */
+export function Rights({ skill }: { skill: skill.Summary }): VNode {
+  const others = [...new Set(skill.calls?.map((call: skill.Call) => `/${call.skill}`))];
+  const kinds: [string, string[]][] = [
+    [t("Tools", "工具"), skill.tools ?? []],
+    [t("Hosts", "主机"), skill.hosts ?? []],
+    [t("Other skills", "其他技能"), others],
+  ];
+  const asked = kinds.filter(([, names]) => names.length > 0);
+  if (asked.length === 0)
+    return <p class="copilot-muted">{t("No tools and no hosts.", "不使用任何工具，也不访问任何主机。")}</p>;
+  return (
+    <dl class="copilot-rights">
+      {asked.map(([kind, names]) => (
+        <div key={kind}>
+          <dt>{kind}</dt>
+          <dd>
+            {names.map((name: string) => (
+              <code key={name}>{name}</code>
+            ))}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Enabled({ studio, skill: { id } }: SkillProps): VNode {
+  const { settings } = studio.app;
+  const turn = (on: boolean): Promise<void> =>
+    settings.update((stored: Settings) => {
+      stored.disabled = [...stored.disabled.filter((other: string) => other !== id), ...(on ? [] : [id])];
+    });
+  return (
+    <label class="copilot-overview__switch">
+      {t("Enabled", "启用")}
+      <input
+        type="checkbox"
+        class="b3-switch"
+        checked={!settings.value.disabled.includes(id)}
+        onChange={({ currentTarget: { checked } }) => studio.attempt(() => turn(checked))}
+      />
+    </label>
+  );
+}
+
+function Actions({ studio, skill }: SkillProps): VNode {
+  const own = skill.source === "user";
+  const action = (label: string, work: () => Promise<unknown>, look?: "primary" | "outline"): VNode => (
+    <Button look={look} disabled={studio.busy} onClick={() => studio.attempt(work)}>
+      {label}
+    </Button>
+  );
+  const edit = isBroken(skill) ? t("Fix", "修复") : t("Edit", "编辑");
+  const tests = async (): Promise<void> => (await studio.open({ location: skill })).showPane("tests");
+  return (
+    <div class="copilot-actions copilot-overview__actions">
+      {!own && !skill.shadowed && action(t("Customise", "定制"), () => studio.customise(skill), "primary")}
+      <Button look={own ? "primary" : "outline"} onClick={() => studio.app.studio.edit(skill)}>
+        {own ? edit : t("View and try", "查看并试运行")}
+      </Button>
+      {action(t("Test", "测试"), tests, "outline")}
+      <Button onClick={() => duplicate(studio, skill)}>{t("Duplicate", "创建副本")}</Button>
+      {action(t("Export", "导出"), async () => offerDownload(`${skill.id}.zip`, await studio.shelf.zip(skill)))}
+      {own && action(t("Delete", "删除"), () => studio.remove(skill))}
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import type { VNode } from "preact";
+import type { diag } from "../../engine/wire.gen";
+import { localMessage, localText, t } from "../../i18n";
+import { problem } from "../../problems";
+import { Button } from "../../ui/button";
+import { Diagnostics } from "../../ui/diagnostics";
+import { useChanges } from "../../ui/hooks";
+import { Icon } from "../../ui/icons";
+import { applyFix, Editor } from "../code/editor";
+import { fixed } from "../code/marks";
+import { type Doc, isDirty } from "../files/documents";
+import { nameOf } from "../files/package";
+import { Tabs } from "../parts";
+import { addScript, showVersions } from "./dialogs";
+import type { WorkshopProps } from "./view";
+import type { Workspace } from "./workspace";
+
+/** The skill's files, the editor and the problems. */
+export function SourcePane({ studio, workspace }: WorkshopProps): VNode {
+  useChanges(workspace.trial);
+  const { shown, docs, readOnly } = workspace;
+  const tab = (doc: Doc): [Doc, VNode] => [
+    doc,
+    <span key={doc.path} title={doc.path}>
+      {nameOf(doc.path)}
+      {isDirty(doc) && <i class="copilot-workshop__dot" role="img" aria-label={t("unsaved", "未保存")} />}
+    </span>,
+  ];
+  return (
+    <div class="copilot-source">
+      <div class="copilot-source__files">
+        <Tabs
+          look="line"
+          label={t("Files", "文件")}
+          value={shown}
+          options={docs.all.map(tab)}
+          onChange={(doc) => workspace.show(doc)}
+        />
+        {!readOnly && <Button onClick={() => addScript(studio, workspace)}>{t("Add script", "添加脚本")}</Button>}
+        {!readOnly && <Button onClick={() => showVersions(studio, workspace)}>{t("Versions", "历史版本")}</Button>}
+      </div>
+      {shown.problem ? (
+        <div class="copilot-studio__scroll copilot-studio__padded">
+          <Diagnostics list={[problem(shown.problem)]} />
+        </div>
+      ) : (
+        <Editor workspace={workspace} doc={shown} problems={workspace.problemsIn(shown)} />
+      )}
+      <Problems workspace={workspace} />
+    </div>
+  );
+}
+
+function Problems({ workspace }: { workspace: Workspace }): VNode {
+  const { diagnostics } = workspace;
+  return (
+    <ul class="copilot-source__problems" aria-label={t("Problems", "问题")} aria-busy={!workspace.fresh}>
+      {diagnostics.length === 0 && (
+        <li class="copilot-muted">
+          <Icon name="check" />
+          {t("No problems", "没有发现问题")}
+        </li>
+      )}
+      {diagnostics.map((found: diag.Diagnostic, index: number) => {
+        const doc = workspace.docOf(found.file ?? "");
+        const place =
+          doc === workspace.shown
+            ? t(`line ${found.line}`, `第 ${found.line} 行`)
+            : `${nameOf(found.file ?? "")}:${found.line}`;
+        return (
+          <li key={index} data-severity={found.severity} data-code={found.code}>
+            <Icon name="alert" />
+            <button type="button" class="copilot-studio__plain" onClick={() => doc && workspace.show(doc, found.line)}>
+              {localMessage(found)}{" "}
+              <small>{[found.fix && localText(found.fix), found.line > 0 && place].filter(Boolean).join(" · ")}</small>
+            </button>
+            {doc && !workspace.readOnly && fixed(doc.text, found) !== undefined && (
+              <Button look="outline" onClick={() => applyFix(workspace, doc, found)}>
+                {t("Fix", "修复")}
+              </Button>
+            )}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

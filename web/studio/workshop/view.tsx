@@ -1,0 +1,88 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { localText, t } from "../../i18n";
+import { isPlainKey } from "../../keys";
+import { Button } from "../../ui/button";
+import { useChanges } from "../../ui/hooks";
+import { TestsPane } from "../cases/view";
+import { hotkey, isHotkey, Origin, Tabs } from "../parts";
+import type { Studio } from "../studio";
+import { SourcePane } from "./source";
+import { TrialPane } from "./trial-pane";
+import type { Workspace } from "./workspace";
+
+export interface WorkshopProps {
+  studio: Studio;
+  workspace: Workspace;
+}
+
+/** One skill, open for work. */
+export function Workshop({ studio, workspace }: WorkshopProps): VNode {
+  useChanges(workspace);
+  const root = useRef<HTMLDivElement>(null);
+  const { skill, pane, trial, bench, readOnly } = workspace;
+  // When the focused control goes, the keys must still reach this view.
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) root.current?.focus();
+  }, [pane]);
+  const dirty = workspace.docs.dirty.length > 0;
+  const save = (): void => void studio.attempt(() => studio.save(workspace));
+  const keydown = (event: KeyboardEvent): void => {
+    if (event.defaultPrevented) return;
+    if (isHotkey(event, "s")) save();
+    else if (isHotkey(event, "Enter") && pane === "edit") trial.start();
+    else if (isHotkey(event, "Enter")) void bench.run();
+    else if (isPlainKey(event, "Escape") && trial.run?.phase === "running") trial.run.stop();
+    else if (isPlainKey(event, "Escape") && bench.running) bench.stop();
+    else return;
+    event.preventDefault();
+  };
+  const count = workspace.inspection.tests.cases.length;
+  const panes: [Workspace["pane"], string][] = [
+    ["edit", readOnly ? t("Source", "源文件") : t("Edit", "编辑")],
+    ["tests", `${t("Tests", "测试")}${count ? ` ${count}` : ""}`],
+  ];
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: shortcuts for buttons within it
+    <div ref={root} class="copilot-workshop" tabIndex={-1} onKeyDown={keydown}>
+      <div class="copilot-workshop__bar">
+        <Button onClick={() => studio.set({ workspace: undefined })}>‹ {t("Library", "技能库")}</Button>
+        <div class="copilot-workshop__title">
+          <h2>{localText(skill.name)}</h2>
+          <code>/{skill.id}</code>
+          <Origin skill={skill} />
+        </div>
+        <Tabs
+          look="pill"
+          label={t("View", "视图")}
+          value={pane}
+          options={panes}
+          onChange={(next) => workspace.showPane(next)}
+        />
+        {!readOnly && (
+          <Button
+            look={dirty ? "primary" : "cancel"}
+            disabled={!dirty}
+            hotkey={dirty ? hotkey("S") : undefined}
+            onClick={save}
+          >
+            {dirty ? t("Save", "保存") : t("Saved", "已保存")}
+          </Button>
+        )}
+        {readOnly && !studio.shelf.namesakes(skill).some(({ source }) => source === "user") && (
+          <Button look="primary" disabled={studio.busy} onClick={() => studio.attempt(() => studio.customise(skill))}>
+            {t("Customise to edit", "定制后编辑")}
+          </Button>
+        )}
+      </div>
+      {pane === "tests" ? (
+        <TestsPane studio={studio} workspace={workspace} />
+      ) : (
+        <div class="copilot-workshop__panes">
+          <SourcePane studio={studio} workspace={workspace} />
+          <TrialPane studio={studio} workspace={workspace} />
+        </div>
+      )}
+    </div>
+  );
+}
