@@ -121,3 +121,57 @@ test("SiYuan's agent runs a skill, whose writes still ask the user", async ({ la
   expect(list).toContain("/stamp --by");
   expect(answer).toContain("It is stamped.");
 });
+
+test("project-dashboard names a failed step, retries only that, and makes one report with one undo", async ({
+  siyuan,
+  page,
+  model,
+}) => {
+  const ui = uiOf(page);
+  const related = await siyuan.createNote("支付网关的超时设为三秒。", "网关设计");
+  const source = "李四负责升级支付网关。\n\n供应商可能延期交货。";
+  const note = await siyuan.openNote(source);
+  await siyuan.call("sqlite/flushTransaction");
+  const answers = {
+    todos: [{ action: "升级支付网关", owner: "李四", deadline: "" }],
+    risks: [{ risk: "供应商可能延期交货。", level: "high", response: "找备选供应商" }],
+    keywords: ["支付网关"],
+    related: [1],
+  };
+  const wanted = ({ body }) => Object.keys(body.response_format?.json_schema.schema.properties ?? {})[0];
+  const answer = (asked) =>
+    wanted(asked) ? JSON.stringify({ [wanted(asked)]: answers[wanted(asked)] }) : "网关正在升级。";
+  const slowRisks = gate();
+  model.reply(async (asked) => {
+    if (wanted(asked) !== "risks") return answer(asked);
+    await slowRisks.hold;
+    return { status: 400, body: { error: { message: "no good" } } };
+  });
+
+  await note.caretAfter("交货。");
+  await ui.pick("project-dashboard");
+  await expect(ui.card.locator("[data-step]")).toHaveText([
+    "summary · done",
+    "todos · done",
+    "risks · running",
+    "related · done",
+    "related/terms · done",
+    "related/search · done",
+  ]);
+  slowRisks.release();
+  await ui.expectPhase("failed");
+  await expect(ui.card).toContainText(/The step "risks" failed.*no good/s);
+  await note.expectMarkdown(source);
+
+  model.reply(answer);
+  await ui.button("Retry").click();
+  await ui.expectPhase("inserted");
+  expect(model.requests.map(wanted)).toEqual(["risks"]);
+  await expect(note.editor.locator('[data-type="NodeHeading"]')).toHaveText([/项目看板/, /待办/, /风险/, /相关笔记/]);
+  expect(await note.saved()).toMatch(/网关正在升级.*升级支付网关.*李四.*\|.*找备选供应商/s);
+  await expect(note.editor.locator(`[data-type="block-ref"][data-id="${related.id}"]`)).toHaveText("网关设计");
+  await ui.closeCards();
+  await note.caretAfter("李四负责");
+  await page.keyboard.press("Control+z");
+  await note.expectMarkdown(source);
+});
