@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { skillFile, uiOf } from "../../web/tests/ui";
 import { expect, test } from "./harness";
 
@@ -128,6 +129,31 @@ test("writes show a diff, are drawn in the open note, and are undone unless edit
   await ui.button("Undo this run").click();
   await expect(ui.card).toContainText("changes were undone");
   await note.expectMarkdown(original);
+});
+
+test("Stop lets a slow write finish, and it can be undone", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("slow.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [update_block, createBlock]"));
+  const note = await siyuan.openNote("old\n\nlast");
+  const update = call("update_block", { id: await note.blockId("old"), dataType: "markdown", data: "new" });
+  model.reply({ toolCalls: [update, call("createBlock", { markdown: "never" })] }, "Done");
+  // By this request, the new text stands beside the old.
+  await page.route(
+    "**/api/transactions",
+    async (route) => {
+      await ui.button("Stop").click();
+      await sleep(2500);
+      await route.continue();
+    },
+    { times: 1 },
+  );
+  await note.select("old");
+  await ui.pick("slow");
+  await ui.button("Allow for this run").click();
+  await ui.expectPhase("stopped");
+  await note.expectMarkdown("new\n\nlast");
+  await ui.button("Undo this run").click();
+  await note.expectMarkdown("old\n\nlast");
 });
 
 test("a grant lapses when a script changes, and deleting a note always asks", async ({ siyuan, page, model }) => {

@@ -5,7 +5,7 @@ import type { FromWorker, ToWorker } from "./messages";
 import type { Answers, Questions, Routes } from "./routes";
 import type { api } from "./wire.gen";
 
-/** After Stop, the engine has this long to close its connections and report a write that was under way. */
+/** After Stop, the engine has this long to wind up. The time does not run while it is finishing a write. */
 const STOP_GRACE_MS = 1000;
 
 export interface RequestOptions {
@@ -154,11 +154,17 @@ function listen(worker: Worker, stops: AbortSignal[], until: AbortSignal): () =>
     queue.push(message);
     wake();
   };
-  worker.onmessage = ({ data }: MessageEvent<FromWorker>) => push(data);
+  let deadline: ReturnType<typeof setTimeout> | undefined;
+  const allowGrace = (waiting: boolean): void => {
+    clearTimeout(deadline);
+    if (!waiting) deadline = setTimeout(() => push({ type: "end" }), STOP_GRACE_MS);
+  };
+  worker.onmessage = ({ data }: MessageEvent<FromWorker>) =>
+    data.type === "waiting" ? allowGrace(data.waiting) : push(data);
   worker.onerror = (event) => push({ type: "crash", reason: event.message });
   const stop = (): void => {
     send(worker, { type: "stop" });
-    setTimeout(() => push({ type: "end" }), STOP_GRACE_MS);
+    allowGrace(false);
   };
   for (const signal of stops) signal.addEventListener("abort", stop, { signal: until });
   return async () => {

@@ -18,5 +18,7 @@ export type FromWorker =
   | { type: "ready"; lock: string }
   | { type: "frames"; frames: Frame[] }
   | { type: "question"; id: number; method: string; json: string }
+  /** After Stop: whether the engine still waits for an answer, which it does only to finish a write. */
+  | { type: "waiting"; waiting: boolean }
   | { type: "end" }
   | { type: "crash"; reason: string };

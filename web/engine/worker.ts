@@ -32,6 +32,20 @@ const binding: Binding = {
 };
 Object.assign(globalThis, { context: { binding } });
 
+let stopped = false;
+let unanswered = 0;
+const plainFetch = fetch;
+
+function countFetches(change: number): void {
+  unanswered += change;
+  if (stopped) post({ type: "waiting", waiting: unanswered > 0 });
+}
+
+globalThis.fetch = (...request: Parameters<typeof fetch>): Promise<Response> => {
+  countFetches(1);
+  return plainFetch(...request).finally(() => countFetches(-1));
+};
+
 async function start(module: WebAssembly.Module): Promise<void> {
   const go = new Go();
   go.exit = (code) => {
@@ -76,6 +90,8 @@ addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
     case "refusal":
       return questions[data.id]?.reject(data.reason);
     case "stop":
+      stopped = true;
+      countFetches(0);
       return stop();
   }
 });
