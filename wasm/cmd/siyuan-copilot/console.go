@@ -84,6 +84,7 @@ func (c *console) consent(ctx context.Context, request tools.ConsentRequest) (to
 	}
 	prompt, forRun := "Allow: [y]es or [n]o?", slices.Contains(request.Choices, tools.AllowRun)
 	if forRun {
+		say("%s\n", request.Covers.En)
 		prompt = "Allow: [y]es, for this [r]un, or [n]o?"
 	}
 	answer, err := c.ask(ctx, prompt)
@@ -123,6 +124,8 @@ func show(event run.Event) {
 		say("step %s: %s\n", strings.TrimPrefix(event.Step+"/"+event.State.ID, "/"), event.State.Status)
 	case event.Progress != nil && event.Progress.Done > 0:
 		say("part %d of %d\n", event.Progress.Done, event.Progress.Total)
+	case event.Wrote != nil:
+		say("done: %s\n", event.Wrote.Summary.En)
 	case event.Tool != nil:
 		say("tool %s (%d ms)\n", event.Tool.Name, event.Tool.Millis)
 		sayLines("  ", strings.Join(event.Tool.Logs, "\n"))

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -9,7 +8,6 @@ import (
 	"io"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -26,8 +24,8 @@ const (
 
 var (
 	errInvocation = diag.Define(diag.Error, "invoke.bad-request",
-		`The request must be one JSON object of at most 4 MB, with text in "action" and an object in "params".`,
-		`请求必须是一个不超过 4 MB 的 JSON 对象，其中 "action" 为文本，"params" 为对象。`)
+		"The request cannot be read: {cause}", "无法读取请求：{cause}").
+		WithFix(`Send one JSON object: {"action": "…", "params": {…}}.`, `请发送一个 JSON 对象：{"action": "…", "params": {…}}。`)
 	errUnknownAction = diag.Define(diag.Error, "invoke.unknown-action",
 		"There is no action {name}. The actions are: {names}.", "没有 {name} 这个 action。可用的有：{names}。")
 	errUnconfirmed = diag.Define(diag.Error, "invoke.unconfirmed",
@@ -51,7 +49,11 @@ func invokeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "invoke [JSON|-]",
 		Short: `Do one action in SiYuan: {"action","params"} in, a result envelope out`,
-		Args:  cobra.MaximumNArgs(1),
+		Long: "Do one action in SiYuan, and print {ok, action, summary, text, data, warnings, meta}.\n\n" +
+			"A write needs params.confirmed, and SQL that writes also params.allowWrite.\n" +
+			"SIYUAN_BASE_URL (default " + defaultKernelURL + ") and SIYUAN_TOKEN name the SiYuan.\n\nActions:\n" + actionList(),
+		Example: `  siyuan-copilot invoke '{"action":"fulltext_search","params":{"keyword":"budget"}}'`,
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			source := cmd.InOrStdin()
 			if len(args) == 1 && args[0] != "-" {
@@ -78,15 +80,35 @@ func invokeCommand() *cobra.Command {
 	}
 }
 
+func actionList() string {
+	var lines []string
+	for _, action := range siyuan.Actions() {
+		line := fmt.Sprintf("  %-18s", action.Name)
+		for _, param := range action.Params {
+			if param.Optional {
+				line += " [" + param.Name + "]"
+			} else {
+				line += " " + param.Name
+			}
+		}
+		lines = append(lines, strings.TrimRight(line, " "))
+	}
+	return strings.Join(lines, "\n")
+}
+
 func readInvocation(source io.Reader) (request invocation, err error) {
 	content, err := io.ReadAll(io.LimitReader(source, maxInvocationBytes+1))
 	if err != nil {
 		return request, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(content, []byte("\uFEFF"))))
-	decoder.DisallowUnknownFields()
-	if len(content) > maxInvocationBytes || !utf8.Valid(content) || decoder.Decode(&request) != nil || decoder.More() || request.Action == "" {
-		return request, errInvocation.New()
+	if len(content) > maxInvocationBytes {
+		return request, errInvocation.New(fmt.Sprintf("it is larger than %d MB", maxInvocationBytes>>20))
+	}
+	if err := decodeStrictly("the request", content, &request); err != nil {
+		return request, errInvocation.New(err)
+	}
+	if request.Action == "" {
+		return request, errInvocation.New(`it has no "action"`)
 	}
 	return request, nil
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"net/netip"
@@ -17,6 +17,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/skill"
 )
 
 const (
@@ -28,8 +29,8 @@ const (
 var (
 	errKernelConfig = diag.Define(diag.Error, "kernel.bad-config",
 		"Cannot use {file}: {cause}", "无法使用 {file}：{cause}").
-		WithFix("It must be UTF-8 JSON with any of baseUrl, token, allowRemote, timeoutMs, defaultLimit and maxLimit.",
-			"它必须是 UTF-8 编码的 JSON，可含 baseUrl、token、allowRemote、timeoutMs、defaultLimit 和 maxLimit。")
+		WithFix("It must be JSON with any of baseUrl, token, allowRemote, timeoutMs, defaultLimit and maxLimit.",
+			"它必须是 JSON，可含 baseUrl、token、allowRemote、timeoutMs、defaultLimit 和 maxLimit。")
 	errKernelNumber = diag.Define(diag.Error, "kernel.bad-number",
 		"{name} must be a whole number above zero.", "{name} 必须是正整数。")
 	errKernelToken = diag.Define(diag.Error, "kernel.bad-token",
@@ -109,9 +110,7 @@ func readKernelConfig() (config kernelConfig, err error) {
 			continue
 		}
 		if err == nil {
-			decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(content, []byte("\uFEFF"))))
-			decoder.DisallowUnknownFields()
-			err = decoder.Decode(&config)
+			err = decodeStrictly("it", content, &config)
 		}
 		if err != nil {
 			return kernelConfig{}, errKernelConfig.New(file, err)
@@ -119,6 +118,24 @@ func readKernelConfig() (config kernelConfig, err error) {
 		break
 	}
 	return config, nil
+}
+
+// decodeStrictly refuses a key that it does not know. PowerShell saves text as UTF-16, which is read too.
+func decodeStrictly(name string, content []byte, into any) error {
+	text, err := skill.Decode(name, content)
+	if err != nil {
+		return err
+	}
+	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); bad {
+		return fmt.Errorf("it is not JSON at byte %d: %w", syntax.Offset, syntax)
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(into)
+	if wrong, is := errors.AsType[*json.UnmarshalTypeError](err); is {
+		return fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "it"), strings.Fields(wrong.Value)[0])
+	}
+	return err
 }
 
 func (c kernelConfig) client() (*siyuan.Client, error) {

@@ -17,6 +17,7 @@ import (
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
+	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/tools"
 )
@@ -62,9 +63,9 @@ func (f *runnerFlags) runner(ctx context.Context) (*run.Runner, error) {
 // runFlags are those of run and render.
 type runFlags struct {
 	runnerFlags
-	input  string
-	attrs  map[string]string
-	asJSON bool
+	input, note string
+	attrs       map[string]string
+	asJSON      bool
 }
 
 // skillCommand makes a command of the form `NAME ID [flags] [-- SKILL ARGUMENTS]`.
@@ -84,6 +85,11 @@ func skillCommand(name, short string, do func(context.Context, *run.Runner, run.
 			return err
 		}
 		input.Attrs = f.attrs
+		if f.note != "" {
+			if input, err = inNote(command.Context(), runner.Tools.Kernel, f.note, input); err != nil {
+				return err
+			}
+		}
 		return do(command.Context(), runner, run.Request{Skill: args[0], Argv: args[1:], Input: input, Model: f.model}, &f)
 	}
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
@@ -91,9 +97,26 @@ func skillCommand(name, short string, do func(context.Context, *run.Runner, run.
 	})
 	f.add(command)
 	command.Flags().StringVar(&f.input, "input", "", "file with the text to work on, or - for standard input")
+	command.Flags().StringVar(&f.note, "note", "", "id of the note or block in SiYuan to run in; its text is the input unless --input is given")
 	command.Flags().StringToStringVar(&f.attrs, "attr", nil, "an attribute of the note, as in custom-last-meeting-date=2024-06-03")
 	command.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
 	return command
+}
+
+// inNote gives the tools and variables a current note.
+func inNote(ctx context.Context, kernel *siyuan.Client, id string, given run.Input) (run.Input, error) {
+	if kernel == nil {
+		return given, errors.New("--note needs SiYuan: set SIYUAN_BASE_URL or SIYUAN_TOKEN")
+	}
+	noteID, err := kernel.NoteOf(ctx, id)
+	if err != nil {
+		return given, err
+	}
+	text := given.Selection
+	if text == "" {
+		text, err = kernel.Markdown(ctx, id)
+	}
+	return run.Input{Selection: text, Block: text, Document: given.Document, BlockID: id, DocID: noteID, Attrs: given.Attrs}, err
 }
 
 // readInput gives the text for every scope.

@@ -2,10 +2,12 @@ package main
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/tidwall/gjson"
 
 	"siyuan-copilot/wasm/internal/chat/chattest"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
@@ -20,6 +22,7 @@ func TestScenarios(t *testing.T) {
 }
 
 // TestHostScenarios adds `note PATH TEXT`, which makes a note, and `show PATH`, which prints one.
+// `keep NAME JSONPATH` sets a variable from the last output.
 func TestHostScenarios(t *testing.T) {
 	kernel := siyuantest.Start(t)
 	testscript.Run(t, testscript.Params{
@@ -28,12 +31,16 @@ func TestHostScenarios(t *testing.T) {
 			env.Setenv("SIYUAN_BASE_URL", kernel.BaseURL)
 			env.Setenv("SIYUAN_TOKEN", kernel.Token)
 			env.Setenv("XDG_CACHE_HOME", env.WorkDir)
+			env.Setenv("NOTEBOOK", kernel.Notebook)
 			env.Setenv("HOME", env.WorkDir)
 			return nil
 		},
 		Cmds: commands{
 			"model": scriptModel,
 			"note":  func(_ *testscript.TestScript, _ bool, args []string) { kernel.Create(t, args[0], args[1]) },
+			"keep": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Setenv(args[0], gjson.Get(ts.ReadFile("stdout"), args[1]).String())
+			},
 			"show": func(ts *testscript.TestScript, _ bool, args []string) {
 				id := kernel.API(t, "filetree/getIDsByHPath", "notebook", kernel.Notebook, "path", args[0]).Get("0").Str
 				_, err := ts.Stdout().Write([]byte(strings.TrimSpace(kernel.Text(t, id)) + "\n"))
@@ -45,6 +52,7 @@ func TestHostScenarios(t *testing.T) {
 
 // scriptModel is `model REPLY...`, which points OPENAI_BASE_URL at a new server. A reply is text, or
 // "echo", "cut:TEXT" for an answer that reaches max_tokens, or "echo-but:WORD" to refuse prompts with that word.
+// "call:TOOL JSON" calls a tool, and "link" answers with [[ID]] for each id in the prompt.
 func scriptModel(ts *testscript.TestScript, _ bool, args []string) {
 	var replies []chattest.Reply
 	for _, arg := range args {
@@ -54,6 +62,11 @@ func scriptModel(ts *testscript.TestScript, _ bool, args []string) {
 			switch {
 			case kind == "cut":
 				reply = chattest.Events(chattest.Content(text), chattest.Finish("length"), chattest.Done)
+			case kind == "call":
+				reply = chattest.Calls(strings.SplitN(text, " ", 2)...)
+			case kind == "link":
+				ids := regexp.MustCompile(`\d{14}-\w{7}`).FindAllString(r.Prompt(), -1)
+				reply = chattest.Text("[[" + strings.Join(ids, "]] [[") + "]]")
 			case kind == "echo-but" && strings.Contains(r.Prompt(), text):
 				reply = chattest.Error(http.StatusBadRequest, "refused "+text)
 			case kind == "echo" || kind == "echo-but":

@@ -86,7 +86,11 @@ func (r Result) Envelope(action string) Envelope {
 func Explain(err error) string {
 	var lines []string
 	for _, problem := range diag.From(err) {
-		lines = append(lines, strings.TrimSpace(problem.Error()+" "+problem.Fix.En))
+		line := problem.Error()
+		if problem.Fix.En != "" {
+			line = strings.TrimSuffix(line, ".") + ". " + problem.Fix.En
+		}
+		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
 }

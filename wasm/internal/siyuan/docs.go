@@ -19,8 +19,8 @@ var (
 		"要移动的文档中，“{title}”出现了两次，或含有它的同名文档或上级文档。")
 
 	onlyInHistory = diag.Text{
-		En: "“Undo this run” cannot bring it back. Only SiYuan's data history can, for as long as it is kept.",
-		Zh: "“撤销本次运行”无法恢复它，只能在保留期内从思源的数据历史中找回。",
+		En: "Copilot cannot bring it back. Only SiYuan's data history can, for as long as it is kept.",
+		Zh: "Copilot 无法恢复它，只能在保留期内从思源的数据历史中找回。",
 	}
 )
 
