@@ -45,8 +45,6 @@ type Question struct {
 	// Key goes into Settings.Approved after a yes.
 	Key  string
 	Text *diag.Diagnostic
-	// Fallback is true when the text would go to the user's own default model.
-	Fallback bool
 }
 
 // resolver is one call of Resolve.
@@ -231,7 +229,7 @@ func (r resolver) fallBack(ctx context.Context, wanted string) (Choice, error) {
 	}
 	if !choice.Local() {
 		text := askFallback.New(r.skillID, wanted, choice.describe())
-		if err := r.ask(Question{Key: "fallback " + r.skillID + " " + choice.origin(), Text: text, Fallback: true}, choice.Target); err != nil {
+		if err := r.ask(Question{Key: "fallback " + r.skillID + " " + choice.origin(), Text: text}, choice.Target); err != nil {
 			return Choice{}, err
 		}
 	}

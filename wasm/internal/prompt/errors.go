@@ -39,7 +39,7 @@ var (
 	otherFiles = diag.Define(diag.Error, "prompt.other-files", "`{% {keyword} %}` is not available, since a template stands alone", "模板不能引用其他模板，不支持 `{% {keyword} %}`").
 			WithFix("Use a macro, or another skill as a step. "+rawFixEn, "请改用宏，或把另一个技能作为步骤。"+rawFixZh)
 	unknownFilter = diag.Define(diag.Error, "prompt.unknown-filter", "there is no filter `{name}`", "没有名为 `{name}` 的过滤器").
-			WithFix("Besides Jinja's filters there are date, date_add, date_format, truncate and ref.", "除 Jinja 自带的过滤器外，还可以用 date、date_add、date_format、truncate 和 ref。")
+			WithFix("Use one of MiniJinja's filters, or date, date_add, date_format, truncate, wordcount or ref.", "请使用 MiniJinja 自带的过滤器，或 date、date_add、date_format、truncate、wordcount、ref。")
 	unknownTest = diag.Define(diag.Error, "prompt.unknown-test", "there is no test `{name}`", "没有名为 `{name}` 的测试").
 			WithFix("To compare two values, write ==.", "比较两个值请用 ==。")
 	unknownCall = diag.Define(diag.Error, "prompt.unknown-call", "`{tag}` calls a function or method that does not exist", "`{tag}` 调用了不存在的函数或方法").

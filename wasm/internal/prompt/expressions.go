@@ -32,6 +32,7 @@ func (w *walker) operands(n node, as role) (hook string) {
 		w.read(n, as)
 	case "GetAttr":
 		w.member(n.field("Expr"), n.field("Name").String(), as)
+		w.partOfDate(n)
 	case "GetItem":
 		key, _ := n.field("SubscriptExpr").constant().(string)
 		w.member(n.field("Expr"), key, as)
@@ -101,6 +102,18 @@ func (w *walker) member(owner node, member string, as role) {
 		w.names.read[name] = append(w.names.read[name], member)
 	}
 	w.expression(owner, role{printed: as.printed})
+}
+
+// partOfDate gives today.year the meaning that it has in Python, although our dates are text.
+func (w *walker) partOfDate(n node) {
+	owner := n.field("Expr")
+	pattern := map[string]string{"year": "YYYY", "month": "M", "day": "D", "hour": "H", "minute": "mm"}[n.field("Name").String()]
+	if owner.kind() != "Var" || pattern == "" {
+		return
+	}
+	if name := owner.field("ID").String(); (name == "today" || name == "now") && w.bound[name] == 0 {
+		n.replace(newFilter("int", newFilter("date_format", owner, newConstant(pattern))))
+	}
 }
 
 func (w *walker) operation(n node, as role) (hook string) {

@@ -24,6 +24,7 @@ var ownFilters = map[string]minijinja.FilterFunc{
 	"date_format": withParameters("date_format", dateFormat, "format"),
 	"truncate":    withParameters("truncate", truncate, "length", "killwords", "end", "leeway"),
 	"ref":         withParameters("ref", ref, "title"),
+	"wordcount":   withParameters("wordcount", wordCount),
 	"+":           add,
 	"~":           withParameters("~", concatenate, "other"),
 	"*": func(_ minijinja.FilterState, v value.Value, args []value.Value, _ keywords) (value.Value, error) {
@@ -156,6 +157,19 @@ func truncate(_ *rendering, v value.Value, args arguments) value.Value {
 		}
 	}
 	return sameKind(v, strings.TrimRight(string(text[:cut]), " ")+end)
+}
+
+// wordCount counts each Chinese character as a word.
+func wordCount(_ *rendering, v value.Value, _ arguments) value.Value {
+	count, inWord := int64(0), false
+	for _, r := range plainText(v) {
+		isHan, isWord := unicode.Is(unicode.Han, r), unicode.IsLetter(r) || unicode.IsDigit(r)
+		if isHan || isWord && !inWord {
+			count++
+		}
+		inWord = isWord && !isHan || inWord && (r == '\'' || r == '’')
+	}
+	return value.FromInt(count)
 }
 
 func isLatin(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Digit) }

@@ -61,15 +61,16 @@ func TestRender(t *testing.T) {
 		`{{ "张三丰"[:2] }} {{ "张三丰" | length }} {{ tags[-1] }}`:                                                "张三 3 b",
 		strings.Repeat("{{ 1 }} ", 200): strings.Repeat("1 ", 200),
 
-		`{{ "下周五" | date }} {{ "尽快" | date }} [{{ missing | date }}]`:                                   "2024-06-21 尽快 []",
-		`{{ "明天" | date(base="2024-02-28 周会") }} {{ "明天" | date(base="周会") }}`:                          "2024-02-29 2024-06-11",
-		`{{ "2024-12-31" | date_add(days=1) }} {{ today | date_add(-10) }} {{ today | date_add("1") }}`: "2025-01-01 2024-05-31 2024-06-11",
-		`{{ "2023-01-31" | date_add(months=1) }} {{ "2024-02-29" | date_add(years=1) }}`:                "2023-02-28 2025-02-28",
-		`{{ now | date_add(weeks=1) }} [{{ missing | date_add(days=1) }}]`:                              "2024-06-17 07:30 []",
-		`{{ "月底" | date_format("M月D日") }} {{ now.strftime("%H:%M") }}`:                                  "6月30日 07:30",
-		`{{ "一二三四五六" | truncate(4, end="…") }} {{ "short" | truncate(5) }}`:                             "一二三… short",
-		`{{ "alpha beta" | truncate(9) }} {{ "alpha beta" | truncate(9, true, "") }}`:                   "alpha... alpha bet",
-		`{{ hit | ref }} {{ hit.id | ref }} {{ "no id" | ref }}`:                                        "((" + blockID + ` "The &quot;plan&quot;")) [[` + blockID + "]] no id",
+		`{{ "下周五" | date }} {{ "尽快" | date }} [{{ missing | date }}]`:                                              "2024-06-21 尽快 []",
+		`{{ "明天" | date(base="2024-02-28 周会") }} {{ "明天" | date(base="周会") }}`:                                     "2024-02-29 2024-06-11",
+		`{{ "2024-12-31" | date_add(days=1) }} {{ today | date_add(-10) }} {{ today | date_add("1") }}`:            "2025-01-01 2024-05-31 2024-06-11",
+		`{{ "2023-01-31" | date_add(months=1) }} {{ "2024-02-29" | date_add(years=1) }}`:                           "2023-02-28 2025-02-28",
+		`{{ now | date_add(weeks=1) }} [{{ missing | date_add(days=1) }}]`:                                         "2024-06-17 07:30 []",
+		`{{ "月底" | date_format("M月D日") }} {{ now.strftime("%H:%M") }}`:                                             "6月30日 07:30",
+		`{{ "一二三四五六" | truncate(4, end="…") }} {{ "short" | truncate(5) }}`:                                        "一二三… short",
+		`{{ "alpha beta" | truncate(9) }} {{ "alpha beta" | truncate(9, true, "") }}`:                              "alpha... alpha bet",
+		`{{ today.year + 1 }}/{{ today.month }} {{ now.hour }}:{{ now.minute }} {{ "It's 3 周报, ok" | wordcount }}`: "2025/6 7:30 5",
+		`{{ hit | ref }} {{ hit.id | ref }} {{ "no id" | ref }}`:                                                   "((" + blockID + ` "The &quot;plan&quot;")) [[` + blockID + "]] no id",
 	} {
 		if got, err := mustCompile(t, source).Render(t.Context(), variables, monday); got != want || err != nil {
 			t.Errorf("%s\n got %q, %v\nwant %q", source, got, err, want)

@@ -18,6 +18,8 @@ const (
 var (
 	blankAbove = diag.Define(diag.Warning, "skill.blank-above-frontmatter", "there are blank lines above the frontmatter", "frontmatter 上方有空行").
 			WithFix("Make --- the first line of the file.", "请让 --- 位于文件第一行。")
+	fencedFile = diag.Define(diag.Warning, "skill.fenced-file", "the whole file is inside a code fence, which is left out", "整个文件位于代码块之中，已忽略外层的代码块标记").
+			WithFix("Delete the first and the last line.", "请删除第一行和最后一行。")
 	oddRule = diag.Define(diag.Warning, "skill.frontmatter-rule", "this line is read as ---", "此行按 --- 处理").
 		WithFix("Write exactly three hyphens.", "请写三个英文连字符。")
 	unclosedFrontmatter = diag.Define(diag.Error, "skill.unclosed-frontmatter", "the frontmatter is never closed", "frontmatter 没有结束").
@@ -58,6 +60,11 @@ type yamlLine struct {
 func (l *loader) splitFrontmatter() (body diag.Span) {
 	text := l.file.Whole
 	open := len(text) - len(trimLeft(text))
+	fenced := unfence(trimSpan(l.file))
+	if fenced.Start > open && strings.HasPrefix(fenced.Text(), "---\n") { // as copied from a chat
+		l.report(fencedFile.New(), open)
+		text, open = text[:fenced.End], fenced.Start
+	}
 	rule, _, _ := strings.Cut(text[open:], "\n")
 	if !ruleLine().MatchString(strings.TrimSpace(rule)) {
 		if at := lateKeys().FindStringIndex(text[:min(len(text), 500)]); at != nil {
@@ -74,7 +81,7 @@ func (l *loader) splitFrontmatter() (body diag.Span) {
 	if !anyKeyLine().MatchString(inside) && (closing == "" || !onlyHeadings(inside)) {
 		return l.file // a body that begins with a horizontal rule
 	}
-	if strings.Contains(text[:open], "\n") {
+	if strings.Contains(text[:open], "\n") && trimLeft(text[:open]) == "" {
 		l.report(blankAbove.New(), 0)
 	}
 	l.checkRule(rule, open)

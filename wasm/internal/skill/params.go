@@ -21,6 +21,8 @@ var (
 			WithFix("Rename the parameter.", "请给参数改名。")
 	noOptions = diag.Define(diag.Error, "skill.no-options", "the enum {name} has no options", "枚举参数 {name} 没有可选值").
 			WithFix("Add `options: [a, b]`.", "请加上 `options: [a, b]`。")
+	notAType = diag.Define(diag.Error, "skill.not-a-type", "`{value}` is not a type: string, number, boolean, date or enum", "`{value}` 不是参数类型：string、number、boolean、date 或 enum").
+			WithFix("For a default, write `{name}: {default: {value}}`.", "如果它是默认值，请写成 `{name}: {default: {value}}`。")
 	badDefault = diag.Define(diag.Error, "skill.bad-default", "the default cannot be used: {cause}", "默认值无法使用：{cause}")
 )
 
@@ -64,11 +66,14 @@ func (s *Summary) paramNames() []string {
 
 func (l *loader) readParams(e entry) {
 	l.Params = []Param{}
-	for _, item := range l.entries(e) {
+	for _, item := range l.paramEntries(e) {
 		param := Param{Name: strings.TrimPrefix(item.key, "--")}
 		fields := map[string]entry{"type": {"type", item.keyNode, item.Node}} // `due: date`
 		if item.Kind != yaml.ScalarNode || item.isEmpty() {
 			fields = l.fields(item, names(paramTerms)...)
+		} else if typeNamed(item.Value) == "" && diag.Nearest(item.Value, typeTerm.Values) == "" {
+			l.report(notAType.New(item.Value, item.key), l.offset(item.Node))
+			fields = nil
 		}
 		param.Default, param.Required = l.text(fields["default"]), l.boolean(fields["required"])
 		param.Description = inBoth(l.text(fields["description"]))
@@ -83,6 +88,30 @@ func (l *loader) readParams(e entry) {
 		defaultAt := l.offset(cmp.Or(fields["default"].Node, item.keyNode))
 		l.addParam(param, l.offset(item.keyNode), defaultAt, diag.Error)
 	}
+}
+
+// paramEntries also reads a list, whose items are names or have a `name` among their fields.
+func (l *loader) paramEntries(e entry) []entry {
+	if e.Kind != yaml.SequenceNode {
+		return l.entries(e)
+	}
+	var named []entry
+	for _, item := range items(e) {
+		name, fields := item.Node, yaml.Node{Kind: yaml.MappingNode}
+		for pair := range slices.Chunk(item.Content, 2) {
+			if item.Kind == yaml.MappingNode && pair[0].Value == "name" {
+				name = resolve(pair[1])
+			} else {
+				fields.Content = append(fields.Content, pair...)
+			}
+		}
+		if name.Kind != yaml.ScalarNode {
+			named = append(named, l.entries(item)...)
+		} else {
+			named = append(named, entry{name.Value, name, &fields})
+		}
+	}
+	return named
 }
 
 func (l *loader) paramType(fields map[string]entry) ParamType {
@@ -105,6 +134,9 @@ func (l *loader) addParam(param Param, at, defaultAt int, defaultSeverity diag.S
 	switch {
 	case len(l.Params) == maxParams:
 		l.reportOnce(tooManyParams, at)
+		return
+	case slices.Contains(l.paramNames(), param.Name):
+		l.report(repeatedKey.New(param.Name), at)
 		return
 	case !paramName().MatchString(param.Name):
 		l.report(badParamName.New(param.Name), at)

@@ -141,6 +141,7 @@ var filterTerms = []Term{
 	term("date_add", "Moves a date", "日期加减", "days", "weeks", "months", "years"),
 	term("date_format", "Writes a date by a pattern", "按格式显示日期", "format"),
 	term("truncate", "Shortens text", "截短文字", "length", "killwords", "end", "leeway"),
+	term("wordcount", "Counts words and Chinese characters", "统计单词和汉字的个数"),
 	term("ref", "An id or a search result as a block reference", "把 ID 或搜索结果转成块引用", "title"),
 	term("default", "A fallback for what is not defined", "未定义时的备用值"),
 	term("first", "The first item", "第一项"),

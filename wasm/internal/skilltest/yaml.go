@@ -114,7 +114,7 @@ func (r *reader) inputFile(name string, at *yaml.Node, besideInput bool) string 
 
 func (r *reader) moment(node *yaml.Node) time.Time {
 	text := r.text(node, "now")
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
 		if t, err := time.Parse(layout, text); err == nil {
 			return t
 		}
