@@ -18,4 +18,6 @@ func main() {
 		defer cancel()
 		engine.ServeHTTP(w, r.WithContext(ctx))
 	}))
+	// A promise that settles after the response, as one does on Stop, would call into a program that has exited.
+	select {}
 }

@@ -93,7 +93,7 @@ export function foldedHeadings(blocks: Block[]): Block[] {
   return within(blocks, '[data-type="NodeHeading"][fold="1"]');
 }
 
-/** A copy without what the editor has added for the moment: selection marks, embedded results, "already drawn" flags. */
+/** A copy without what the editor has added for the moment: selection marks, embedded results, flags, the lock. */
 export function copy(block: Block): Block {
   const clone = inert.importNode(block, true);
   for (const passing of all(clone, `wbr, ${EMBEDDED}`)) passing.remove();
@@ -103,6 +103,9 @@ export function copy(block: Block): Block {
       element.removeAttribute(name);
     }
   }
+  // Lute takes the text of a locked note for raw HTML.
+  for (const area of all(clone, '[spellcheck][contenteditable="false"]')) area.contentEditable = "true";
+  for (const handle of all(clone, '.protyle-action[draggable="false"]')) handle.draggable = true;
   return clone;
 }
 

@@ -31,7 +31,9 @@ export class TypedCommands {
 
   private input({ data, target }: InputEvent): void {
     const inNote = target instanceof Element && target.closest(".protyle-wysiwyg");
-    if (inNote && SLASHES.includes(data ?? "")) void this.launcher.app.library.refresh();
+    if (!inNote) return;
+    if (SLASHES.includes(data ?? "")) void this.launcher.app.library.refresh();
+    this.dismissFailure(commandParagraph());
   }
 
   private keydown(event: KeyboardEvent): void {
@@ -55,12 +57,17 @@ export class TypedCommands {
     if (!line || !skill) return false;
     const run = this.launcher.run(skill, { protyle, command: line.block }, { args: typed.args });
     const id = line.block.dataset.nodeId ?? "";
-    // The card of an earlier, failed try at this line has nothing more to say.
-    const earlier = this.started.get(id);
-    if (earlier && !earlier.markdown && earlier.journal.length === 0) earlier.close();
+    this.dismissFailure(line.block);
     this.started.set(id, run);
     run.subscribe(() => run.phase === "closed" && this.started.get(id) === run && this.started.delete(id));
     return true;
+  }
+
+  /** Once its line is mended or run again, the card of a try that gave nothing makes way. */
+  private dismissFailure(paragraph: HTMLElement | undefined): void {
+    const earlier = this.started.get(paragraph?.dataset.nodeId ?? "");
+    const ended = earlier && ["failed", "stopped", "empty"].includes(earlier.phase);
+    if (ended && !earlier.markdown && earlier.journal.length === 0) earlier.close();
   }
 
   /** The skill's file may be a moment old. If it is no skill after all, or the user types on, SiYuan gets its Enter. */

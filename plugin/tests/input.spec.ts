@@ -89,3 +89,22 @@ test("text that is folded away or not loaded is sent too", async ({ siyuan, page
   expect(runner.input()).toBe(lines.join("\n\n"));
   await runner.closeCards();
 });
+
+test("a locked note is read as any other, and can be changed once it is unlocked", async ({ siyuan, runner }) => {
+  const markdown = `one **two**\n\n- item\n\n\`\`\`js\ncode\n\`\`\`\n\n${TABLE}\n\nlast`;
+  const note = await siyuan.openNote(markdown);
+  const lock = async (locked: boolean) => {
+    await siyuan.call("attr/setBlockAttrs", { id: note.id, attrs: { "custom-sy-readonly": `${locked}` } });
+    await expect(note.editor).toHaveAttribute("data-readonly", `${locked}`);
+  };
+  await lock(true);
+  await note.select("one", { to: "last" });
+  (await runner.start("in-place", "- new"))();
+  expect(squeezed(runner.input())).toBe(squeezed(markdown));
+  await runner.accept();
+  await runner.expectPhase("refused");
+  await lock(false);
+  await runner.button("Replace").click();
+  await note.expectMarkdown("- new");
+  await runner.finished();
+});

@@ -32,6 +32,7 @@ test("twenty runs at once each land in their own place", async ({ siyuan, model,
     await expect(runner.cards).toHaveCount(index + 1);
   }
   release();
+  for (const name of names) await expect(note.block(`after ${name.slice(0, -1)}`)).toBeAttached();
   await note.expectMarkdown(names.map((name) => `${name}\n\nafter ${name.slice(0, -1)}`).join("\n\n"));
   await runner.finished();
 });

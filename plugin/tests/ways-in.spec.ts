@@ -65,7 +65,11 @@ test("a typed command shows its parameters, and Enter turns it into todos", asyn
   model.reply(TODOS);
   const note = await siyuan.openNote(NOTES);
   await note.newLineAfter(NOTES);
-  await page.keyboard.type("/todo-extractor --assignee 张三 --due 2024-06-15 --priority high");
+  await page.keyboard.type("/todo-extractor --assignee 张三 --due 2024-06-15 --priority x\n");
+  await expect(uiOf(page).card).toContainText("low, medium, high");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("high");
+  await expect(uiOf(page).cards, "mending the line brings the hint back").toHaveCount(0);
   await expect(page.locator(".copilot-hint")).toContainText("--priority low|medium|high");
   await page.keyboard.press("Enter");
 

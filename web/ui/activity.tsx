@@ -5,6 +5,7 @@ import { t } from "../i18n";
 import type { RunState } from "../runs/state";
 import { Diagnostics } from "./diagnostics";
 import { Icon, type IconName } from "./icons";
+import { latestRows } from "./json-rows";
 
 export function Steps({ steps }: Pick<RunState, "steps">): VNode | null {
   const looks: Record<RunState["steps"][string], [IconName, string]> = {
@@ -70,7 +71,11 @@ export function Working({ state }: { state: RunState }): VNode {
         {workingLabel(state)}
       </span>
       {inParts && <progress value={inParts.done} max={inParts.total} aria-label={t("Parts done", "已完成的段数")} />}
-      {text && <div class="copilot-working__values">{latestValues(text)}</div>}
+      {latestRows(text).map((row: string, index: number) => (
+        <div key={index} class="copilot-working__values">
+          {row}
+        </div>
+      ))}
     </div>
   );
 }
@@ -79,10 +84,4 @@ function workingLabel({ text, nestedChars, reasoning }: RunState): string {
   const received = text.length + nestedChars;
   if (received > 0) return t(`${received} characters received`, `已收到 ${received} 字`);
   return reasoning ? t("Thinking...", "思考中...") : t("Waiting for the model...", "等待模型响应...");
-}
-
-/** The last values of unfinished JSON, which say more to a reader than its braces and keys. */
-function latestValues(json: string): string {
-  const values = [...json.slice(-600).matchAll(/":\s*"((?:[^"\\]|\\.)+)/g)].map(([, value]) => value);
-  return values.slice(-6).join(" · ");
 }

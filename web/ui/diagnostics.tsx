@@ -21,10 +21,17 @@ function Item({ diagnostic }: { diagnostic: diag.Diagnostic }): VNode {
   const { severity, code, file, line, column, sourceLine, fix } = diagnostic;
   return (
     <li class={`copilot-diagnostic copilot-diagnostic--${severity}`} data-code={code}>
-      <div>{localMessage(diagnostic)}</div>
+      <div>{withCode(localMessage(diagnostic))}</div>
       {file && <div class="copilot-diagnostic__place">{[file, line, line && column].filter(Boolean).join(":")}</div>}
       {sourceLine && <pre>{sourceLine}</pre>}
-      {fix && <div class="copilot-diagnostic__fix">{localText(fix)}</div>}
+      {fix && <div class="copilot-diagnostic__fix">{withCode(localText(fix))}</div>}
     </li>
   );
+}
+
+/** Messages and usage notes mark code with backticks, as they do in a terminal. */
+export function withCode(text: string): (string | VNode)[] {
+  return text
+    .split(/`([^`\n]+)`/)
+    .map((part: string, index: number) => (index % 2 ? <code key={index}>{part}</code> : part));
 }

@@ -61,7 +61,9 @@ function Field({ param, value, first }: { param: skill.Param; value?: string; fi
   const shared = { name: param.name, required, ref: first ? focusOnMount : null };
   const choices = param.type === "boolean" ? ["true", "false"] : param.options;
   const example = param.type === "date" ? t("2024-06-15, tomorrow, next Friday", "2024-06-15、明天、下周五") : "";
-  const fallback = param.default ? t(`Default: ${param.default}`, `默认：${param.default}`) : "";
+  const label = (choice: string): string =>
+    param.type !== "boolean" ? choice : choice === "true" ? t("Yes", "是") : t("No", "否");
+  const fallback = param.default ? t(`Default: ${label(param.default)}`, `默认：${label(param.default)}`) : "";
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is one of the two below
     <label class="copilot-field">
@@ -74,8 +76,8 @@ function Field({ param, value, first }: { param: skill.Param; value?: string; fi
         <select class="b3-select" {...shared}>
           <option value="">{fallback}</option>
           {choices.map((choice: string) => (
-            <option key={choice} selected={choice === value}>
-              {choice}
+            <option key={choice} value={choice} selected={choice === value}>
+              {label(choice)}
             </option>
           ))}
         </select>

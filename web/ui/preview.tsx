@@ -37,12 +37,14 @@ interface PreviewProps {
   host: Host;
   settings: SettingsStore;
   attended: boolean;
+  /** A later run's answer is in the note too. */
+  superseded: boolean;
   openSettings(): void;
   studio: StudioDoor;
 }
 
 /** One run's card. It has the keyboard only when the user gives it. */
-export function Preview({ run, host, settings, attended, openSettings, studio }: PreviewProps): VNode {
+export function Preview({ run, host, settings, attended, superseded, openSettings, studio }: PreviewProps): VNode {
   const card = useRef<HTMLElement>(null);
   const { focused, giveBack } = useBorrowedFocus(card, run);
   const [hovered, setHovered] = useState(false);
@@ -50,9 +52,9 @@ export function Preview({ run, host, settings, attended, openSettings, studio }:
   const question = run.questions.current;
   const fleeting = phase === "inserted" && !hovered && !focused && !worthReading(run);
   useEffect(() => {
-    const timer = fleeting ? setTimeout(() => run.close(), LINGER_MS) : undefined;
+    const timer = fleeting ? setTimeout(() => run.close(), superseded ? 0 : LINGER_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [fleeting, run]);
+  }, [fleeting, superseded, run]);
 
   const keydown = (event: KeyboardEvent): void => {
     event.stopPropagation();

@@ -21,6 +21,7 @@ export function Previews({ runs, ...shared }: PreviewsProps): VNode {
   useChanges(runs);
   const stack = useRef<HTMLDivElement>(null);
   const { all } = runs;
+  const lastInserted = all.findLastIndex(({ phase }: Run) => phase === "inserted");
   useLayoutEffect(() => {
     if (all.length === 0) return;
     // By the cursor, the card of an inserted answer would hide that answer.
@@ -43,8 +44,8 @@ export function Previews({ runs, ...shared }: PreviewsProps): VNode {
   });
   return (
     <div ref={stack} class="copilot-previews">
-      {all.map((run: Run) => (
-        <Preview key={run} run={run} attended={run === runs.attended} {...shared} />
+      {all.map((run: Run, index: number) => (
+        <Preview key={run} run={run} attended={run === runs.attended} superseded={index < lastInserted} {...shared} />
       ))}
     </div>
   );

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
-import { Diagnostics } from "./diagnostics";
+import { Diagnostics, withCode } from "./diagnostics";
 import { needsValue } from "./param-form";
 
 export function sourceLabel(source: skill.Source): string {
@@ -31,7 +31,7 @@ function Fact({ title, text }: { title: string; text: string | undefined }): VNo
   return (
     <>
       <h4>{title}</h4>
-      <p class="copilot-prose">{text}</p>
+      <p class="copilot-prose">{withCode(text)}</p>
     </>
   );
 }
@@ -67,6 +67,7 @@ function valueHint({ type, options }: skill.Param): string {
 
 function valueNote(param: skill.Param): string {
   if (needsValue(param)) return t("required", "必填");
+  if (param.type === "boolean" && param.default === "false") return "";
   // A parameter that was read from the usage text names its default there.
   if (!param.default || localText(param.description).includes(param.default)) return "";
   return t(`default ${param.default}`, `默认 ${param.default}`);

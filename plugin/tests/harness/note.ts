@@ -72,7 +72,8 @@ export class Note {
 
   /** The editor's copy as Markdown. */
   async drawn() {
-    return this.toMarkdown(await this.editor.innerHTML());
+    const html = await this.editor.innerHTML();
+    return this.toMarkdown(html.replaceAll('contenteditable="false" spellcheck', 'contenteditable="true" spellcheck'));
   }
 
   /** The kernel's copy with block IDs and attributes. */
