@@ -3,7 +3,7 @@ package skills
 
 import "embed"
 
-// Bundled leaves out tests and recordings, and siyuan/, which teaches outside agents and is no skill of the plugin's.
+// Bundled holds the tests too, for the Studio to run. It leaves out recordings, and siyuan/, which teaches outside agents and is no skill of the plugin's.
 //
-//go:embed *.md business-analysis-report/SKILLS.md business-analysis-report/tools
+//go:embed *.md *.tests.yaml samples business-analysis-report/SKILLS.md business-analysis-report/tests.yaml business-analysis-report/tools
 var Bundled embed.FS

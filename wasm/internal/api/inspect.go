@@ -73,6 +73,11 @@ func filesOf(places skill.Places, s *skill.Skill, suite *skilltest.Suite) (files
 			own(RoleDocument, path.Join(dir, name), !alone)
 		}
 	}
+	for _, c := range suite.Listing().Cases {
+		if c.InputFile != "" && (dir == "." || strings.HasPrefix(c.InputFile, dir+"/")) {
+			own(RoleOther, c.InputFile, !alone)
+		}
+	}
 	if exists(place, suite.RecordingFile()) {
 		own(RoleRecording, suite.RecordingFile(), false)
 	}

@@ -13,13 +13,13 @@ func TestInspectListsWhatASkillIsMadeOf(t *testing.T) {
 	const usesTools, cases = "---\ntools: [own, common]\n---\nWork.", "- assert: [{type: contains, value: a}]"
 	library := map[string]string{
 		"tools/common.js": "", "agents/tools/own.js": "", "agents/README.md": "",
-		"agents/top.md": usesTools, "agents/top.tests.yaml": cases, "agents/recordings/top.json": "{}",
+		"agents/top.md": usesTools, "agents/top.tests.yaml": cases + "\n  input_file: in.txt", "agents/in.txt": "a", "agents/recordings/top.json": "{}",
 		"agents/one/one.md": usesTools, "agents/one/tools/own.js": "", "agents/one/CHANGELOG.md": "", "agents/one/below/other.md": "Hi.",
 		"agents/two/a.md": usesTools, "agents/two/b.md": "Hi.", "agents/two/tools/own.js": "", "agents/two/README.md": "",
 		"agents/pack/SKILL.md": "Hi.", "agents/pack/tests.yaml": cases, "agents/pack/notes/deep.md": "", "agents/pack/.git/config": "",
 	}
 	for file, want := range map[string][]string{
-		"top.md":        {"skill agents/top.md", "tests agents/top.tests.yaml", "shared script agents/tools/own.js", "shared script tools/common.js", "recording agents/recordings/top.json"},
+		"top.md":        {"skill agents/top.md", "tests agents/top.tests.yaml", "shared script agents/tools/own.js", "shared script tools/common.js", "shared other agents/in.txt", "recording agents/recordings/top.json"},
 		"one/one.md":    {"skill agents/one/one.md", "script agents/one/tools/own.js", "shared script tools/common.js", "document agents/one/CHANGELOG.md"},
 		"two/a.md":      {"skill agents/two/a.md", "shared script agents/two/tools/own.js", "shared script tools/common.js", "shared document agents/two/README.md"},
 		"pack/SKILL.md": {"skill agents/pack/SKILL.md", "tests agents/pack/tests.yaml", "other agents/pack/notes/deep.md"},

@@ -31,6 +31,8 @@ type CaseView struct {
 	Line  int    `json:"line"`
 	Input string `json:"input"`
 	Args  string `json:"args,omitempty"`
+	// InputFile is the file that Input was read from, if any.
+	InputFile string `json:"inputFile,omitempty"`
 	// Recorded names the models whose answers can be replayed.
 	Recorded []string `json:"recorded,omitempty"`
 }

@@ -79,6 +79,7 @@ func (r *reader) testCase(node *yaml.Node, number int) testCase {
 		notes: r.notes(fields["notes"]), results: map[string]json.RawMessage{},
 	}
 	if name := text("input_file"); name != "" {
+		c.InputFile = path.Join(path.Dir(r.file.File), name)
 		c.Input = r.inputFile(name, fields["input_file"], fields["input"] != nil)
 	}
 	if c.Name == "" {

@@ -1,5 +1,4 @@
 // Colours and languages. They only decorate: what a skill means is the engine's to say.
-import { javascriptLanguage, typescriptLanguage } from "@codemirror/lang-javascript";
 import { yaml, yamlFrontmatter } from "@codemirror/lang-yaml";
 import { StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
@@ -17,15 +16,27 @@ export const colours = syntaxHighlighting(
   ]),
 );
 
-/** A whole Markdown parser would add a third to the Studio, to colour these three things. */
-const prose = StreamLanguage.define({
-  token(stream: StringStream): string | null {
-    if (stream.sol() && stream.match(/^#{1,6} .*/)) return "heading";
-    if (stream.match(/^<!--.*?-->/)) return "labelName";
-    if (stream.match(/^"[\w$-]+"(?=:)/)) return "propertyName";
-    if (!stream.match(/^[^<"]+/)) stream.next();
-    return null;
-  },
+/** Colours what the patterns match. The full grammars of Markdown and JavaScript would add a third to the Studio. */
+function colouring(patterns: Record<string, RegExp>): StreamLanguage<unknown> {
+  const token = (stream: StringStream): string | null => {
+    const [kind] =
+      Object.entries(patterns).find(
+        ([kind, pattern]) => (kind !== "heading" || stream.sol()) && stream.match(pattern),
+      ) ?? [];
+    if (!kind && !stream.eatWhile(/\w/)) stream.next();
+    return kind ?? null;
+  };
+  return StreamLanguage.define({ token });
+}
+
+const prose = colouring({ heading: /^#{1,6} .*/, labelName: /^<!--.*?-->/, propertyName: /^"[\w$-]+"(?=:)/ });
+
+const script = colouring({
+  comment: /^(\/\/.*|\/\*.*?(\*\/|$))/,
+  string: /^(["'`])(\\.|.)*?\1/,
+  number: /^(\d[\w.]*|true|false|null|undefined)\b/,
+  keyword:
+    /^(async|await|break|case|catch|class|const|continue|else|export|for|function|if|let|new|of|return|switch|throw|try|var|while)\b/,
 });
 
 const jinja = new MatchDecorator({
@@ -44,8 +55,7 @@ const templates = ViewPlugin.define(
 );
 
 export function languageOf(path: string): Extension {
-  if (/\.js$/i.test(path)) return javascriptLanguage;
-  if (/\.ts$/i.test(path)) return typescriptLanguage;
+  if (/\.[jt]s$/i.test(path)) return script;
   if (/\.ya?ml$/i.test(path)) return yaml();
   return [yamlFrontmatter({ content: prose }), templates];
 }
