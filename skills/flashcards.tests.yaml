@@ -2,14 +2,14 @@
   input_file: samples/en.txt
   now: 2024-06-10T09:00:00+08:00
   assert:
-    - {type: regex, value: '(?m)^- .*\?\n  - .*June 20'}
-    - {type: not-regex, value: '\p{Han}'}
+    - { type: regex, value: '(?m)^- .*\?\n  - .*June 20' }
+    - { type: not-regex, value: '\p{Han}' }
 
 - name: sample in Chinese
   input_file: samples/zh.txt
   now: 2024-06-10T09:00:00+08:00
   assert:
-    - {type: regex, value: '(?m)^- .*？\n  - .*6月20日'}
+    - { type: regex, value: '(?m)^- .*？\n  - .*6月20日' }
 
 - name: stops at the count
   input: |-
@@ -17,4 +17,4 @@
   args: --count 2
   now: 2024-06-10T09:00:00+08:00
   assert:
-    - {type: regex, value: '^- .*\?\n  - .+\n- .*\?\n  - .+$'}
+    - { type: regex, value: '^- .*\?\n  - .+\n- .*\?\n  - .+$' }

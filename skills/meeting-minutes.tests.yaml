@@ -2,19 +2,19 @@
   input_file: samples/en.txt
   now: 2024-06-10T09:00:00+08:00
   assert:
-    - {type: regex, value: '## Decisions\s+- .*payment module'}
-    - {type: regex, value: '- \[ \] .*unit tests.* · Maya · 2024-06-12'}
-    - {type: regex, value: '## Risks\s+- .*has not confirmed its new prices'}
-    - {type: json-path, path: "todos.#", value: 3}
+    - { type: regex, value: '## Decisions\s+- .*payment module' }
+    - { type: regex, value: '- \[ \] .*unit tests.* · Maya · 2024-06-12' }
+    - { type: regex, value: '## Risks\s+- .*has not confirmed its new prices' }
+    - { type: json-path, path: "todos.#", value: 3 }
 
 - name: sample in Chinese
   input_file: samples/zh.txt
   now: 2024-06-10T09:00:00+08:00
   assert:
-    - {type: regex, value: '## 决议\s+- .*支付模块'}
-    - {type: regex, value: '- \[ \] .*单元测试.* · 张三 · 2024-06-12'}
-    - {type: regex, value: '## 风险\s+- .*还没有确认新价格'}
-    - {type: json-path, path: "todos.#", value: 3}
+    - { type: regex, value: '## 决议\s+- .*支付模块' }
+    - { type: regex, value: '- \[ \] .*单元测试.* · 张三 · 2024-06-12' }
+    - { type: regex, value: '## 风险\s+- .*还没有确认新价格' }
+    - { type: json-path, path: "todos.#", value: 3 }
 
 - name: an unclaimed task stays open, and a risk is only restated
   input: |-
@@ -22,6 +22,6 @@
   args: --date 2024-06-06
   now: 2024-06-10T09:00:00+08:00
   assert:
-    - {type: regex, value: '演示视频.* · 待确认'}
-    - {type: regex, value: '报价单.* · 吴倩 · 2024-06-07'}
-    - {type: json-path, path: "risks", value: ["服务器的磁盘可能不够用。"]}
+    - { type: regex, value: "演示视频.* · 待确认" }
+    - { type: regex, value: "报价单.* · 吴倩 · 2024-06-07" }
+    - { type: json-path, path: "risks", value: ["服务器的磁盘可能不够用。"] }

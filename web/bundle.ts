@@ -34,6 +34,13 @@ function copy(dir: string, wanted: RegExp): Folder {
   return Object.fromEntries(names.map((name) => [name, readFileSync(join(dir, name))]));
 }
 
+/** What the page plays with no model: the bundled skills' recordings of the cases that run on the sample note. */
+function samples(): Uint8Array {
+  const recordings = Object.values(copy("skills/recordings", /\.json$/)).map((file) => JSON.parse(String(file)));
+  const takes = recordings.flatMap(({ takes }) => takes).filter((take) => take.case.startsWith("sample in "));
+  return Buffer.from(JSON.stringify({ version: recordings[0].version, takes }));
+}
+
 function versioned(folder: Folder): Folder {
   const hash = createHash("sha256");
   for (const content of Object.values(folder)) hash.update(content);
@@ -81,6 +88,7 @@ write(
   versioned({
     ...assets,
     ...(await bundle("main", "./web/page/main", { format: "esm" })),
+    "samples.json": samples(),
     ...copy("web/page", /^index\.html$/),
     ...copy("plugin", /^icon\.png$/),
   }),

@@ -7,13 +7,18 @@ const RECORDED_AT = "2024-06-10T09:00:00+08:00";
 /** Where the page's answers come from: the user's models, the one that the server was given, or else recordings. */
 export class Connection {
   private given: chat.Settings = {};
+  private samples = "";
+  /** The model that gave the recorded answers. */
+  sampleModel = "";
 
   constructor(private readonly settings: SettingsStore) {}
 
   /** A copy of the page on another server has no model.json, and so no given model. */
   async load(): Promise<void> {
-    const [response] = await Promise.all([fetch("model.json"), this.settings.load()]);
-    if (response.ok) this.given = await response.json();
+    const [given, samples] = await Promise.all([fetch("model.json"), fetch("samples.json"), this.settings.load()]);
+    if (given.ok) this.given = await given.json();
+    this.samples = await samples.text();
+    this.sampleModel = JSON.parse(this.samples).takes[0].model;
   }
 
   get models(): chat.Settings {
@@ -28,6 +33,6 @@ export class Connection {
 
   environment(): api.Environment {
     const { models, recorded } = this;
-    return { models, grants: this.settings.value.grants, recorded, now: recorded ? RECORDED_AT : undefined };
+    return { models, grants: this.settings.value.grants, ...(recorded && { samples: this.samples, now: RECORDED_AT }) };
   }
 }

@@ -47,7 +47,9 @@ export function Page({ app, monitor, desk, connection, looking, pick }: PageProp
           <Button onClick={() => app.dialogs.settings()}>{t("Settings", "设置")}</Button>
         </nav>
       </header>
-      {recorded && !shown && <RecordedNotice looking={looking} connect={() => app.dialogs.firstRun()} />}
+      {recorded && !shown && (
+        <RecordedNotice looking={looking} model={connection.sampleModel} connect={() => app.dialogs.firstRun()} />
+      )}
       {!shown && <Workbench app={app} desk={desk} recorded={recorded} pick={pick} />}
       {loaded && (
         <main class="page__studio" hidden={!shown}>
@@ -71,7 +73,7 @@ function useStudio(app: App): { shown: boolean; loaded: boolean } {
   return state;
 }
 
-function RecordedNotice({ looking, connect }: { looking: boolean; connect(): void }): VNode {
+function RecordedNotice({ looking, model, connect }: { looking: boolean; model: string; connect(): void }): VNode {
   return (
     <section class="page__notice" aria-busy={looking} aria-label={t("Recorded answers", "录制的回答")}>
       <p>
@@ -79,7 +81,10 @@ function RecordedNotice({ looking, connect }: { looking: boolean; connect(): voi
           {looking
             ? t("Looking for a local model... ", "正在查找本地模型... ")
             : t("No model is connected. ", "尚未连接模型。")}
-          {t("Skills play recorded answers for the sample note.", "技能会回放针对示例笔记录制的回答。")}
+          {t(
+            `Skills play answers for the sample note that were recorded from ${model}, a very small model.`,
+            `技能会回放针对示例笔记录制的回答，它们来自一个很小的模型 ${model}。`,
+          )}
         </b>
         <br />
         {t(

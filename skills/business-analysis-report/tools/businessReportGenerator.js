@@ -2,7 +2,8 @@
 const KINDS = ["bar", "line", "pie"];
 const MOST_POINTS = 60;
 // SiYuan evaluates a chart as JavaScript and draws some of its text as HTML.
-const ACTIVE = /[<>\\`]|\/\/|&#?\w+;|(?:https?|file|javascript|data):|(?:url|src|image)\(|image-set|@import|["'].*=|=.*["']/is;
+const ACTIVE =
+  /[<>\\`]|\/\/|&#?\w+;|(?:https?|file|javascript|data):|(?:url|src|image)\(|image-set|@import|["'].*=|=.*["']/is;
 const OPTION_WORDS = ["link", "sublink", "image", "extraCssText", "__proto__", "reg"];
 
 const plain = (value) =>
@@ -25,7 +26,8 @@ function faultOf({ title = "", type, labels, values }) {
   if (!numbers.every(Number.isFinite)) return "every value must be a number";
   if (type === "pie" && numbers.some((number) => number < 0)) return "a pie cannot show a negative value";
   const isActive = (text) => ACTIVE.test(text) || OPTION_WORDS.includes(text);
-  if ([title, ...labels].map(String).some(isActive)) return "its title and labels must be plain words, with no URL or HTML";
+  if ([title, ...labels].map(String).some(isActive))
+    return "its title and labels must be plain words, with no URL or HTML";
   return "";
 }
 

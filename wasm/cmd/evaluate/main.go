@@ -25,6 +25,8 @@ import (
 // The two skills that are compared. The first is in the data folder, and the second is bundled.
 var contenders = []string{"plain", "todo-extractor"}
 
+const recordedModel = "granite-4.0-350m-q8_0"
+
 type evaluation struct {
 	dir, set, model string
 	live, verbose   bool
@@ -35,7 +37,7 @@ func main() {
 	var e evaluation
 	flag.StringVar(&e.dir, "data", "wasm/cmd/evaluate/data", "folder of the notes and recordings")
 	flag.StringVar(&e.set, "set", "tuning", "tuning or held-out")
-	flag.StringVar(&e.model, "model", "granite-4.0-350m-q8_0", "the model")
+	flag.StringVar(&e.model, "model", recordedModel, "the model")
 	flag.BoolVar(&e.live, "live", false, "call $OPENAI_BASE_URL where there is no recording")
 	flag.BoolVar(&e.verbose, "v", false, "print each output")
 	only := flag.String("only", "", "a regular expression for the SKILL/NOTE pairs to run")

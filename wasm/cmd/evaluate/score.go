@@ -31,7 +31,9 @@ var (
 	wellFormed  = regexp.MustCompile(`^- ✅ \*\*[^*]+\*\* ·`)
 	noneFound   = regexp.MustCompile(`(?i)^\W*(?:no todos|没有待办事项)\W*$`)
 	isoDate     = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
-	placeholder = regexp.MustCompile(`(?i)^(?:|-|owner|none|n/a|tbd|unassigned|unknown|负责人|待定|待确认|未定|无|due date|截止日期|⚡.*)$`)
+	placeholder = regexp.MustCompile(`(?i)^(?:|-|owner|none|n/a|tbd|unassigned|unknown|负责人|待定|待确认|未定|未知|没有负责人.?|无|due date.*|截止日期.*|⚡.*)$`)
+	ownerLabel  = regexp.MustCompile(`(?i)^(?:owner|负责人) ?[:：] ?`)
+	formatEcho  = regexp.MustCompile(`(?i)^(?:事项|action) · `)
 	wordOrHan   = regexp.MustCompile(`[a-z0-9]+|\p{Han}`)
 )
 
@@ -46,10 +48,15 @@ func parse(markdown string) (items []item, malformed bool) {
 		if listed == nil {
 			continue
 		}
-		fields := strings.Split(strings.NewReplacer("*", "", `\`, "").Replace(listed[1]), "·")
+		text := strings.NewReplacer("*", "", `\`, "").Replace(listed[1])
+		if formatEcho.MatchString(text) {
+			malformed = true
+			continue
+		}
+		fields := strings.Split(text, "·")
 		found := item{action: fields[0], due: isoDate.FindString(line), loose: len(fields) == 1}
 		if !found.loose {
-			if owner := strings.Trim(fields[1], " @"); !placeholder.MatchString(owner) && !isoDate.MatchString(owner) {
+			if owner := ownerLabel.ReplaceAllString(strings.Trim(fields[1], " @"), ""); !placeholder.MatchString(owner) && !isoDate.MatchString(owner) {
 				found.owner = owner
 			}
 		}

@@ -22,8 +22,8 @@ type Environment struct {
 	Grants []tools.Grant     `json:"grants,omitempty"`
 	// Now fixes the clock, as RFC 3339. Empty means the real time in the user's zone.
 	Now string `json:"now,omitempty"`
-	// Recorded answers model calls from the bundled recordings, for a page with no model.
-	Recorded bool `json:"recorded,omitempty"`
+	// Samples is the text of a recording that answers in place of a model, for a page that has none.
+	Samples string `json:"samples,omitempty"`
 }
 
 // LibraryRequest asks for the list of skills.

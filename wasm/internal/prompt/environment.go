@@ -63,6 +63,10 @@ func limited(name string, filter minijinja.FilterFunc) minijinja.FilterFunc {
 		r.weigh(all...)
 		r.foresee(name, v, all)
 		result, err := filter(state, v, args, kwargs)
+		// The library's filters give a nil slice for no items, which its own loop then refuses.
+		if result.Kind() == value.KindSeq && result.Iter() == nil {
+			result = value.FromSlice([]value.Value{})
+		}
 		r.weigh(result)
 		return result, err
 	}

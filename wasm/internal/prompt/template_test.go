@@ -42,14 +42,16 @@ func problemsOf(t testing.TB, source string) diag.List {
 
 func TestRender(t *testing.T) {
 	for source, want := range map[string]string{
-		`{{ note }}`:              "{{ 6 * 7 }} {% if %}",
-		`{{ today }} / {{ now }}`: "2024-06-10 / 2024-06-10 07:30",
+		`{{ note }}`: "{{ 6 * 7 }} {% if %}",
+		`{% for x in [1] | reject %}{% else %}a{% endfor %}{% for x in [] | unique %}{% else %}b{% endfor %}`: "ab",
+
+		`{{ today }} / {{ now }}`:                                               "2024-06-10 / 2024-06-10 07:30",
 		`[{{ missing }}{{ missing.a.b }}{{ nothing }}]`:                         "[]",
 		`{{ empty or '待分配' }} {{ missing | default("x") }} {{ params["负责人"] }}`: "待分配 x 张三",
 		`{{ ratio }} {{ 7 // 2 }} {{ 1 + 2 * 3 }} {{ "a" ~ 1 }} {{ "-" * 3 }}`:  "0.25 3 7 a1 ---",
-		`{{ "<b>" }} {{ cell }}`:                                  "<b> a|b\n*c*",
-		`{% raw %}{{SELECT * FROM blocks}}{% endraw %}{# gone #}`: "{{SELECT * FROM blocks}}",
-		"a\n***\n---\nb\n":                                        "a\n***\n---\nb\n",
+		`{{ "<b>" }} {{ cell }}`:                                                "<b> a|b\n*c*",
+		`{% raw %}{{SELECT * FROM blocks}}{% endraw %}{# gone #}`:               "{{SELECT * FROM blocks}}",
+		"a\n***\n---\nb\n": "a\n***\n---\nb\n",
 		"|h|\n{% for tag in tags %}\n|{{ loop.index }}{{ tag }}|\n  {% endfor %}\nend":                       "|h|\n|1a|\n|2b|\nend",
 		"{% for tag in tags -%}\n- {{ tag }}\n{% endfor %}":                                                  "- a\n- b\n",
 		`{{ todos | sort(attribute="n") | map(attribute="who") | join("、") }}`:                               "张三、李四",
