@@ -9,7 +9,7 @@ export type DraftEngine = Pick<Engine, "call" | "stream">;
 export function withDrafts(engine: Engine, files: Drafts = {}): DraftEngine {
   const over = (options?: RequestOptions): RequestOptions => ({
     ...options,
-    environment: { files, recorded: false, now: undefined },
+    environment: { files, samples: undefined, now: undefined },
   });
   return {
     call: (route, request, options) => engine.call(route, request, over(options)),
