@@ -48,7 +48,7 @@ func TestOnlyDeclaredToolsAreOfferedAndCalled(t *testing.T) {
 func TestSchemasAreShortAndValid(t *testing.T) {
 	b := newBench(t)
 	schemas := b.box("hosts: [a.example]\ntools: [" + strings.Join(tools.Known(), ", ") + "]").Schemas()
-	b.equal(len(schemas), 29+6)
+	b.equal(len(schemas), 29+7)
 	for _, schema := range schemas {
 		if size := len(schema.Description) + len(schema.Parameters); size > 400 || !json.Valid(schema.Parameters) {
 			t.Errorf("%s: %d bytes: %s", schema.Name, size, schema.Parameters)
