@@ -1,6 +1,8 @@
 package tools_test
 
 import (
+	"os"
+	"strings"
 	"testing"
 
 	"siyuan-copilot/wasm/internal/tools"
@@ -58,4 +60,20 @@ func TestScriptCannotInsistOrHideADenial(t *testing.T) {
 	trace := b.works(b.box("tools: [insist, httpRequest]\nhosts: [api.example.com]"), "insist", "")
 	b.equal([]int{len(b.asked), len(b.web.requests)}, []int{2, 1})
 	b.holds(trace.Result, "The user did not allow this")
+}
+
+func TestTheManualNamesEveryToolAndItsScriptRuns(t *testing.T) {
+	b := newBench(t)
+	page, err := os.ReadFile("../../../docs/tools.md")
+	b.equal(err, nil)
+	for _, name := range tools.Known() {
+		b.holds(string(page), "`"+name+"`")
+	}
+	_, source, _ := strings.Cut(string(page), "```js\n")
+	source, _, _ = strings.Cut(source, "```")
+	b.write("s/tools/findNotes.js", source)
+	b.Notes = []tools.Note{{ID: "20240610090000-abc1234", Title: "Budget"}}
+	box := b.box("tools: [findNotes]")
+	b.equal(box.Schemas()[0].Description, "Find notes about a keyword.")
+	b.equal(b.works(box, "findNotes", `{"keyword":"budget"}`).Result, `[{"id":"20240610090000-abc1234","title":"Budget"}]`)
 }
