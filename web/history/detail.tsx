@@ -14,6 +14,7 @@ import type { Outcome, RunSummary } from "./summary";
 import { Timeline } from "./timeline";
 import type { Trace } from "./trace";
 import { readTrace } from "./traces";
+import { PastWrites } from "./undo";
 import type { HistoryProps } from "./view";
 
 export function outcomeLabels(): Record<Outcome, string> {
@@ -62,6 +63,7 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
             list={opened.trace.events.findLast(({ failure, step }) => failure && !step)?.failure?.diagnostics}
           />
           <Recovered trace={opened.trace} run={run} {...props} />
+          {opened.trace.journal && <PastWrites engine={props.app.host.engine} written={opened.trace.journal} />}
           <Timeline trace={opened.trace} />
         </>
       )}

@@ -62,3 +62,14 @@ test("no part of a key is left where a text is cut", () => {
   const long = ".".repeat(9990) + key + ".".repeat(30_000);
   expect(encodeTrace(attempt([{ at: 1, request: request(long) }]), [key])).not.toContain("sk-012");
 });
+
+test("the journal is kept whole or not at all", () => {
+  const key = "sk-0123456789abcdefghij";
+  const journalOf = (dom: string) => {
+    const wrote = { version: 1, summary: { en: "Delete", zh: "删除" }, undo: { dom } };
+    return JSON.parse(encodeTrace(attempt([{ at: 1, wrote }]), [key])).journal;
+  };
+  const long = ".".repeat(400_000);
+  expect(journalOf(long)[0].undo.dom).toBe(long);
+  expect([journalOf(long.repeat(3)), journalOf(`<p>${key}</p>`)]).toEqual([undefined, undefined]);
+});

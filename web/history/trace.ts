@@ -1,4 +1,4 @@
-import type { chat, run } from "../engine/wire.gen";
+import type { chat, run, tools } from "../engine/wire.gen";
 import type { FinishedRun } from "../runs/run";
 import { initialState, reduce } from "../runs/state";
 
@@ -9,6 +9,7 @@ const MAX_TEXT_WHEN_FULL = 200;
 const MAX_EVENTS = 400;
 /** The engine refuses a larger input. */
 const MAX_INPUT = 2 << 20;
+const MAX_JOURNAL = 1 << 20;
 /** A shorter key may be an ordinary word, such as "ollama". */
 const SHORTEST_KEY = 12;
 
@@ -23,6 +24,8 @@ export interface Trace {
   result?: Pick<run.Result, "markdown" | "data">;
   /** What arrived of an answer that never became whole. It has not passed the output filter. */
   unfinished?: string;
+  /** The tools' writes, for undoing them after the run's card has gone. */
+  journal?: tools.JournalEntry[];
 }
 
 /** A run's trace as JSON, with none of the keys in it. */
@@ -42,6 +45,10 @@ export function encodeTrace({ request, events }: FinishedRun, keys: string[]): s
     room -= kept.length;
     return kept;
   };
+  // An undo from a journal that was cut, or had a key taken out, would write changed text.
+  const journal = events.flatMap(({ wrote }: run.Event) => wrote ?? []);
+  const written = JSON.stringify(journal);
+  const intact = written.length <= MAX_JOURNAL && JSON.stringify(mapTexts(journal, hide)) === written;
   const trace: Trace = {
     version: 1,
     request: mapTexts({ skill, location, args, values, input, refinements }, bounded),
@@ -49,6 +56,7 @@ export function encodeTrace({ request, events }: FinishedRun, keys: string[]): s
     omitted,
     result: result && { markdown: result.markdown, data: result.data },
     unfinished: result ? undefined : failure?.partial || (start?.json ? "" : text),
+    journal: intact && journal.some(({ undo }: tools.JournalEntry) => undo) ? journal : undefined,
   };
   return JSON.stringify(mapTexts(trace, hide));
 }

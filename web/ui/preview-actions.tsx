@@ -88,7 +88,7 @@ function copy(text: string): boolean {
 }
 
 /** What the run's tools changed, with the way back. */
-export function Writes({ run }: { run: Run }): VNode | null {
+export function Writes({ run }: { run: Pick<Run, "journal" | "undoing" | "phase" | "undoWrites"> }): VNode | null {
   const { journal, undoing, phase } = run;
   if (undoing === "done")
     return <p class="copilot-writes">{t("The tools' changes were undone.", "工具所做的修改已撤销。")}</p>;
