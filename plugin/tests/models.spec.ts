@@ -148,6 +148,7 @@ test.describe("with SiYuan's provider", () => {
       .poll(() => stored(siyuan))
       .toMatchObject({ aliases: { team: ourModel }, contextTokens: { [id]: { [MODEL_NAME]: 8000 } } });
 
+    await page.screenshot({ path: test.info().outputPath("settings.png") });
     await page.keyboard.press("Escape");
     other.reply("From the alias");
     await expect((await run(siyuan, "model: team")).card).toContainText("From the alias");
@@ -169,6 +170,7 @@ test.describe("with SiYuan's provider", () => {
         .evaluateAll((rows) => rows.map((row) => row.dataset.status));
       expect(statuses).toEqual(["passed", "passed", "limited", "passed", "passed", "passed"]);
       await expect(dialog.locator('[data-check="model"]')).toContainText("8000 tokens");
+      await page.screenshot({ path: test.info().outputPath("check.png") });
     });
 
     await test.step("local only leaves out a provider on another machine", async () => {
@@ -205,6 +207,7 @@ test("with no provider, the first run finds a local server or takes a URL, by ke
   let ui = await run(siyuan);
   await expect(panel.getByRole("listitem", { name: "LM Studio" })).toContainText("Not running");
   await expect(panel.getByRole("button", { name: "Use" })).toBeFocused();
+  await page.screenshot({ path: test.info().outputPath("first-run.png") });
   await page.keyboard.press("Enter");
   await expect(ui.card).toContainText("From Ollama");
   expect(stored(siyuan).default).toEqual({ endpoint: "ollama", model: MODEL_NAME });
