@@ -34,6 +34,8 @@ interface Plan {
   edits: Edit[];
   /** The blocks that hold the answer. */
   placed: Block[];
+  /** The answer goes elsewhere, so the caret stays on the line where the run started. */
+  remote?: boolean;
 }
 
 /** Decides where one run's answers go, and puts them there. */
@@ -84,7 +86,7 @@ export class Placer {
             : this.atCursor(filled, now));
       const hadCaret = caretIn(plan.edits);
       await note.write(plan.edits, (editor: IProtyle) => {
-        const home = mode === "append" ? blockIn(editor, idOf(spot.block)) : undefined;
+        const home = plan.remote ? blockIn(editor, idOf(spot.block)) : undefined;
         const last = home ?? blockIn(editor, idOf(plan.placed.at(-1) as Block));
         if (hadCaret && last) editor.getInstance().focusBlock(last, false);
       });
@@ -139,15 +141,15 @@ export class Placer {
     const end = now(endId ?? "");
     if (!end) throw refusal("deleted");
     if (endId === idOf(this.spot.block)) return this.atCursor(placed, now);
-    return { placed, edits: [after(end, placed), ...this.erasure(now)] };
+    return { placed, edits: [after(end, placed), ...this.erasure(now)], remote: true };
   }
 
   private replacement(target: Target, filled: Block[], now: Lookup): Plan {
     if (foldedHeadings(target.blocks).length > 0) throw refusal("folded");
     const from = unchanged(target.blocks, now);
     const placed = bundledAmong(from, succeed(from, filled));
-    const includesLine = target.blocks.some((block: Block) => block.contains(this.spot.block));
-    return { placed, edits: [{ from, to: placed }, ...(includesLine ? [] : this.erasure(now))] };
+    const remote = !target.blocks.some((block: Block) => block.contains(this.spot.block));
+    return { placed, edits: [{ from, to: placed }, ...(remote ? this.erasure(now) : [])], remote };
   }
 }
 

@@ -59,7 +59,7 @@ test("an answer is kept while the kernel is down, and lands once when it is back
   const note = await siyuan.openNote(NOTE);
   await note.select("two");
   const release = await runner.start("at-cursor", "Late");
-  await siyuan.kernel.stop();
+  await siyuan.kernel.stop("SIGKILL");
   release();
   await runner.expectPhase("refused");
   await expect(runner.card).toContainText("kernel does not answer");

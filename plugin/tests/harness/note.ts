@@ -57,9 +57,12 @@ export class Note {
   /** Selects whole blocks by keyboard: the one that holds the text, and those below it. */
   async selectBlocks(text: string, count = 1) {
     const selected = this.editor.locator(".protyle-wysiwyg--select");
-    await this.caretAfter(text);
-    await this.page.keyboard.press("Escape");
-    await expect(selected).toHaveCount(1);
+    // Esc first closes SiYuan's toolbar, if that is open.
+    await expect(async () => {
+      await this.caretAfter(text);
+      await this.page.keyboard.press("Escape");
+      expect(await selected.count()).toBe(1);
+    }).toPass({ timeout: 10_000 });
     for (let i = 1; i < count; i++) await this.page.keyboard.press("Shift+ArrowDown");
     await expect(selected).toHaveCount(count);
   }
