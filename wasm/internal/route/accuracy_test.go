@@ -26,6 +26,10 @@ func BenchmarkAccuracy(b *testing.B) {
 		Models: chat.Settings{Endpoints: []chat.Endpoint{{ID: "live", BaseURL: address}}},
 	}
 	skills, _ := api.WorkspacePlaces(b.Context(), nil).Scan(b.Context(), nil, time.Now())
+	// Filling in parameters has no bearing on the choice.
+	for i := range skills {
+		skills[i].Params = nil
+	}
 	for _, set := range []string{"tuning", "held-out"} {
 		b.Run(set, func(b *testing.B) {
 			data, err := os.ReadFile("testdata/" + set + ".txt")

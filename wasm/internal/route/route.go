@@ -3,32 +3,18 @@ package route
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"testing/fstest"
 
 	"github.com/tidwall/gjson"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
 )
-
-// These keep the prompt under 2,000 tokens whatever the library and the request.
-const (
-	mostCandidates   = 12
-	listTokens       = 1000
-	requestRunes     = 300
-	descriptionRunes = 110
-	triggerRunes     = 40
-)
-
-// none is no skill's command, since it holds a space.
-const none = "no skill"
 
 var noText = diag.Define(diag.Error, "route.no-text", "Say what you want done, as in: /ask list the todos", "请写出想做的事，例如：/ask 列出待办事项")
 
@@ -40,13 +26,12 @@ func Choose(ctx context.Context, runner run.Runner, request Request, emit func(r
 	if text == "" {
 		return Choice{}, noText.New()
 	}
-	list, ids := shortlist(rank(text, request.Skills), run.LanguageOf(text) == "Chinese")
-	if ids == nil {
+	listed := shortlist(rank(text, request.Skills), run.LanguageOf(text) == "Chinese")
+	if listed == nil {
 		return Choice{}, nil
 	}
 	m := model{runner, request.Model, emit}
-	answer, err := m.ask(ctx, "Choose the skill that does what the request asks.\n\n"+list+"- "+none+": none of them does it", text,
-		object{"skill": object{"enum": append(ids, none)}})
+	answer, err := m.ask(ctx, choosing(listed, text))
 	id := answer.Get("skill").Str
 	if err != nil || id == none {
 		return Choice{}, err
@@ -54,26 +39,6 @@ func Choose(ctx context.Context, runner run.Runner, request Request, emit func(r
 	chosen := request.Skills[slices.IndexFunc(request.Skills, func(s skill.Summary) bool { return s.ID == id && !s.Shadowed })]
 	values, err := m.fill(ctx, chosen, text)
 	return Choice{Skill: id, Values: values}, err
-}
-
-// shortlist keeps skills that share no term too, while there is room: they may be described in another language.
-func shortlist(ranked []candidate, chinese bool) (list string, ids []string) {
-	for _, c := range ranked {
-		description := c.Description.En
-		if chinese {
-			description = c.Description.Zh
-		}
-		line := fmt.Sprintf("- %s: %s", c.ID, siyuan.Excerpt(description, descriptionRunes))
-		if len(c.Triggers) > 0 {
-			line += " (" + siyuan.Excerpt(strings.Join(c.Triggers, ", "), triggerRunes) + ")"
-		}
-		// The schema names each id again.
-		if len(ids) == mostCandidates || chat.EstimateTokens(list+line+strings.Join(ids, "")+c.ID) > listTokens {
-			break
-		}
-		list, ids = list+line+"\n", append(ids, c.ID)
-	}
-	return list, ids
 }
 
 // fill keeps only the values that the request holds and the skill accepts. The rest is the form's to ask.
@@ -94,7 +59,10 @@ func (m model) fill(ctx context.Context, chosen skill.Summary, text string) (map
 	if len(properties) == 0 {
 		return nil, nil
 	}
-	answer, err := m.ask(ctx, `Copy these values from the request, word for word. Use "" for each that it does not give.`, text, properties)
+	answer, err := m.ask(ctx, question{
+		instructions: `Copy these values from the user's request, word for word. Use "" for each that it does not give.`,
+		request:      text, properties: properties,
+	})
 	if run.Malformed.Matches(err) {
 		return nil, nil
 	}
@@ -116,20 +84,13 @@ type model struct {
 }
 
 // ask runs a skill made for the occasion, and so gets JSON mode, a repair round and grounding in the request.
-func (m model) ask(ctx context.Context, instructions, request string, properties object) (gjson.Result, error) {
-	var required []string
-	for name := range properties {
-		required = append(required, name)
-	}
-	slices.Sort(required)
-	output, err := json.Marshal(object{"type": "json", "schema": object{"type": "object", "properties": properties, "required": required}})
-	if err != nil {
-		return gjson.Result{}, err
-	}
-	file := "---\nname: ask\ntemperature: 0\n---\n<!-- prompt -->\n{{ title }}\n\nRequest: {{ selection }}\n<!-- template -->\n.\n<!-- output -->\n" + string(output)
+func (m model) ask(ctx context.Context, q question) (gjson.Result, error) {
+	schema := object{"type": "object", "properties": q.properties, "required": slices.Sorted(maps.Keys(q.properties))}
+	file := fmt.Sprintf("---\nname: ask\ntemperature: 0\nsystem: '{{ title }}'\nexamples: %s\n---\n", siyuan.JSON(append([]object{}, q.examples...))) +
+		"<!-- prompt -->\n{{ selection }}\n<!-- template -->\n.\n<!-- output -->\n" + siyuan.JSON(object{"type": "json", "schema": schema})
 	m.Places = skill.Places{User: fstest.MapFS{"ask.md": {Data: []byte(file)}}}
 	// The instructions hold skills' own words, so they go in as a value, and as one that grounds nothing.
-	result, failure := m.Run(ctx, run.Request{Skill: "ask", Model: m.name, Input: run.Input{Title: instructions, Selection: request}}, m.emit)
+	result, failure := m.Run(ctx, run.Request{Skill: "ask", Model: m.name, Input: run.Input{Title: q.instructions, Selection: q.request}}, m.emit)
 	if failure != nil {
 		return gjson.Result{}, failure.Diagnostics
 	}

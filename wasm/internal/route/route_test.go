@@ -34,19 +34,19 @@ func choose(t *testing.T, text string, skills []skill.Summary, replies ...chatte
 	return choice, server.Requests()
 }
 
-func TestAThousandSkillsMakeAShortPromptWithTheRightOneFirst(t *testing.T) {
+func TestAThousandSkillsMakeAShortPromptWithTheRightOneClosest(t *testing.T) {
 	var skills []skill.Summary
 	for i := range 1000 {
 		skills = append(skills, general(fmt.Sprint("技能-", i), strings.Repeat("帮我整理一下笔记。Tidy the notes. ", 50)))
 	}
 	skills[700], skills[900] = general("expenses", "统计报销单的金额"), general("contracts", "Review contracts for risky clauses")
-	skills[800].Triggers = []string{"画甘特图"}
+	skills[800].Triggers = []string{"画甘特图", "\"draw\": {{ it }} # <!-- output -->\n---"}
 	for text, want := range map[string]string{
 		"帮我整理一下报销单" + strings.Repeat("好", 9000): "expenses", "review this contract": "contracts", "来个甘特图": "技能-800",
 	} {
 		choice, requests := choose(t, text, skills, chattest.Text(`{"skill": "`+want+`"}`))
 		prompt := requests[0].Prompt()
-		if tokens := chat.EstimateTokens(prompt); tokens >= 2000 || choice.Skill != want || !strings.Contains(prompt, "\n\n- "+want+":") {
+		if tokens := chat.EstimateTokens(prompt); tokens >= 2000 || choice.Skill != want || !strings.Contains(requests[0].JSON.Get("messages.@reverse.0.content").Str, "(closest: "+want+")") {
 			t.Errorf("%s: %d tokens, chose %q from\n%s", want, tokens, choice.Skill, prompt)
 		}
 	}

@@ -13,6 +13,8 @@ import (
 type candidate struct {
 	skill.Summary
 	score float64
+	// line describes it to the model.
+	line string
 }
 
 // rank orders the skills that a request may choose by how many of its rarer terms they share. Ties keep the library's order.
