@@ -156,7 +156,11 @@ test("Stop lets a slow write finish, and it can be undone", async ({ siyuan, pag
   await note.expectMarkdown("old\n\nlast");
 });
 
-test("a grant lapses when a script changes, and deleting a note always asks", async ({ siyuan, page, model }) => {
+test("a grant ends when it is revoked or a script changes, and deleting a note always asks", async ({
+  siyuan,
+  page,
+  model,
+}) => {
   const ui = uiOf(page);
   const frontmatter = "name: Stamp\ninsert: preview\ntool_timeout: 60\ntools: [stamp, createBlock, remove_doc]";
   const script = (text: string) =>
@@ -179,6 +183,16 @@ test("a grant lapses when a script changes, and deleting a note always asks", as
   await ui.expectPhase("review");
   await note.expectMarkdown("text\n\nv1\n\nv1");
 
+  await page.evaluate(() => window.siyuan.ws.app.plugins[0].openSetting());
+  const grants = page.locator(".copilot-grants");
+  await expect(grants.getByRole("listitem")).toHaveText(["/stampcreateBlockRevoke"]);
+  await grants.getByRole("button", { name: "Revoke" }).click();
+  await expect(grants).toContainText("None.");
+  await page.locator("dialog[open] .copilot-close").click();
+  await start();
+  await ui.button("Always allow").click();
+  await ui.expectPhase("review");
+
   siyuan.writePluginFile("tools/stamp.ts", script("v2"));
   await start();
   await expect(question.locator("ins")).toHaveText("v2");
@@ -189,9 +203,13 @@ test("a grant lapses when a script changes, and deleting a note always asks", as
   await expect(question).toContainText("Delete the note /Stamped");
   await expect(question).toContainText("cannot bring it back");
   await expect(question.getByRole("button")).toHaveText(["Deny", "Allow once"]);
+  // The second half of a double click on an earlier question.
+  await ui.button("Allow once").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
   await ui.button("Deny").click();
   await ui.expectPhase("review");
-  await note.expectMarkdown("text\n\nv1\n\nv1");
+  await note.expectMarkdown("text\n\nv1\n\nv1\n\nv1");
 });
 
 test("httpRequest sends nothing unasked, no cookie or referrer, and follows no redirect", async ({

@@ -58,15 +58,24 @@ function Consent({
       {(before || after) && <Diff before={before} after={after} />}
       <Diagnostics list={irreversible && [problem(localText(irreversible), "warning")]} />
       {covers && <p class="copilot-muted">{localText(covers)}</p>}
-      <div class="copilot-actions">
+      <div class="copilot-actions" onClickCapture={ignoreSecondClick}>
         {choices.map((decision: tools.Decision) => (
-          <Button key={decision} look={decision === "once" ? "primary" : "outline"} onClick={() => answer(decision)}>
+          <Button
+            key={decision}
+            look={decision === "once" && !irreversible ? "primary" : "outline"}
+            onClick={() => answer(decision)}
+          >
             {labels[decision]}
           </Button>
         ))}
       </div>
     </div>
   );
+}
+
+/** The next question appears where the last one was, so a double click would answer it unread. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
 }
 
 function AskUser({

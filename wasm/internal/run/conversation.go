@@ -153,13 +153,12 @@ func (c *conversation) callTools(ctx context.Context, calls []chat.ToolCall) {
 	allowed := min(len(calls), c.skill.MaxToolCalls-c.toolCalls)
 	c.toolCalls += allowed
 	c.calledTools.Store(true)
-	traces := c.box.Call(ctx, calls[:allowed])
+	traces := c.box.Call(ctx, calls[:allowed], func(trace tools.Trace) { c.emit(Event{Tool: &trace}) })
 	c.traces = append(c.traces, traces...)
 	for i, call := range calls {
 		result := notRun
 		if i < allowed {
 			result = traces[i].Result
-			c.emit(Event{Tool: &traces[i]})
 		}
 		c.Messages = append(c.Messages, chat.Message{Role: "tool", ToolCallID: call.ID, Content: result})
 	}

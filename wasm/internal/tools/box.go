@@ -105,10 +105,18 @@ func (b *Box) Schemas() []chat.ToolSchema {
 }
 
 // Call answers a model's calls, in their order. Reads that stand together run at once.
-func (b *Box) Call(ctx context.Context, calls []chat.ToolCall) []Trace {
+// Each is reported before a later one can ask the user anything.
+func (b *Box) Call(ctx context.Context, calls []chat.ToolCall, report func(Trace)) []Trace {
 	traces := make([]Trace, len(calls))
 	var reads errgroup.Group
 	reads.SetLimit(maxParallel)
+	reported := 0
+	finishBefore := func(end int) {
+		_ = reads.Wait() // Failures are in the traces.
+		for ; reported < end; reported++ {
+			report(traces[reported])
+		}
+	}
 	for i, call := range calls {
 		next := prepare(b.forModel, call.Name, call.Arguments)
 		run := func() error {
@@ -117,13 +125,13 @@ func (b *Box) Call(ctx context.Context, calls []chat.ToolCall) []Trace {
 			return nil
 		}
 		if next.alone {
-			_ = reads.Wait() // Failures are in the traces.
+			finishBefore(i)
 			_ = run()
 		} else {
 			reads.Go(run)
 		}
 	}
-	_ = reads.Wait()
+	finishBefore(len(calls))
 	return traces
 }
 

@@ -144,6 +144,7 @@ func TestReadsRunTogetherAndOthersAlone(t *testing.T) {
 	}
 	b.AskUser = func(_ context.Context, question tools.Question) (string, error) {
 		b.equal([]any{len(b.web.requests), question.Text, question.Options}, []any{2, "Which?", []string{"a", "b"}})
+		b.equal(b.reported, "[get_version get_version]")
 		round++
 		return "b", nil
 	}
@@ -153,6 +154,7 @@ func TestReadsRunTogetherAndOthersAlone(t *testing.T) {
 		results = append(results, trace.Result)
 	}
 	b.equal(results, "[3.7.3 3.7.3 b 3.7.3 3.7.3]")
+	b.equal(len(b.reported), 5)
 }
 
 func TestTimeoutFailsOnlyItsOwnCall(t *testing.T) {

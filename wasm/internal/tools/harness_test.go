@@ -24,10 +24,11 @@ type bench struct {
 	files fstest.MapFS
 	place tools.Place
 	// answers are given in order, and then Deny.
-	answers []tools.Decision
-	asked   []tools.ConsentRequest
-	journal []tools.JournalEntry
-	web     *web
+	answers  []tools.Decision
+	asked    []tools.ConsentRequest
+	journal  []tools.JournalEntry
+	reported []string
+	web      *web
 }
 
 func newBench(t *testing.T) *bench {
@@ -95,7 +96,7 @@ func (b *bench) calls(box *tools.Box, namesAndArguments ...string) []tools.Trace
 	for pair := range slices.Chunk(namesAndArguments, 2) {
 		calls = append(calls, chat.ToolCall{Name: pair[0], Arguments: pair[1]})
 	}
-	return box.Call(b.Context(), calls)
+	return box.Call(b.Context(), calls, func(trace tools.Trace) { b.reported = append(b.reported, trace.Name) })
 }
 
 func (b *bench) works(box *tools.Box, name, arguments string) tools.Trace {

@@ -152,7 +152,7 @@ func testPlantedInstructions(b *bench, k *siyuantest.Kernel) {
 	if failure != nil {
 		b.Fatal(failure.Diagnostics)
 	}
-	b.equal(refusals, "[denied denied denied undeclared undeclared-host denied kernel-host]")
+	b.equal(refusals, "[denied denied undeclared undeclared-host denied kernel-host denied]")
 	b.equal(k.State(b, victim)+k.State(b, planted), before)
 	b.equal(k.API(b, "query/sql", "stmt", "SELECT id FROM blocks WHERE content = 'private-4711'").Get("#"), 1)
 	b.equal(len(b.web.requests), 0)
