@@ -45,7 +45,8 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
     formatTime(run.at),
     run.model,
     formatMillis(run.millis),
-    t(`${sent} tokens in, ${received} out`, `输入 ${sent} token，输出 ${received}`),
+    // Some servers report no usage.
+    run.promptTokens > 0 && t(`${sent} tokens in, ${received} out`, `输入 ${sent} token，输出 ${received}`),
     run.code,
   ];
   return (

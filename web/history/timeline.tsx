@@ -69,7 +69,8 @@ function contentOf({
   if (reasoning) return <Fold title={t("Reasoning", "思考过程")} parts={[["", reasoning]]} />;
   if (reply) {
     const calls = (reply.toolCalls ?? []).map((call): Part => [call.name, call.arguments]);
-    const note = `${formatCount(reply.usage.completionTokens)} token${t("s", "")}`;
+    const count = reply.usage.completionTokens;
+    const note = count > 0 ? `${formatCount(count)} token${t("s", "")}` : undefined;
     return <Fold title={t("Reply", "回复")} note={note} parts={[["", reply.content], ...calls]} />;
   }
   if (tool) {

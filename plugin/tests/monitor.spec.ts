@@ -1,0 +1,225 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { summary } from "../../web/tests/attempts";
+import { expectAccessible, showView } from "../../web/tests/monitor";
+import { skillFile, uiOf } from "../../web/tests/ui";
+import { startWebhook } from "../../web/tests/webhook";
+import { API_KEY, expect, gate, test } from "./harness";
+import { SiYuan } from "./harness/siyuan";
+
+const STORAGE = "data/storage/petal/copilot";
+const HTML = "<img src=x onerror=alert(1)>";
+/** SiYuan's theme colours these. */
+const THEMED = "b3-button";
+const REFUSAL = { status: 401, body: { error: { message: `Incorrect API key: ${API_KEY}` } } };
+
+test.beforeEach(async ({ siyuan }) => {
+  await siyuan.clearStorage();
+  siyuan.writeSkill(
+    "watched.md",
+    skillFile(`name: "${HTML}"\ninput: block\ninsert: preview`, "On: {{ blockContent }}"),
+  );
+});
+
+// Later specs should find neither a chosen note nor a webhook.
+test.afterEach(({ siyuan }) => siyuan.kernel.remove(STORAGE));
+
+async function openView(page: Page, name: "History" | "Health") {
+  await page.getByLabel("Copilot: Skill Studio").click();
+  return showView(page, name);
+}
+
+function stored({ kernel }: SiYuan) {
+  const entries = readdirSync(join(kernel.workspace, STORAGE), { recursive: true, withFileTypes: true });
+  const records = entries.filter((entry) => entry.isFile() && entry.parentPath.includes("history"));
+  return records.map(({ parentPath, name }) => readFileSync(join(parentPath, name), "utf8")).join("\n");
+}
+
+async function run(siyuan: SiYuan, phase: string) {
+  const ui = uiOf(siyuan.page);
+  await ui.pick("watched");
+  if (phase === "stopped") {
+    await expect(ui.card).toContainText("first half");
+    await ui.button("Stop").click();
+  }
+  await ui.expectPhase(phase);
+  await ui.closeCards();
+}
+
+test("History recovers an answer that was closed, holds no key, and can keep figures only", async ({
+  siyuan,
+  page,
+  model,
+}) => {
+  const note = await siyuan.openNote(`private words\n\nlast`);
+  const { hold, release } = gate();
+  model.reply(REFUSAL, { text: ["first half ![x](http://127.0.0.1:9/x.png)", "rest"], hold }, "The **lost** answer");
+  for (const phase of ["failed", "stopped", "review"]) {
+    await note.caretAfter("private words");
+    await run(siyuan, phase);
+  }
+  release();
+  await note.close();
+
+  let view = await openView(page, "History");
+  const rows = view.locator(".copilot-history__run");
+  const detail = view.locator(".copilot-history__detail");
+  await expect(rows).toContainText([HTML, HTML, HTML]);
+  expect(stored(siyuan)).toContain("private words");
+  expect(stored(siyuan)).not.toContain(API_KEY);
+  await rows.nth(2).click();
+  await expect(detail.locator(".copilot-diagnostic--error")).toContainText("key");
+  await rows.nth(1).click();
+  await expect(detail.locator(".copilot-answer")).toContainText("first half");
+  await expect(view.locator("img")).toHaveCount(0);
+  await rows.nth(0).click();
+  await detail.getByText("Request").click();
+  await expect(detail.locator("pre").last()).toContainText("On: private words");
+  await expectAccessible(page, THEMED);
+
+  await detail.getByRole("button", { name: "Add to its note" }).click();
+  await note.expectMarkdown("private words\n\nlast\n\nThe **lost** answer");
+  await note.caretAfter("last");
+  await page.keyboard.press("Control+Z");
+  await note.expectMarkdown("private words\n\nlast");
+
+  view = await openView(page, "History");
+  await view.getByLabel("Keep the text of new runs").uncheck();
+  await view.getByRole("button", { name: "Clear..." }).click();
+  await view.getByRole("button", { name: "Clear text, keep figures" }).click();
+  await expect(detail).toContainText("Only the figures");
+  await note.open();
+  await note.caretAfter("private words");
+  await run(siyuan, "review");
+  view = await openView(page, "History");
+  await expect(rows).toHaveCount(4);
+  expect(stored(siyuan)).not.toMatch(/private|lost/);
+
+  await view.getByRole("button", { name: "Clear..." }).click();
+  await view.getByRole("button", { name: "Clear everything" }).click();
+  await expect(rows).toHaveCount(0);
+  expect(stored(siyuan)).toBe("");
+});
+
+test("History undoes the writes of a run whose card is gone, once", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("prune.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [delete_block]"));
+  const note = await siyuan.openNote("keep\n\nprecious");
+  model.reply({ toolCalls: [{ name: "delete_block", arguments: { id: await note.blockId("precious") } }] }, "Done");
+  await note.select("keep");
+  await ui.pick("prune");
+  await ui.button("Allow once").click();
+  await ui.expectPhase("review");
+  await note.expectMarkdown("keep");
+  await expect.poll(() => stored(siyuan)).toContain('"outcome"');
+
+  for (const outcome of ["changes were undone", "Not undone: Delete a block"]) {
+    await siyuan.reload();
+    const view = await openView(page, "History");
+    await view.getByRole("button", { name: "Undo this run" }).click();
+    await expect(view).toContainText(outcome);
+    await note.open();
+    await note.expectMarkdown("keep\n\nprecious");
+  }
+});
+
+test("two windows keep each other's runs, and neither records nor a sync reload the plugin", async ({
+  siyuan,
+  page,
+  browser,
+}) => {
+  const other = await SiYuan.open(browser, siyuan.kernel);
+  const root = await page.locator(".copilot-root").elementHandle();
+  for (const window of [siyuan, other]) await (await window.openNote("text")).caretAfter("text");
+  await Promise.all([run(siyuan, "review"), run(other, "review")]);
+  await expect.poll(() => stored(siyuan).match(/"outcome"/g)).toHaveLength(2);
+  await other.page.context().close();
+
+  const rows = (await openView(page, "History")).locator(".copilot-history__run");
+  await expect(rows).toHaveCount(2);
+  const synced = summary({ skill: "from-phone" });
+  siyuan.kernel.writeFile(
+    `${STORAGE}/history/figures/${synced.id}.json`,
+    JSON.stringify({ version: 1, runs: [synced] }),
+  );
+  // What SiYuan calls once a sync has changed a plugin's storage.
+  await page.evaluate(() => window.siyuan.ws.app.plugins[0].onDataChanged());
+  await expect(rows).toHaveCount(3);
+  expect(await root.evaluate((element) => element.isConnected)).toBe(true);
+});
+
+test("Health alerts in SiYuan and by webhook, and keeps one table in a note", async ({ siyuan, page, model }) => {
+  const webhook = await startWebhook();
+  const odd = "a|<b>x</b>{{select 1}}$c$ #d# *e*";
+  const earlier = summary({ skill: odd });
+  siyuan.kernel.writeFile(
+    `${STORAGE}/history/figures/${earlier.id}.json`,
+    JSON.stringify({ version: 1, runs: [earlier] }),
+  );
+  const board = await siyuan.createNote("Above", "运维看板");
+  await siyuan.call("sqlite/flushTransaction");
+  const tables = board.editor.locator('[data-type="NodeTable"]');
+  const runWith = async (reply: string | object, phase: string) => {
+    model.reply(reply);
+    await board.open();
+    await board.caretAfter("Above");
+    await run(siyuan, phase);
+  };
+
+  let view = await openView(page, "Health");
+  const field = async (label: string, text: string) => {
+    await view.getByLabel(label).fill(text);
+    await view.getByLabel(label).press("Enter");
+  };
+  await field("Failure rate above (%)", "lots");
+  await expect(view.getByRole("alert")).toHaveText("Enter a number from 0 to 99.");
+  await field("Failure rate above (%)", "４０");
+  await field("Fewest runs", "2");
+  await field("Slack-compatible webhook", `${webhook.url}-revoked`);
+  await view.getByRole("button", { name: "Send a test" }).click();
+  await expect(view).toContainText("HTTP 404 (no_service)");
+  await field("Slack-compatible webhook", webhook.url);
+  await view.getByLabel("Note for the daily table").fill("运维");
+  await view.getByRole("button", { name: "Notes/运维看板" }).click();
+
+  await board.open();
+  await expect(tables.locator("tbody td").nth(1)).toHaveText(odd);
+  const id = await tables.getAttribute("data-node-id");
+  await siyuan.call("attr/setBlockAttrs", { id, attrs: { name: "named by the user" } });
+  await siyuan.call("block/appendBlock", { parentID: board.id, dataType: "markdown", data: "Below" });
+
+  await runWith("fine", "review");
+  await runWith(REFUSAL, "failed");
+  const alert = "/watched failed 1 of 2 runs in the last 24 hours (50%, above 40%)";
+  await expect(page.locator("#message")).toContainText(alert);
+  await expect.poll(() => webhook.texts).toEqual([expect.stringContaining(alert)]);
+  await expect
+    .poll(() => board.saved())
+    .toMatch(/^Above\n\n(\|.*\n){2}\|[\d -]+\| *watched *\| *2 *\| *50% .*\n\|.*\n\nBelow$/);
+  await expect(tables).toHaveAttribute("data-node-id", id);
+  await expect.poll(() => board.kramdown()).toContain("named by the user");
+
+  await test.step("a table that the user edited is left to them", async () => {
+    await expect.poll(() => board.kramdown()).not.toContain('"new"');
+    await board.caretAfter("watched");
+    await page.keyboard.type(" needs a key");
+    await expect.poll(() => board.saved()).toContain("needs a key");
+    await runWith("fine", "review");
+    await expect(tables).toContainText(["watched needs a key", "33.3%"]);
+  });
+
+  await page.evaluate(() => document.querySelector("#message > div").replaceChildren());
+  view = await openView(page, "Health");
+  await expect(view.getByRole("row").nth(1)).toContainText(`${HTML} /watched333.3%`);
+  await expect(view.locator("img")).toHaveCount(0);
+  await expectAccessible(page, THEMED);
+
+  webhook.close();
+  await view.getByRole("button", { name: "Send a test" }).click();
+  await expect(view).toContainText("connection refused");
+  await expect(page.locator("body")).not.toContainText("SECRET");
+  await siyuan.call("filetree/removeDocByID", { id: board.id });
+  await view.getByRole("button", { name: "Update now" }).click();
+  await expect(view).toContainText("The note for the daily table was deleted");
+});
