@@ -45,8 +45,9 @@ export class StudioTab {
       callback,
     });
     app.studio.subscribe(() => {
+      // A restored tab has empty data, and is found again only by the same.
       if (!getFrontend().endsWith("mobile"))
-        void openTab({ app: plugin.app, custom: { id: plugin.name + TAB, icon: ICON, title } });
+        void openTab({ app: plugin.app, custom: { id: plugin.name + TAB, icon: ICON, title, data: {} } });
       else if (!document.querySelector(".copilot-modal--full"))
         void app.dialogs.open({ kind: "full", title, content: view });
     });

@@ -40,7 +40,7 @@ test("a new user writes, tests and runs a skill, and keeps that run as a test", 
   expect(stored(siyuan, "agents/shout.md")).toContain("CAPITALS");
 
   const note = await runInNote(siyuan, "shout", "it works");
-  await note.expectMarkdown("it works\n\nIT WORKS");
+  await expect.poll(() => note.saved()).toBe("it works\n\nIT WORKS");
   await studio.tab("History").click();
   await studio.button("Save this run as a test").click();
   await studio.button("Show tests").click();

@@ -49,6 +49,8 @@ globalThis.fetch = (...request: Parameters<typeof fetch>): Promise<Response> => 
 async function start(module: WebAssembly.Module): Promise<void> {
   const go = new Go();
   go.exit = (code) => {
+    // A Stop may cross the last reply, and calling into Go after its exit throws.
+    stop = () => {};
     if (code !== 0) crash(`exit status ${code}`);
   };
   const lock = await holdLock();

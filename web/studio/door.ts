@@ -7,6 +7,12 @@ export interface Destination {
   line?: number;
 }
 
+/** A skill's source, at its first error. */
+export function sourceOf({ source, file, diagnostics }: skill.Summary): Destination {
+  const error = diagnostics?.find((problem) => problem.severity === "error" && problem.file === file);
+  return { location: { source, file }, line: error?.line };
+}
+
 /** The way into the Studio, which may not be loaded yet. The host shows it after each `open`. */
 export class StudioDoor extends Observable {
   private destination: Destination | undefined;
@@ -16,10 +22,8 @@ export class StudioDoor extends Observable {
     this.changed();
   }
 
-  /** Opens a skill's source at its first error. */
-  edit({ source, file, diagnostics }: skill.Summary): void {
-    const error = diagnostics?.find((problem) => problem.severity === "error" && problem.file === file);
-    this.open({ location: { source, file }, line: error?.line });
+  edit(skill: skill.Summary): void {
+    this.open(sourceOf(skill));
   }
 
   /** Gives each destination once. */

@@ -6,7 +6,7 @@ import { Observable } from "../observable";
 import { problemsOf } from "../problems";
 import { type ModalOptions, openModal } from "../ui/modal";
 import type { Wish } from "./assist/draft";
-import type { Destination } from "./door";
+import { type Destination, sourceOf } from "./door";
 import { type Doc, normalized } from "./files/documents";
 import type { Relay } from "./files/transfer";
 import { Shelf } from "./library/shelf";
@@ -61,6 +61,11 @@ export class Studio extends Observable {
     };
     signal.addEventListener("abort", this.app.studio.subscribe(answerDoor));
     window.addEventListener("focus", () => void this.workspace?.reload(), { signal });
+    // When a dialog's next step removes the focused control, its keys would go to the host.
+    const reclaimFocus = (): void => {
+      if (document.activeElement === document.body) this.layer.querySelector("dialog")?.focus();
+    };
+    new MutationObserver(reclaimFocus).observe(this.layer, { childList: true, subtree: true });
     answerDoor();
     void this.app.library.refresh();
   }
@@ -94,6 +99,10 @@ export class Studio extends Observable {
     if (line) workspace.show(workspace.main, line);
     this.set({ section: "skills", chosen: keyOf(location), workspace });
     return workspace;
+  }
+
+  edit(skill: skill.Summary): void {
+    void this.attempt(() => this.open(sourceOf(skill)));
   }
 
   async customise(skill: skill.Summary): Promise<Workspace> {

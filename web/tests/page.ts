@@ -9,6 +9,8 @@ export { expect };
 interface OpenOptions {
   /** `given` names the scripted model in the environment; `ollama` has it answer in Ollama's place. */
   model?: "given" | "ollama";
+  /** A real server and model, to be given instead. */
+  live?: { url: string; name: string };
   language?: "en" | "zh";
 }
 
@@ -31,11 +33,12 @@ export const test = base.extend<Fixtures>({
     const faults: Error[] = [];
     page.on("pageerror", (error) => faults.push(error));
     await use(async (options = {}) => {
-      const given = options.model === "given" && { OPENAI_BASE_URL: model.url, OPENAI_MODEL: MODEL_NAME };
+      const { url, name } = options.live ?? { url: model.url, name: MODEL_NAME };
+      const given = options.model === "given" && { OPENAI_BASE_URL: url, OPENAI_MODEL: name };
       const server = spawn(process.execPath, [".cache/serve.mjs"], { env: { PORT: "0", ...given } });
       stop.signal.addEventListener("abort", () => server.kill());
       const address = String((await once(server.stdout, "data"))[0]).trim();
-      const ours = [address, model.url].map((url) => new URL(url).origin);
+      const ours = [address, url].map((own) => new URL(own).origin);
       await page.context().route(
         (url) => !ours.includes(url.origin),
         (route) => {

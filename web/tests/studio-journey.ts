@@ -62,8 +62,8 @@ export async function writeAndTest(page: Page, model: ScriptedModel) {
     await studio.write("---\nname: Shout\ndescription: Louder\n---\nWhisper: {{ selection }}");
     await studio.save();
     await studio.runTests(["1 / 1", "0 / 1"]);
-    await expect(studio.root.locator(".copilot-diff del")).toHaveText("GOOD MORNING");
-    await expect(studio.root.locator(".copilot-diff ins")).toHaveText("no");
+    await expect(studio.root.locator(".copilot-mismatch .copilot-lines del")).toHaveText("GOOD MORNING");
+    await expect(studio.root.locator(".copilot-mismatch .copilot-lines ins")).toHaveText("no");
     await studio.tab("Edit").click();
     await studio.button("Versions").click();
     await studio.button("Restore into the editor").click();

@@ -32,12 +32,10 @@ interface Tour {
   language: "en" | "zh";
   /** Runs /decisions outside the Studio, and comes back. */
   run(): Promise<void>;
-  /** What the host's theme colours, and so is left out of the contrast check. */
-  themed?: string;
 }
 
 /** Checks each view with axe, and leaves a screenshot of it among the test's results. */
-export async function tour(page: Page, model: ScriptedModel, { language, run, themed }: Tour) {
+export async function tour(page: Page, model: ScriptedModel, { language, run }: Tour) {
   const studio = studioOf(page);
   const { name, about, prompt, rule, cases, wrong } = WORDS[language];
   let count = 0;
@@ -46,7 +44,7 @@ export async function tour(page: Page, model: ScriptedModel, { language, run, th
       path: test.info().outputPath(`${`${++count}`.padStart(2, "0")}-${view}.png`),
       animations: "disabled",
     });
-    expect.soft(await studio.faults(themed), view).toEqual([]);
+    expect.soft(await studio.faults(), view).toEqual([]);
   };
   const skill = `---\nname: ${name}\ndescription: ${about}\nversion: 1.2.0\ntools: [searchNotes, httpRequest]\nhosts: [api.example.com]\nparams:\n  limit: {type: number, default: 5}\n---\n\n<!-- prompt -->\n${prompt}\n\n{{ selection | trim }}\n<!-- endprompt -->\n`;
   const files = {
@@ -58,7 +56,7 @@ export async function tour(page: Page, model: ScriptedModel, { language, run, th
     "decisions/CHANGELOG.md": `- 1.2.0: ${rule}\n`,
   };
   model.reply(({ body, prompt: asked }) => {
-    if (asked.includes("<test>"))
+    if (body.messages.at(-1).content.includes("<test>"))
       return JSON.stringify({ reason: rule, prompt: `${prompt}\n${rule}\n\n{{ selection | trim }}` });
     if (body.response_format) return JSON.stringify({ name, command: "list-decisions", instructions: prompt });
     return asked.includes(cases[0][1]) ? cases[0][2] : asked.includes(rule) ? cases[1][2] : wrong;
@@ -108,6 +106,7 @@ export async function tour(page: Page, model: ScriptedModel, { language, run, th
   await look("improve");
   await studio.button(/^(Apply and save|采用并保存)$/).click();
   await expect(studio.totals).toHaveText(["1 / 2", "2 / 2"]);
+  await expect(studio.root).toHaveAttribute("aria-busy", "false");
   await look("compare");
 
   await studio.tab(/^(Edit|编辑)$/).click();

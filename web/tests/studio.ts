@@ -68,15 +68,14 @@ export function studioOf(page: Page) {
       await this.toast.locator(".copilot-close").click();
     },
 
-    /** Serious and critical faults. `except` names what the host's own theme colours. */
-    async faults(except?: string) {
+    /** Serious and critical faults. */
+    async faults() {
       const { violations } = await new AxeBuilder({ page }).include(".copilot-studio").setLegacyMode().analyze();
       return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) =>
           nodes.map((node) => ({ id, html: node.html.slice(0, 160), why: node.any[0]?.message })),
-        )
-        .filter(({ id, html }) => !(except && id === "color-contrast" && html.includes(except)));
+        );
     },
   };
 }

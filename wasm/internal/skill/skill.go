@@ -17,7 +17,6 @@ import (
 // Skill is a loaded skill file. It must not run while Diagnostics holds an error.
 type Skill struct {
 	Summary
-	Model             string
 	Temperature, TopP *float64
 	MaxTokens         *int
 	System            *prompt.Template

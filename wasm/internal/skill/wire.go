@@ -88,6 +88,7 @@ type Summary struct {
 	Params      []Param    `json:"params,omitempty"`
 	Input       InputScope `json:"input"`
 	Insert      InsertMode `json:"insert"`
+	Model       string     `json:"model,omitempty"`
 	ToolNames   []string   `json:"tools,omitempty"`
 	Hosts       []string   `json:"hosts,omitempty"`
 	Triggers    []string   `json:"triggers,omitempty"`

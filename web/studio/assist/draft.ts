@@ -68,7 +68,11 @@ export async function draftSkill(
       say(t("Checking and trying the draft...", "正在检查并试运行草稿..."));
       best = await tryOut(app, wish, proposal, signal);
       if (best.matches !== false) break;
-      feedback = `\n\nThese instructions were not enough:\n${proposal.instructions}\n\nThey gave this wrong answer:\n${best.answer.slice(0, 600)}`;
+      const [tried, wrong] = [proposal.instructions, best.answer.slice(0, 600)];
+      feedback = t(
+        `\n\nThese instructions were not enough:\n${tried}\n\nThey gave this wrong answer:\n${wrong}`,
+        `\n\n下面的指令还不够好：\n${tried}\n\n它给出了错误的回答：\n${wrong}`,
+      );
     } catch (error) {
       if (!isBadAnswer(error) || (round === ROUNDS && !best)) throw error;
     }
@@ -77,8 +81,13 @@ export async function draftSkill(
 }
 
 function briefOf({ description, input, output }: Wish): string {
-  const parts = [description.trim() && `The task:\n${description}`];
-  if (output.trim()) parts.push(`An example of a text:\n${input}`, `The answer wanted for it:\n${output}`);
+  const parts = [description.trim() && `${t("The task:", "任务：")}\n${description}`];
+  if (output.trim()) {
+    parts.push(
+      `${t("An example of a text:", "示例文本：")}\n${input}`,
+      `${t("The answer wanted for it:", "期望的回答：")}\n${output}`,
+    );
+  }
   return parts.filter(Boolean).join("\n\n");
 }
 

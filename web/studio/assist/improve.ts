@@ -4,6 +4,7 @@ import type { diag, skilltest } from "../../engine/wire.gen";
 import { t } from "../../i18n";
 import type { Column } from "../cases/bench";
 import { compare } from "../cases/verdict";
+import { sampleInput } from "../workshop/trial";
 import type { Workspace } from "../workshop/workspace";
 import { consult, isBadAnswer, ROUNDS } from "./helper";
 import source from "./improve.md";
@@ -50,7 +51,7 @@ export async function improve(
       ),
     );
   }
-  const brief = briefOf(prompt, tests.cases, baseline.outcomes);
+  const brief = (await systemOf(workspace, tests.cases[0], signal)) + briefOf(prompt, tests.cases, baseline.outcomes);
   const tried = new Set([baseline.text]);
   const isNew = (problem: diag.Diagnostic): boolean =>
     problem.severity !== "info" && !skill.diagnostics?.some(({ message }) => message === problem.message);
@@ -96,6 +97,25 @@ export async function improve(
     report.rejected(t(`Attempt ${round} was thrown away: ${result}`, `第 ${round} 次尝试未采用：${result}`));
   }
   return undefined;
+}
+
+/** Many skills keep their instructions there, and the prompt makes no sense without them. */
+async function systemOf(
+  workspace: Workspace,
+  shown: skilltest.CaseView | undefined,
+  signal: AbortSignal,
+): Promise<string> {
+  const request = { ...workspace.subject, args: shown?.args, input: sampleInput(shown?.input ?? "") };
+  // A case may need more than its input to render. The revision is tested all the same.
+  const rendered = await workspace
+    .engine()
+    .call("render", request, { signal })
+    .catch(() => undefined);
+  const [first] = rendered?.messages ?? [];
+  const apart = first?.role === "system" && !first.content.includes(workspace.inspection.prompt.trim());
+  return apart
+    ? `The prompt follows this system message, which stays:\n${first.content.slice(0, 2 * MOST_CHARACTERS)}\n\n`
+    : "";
 }
 
 function briefOf(prompt: string, cases: skilltest.CaseView[], outcomes: skilltest.Outcome[]): string {

@@ -6,8 +6,7 @@ import { useTask } from "../../models/task";
 import { problem } from "../../problems";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
-import { Diff } from "../../ui/diff";
-import { Labelled, Legend } from "../cases/detail";
+import { Labelled, Mismatch } from "../cases/detail";
 import { toBytes } from "../files/bytes";
 import { NameForm } from "../name-form";
 import { Field, Footer, hotkey, isHotkey, Progress, Trouble } from "../parts";
@@ -143,10 +142,7 @@ function Evidence({ draft: { text, input, answer, matches }, wanted }: { draft: 
       <div class="copilot-studio__pair">
         <Labelled label={t("Tried on", "试运行的输入")} text={input} />
         {matches === false ? (
-          <div>
-            <Legend />
-            <Diff before={wanted} after={answer} />
-          </div>
+          <Mismatch expected={wanted} actual={answer} />
         ) : (
           <Labelled label={t("Answer", "结果")} text={answer} />
         )}

@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import type { skilltest } from "../../engine/wire.gen";
 import { t } from "../../i18n";
 import { Button } from "../../ui/button";
-import { Diff } from "../../ui/diff";
 import { Icon } from "../../ui/icons";
+import { LineDiff } from "../line-diff";
 import { Trouble } from "../parts";
 import type { Workspace } from "../workshop/workspace";
 import { Status } from "./table";
@@ -61,17 +61,23 @@ export function Labelled({ label, text }: { label: string; text: string }): VNod
   );
 }
 
-/** The colours of a diff from what is wanted to what came. */
-export function Legend(): VNode {
+/** From what was wanted to what came. */
+export function Mismatch({ expected, actual }: { expected: string; actual: string }): VNode {
   return (
-    <small class="copilot-case__legend">
-      <del>{t("expected, and missing", "期望有，但缺少")}</del> <ins>{t("only in the answer", "只在结果中")}</ins>
-    </small>
+    <div class="copilot-mismatch">
+      <small>
+        <del>− {t("expected", "期望")}</del> <ins>+ {t("answered", "实际")}</ins>
+      </small>
+      <LineDiff before={expected} after={actual} />
+    </div>
   );
 }
 
 function Check({ check: { type, path, passed, expected, actual } }: { check: skilltest.Check }): VNode {
   const diffed = !passed && COMPARABLE.test(type);
+  // A part that was found stands for its whole line, so that only what is missing differs.
+  const inAnswer = (part: string): string => actual.split("\n").find((line: string) => line.includes(part)) ?? part;
+  const wanted = type === "contains-all" ? [...new Set(expected.split("\n").map(inAnswer))].join("\n") : expected;
   return (
     <div class="copilot-case__check" data-passed={`${passed}`}>
       <p>
@@ -79,9 +85,9 @@ function Check({ check: { type, path, passed, expected, actual } }: { check: ski
           <Icon name={passed ? "check" : "close"} />
         </i>
         <code>{[type, path].filter(Boolean).join(" ")}</code>
-        {diffed ? <Legend /> : <small class="copilot-case__expected">{expected.replaceAll("\n", " · ")}</small>}
+        {!diffed && <small class="copilot-case__expected">{expected.replaceAll("\n", " · ")}</small>}
       </p>
-      {diffed && <Diff before={expected} after={actual} />}
+      {diffed && <Mismatch expected={wanted} actual={actual} />}
       {!passed && !diffed && <pre class="copilot-studio__text">{actual}</pre>}
     </div>
   );

@@ -117,13 +117,14 @@ function Total({ outcomes, count }: { outcomes: skilltest.Outcome[]; count: numb
   const mean = (figure: (outcome: skilltest.Outcome) => number): number =>
     Math.round(outcomes.reduce((sum: number, outcome) => sum + figure(outcome), 0) / outcomes.length);
   const time = formatMillis(mean(({ millis }) => millis));
-  const tokens = formatCount(mean(({ usage }) => usage.promptTokens + usage.completionTokens));
+  const tokens = mean(({ usage }) => usage.promptTokens + usage.completionTokens);
+  const facts = [t(`mean ${time}`, `平均 ${time}`), tokens && `${formatCount(tokens)} token${t("s", "")}`];
   return (
     <td>
       <b>
         {passing(outcomes).length} / {count}
       </b>
-      {outcomes.length > 0 && <small>{t(`mean ${time} · ${tokens} tokens`, `平均 ${time} · ${tokens} token`)}</small>}
+      {outcomes.length > 0 && <small>{facts.filter(Boolean).join(" · ")}</small>}
     </td>
   );
 }

@@ -93,9 +93,20 @@ export function Rights({ skill }: { skill: skill.Summary }): VNode {
   const kinds: [string, string[]][] = [
     [t("Tools", "工具"), skill.tools ?? []],
     [t("Hosts", "主机"), skill.hosts ?? []],
+    [t("Model", "模型"), skill.model ? [skill.model] : []],
     [t("Other skills", "其他技能"), others],
   ];
   const asked = kinds.filter(([, names]) => names.length > 0);
+  if (isBroken(skill)) {
+    return (
+      <p class="copilot-muted">
+        {t(
+          "Its tools and hosts are not known until its errors are fixed. Its file names them.",
+          "修复错误之前无法确定它使用的工具和主机，请查看其文件。",
+        )}
+      </p>
+    );
+  }
   if (asked.length === 0)
     return <p class="copilot-muted">{t("No tools and no hosts.", "不使用任何工具，也不访问任何主机。")}</p>;
   return (
@@ -145,7 +156,7 @@ function Actions({ studio, skill }: SkillProps): VNode {
   return (
     <div class="copilot-actions copilot-overview__actions">
       {!own && !skill.shadowed && action(t("Customise", "定制"), () => studio.customise(skill), "primary")}
-      <Button look={own ? "primary" : "outline"} onClick={() => studio.app.studio.edit(skill)}>
+      <Button look={own ? "primary" : "outline"} onClick={() => studio.edit(skill)}>
         {own ? edit : t("View and try", "查看并试运行")}
       </Button>
       {action(t("Test", "测试"), tests, "outline")}

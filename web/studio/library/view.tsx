@@ -39,7 +39,7 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
   useLayoutEffect(() => list.current?.children[index]?.scrollIntoView({ block: "nearest" }), [index, query]);
 
   const healthOf = ({ id, shadowed }: skill.Summary): Tally | undefined => (shadowed ? undefined : health.get(id));
-  const open = (skill: skill.Summary): void => studio.app.studio.edit(skill);
+  const open = (skill: skill.Summary): void => studio.edit(skill);
   const keydown = (event: KeyboardEvent): void => {
     const move = isComposing(event) ? undefined : MOVES[event.key];
     const next = move && skills[Math.max(0, Math.min(index + move, skills.length - 1))];

@@ -36,7 +36,7 @@ export function SourcePane({ studio, workspace }: WorkshopProps): VNode {
           options={docs.all.map(tab)}
           onChange={(doc) => workspace.show(doc)}
         />
-        {!readOnly && <Button onClick={() => addScript(studio, workspace)}>{t("Add script", "添加脚本")}</Button>}
+        {!readOnly && <Button onClick={() => addScript(studio, workspace)}>{t("+ Script", "+ 脚本")}</Button>}
         {!readOnly && <Button onClick={() => showVersions(studio, workspace)}>{t("Versions", "历史版本")}</Button>}
       </div>
       {shown.problem ? (

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { chat, run } from "../../engine/wire.gen";
 import { formatCount, formatMillis } from "../../health/format";
 import { t } from "../../i18n";
@@ -31,8 +32,11 @@ export function TrialPane({ studio, workspace }: WorkshopProps): VNode {
     [inspection, trial.sample, trial.args],
     TYPING_PAUSE_MS,
   );
+  // Half-typed templates are errors, and the request should not flash away with each.
+  const last = useRef<run.ModelRequest | undefined>(undefined);
+  if (rendered.value || rendered.problems) last.current = rendered.value;
   const running = trial.run?.phase === "running";
-  const tokens = rendered.value && formatCount(rendered.value.estimatedTokens);
+  const tokens = last.current && formatCount(last.current.estimatedTokens);
   const views: [Trial["shows"], string][] = [
     ["request", t("Request", "请求")],
     ["result", t("Result", "结果")],
@@ -87,12 +91,14 @@ export function TrialPane({ studio, workspace }: WorkshopProps): VNode {
           label={t("Request", "请求")}
         >
           {broken && (
-            <p class="copilot-studio__empty">
-              {t("The request shows once the errors are fixed.", "修复错误后，这里会显示请求。")}
-            </p>
+            <small>
+              {last.current
+                ? t("As it was before the errors.", "以下是出错之前的请求。")
+                : t("The request shows once the errors are fixed.", "修复错误后，这里会显示请求。")}
+            </small>
           )}
           <Diagnostics list={broken ? [] : rendered.problems} />
-          {rendered.value && <Request request={rendered.value} />}
+          {last.current && <Request request={last.current} />}
         </Scroller>
       ) : (
         <Scroller kind="copilot-trial__result copilot-studio__padded copilot-studio__stack" label={t("Result", "结果")}>

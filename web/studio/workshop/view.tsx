@@ -29,18 +29,20 @@ export function Workshop({ studio, workspace }: WorkshopProps): VNode {
   const save = (): void => void studio.attempt(() => studio.save(workspace));
   const keydown = (event: KeyboardEvent): void => {
     if (event.defaultPrevented) return;
+    const typing = (event.target as Element).closest(".cm-editor, input, textarea, select");
     if (isHotkey(event, "s")) save();
     else if (isHotkey(event, "Enter") && pane === "edit") trial.start();
     else if (isHotkey(event, "Enter")) void bench.run();
     else if (isPlainKey(event, "Escape") && trial.run?.phase === "running") trial.run.stop();
     else if (isPlainKey(event, "Escape") && bench.running) bench.stop();
+    else if (isPlainKey(event, "Escape") && !typing) studio.set({ workspace: undefined });
     else return;
     event.preventDefault();
   };
   const count = workspace.inspection.tests.cases.length;
   const panes: [Workspace["pane"], string][] = [
     ["edit", readOnly ? t("Source", "源文件") : t("Edit", "编辑")],
-    ["tests", `${t("Tests", "测试")}${count ? ` ${count}` : ""}`],
+    ["tests", count ? t(`Tests (${count})`, `测试（${count}）`) : t("Tests", "测试")],
   ];
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: shortcuts for buttons within it

@@ -156,8 +156,8 @@ export class Workspace extends Observable {
   }
 
   private async openFiles({ files, tests }: api.Inspection): Promise<void> {
-    for (const file of files) if (EDITABLE.includes(file.role)) await this.docs.open(file);
     if (!this.readOnly) await this.docs.open({ path: `agents/${tests.file}`, role: "tests" });
+    for (const file of files) if (EDITABLE.includes(file.role)) await this.docs.open(file);
   }
 
   private async recover(): Promise<void> {

@@ -1,0 +1,81 @@
+import { expect, test } from "vitest";
+import { Folder } from "../../tests/folder";
+import { toBytes } from "./bytes";
+import { Documents } from "./documents";
+import { Keepsakes, treeOf } from "./keepsakes";
+import { freeFolder, removeFiles, writeNew } from "./package";
+
+async function opened(files: Record<string, string>) {
+  const [library, storage] = [new Folder(files), new Folder()];
+  const keepsakes = new Keepsakes(storage);
+  const docs = new Documents(library, keepsakes, "user");
+  const [a, b] = [await docs.open({ path: "a.md", role: "skill" }), await docs.open({ path: "b.yaml", role: "tests" })];
+  return { library, storage, keepsakes, docs, a, b };
+}
+
+test("one conflict keeps every file from being written", async () => {
+  const { library, docs, a, b } = await opened({ "a.md": "a" });
+  a.text = b.text = "mine";
+  library.put("b.yaml", "made meanwhile");
+  expect(await docs.save()).toEqual({ doc: b, disk: "made meanwhile" });
+  expect(library.texts()).toEqual({ "a.md": "a", "b.yaml": "made meanwhile" });
+});
+
+test("a file is not written when what it held cannot be kept", async () => {
+  const { library, storage, docs, a } = await opened({ "a.md": "a" });
+  a.text = "mine";
+  storage.failing = /^write/;
+  await expect(docs.save()).rejects.toThrow("cannot write");
+  expect(library.texts()).toEqual({ "a.md": "a" });
+});
+
+test("a reload takes in others' changes, but not over an edit", async () => {
+  const { library, docs, a, b } = await opened({ "a.md": "a", "b.yaml": "b" });
+  a.text = "mine";
+  for (const path of ["a.md", "b.yaml"]) library.put(path, "theirs\r\n");
+  await docs.reload();
+  expect([a.text, b.text]).toEqual(["mine", "theirs\n"]);
+  expect((await docs.save())?.doc).toBe(a);
+});
+
+test("a file that is not UTF-8 is named, and left alone", async () => {
+  const { library, docs, a } = await opened({});
+  library.put("a.md", Uint8Array.of(0xc4, 0xe3));
+  await docs.reload();
+  expect(a.problem).toContain("a.md is not UTF-8");
+  a.text = "mine";
+  await expect(docs.save()).rejects.toThrow("not UTF-8");
+});
+
+test("the latest 30 versions are kept, and a damaged one hides no other", async () => {
+  const { storage, keepsakes } = await opened({});
+  for (let number = 1; number <= 32; number++) await keepsakes.keepVersion("a.md", `${number}`);
+  const texts = async () => (await keepsakes.versions("a.md")).map(({ text }) => Number(text));
+  expect(await texts()).toEqual(Array.from({ length: 30 }, (_, index) => 32 - index));
+  storage.put(Object.keys(storage.texts())[0], "{");
+  expect(await texts()).toHaveLength(29);
+});
+
+test("a deleted skill keeps its bytes", async () => {
+  const { keepsakes } = await opened({});
+  const tree = new Map([["agents/a/logo.png", Uint8Array.of(0, 255, 128)]]);
+  await keepsakes.keepDeleted("a", tree);
+  expect((await keepsakes.deleted()).map(treeOf)).toEqual([tree]);
+});
+
+test("new files are all written, or none", async () => {
+  const library = new Folder({ "agents/a.md": "old" });
+  const tree = (...paths: string[]) => new Map(paths.map((path) => [path, toBytes("new")]));
+  await expect(writeNew(library, tree("agents/b.md", "agents/a.md"))).rejects.toThrow("exists already");
+  library.failing = /^write .*js/;
+  await expect(writeNew(library, tree("agents/c/c.md", "agents/c/tools/c.js"))).rejects.toThrow("cannot write");
+  expect(library.texts()).toEqual({ "agents/a.md": "old" });
+  expect(await library.list("agents")).toHaveLength(1);
+});
+
+test("a folder that holds anything else is neither removed nor reused", async () => {
+  const library = new Folder({ "agents/Work/a.md": "", "agents/Work/.git/config": "kept" });
+  await removeFiles(library, ["agents/Work/a.md"]);
+  expect(library.texts()).toEqual({ "agents/Work/.git/config": "kept" });
+  expect(await freeFolder(library, "work")).toBe("agents/more/work");
+});
