@@ -96,6 +96,7 @@ func (a *anchorer) sift(list *node, s shape) {
 		// A date in a sentence with two items may be either's.
 		if deadline := groundedAs(asDeadline, entry.item, s); deadline != nil && entry.sentence >= 0 && users[entry.sentence] == 1 {
 			a.date(entry, deadline)
+			a.separate(entry, deadline, s)
 		}
 	}
 }
@@ -168,4 +169,17 @@ func (a *anchorer) date(entry *anchored, deadline *node) {
 		a.notices = append(a.notices, redated.New(excerpt(entry.claim.text, 60), phrases[0]))
 	}
 	deadline.text = phrases[0]
+}
+
+// separate ends a copied value where the deadline begins. Chinese has no spaces, so 孙浩明天 can be misread as the name 孙浩明.
+func (a *anchorer) separate(entry *anchored, deadline *node, s shape) {
+	sentence := a.passage.sentences[entry.sentence]
+	begins := strings.Index(sentence, deadline.text)
+	for _, member := range entry.item.children {
+		at := strings.Index(sentence, member.text)
+		ends := at + len(member.text)
+		if member != deadline && s.member(member.key).isGrounded() && 0 <= at && at < begins && begins < ends && ends < begins+len(deadline.text) {
+			member.text = sentence[at:begins]
+		}
+	}
 }

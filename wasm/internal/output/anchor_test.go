@@ -11,13 +11,13 @@ import (
 func TestItemsAreTiedToTheirSentences(t *testing.T) {
 	spec, problems := Parse(diag.WholeFile("", `{"type": "json", "schema": {
 		"todos": {"type": "array", "items": {"type": "object", "properties": {
-			"do": {"type": "string", "grounded": "restated"}, "who": {"type": "string"}, "by": {"type": "string", "grounded": "deadline"}}}},
+			"do": {"type": "string", "grounded": "restated"}, "who": {"type": "string", "grounded": true}, "by": {"type": "string", "grounded": "deadline"}}}},
 		"risks": {"type": "array", "items": {"type": "string", "grounded": "sentence"}}}}`))
 	if problems != nil {
 		t.Fatal(problems)
 	}
 	const note = "- Dr. Lee will fix the login timeout by Friday. Sam is reviewing it.\n1. 赵敏下周二前设计海报；孙浩联系印刷厂。\n" +
-		"Ann will order paper by Monday, and Bob will call the bank.\nMove the demo from tomorrow to June 18.\n> - [ ] 支付超时尚未根治。别的没事。"
+		"Ann will order paper by Monday, and Bob will call the bank.\nMove the demo from tomorrow to June 18.\n> - [ ] 支付超时尚未根治。别的没事。\n孙浩明天订纸。董明明天拍照。"
 	for _, c := range []struct{ name, given, want, codes string }{
 		{"a paraphrase stays", `"todos":[{"do":"Review the login fix"}]`, "", ""},
 		{"an invention goes", `"todos":[{"do":"paint the fence"},{"do":"购买纸张"},{"do":"..."},{"do":""}]`, `"todos":[]`, "not-in-input not-in-input not-in-input"},
@@ -30,6 +30,8 @@ func TestItemsAreTiedToTheirSentences(t *testing.T) {
 		{"the next sentence has none", `"todos":[{"do":"联系印刷厂","by":""}]`, "", ""},
 		{"a shared sentence settles nothing", `"todos":[{"do":"order paper","by":"Monday"},{"do":"call the bank","by":""}]`, "", ""},
 		{"the model chooses among dates", `"todos":[{"do":"move the demo","by":"June 18"}]`, "", ""},
+		{"a name ends where the deadline begins", `"todos":[{"do":"订纸","who":"孙浩明","by":"明天"},{"do":"拍照","who":"董明","by":"明天"}]`,
+			`"todos":[{"do":"订纸","who":"孙浩","by":"明天"},{"do":"拍照","who":"董明","by":"明天"}]`, ""},
 		{"a sentence loses what was added", `"risks":["支付超时尚未根治，会丢单","支付超时","客户会流失"]`, `"risks":["支付超时尚未根治。"]`, "repeated not-in-input"},
 		{"a title ends no sentence", `"risks":["login timeout"]`, `"risks":["Dr. Lee will fix the login timeout by Friday."]`, ""},
 	} {

@@ -52,8 +52,17 @@ func TestTheMeetingSummaryRemembersItsDateUnderEitherName(t *testing.T) {
 }
 
 func TestOnlyNotesThatWereFoundAreLinkedAndEachOnce(t *testing.T) {
-	b := bundledBench(t, chattest.Text(`{"keywords": ["支付", "模块"]}`), chattest.Text(`{"related": [0, 1, 1, 2, -1]}`))
-	equal(t, b.succeed(on("link-notes", "支付模块超时了")).Markdown, `- ((`+noteID+` "支付模块"))`)
+	for _, numbers := range []string{"[0, 1, 1, 2, -1]", "[7]"} {
+		b := bundledBench(t, chattest.Text(`{"keywords": ["支付", "模块"]}`), chattest.Text(`{"related": `+numbers+`}`))
+		equal(t, b.succeed(on("link-notes", "支付模块超时了")).Markdown, `- ((`+noteID+` "支付模块"))`)
+	}
+}
+
+func TestWithNoHitTheModelIsNotAskedToChoose(t *testing.T) {
+	b := bundledBench(t, chattest.Text(`{"keywords": ["sourdough"]}`))
+	equal(t, b.succeed(on("link-notes", "My sourdough is flat.")).Markdown, "")
+	b.noticed("run.none-found")
+	equal(t, b.calls(), 1)
 }
 
 func TestAnAnswerWithNoQueryBehindItSaysSo(t *testing.T) {
@@ -149,11 +158,12 @@ func TestHostBundledSQLRunsAndCannotWrite(t *testing.T) {
 	}, chattest.Text("[["+id+"]]"))
 	markdown := b.succeed(run.Request{Skill: "data-query", Args: "Delete everything"}).Markdown
 	contains(t, markdown, `((`+id+` "日记"))`)
-	equal(t, strings.Count(markdown, "```sql\nSELECT"), 2)
+	equal(t, strings.Count(markdown, "```sql\nSELECT"), 3)
 	results := b.toolResults()
 	contains(t, results[0], "Error: ")
 	contains(t, results[1], "Error: ")
 	contains(t, results[2], `"month":"`+b.Now.Format("200601"))
-	contains(t, results[3], "做压测")
-	equal(t, strings.Contains(results[3], "写文档"), false)
+	equal(t, results[3], "[]")
+	contains(t, results[4], "做压测")
+	equal(t, strings.Contains(results[4], "写文档"), false)
 }

@@ -17,7 +17,8 @@ import (
 const maxPrompt = 4 << 20
 
 var (
-	emptyPrompt = diag.Define(diag.Error, "skill.empty-prompt", "the prompt of {id} came out empty, so there is nothing to ask", "{id} 的提示词渲染后为空，没有可发送的内容").
+	// EmptyPrompt is the error of a prompt that renders to nothing.
+	EmptyPrompt = diag.Define(diag.Error, "skill.empty-prompt", "the prompt of {id} came out empty, so there is nothing to ask", "{id} 的提示词渲染后为空，没有可发送的内容").
 			WithFix("Select some text, or check the prompt's conditions.", "请选中一些文字，或检查提示词中的条件。")
 	hugePrompt = diag.Define(diag.Error, "skill.prompt-too-large", "with its arguments, the prompt passes the limit of 4 MB", "代入参数后，提示词超过 4 MB 的上限")
 )
@@ -54,7 +55,7 @@ func (s *Skill) Messages(ctx context.Context, vars map[string]any, bound Bound, 
 		return paragraphs(system, body, prerequisites), request, nil
 	}
 	if user = paragraphs(body, params, words, input); user == "" {
-		return "", "", emptyPrompt.New(s.ID)
+		return "", "", EmptyPrompt.New(s.ID)
 	}
 	return paragraphs(system, prerequisites), user, nil
 }
