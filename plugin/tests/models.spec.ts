@@ -99,6 +99,55 @@ test.describe("with SiYuan's provider", () => {
     expect(textUnder(siyuan, STORAGE) + textUnder(siyuan, "temp")).not.toContain(API_KEY);
   });
 
+  test("the provider is read from the settings of SiYuan 3.6 too", async ({ siyuan, page }) => {
+    await siyuan.openNote("text");
+    const current = await page.evaluate(() => window.siyuan.config.ai);
+    const swap = (ai) => page.evaluate((ai) => void Object.assign(window.siyuan.config, { ai }), ai);
+    await swap({ openAI: { apiBaseURL: other.url, apiKey: OWN_KEY, apiModel: "older" } });
+    await (await run(siyuan)).expectPhase("review");
+    await swap(current);
+    expect(other.requests).toMatchObject([
+      { body: { model: "older" }, headers: { authorization: `Bearer ${OWN_KEY}` } },
+    ]);
+  });
+
+  test("reasoning is folded, a retry is visible, and only the answer is inserted", async ({ siyuan, page, model }) => {
+    const note = await siyuan.openNote("text");
+    model.reply(
+      { status: 503, body: { error: "busy" } },
+      { reasoning: "Pondering", text: "```markdown\n\\(x^2\\) for $5 or $6\n```" },
+    );
+    const ui = await run(siyuan);
+    await ui.expectPhase("review");
+    await expect(ui.card).toContainText("Trying again");
+    await expect(ui.card).not.toContainText("Pondering");
+    await ui.card.getByText("Reasoning").click();
+    await expect(ui.card).toContainText("Pondering");
+    await ui.card.getByRole("button", { name: /^Insert/ }).click();
+    const inserted = page.locator(".protyle-wysiwyg .p").filter({ hasText: "for $5 or $6", visible: true });
+    await expect(inserted.locator('[data-type="inline-math"]')).toHaveAttribute("data-content", "x^2");
+    expect(await note.kramdown()).not.toContain("Pondering");
+  });
+
+  test("a note too long for the server is read in parts, with a progress bar", async ({ siyuan, page, model }) => {
+    const paragraphs = Array.from({ length: 12 }, (_, n) => `Mark${n} ${"word ".repeat(80)}`);
+    await siyuan.openNote(paragraphs.join("\n\n"));
+    const { hold, release } = gate();
+    const refusal =
+      "This model's maximum context length is 600 tokens. However, your messages resulted in 1300 tokens.";
+    model.reply({ status: 400, body: { error: refusal } }, ({ prompt }) => ({
+      text: prompt.match(/Mark\d+/g).join("\n\n"),
+      hold: prompt.includes("Mark11") ? hold : undefined,
+    }));
+    siyuan.writeSkill("marks.md", skillFile("input: document\ninsert: preview\ncombine: concat"));
+    const ui = uiOf(page);
+    await ui.pick("marks");
+    await expect(ui.card.getByRole("progressbar", { name: "Parts done" })).toBeVisible();
+    release();
+    await ui.expectPhase("review");
+    expect((await ui.card.innerText()).match(/Mark\d+/g)).toEqual(paragraphs.map((text) => text.split(" ")[0]));
+  });
+
   test("settings: an endpoint, an alias, a context size, the default, the check", async ({ siyuan, page, model }) => {
     await siyuan.openNote("text");
     await standIns(page, {});
@@ -170,6 +219,7 @@ test.describe("with SiYuan's provider", () => {
         .evaluateAll((rows) => rows.map((row) => row.dataset.status));
       expect(statuses).toEqual(["passed", "passed", "limited", "passed", "passed", "passed"]);
       await expect(dialog.locator('[data-check="model"]')).toContainText("8000 tokens");
+      await expect(dialog.locator('[data-check="skills"]')).toBeInViewport();
       await page.screenshot({ path: test.info().outputPath("check.png") });
     });
 

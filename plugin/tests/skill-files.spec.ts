@@ -85,3 +85,33 @@ test("bombs are refused by the name of their limit, and reach no model", async (
   await page.keyboard.press("Escape");
   expect(model.requests).toEqual([]);
 });
+
+test("templates read the note, its backlinks and what the last run remembered", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  const note = await siyuan.openNote("First\n\nSecond", "Weekly 周会");
+  await siyuan.call("attr/setBlockAttrs", { id: note.id, attrs: { tags: "a,b", "custom-status": "open" } });
+  await siyuan.createNote(`See ((${note.id} "this"))`, "Referrer");
+  await siyuan.call("sqlite/flushTransaction");
+  const variables = `title, filePath, docId, notebookId, blockId, blockContent, document, tags, attrs["custom-status"],
+    backlinks | map(attribute="title") | list, lastMeetingDate or "", date`;
+  const frontmatter = 'params: {date: date}\nremember: {lastMeetingDate: "{{ date }}"}';
+  siyuan.writeSkill("minutes.md", skillFile(frontmatter, `{{ [${variables}] | tojson }}`));
+  const valuesFor = async (args: string) => {
+    model.reply("Noted");
+    await page.locator(".protyle-wysiwyg").getByText("First").click();
+    await ui.pick("minutes", args);
+    await ui.expectPhase("inserted");
+    await ui.closeCards();
+    return JSON.parse(model.requests[0].prompt);
+  };
+
+  const anID = expect.stringMatching(/^\d{14}-\w{7}$/);
+  expect(await valuesFor("--date 2024/12/31")).toEqual([
+    ...["Weekly 周会", expect.stringContaining("/Weekly 周会"), note.id, anID, anID, "First", "First\n\nSecond"],
+    ...[["a", "b"], "open", ["Referrer"], "", "2024-12-31"],
+  ]);
+  const attrs = () => siyuan.call("attr/getBlockAttrs", { id: note.id });
+  await expect.poll(attrs).toMatchObject({ "custom-last-meeting-date": "2024-12-31" });
+  const next = await valuesFor("--date {{ lastMeetingDate | date_add(days=1) }}");
+  expect(next.slice(-2)).toEqual(["2024-12-31", "2025-01-01"]);
+});

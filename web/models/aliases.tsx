@@ -23,8 +23,8 @@ export function Aliases({ settings, overview }: { settings: SettingsStore; overv
       <h3>{t("Aliases", "别名")}</h3>
       <p class="copilot-muted">
         {t(
-          "A skill's model: line names a model that you may not have. An alias says which of yours to use for it.",
-          "技能的 model: 一行可能指定了你没有的模型。别名用来指定改用你的哪个模型。",
+          "A skill may ask for a model that you do not have. An alias says which of yours to use for it.",
+          "技能可能指定了你没有的模型。别名用来指定改用你的哪个模型。",
         )}
       </p>
       {Object.entries(settings.value.models.aliases ?? {}).map(([name, ref]) => (

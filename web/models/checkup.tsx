@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { doctor } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { Button } from "../ui/button";
@@ -32,8 +32,13 @@ export function Checkup({ engine, settings }: Services): VNode {
       }
     });
   const shown = Object.values(checks).filter(({ status }) => task.busy || status !== "running");
+  const section = useRef<HTMLElement>(null);
+  // The findings come in at the foot of a dialog that scrolls.
+  useEffect(() => {
+    if (Object.keys(checks).length > 0) section.current?.scrollIntoView({ block: "nearest" });
+  }, [checks]);
   return (
-    <section>
+    <section ref={section}>
       <div class="copilot-models__row">
         <h3>{t("Check", "检查")}</h3>
         <span class="copilot-muted copilot-models__wide">
