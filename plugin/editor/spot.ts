@@ -52,7 +52,8 @@ export interface Spot {
   untyped?: Block;
 }
 
-export function liveRange({ wysiwyg, toolbar }: IProtyle): Range | undefined {
+export function liveRange({ wysiwyg, toolbar, title }: IProtyle): Range | undefined {
+  if (title?.editElement?.contains(document.activeElement)) return undefined;
   const selection = getSelection();
   // The command panel and the phone's menus take the selection away; the editor keeps the last one.
   const candidates = [selection?.rangeCount ? selection.getRangeAt(0) : undefined, toolbar?.range];

@@ -24,9 +24,11 @@ export function addCommands(plugin: Plugin, launcher: Launcher, signal: AbortSig
 }
 
 function skillCommand(skill: skill.Summary, launcher: Launcher): ICommand {
+  // The keymap's search reads a row's text as HTML once more, so escaping alone would let a name run a script.
+  const label = `${localText(skill.name)} /${skill.id}`.replaceAll("<", "‹").replaceAll(">", "›");
   return {
     langKey: `skill:${encodeURIComponent(skill.id)}`,
-    langText: escapeHTML(`${localText(skill.name)} /${skill.id}`),
+    langText: escapeHTML(label),
     hotkey: "",
     callback: () => launcher.run(skill),
   };

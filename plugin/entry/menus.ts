@@ -1,10 +1,10 @@
-import type { IMenuItem, Plugin, Protyle } from "siyuan";
+import type { IMenuItem, IProtyle, Plugin, Protyle } from "siyuan";
 import type { skill } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
 import { searchSkills } from "../../web/library/search";
 import { ICON_PATHS } from "../../web/ui/icons";
 import { escapeHTML, ICON } from "./html";
-import type { Launcher } from "./launcher";
+import type { Launcher, Spot } from "./launcher";
 
 const BLOCK_MENU_SKILLS = 5;
 
@@ -47,7 +47,7 @@ function slashRow(skill: skill.Summary, launcher: Launcher): SlashRow {
     id: `skill:${encodeURIComponent(skill.id)}`,
     filter: [skill.id, ...(skill.aliases ?? []), skill.name.en, skill.name.zh],
     html: slashHTML(localText(skill.name), `/${skill.id}`),
-    callback: ({ protyle }: Protyle) => launcher.run(skill, { protyle, slash: true }),
+    callback: ({ protyle }: Protyle) => launcher.run(skill, slashSpot(protyle)),
   };
 }
 
@@ -56,10 +56,15 @@ function slashPicker(launcher: Launcher): SlashRow {
     id: "copilot",
     filter: ["copilot", "skill", "技能", "jineng"],
     html: slashHTML(pickerLabel(), "Copilot"),
-    callback: ({ protyle }: Protyle) => launcher.pick({ protyle, slash: true }),
+    callback: ({ protyle }: Protyle) => launcher.pick(slashSpot(protyle)),
   };
 }
 
+/** A phone shows the same rows in a panel, where nothing was typed to reach them and a selection is the user's text. */
+function slashSpot(protyle: IProtyle): Spot {
+  return { protyle, slash: (protyle.hint?.lastIndex ?? -1) >= 0 };
+}
+
 function slashHTML(text: string, meta: string): string {
-  return `<div class="b3-list-item__first"><svg class="b3-list-item__graphic"><use xlink:href="#${ICON}"></use></svg><span class="b3-list-item__text">${escapeHTML(text)}</span><span class="b3-list-item__meta">${escapeHTML(meta)}</span></div>`;
+  return `<div class="b3-list-item__first copilot-slash"><svg class="b3-list-item__graphic"><use xlink:href="#${ICON}"></use></svg><span class="b3-list-item__text">${escapeHTML(text)}</span><span class="b3-list-item__meta">${escapeHTML(meta)}</span></div>`;
 }

@@ -44,4 +44,14 @@ test("on a phone, skills are picked, run, accepted and inserted by touch", async
     await note.open();
     await note.expectMarkdown("a b X\n\n## Result");
   });
+
+  await test.step("the keyboard's panel runs a skill on selected code, and leaves that in place", async () => {
+    model.reply("Y");
+    const code = await siyuan.openNote("```\nkeep this\n```");
+    await code.select("this");
+    await page.locator('#keyboardToolbar [data-type="add"]').tap();
+    await page.locator(".keyboard__slash-item", { hasText: "/at-cursor" }).tap();
+    await code.expectMarkdown("```\nkeep this\n```\n\nY");
+    expect(runner.input()).toBe("```\nthis\n```");
+  });
 });

@@ -105,7 +105,7 @@ async function expectInertAfterReopening(siyuan: SiYuan, note: Note, id: string)
   await expectInert(siyuan.page, note, id);
 }
 
-test("nothing that a model writes runs or loads, in the preview or in the note", async ({ siyuan, page, runner }) => {
+test("nothing that a model writes runs or loads, in the preview or in the note", async ({ siyuan, runner }) => {
   const note = await siyuan.openNote("original");
   const id = await note.blockId("original");
   await note.caretAfter("original");

@@ -124,7 +124,7 @@ test("SiYuan's command panel has the picker and a row for each skill", async ({ 
   await note.expectMarkdown(ANSWERED);
 
   await note.select("last");
-  await openCommandPanel(siyuan, "Shout <b>it</b>");
+  await openCommandPanel(siyuan, "Shout ‹b›it‹/b›");
   await page.keyboard.press("Enter");
   await note.expectMarkdown(`${ANSWERED}\n\nANSWER`);
   expect(model.requests.map(({ prompt }) => prompt.split(": ").at(-1))).toEqual(["two", "last"]);
@@ -181,7 +181,7 @@ test("keys are rebound in SiYuan's keymap, and stay so", async ({ siyuan, page }
   await page.locator('.config__side [data-name="keymap"]').click();
   for (const [label, keys] of [
     ["Run Skill", "Control+Alt+Shift+J"],
-    ["Shout <b>it</b>", "Control+Alt+Shift+K"],
+    ["Shout ‹b›it‹/b›", "Control+Alt+Shift+K"],
   ]) {
     await page.locator("#keymapInput").fill(label);
     await page.locator("#keymapList label:visible", { hasText: label }).locator('[data-type="update"]').click();
