@@ -26,7 +26,14 @@ func Resolve(phrase string, base time.Time) (day time.Time, ok bool) {
 }
 
 var fullDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|\D)((?:19|20)\d\d(?:[-/.]\d\d?[-/.]\d\d?|\s*年\s*\d\d?\s*月\s*\d\d?|\d{4}))(?:\D|$|\d{6}\b)`)
+	const (
+		year      = `(?:19|20)\d\d`
+		month     = `\b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*\.?`
+		day       = `\d\d?(?:st|nd|rd|th)?`
+		yearFirst = year + `(?:[-/.]\d\d?[-/.]\d\d?|\s*年\s*\d\d?\s*月\s*\d\d?|\d{4})`
+		inWords   = `(?:` + day + ` ` + month + `|` + month + ` ` + day + `),? ` + year
+	)
+	return regexp.MustCompile(`(?:^|\D)(` + yearFirst + `|` + inWords + `)(?:\D|$|\d{6}\b)`)
 })
 
 // Find is Resolve, or else the first date with a year in a longer text, such as a note's title or id.

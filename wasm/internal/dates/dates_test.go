@@ -156,6 +156,7 @@ func TestFindReadsTheDateInATitleOrID(t *testing.T) {
 	for text, want := range map[string]string{
 		"【2023-12-31 技术周会】": "2023-12-31", "周会 2023年12月31日": "2023-12-31", "20231231120000-abc1234": "2023-12-31",
 		"/daily/2023/12/31": "2023-12-31", "昨天": "2024-06-09", "Plan for 2024": "none", "order 120231231": "none",
+		"Weekly sync, 31 December 2023": "2023-12-31", "Sync (Dec. 31st, 2023)": "2023-12-31", "Plan for May 2023": "none",
 	} {
 		if got := dayOf(Find(text, now)); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)
