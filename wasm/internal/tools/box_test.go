@@ -209,3 +209,17 @@ func TestReadSkillFile(t *testing.T) {
 	b.write("lone.md", "---\nname: lone\ntools: [readSkillFile]\n---\nGo")
 	b.fails(b.start("lone"), "readSkillFile", read("other/secret.md"), "tools.no-folder")
 }
+
+func TestNothingIsCalledMissingWhileSiYuanIndexes(t *testing.T) {
+	b := newBench(t)
+	b.kernelOver("http://kernel.test")
+	b.web.serve = func(request *http.Request) (*http.Response, error) {
+		if strings.HasSuffix(request.URL.Path, "/getPathByID") {
+			return response(http.StatusOK, `{"code":-1,"msg":"indexing"}`), nil
+		}
+		return response(http.StatusOK, `{"code":0,"data":{}}`), nil
+	}
+	box := b.box("tools: [searchNotes, getNoteContent]\ntool_timeout: 100ms")
+	b.fails(box, "searchNotes", `{"keywords":"a"}`, "siyuan.indexing")
+	b.fails(box, "getNoteContent", `{"id":"20240610090000-abc1234"}`, "siyuan.indexing")
+}
