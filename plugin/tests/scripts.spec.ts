@@ -40,7 +40,7 @@ test("a script searches real notes, and one that runs away is stopped while the 
 
   await start(
     "probe.ts",
-    "export default () => { for (const kept = []; ; ) kept.push(`${kept.length}`.padEnd(1e6)); };",
+    "export default () => { for (const kept = []; ; ) kept.push(String(kept.length).padEnd(1e6)); };",
   );
   expect(await toldToModel()).toContain("more than 64 MB");
   await expect(ui.card).toContainText("more than 64 MB");

@@ -83,15 +83,15 @@ func invokeCommand() *cobra.Command {
 func actionList() string {
 	var lines []string
 	for _, action := range siyuan.Actions() {
-		line := fmt.Sprintf("  %-18s", action.Name)
+		var names []string
 		for _, param := range action.Params {
 			if param.Optional {
-				line += " [" + param.Name + "]"
+				names = append(names, "["+param.Name+"]")
 			} else {
-				line += " " + param.Name
+				names = append(names, param.Name)
 			}
 		}
-		lines = append(lines, strings.TrimRight(line, " "))
+		lines = append(lines, strings.TrimRight(fmt.Sprintf("  %-18s %s", action.Name, strings.Join(names, " ")), " "))
 	}
 	return strings.Join(lines, "\n")
 }

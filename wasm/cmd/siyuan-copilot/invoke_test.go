@@ -26,7 +26,7 @@ func configureKernel(t *testing.T, file string, variables ...string) {
 	if err := os.WriteFile(name, []byte(file), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, variable := range strings.Fields("BASE_URL API_URL TOKEN ALLOW_REMOTE TIMEOUT_MS DEFAULT_LIMIT MAX_LIMIT") {
+	for variable := range strings.FieldsSeq("BASE_URL API_URL TOKEN ALLOW_REMOTE TIMEOUT_MS DEFAULT_LIMIT MAX_LIMIT") {
 		t.Setenv("SIYUAN_"+variable, "")
 	}
 	for _, variable := range append(variables, "CONFIG="+name) {

@@ -200,7 +200,7 @@ func TestReadSkillFile(t *testing.T) {
 		b.equal(b.works(box, "readSkillFile", read(path)).Result, "a\nb")
 	}
 	b.equal(b.works(box, "readSkillFile", read("references/")).Result, `["指南.md"]`)
-	for _, path := range []string{"../other/secret.md", `..\other\secret.md`, "references/../../other/secret.md", "/other/secret.md", ".env", "link/secret.md"} {
+	for _, path := range []string{"../other/secret.md", `..\` + `other\secret.md`, "references/../../other/secret.md", "/other/secret.md", ".env", "link/secret.md"} {
 		b.fails(box, "readSkillFile", read(path), "tools.outside-folder")
 	}
 	b.holds(b.fails(box, "readSkillFile", read("references/guide.md"), "tools.no-file").Result, "指南.md")

@@ -115,7 +115,7 @@ func (s *Session) searchMemory(_ context.Context, keyword string, limit int) ([]
 			}
 		}
 	}
-	hits := append(titles, lines...)
+	hits := slices.Concat(titles, lines)
 	return hits[:min(len(hits), limit)], len(hits), nil
 }
 
