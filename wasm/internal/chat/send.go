@@ -12,6 +12,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -121,6 +122,8 @@ func (c *Client) connectionFailure(e Endpoint, request *http.Request, err error)
 	switch {
 	case e.viaKernel:
 		return proxyFailed.New(e.Label(), cause)
+	case wasDropped(err):
+		return endedEarly.New(e.Label())
 	case !errors.As(err, &fetch) || !fetch.BlockedByCORS():
 		return unreachable(e, cause)
 	case c.KernelURL == "":
@@ -129,6 +132,12 @@ func (c *Client) connectionFailure(e Endpoint, request *http.Request, err error)
 	blocked := blockedInSiYuan.New(e.Label())
 	blocked.File = e.origin()
 	return blocked
+}
+
+// wasDropped tells a server that hung up, as one does on a connection that it thinks idle, from one that is not there.
+func wasDropped(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) ||
+		strings.Contains(err.Error(), "server closed idle connection") // net/http does not export this one
 }
 
 func unreachable(e Endpoint, cause string) error {

@@ -48,6 +48,14 @@ func TestRetriesWaitAsAskedAndAreBounded(t *testing.T) {
 	}
 }
 
+func TestAConnectionThatIsDroppedBeforeAnyReplyIsTriedAgain(t *testing.T) {
+	drop := func(http.ResponseWriter, chattest.Request) { panic(http.ErrAbortHandler) }
+	client := &chat.Client{Transport: &http.Transport{}, RetryDelay: 1}
+	o := stream(t, client, targetAt(chattest.New(t, drop, ok).URL), asking("hi"))
+	equal(t, "once", []string{o.shown, codes(o.notices), code(o.err)}, []string{"ok", "chat.retrying", ""})
+	equal(t, "always", code(stream(t, client, targetAt(chattest.New(t, drop).URL), asking("hi")).err), "chat.ended-early")
+}
+
 var loadingModel = chattest.Error(503, "Loading model")
 
 // slowServer sends each string and sits out each duration, and then stays silent.
