@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { skillFile, uiOf } from "../../web/tests/ui";
 import { expect, type Note, type SiYuan, test } from "./harness";
 
@@ -77,6 +78,17 @@ test("a typed command shows its parameters, and Enter turns it into todos", asyn
   expect(await note.saved()).not.toContain("/todo-extractor");
   expect(model.requests[0].prompt).toContain(NOTES);
   await expect(page.locator(".copilot-hint")).toHaveCount(0);
+});
+
+test("the skill that the guides print is a command as soon as it is saved", async ({ siyuan, page, model }) => {
+  for (const [index, guide] of ["docs/getting-started.md", "plugin/README.md", "plugin/README_zh_CN.md"].entries()) {
+    const note = await siyuan.openNote("one two\n\nlast");
+    await note.newLineAfter("one two");
+    siyuan.writeSkill(`headline${index}.md`, /```markdown\n(.*?)```/s.exec(readFileSync(guide, "utf8"))[1]);
+    await page.keyboard.type(`/headline${index} --count 7\n`);
+    await note.expectMarkdown(ANSWERED);
+    expect(model.requests[index].prompt).toMatch(/ 7 .*one two/s);
+  }
 });
 
 test("Enter is left alone on other lines and while an input method composes", async ({ siyuan, page, model }) => {
