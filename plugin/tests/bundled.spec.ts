@@ -1,16 +1,15 @@
 // What the bundled skills write, as SiYuan draws it.
 import { expect, test } from "./harness";
-
-const call = (name: string, parameters: unknown) => ({ toolCalls: [{ name, arguments: parameters }] });
+import { calling } from "./harness/agent";
 
 test("the business report draws its good chart, and a table for the bad one", async ({ siyuan, page, model }) => {
   const good = { title: "笔记", type: "pie", labels: ["四月", "五月"], values: [31, 47] };
   const report = { title: "趋势", summary: "增长了 (52%)。", charts: [good, { ...good, type: "radar" }] };
   model.reply(
-    call("getSkill", { skillName: "data-query" }),
-    call("queryNotes", { sql: "SELECT count(*) AS notes FROM blocks WHERE type = 'd'" }),
-    call("businessReportGenerator", report),
-    call("businessReportGenerator", { ...report, retry: true }),
+    calling("getSkill", { skillName: "data-query" }),
+    calling("queryNotes", { sql: "SELECT count(*) AS notes FROM blocks WHERE type = 'd'" }),
+    calling("businessReportGenerator", report),
+    calling("businessReportGenerator", { ...report, retry: true }),
     "好了。",
   );
   const note = await siyuan.openNote("月报");

@@ -134,6 +134,13 @@ func TestTheTableIsThereEvenIfTheModelNeverRetries(t *testing.T) {
 	contains(t, b.succeed(reportRequest).Markdown, "| loss | -5 |", "> ⚠️ No query succeeded")
 }
 
+func TestAReportWarnsOfFiguresThatNeitherAQueryNorTheInputGave(t *testing.T) {
+	for input, warns := range map[string]bool{"April 120, May 1500": false, "Monthly report": true} {
+		b := bundledBench(t, report(goodChart, false), chattest.Text("Done."))
+		equal(t, strings.HasPrefix(b.succeed(on("business-analysis-report", input)).Markdown, "> ⚠️"), warns)
+	}
+}
+
 func TestHostBundledSQLRunsAndCannotWrite(t *testing.T) {
 	kernel := siyuantest.Start(t)
 	id := kernel.Create(t, "/日记", "搜索功能已经上线。\n\n- [ ] 做压测\n- [x] 写文档")

@@ -1,0 +1,54 @@
+// The bundled skills' cases, replayed through the shipped engine. Go replays the same ones natively.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { inject } from "./inject";
+import { expect, test } from "./page";
+import { uiOf } from "./ui";
+
+const files = Object.fromEntries(
+  readdirSync("skills", { recursive: true, encoding: "utf8" })
+    .filter((name) => statSync(`skills/${name}`).isFile())
+    .map((name) => [`agents/${name.replaceAll("\\", "/")}`, readFileSync(`skills/${name}`, "utf8")]),
+);
+const published = [...files["agents/verdicts.txt"].matchAll(/^([01])\/1 +([\w-]+): (.+)$/gm)].map(
+  ([, passes, skill, name]) => ({ skill, case: name, status: passes === "1" ? "passed" : "failed" }),
+);
+
+async function replay({ skills, files }) {
+  const engine = new injected.Engine("./", () => ({ models: {}, files }));
+  const outcomes = [];
+  for (const skill of skills) {
+    for await (const { outcome } of engine.stream("test", { skill })) if (outcome) outcomes.push(outcome);
+  }
+  return outcomes;
+}
+
+test("the bundled cases replay in the wasm to their published verdicts", async ({ page, open }) => {
+  test.slow();
+  expect(published.length).toBeGreaterThan(30);
+  await open({ model: "given" });
+  await inject(page, "web/engine/client.ts");
+  const skills = [...new Set(published.map(({ skill }) => skill))];
+  expect(await page.evaluate(replay, { skills, files })).toMatchObject(published);
+});
+
+const NEED_SIYUAN = ["link-notes", "data-query", "business-analysis-report"];
+
+for (const language of ["en", "zh"] as const) {
+  test(`with no model, each skill that needs no SiYuan answers the ${language} sample`, async ({ page, open }) => {
+    test.slow();
+    await open({ language });
+    await expect(page.locator(".page__notice")).toContainText("granite");
+    const ui = uiOf(page);
+    for (const skill of new Set(published.map(({ skill }) => skill))) {
+      if (NEED_SIYUAN.includes(skill)) continue;
+      const before = await page.locator(".page__result").count();
+      await page.locator(`.page__skills [data-skill="${skill}"]`).click();
+      if (skill === "polish") {
+        await expect(ui.card.locator(".copilot-diff")).toBeVisible();
+        await page.keyboard.press("Escape");
+      } else {
+        await expect(page.locator(".page__result"), skill).toHaveCount(before + 1);
+      }
+    }
+  });
+}
