@@ -5,6 +5,7 @@ import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { isPlainKey } from "../keys";
 import { parseCommand } from "../library/command";
+import { searchSkills } from "../library/search";
 import { problem } from "../problems";
 import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
@@ -12,6 +13,9 @@ import { Diagnostics } from "../ui/diagnostics";
 import { useChanges } from "../ui/hooks";
 import { SkillRow } from "../ui/skill-row";
 import type { Desk, Result } from "./desk";
+
+/** The sample note is written for this one. */
+const FIRST_SKILL = "todo-extractor";
 
 type RunSkill = (skill: skill.Summary, given?: Arguments) => void;
 
@@ -44,7 +48,7 @@ export function Workbench({ app, desk, recorded, pick }: WorkbenchProps): VNode 
         <Diagnostics list={app.library.notices} />
         <div class="page__scroll">
           {!app.library.loaded && <p class="page__empty">{t("Starting the engine...", "正在启动引擎...")}</p>}
-          {app.library.offered.map((skill: skill.Summary) => (
+          {searchSkills(app.library.offered, "", [FIRST_SKILL]).map((skill: skill.Summary) => (
             <button
               key={skill.id}
               type="button"
