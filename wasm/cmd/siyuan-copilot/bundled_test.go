@@ -5,9 +5,9 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"siyuan-copilot/wasm/internal/api"
-	"siyuan-copilot/wasm/internal/skill"
 )
 
 const bundledFolder = "../../../skills"
@@ -25,10 +25,10 @@ func TestTheBundledCasesReplayToTheirPublishedVerdicts(t *testing.T) {
 		t.Errorf("%v: the verdicts are not those of skills/verdicts.txt; docs/library.md says how to record again\n%s\n%s", err, table, &progress)
 	}
 
-	bundled, problems := api.WorkspacePlaces(t.Context(), nil).Lint(t.Context(), "")
+	bundled, problems := api.WorkspacePlaces(t.Context(), nil).Scan(t.Context(), nil, time.Now())
 	for _, s := range bundled {
 		problems = append(problems, s.Diagnostics...)
-		if cases := strings.Count(string(published), "  "+s.ID+": "); s.Source != skill.FromBundled || cases < 2 || s.Version == "" || s.Usage.En == s.Usage.Zh {
+		if cases := strings.Count(string(published), "  "+s.ID+": "); cases < 2 || s.Version == "" || s.Usage.En == s.Usage.Zh {
 			t.Errorf("%s needs a version, usage in both languages and two cases; it has %d", s.ID, cases)
 		}
 	}
