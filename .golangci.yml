@@ -4,6 +4,13 @@ run:
 linters:
   default: standard
   enable: [errorlint, gocritic, misspell, modernize, revive, unconvert, unparam]
+  settings:
+    errcheck:
+      # These hand back a diagnostic that is already reported, so that a caller can add to it.
+      exclude-functions:
+        - (*siyuan-copilot/wasm/internal/diag.Diagnostic).At
+        - (*siyuan-copilot/wasm/internal/skilltest.reader).report
+        - siyuan-copilot/wasm/internal/skill.Suggest
   exclusions:
     presets: [std-error-handling]
 formatters:
