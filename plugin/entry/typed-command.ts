@@ -42,8 +42,10 @@ export class TypedCommands {
     const protyle = paragraph && activeProtyle();
     if (!protyle || this.isRunning(paragraph) || choseFromMenu(protyle)) return;
     const { refreshing } = this.launcher.app.library;
+    // SiYuan closes its slash menu a moment after the first space, and its row would take the place of the whole line.
+    const forMenu = openMenu(protyle) && !parseCommand(paragraph.firstElementChild?.textContent ?? "")?.args;
     if (this.run(protyle)) consume(event);
-    else if (refreshing && !openMenu(protyle)) this.hold(event, protyle, refreshing);
+    else if (refreshing && !forMenu) this.hold(event, protyle, refreshing);
   }
 
   private run(protyle: IProtyle): boolean {

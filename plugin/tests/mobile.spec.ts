@@ -48,6 +48,7 @@ test("on a phone, skills are picked, run, accepted and inserted by touch", async
   await test.step("the keyboard's panel runs a skill on selected code, and leaves that in place", async () => {
     model.reply("Y");
     const code = await siyuan.openNote("```\nkeep this\n```");
+    await expect(code.editor.locator(".hljs"), "highlighting drops a selection").toHaveAttribute("data-render", "true");
     await code.select("this");
     await page.locator('#keyboardToolbar [data-type="add"]').tap();
     await page.locator(".keyboard__slash-item", { hasText: "/at-cursor" }).tap();
