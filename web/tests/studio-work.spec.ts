@@ -67,7 +67,7 @@ test("a script is written, fails at its line, and travels with its skill and tes
   model,
 }) => {
   await studio.offer("count.md", skillFile("name: Count"));
-  await studio.button("Import").click();
+  await studio.dialog.getByRole("button", { name: "Import" }).click();
   await studio.edit("count");
   await studio.write(skillFile("name: Count\ntools: [countText]"));
   await expect(studio.problems).toContainText("no tool named countText");

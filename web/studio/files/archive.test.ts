@@ -36,7 +36,7 @@ test("what is packed is unpacked, byte for byte", () => {
 describe("archives as people make them", () => {
   test("with no folder, the file gives the name", () => {
     expect(names(zip({ "a.md": "", "tools/b.js": "" }), "My skills (1).zip")).toEqual([
-      "My-skills-1-",
+      "My-skills-1",
       "a.md",
       "tools/b.js",
     ]);
@@ -54,6 +54,11 @@ describe("archives as people make them", () => {
   test("a lone SKILL.md is named for the folder in its address", () => {
     expect(names(strToU8("Hi"), "/owner/main/pdf/SKILL.md")).toEqual(["pdf", "SKILL.md"]);
   });
+});
+
+test("no archive can become the tools folder of other skills", () => {
+  expect(names(zip({ "Tools/a.md": "", "Tools/searchNotes.js": "" }))[0]).toBe("Tools-skill");
+  expect(names(zip({ "a.md": "", "searchNotes.js": "" }), "tools.zip")[0]).toBe("tools-skill");
 });
 
 describe("refusals", () => {

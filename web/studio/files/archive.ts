@@ -2,7 +2,7 @@
 import { strToU8, Unzip, type UnzipFile, type UnzipFileInfo, UnzipInflate, unzipSync, zipSync } from "fflate";
 import { t } from "../../i18n";
 import { decodeText } from "../../storage/text";
-import { type Tree, under } from "./package";
+import { isReservedFolder, type Tree, under } from "./package";
 
 export const MAX_ARCHIVE = 5 << 20;
 const MAX_UNPACKED = 10 << 20;
@@ -40,9 +40,10 @@ export function unpack(bytes: Uint8Array, origin: string): Parcel {
 
   const tops = new Set([...tree.keys()].map((path: string) => path.slice(0, path.indexOf("/") + 1)));
   const [top = ""] = tops.size === 1 ? tops : [];
-  const stem = (/^skills?\.md$/i.test(file) ? parent : file.split(".")[0])?.replace(/[^\p{L}\p{N}_-]+/gu, "-");
+  const stem = (/^skills?\.md$/i.test(file) ? parent : file.split(".")[0])?.match(/[\p{L}\p{N}_-]+/gu)?.join("-");
+  const name = top.slice(0, -1) || stem || "imported";
   return {
-    name: top.slice(0, -1) || stem || "imported",
+    name: isReservedFolder(name) ? `${name}-skill` : name,
     tree: new Map([...tree].map(([path, content]) => [path.slice(top.length), content])),
   };
 }

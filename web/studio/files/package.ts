@@ -19,6 +19,9 @@ export const pathOf = ({ file }: skill.Location): string => `agents/${file}`;
 /** A SKILL.md takes its command from its folder, so its own name must stay. */
 const isNamedByFolder = (path: string): boolean => /^skills?\.md$/i.test(nameOf(path));
 
+/** Scripts in agents/tools/ would stand in for the tools of the skills beside it, and the others are not searched. */
+export const isReservedFolder = (name: string): boolean => /^(tools|recordings|node_modules|more(-\d+)?)$/i.test(name);
+
 export function readFile(library: Files, source: skill.Source, file: api.SkillFile): Promise<Uint8Array | undefined> {
   const inLibrary = source === "user" || !file.path.startsWith("agents/");
   return inLibrary ? library.read(file.path) : Promise.resolve(fromBase64(file.content ?? ""));

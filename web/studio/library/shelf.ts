@@ -7,7 +7,17 @@ import { forEngine } from "../../storage/text";
 import { withDrafts } from "../drafts";
 import { type Parcel, pack } from "../files/archive";
 import { type Deleted, Keepsakes, type Kept, treeOf } from "../files/keepsakes";
-import { asFolder, freeFolder, pathOf, readPackage, removeFiles, type Tree, under, writeNew } from "../files/package";
+import {
+  asFolder,
+  freeFolder,
+  isReservedFolder,
+  pathOf,
+  readPackage,
+  removeFiles,
+  type Tree,
+  under,
+  writeNew,
+} from "../files/package";
 
 /** Each method rejects with a message for the user. */
 export class Shelf {
@@ -30,7 +40,9 @@ export class Shelf {
       );
     }
     const taken = [ASK, "skill", "skills", ...this.app.library.all.map((other) => other.id.toLowerCase())];
-    return taken.includes(id.toLowerCase()) ? t(`/${id} is taken.`, `/${id} 已被占用。`) : undefined;
+    return taken.includes(id.toLowerCase()) || isReservedFolder(id)
+      ? t(`/${id} is taken.`, `/${id} 已被占用。`)
+      : undefined;
   }
 
   freeCommand(wanted: string): string {
