@@ -158,7 +158,7 @@ test("a draft that misses the example is written again, and the example becomes 
   await studio.button("Draft it").click();
   await expect(studio.dialog).toContainText("passes your example");
   expect(model.requests[2].prompt).toMatch(/Say something\..*hello/s);
-  expect(model.requests[3].prompt).toBe("Give the {{ address }} only.\n\nWrite to a@b.org");
+  expect(model.requests[3].prompt).toBe("Give the {{ address }} only.\n\nText:\nWrite to a@b.org");
   await studio.button("Create").click();
   await expect(studio.root.locator(".copilot-workshop__title")).toContainText("Mail: find/find-mail");
   await studio.runTests(["1 / 1"]);

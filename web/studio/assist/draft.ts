@@ -47,10 +47,11 @@ export function skillText(name: string, description: string, instructions: strin
     .trim()
     .replace(/\{\{\s*(selection|input|text)\s*\}\}/g, "")
     .replace(/\{[{%#]|<!--/g, '{{ "$&" }}');
-  return `---\n${frontmatter.join("\n")}\n---\n\n<!-- prompt -->\n${prose.trim()}\n\n{{ selection }}\n<!-- endprompt -->\n`;
+  // Without the label, a small model takes the text for a second request.
+  return `---\n${frontmatter.join("\n")}\n---\n\n<!-- prompt -->\n${prose.trim()}\n\n${t("Text:", "文字：")}\n{{ selection }}\n<!-- endprompt -->\n`;
 }
 
-/** Gives the first draft that passes the example or, failing that, the last one that ran. */
+/** Gives the first draft that passes the example or, failing that, the first that ran: feedback can derail a small model. */
 export async function draftSkill(
   app: App,
   wish: Wish,
@@ -66,9 +67,10 @@ export async function draftSkill(
       say(t("The model is writing the skill...", "模型正在起草..."));
       const proposal = await consult<Proposal>(app, source, briefOf(wish) + feedback, signal);
       say(t("Checking and trying the draft...", "正在检查并试运行草稿..."));
-      best = await tryOut(app, wish, proposal, signal);
-      if (best.matches !== false) break;
-      const [tried, wrong] = [proposal.instructions, best.answer.slice(0, 600)];
+      const draft = await tryOut(app, wish, proposal, signal);
+      if (draft.matches !== false) return draft;
+      best ??= draft;
+      const [tried, wrong] = [proposal.instructions, draft.answer.slice(0, 600)];
       feedback = t(
         `\n\nThese instructions were not enough:\n${tried}\n\nThey gave this wrong answer:\n${wrong}`,
         `\n\n下面的指令还不够好：\n${tried}\n\n它给出了错误的回答：\n${wrong}`,
