@@ -126,12 +126,14 @@ func (a *answer) takeChoice(choice gjson.Result, bare bool) {
 func (a *answer) takeContent(content gjson.Result) {
 	text := content.Str
 	if content.IsArray() {
+		var parts strings.Builder
 		for _, part := range content.Array() {
-			text += part.Get("text").Str
+			parts.WriteString(part.Get("text").Str)
 			for _, thought := range part.Get("thinking.#.text").Array() {
 				a.showReasoning(thought.Str)
 			}
 		}
+		text = parts.String()
 	}
 	a.size += len(text)
 	a.rawContent.WriteString(text)

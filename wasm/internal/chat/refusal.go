@@ -181,7 +181,7 @@ func (t Target) NotAmong(models []Model, cause any) *diag.Diagnostic {
 	case len(names) == 0:
 		available = diag.Text{En: "none listed", Zh: "未列出任何模型"}
 	case len(names) > mostNames:
-		available = append(names[:mostNames], fmt.Sprintf("… (+%d)", len(names)-mostNames))
+		available = slices.Concat(names[:mostNames], []string{fmt.Sprintf("… (+%d)", len(names)-mostNames)})
 	}
 	return unknownModel.New(t.Label(), t.Model, cause, available)
 }

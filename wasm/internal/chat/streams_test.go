@@ -202,13 +202,13 @@ func TestTheCutsBetweenDeltasNeverMatter(t *testing.T) {
 	atoms := []string{"<think>", "</think>", "<", "\n", "\n\n", " ", "`", "```\n", "a", "中", key, key[:9], "<tool_call>", `{"name":"find"}`}
 	random := rand.New(rand.NewPCG(4, 4))
 	for range 2000 {
-		var text string
+		var text strings.Builder
 		for range random.IntN(8) {
-			text += atoms[random.IntN(len(atoms))]
+			text.WriteString(atoms[random.IntN(len(atoms))])
 		}
-		whole := stream(t, newWire(chattest.Text(text)).Client, target, withTools("find"))
-		cut := stream(t, newWire(chattest.Text(strings.Split(text, "")...)).Client, target, withTools("find"))
-		equal(t, fmt.Sprintf("%q", text), []string{cut.shown, cut.Message.Content, cut.reasoning, code(cut.err)},
+		whole := stream(t, newWire(chattest.Text(text.String())).Client, target, withTools("find"))
+		cut := stream(t, newWire(chattest.Text(strings.Split(text.String(), "")...)).Client, target, withTools("find"))
+		equal(t, fmt.Sprintf("%q", text.String()), []string{cut.shown, cut.Message.Content, cut.reasoning, code(cut.err)},
 			[]string{whole.Message.Content, whole.shown, whole.reasoning, code(whole.err)})
 	}
 }

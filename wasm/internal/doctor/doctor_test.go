@@ -41,11 +41,12 @@ func expect(t *testing.T, d doctor.Doctor, want string) {
 			names = append(names, check.Name)
 		}
 		if check.Status != doctor.Running && check.Status != doctor.Passed {
-			trouble := fmt.Sprint(check.Name, " ", check.Status)
+			var trouble strings.Builder
+			trouble.WriteString(fmt.Sprint(check.Name, " ", check.Status))
 			for _, finding := range check.Findings {
-				trouble += " " + finding.Code
+				trouble.WriteString(" " + finding.Code)
 			}
-			troubles = append(troubles, trouble)
+			troubles = append(troubles, trouble.String())
 		}
 	})
 	if got := strings.Join(names, " "); got != "endpoint model streaming tools json skills" {

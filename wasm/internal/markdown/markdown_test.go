@@ -199,8 +199,8 @@ func FuzzFilter(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		checkFilter(t, text)
-		Safe(text, text)
-		Link(text, func(string) (string, bool, error) { return text, true, nil })
+		_, _ = Safe(text, text)
+		_, _ = Link(text, func(string) (string, bool, error) { return text, true, nil })
 		_, _ = Split(text, 20, func(part string) int { return len(part) })
 	})
 }
@@ -217,7 +217,7 @@ func BenchmarkClean(b *testing.B) {
 			b.Run(name+"/"+label, func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					Clean(text, "")
+					_, _ = Clean(text, "")
 				}
 			})
 		}

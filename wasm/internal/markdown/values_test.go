@@ -112,17 +112,17 @@ func TestSplit(t *testing.T) {
 func TestSplitKeepsEveryLineWithinTheBudget(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 0))
 	for range 1000 {
-		var text string
+		var text strings.Builder
 		for range 10 {
-			text += unixLines(hostile(random)) + "\n"
+			text.WriteString(unixLines(hostile(random)) + "\n")
 		}
 		const budget = 400
-		parts, err := Split(text, budget, utf8.RuneCountInString)
+		parts, err := Split(text.String(), budget, utf8.RuneCountInString)
 		if err != nil {
-			t.Fatalf("%q: %v", text, err)
+			t.Fatalf("%q: %v", text.String(), err)
 		}
 		rest := strings.Join(parts, "")
-		for line := range strings.Lines(text) {
+		for line := range strings.Lines(text.String()) {
 			var found bool
 			if _, rest, found = strings.Cut(rest, strings.TrimSpace(line)); !found {
 				t.Fatalf("%q is missing from %q", line, parts)

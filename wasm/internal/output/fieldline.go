@@ -139,7 +139,7 @@ func (l fieldLine) fillSegment(segment string, isRow bool, value func(name strin
 
 // enclosingMark returns the size of the mark that ends before and is closed by the start of after, or 0.
 func enclosingMark(before, after string) int {
-	for _, pair := range strings.Fields("** __ `` ~~ == () （） 【】") {
+	for pair := range strings.FieldsSeq("** __ `` ~~ == () （） 【】") {
 		if size := len(pair) / 2; strings.HasSuffix(before, pair[:size]) && strings.HasPrefix(after, pair[size:]) {
 			return size
 		}

@@ -184,7 +184,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("Here:\n```json\n{'todos': [{action: \"a\\u00e9\\q\", \"owner\": null, hours: 2,}]}\n```")
 	spec := specOf(f, todoList)
 	f.Fuzz(func(t *testing.T, reply string) {
-		parseSection(reply)
+		_, _ = parseSection(reply)
 		data, err := spec.Read(reply)
 		if err != nil {
 			return

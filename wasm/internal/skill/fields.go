@@ -119,7 +119,7 @@ func (l *loader) readForeign(e entry) {
 			l.Version = cmp.Or(l.Version, e.Content[at+1].Value)
 		}
 	default:
-		if diag.Nearest(e.key, keyNames) != "" && !(l.verbatim && slices.Contains(foreignKeys, e.key)) {
+		if diag.Nearest(e.key, keyNames) != "" && (!l.verbatim || !slices.Contains(foreignKeys, e.key)) {
 			Suggest(l.report(unknownKey.New(e.key), l.offset(e.keyNode)), e.key, keyNames)
 		}
 	}

@@ -223,7 +223,7 @@ func BenchmarkScan(b *testing.B) {
 		for name, known := range map[string][]Summary{"first": nil, "unchanged": known} {
 			b.Run(fmt.Sprintf("%d/%s", count, name), func(b *testing.B) {
 				for b.Loop() {
-					places.Scan(b.Context(), known, later)
+					_, _ = places.Scan(b.Context(), known, later)
 				}
 			})
 		}
