@@ -92,6 +92,7 @@ export async function tour(page: Page, model: ScriptedModel, { language, run }: 
   await expect(studio.root.locator(".cm-tooltip-autocomplete")).toBeVisible();
   await look("problems");
   await studio.write(skill.replace("1.2.0", "1.2.1"));
+  await expect(studio.problems.locator("[data-severity]")).toHaveCount(0);
   await expect(studio.request).toContainText(prompt);
   await look("request");
   await page.keyboard.press("Control+Enter");

@@ -16,7 +16,7 @@ func listSkills(ctx context.Context, c call, request LibraryRequest) (reply Libr
 		}
 	}
 	reply.Skills, reply.Diagnostics = c.places(ctx).Scan(ctx, request.Known, now)
-	return reply, nil
+	return reply, ctx.Err()
 }
 
 func runSkill(ctx context.Context, c call, request run.Request, send func(run.Event)) error {

@@ -55,7 +55,7 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
         <div class="copilot-library__search">
           <Icon name="search" />
           <input
-            ref={focusOnMount}
+            ref={focusUnlessBusy}
             class="b3-text-field"
             role="combobox"
             aria-expanded="true"
@@ -123,6 +123,12 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
       {!chosen && library.loaded && <p class="copilot-studio__empty">{t("No skill matches.", "没有匹配的技能。")}</p>}
     </div>
   );
+}
+
+/** A sync can reload the plugin while the user types in a note beside us. On a phone, the keyboard would cover the list. */
+function focusUnlessBusy(field: HTMLElement | null): void {
+  const note = document.activeElement?.closest<HTMLElement>("[contenteditable]");
+  if (!note?.offsetParent && !matchMedia("(pointer: coarse)").matches) focusOnMount(field);
 }
 
 function Welcome({ studio }: { studio: Studio }): VNode {
