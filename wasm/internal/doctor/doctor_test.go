@@ -42,7 +42,7 @@ func expect(t *testing.T, d doctor.Doctor, want string) {
 		}
 		if check.Status != doctor.Running && check.Status != doctor.Passed {
 			var trouble strings.Builder
-			trouble.WriteString(fmt.Sprint(check.Name, " ", check.Status))
+			fmt.Fprint(&trouble, check.Name, " ", check.Status)
 			for _, finding := range check.Findings {
 				trouble.WriteString(" " + finding.Code)
 			}
