@@ -9,6 +9,7 @@ import type { SettingsStore } from "./storage/settings";
 import { StudioDoor } from "./studio/door";
 import { Dialogs } from "./ui/dialogs";
 import { Hint } from "./ui/hint";
+import type { Choice } from "./ui/picker";
 import { focusPreview, Previews } from "./ui/previews";
 import "./ui/styles/index.css";
 
@@ -54,11 +55,12 @@ export class App {
   async pick(origin: Origin): Promise<void> {
     if (this.dialogs.isOpen) return;
     void this.library.refresh();
-    const choice = await this.dialogs.picker(this.library);
+    const choice = await this.dialogs.picker(this.library, ({ skill, args, values }: Choice) => {
+      this.run(skill, origin, { args, values });
+    });
     if (typeof choice === "object" && choice.edit) return this.studio.edit(choice.skill);
     origin.focus();
     if (typeof choice === "string") return this.ask(choice, origin);
-    if (choice) this.run(choice.skill, origin, { args: choice.args, values: choice.values });
   }
 
   /** Has the model choose a skill for the user's own words, and runs it if the user agrees. */

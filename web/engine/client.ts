@@ -7,6 +7,8 @@ import type { api } from "./wire.gen";
 
 /** After Stop, the engine has this long to wind up. The time does not run while it is finishing a write. */
 const STOP_GRACE_MS = 1000;
+/** Starting the next spare would slow the start of a run, which the user is waiting for. */
+const HEAD_START_MS = 500;
 
 export interface RequestOptions {
   /** Aborting stops the request. Events that are on their way still arrive; then it rejects with the reason. */
@@ -55,6 +57,7 @@ export class Engine {
     const signals = [this.lifetime.signal, ...(options.signal ? [options.signal] : [])];
     const throwIfStopped = (): void => signals.find((signal) => signal.aborted)?.throwIfAborted();
     const worker = await this.take();
+    setTimeout(() => this.warm(), route === "run" ? HEAD_START_MS : 0);
     const listening = new AbortController();
     const sandboxes = new Sandboxes(this.base);
     const answers: Answers = { ...options.answers, script: (order) => sandboxes.obey(order) };
@@ -82,14 +85,12 @@ export class Engine {
           }
           yield frame.data as Routes[Route][1];
         }
-        this.warm();
       }
       throwIfStopped();
     } finally {
       listening.abort();
       sandboxes.dispose();
       worker.terminate();
-      this.warm();
     }
   }
 

@@ -4,6 +4,7 @@ import type { Frame, FromWorker, ToWorker } from "./messages";
 /** Defined by Go's wasm_exec.js, which the build puts in front of this file. */
 declare class Go {
   importObject: WebAssembly.Imports;
+  env: Record<string, string>;
   exit: (code: number) => void;
   run(instance: WebAssembly.Instance): Promise<void>;
 }
@@ -48,6 +49,8 @@ globalThis.fetch = (...request: Parameters<typeof fetch>): Promise<Response> => 
 
 async function start(module: WebAssembly.Module): Promise<void> {
   const go = new Go();
+  // Most requests then end before the first collection, which stops the one thread.
+  go.env = { GOGC: "400", GOMEMLIMIT: "512MiB" };
   go.exit = (code) => {
     // A Stop may cross the last reply, and calling into Go after its exit throws.
     stop = () => {};

@@ -28,13 +28,22 @@ export class Dialogs {
     return openModal(this.root, options, this.lifetime);
   }
 
-  /** Resolves to a string for a free-form request. */
-  picker(library: Library): Promise<Choice | string | undefined> {
+  /** Resolves to a string for a free-form request. A skill that is to run has been given to `start` by then. */
+  picker(library: Library, start: (choice: Choice) => void): Promise<Choice | string | undefined> {
+    let started = false;
+    // Closing a modal restyles SiYuan's whole window. The engine can work meanwhile.
+    const startFirst = (close: (answer?: Choice | string) => void) => (answer?: Choice | string) => {
+      if (started) return;
+      if (typeof answer !== "object" || answer.edit) return close(answer);
+      started = true;
+      start(answer);
+      setTimeout(close, 0, answer);
+    };
     return this.open<Choice | string>({
       kind: "picker",
       title: t("Run a skill", "运行技能"),
       bare: true,
-      content: (close) => <Picker library={library} settings={this.store} onClose={close} />,
+      content: (close) => <Picker library={library} settings={this.store} onClose={startFirst(close)} />,
     });
   }
 

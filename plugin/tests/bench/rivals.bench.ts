@@ -106,12 +106,12 @@ test("prompt tokens of todos with related notes", async ({ launch, model }) => {
   siyuan.writeSkill("related.md", skillFile("tools: [searchNotes]", `${task}\n\n{{ selection }}`));
   const asAgentSkill = `---\nname: related\ndescription: Todos with related notes\n---\n\n${task}\n`;
   siyuan.kernel.writeFile("data/storage/ai/agent/skills/related/SKILL.md", asAgentSkill);
-  await siyuan.kernel.restart();
-  await siyuan.reload();
+  // The agent lists its skills as the kernel starts.
+  await siyuan.reload(() => siyuan.kernel.restart());
   await siyuan.call("sqlite/flushTransaction");
   const o200k = getEncoding("o200k_base");
   const spent = (who: string) => {
-    expect(model.requests.flatMap(toolResults).join(), "the search finds the note").toContain("五十万");
+    expect(model.requests.flatMap(toolResults).join(), "the search finds the note").toContain(related.id);
     const counts = model.requests.map(
       ({ body: { messages, tools } }) => o200k.encode(JSON.stringify([messages, tools])).length,
     );

@@ -34,8 +34,13 @@ func (j *job) fetch(ctx context.Context, uses func(variable string) bool) error 
 			return err
 		}
 	}
-	if slices.ContainsFunc([]string{"title", "filePath", "notebookId", "tags", "attrs"}, wanted) {
+	if slices.ContainsFunc([]string{"title", "tags", "attrs"}, wanted) {
 		if err := j.fetchNote(ctx); err != nil {
+			return err
+		}
+	}
+	if wanted("filePath") || wanted("notebookId") {
+		if err := j.fetchWhereabouts(ctx); err != nil {
 			return err
 		}
 	}
@@ -49,13 +54,13 @@ func (j *job) inKernel() bool { return j.Tools.Kernel != nil && j.request.Input.
 
 func (j *job) fetchNote(ctx context.Context) (err error) {
 	in := j.request.Input
-	note := siyuan.Note{Title: in.Title, Path: in.Path, Attrs: in.Attrs}
+	note := siyuan.Note{Title: in.Title, Attrs: in.Attrs}
 	if j.inKernel() {
 		if note, err = j.Tools.Kernel.Note(ctx, in.DocID); err != nil {
 			return err
 		}
 	}
-	maps.Copy(j.vars, map[string]any{"title": note.Title, "filePath": note.Path, "notebookId": note.NotebookID, "tags": note.Tags, "attrs": note.Attrs})
+	maps.Copy(j.vars, map[string]any{"title": note.Title, "tags": note.Tags, "attrs": note.Attrs})
 	for _, remembered := range j.skill.Remember {
 		if value, ok := note.Attrs[remembered.Attr]; ok {
 			j.vars[remembered.Name] = value
@@ -68,6 +73,14 @@ func (j *job) fetchNote(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+func (j *job) fetchWhereabouts(ctx context.Context) (err error) {
+	j.vars["notebookId"], j.vars["filePath"] = "", j.request.Input.Path
+	if j.inKernel() {
+		j.vars["notebookId"], j.vars["filePath"], err = j.Tools.Kernel.Whereabouts(ctx, j.request.Input.DocID)
+	}
+	return err
 }
 
 func camelCase(hyphenated string) string {

@@ -164,7 +164,9 @@ func testBlockReads(h host) {
 	}
 	h.equal(h.Text(h, source), fmt.Sprintf(`see ((%s "it"))`, note))
 	described, err := h.Note(h.Context(), note)
-	h.equal([]any{described.Title, described.Path, described.NotebookID, err}, []any{"Reads", "/Reads", h.Notebook, nil})
+	h.equal([]any{described.Title, err}, []any{"Reads", nil})
+	notebook, path, err := h.Whereabouts(h.Context(), note)
+	h.equal([]any{notebook, path, err}, []any{h.Notebook, "/Reads", nil})
 }
 
 func testAttributes(h host) {

@@ -14,25 +14,25 @@ var errNoBlock = diag.Define(diag.Error, "siyuan.no-block",
 
 // Note is what a template may know of a document.
 type Note struct {
-	// Path is the readable one, such as "/Meetings/June".
-	Title, Path, NotebookID string
-	Tags                    []string
-	Attrs                   map[string]string
+	Title string
+	Tags  []string
+	Attrs map[string]string
 }
 
 // Note describes a document.
 func (c *Client) Note(ctx context.Context, docID string) (Note, error) {
 	attrs, err := c.attrs(ctx, docID)
-	if err != nil {
-		return Note{}, err
-	}
-	path, err := c.readablePath(ctx, docID)
-	if err != nil {
-		return Note{}, err
+	tags := strings.FieldsFunc(attrs["tags"], func(r rune) bool { return r == ',' })
+	return Note{Title: attrs["title"], Tags: tags, Attrs: attrs}, err
+}
+
+// Whereabouts gives a document's notebook and its readable path, such as "/Meetings/June".
+func (c *Client) Whereabouts(ctx context.Context, docID string) (notebookID, path string, err error) {
+	if path, err = c.readablePath(ctx, docID); err != nil {
+		return "", "", err
 	}
 	file, err := c.fileOf(ctx, docID)
-	tags := strings.FieldsFunc(attrs["tags"], func(r rune) bool { return r == ',' })
-	return Note{Title: attrs["title"], Path: path, NotebookID: file.Notebook, Tags: tags, Attrs: attrs}, err
+	return file.Notebook, path, err
 }
 
 // attrs relies on every block having at least an id: the kernel gives {} for an unknown one.
