@@ -156,7 +156,7 @@ test("a draft that misses the example is written again, and the example becomes 
   await expect(studio.button("Draft it")).toBeDisabled();
   await studio.dialog.getByLabel("Wanted output").fill("a@b.org");
   await studio.button("Draft it").click();
-  await expect(studio.dialog).toContainText("passes your example");
+  await expect(studio.dialog).toContainText("contains your wanted output");
   expect(model.requests[2].prompt).toMatch(/Say something\..*hello/s);
   expect(model.requests[3].prompt).toBe("Give the {{ address }} only.\n\nText:\nWrite to a@b.org");
   await studio.button("Create").click();

@@ -130,7 +130,10 @@ function Evidence({ draft: { text, input, answer, matches }, wanted }: { draft: 
     "草稿可以运行，但还不能给出示例中的输出。可以先创建再修改，示例已作为它的测试。",
   );
   const verdict = matches
-    ? t("The draft has no problems, and passes your example.", "草稿检查无误，并通过了你的示例。")
+    ? t(
+        "The draft has no problems, and its answer contains your wanted output.",
+        "草稿检查无误，结果中包含你期望的输出。",
+      )
     : t("The draft has no problems, and gave this answer.", "草稿检查无误，试运行结果如下。");
   return (
     <>
