@@ -44,7 +44,11 @@ test("a killed worker fails its run, and the next runs work", async ({ siyuan, p
   await expect(runner.card).toContainText("First");
   // The spare dies too.
   await expect.poll(() => workersOf(page).length).toBe(2);
-  for (const worker of workersOf(page)) await worker.evaluate(() => void setTimeout(close));
+  const workers = workersOf(page);
+  for (const worker of workers) {
+    await expect.poll(() => worker.evaluate(() => Boolean(self.context?.binding.handleRequest))).toBe(true);
+  }
+  for (const worker of workers) await worker.evaluate(() => void setTimeout(close));
   await runner.expectPhase("failed");
   await expect(runner.card).toContainText(/engine stopped unexpectedly/i);
   await note.expectMarkdown(`${NOTE}\n\n/at-cursor`);

@@ -96,6 +96,8 @@ test("Enter is left alone on other lines and while an input method composes", as
   await note.newLineAfter("last");
   for (const line of ["/usr/bin is a folder", "/no-such-skill at all", "say /shout now"]) {
     await page.keyboard.type(line);
+    // At a test's speed of typing, SiYuan's slash menu is still open and would take the Enter.
+    await expect(page.locator(".protyle-hint:visible")).toHaveCount(0);
     await page.keyboard.press("Enter");
   }
   await page.keyboard.type("/shout ");

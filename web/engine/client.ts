@@ -121,10 +121,10 @@ export class Engine {
     send(worker, { type: "start", module });
     // Listening only begins with a request, so a spare that failed to load must not be handed out.
     return new Promise((resolve, reject) => {
-      worker.onerror = () => reject(crashed("worker.js did not load"));
+      worker.onerror = (event) => reject(crashed(event.message ?? "worker.js did not load"));
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+        if (data.type === "alive") return reportDeath(worker, data.lock);
         worker.onmessage = worker.onerror = null;
-        if (data.type === "ready") reportDeath(worker, data.lock);
         if (data.type !== "crash") return resolve(worker);
         worker.terminate();
         reject(crashed(data.reason));

@@ -15,7 +15,8 @@ export type ToWorker =
 
 export type FromWorker =
   /** The worker holds the Web Lock of that name for as long as it lives. */
-  | { type: "ready"; lock: string }
+  | { type: "alive"; lock: string }
+  | { type: "ready" }
   | { type: "frames"; frames: Frame[] }
   | { type: "question"; id: number; method: string; json: string }
   /** After Stop: whether the engine still waits for an answer, which it does only to finish a write. */

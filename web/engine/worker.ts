@@ -56,8 +56,8 @@ async function start(module: WebAssembly.Module): Promise<void> {
     stop = () => {};
     if (code !== 0) crash(`exit status ${code}`);
   };
-  const lock = await holdLock();
-  const ready = (): void => post({ type: "ready", lock });
+  post({ type: "alive", lock: await holdLock() });
+  const ready = (): void => post({ type: "ready" });
   await go.run(await WebAssembly.instantiate(module, { ...go.importObject, workers: { ready } }));
 }
 
