@@ -10,7 +10,7 @@ import { drawMarkdown } from "./editor";
 import { addAgentActions } from "./entry/agent";
 import { addCommands } from "./entry/commands";
 import { Launcher } from "./entry/launcher";
-import { addMenus, toolbarButton } from "./entry/menus";
+import { addMenus, addTopBarButton, toolbarButton } from "./entry/menus";
 import { TypedCommands } from "./entry/typed-command";
 import { kernelFiles } from "./files";
 import { startMirror } from "./mirror";
@@ -23,12 +23,18 @@ const SIYUAN_POPUPS = ".b3-dialog--open, #commonMenu:not(.fn__none), .protyle-hi
 // The base class asks for our toolbar button, and so for its wording, before any method of ours has run.
 setLanguage(window.siyuan.config?.lang ?? "en");
 
-/** The SiYuan shell. It does nothing until the layout is ready, so it adds nothing to SiYuan's start. */
+/** The SiYuan shell. Its work begins when the layout is ready, so it does not slow SiYuan's start. */
 export default class CopilotSkills extends Plugin {
   private launcher: Launcher | undefined;
   private monitor: Monitor | undefined;
   private readonly studio = new StudioTab(this);
   private readonly lifetime = new AbortController();
+
+  /** Each button makes SiYuan lay out its window, which is still empty now. */
+  override onload(): void {
+    addTopBarButton(this, () => this.launcher?.pick());
+    this.studio.addTopBarButton(() => this.launcher?.app.studio.open());
+  }
 
   override onLayoutReady(): void {
     const { signal } = this.lifetime;

@@ -12,12 +12,15 @@ function pickerLabel(): string {
   return t("Run a skill...", "运行技能...");
 }
 
-/** The slash menu, the block menu and the top bar. On a phone these are the keyboard's panel and the main menu. */
-export function addMenus(plugin: Plugin, launcher: Launcher): void {
+/** On a phone it is a row of the main menu. */
+export function addTopBarButton(plugin: Plugin, callback: () => void): void {
   const stroke = 'fill="none" stroke="currentColor" stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"';
   plugin.addIcons(`<symbol id="${ICON}" viewBox="2 2 20 20"><path ${stroke} d="${ICON_PATHS.skill}"/></symbol>`);
-  plugin.addTopBar({ icon: ICON, title: `Copilot: ${pickerLabel()}`, callback: () => launcher.pick() });
+  plugin.addTopBar({ icon: ICON, title: `Copilot: ${pickerLabel()}`, callback });
+}
 
+/** The slash menu, which on a phone is the keyboard's panel, and the block menu. */
+export function addMenus(plugin: Plugin, launcher: Launcher): void {
   const { library, settings } = launcher.app;
   library.subscribe(() => {
     plugin.protyleSlash = [

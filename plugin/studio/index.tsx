@@ -10,6 +10,8 @@ const TAB = "studio";
 const ICON = "iconCopilotStudio";
 const FLASK = "M9 3h6M10 3v6l-5.3 9.2A1.9 1.9 0 0 0 6.4 21h11.2a1.9 1.9 0 0 0 1.7-2.8L14 9V3M7.2 14.5h9.6";
 
+const studioTitle = (): string => t("Skill Studio", "技能工作室");
+
 /** The Studio as a tab, or as a dialog on a phone, which has no tabs. */
 export class StudioTab {
   private view: (() => VNode) | undefined;
@@ -29,15 +31,18 @@ export class StudioTab {
     });
   }
 
+  addTopBarButton(callback: () => void): void {
+    this.plugin.addTopBar({ icon: ICON, title: `Copilot: ${studioTitle()}`, callback });
+  }
+
   start(app: App, monitor: Monitor, signal: AbortSignal): void {
     const { plugin } = this;
-    const title = t("Skill Studio", "技能工作室");
+    const title = studioTitle();
     const view = (): VNode => (
       <Lazy<StudioProps> base={app.host.engine.base} name="studio" props={{ app, monitor, relay }} />
     );
     this.view = view;
     const callback = (): void => app.studio.open();
-    plugin.addTopBar({ icon: ICON, title: `Copilot: ${title}`, callback });
     plugin.addCommand({
       langKey: "openStudio",
       langText: t(title, "Skill Studio（技能工作室）"),

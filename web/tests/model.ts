@@ -112,11 +112,14 @@ async function answer(response: ServerResponse, reply: Reply, streaming: boolean
   };
   if (streaming) response.writeHead(200, { "Content-Type": "text/event-stream" });
   if (reply.reasoning) send({ reasoning_content: reply.reasoning });
+  let due = now();
   for (const content of pieces) {
     if (response.destroyed) return;
     send({ content });
     await reply.hold;
-    if (reply.delayMs) await sleep(reply.delayMs);
+    // Timers run late, so a steady pace has to catch up.
+    due = Math.max(due, now() - 50) + (reply.delayMs ?? 0);
+    if (due > now()) await sleep(due - now());
   }
   if (!streaming) {
     const message = { role: "assistant", content: pieces.join(""), tool_calls };

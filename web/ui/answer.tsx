@@ -12,10 +12,11 @@ export function Answer({ markdown, streaming, host }: { markdown: string; stream
   const [count, setCount] = useState(WINDOW);
   const all = useMemo(() => pieces(markdown), [markdown]);
   const first = streaming ? Math.max(0, all.length - WINDOW) : 0;
+  const inView = streaming ? all.length - 1 : 0;
   return (
     <div class="copilot-answer">
       {all.slice(first, first + count).map((piece: string, index: number) => (
-        <Piece key={first + index} markdown={piece} host={host} />
+        <Piece key={first + index} markdown={piece} host={host} urgent={first + index === inView} />
       ))}
       {first + count < all.length && (
         <Button onClick={() => setCount(count + WINDOW)}>{t("Show more", "显示更多")}</Button>
@@ -24,8 +25,14 @@ export function Answer({ markdown, streaming, host }: { markdown: string; stream
   );
 }
 
-function Piece({ markdown, host }: { markdown: string; host: Host }): VNode {
+/** Each piece that is not urgent is drawn in a task of its own, so that none holds up typing. */
+function Piece({ markdown, host, urgent }: { markdown: string; host: Host; urgent: boolean }): VNode {
   const element = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => element.current?.replaceChildren(host.draw(markdown)), [markdown, host]);
+  useLayoutEffect(() => {
+    const draw = (): void => element.current?.replaceChildren(host.draw(markdown));
+    if (urgent) return draw();
+    const timer = setTimeout(draw);
+    return () => clearTimeout(timer);
+  }, [markdown, host]);
   return <div ref={element} class="b3-typography" />;
 }

@@ -47,6 +47,6 @@ export function noteKeys() {
 }
 
 /** Lets what the last step set off come to an end: saving, indexing, the next spare worker. */
-export const settle = (page: Page) => page.waitForTimeout(1500);
+export const settle = (page: Page) => page.waitForTimeout(1000);
 
 export const EDITOR = ".layout__center .protyle:not(.fn__none) .protyle-wysiwyg";

@@ -1,11 +1,11 @@
 // The todo job, done by us and by SiYuan's own editor action and agent, in one window and on one scripted model.
 import { getEncoding } from "js-tiktoken";
 import { skillFile, uiOf } from "../../../web/tests/ui";
-import { expect, type SiYuan, test } from "../harness";
+import { expect, type Note, type SiYuan, test } from "../harness";
 import { agentOf, calling, fromAgent, toolResults } from "../harness/agent";
 import { EDITOR, median, noteKeys, report, settle, timeKey } from "./measure";
 
-const ROUNDS = 15;
+const ROUNDS = 11;
 const WARM_UPS = 3;
 const NOTES = "张三下周五前提交预算。\n李四明天更新接口文档。\n王五负责联系供应商。";
 const TODOS = [
@@ -23,23 +23,31 @@ async function prepare(siyuan: SiYuan) {
   });
 }
 
-/** Each opens its menu over the selected notes, and leaves it one Enter away from the run. */
-const menus = {
-  async "editor action"({ page }: SiYuan) {
+/** Each leaves the run one Enter away. */
+const gestures = {
+  async "editor action"({ page }: SiYuan, note: Note) {
+    await note.selectBlocks("张三");
     await page.keyboard.press("Alt+Shift+J");
     await expect(page.locator("#commonMenu .b3-menu__filter input")).toBeFocused();
   },
-  async "Copilot Skills"({ page }: SiYuan, skill: string) {
+  async picker({ page }: SiYuan, note: Note, skill: string) {
+    await note.selectBlocks("张三");
     await page.keyboard.press("Control+Shift+P");
     await uiOf(page).search.fill(skill);
     await expect(uiOf(page).rows.first()).toHaveAttribute("data-skill", skill);
   },
+  async "typed command"({ page }: SiYuan, note: Note, skill: string) {
+    await note.newLineAfter("供应商。");
+    await page.keyboard.insertText(`/${skill} `);
+    await expect(page.locator(".copilot-hint")).toBeVisible();
+  },
 };
 
-async function timeRun(siyuan: SiYuan, who: keyof typeof menus, skill: string, selector: string, text: string) {
+const noSamples = () => Object.fromEntries(Object.keys(gestures).map((who) => [who, []]));
+
+async function timeRun(siyuan: SiYuan, who: string, skill: string, selector: string, text: string) {
   const note = await siyuan.openNote(NOTES);
-  await note.selectBlocks("张三");
-  await menus[who](siyuan, skill);
+  await gestures[who](siyuan, note, skill);
   await settle(siyuan.page);
   const times = await timeKey(siyuan.page, "Enter", selector, text);
   await expect(note.editor).toContainText(text);
@@ -52,19 +60,18 @@ async function timeRun(siyuan: SiYuan, who: keyof typeof menus, skill: string, s
 test("overhead of a run", async ({ launch, model }) => {
   const siyuan = await launch();
   await prepare(siyuan);
-  const replies = { "editor action": AS_MARKDOWN, "Copilot Skills": JSON.stringify({ todos: TODOS }) };
-  const samples = { "editor action": [], "Copilot Skills": [] };
+  const samples = noSamples();
   for (let round = -WARM_UPS; round < ROUNDS; round++) {
-    for (const who of Object.keys(menus)) {
-      model.reply(replies[who]);
+    for (const who of Object.keys(gestures)) {
+      model.reply(who === "editor action" ? AS_MARKDOWN : JSON.stringify({ todos: TODOS }));
       const { pressed, shown } = await timeRun(siyuan, who, "todo-extractor", `${EDITOR} .list`, "联系供应商");
       expect(model.requests).toHaveLength(1);
       const [{ askedAt, endedAt }] = model.requests;
       if (round >= 0) samples[who].push([askedAt - pressed, shown - endedAt]);
     }
   }
-  const [theirs, ours] = Object.entries(samples).map(([who, pairs]) => {
-    const totals = pairs.map(([before, after]) => before + after);
+  const totalsOf = (who: string) => samples[who].map(([before, after]) => before + after);
+  for (const [who, pairs] of Object.entries(samples)) {
     report(
       `${who}: gesture to request`,
       pairs.map(([before]) => before),
@@ -75,26 +82,27 @@ test("overhead of a run", async ({ launch, model }) => {
       pairs.map(([, after]) => after),
       "ms",
     );
-    report(`${who}: both`, totals, "ms");
-    return median(totals);
-  });
-  report("overhead, ours over the editor action's", ours / theirs, "x");
+    report(`${who}: both`, totalsOf(who), "ms");
+    report(`${who}: both, over the editor action's`, median(totalsOf(who)) / median(totalsOf("editor action")), "x");
+  }
 });
 
 test("first visible text of 100 tokens at 30 a second", async ({ launch, model }) => {
   const siyuan = await launch();
   siyuan.writeSkill("prose.md", skillFile("insert: cursor"));
   await prepare(siyuan);
-  const samples = { "editor action": [], "Copilot Skills": [] };
-  for (let round = -1; round < 7; round++) {
-    for (const who of Object.keys(menus)) {
+  const samples = noSamples();
+  for (let round = -1; round < 5; round++) {
+    for (const who of Object.keys(gestures)) {
       model.reply({ text: ["Opening", ...Array(99).fill(" word")], delayMs: 1000 / 30 });
       const { pressed, shown } = await timeRun(siyuan, who, "prose", `${EDITOR}, .copilot-answer`, "Opening");
       if (round >= 0) samples[who].push(shown - pressed);
     }
   }
-  for (const [who, times] of Object.entries(samples)) report(`${who}: gesture to first text`, times, "ms");
-  report("first text, sooner by", median(samples["editor action"]) / median(samples["Copilot Skills"]), "x");
+  for (const [who, times] of Object.entries(samples)) {
+    report(`${who}: gesture to first text`, times, "ms");
+    report(`${who}: sooner than the editor action by`, median(samples["editor action"]) / median(times), "x");
+  }
 });
 
 test("prompt tokens of todos with related notes", async ({ launch, model }) => {
@@ -106,6 +114,8 @@ test("prompt tokens of todos with related notes", async ({ launch, model }) => {
   siyuan.writeSkill("related.md", skillFile("tools: [searchNotes]", `${task}\n\n{{ selection }}`));
   const asAgentSkill = `---\nname: related\ndescription: Todos with related notes\n---\n\n${task}\n`;
   siyuan.kernel.writeFile("data/storage/ai/agent/skills/related/SKILL.md", asAgentSkill);
+  // The agent takes a snapshot before it writes.
+  await siyuan.call("repo/initRepoKeyFromPassphrase", { pass: "benchmark" });
   // The agent lists its skills as the kernel starts.
   await siyuan.reload(() => siyuan.kernel.restart());
   await siyuan.call("sqlite/flushTransaction");
@@ -155,7 +165,7 @@ test("three independent steps of one second", async ({ launch, model }) => {
   model.reply({ text: "slow", delayMs: 1000 });
   const samples = [];
   for (let round = 0; round < 5; round++) {
-    const { pressed, shown } = await timeRun(siyuan, "Copilot Skills", "three", EDITOR, "slow slow slow");
+    const { pressed, shown } = await timeRun(siyuan, "picker", "three", EDITOR, "slow slow slow");
     samples.push(shown - pressed);
   }
   report("workflow: gesture to block on screen", samples, "ms");

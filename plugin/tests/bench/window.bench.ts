@@ -5,7 +5,7 @@ import { skillFile, uiOf } from "../../../web/tests/ui";
 import { expect, type SiYuan, test } from "../harness";
 import { noteKeys, report, settle, timeKey } from "./measure";
 
-/** Times the calls through which SiYuan starts a plugin: its script, its constructor and onLayoutReady. */
+/** Times the calls through which SiYuan starts a plugin: its script, its constructor, onload and onLayoutReady. */
 function timeStart() {
   const spent = { script: 0, layoutReady: 0, readyAt: 0 };
   Object.assign(window, { spent });
@@ -21,6 +21,7 @@ function timeStart() {
     new Proxy(Plugin, {
       construct(_, args) {
         const plugin = timed("script", () => new Plugin(...args));
+        plugin.onload = () => timed("script", () => Plugin.prototype.onload.call(plugin));
         plugin.onLayoutReady = () => {
           spent.readyAt = performance.now();
           timed("layoutReady", () => Plugin.prototype.onLayoutReady.call(plugin));
@@ -57,7 +58,7 @@ test("plugin load", async ({ launch }) => {
     );
   }
   report(
-    "load: script and constructor",
+    "load: script, constructor and onload",
     samples.map(({ script }) => script),
     "ms",
   );
