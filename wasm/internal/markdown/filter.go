@@ -17,12 +17,13 @@ type filter struct {
 	collecting bool            // this filter reads the input, to fill held
 	usedIDs    map[string]bool
 
-	lines       []string
-	path        []*container
-	afterBlank  bool
-	needsBlank  bool
-	superBlocks bool
-	closesAngle bool // the block has a ">"
+	lines        []string
+	path         []*container
+	afterBlank   bool
+	needsBlank   bool
+	superBlocks  bool
+	closesAngle  bool    // the block has a ">"
+	closersBelow closers // in the lines of the block that are still to come
 }
 
 // holds reports whether the input has the same thing, live: not in code, and not escaped.
@@ -89,6 +90,8 @@ func (f *filter) block(b *block) {
 			f.standalone(`\` + first)
 		}
 	case paragraph:
+		f.closersBelow = closers{}
+		f.closersBelow.add(strings.Join(b.lines, " "), 1)
 		f.paragraph(append([]string{margin + first}, b.lines[1:]...))
 	}
 }

@@ -1,9 +1,6 @@
 package markdown
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 type place int
 
@@ -23,13 +20,16 @@ type scanner struct {
 	brackets []int // where in out each open [ ends
 	spans    codeSpans
 	ahead    map[string]int
+	// For each of pairedMarks: where its open pair ends, and the next place where one could.
+	pairEnds, nextCloser [len(pairedMarks)]int
 }
 
 func (f *filter) inline(line string, where place) string {
-	const marks = "\\`$<![]({&~@"
+	const marks = "\\`$<![]({&@:" + pairedMarks
 	if !strings.ContainsAny(line, marks) {
 		return line
 	}
+	f.closersBelow.add(line, -1)
 	s := scanner{filter: f, line: line, place: where, out: make([]byte, 0, len(line)), ahead: map[string]int{}}
 	for {
 		plain := strings.IndexAny(s.rest(), marks)
@@ -100,16 +100,11 @@ func (s *scanner) mark() {
 		s.escapeIf(end < s.next(" ", s.at) && !isNameThen(strings.TrimPrefix(rest[1:], "#"), ';'))
 	case '@':
 		s.escapeIf(endsMailAddress(rest))
-	case '~':
-		s.escapeIf(s.isRange())
+	case ':':
+		s.colon()
+	default:
+		s.pairedMark()
 	}
-}
-
-// isRange tells 3~5 天 and 6~8 天 from the subscript in H~2~O.
-func (s *scanner) isRange() bool {
-	previous, _ := utf8.DecodeLastRuneInString(s.line[:s.at])
-	return startsWithAny(s.rest()[1:], digits) && (previous >= '0' && previous <= '9' || previous >= utf8.RuneSelf && s.at > 0 || previous == '%') &&
-		s.next("~", s.at+1) < len(s.line) && !strings.HasPrefix(strings.TrimLeft(s.rest()[1:], digits), "~")
 }
 
 func (s *scanner) backslash() {

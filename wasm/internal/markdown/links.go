@@ -112,13 +112,13 @@ func (s *scanner) image() {
 		s.escapeIf(strings.HasPrefix(s.rest(), "!!["))
 		return
 	}
-	end := s.next("]", s.at)
-	if end == len(s.line) || s.next("[", s.at+2) < end || s.line[end-1] == '\\' {
+	end := s.next("](", s.at)
+	if end == len(s.line) || s.next("![", s.at+2) < end || s.line[end-1] == '\\' || len(unpairedBrackets(s.line[s.at+2:end])) > 0 {
 		s.escape(1)
 		return
 	}
 	t, ok := readTarget(s.line[end+1:])
-	switch alt := s.line[s.at+2 : end]; {
+	switch alt := strings.ReplaceAll(strings.ReplaceAll(s.line[s.at+2:end], `\[`, "["), `\]`, "]"); {
 	case !ok:
 		s.escape(1)
 	case isAsset(t.address) || s.holds("!"+t.address):

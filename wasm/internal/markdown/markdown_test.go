@@ -69,6 +69,8 @@ func TestClean(t *testing.T) {
 		{`$5 or \(x\)`, `\$5 or $x$`, ""},
 		{"$$ never closed\n\ntext", "\\$\\$ never closed\n\ntext", ""},
 		{"3~5天，6~8天", `3\~5天，6~8天`, ""},
+		{"![a [1]](assets/a.png) ![b\\[2\\]](assets/b.png)", "![a ［1］](assets/a.png) ![b［2］](assets/b.png)", ""},
+		{"![a [1]](http://e.test) ![b] [c](assets/c.png)", `[a [1]](http://e.test) \![b] [c](assets/c.png)`, "image"},
 		{"$a<b$", "$a< b$", ""},
 		{"$$\n\\includegraphics{//e.test}\n$$", "´´´latex\n\\includegraphics{//e.test}\n´´´", "formula"},
 		{"$x&#92;url y$", codeElement + "x&amp;#92;url y</span>", "formula"},
