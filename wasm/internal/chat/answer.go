@@ -21,6 +21,7 @@ type answer struct {
 	on      func(Delta)
 
 	content  *thinkSplitter
+	halves   halves
 	calls    callAssembler
 	declined strings.Builder
 	// The censors stand between the server and everything that is shown or kept.
@@ -124,7 +125,7 @@ func (a *answer) takeChoice(choice gjson.Result, bare bool) {
 }
 
 func (a *answer) takeContent(content gjson.Result) {
-	text := content.Str
+	text := a.halves.text(content)
 	if content.IsArray() {
 		var parts strings.Builder
 		for _, part := range content.Array() {

@@ -35,6 +35,7 @@ func TestEachRefusalNamesItsCause(t *testing.T) {
 		"OpenAI: no credit":      {status(429, `{"error":{"message":"You exceeded your quota","code":"insufficient_quota"}}`), "chat.no-credit", "exceeded", 1},
 		"Ollama: no tools":       {refuse(400, "registry.ollama.ai/library/gemma does not support tools"), "chat.no-tools", "qwen2.5", 1},
 		"a gateway's page":       {status(502, "<html><title>Bad Gateway</title><script>x</script></html>"), "chat.server-failed", "(HTTP 502: Bad Gateway (HTML))", 3},
+		"a page with no title":   {status(400, "<style>p{}</style><h1>Blocked</h1>by policy"), "chat.refused", "(HTTP 400: Blocked by policy (HTML))", 1},
 		"OpenRouter: under 200":  {chattest.Events(`{"error":{"code":429,"message":"Provider error","metadata":{"raw":"busy"}}}`), "chat.rate-limit", "Provider error: busy", 3},
 		"Ollama: runner crashed": {refuse(500, "llama runner process has terminated"), "chat.server-failed", "runner", 3},
 	} {

@@ -43,13 +43,27 @@ func newRefusal(e Endpoint, status int, body string) *refusal {
 			r.meant = code
 		}
 	} else if strings.HasPrefix(strings.TrimSpace(body), "<") {
-		_, title, _ := strings.Cut(body, "<title>")
-		title, _, _ = strings.Cut(title, "<")
-		message = title + " (HTML)"
+		message = pageText(body) + " (HTML)"
 	}
 	r.clues = strings.ToLower(message + " " + r.detail.Get("[type,code,param]").Raw)
 	r.message = excerpt(e.redact(message))
 	return r
+}
+
+// pageText is an error page's title, or else its words.
+func pageText(page string) string {
+	_, title, _ := strings.Cut(page, "<title>")
+	if title, _, _ = strings.Cut(title, "<"); strings.TrimSpace(title) != "" {
+		return title
+	}
+	var words []string
+	for piece := range strings.SplitSeq(page, "<") {
+		tag, text, _ := strings.Cut(piece, ">")
+		if tag = strings.ToLower(tag); !strings.HasPrefix(tag, "script") && !strings.HasPrefix(tag, "style") {
+			words = append(words, text)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func firstOf(value gjson.Result, paths ...string) gjson.Result {

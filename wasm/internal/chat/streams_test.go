@@ -48,6 +48,9 @@ func stopping(text string) string {
 
 func TestFraming(t *testing.T) {
 	replay(t, []streamCase{
+		{"an emoji cut between its escapes", sse(delta(`{"content":"你好 \ud83c"}`), content(""), delta(`{"content":"\uDF0D"}`), stop, done), saysHello},
+		{"an emoji cut inside a call", sse(calls(`{"id":"a","function":{"name":"f","arguments":"{\"q\":\"\ud83c"}}`), calls(`{"function":{"arguments":"\udf0d\"}"}}`), stop, done), reading{calls: `a f {"q":"🌍"}`}},
+		{"text that only looks like half an emoji", sse(content(`\ud83c`), stop, done), reading{text: `\ud83c`}},
 		{"the usual", hello, saysHello},
 		{"DeepSeek and OpenRouter: comments", ": keep-alive\n\n" + strings.ReplaceAll(hello, "\n\n", "\n\n: OPENROUTER PROCESSING\n\n"), saysHello},
 		{"DeepSeek: blank lines before plain JSON", "\n\n\n" + plain, saysHello},

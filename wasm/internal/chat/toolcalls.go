@@ -21,6 +21,7 @@ type callAssembler struct {
 type openCall struct {
 	ToolCall
 	arguments strings.Builder
+	halves    halves
 }
 
 // take returns the bytes that the fragments add. In a whole message each one is a call of its own.
@@ -35,6 +36,9 @@ func (c *callAssembler) take(fragments gjson.Result, whole bool) (size int) {
 			size += len(id) + len(name) + 1
 		}
 		call.ID, call.Name = cmp.Or(call.ID, id), cmp.Or(call.Name, name)
+		if field := fragment.Get("function.arguments"); field.Type == gjson.String {
+			arguments = call.halves.text(field)
+		}
 		call.arguments.WriteString(arguments)
 		if extra := fragment.Get("extra_content"); extra.IsObject() {
 			call.extraContent = extra.Raw
