@@ -1,9 +1,11 @@
 package skill
 
 import (
+	"errors"
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,11 +22,15 @@ var (
 			WithFix("Give it once, with quotes around a value that has spaces.", "请只写一次；含空格的值请加引号。")
 	emptyValue = diag.Define(diag.Error, "skill.empty-value", "--{name} is `{template}`, which comes to nothing", "--{name} 的值 `{template}` 结果为空").
 			WithFix("Type the value itself. A remembered name has no value until a run in this note stores it.", "请直接填写值。remember 的名字要在本笔记中成功运行一次后才有值。")
+	vanishingText = diag.Define(diag.Error, "skill.vanishing-text", "`{template}` in the arguments comes to nothing", "参数中的 `{template}` 结果为空").
+			WithFix("Check the name. If it is meant as plain text, put it between {% raw %} and {% endraw %}.", "请检查名字。如果只是普通文字，请把它放在 {% raw %} 和 {% endraw %} 之间。")
 	openQuote = diag.Define(diag.Error, "skill.unclosed-quote", "the quote in the value of --{name} is never closed", "--{name} 的值缺少结尾的引号")
 )
 
 // flagWord captures a flag's dashes, name, equals sign and value.
 var flagWord = pattern(`(?s)^(--?|[-—–－]*[—–－]-?)([\pL_][\pL\pN_-]*)([=＝:：]?)(.*)$`)
+
+var expression = pattern(`(?s)\{\{.*?\}\}`)
 
 // Arguments is what a user or a calling skill gave.
 type Arguments struct {
@@ -77,7 +83,10 @@ func (s *Skill) Bind(args Arguments, render func(template string) (string, error
 		bound.Words = b.free[0].text
 	}
 	if !s.verbatim {
-		bound.Words, _ = b.expand(bound.Words)
+		typed, ok := bound.Words, false
+		if bound.Words, ok = b.expand(typed); ok {
+			b.refuseVanishing(typed)
+		}
 	}
 	values := b.resolveNames(args.Values)
 	for _, param := range s.Params {
@@ -108,8 +117,22 @@ func (b *binder) typedOrDefault(param Param) (text string, given bool) {
 	text, ok := b.expand(typed)
 	if ok && hasTemplate(typed) && strings.TrimSpace(text) == "" {
 		b.problems = append(b.problems, emptyValue.New(param.Name, typed))
+	} else if ok {
+		b.refuseVanishing(typed)
 	}
 	return text, true
+}
+
+// refuseVanishing keeps the {{ name }} in "explain {{ name }} in Vue" from being dropped without a word.
+func (b *binder) refuseVanishing(typed string) {
+	if b.render == nil || strings.Contains(typed, "{%") {
+		return // Beside a statement, an expression has no meaning by itself.
+	}
+	for _, template := range expression().FindAllString(typed, maxDiagnostics) {
+		if text, err := b.render(template); err == nil && text == "" {
+			b.problems = append(b.problems, vanishingText.New(template))
+		}
+	}
 }
 
 func (b *binder) resolveNames(values map[string]string) map[string]string {
@@ -285,6 +308,11 @@ func (p Param) parse(text string, now time.Time) (any, *diag.Diagnostic) {
 		return p.Options[option], nil
 	case p.Type == TypeNumber:
 		const exactIntegers = 1 << 53
+		if whole, err := strconv.ParseInt(narrow(trimmed), 10, 64); err == nil {
+			return whole, nil
+		} else if errors.Is(err, strconv.ErrRange) {
+			return nil, badArgument.New(p.Name, text, diag.Text{En: "a number of at most 18 digits", Zh: "不超过 18 位的数字"})
+		}
 		if n, ok := parseNumber(trimmed); ok && n == math.Trunc(n) && math.Abs(n) < exactIntegers {
 			return int64(n), nil
 		} else if ok {

@@ -86,6 +86,12 @@ func TestTypedArguments(t *testing.T) {
 		`--assignee {{ title }} on {{ today }}`:                    `assignee="{{ 1 + 1 }} --tasks" | on 2024-06-10`,
 		`--due-date {{ lastReview | date_add(days=1) }}`:           "--due-date is `{{ lastReview | date_add(days=1) }}`, which comes to nothing",
 
+		`explain {{ name }} in Vue`:       "`{{ name }}` in the arguments comes to nothing",
+		`--assignee "Dr {{ name }}"`:      "`{{ name }}` in the arguments comes to nothing",
+		`{% raw %}{{ name }}{% endraw %}`: `| {{ name }}`,
+		`--limit 9007199254740993`:        `limit=9007199254740993`,
+		`--limit 12345678901234567890`:    "--limit is `12345678901234567890`, but must be a number of at most 18 digits",
+
 		`--asignee 张三`:           "todos has no parameter --asignee; " + choices,
 		`--priority urgent`:      "--priority is `urgent`, but must be one of low, high",
 		`--due-date 2024-02-30`:  "--due-date is `2024-02-30`, but must be a date, such as 2024-06-15, tomorrow or next Friday",
@@ -104,6 +110,21 @@ func TestArgumentsFromAShell(t *testing.T) {
 	got := outcome(bind(t, loadText("todos.md", withParams), Arguments{Argv: argv}))
 	if want := `assignee="Sam \"the\" Lee" due-date="2024-12-31" 负责人="张 三" | two words`; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAWholeLineInOneShellArgument(t *testing.T) {
+	got := outcome(bind(t, loadText("todos.md", withParams), Arguments{Argv: []string{"--assignee 张三 --priority high"}}))
+	if want := `assignee="张三" priority="high"`; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestADefaultWithNoTypeIsKeptAsWritten(t *testing.T) {
+	s := loadText("a.md", "---\nname: a\nparams: {a: {default: 1.10}, b: {default: 007}, c: {default: 1.5}, d: {default: 3}}\n---\nHi")
+	bound, err := bind(t, s, Arguments{})
+	if got := fmt.Sprintf("%#v %#v %#v %#v", bound.Values["a"], bound.Values["b"], bound.Values["c"], bound.Values["d"]); err != nil || got != `"1.10" "007" 1.5 3` {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
 

@@ -3,6 +3,7 @@ package skill
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -122,6 +123,10 @@ func (l *loader) paramType(fields map[string]entry) ParamType {
 		}
 	} else if e, ok := fields["default"]; ok {
 		paramType = cmp.Or(typeNamed(strings.TrimPrefix(e.Tag, "!!")), TypeString)
+		// A version such as 1.10, or a code such as 007, would change as a number.
+		if n, _ := parseNumber(e.Value); paramType == TypeNumber && strconv.FormatFloat(n, 'f', -1, 64) != strings.TrimSuffix(e.Value, ".0") {
+			paramType = TypeString
+		}
 	}
 	if _, ok := fields["options"]; ok && paramType == TypeString {
 		return TypeEnum

@@ -21,6 +21,9 @@ var closingQuotes = map[rune]string{'"': `"”`, '“': `”“"`, '”': `”�
 // flagHead matches the start of --name=value.
 var flagHead = pattern(`^[-—–－]+[\pL\pN_-]+[=＝:：]`)
 
+// wholeLine matches "--owner Sam --brief", all in one pair of the shell's quotes.
+var wholeLine = pattern(`^(?:--|——)[\pL\pN_-]+[\s\p{Zs}]`)
+
 // wordScanner cuts a typed line into words.
 type wordScanner struct {
 	line string
@@ -97,6 +100,9 @@ func (s wordScanner) step(at int) int {
 
 // argvWords takes words that a shell has split, and rejoins a template that it cut at its spaces.
 func argvWords(argv []string) []word {
+	if len(argv) == 1 && wholeLine().MatchString(argv[0]) {
+		return splitWords(argv[0])
+	}
 	var words []word
 	for start, end := 0, 0; start < len(argv); start = end {
 		end = start + 1
