@@ -9,7 +9,7 @@ linters:
       # These hand back a diagnostic that is already reported, so that a caller can add to it.
       exclude-functions:
         - (*siyuan-copilot/wasm/internal/diag.Diagnostic).At
-        - (*siyuan-copilot/wasm/internal/diag.Diagnostic).As
+        - (*siyuan-copilot/wasm/internal/diag.Diagnostic).WithSeverity
         - (*siyuan-copilot/wasm/internal/skill.Summary).addAt
         - (*siyuan-copilot/wasm/internal/skill.loader).refuse
         - (*siyuan-copilot/wasm/internal/skill.loader).report

@@ -13,6 +13,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -167,11 +168,11 @@ func failureEnvelope(action string, err error) siyuan.Envelope {
 }
 
 func withoutToken(envelope siyuan.Envelope, token string) string {
-	encoded := siyuan.JSON(token)
+	encoded := textutil.JSON(token)
 	encoded = encoded[1 : len(encoded)-1]
-	if len(token) < shortestHiddenToken || !strings.Contains(siyuan.JSON(envelope), encoded) {
-		return siyuan.JSON(envelope)
+	if len(token) < shortestHiddenToken || !strings.Contains(textutil.JSON(envelope), encoded) {
+		return textutil.JSON(envelope)
 	}
 	envelope.Warnings = append(envelope.Warnings, warnTokenHidden.New().Message)
-	return strings.ReplaceAll(siyuan.JSON(envelope), encoded, "[token]")
+	return strings.ReplaceAll(textutil.JSON(envelope), encoded, "[token]")
 }

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -35,14 +37,12 @@ func (e Endpoint) base() (*url.URL, error) {
 // narrow undoes what a Chinese input method and a copy from a web page do to an address.
 func narrow(r rune) rune {
 	switch {
-	case r >= '！' && r <= '～':
-		return r - '！' + '!'
 	case r == '。':
 		return '.'
 	case unicode.Is(unicode.Cf, r):
 		return -1
 	}
-	return r
+	return textutil.Narrow(r)
 }
 
 func expectsTLS(u *url.URL) bool {

@@ -33,7 +33,7 @@ func TestEachRefusalNamesItsCause(t *testing.T) {
 		"a long Retry-After":     {refuse(429, "Slow down", "Retry-After", "3600"), "chat.rate-limit", "a wait of 3600 s", 1},
 		"Retry-After as a date":  {refuse(429, "Slow down", "Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT"), "chat.rate-limit", "a wait of 31536000 s", 1},
 		"OpenAI: no credit":      {status(429, `{"error":{"message":"You exceeded your quota","code":"insufficient_quota"}}`), "chat.no-credit", "exceeded", 1},
-		"Ollama: no tools":       {refuse(400, "registry.ollama.ai/library/gemma does not support tools"), "chat.no-tools", "qwen2.5", 1},
+		"Ollama: no tools":       {refuse(400, "library/gemma does not support tools"), "chat.no-tools", "qwen2.5", 1},
 		"a gateway's page":       {status(502, "<html><title>Bad Gateway</title><script>x</script></html>"), "chat.server-failed", "(HTTP 502: Bad Gateway (HTML))", 3},
 		"a page with no title":   {status(400, "<style>p{}</style><h1>Blocked</h1>by policy"), "chat.refused", "(HTTP 400: Blocked by policy (HTML))", 1},
 		"OpenRouter: under 200":  {chattest.Events(`{"error":{"code":429,"message":"Provider error","metadata":{"raw":"busy"}}}`), "chat.rate-limit", "Provider error: busy", 3},

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // Weekdays become ①-⑦ before numerals are read, so that 周五三点 is not 周53点.
@@ -35,10 +37,7 @@ func normalize(phrase string) string {
 }
 
 func plainRune(r rune) rune {
-	const fullWidthShift = '！' - '!'
-	if r >= '！' && r <= '～' {
-		r -= fullWidthShift
-	}
+	r = textutil.Narrow(r)
 	if strings.ContainsRune(",()[]【】。*", r) {
 		return ' '
 	}

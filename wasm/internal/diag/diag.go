@@ -102,8 +102,8 @@ func (d *Diagnostic) At(span Span, offset int) *Diagnostic {
 	return d
 }
 
-// As changes the severity, for a problem that matters more or less where it was met.
-func (d *Diagnostic) As(severity Severity) *Diagnostic {
+// WithSeverity changes the severity, for a problem that matters more or less where it was met.
+func (d *Diagnostic) WithSeverity(severity Severity) *Diagnostic {
 	d.Severity = severity
 	return d
 }

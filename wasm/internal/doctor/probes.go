@@ -103,7 +103,7 @@ func (p *patient) jsonMode(ctx context.Context) diag.List {
 func limitation(err error) diag.List {
 	findings := diag.From(err)
 	for _, finding := range findings {
-		finding.As(diag.Warning)
+		finding.WithSeverity(diag.Warning)
 	}
 	return findings
 }

@@ -2,9 +2,9 @@ package markdown
 
 import (
 	"slices"
-	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
@@ -36,13 +36,4 @@ func (f *filter) notice(kind *diag.Kind, example string) {
 	}
 }
 
-func excerpt(text string) string {
-	left := 60
-	for i := range text {
-		if left--; left < 0 {
-			text = text[:i] + "…"
-			break
-		}
-	}
-	return strings.Join(strings.Fields(text), " ")
-}
+func excerpt(text string) string { return textutil.OneLine(textutil.Cut(text, 60)) }

@@ -7,6 +7,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // The values of `grounded`, besides true, which tie a list's item to a sentence of the input.
@@ -118,7 +119,7 @@ func (a *anchorer) locate(item *node, s shape) (_ *anchored, keep bool) {
 	case item.isBlank():
 		return nil, false
 	case !keep || entry.claim.isBlank() || verbatim && entry.sentence < 0:
-		a.notices = append(a.notices, notInInput.New(excerpt(entry.claim.text, 60)))
+		a.notices = append(a.notices, notInInput.New(textutil.Cut(entry.claim.text, 60)))
 		return nil, false
 	case verbatim:
 		entry.claim.text = a.passage.sentences[entry.sentence]
@@ -138,7 +139,7 @@ func (a *anchorer) absorb(earlier []*anchored, entry *anchored, s shape) bool {
 		default:
 			continue
 		}
-		a.notices = append(a.notices, repeated.New(excerpt(entry.claim.text, 60)))
+		a.notices = append(a.notices, repeated.New(textutil.Cut(entry.claim.text, 60)))
 		return true
 	}
 	return false
@@ -166,7 +167,7 @@ func (a *anchorer) date(entry *anchored, deadline *node) {
 	case given != "" && strings.Contains(fold(sentence), given):
 		return
 	default:
-		a.notices = append(a.notices, redated.New(excerpt(entry.claim.text, 60), phrases[0]))
+		a.notices = append(a.notices, redated.New(textutil.Cut(entry.claim.text, 60), phrases[0]))
 	}
 	deadline.text = phrases[0]
 }

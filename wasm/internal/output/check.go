@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // check tidies a value and validates it. The validator has the last word, but it stops at one fault and
@@ -49,19 +50,19 @@ func shown(path string) string {
 	if path == "" {
 		return "JSON"
 	}
-	return excerpt(path, 80)
+	return textutil.Cut(path, 80)
 }
 
 func (c *checker) walk(value *node, s shape, path string) {
 	if types := s.keyword("type").texts(); !hasType(value, types) {
-		c.report(wrongType, path, strings.Join(types, " / "), excerpt(string(value.json()), 40))
+		c.report(wrongType, path, strings.Join(types, " / "), textutil.Cut(string(value.json()), 40))
 		return
 	}
 	if choices := s.keyword("enum"); choices != nil && value.is(kindString) {
 		if choice := spelling(value.text, choices.texts()); choice != "" {
 			value.text = choice
 		} else if !slices.Contains(choices.texts(), value.text) {
-			c.report(notAChoice, path, string(choices.json()), excerpt(string(value.json()), 40))
+			c.report(notAChoice, path, string(choices.json()), textutil.Cut(string(value.json()), 40))
 		}
 	}
 	if value.is(kindObject) {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // Ground empties each grounded string that none of the sources holds, and reports it. From a list of strings it is removed.
@@ -37,7 +38,7 @@ func (g *grounder) walk(value *node, s shape, path string, inherited bool) bool 
 	grounded := inherited || s.isGrounded()
 	if grounded && value.is(kindString) && !g.holds(fold(value.text)) {
 		if g.emptied++; g.emptied <= mostProblems {
-			g.problems = append(g.problems, ungrounded.New(excerpt(value.text, 60), shown(path)))
+			g.problems = append(g.problems, ungrounded.New(textutil.Cut(value.text, 60), shown(path)))
 		}
 		value.text = ""
 		return true
@@ -89,11 +90,11 @@ func (g *grounder) foldSources() {
 		previous := ' '
 		for _, r := range source {
 			if folded := foldRune(r); folded >= 0 {
-				g.midWord = append(g.midWord, sameWord(previous, narrow(r)))
+				g.midWord = append(g.midWord, sameWord(previous, textutil.Narrow(r)))
 				g.midWord = append(g.midWord, make([]bool, utf8.RuneLen(folded)-1)...)
 				g.folded = utf8.AppendRune(g.folded, folded)
 			}
-			previous = narrow(r)
+			previous = textutil.Narrow(r)
 		}
 		// No folded value has a space, so none can span two sources.
 		g.folded, g.midWord = append(g.folded, ' '), append(g.midWord, false)
@@ -108,7 +109,7 @@ func sameWord(a, b rune) bool {
 func fold(text string) string { return strings.Map(foldRune, text) }
 
 func foldRune(r rune) rune {
-	if r = narrow(r); unicode.IsSpace(r) || r >= '\u200b' && r <= '\u200d' || r == '\ufeff' || strings.ContainsRune("*_`\\", r) {
+	if r = textutil.Narrow(r); unicode.IsSpace(r) || r >= '\u200b' && r <= '\u200d' || r == '\ufeff' || strings.ContainsRune("*_`\\", r) {
 		return -1
 	}
 	return unicode.ToLower(r)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -44,7 +45,7 @@ func (s *Spec) lint(section diag.Span) (problems diag.List) {
 		switch budget := mostCombined; {
 		case schema.is(kindBoolean):
 		case !schema.is(kindObject):
-			report(notSchema.New(excerpt(string(schema.json()), 40)), schema)
+			report(notSchema.New(textutil.Cut(string(schema.json()), 40)), schema)
 		case !s.unfolds(schema, &budget):
 			report(tangled.New(mostCombined), schema)
 		default:

@@ -165,12 +165,3 @@ func decode(data json.RawMessage) *node {
 func memberPath(path, key string) string { return strings.TrimPrefix(path+"."+key, ".") }
 
 func itemPath(path string, index int) string { return path + "[" + strconv.Itoa(index) + "]" }
-
-func excerpt(text string, longest int) string {
-	for i := range text {
-		if longest--; longest < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}

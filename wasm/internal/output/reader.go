@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const deepestValue = 64
@@ -34,7 +35,7 @@ func (r *reader) expected(what string) {
 		r.fail(cutOff.New())
 		return
 	}
-	found, _, _ := strings.Cut(excerpt(r.rest(), 20), "\n")
+	found, _, _ := strings.Cut(textutil.Cut(r.rest(), 20), "\n")
 	r.fail(badSyntax.New(what, found))
 }
 
@@ -63,7 +64,7 @@ func (r *reader) skipSpace() {
 func (r *reader) take(mark rune) bool {
 	r.skipSpace()
 	next, size := utf8.DecodeRuneInString(r.rest())
-	if narrow(next) != mark {
+	if textutil.Narrow(next) != mark {
 		return false
 	}
 	if next != mark {
@@ -71,13 +72,6 @@ func (r *reader) take(mark rune) bool {
 	}
 	r.at += size
 	return true
-}
-
-func narrow(r rune) rune {
-	if r >= '！' && r <= '～' {
-		return r - ('！' - '!')
-	}
-	return r
 }
 
 func (r *reader) value(depth int) *node {
@@ -125,7 +119,7 @@ func (r *reader) members(object *node, depth int) {
 		}
 		if r.sawKey = true; seen[key] {
 			r.at = start
-			r.fail(repeatedKey.New(excerpt(key, 40)))
+			r.fail(repeatedKey.New(textutil.Cut(key, 40)))
 			return
 		}
 		member := r.value(depth + 1)

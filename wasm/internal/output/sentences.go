@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // passage is a text cut into sentences, for finding the one that a model restated.
@@ -65,7 +67,7 @@ func terms(text string) (found []string) {
 	var word []rune
 	var previous rune
 	for _, r := range text + " " {
-		r = unicode.ToLower(narrow(r))
+		r = unicode.ToLower(textutil.Narrow(r))
 		unspaced := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 		if !unspaced && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
 			word, previous = append(word, r), 0

@@ -11,6 +11,7 @@ import (
 	"github.com/mitsuhiko/minijinja/minijinja-go/v2"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // mostProblems keeps a file of nothing but mistakes from taking quadratic time to report.
@@ -139,19 +140,17 @@ func (s *source) explain(t tag, err error) *diag.Diagnostic {
 }
 
 func narrow(r rune) rune {
-	switch {
-	case r >= '！' && r <= '～':
-		return r - ('！' - '!')
-	case r == '“' || r == '”':
+	switch r {
+	case '“', '”':
 		return '"'
-	case r == '‘' || r == '’':
+	case '‘', '’':
 		return '\''
-	case r == '\u3000' || r == '\u00a0':
+	case '\u3000', '\u00a0':
 		return ' '
-	case r == '。':
+	case '。':
 		return '.'
 	}
-	return r
+	return textutil.Narrow(r)
 }
 
 // failure explains why a render stopped: an error, a limit, or a panic in the library.
@@ -178,10 +177,4 @@ func (t *Template) failure(ctx context.Context, cause any, offset int) error {
 	return problem.At(t.source.span, offset)
 }
 
-func excerpt(text string) string {
-	const longest = 60
-	if runes := []rune(strings.Join(strings.Fields(text), " ")); len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return strings.Join(strings.Fields(text), " ")
-}
+func excerpt(text string) string { return textutil.Cut(textutil.OneLine(text), 60) }

@@ -8,6 +8,7 @@ import (
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // These keep the prompt under 2,000 tokens whatever the library and the request.
@@ -79,7 +80,7 @@ func examples(listed []candidate, language string) (turns []object) {
 		unfit = []string{"叫一辆出租车", "珠穆朗玛峰有多高"}
 	}
 	add := func(request, id string) {
-		turns = append(turns, object{"input": hinted(siyuan.Excerpt(request, triggerRunes), id), "answer": siyuan.JSON(object{"skill": id})})
+		turns = append(turns, object{"input": hinted(siyuan.Excerpt(request, triggerRunes), id), "answer": textutil.JSON(object{"skill": id})})
 	}
 	for _, c := range slices.Backward(listed) {
 		i := slices.IndexFunc(c.Triggers, func(trigger string) bool { return run.LanguageOf(trigger) == language })

@@ -14,6 +14,7 @@ import (
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var noText = diag.Define(diag.Error, "route.no-text", "Say what you want done, as in: /ask list the todos", "请写出想做的事，例如：/ask 列出待办事项")
@@ -86,8 +87,8 @@ type model struct {
 // ask runs a skill made for the occasion, and so gets JSON mode, a repair round and grounding in the request.
 func (m model) ask(ctx context.Context, q question) (gjson.Result, error) {
 	schema := object{"type": "object", "properties": q.properties, "required": slices.Sorted(maps.Keys(q.properties))}
-	file := fmt.Sprintf("---\nname: ask\ntemperature: 0\nsystem: '{{ title }}'\nexamples: %s\n---\n", siyuan.JSON(append([]object{}, q.examples...))) +
-		"<!-- prompt -->\n{{ selection }}\n<!-- template -->\n.\n<!-- output -->\n" + siyuan.JSON(object{"type": "json", "schema": schema})
+	file := fmt.Sprintf("---\nname: ask\ntemperature: 0\nsystem: '{{ title }}'\nexamples: %s\n---\n", textutil.JSON(append([]object{}, q.examples...))) +
+		"<!-- prompt -->\n{{ selection }}\n<!-- template -->\n.\n<!-- output -->\n" + textutil.JSON(object{"type": "json", "schema": schema})
 	m.Places = skill.Places{User: fstest.MapFS{"ask.md": {Data: []byte(file)}}}
 	// The instructions hold skills' own words, so they go in as a value, and as one that grounds nothing.
 	result, failure := m.Run(ctx, run.Request{Skill: "ask", Model: m.name, Input: run.Input{Title: q.instructions, Selection: q.request}}, m.emit)

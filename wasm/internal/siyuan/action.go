@@ -8,6 +8,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // writeTimeout is generous because a write that is cut off halfway is worse than a slow one.
@@ -59,7 +60,7 @@ func (r Result) Readable() string {
 	if r.Text != "" || r.Data == nil {
 		return r.Text
 	}
-	return JSON(r.Data)
+	return textutil.JSON(r.Data)
 }
 
 // Envelope is a result as scripts and outside agents get it.
@@ -115,12 +116,12 @@ func (c *Client) Apply(ctx context.Context, change *Change) (Result, error) {
 	defer cancel()
 	result, err := change.apply(ctx)
 	result.Summary = "Done: " + change.Summary.En
-	result.Text = result.Summary + "\n" + JSON(result.Data)
+	result.Text = result.Summary + "\n" + textutil.JSON(result.Data)
 	result.Warnings = append(change.warnings, result.Warnings...)
 	if err == nil {
 		// The index trails a write by seconds, and the next call may well be a search.
 		for _, problem := range diag.From(c.flush(ctx)) {
-			result.Warnings = append(result.Warnings, problem.As(diag.Warning))
+			result.Warnings = append(result.Warnings, problem.WithSeverity(diag.Warning))
 		}
 	}
 	return result, err
@@ -164,11 +165,7 @@ func Words(en, zh string, values ...any) diag.Text {
 
 // Excerpt is the start of a text on one line.
 func Excerpt(text string, runes int) string {
-	line := []rune(strings.Join(strings.Fields(invisible.Replace(text)), " "))
-	if len(line) > runes {
-		return string(line[:runes]) + "…"
-	}
-	return string(line)
+	return textutil.Cut(textutil.OneLine(invisible.Replace(text)), runes)
 }
 
 // tookEffect turns the check that follows a write into its error.

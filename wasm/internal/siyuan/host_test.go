@@ -12,6 +12,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const unknownID = "20200101000000-nothing"
@@ -89,7 +90,7 @@ func (h host) do(name, params string, values ...any) outcome {
 		h.Fatalf("%s: %v", name, err)
 	}
 	h.worked[name] = true
-	return outcome{result, gjson.Parse(siyuan.JSON(result.Data))}
+	return outcome{result, gjson.Parse(textutil.JSON(result.Data))}
 }
 
 func (h host) fails(code, name, params string, values ...any) {
@@ -109,7 +110,7 @@ func (h host) wantCode(code string, err error, what string) {
 // tryUndo passes the reversal through JSON, as the journal does.
 func (h host) tryUndo(of outcome) error {
 	var reversal siyuan.Reversal
-	if err := json.Unmarshal([]byte(siyuan.JSON(of.Reversal)), &reversal); err != nil {
+	if err := json.Unmarshal([]byte(textutil.JSON(of.Reversal)), &reversal); err != nil {
 		return err
 	}
 	return h.Undo(h.Context(), reversal)

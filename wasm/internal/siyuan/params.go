@@ -1,7 +1,6 @@
 package siyuan
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,6 +10,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
@@ -53,7 +53,7 @@ func stringKind(wanted diag.Text, valid func(string) bool) Kind {
 func OneOf(words ...string) Kind {
 	kind := stringKind(diag.Text{En: strings.Join(words, " or "), Zh: " " + strings.Join(words, " 或 ")},
 		func(s string) bool { return slices.Contains(words, s) })
-	kind.schema += `,"enum":` + JSON(words)
+	kind.schema += `,"enum":` + textutil.JSON(words)
 	return kind
 }
 
@@ -61,7 +61,7 @@ func OneOf(words ...string) Kind {
 func Count(least, most int) Kind {
 	wanted := diag.Text{En: fmt.Sprintf("a whole number from %d to %d", least, most), Zh: fmt.Sprintf(" %d 到 %d 之间的整数", least, most)}
 	return Kind{`"type":"integer"`, wanted, func(value any) (any, bool) {
-		number, err := strconv.Atoi(strings.Trim(JSON(value), `"`))
+		number, err := strconv.Atoi(strings.Trim(textutil.JSON(value), `"`))
 		return number, err == nil && number >= least && number <= most
 	}}
 }
@@ -122,16 +122,16 @@ func (params Params) Schema() json.RawMessage {
 	for _, p := range params {
 		schema := p.Kind.schema
 		if p.About != "" {
-			schema += `,"description":` + JSON(p.About)
+			schema += `,"description":` + textutil.JSON(p.About)
 		}
-		properties = append(properties, JSON(p.Name)+":{"+schema+"}")
+		properties = append(properties, textutil.JSON(p.Name)+":{"+schema+"}")
 		if !p.Optional {
 			required = append(required, p.Name)
 		}
 	}
 	schema := `{"type":"object","properties":{` + strings.Join(properties, ",") + "}"
 	if required != nil {
-		schema += `,"required":` + JSON(required)
+		schema += `,"required":` + textutil.JSON(required)
 	}
 	return json.RawMessage(schema + "}")
 }
@@ -186,7 +186,7 @@ func (params Params) read(args Args, name string, value any) *diag.Diagnostic {
 		for i, p := range params {
 			names[i] = p.Name
 		}
-		return errUnknownParam.New(name, JSON(names))
+		return errUnknownParam.New(name, textutil.JSON(names))
 	}
 	p := params[at]
 	if list, isList := value.([]any); value == nil || p.Optional && (value == "" || isList && len(list) == 0) {
@@ -218,14 +218,3 @@ func (a Args) List(name string) []string { return arg[[]string](a, name) }
 
 // Map reads a TextMap.
 func (a Args) Map(name string) map[string]string { return arg[map[string]string](a, name) }
-
-// JSON encodes plain data compactly, leaving < and & as they are: a model reads it.
-func JSON(value any) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
-	}
-	return strings.TrimSuffix(out.String(), "\n")
-}

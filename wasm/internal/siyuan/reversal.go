@@ -5,12 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
@@ -89,8 +88,8 @@ func (c *Client) digests(ctx context.Context, ids ...string) (map[string]string,
 }
 
 var (
-	attributeList = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{:(?: [\w-]+="[^"]*")+\}`) })
-	attribute     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]+="[^"]*"`) })
+	attributeList = textutil.Pattern(`\{:(?: [\w-]+="[^"]*")+\}`)
+	attribute     = textutil.Pattern(`[\w-]+="[^"]*"`)
 )
 
 // Comparable is kramdown without what differs when nothing was edited: the order

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const maxRows = 1000
@@ -117,7 +118,7 @@ func readSQL(ctx context.Context, r *Request) (Result, error) {
 // requireNoRows tells an empty result from a failure: the kernel can answer both with no data.
 func (c *Client) requireNoRows(ctx context.Context, query statement) error {
 	rows, err := c.rows(ctx, "SELECT count(*) AS n FROM ("+query.text+")", "readonly")
-	if err == nil && JSON(rows) != `[{"n":0}]` {
+	if err == nil && textutil.JSON(rows) != `[{"n":0}]` {
 		return errSQLLost.New()
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
@@ -28,7 +29,7 @@ var (
 )
 
 // flagWord captures a flag's dashes, name, equals sign and value.
-var flagWord = pattern(`(?s)^(--?|[-—–－]*[—–－]-?)([\pL_][\pL\pN_-]*)([=＝:：]?)(.*)$`)
+var flagWord = textutil.Pattern(`(?s)^(--?|[-—–－]*[—–－]-?)([\pL_][\pL\pN_-]*)([=＝:：]?)(.*)$`)
 
 var expression = pattern(`(?s)\{\{.*?\}\}`)
 

@@ -10,6 +10,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const maxToolTimeout = 10 * time.Minute
@@ -18,9 +19,9 @@ var badRememberedName = diag.Define(diag.Error, "skill.bad-remembered-name", "{n
 	WithFix("Use ASCII letters, digits and underscores, as in lastMeetingDate.", "请使用英文字母、数字和下划线，例如 lastMeetingDate。")
 
 var (
-	needEntry      = pattern(`^(skill|tool)[:：]\s*/?(\S+)$`)
-	identifier     = pattern(`^[A-Za-z][A-Za-z0-9_]*$`)
-	translationKey = pattern(`^\{\{\s*t\(`)
+	needEntry      = textutil.Pattern(`^(skill|tool)[:：]\s*/?(\S+)$`)
+	identifier     = textutil.Pattern(`^[A-Za-z][A-Za-z0-9_]*$`)
+	translationKey = textutil.Pattern(`^\{\{\s*t\(`)
 )
 
 // foreignKeys belong to other programs, and only look like misspellings of ours.

@@ -6,6 +6,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -34,10 +35,10 @@ var (
 )
 
 var (
-	ruleLine   = pattern(`^(?:-{3,}|[—–－][—–－-]*)$`)
-	anyKeyLine = pattern(`(?m)^[ \t]*["']?[A-Za-z_][\w-]*["']?[ \t]*[:：]`)
-	lateKeys   = pattern(`(?m)\Aname[:：]|^---\n(?:name|description)[:：]`)
-	yamlPrefix = pattern(`^yaml: (?:line \d+: )?`)
+	ruleLine   = textutil.Pattern(`^(?:-{3,}|[—–－][—–－-]*)$`)
+	anyKeyLine = textutil.Pattern(`(?m)^[ \t]*["']?[A-Za-z_][\w-]*["']?[ \t]*[:：]`)
+	lateKeys   = textutil.Pattern(`(?m)\Aname[:：]|^---\n(?:name|description)[:：]`)
+	yamlPrefix = textutil.Pattern(`^yaml: (?:line \d+: )?`)
 )
 
 // frontmatter holds one entry for each line from the top of the file, so that YAML's line numbers are the file's.
@@ -102,7 +103,7 @@ func (l *loader) closeAtBlankLine(open, start int) (body diag.Span) {
 		return l.file.Slice(l.file.End, l.file.End)
 	}
 	end := start + len(keys) + 1
-	l.report(unclosedFrontmatter.New().As(diag.Warning), end).FixedLine = "---"
+	l.report(unclosedFrontmatter.New().WithSeverity(diag.Warning), end).FixedLine = "---"
 	l.keepLines(start, end)
 	return l.file.Slice(end, l.file.End)
 }

@@ -14,6 +14,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/output"
 	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -39,7 +40,7 @@ var (
 )
 
 // shellUse matches a fence in a shell language or Python, a call of a script, and Claude Code's !`command`.
-var shellUse = pattern("(?im)^[ \t>]*(?:```|~~~) ?(?:bash|sh|shell|zsh|console|powershell|pwsh|cmd|bat|python3?|py)\\b" +
+var shellUse = textutil.Pattern("(?im)^[ \t>]*(?:```|~~~) ?(?:bash|sh|shell|zsh|console|powershell|pwsh|cmd|bat|python3?|py)\\b" +
 	`|\bscripts/[\w./-]+\.(?:py|sh|ps1|[cm]?js|ts)\b|\b(?:python3?|bash|sh|uv run) [\w./${}-]+\.(?:py|sh)\b` +
 	"|\\b(?:pip3? install|npm install|npx) [\\w@-]|(?:^| )!`[a-z]")
 

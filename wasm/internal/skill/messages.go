@@ -31,7 +31,7 @@ func (s *Skill) Messages(ctx context.Context, vars map[string]any, bound Bound, 
 		return "", "", err
 	}
 	if s.Body == "" {
-		return "", "", noPrompt.New(s.ID).As(diag.Error)
+		return "", "", noPrompt.New(s.ID).WithSeverity(diag.Error)
 	}
 	all := map[string]any{"selection": input, "input": input}
 	maps.Copy(all, vars)

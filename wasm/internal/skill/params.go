@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const maxParams = 100
@@ -28,16 +29,16 @@ var (
 )
 
 var (
-	paramName = pattern(`^[\pL_][\pL\pN_-]*$`)
+	paramName = textutil.Pattern(`^[\pL_][\pL\pN_-]*$`)
 	// usageFlag captures an item's opening marks, the flag's name and the rest. A name is ASCII or not, since
 	// a paste may lose the punctuation between an English name and its Chinese description.
-	usageFlag = pattern("^[\\s\\p{Zs}]*(?:[-*+•·|]|\\d+[.)、])?[\\s\\p{Zs}]*([`*\\[]*)(?:-\\w, *)?(?:--|——)([A-Za-z_][\\w-]*|\\pL[\\pL\\pN_-]*)(.*)")
+	usageFlag = textutil.Pattern("^[\\s\\p{Zs}]*(?:[-*+•·|]|\\d+[.)、])?[\\s\\p{Zs}]*([`*\\[]*)(?:-\\w, *)?(?:--|——)([A-Za-z_][\\w-]*|\\pL[\\pL\\pN_-]*)(.*)")
 	// usageType captures <type>, or a bare a|b|c, or a bare word.
-	usageType = pattern(`^(?:[ =\p{Zs}]*[<＜\[{]([^>＞\]}]+)[>＞\]}]` +
+	usageType = textutil.Pattern(`^(?:[ =\p{Zs}]*[<＜\[{]([^>＞\]}]+)[>＞\]}]` +
 		`|[ =\p{Zs}]+((?:[\w.-]+(?:\\?\||｜))+[\w.-]+|(?:[\pL\pN.-]+(?:\\?\||｜))+[\pL\pN.-]+|\w[\w-]*|\pL+` + "`" + `))`)
-	usageDefault = pattern(`(?i)(?:默认值?(?:为|是)?[:：]?|\bdefaults?(?: to\b| is\b| ?[:：=])|[(（,;] ?default\b(?: to\b| is\b| ?[:：=])?)[\s\p{Zs}]*` +
+	usageDefault = textutil.Pattern(`(?i)(?:默认值?(?:为|是)?[:：]?|\bdefaults?(?: to\b| is\b| ?[:：=])|[(（,;] ?default\b(?: to\b| is\b| ?[:：=])?)[\s\p{Zs}]*` +
 		"(?:[`\"“「']([^`\"”」']*)[`\"”」']|([^,，。;；()（）|]*))")
-	usageRequired = pattern(`(?i)(?:^|[^非不])必[填需选]|(?:^|[(（\[,.;] ?)required\b`)
+	usageRequired = textutil.Pattern(`(?i)(?:^|[^非不])必[填需选]|(?:^|[(（\[,.;] ?)required\b`)
 )
 
 var typeWords = map[ParamType][]string{
@@ -154,7 +155,7 @@ func (l *loader) addParam(param Param, at, defaultAt int, defaultSeverity diag.S
 	if param.Default != "" && !hasTemplate(param.Default) {
 		leapYear := time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)
 		if _, problem := param.parse(param.Default, leapYear); problem != nil {
-			l.report(badDefault.New(problem).As(defaultSeverity), defaultAt).Fix = problem.Fix
+			l.report(badDefault.New(problem).WithSeverity(defaultSeverity), defaultAt).Fix = problem.Fix
 			param.Default = ""
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
@@ -27,10 +28,10 @@ var (
 
 var (
 	// keyLine captures the indentation with any list dash, the key, the colon, the gap and the value.
-	keyLine     = pattern(`^( *(?:- +)?)([\pL_][\pL\pN_.-]*) *([:：])([\s\p{Zs}]*)(.*)$`)
-	blockHeader = pattern(`^[|>][+\-\d]{0,2}(?:\s+#.*)?$`)
-	tightItem   = pattern(`^ *-[\pL"']`)
-	curlyValue  = pattern(`^[“‘]([^“”‘’]*)[”’]$`)
+	keyLine     = textutil.Pattern(`^( *(?:- +)?)([\pL_][\pL\pN_.-]*) *([:：])([\s\p{Zs}]*)(.*)$`)
+	blockHeader = textutil.Pattern(`^[|>][+\-\d]{0,2}(?:\s+#.*)?$`)
+	tightItem   = textutil.Pattern(`^ *-[\pL"']`)
+	curlyValue  = textutil.Pattern(`^[“‘]([^“”‘’]*)[”’]$`)
 )
 
 var (

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
@@ -22,10 +23,10 @@ var (
 const markerCore = `[!！](?:--|—+|–) *(end[ _-]?|/)?([a-z]+) *(?:--|—+|–)`
 
 var (
-	leadingMarker  = pattern(`(?i)^[\s\p{Zs}]*(\\?(?:<|&lt;)?` + markerCore + `(?:>|&gt;)?)`)
-	trailingMarker = pattern(`(?i)(<!-- *(end[ _-]?|/)([a-z]+) *-->)\s*$`)
-	metricMarker   = pattern(`(?i)<?!-- *metric *[:：][^\n>]*?-->?`)
-	htmlComment    = pattern(`(?s)<!--.*?-->`)
+	leadingMarker  = textutil.Pattern(`(?i)^[\s\p{Zs}]*(\\?(?:<|&lt;)?` + markerCore + `(?:>|&gt;)?)`)
+	trailingMarker = textutil.Pattern(`(?i)(<!-- *(end[ _-]?|/)([a-z]+) *-->)\s*$`)
+	metricMarker   = textutil.Pattern(`(?i)<?!-- *metric *[:：][^\n>]*?-->?`)
+	htmlComment    = textutil.Pattern(`(?s)<!--.*?-->`)
 )
 
 type marker struct {

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -45,7 +46,7 @@ var (
 			WithFix("Move it into data/plugins/copilot/agents/.", "请把它移到 data/plugins/copilot/agents/ 中。")
 )
 
-var notSkill = pattern(`(?i)^(?:(?:readme|changelog|contributing|license|notice|third[-_]party[\w-]*)(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?|test_cases)\.md$`)
+var notSkill = textutil.Pattern(`(?i)^(?:(?:readme|changelog|contributing|license|notice|third[-_]party[\w-]*)(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?|test_cases)\.md$`)
 
 // shelf is one look at the places. It lists each folder at most once, since each listing may be a request.
 type shelf struct {

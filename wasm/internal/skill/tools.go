@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -39,9 +40,9 @@ var (
 
 var (
 	// toolWord keeps Bash(git add:*) in one piece.
-	toolWord  = pattern(`[^\s\p{Zs},，、(]+(?:\([^)]*\))?`)
-	shellTool = pattern(`(?i)^(?:bash|shell|powershell|python|terminal|exec|execCommand|run_shell_command)(?:\(|$)`)
-	hostName  = pattern(`^(?:(?:\*\.[a-z0-9-]+\.)?[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(?::\d{1,5})?$`)
+	toolWord  = textutil.Pattern(`[^\s\p{Zs},，、(]+(?:\([^)]*\))?`)
+	shellTool = textutil.Pattern(`(?i)^(?:bash|shell|powershell|python|terminal|exec|execCommand|run_shell_command)(?:\(|$)`)
+	hostName  = textutil.Pattern(`^(?:(?:\*\.[a-z0-9-]+\.)?[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(?::\d{1,5})?$`)
 )
 
 type toolUse int

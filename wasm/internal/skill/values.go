@@ -56,7 +56,7 @@ func resolve(node *yaml.Node) *yaml.Node {
 func (l *loader) refuse(e entry, expected diag.Text) *diag.Diagnostic {
 	d := badValue.New(e.key, expected)
 	if l.verbatim {
-		d.As(diag.Warning)
+		d.WithSeverity(diag.Warning)
 	}
 	return l.report(d, l.offset(e.Node))
 }

@@ -3,6 +3,8 @@ package skill
 import (
 	"strings"
 	"unicode/utf8"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // word is one argument of a command line.
@@ -19,7 +21,7 @@ type word struct {
 var closingQuotes = map[rune]string{'"': `"”`, '“': `”“"`, '”': `”“"`, '＂': `＂"`, '\'': `'’`, '‘': `’‘'`, '「': "」", '『': "』"}
 
 // flagHead matches the start of --name=value.
-var flagHead = pattern(`^[-—–－]+[\pL\pN_-]+[=＝:：]`)
+var flagHead = textutil.Pattern(`^[-—–－]+[\pL\pN_-]+[=＝:：]`)
 
 // wholeLine matches "--owner Sam --brief", all in one pair of the shell's quotes.
 var wholeLine = pattern(`^(?:--|——)[\pL\pN_-]+[\s\p{Zs}]`)

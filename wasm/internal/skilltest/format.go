@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // Line is one line about an attempt, for a terminal.
@@ -66,4 +68,4 @@ func (r *Report) Table() string {
 }
 
 // JSON is the report as a file.
-func (r *Report) JSON() string { return toJSON(r, "  ") + "\n" }
+func (r *Report) JSON() string { return textutil.IndentedJSON(r, "  ") + "\n" }

@@ -1,18 +1,15 @@
 package skilltest
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
-	caseHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^#{1,6}\s*\**(TC[-_ ]?\d.*?)[\s*#]*$`) })
-	entryLabel  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\s*(?:[-*+]\s+)?\**(?:(input|输入)|expected(?: output| result)?|[预期][期望](?:输出|结果)?)(?:\**[:：]|[:：]\**)\**[ \t]*`)
-	})
+	caseHeading = textutil.Pattern(`(?i)^#{1,6}\s*\**(TC[-_ ]?\d.*?)[\s*#]*$`)
+	entryLabel  = textutil.Pattern(`(?i)^\s*(?:[-*+]\s+)?\**(?:(input|输入)|expected(?: output| result)?|[预期][期望](?:输出|结果)?)(?:\**[:：]|[:：]\**)\**[ \t]*`)
 )
 
 // parseMarkdown reads test_cases.md: each `### TC-01` heading has an Input and, as its rubric, an Expected entry.

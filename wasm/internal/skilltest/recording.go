@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -13,6 +12,7 @@ import (
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const recordingVersion = 1
@@ -88,7 +88,7 @@ func questionOf(r chat.Request) question {
 	return q
 }
 
-func (q question) text() string { return toJSON(q, "") }
+func (q question) text() string { return textutil.JSON(q) }
 
 // ParseRecording reads a recording. file names it in errors.
 func ParseRecording(file string, data []byte) (Recording, error) {
@@ -120,7 +120,7 @@ func readVersioned(file string, data []byte, version int, into any, malformed *d
 func (r Recording) Text() string {
 	takes := append([]Take{}, r.Takes...)
 	slices.SortStableFunc(takes, func(a, b Take) int { return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Model, b.Model)) })
-	return toJSON(Recording{Version: recordingVersion, Takes: takes}, "  ") + "\n"
+	return textutil.IndentedJSON(Recording{Version: recordingVersion, Takes: takes}, "  ") + "\n"
 }
 
 // With returns the recording with fresh takes in place of any earlier ones of the same case and model.
@@ -134,13 +134,4 @@ func (r Recording) With(fresh ...Take) Recording {
 // Of returns the takes of a case.
 func (r Recording) Of(name string) []Take {
 	return slices.DeleteFunc(slices.Clone(r.Takes), func(t Take) bool { return t.Case != name })
-}
-
-func toJSON(value any, indent string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	_ = encoder.Encode(value) // callers pass only what came from JSON
-	return strings.TrimSuffix(out.String(), "\n")
 }

@@ -15,6 +15,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
 	"siyuan-copilot/wasm/internal/tools"
 )
 
@@ -232,11 +233,11 @@ func asJSON(node *yaml.Node) string {
 		return "[" + strings.Join(parts, ",") + "]"
 	case node.Kind == yaml.MappingNode:
 		for pair := range slices.Chunk(node.Content, 2) {
-			parts = append(parts, toJSON(pair[0].Value, "")+":"+asJSON(pair[1]))
+			parts = append(parts, textutil.JSON(pair[0].Value)+":"+asJSON(pair[1]))
 		}
 		return "{" + strings.Join(parts, ",") + "}"
 	case node.ShortTag() != "!!str" && json.Valid([]byte(node.Value)):
 		return node.Value
 	}
-	return toJSON(node.Value, "")
+	return textutil.JSON(node.Value)
 }

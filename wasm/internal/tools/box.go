@@ -13,6 +13,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // maxParallel is low because each script takes a sandbox of its own.
@@ -152,7 +153,7 @@ func prepare(tools []*tool, name, arguments string) job {
 	}
 	at := slices.Index(names, name)
 	if at < 0 {
-		return failing(errUndeclared.New(name, siyuan.JSON(names)))
+		return failing(errUndeclared.New(name, textutil.JSON(names)))
 	}
 	if arguments = strings.TrimSpace(arguments); arguments == "" || arguments == "null" {
 		arguments = "{}"

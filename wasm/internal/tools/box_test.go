@@ -15,6 +15,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 	"siyuan-copilot/wasm/internal/tools"
 )
 
@@ -195,7 +196,7 @@ func TestReadSkillFile(t *testing.T) {
 	b.write("other/secret.md", "KEY")
 	b.files["s/link"] = &fstest.MapFile{Data: []byte("../other"), Mode: fs.ModeSymlink}
 	box := b.box("tools: [readSkillFile]")
-	read := func(path string) string { return siyuan.JSON(map[string]string{"path": path}) }
+	read := func(path string) string { return textutil.JSON(map[string]string{"path": path}) }
 	for _, path := range []string{"references/指南.md", "./references/指南.md", `references\指南.md`} {
 		b.equal(b.works(box, "readSkillFile", read(path)).Result, "a\nb")
 	}

@@ -6,6 +6,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
@@ -46,7 +47,7 @@ func (b *Box) permit(ctx context.Context, right string, request ConsentRequest) 
 
 // ask gives one of the request's choices, or an error.
 func (s *Session) ask(ctx context.Context, request ConsentRequest) (Decision, error) {
-	key := siyuan.JSON(request)
+	key := textutil.JSON(request)
 	if s.host.Consent == nil || slices.Contains(s.denied, key) {
 		return Deny, nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -36,7 +37,7 @@ func (b *Box) allowedURL(given string) (*url.URL, error) {
 	// Go sends a query as it was written, and a server refuses a raw space.
 	address.RawQuery = escapeUnprintable(address.RawQuery)
 	if !slices.ContainsFunc(b.skill.Hosts, func(declared string) bool { return hostCovers(declared, address) }) {
-		return nil, errUndeclaredHost.New(address.Host, siyuan.JSON(append([]string{}, b.skill.Hosts...)))
+		return nil, errUndeclaredHost.New(address.Host, textutil.JSON(append([]string{}, b.skill.Hosts...)))
 	}
 	if b.mayBeKernel(address) {
 		return nil, errKernelHost.New(address.Host)

@@ -7,6 +7,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const journalVersion = 1
@@ -23,7 +24,7 @@ var (
 func journalEntry(summary diag.Text, reversal *siyuan.Reversal) JournalEntry {
 	entry := JournalEntry{Version: journalVersion, Summary: summary}
 	if reversal != nil {
-		entry.Undo = json.RawMessage(siyuan.JSON(reversal))
+		entry.Undo = json.RawMessage(textutil.JSON(reversal))
 	}
 	return entry
 }

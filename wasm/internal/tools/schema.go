@@ -11,6 +11,7 @@ import (
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const noParameters = `{"type":"object","properties":{}}`
@@ -64,5 +65,5 @@ func retyped(arguments, schema json.RawMessage) json.RawMessage {
 			given[name] = json.RawMessage(text)
 		}
 	}
-	return json.RawMessage(siyuan.JSON(given))
+	return json.RawMessage(textutil.JSON(given))
 }

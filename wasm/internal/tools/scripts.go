@@ -14,6 +14,7 @@ import (
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
@@ -89,7 +90,7 @@ func (a *scriptAPI) call(ctx context.Context, name string, arguments json.RawMes
 	if err != nil {
 		return nil, errors.New(siyuan.Explain(err))
 	}
-	return json.RawMessage(siyuan.JSON(result.Envelope(name))), nil
+	return json.RawMessage(textutil.JSON(result.Envelope(name))), nil
 }
 
 func (a *scriptAPI) dispatch(ctx context.Context, name string, arguments json.RawMessage) (siyuan.Result, error) {
@@ -109,7 +110,7 @@ func (a *scriptAPI) dispatch(ctx context.Context, name string, arguments json.Ra
 	result, err := a.use(ctx, t, args)
 	if errDenied.Matches(err) {
 		// The script may swallow the error, and the model must not take the write for done.
-		a.denial, a.trace.Diagnostics = err, append(a.trace.Diagnostics, new(*diag.From(err)[0]).As(diag.Warning))
+		a.denial, a.trace.Diagnostics = err, append(a.trace.Diagnostics, new(*diag.From(err)[0]).WithSeverity(diag.Warning))
 	}
 	return result, err
 }

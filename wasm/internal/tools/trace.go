@@ -9,6 +9,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const maxResultBytes = 32 << 10
@@ -28,11 +29,11 @@ func (j job) trace(ctx context.Context, name, arguments string) Trace {
 	if err != nil {
 		trace.Result = "Error: " + siyuan.Explain(err)
 		for _, problem := range diag.From(err) {
-			trace.Diagnostics = append(trace.Diagnostics, new(*problem).As(diag.Warning))
+			trace.Diagnostics = append(trace.Diagnostics, new(*problem).WithSeverity(diag.Warning))
 		}
 		return trace
 	}
-	trace.Result, trace.Data = result.Readable(), json.RawMessage(siyuan.JSON(result.Data))
+	trace.Result, trace.Data = result.Readable(), json.RawMessage(textutil.JSON(result.Data))
 	trace.Diagnostics = append(trace.Diagnostics, result.Warnings...)
 	return trace
 }

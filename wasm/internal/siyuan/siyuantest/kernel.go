@@ -18,6 +18,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -99,7 +100,7 @@ func (k *Kernel) API(t testing.TB, endpoint string, namesAndValues ...any) gjson
 	if problems := diag.From(err); err != nil && problems[0].Code != "siyuan.no-data" {
 		t.Fatal(err)
 	}
-	return gjson.Parse(siyuan.JSON(data))
+	return gjson.Parse(textutil.JSON(data))
 }
 
 // Create makes a note at a path such as "/Meetings/June", waits until it is indexed, and returns its id.
