@@ -140,7 +140,7 @@ export function blockIn({ wysiwyg }: IProtyle, id: string): Block | undefined {
   return wysiwyg && findBlock(wysiwyg.element, id);
 }
 
-export function flushTyping(editor: IProtyle | undefined): void {
+function flushTyping(editor: IProtyle | undefined): void {
   (editor?.wysiwyg as { flushPendingInput?(): void } | undefined)?.flushPendingInput?.();
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Choice, Empty, Problems, skillName, type ViewProps } from "../history/parts";
+import { Choice, Empty, Problems, SkillChoice, skillName, type ViewProps } from "../history/parts";
 import { LIMITS } from "../history/store";
 import type { RunSummary } from "../history/summary";
 import { useRuns } from "../history/use-runs";
@@ -30,15 +30,7 @@ export function HealthView({ app, monitor }: ViewProps): VNode {
   return (
     <div class="copilot-monitor">
       <div class="copilot-monitor__bar">
-        <Choice
-          label={t("Skill", "技能")}
-          value={skill}
-          options={[
-            ["", t("All skills", "全部技能")],
-            ...[...skills.keys()].map((id): [string, string] => [id, skillName(app, id)]),
-          ]}
-          onChange={setSkill}
-        />
+        <SkillChoice app={app} skills={[...skills.keys()]} value={skill} onChange={setSkill} />
         <Choice
           label={t("Period", "时间范围")}
           value={`${days}`}

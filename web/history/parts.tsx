@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { App } from "../app";
 import type { Monitor } from "../health/monitor";
-import { localText } from "../i18n";
+import { localText, t } from "../i18n";
 import { problem } from "../problems";
 import type { MonitorSettings, Settings } from "../storage/settings";
 import { Diagnostics } from "../ui/diagnostics";
@@ -51,6 +51,22 @@ export function Choice({ label, value, options, onChange }: ChoiceProps): VNode 
       ))}
     </select>
   );
+}
+
+interface SkillChoiceProps {
+  app: App;
+  skills: string[];
+  /** Empty for all skills. */
+  value: string;
+  onChange(skill: string): void;
+}
+
+export function SkillChoice({ app, skills, value, onChange }: SkillChoiceProps): VNode {
+  const options: [string, string][] = [
+    ["", t("All skills", "全部技能")],
+    ...skills.map((id): [string, string] => [id, skillName(app, id)]),
+  ];
+  return <Choice label={t("Skill", "技能")} value={value} options={options} onChange={onChange} />;
 }
 
 export function Empty({ children }: { children: ComponentChildren }): VNode {

@@ -5,7 +5,7 @@ import { t } from "../i18n";
 import { Button } from "../ui/button";
 import { useChanges } from "../ui/hooks";
 import { Detail, OutcomeIcon, outcomeLabels } from "./detail";
-import { Choice, changeSettings, Empty, Problems, skillName, type ViewProps } from "./parts";
+import { Choice, changeSettings, Empty, Problems, SkillChoice, skillName, type ViewProps } from "./parts";
 import { LIMITS } from "./store";
 import type { RunSummary } from "./summary";
 import type { Trace } from "./trace";
@@ -40,15 +40,7 @@ export function HistoryView({ app, monitor, onSaveAsTest }: HistoryProps): VNode
   return (
     <div class="copilot-monitor copilot-history">
       <div class="copilot-monitor__bar">
-        <Choice
-          label={t("Skill", "技能")}
-          value={skill}
-          options={[
-            ["", t("All skills", "全部技能")],
-            ...skills.map((id): [string, string] => [id, skillName(app, id)]),
-          ]}
-          onChange={setSkill}
-        />
+        <SkillChoice app={app} skills={skills} value={skill} onChange={setSkill} />
         <Choice
           label={t("Outcome", "结果")}
           value={outcome}
