@@ -9,13 +9,17 @@ const pages = [".", "docs", "plugin", "skills/siyuan"].flatMap((folder) =>
     .map((name) => join(folder, name)),
 );
 
+const outlines = new Map();
+
 function outline(page) {
+  if (outlines.has(page)) return outlines.get(page);
   const links = [];
   const anchors = [];
   marked.walkTokens(marked.lexer(readFileSync(page, "utf8")), (token) => {
     if (token.type === "link" || token.type === "image") links.push(token.href);
     if (token.type === "heading") anchors.push(gitHubAnchor(token.text));
   });
+  outlines.set(page, { links, anchors });
   return { links, anchors };
 }
 
