@@ -83,8 +83,7 @@ func textOf(value any) Text {
 	case []string:
 		return Text{En: strings.Join(v, ", "), Zh: strings.Join(v, "、")}
 	case error:
-		var d *Diagnostic
-		if errors.As(v, &d) {
+		if d, ok := errors.AsType[*Diagnostic](v); ok {
 			return d.Text()
 		}
 	}
