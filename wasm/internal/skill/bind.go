@@ -31,7 +31,7 @@ var (
 // flagWord captures a flag's dashes, name, equals sign and value.
 var flagWord = textutil.Pattern(`(?s)^(--?|[-—–－]*[—–－]-?)([\pL_][\pL\pN_-]*)([=＝:：]?)(.*)$`)
 
-var expression = pattern(`(?s)\{\{.*?\}\}`)
+var expression = textutil.Pattern(`(?s)\{\{.*?\}\}`)
 
 // Arguments is what a user or a calling skill gave.
 type Arguments struct {

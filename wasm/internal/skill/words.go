@@ -24,7 +24,7 @@ var closingQuotes = map[rune]string{'"': `"”`, '“': `”“"`, '”': `”�
 var flagHead = textutil.Pattern(`^[-—–－]+[\pL\pN_-]+[=＝:：]`)
 
 // wholeLine matches "--owner Sam --brief", all in one pair of the shell's quotes.
-var wholeLine = pattern(`^(?:--|——)[\pL\pN_-]+[\s\p{Zs}]`)
+var wholeLine = textutil.Pattern(`^(?:--|——)[\pL\pN_-]+[\s\p{Zs}]`)
 
 // wordScanner cuts a typed line into words.
 type wordScanner struct {
