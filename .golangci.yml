@@ -19,6 +19,6 @@ linters:
     presets: [std-error-handling]
     rules:
       # exclude-functions does not see a call from the function's own package.
-      - {linters: [errcheck], path: internal/skill/, source: '^\s*Suggest\('}
+      - { linters: [errcheck], path: internal/skill/, source: '^\s*Suggest\(' }
 formatters:
   enable: [gofmt]

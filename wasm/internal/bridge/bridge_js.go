@@ -41,15 +41,18 @@ func await(ctx context.Context, promise js.Value) (js.Value, error) {
 	}
 	settled := make(chan outcome, 1)
 	var fulfilled, rejected js.Func
-	settle := func(o outcome) any {
+	settle := func(o outcome) {
 		fulfilled.Release()
 		rejected.Release()
 		settled <- o
-		return nil
 	}
-	fulfilled = js.FuncOf(func(_ js.Value, args []js.Value) any { return settle(outcome{value: args[0]}) })
+	fulfilled = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		settle(outcome{value: args[0]})
+		return nil
+	})
 	rejected = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		return settle(outcome{err: errors.New(js.Global().Get("String").Invoke(args[0]).String())})
+		settle(outcome{err: errors.New(js.Global().Get("String").Invoke(args[0]).String())})
+		return nil
 	})
 	promise.Call("then", fulfilled, rejected)
 	select {
