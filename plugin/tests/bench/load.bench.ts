@@ -37,7 +37,8 @@ test("memory after 50 and 1,000 runs", async ({ launch, model }) => {
   for (let run = 1; run <= 1000; run++) {
     await note.caretAfter("notes");
     await uiOf(page).pick("prose");
-    await page.waitForFunction(() => document.querySelector('.copilot-preview[data-phase="inserted"]'));
+    // A boolean, because Playwright keeps alive whatever this returns.
+    await page.waitForFunction(() => document.querySelector('.copilot-preview[data-phase="inserted"]') !== null);
     await uiOf(page).closeCards();
     // Undone, so that the note's own growth is not counted.
     await page.keyboard.press("Control+z");

@@ -121,7 +121,7 @@ test("prompt tokens of todos with related notes", async ({ launch, model }) => {
   await siyuan.call("sqlite/flushTransaction");
   const o200k = getEncoding("o200k_base");
   const spent = (who: string) => {
-    expect(model.requests.flatMap(toolResults).join(), "the search finds the note").toContain(related.id);
+    expect(model.requests.flatMap(toolResults).join(), "the search finds the note").toContain("/预算规则");
     const counts = model.requests.map(
       ({ body: { messages, tools } }) => o200k.encode(JSON.stringify([messages, tools])).length,
     );
