@@ -7,7 +7,7 @@ import type { api } from "./wire.gen";
 
 /** After Stop, the engine has this long to wind up. The time does not run while it is finishing a write. */
 const STOP_GRACE_MS = 1000;
-/** Starting the next spare would slow the start of a run, which the user is waiting for. */
+/** Starting a worker or ending one would slow the start of a run or the insertion of its answer, which the user is waiting for. */
 const HEAD_START_MS = 500;
 
 export interface RequestOptions {
@@ -64,6 +64,7 @@ export class Engine {
     for (const signal of signals) {
       signal.addEventListener("abort", () => sandboxes.dispose(), { signal: listening.signal });
     }
+    let finished = false;
     try {
       throwIfStopped();
       const inbox = listen(worker, signals, listening.signal);
@@ -87,10 +88,12 @@ export class Engine {
         }
       }
       throwIfStopped();
+      finished = true;
     } finally {
       listening.abort();
       sandboxes.dispose();
-      worker.terminate();
+      if (finished) setTimeout(() => worker.terminate(), HEAD_START_MS);
+      else worker.terminate();
     }
   }
 

@@ -8,7 +8,7 @@ import type { SettingsStore } from "../storage/settings";
 import { Questions } from "./questions";
 import { initialState, type RunState, reduce } from "./state";
 
-/** Tokens come far faster than anyone reads, and each drawing parses Markdown. */
+/** Events come far faster than anyone reads, and each drawing parses Markdown and lays out the card. */
 const STREAM_REDRAW_MS = 80;
 
 export type Phase =
@@ -174,7 +174,7 @@ export class Run extends Observable {
       this.undoing = undefined;
     }
     const firstText = event.text !== undefined && event.text === this.state.text;
-    if (firstText || !(event.text || event.reasoning)) this.changed();
+    if (firstText) this.changed();
     else {
       this.redraw ??= setTimeout(() => {
         this.redraw = undefined;

@@ -6,7 +6,7 @@ import { Button } from "./button";
 import { pieces } from "./pieces";
 
 /** A long answer is drawn this many pieces at a time: its end while it streams, its start once it is whole. */
-const WINDOW = 4;
+const WINDOW = 10;
 
 export function Answer({ markdown, streaming, host }: { markdown: string; streaming: boolean; host: Host }): VNode {
   const [count, setCount] = useState(WINDOW);

@@ -87,15 +87,20 @@ test("a reply of 5,000 tokens at 500 a second", async ({ launch, model }) => {
   await note.caretAfter("notes");
   const line = ["\n\n## 标题\n\n", "- **要点**", ...Array(47).fill(" 内容"), " `code`"];
   const tokens = Array(100).fill(line).flat();
-  model.reply({ text: tokens, delayMs: 2 });
-  await uiOf(page).pick("prose");
-  await expect(page.locator(".copilot-answer")).toContainText("要点");
-  const gaps = await page.evaluate(longestPauses);
-  const [{ askedAt, endedAt }] = model.requests;
-  report("streaming: pace of the server", (1000 * tokens.length) / (endedAt - askedAt), "tokens/s");
-  report("streaming: longest pause of the main thread", Math.max(...gaps), "ms");
-  report("streaming: pauses over 50 ms", gaps.filter((gap) => gap > 50).length, "pauses");
-  await uiOf(page).closeCards();
+  const paces = [];
+  const longest = [];
+  for (let round = 0; round < 5; round++) {
+    await quiet(siyuan);
+    model.reply({ text: tokens, delayMs: 2 });
+    await uiOf(page).pick("prose");
+    await expect(page.locator(".copilot-answer")).toContainText("要点");
+    longest.push(Math.max(...(await page.evaluate(longestPauses))));
+    const [{ askedAt, endedAt }] = model.requests;
+    paces.push((1000 * tokens.length) / (endedAt - askedAt));
+    await uiOf(page).closeCards();
+  }
+  report("streaming: pace of the server", paces, "tokens/s");
+  report("streaming: longest pause of the main thread in a reply", longest, "ms");
 });
 
 /** The gaps between the ticks of a fast timer, until the run ends. No task can be longer than the longest. */
@@ -123,6 +128,22 @@ function scan(page: Page, cold: boolean) {
     await library.refresh();
     return library.all.length;
   }, cold);
+}
+
+/** The floor under a cold scan: the kernel gives one file a request. */
+async function fetchSkills(count: number) {
+  const start = performance.now();
+  const read = async (n: number) => {
+    const body = JSON.stringify({ path: `/data/plugins/copilot/agents/skill-${n}.md` });
+    const text = await (await fetch("/api/file/getFile", { method: "POST", body })).text();
+    if (!text.includes(`技能 ${n}`)) throw new Error(text);
+  };
+  await Promise.all(
+    Array.from({ length: 16 }, async (_, lane) => {
+      for (let n = lane; n < count; n += 16) await read(n);
+    }),
+  );
+  return performance.now() - start;
 }
 
 async function quiet({ page }: SiYuan) {
@@ -153,6 +174,9 @@ for (const count of [100, 1000]) {
       }
       report(`${count} skills: ${cold ? "cold scan" : "rescan"}`, samples, "ms");
     }
+    const floors = [];
+    for (let round = 0; round < 5; round++) floors.push(await page.evaluate(fetchSkills, count));
+    report(`${count} skills: only fetching the files`, floors, "ms");
 
     const note = await siyuan.openNote("notes");
     await note.caretAfter("notes");

@@ -99,9 +99,10 @@ func fetchOptions(req *http.Request) (map[string]any, error) {
 
 func responseHeader(response js.Value) http.Header {
 	header := http.Header{}
-	pairs := js.Global().Get("Array").Call("from", response.Get("headers"))
-	for i := range pairs.Length() {
-		header.Add(pairs.Index(i).Index(0).String(), pairs.Index(i).Index(1).String())
+	// Each value that crosses from JavaScript is costly, so all come as one string. No header can hold a line break.
+	joined := js.Global().Get("Array").Call("from", response.Get("headers")).Call("flat").Call("join", "\n").String()
+	for fields := strings.Split(joined, "\n"); len(fields) >= 2; fields = fields[2:] {
+		header.Add(fields[0], fields[1])
 	}
 	return header
 }
