@@ -88,30 +88,45 @@ test("a reply of 5,000 tokens at 500 a second", async ({ launch, model }) => {
   const line = ["\n\n## 标题\n\n", "- **要点**", ...Array(47).fill(" 内容"), " `code`"];
   const tokens = Array(100).fill(line).flat();
   const paces = [];
-  const longest = [];
+  const watches = [];
   for (let round = 0; round < 5; round++) {
     await quiet(siyuan);
     model.reply({ text: tokens, delayMs: 2 });
     await uiOf(page).pick("prose");
     await expect(page.locator(".copilot-answer")).toContainText("要点");
-    longest.push(Math.max(...(await page.evaluate(longestPauses))));
+    watches.push(await page.evaluate(watchMainThread));
     const [{ askedAt, endedAt }] = model.requests;
     paces.push((1000 * tokens.length) / (endedAt - askedAt));
     await uiOf(page).closeCards();
   }
   report("streaming: pace of the server", paces, "tokens/s");
-  report("streaming: longest pause of the main thread in a reply", longest, "ms");
+  report(
+    "streaming: tasks over 50 ms in a reply",
+    watches.map(({ longTasks }) => longTasks),
+    "tasks",
+  );
+  report(
+    "streaming: longest wait of a 4 ms timer in a reply",
+    watches.map(({ longestWait }) => longestWait),
+    "ms",
+  );
 });
 
-/** The gaps between the ticks of a fast timer, until the run ends. No task can be longer than the longest. */
-async function longestPauses() {
-  const gaps = [];
+/** Until the run ends. It counts anyone's tasks, and a timer may wait behind several short ones. */
+async function watchMainThread() {
+  const seen = { longTasks: 0, longestWait: 0 };
+  const observer = new PerformanceObserver((tasks) => {
+    seen.longTasks += tasks.getEntries().length;
+  });
+  observer.observe({ type: "longtask" });
   while (document.querySelector('.copilot-preview[data-phase="running"]')) {
     const before = performance.now();
     await new Promise((resolve) => setTimeout(resolve, 4));
-    gaps.push(performance.now() - before);
+    seen.longestWait = Math.max(seen.longestWait, performance.now() - before);
   }
-  return gaps;
+  seen.longTasks += observer.takeRecords().length;
+  observer.disconnect();
+  return seen;
 }
 
 const librarySkill = (n: number) =>
