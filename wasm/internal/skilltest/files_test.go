@@ -52,6 +52,23 @@ func TestFaultsInATestFileAreNamedWithTheirLine(t *testing.T) {
 	}
 }
 
+func TestALookAlikeOfASpaceOrColonIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"- name:\u00a0a\n  input: b":        "1:8 no-break",
+		"- name:\u3000a\n  input: b":        "1:8 no-break",
+		"- name：a\n  input: b":              "1:7 colon is full-width",
+		"- name: a\n  input：b\n  title: c":  "2:8 colon is full-width",
+		"- name: a\n\u00a0\u00a0input: b\n": "2:1 no-break",
+		"- name: 甲：乙\u00a0丙\n\tinput: b":    "2:1 tab character",
+	} {
+		place, cause, _ := strings.Cut(want, " ")
+		report := newBench(t, echoSkill, text).suite().Diagnostics.Report()
+		if !strings.Contains(report, ":"+place+": ") || !strings.Contains(report, cause) {
+			t.Errorf("%q: got %swant %s", text, report, want)
+		}
+	}
+}
+
 func TestCasesMayShareSettingsThroughAnchors(t *testing.T) {
 	b := newBench(t, echoSkill, "\ufeff- &first\r\n  name: a\r\n  input: hi\r\n  now: 2025-01-02T23:00:00-08:00\r\n"+
 		"  assert: [{type: contains, value: hello}]\r\n- {<<: *first, name: b}\r\n", chattest.Text("hello"))

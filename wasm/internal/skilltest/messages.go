@@ -63,3 +63,10 @@ var (
 	aTime     = diag.Text{En: "a time such as 2024-06-10T09:00:00+08:00, or a date", Zh: "形如 2024-06-10T09:00:00+08:00 的时间，或一个日期"}
 	aDuration = diag.Text{En: "a number of milliseconds", Zh: "毫秒数"}
 )
+
+func notPlain(character rune) diag.Text {
+	if character == '：' {
+		return diag.Text{En: "this colon is full-width", Zh: "这里是全角冒号"}
+	}
+	return diag.Text{En: "this is a no-break or full-width space", Zh: "这里是不换行空格或全角空格"}
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -20,6 +21,9 @@ import (
 )
 
 var caseKeys = []string{"name", "input", "input_file", "args", "params", "now", "title", "document", "attrs", "notes", "tools", "assert"}
+
+// lookAlike matches a line with a no-break or full-width space, or a full-width colon, where YAML needs the plain one.
+var lookAlike = textutil.Pattern(`^[ -]*(?:\w+:?)?([\x{a0}\x{3000}：])`)
 
 // reader turns YAML nodes into cases, and reports every problem that it meets.
 type reader struct {
@@ -63,6 +67,14 @@ func (r *reader) syntaxError(err error) *diag.Diagnostic {
 	cause, line := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n  "), 1
 	if _, err := fmt.Sscanf(cause, "line %d:", &line); err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
+	}
+	// The line that the parser gives is often one off.
+	for _, suspect := range []int{line - 1, line, line + 1} {
+		start := r.file.Offset(suspect, 1)
+		if at := lookAlike().FindStringSubmatchIndex(r.file.Text()[start:]); at != nil {
+			character, _ := utf8.DecodeRuneInString(r.file.Text()[start+at[2]:])
+			return badYAML.New(notPlain(character)).At(r.file, start+at[2])
+		}
 	}
 	return badYAML.New(cause).At(r.file, r.file.Offset(line, 1))
 }
