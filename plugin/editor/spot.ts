@@ -83,7 +83,10 @@ export function readSpot(protyle: IProtyle, editor: HTMLElement, gesture: Gestur
 
 /** Dragging over cells selects no text; it only lays a box over them. */
 function draggedCells(editor: HTMLElement, twin: (block: Block) => Block): Target | undefined {
-  const box = all(editor, ".table__select[style]").find(({ clientWidth }: HTMLElement) => clientWidth > 0);
+  const boxes = all(editor, ".table__select[style]");
+  // The box glides to its size, and until then covers fewer cells than were chosen.
+  for (const glide of boxes.flatMap((box: HTMLElement) => box.getAnimations())) glide.finish();
+  const box = boxes.find(({ clientWidth }: HTMLElement) => clientWidth > 0);
   const table = box && closest(box, BLOCK);
   if (!box || !table || ownBlock(table) !== table) return undefined;
   const area = box.getBoundingClientRect();

@@ -39,6 +39,10 @@ test("selected blocks, lists, tables and code reach the skill whole", async ({ s
 test("cells that are dragged over are sent as a table, and replaced one for one", async ({ siyuan, page, runner }) => {
   const note = await siyuan.openNote(TABLE);
   const cell = (text: string) => note.editor.locator("td", { hasText: text });
+  // SiYuan's box over the cells glides to its size. Slowed down, it is sure to be still on its way.
+  await note.editor.locator(".table__select").evaluate((box) => {
+    box.parentElement.style.setProperty("--b3-transition", "all 60s");
+  });
   await cell("e").hover();
   await page.mouse.down();
   await cell("f").hover();
