@@ -43,7 +43,7 @@ export class TypedCommands {
     if (!protyle || this.isRunning(paragraph) || choseFromMenu(protyle)) return;
     const { refreshing } = this.launcher.app.library;
     // SiYuan closes its slash menu a moment after the first space, and its row would take the place of the whole line.
-    const forMenu = openMenu(protyle) && !parseCommand(paragraph.firstElementChild?.textContent ?? "")?.args;
+    const forMenu = openMenu(protyle) && !isPastName(paragraph);
     if (this.run(protyle)) consume(event);
     else if (refreshing && !forMenu) this.hold(event, protyle, refreshing);
   }
@@ -97,8 +97,7 @@ export class TypedCommands {
     this.onCommandLine = paragraph !== undefined;
 
     // Until the first space, SiYuan's slash menu is in the hint's place.
-    const text = paragraph?.firstElementChild?.textContent ?? "";
-    const typed = /\S\s/.test(text) ? parseCommand(text) : undefined;
+    const typed = paragraph && isPastName(paragraph) ? parseCommand(textOf(paragraph)) : undefined;
     const skill = typed && app.library.find(typed.name);
     if (paragraph && skill && !this.started.has(paragraph.dataset.nodeId ?? "")) {
       app.showHint(skill, paragraph.getBoundingClientRect());
@@ -116,7 +115,15 @@ function commandParagraph(): HTMLElement | undefined {
     : undefined;
   if (block?.dataset.type !== "NodeParagraph" || !document.activeElement?.closest(".protyle-wysiwyg")) return undefined;
   if (block.closest(".protyle-wysiwyg--select")) return undefined;
-  return parseCommand(block.firstElementChild?.textContent ?? "") && block;
+  return parseCommand(textOf(block)) && block;
+}
+
+function textOf(paragraph: HTMLElement): string {
+  return paragraph.firstElementChild?.textContent ?? "";
+}
+
+function isPastName(paragraph: HTMLElement): boolean {
+  return /\S\s/.test(textOf(paragraph));
 }
 
 function openMenu({ hint }: IProtyle): HTMLElement | undefined {
