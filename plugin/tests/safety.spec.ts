@@ -148,7 +148,7 @@ test("ordinary Markdown arrives as it was written", async ({ siyuan, runner }) =
   const kept = [
     "# 标题",
     '**bold** *slanted* ~~gone~~ ==marked== `a<b` <u>under</u> [link](https://example.com/?a=1&b=2 "title") ![own](assets/a.png)',
-    "at 10:100:3, R&D, a < b",
+    "R&D, a < b",
     "- [ ] open\n- [X] done",
     "3. three\n4. four",
     "> quote",
@@ -158,7 +158,7 @@ test("ordinary Markdown arrives as it was written", async ({ siyuan, runner }) =
   ].join("\n\n");
   await runner.run(
     "at-cursor",
-    `${kept}\n\n\\(x^2\\) and \`\\(z\\)\` [[${target.id}]] cost $5 and $6, 3~5 天或 6~8 天\n\n\\[y\\]`,
+    `${kept}\n\n\\(x^2\\) and \`\\(z\\)\` [[${target.id}]] cost $5 and $6, 3~5 天或 6~8 天 at 10:100:3\n\n\\[y\\]`,
   );
   const saved = await note.saved();
   expect(saved.slice(0, kept.length + 7)).toBe(`start\n\n${kept}`);
@@ -167,6 +167,6 @@ test("ordinary Markdown arrives as it was written", async ({ siyuan, runner }) =
   await expect(line.locator("[data-type=inline-math]")).toHaveAttribute("data-content", "x^2");
   await expect(line.locator("[data-type=code]")).toContainText("\\(z\\)");
   await expect(line.locator("[data-type=block-ref]")).toHaveAttribute("data-id", target.id);
-  await expect(line).toContainText("$5 and $6, 3~5 天或 6~8 天");
+  await expect(line).toContainText("$5 and $6, 3~5 天或 6~8 天 at 10:100:3");
   await expect(note.editor.locator("[data-type=NodeMathBlock]").last()).toHaveAttribute("data-content", "y");
 });

@@ -92,7 +92,10 @@ test("disabling the plugin mid-run says so and leaves nothing behind", async ({ 
   await expect.poll(() => model.requests[0].abandoned).toBe(true);
   await expect.poll(() => workersOf(page)).toEqual([]);
   await note.newLineAfter("last");
-  await page.keyboard.type("/at-cursor it\nplain");
+  await page.keyboard.type("/at-cursor it");
+  // Until SiYuan has saved the line, its slash menu may be open, and would take the Enter.
+  await note.expectMarkdown(`${NOTE}\n\n/at-cursor it`);
+  await page.keyboard.type("\nplain");
   await page.keyboard.press("Control+Shift+P");
   await note.expectMarkdown(`${NOTE}\n\n/at-cursor it\n\nplain`);
   await expect(runner.picker).toHaveCount(0);

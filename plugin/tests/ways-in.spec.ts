@@ -193,16 +193,17 @@ test("keys are rebound in SiYuan's keymap, and stay so", async ({ siyuan, page }
   const { keymap } = (await siyuan.call("system/getConf")).conf;
   await page.keyboard.press("Alt+P");
   await page.locator('.config__side [data-name="keymap"]').click();
-  for (const [label, keys] of [
-    ["Run Skill", "Control+Alt+Shift+J"],
-    ["Shout ‹b›it‹/b›", "Control+Alt+Shift+K"],
+  const bindings = async () => (await siyuan.call("system/getConf")).conf.keymap.plugin?.copilot;
+  for (const [label, command, letter] of [
+    ["Run Skill", "runSkill", "J"],
+    ["Shout ‹b›it‹/b›", "skill:shout", "K"],
   ]) {
     await page.locator("#keymapInput").fill(label);
     await page.locator("#keymapList label:visible", { hasText: label }).locator('[data-type="update"]').click();
-    await page.keyboard.press(keys);
+    await page.keyboard.press(`Control+Alt+Shift+${letter}`);
+    // SiYuan saves a key late, and drops it if the next comes first.
+    await expect.poll(bindings).toMatchObject({ [command]: { custom: `⌥⇧⌘${letter}` } });
   }
-  const bindings = async () => (await siyuan.call("system/getConf")).conf.keymap.plugin?.copilot;
-  await expect.poll(bindings).toMatchObject({ runSkill: { custom: "⌥⇧⌘J" }, "skill:shout": { custom: "⌥⇧⌘K" } });
   await siyuan.reload();
 
   const note = await siyuan.openNote("one two\n\nlast", "Rebound");
