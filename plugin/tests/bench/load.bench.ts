@@ -26,7 +26,7 @@ async function memoryOf(page: Page) {
   return { heap: usedSize / MB, nodes, process: (Math.max(...kibibytes.map(Number)) * 1024) / MB };
 }
 
-test("memory after 50 and 1,000 runs", async ({ launch, model }) => {
+test("memory after 50, 500 and 1,000 runs", async ({ launch, model }) => {
   const siyuan = await launch();
   const { page } = siyuan;
   siyuan.writeSkill("prose.md", skillFile("insert: cursor"));
@@ -43,12 +43,11 @@ test("memory after 50 and 1,000 runs", async ({ launch, model }) => {
     // Undone, so that the note's own growth is not counted.
     await page.keyboard.press("Control+z");
     await expect(note.editor).not.toContainText("second");
-    if (run === 50 || run === 1000) memory[run] = await memoryOf(page);
+    if ([50, 500, 1000].includes(run)) memory[run] = await memoryOf(page);
   }
   expect(model.requests).toHaveLength(1000);
   for (const [part, unit] of Object.entries({ heap: "MB", nodes: "nodes", process: "MB" })) {
-    report(`memory: ${part} after 50 runs`, memory[50][part], unit);
-    report(`memory: ${part} after 1,000 runs`, memory[1000][part], unit);
+    for (const runs of Object.keys(memory)) report(`memory: ${part} after ${runs} runs`, memory[runs][part], unit);
   }
 });
 
