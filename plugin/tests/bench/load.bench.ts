@@ -2,8 +2,9 @@
 import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import { skillFile, uiOf } from "../../../web/tests/ui";
-import { expect, test } from "../harness";
+import { expect } from "../harness";
 import { EDITOR, noteKeys, report, settle, timeKey } from "./measure";
+import { test } from "./unrecorded";
 
 const MB = 1e6;
 

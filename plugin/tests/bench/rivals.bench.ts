@@ -1,9 +1,10 @@
 // The todo job, done by us and by SiYuan's own editor action and agent, in one window and on one scripted model.
 import { getEncoding } from "js-tiktoken";
 import { skillFile, uiOf } from "../../../web/tests/ui";
-import { expect, type Note, type SiYuan, test } from "../harness";
+import { expect, type Note, type SiYuan } from "../harness";
 import { agentOf, calling, fromAgent, toolResults } from "../harness/agent";
 import { EDITOR, median, noteKeys, report, settle, timeKey } from "./measure";
+import { test } from "./unrecorded";
 
 const ROUNDS = 11;
 const WARM_UPS = 3;
