@@ -1,5 +1,8 @@
 // Clocks and statistics for the benchmarks. The page and the scripted model share the machine's clock.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
+import { expect, type SiYuan } from "../harness";
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
@@ -48,5 +51,15 @@ export function noteKeys() {
 
 /** Lets what the last step set off come to an end: saving, indexing, the next spare worker. */
 export const settle = (page: Page) => page.waitForTimeout(1000);
+
+/** Waits until the backup holds `count` skills of such a name, so that copying them is not timed with something else. */
+export async function backedUp({ kernel, page }: SiYuan, name: string, count: number) {
+  await expect(() => {
+    const files = readdirSync(join(kernel.workspace, "data/storage/petal/copilot"), { recursive: true });
+    expect(files.filter((path) => path.includes(`agents/${name}`))).toHaveLength(count);
+  }).toPass({ timeout: 120_000 });
+  // Until a file is two seconds old, its time is not trusted, and it is read again.
+  await page.waitForTimeout(5000);
+}
 
 export const EDITOR = ".layout__center .protyle:not(.fn__none) .protyle-wysiwyg";
