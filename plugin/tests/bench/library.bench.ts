@@ -1,6 +1,5 @@
 // Scanning a large library, and opening the picker on it.
 import type { Page } from "@playwright/test";
-import { now } from "../../../web/tests/model";
 import { skillFile } from "../../../web/tests/ui";
 import { expect } from "../harness";
 import { backedUp, noteKeys, report, settle, timeKey } from "./measure";
@@ -16,9 +15,12 @@ const librarySkill = (n: number) =>
 function scan(page: Page, cold: boolean) {
   return page.evaluate(async (cold) => {
     const { library } = window.siyuan.ws.app.plugins.find(({ name }) => name === "copilot").launcher.app;
+    // A scan that is under way would hand its findings to this one.
+    while (library.refreshing) await library.refreshing;
     if (cold) library.all = [];
+    const start = performance.now();
     await library.refresh();
-    return library.all.length;
+    return { found: library.all.length, took: performance.now() - start };
   }, cold);
 }
 
@@ -74,9 +76,9 @@ for (const count of [100, 1000]) {
       const samples = [];
       for (let round = 0; round < 5; round++) {
         await settle(page);
-        const start = now();
-        expect(await scan(page, cold)).toBeGreaterThan(count);
-        samples.push(now() - start);
+        const { found, took } = await scan(page, cold);
+        expect(found).toBeGreaterThan(count);
+        samples.push(took);
       }
       report(`${count} skills: ${cold ? "cold scan" : "rescan"}`, samples, "ms");
     }
