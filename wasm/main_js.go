@@ -18,7 +18,7 @@ const idleBeforeRehearsal = 50 * time.Millisecond
 
 func main() {
 	rehearsal := time.AfterFunc(idleBeforeRehearsal, func() { _ = api.Rehearse(io.Discard) })
-	engine := api.Handler{Transport: bridge.Transport{}, Scripts: script.New(), Ask: bridge.Ask}
+	engine := api.Handler{Transport: bridge.Transport{}, Scripts: script.New(), Unzip: bridge.Unzip, Ask: bridge.Ask}
 	workers.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		rehearsal.Stop()
 		ctx, cancel := bridge.Context(r.Context())

@@ -24,7 +24,7 @@ function scan(page: Page, cold: boolean) {
   }, cold);
 }
 
-/** The floor under a cold scan: the kernel gives one file a request. */
+/** What a cold scan pays besides, where the kernel cannot pack the folder. */
 async function fetchSkills(count: number) {
   const start = performance.now();
   const read = async (n: number) => {
@@ -84,7 +84,7 @@ for (const count of [100, 1000]) {
     }
     const floors = [];
     for (let round = 0; round < 5; round++) floors.push(await page.evaluate(fetchSkills, count));
-    report(`${count} skills: only fetching the files`, floors, "ms");
+    report(`${count} skills: fetching the files one by one`, floors, "ms");
 
     const note = await siyuan.openNote("notes");
     await note.caretAfter("notes");

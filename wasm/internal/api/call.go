@@ -27,7 +27,7 @@ func (c call) kernel() *siyuan.Client {
 	if c.KernelURL == "" {
 		return nil
 	}
-	return &siyuan.Client{BaseURL: c.KernelURL, Transport: c.Transport}
+	return &siyuan.Client{BaseURL: c.KernelURL, Transport: c.Transport, Unzip: c.Unzip}
 }
 
 // WorkspacePlaces is the library of the workspace behind a kernel. With no kernel it holds only the bundled skills.

@@ -9,6 +9,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/script"
+	"siyuan-copilot/wasm/internal/siyuan"
 )
 
 // routes is mirrored by web/engine/routes.ts.
@@ -44,6 +45,7 @@ var (
 type Handler struct {
 	Transport http.RoundTripper
 	Scripts   script.Runtime
+	Unzip     siyuan.Unzip
 	// Ask puts a question to the page.
 	Ask func(ctx context.Context, method string, question, answer any) error
 }

@@ -105,7 +105,7 @@ func (f folder) Stat(name string) (fs.FileInfo, error) {
 
 func (f folder) Open(name string) (fs.File, error) {
 	content, err := f.ReadFile(name)
-	file := &openFile{Reader: bytes.NewReader(content), info: fileInfo{name: path.Base(name), size: int64(len(content))}}
+	file := opened(name, content)
 	if errors.Is(err, errIsFolder) {
 		file.info.isDir = true
 		file.entries, err = f.ReadDir(name)
@@ -120,6 +120,10 @@ type openFile struct {
 	io.Reader
 	info    fileInfo
 	entries []fs.DirEntry
+}
+
+func opened(name string, content []byte) *openFile {
+	return &openFile{Reader: bytes.NewReader(content), info: fileInfo{name: path.Base(name), size: int64(len(content))}}
 }
 
 func (f *openFile) Stat() (fs.FileInfo, error) { return f.info, nil }

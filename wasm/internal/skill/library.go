@@ -24,6 +24,14 @@ type Places struct {
 	KnownTools []string
 }
 
+// prefetcher is a place where each read is a request.
+type prefetcher interface {
+	Prefetch(wanted int) (fs.FS, error)
+}
+
+// prefetchFrom is well past the number of single reads that a prefetch costs.
+const prefetchFrom = 50
+
 var precedence = []Source{FromUser, FromSiYuan, FromBundled}
 
 // Scan lists every skill in order of precedence, broken and shadowed ones too. The diagnostics are about the
@@ -35,16 +43,25 @@ func (p Places) Scan(ctx context.Context, known []Summary, now time.Time) ([]Sum
 	for _, summary := range known {
 		earlier[summary.Location] = summary
 	}
-	skills := make([]Summary, len(found))
-	inParallel(ctx, len(found), func(i int) {
-		stamp := sh.stamp(found[i], now)
-		if old := earlier[found[i].Location]; stamp != "" && old.Stamp == stamp {
+	skills, stamps := make([]Summary, len(found)), make([]string, len(found))
+	inParallel(ctx, len(found), func(i int) { stamps[i] = sh.stamp(found[i], now) })
+	var changed []int
+	unread := map[Source]int{}
+	for i, c := range found {
+		if old := earlier[c.Location]; stamps[i] != "" && old.Stamp == stamps[i] {
 			skills[i] = withoutCrossChecks(old)
-			return
+		} else {
+			changed = append(changed, i)
+			unread[c.Source]++
 		}
+	}
+	// After the stamps, so that no stamp is newer than the text that it stands for.
+	sh.User, sh.SiYuan = prefetched(sh.User, unread[FromUser]), prefetched(sh.SiYuan, unread[FromSiYuan])
+	inParallel(ctx, len(changed), func(n int) {
+		i := changed[n]
 		skill := sh.load(found[i].Location)
 		if skills[i] = skill.Summary; !unreadable.Matches(skill.Diagnostics) {
-			skills[i].Stamp = stamp
+			skills[i].Stamp = stamps[i]
 		}
 	})
 	if ctx.Err() != nil {
@@ -52,6 +69,16 @@ func (p Places) Scan(ctx context.Context, known []Summary, now time.Time) ([]Sum
 	}
 	crossCheck(skills)
 	return skills, append(problems, sh.strays()...)
+}
+
+// prefetched fetches a place's files at once, if many are wanted and it can. Otherwise each is read, and names its own fault.
+func prefetched(place fs.FS, wanted int) fs.FS {
+	if remote, ok := place.(prefetcher); ok && wanted >= prefetchFrom {
+		if files, err := remote.Prefetch(wanted); err == nil {
+			return files
+		}
+	}
+	return place
 }
 
 func (sh *shelf) walkAll(ctx context.Context) (found []candidate, problems diag.List) {

@@ -101,6 +101,30 @@ func TestScanReadsOnlyWhatChanged(t *testing.T) {
 	}
 }
 
+// remoteFS notes what each prefetch was for.
+type remoteFS struct {
+	fs.FS
+	prefetches []int
+}
+
+func (r *remoteFS) Prefetch(wanted int) (fs.FS, error) {
+	r.prefetches = append(r.prefetches, wanted)
+	return r.FS, nil
+}
+
+func TestOnlyAScanOfManyUnreadFilesPrefetches(t *testing.T) {
+	places, later := folderOf(t, 60, func(int) string { return "Hi" }), time.Now().Add(time.Hour)
+	remote := &remoteFS{FS: places.User}
+	places.User = remote
+	known, _ := places.Scan(t.Context(), nil, later)
+	for _, forgotten := range []int{0, 49, 50} {
+		_, _ = places.Scan(t.Context(), known[forgotten:], later)
+	}
+	if !slices.Equal(remote.prefetches, []int{60, 50}) {
+		t.Errorf("prefetched for %v", remote.prefetches)
+	}
+}
+
 func TestScanRechecksWhatAnUnchangedSkillNeeds(t *testing.T) {
 	p := newPicker(t)
 	p.save("agents/a.md", "---\nname: A\ntools: mine\nsteps: [{skill: b}]\n---\nHi")
