@@ -54,7 +54,8 @@ export class App {
   /** Opens the picker, and runs what the user chooses there. */
   async pick(origin: Origin): Promise<void> {
     if (this.dialogs.isOpen) return;
-    void this.library.refresh();
+    // Sending a large list to the engine would hold up the picker's first frame.
+    void this.library.refresh(new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
     const choice = await this.dialogs.picker(this.library, ({ skill, args, values }: Choice) => {
       this.run(skill, origin, { args, values });
     });

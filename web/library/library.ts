@@ -26,10 +26,10 @@ export class Library extends Observable {
     settings.subscribe(() => this.publish());
   }
 
-  /** It never rejects: a failure becomes a notice, and the last list stays. */
-  refresh(): Promise<void> {
+  /** It never rejects: a failure becomes a notice, and the last list stays. A new scan waits for `after`. */
+  refresh(after?: Promise<void>): Promise<void> {
     this.stale = true;
-    this.refreshing ??= this.scanUntilFresh();
+    this.refreshing ??= this.scanUntilFresh(after);
     return this.refreshing;
   }
 
@@ -41,7 +41,8 @@ export class Library extends Observable {
   }
 
   // A scan that is under way may have passed the file that the caller is after, so another one follows it.
-  private async scanUntilFresh(): Promise<void> {
+  private async scanUntilFresh(after?: Promise<void>): Promise<void> {
+    if (after) await after;
     while (this.stale) {
       this.stale = false;
       await Promise.all([this.scan(), this.settings.load()]);
