@@ -12,8 +12,8 @@ import { assetURL } from "../engine/assets";
 import type { script } from "../engine/wire.gen";
 
 const MEMORY_PAGES = (64 << 20) / 65536;
-/** About 1,000 calls. With 256 KB, Chromium notices an overflow before QuickJS, which knows the script's line. */
-const STACK_BYTES = 200 << 10;
+/** Just over 500 calls. QuickJS knows the script's line, so it must stop first: Chromium's stack ends near 800 in hot code. */
+const STACK_BYTES = 100 << 10;
 
 class Faulted extends Error {
   constructor(readonly fault: script.Fault) {
