@@ -31,10 +31,12 @@ const SEARCH_SCRIPT = `module.exports = async ({ keyword }) => {
 };`;
 
 test("searchNotes, built in or as a script, ends in references that open the right notes", async ({
-  siyuan,
-  page,
+  launch,
   model,
 }) => {
+  // A workspace of its own, since the search would find other tests' notes.
+  const siyuan = await launch();
+  const { page } = siyuan;
   const ui = uiOf(page);
   siyuan.writeSkill("linking.john.md", LINKING_SKILL);
   const payments = await siyuan.createNote("退款与对账", "支付模块");
@@ -129,6 +131,33 @@ test("writes show a diff, are drawn in the open note, and are undone unless edit
   await ui.button("Undo this run").click();
   await expect(ui.card).toContainText("changes were undone");
   await note.expectMarkdown(original);
+});
+
+test("a write that overtakes the redraw after a move is still drawn", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("tidy.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [move_block, update_block]"));
+  const note = await siyuan.openNote("one\n\ntwo");
+  const [one, two] = [await note.blockId("one"), await note.blockId("two")];
+  const update = call("update_block", { id: two, dataType: "markdown", data: "three" });
+  model.reply({ toolCalls: [call("move_block", { id: one, previousID: two }), update] }, "Done");
+  await note.select("one");
+  await ui.pick("tidy");
+
+  // The editor's first fetch is answered with the note as it was before the second write.
+  const drawnStale = new Promise((resolve) => {
+    const answerLate = async (route) => {
+      const response = await route.fetch();
+      await ui.button("Allow for this run").dispatchEvent("click");
+      await expect(note.editor).toContainText("three");
+      resolve(await route.fulfill({ response }));
+    };
+    void page.route("**/api/filetree/getDoc", answerLate, { times: 1 });
+  });
+  await ui.button("Allow for this run").click();
+  await drawnStale;
+  await ui.expectPhase("review");
+  await sleep(1000);
+  await note.expectMarkdown("three\n\none");
 });
 
 test("Stop lets a slow write finish, and it can be undone", async ({ siyuan, page, model }) => {

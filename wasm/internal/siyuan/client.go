@@ -39,7 +39,8 @@ type Client struct {
 	BaseURL, Token string
 	Transport      http.RoundTripper
 	// Unzip, if given, lets a folder be fetched in one piece.
-	Unzip Unzip
+	Unzip   Unzip
+	redraws redraws
 }
 
 // refusal keeps the kernel's own code and words beside the diagnostic.

@@ -94,10 +94,6 @@ func (c *Client) arrangeItems(ctx context.Context, at spot, items []string) erro
 	return c.redraw(ctx, at.Parent.NoteID)
 }
 
-func (c *Client) redraw(ctx context.Context, noteID string) error {
-	return c.Call(ctx, "ui/reloadProtyle", object{"id": noteID}, nil)
-}
-
 // move deletes what it leaves useless in the same transaction: in a later one, the kernel cannot find an emptied container.
 func (c *Client) move(ctx context.Context, moved block, to spot, useless ...string) error {
 	first := operation{Action: "move", ID: moved.ID, ParentID: to.Parent.ID, PreviousID: to.previous().ID}

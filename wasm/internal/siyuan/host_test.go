@@ -142,8 +142,7 @@ func (h host) note(title, markdown string) string { return h.Create(h, "/"+title
 // testWrongToken checks that no failed call passes for "not found".
 func testWrongToken(h host) {
 	id := h.note("Behind the token", "text")
-	stranger := *h.Client
-	stranger.Token = "wrong"
+	stranger := siyuan.Client{BaseURL: h.BaseURL, Transport: h.Transport, Token: "wrong"}
 	h.Kernel = &siyuantest.Kernel{Client: &stranger, Notebook: h.Notebook}
 	h.fails("unauthorized", "list_notebooks", `{}`)
 	h.fails("unauthorized", "check_path_exists", `{"notebookId":%q,"path":"/Behind the token"}`, h.Notebook)

@@ -56,12 +56,13 @@ func (c *Client) block(ctx context.Context, id string) (block, error) {
 	return found, err
 }
 
-// writableBlock checks the note's lock, which the kernel's own writes ignore.
+// writableBlock comes before every write. It checks the note's lock, which the kernel's own writes ignore.
 func (c *Client) writableBlock(ctx context.Context, id string) (block, error) {
 	found, err := c.block(ctx, id)
 	if err != nil {
 		return found, err
 	}
+	c.redraws.touch(found.NoteID)
 	attrs, err := c.attrs(ctx, found.NoteID)
 	if attrs["custom-sy-readonly"] == "true" {
 		return found, errReadOnly.New(found.Note)
