@@ -84,7 +84,7 @@ export class Note {
       }
       const present = ids.filter((id: string) => exists[id] || this.editor([id]));
       const editor = this.editor(present);
-      if (editor && present.every((id: string) => exists[id])) {
+      if (editor && !isReloading(editor) && present.every((id: string) => exists[id])) {
         flushTyping(editor);
         return use((id: string) => copyOf(blockIn(editor, id)));
       }
@@ -138,6 +138,11 @@ export class Note {
 
 export function blockIn({ wysiwyg }: IProtyle, id: string): Block | undefined {
   return wysiwyg && findBlock(wysiwyg.element, id);
+}
+
+/** It is about to draw a copy of the note that it may have fetched already, over anything written now. */
+function isReloading({ element }: IProtyle): boolean {
+  return element.dataset.loading !== "finished";
 }
 
 function flushTyping(editor: IProtyle | undefined): void {

@@ -242,3 +242,22 @@ test("a long answer is one super block, and one undo", async ({ siyuan, runner }
     await note.expectMarkdown("start");
   }
 });
+
+test("an answer that ends while the editor reloads is drawn", async ({ siyuan, page, runner }) => {
+  const note = await siyuan.openNote("notes");
+  await note.caretAfter("notes");
+  const finish = await runner.start("at-cursor", "answer");
+  const drawnStale = new Promise((resolve) => {
+    const answerLate = async (route) => {
+      const response = await route.fetch();
+      finish();
+      await page.waitForTimeout(1500);
+      resolve(await route.fulfill({ response }));
+    };
+    void page.route("**/api/filetree/getDoc", answerLate, { times: 1 });
+  });
+  await siyuan.call("ui/reloadProtyle", { id: note.id });
+  await drawnStale;
+  await expect(note.editor.locator("xpath=ancestor::*[@data-loading]")).toHaveAttribute("data-loading", "finished");
+  await note.expectMarkdown("notes\n\nanswer");
+});
