@@ -10,7 +10,8 @@ const ids = async (folder: Folder, since = 0) => (await readFigures(folder, sinc
 
 test("two devices write no file in common, so a sync keeps the runs of both", async () => {
   const devices = [new Folder(), new Folder()];
-  const runs = [0, 1, 2, 3].map((n) => summary({ at: Date.now() - n }));
+  const now = Date.now();
+  const runs = [0, 1, 2, 3].map((n) => summary({ at: now - n }));
   const writers = devices.map((folder) => new HistoryWriter(folder));
   for (const [n, run] of runs.entries()) await writers[n % 2].add(run, TRACE);
   const synced = new Folder({ ...devices[0].texts(), ...devices[1].texts() });
