@@ -1,5 +1,5 @@
 import type { run } from "../../web/engine/wire.gen";
-import { type Block, childrenOf, foldedHeadings, idOf, inert, isEmptyLine, parentOf, parse } from "./blocks";
+import { type Block, childrenOf, foldedHeadings, idOf, inert, isContainer, isEmptyLine, parentOf, parse } from "./blocks";
 import { type ChildBlock, kernel, pause } from "./kernel";
 import { inLists, toMarkdown } from "./lute";
 import { blocksAbove, isVacant, type Spot } from "./spot";
@@ -16,17 +16,26 @@ export function readInput(input: run.Input, spot: Spot, showsStart: boolean): Pr
   };
   const { selection, block, untyped } = spot;
   if (!isVacant(spot)) {
+    markEnds(input, selection?.blocks ?? [block]);
     const reading = read("selection", selection?.content ?? []);
     const same = selection?.content.length === 1 && selection.content[0] === block;
     if (!same) return Promise.all([reading, read("block", [untyped ?? block])]);
     return reading.then(() => Object.assign(input, { block: input.selection }));
   }
   const { blocks, bounded } = blocksAbove(block);
+  markEnds(input, blocks);
   return read("above", blocks).then(async () => {
     if (bounded || showsStart) return;
     const unloaded = await sectionBefore(input.docId ?? "", outermost(blocks[0] ?? block));
     input.above = [...unloaded, input.above ?? ""].join("\n\n").trim();
   });
+}
+
+/** Lets the engine find the text in its note, and so the heading above it. */
+function markEnds(input: run.Input, blocks: Block[]): void {
+  const leaves = (block: Block): Block[] => (isContainer(block) ? childrenOf(block).flatMap(leaves) : [block]);
+  const ids = blocks.flatMap(leaves).flatMap((leaf: Block) => (isEmptyLine(leaf) ? [] : idOf(leaf)));
+  Object.assign(input, { firstId: ids[0], lastId: ids.at(-1) });
 }
 
 async function inBatches(blocks: Block[]): Promise<string> {

@@ -1,5 +1,5 @@
-// Package dates turns the date phrases of Chinese and English notes into days.
-// Weeks run from Monday to Sunday, and a period ("本周内", "this month") means its last day.
+// Package dates turns the date phrases of Chinese and English notes into days. A phrase is read whole or not at all.
+// Weeks run from Monday to Sunday, and a period ("本周内", "this month") or a range means its last day.
 package dates
 
 import (
@@ -12,17 +12,51 @@ import (
 // longestPhrase keeps a paragraph from being stripped word by word.
 const longestPhrase = 120
 
-// Resolve returns the day that a phrase names, seen from base, as its start in base's time zone.
-// A phrase that is vague, ambiguous or impossible is not resolved.
+// Resolve returns the day that a note's phrase names, seen from base, as its start in base's time zone.
+// A phrase that is vague, ambiguous, recurring, tied to an event or impossible is not resolved.
 func Resolve(phrase string, base time.Time) (day time.Time, ok bool) {
+	return resolve(phrase, base, neither)
+}
+
+// ResolveAhead is Resolve for a date that a user types: with no year, a day long past is next year's.
+func ResolveAhead(phrase string, base time.Time) (day time.Time, ok bool) {
+	return resolve(phrase, base, ahead)
+}
+
+// ResolveBack is Resolve for the date of a record: with no year, it is the latest such day that is not after base.
+func ResolveBack(phrase string, base time.Time) (day time.Time, ok bool) {
+	return resolve(phrase, base, back)
+}
+
+func resolve(phrase string, base time.Time, lean lean) (time.Time, bool) {
+	read, ok := readPhrase(phrase, base, lean)
+	if !ok || read.vague || read.day.Year() < 1 || read.day.Year() > 9999 {
+		return time.Time{}, false
+	}
+	return startOfDay(read.day, base.Location()), true
+}
+
+func readPhrase(phrase string, base time.Time, lean lean) (span, bool) {
 	if len(phrase) > longestPhrase {
-		return time.Time{}, false
+		return span{}, false
 	}
-	day, ok = resolve(normalize(phrase), civil(base.Date()))
-	if !ok || day.Year() < 1 || day.Year() > 9999 {
-		return time.Time{}, false
+	phrase = normalize(phrase)
+	return reader{today: civil(base.Date()), lean: lean, english: strings.ContainsFunc(phrase, isLatin)}.whole(phrase)
+}
+
+// Base is the day that a text's dates count from. It holds several where it cannot be told which is meant.
+type Base []time.Time
+
+// Resolve returns a phrase's day only if it is the same from every day of the base.
+func (b Base) Resolve(phrase string) (day time.Time, ok bool) {
+	for i, from := range b {
+		other, resolved := Resolve(phrase, from)
+		if !resolved || i > 0 && !other.Equal(day) {
+			return time.Time{}, false
+		}
+		day = other
 	}
-	return startOfDay(day, base.Location()), true
+	return day, len(b) > 0
 }
 
 var fullDate = sync.OnceValue(func() *regexp.Regexp {
@@ -53,47 +87,6 @@ func AddMonths(t time.Time, months int) time.Time {
 	return time.Date(last.Year(), last.Month(), min(t.Day(), last.Day()), t.Hour(), t.Minute(), t.Second(), 0, t.Location())
 }
 
-// resolve tries the rules before each word that it strips, because 前 is both "by" and "ago".
-func resolve(phrase string, today time.Time) (time.Time, bool) {
-	for phrase != "" {
-		for _, rule := range rules() {
-			if match := rule.pattern.FindStringSubmatch(phrase); match != nil {
-				return rule.day(match, today)
-			}
-		}
-		shorter := stripOneAffix(phrase)
-		if shorter == phrase {
-			return resolveWithWeekday(phrase, today)
-		}
-		phrase = shorter
-	}
-	return time.Time{}, false
-}
-
-var namedTwice = sync.OnceValue(func() [2]*regexp.Regexp {
-	weekday := `(?:本|这|下|this |next )?(?P<weekday>周[①-⑦]|` + weekdayNames + `)`
-	return [2]*regexp.Regexp{
-		regexp.MustCompile(`^(?P<date>.+?) ?` + weekday + `$`),
-		regexp.MustCompile(`^` + weekday + ` ?(?P<date>.+)$`),
-	}
-})
-
-// resolveWithWeekday reads "6月12日（周三）" and "Wed, June 12". The two must agree.
-func resolveWithWeekday(phrase string, today time.Time) (time.Time, bool) {
-	for _, pattern := range namedTwice() {
-		match := pattern.FindStringSubmatch(phrase)
-		if match == nil {
-			continue
-		}
-		date := match[pattern.SubexpIndex("date")]
-		if strings.ContainsAny(date, "0123456789") || namedDays[date] != 0 || date == "今天" || date == "today" {
-			day, ok := resolve(date, today)
-			return day, ok && weekdayIndex(day) == weekdayOf(match[pattern.SubexpIndex("weekday")])
-		}
-	}
-	return time.Time{}, false
-}
-
 // civil is a day with no time zone, so that counting days never meets a clock change.
 func civil(year int, month time.Month, day int) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
@@ -106,3 +99,8 @@ func startOfDay(day time.Time, zone *time.Location) time.Time {
 	}
 	return start
 }
+
+func daysBetween(from, to time.Time) int { return int((to.Unix() - from.Unix()) / (24 * 60 * 60)) }
+
+// weekdayIndex counts from Monday as 0.
+func weekdayIndex(day time.Time) int { return (int(day.Weekday()) + 6) % 7 }

@@ -1,7 +1,7 @@
 package dates
 
 import (
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,30 +19,43 @@ var synonyms = sync.OnceValue(func() *strings.Replacer {
 		pairs = append(pairs, week+"天", "周⑦", week, "周")
 	}
 	return strings.NewReplacer(append(pairs, "號", "号", "後", "后", "個", "个", "內", "内", "兩", "两", "這", "这",
+		"聖誕", "圣诞", "國慶", "国庆", "節", "节", "時", "时", "點", "点",
 		"廿", "二十", "卅", "三十", "月份", "月", "年度", "年", "年年", "年", "月月", "月", "a.m.", "am", "p.m.", "pm")...)
 })
 
-var spelling = sync.OnceValue(func() (p struct{ numeral, spaceByHan *regexp.Regexp }) {
-	p.numeral = regexp.MustCompile(`[〇零一二两三四五六七八九十]+`)
-	p.spaceByHan = regexp.MustCompile(` ?([\p{Han}①-⑦]) ?`)
-	return p
-})
+var (
+	numerals   = textutil.Pattern(`[〇零一二两三四五六七八九十]+`)
+	spaceByHan = textutil.Pattern(` ?([\p{Han}①-⑦、]) ?`)
+	spacedMark = textutil.Pattern(` ?([-/])-* ?`)
+	spacedDots = textutil.Pattern(`(\d{4}) ?\. ?(\d\d?) ?\. ?`)
+	// 十一 is a number everywhere but here.
+	nationalDay = textutil.Pattern(`^十一([之以]?前|节)`)
+)
 
-// normalize leaves lower case, Arabic digits, one word for "week", and spaces only between Latin words and numbers.
+// normalize leaves lower case, Arabic digits, one word for "week", one dash, and spaces only between Latin words and numbers.
 func normalize(phrase string) string {
 	phrase = synonyms().Replace(strings.ToLower(strings.Map(plainRune, phrase)))
-	phrase = strings.Trim(strings.Join(strings.Fields(phrase), " "), " .!")
-	phrase = spelling().spaceByHan.ReplaceAllString(phrase, "$1")
-	return spelling().numeral.ReplaceAllStringFunc(phrase, arabic)
+	phrase = strings.Trim(textutil.OneLine(phrase), " .!;")
+	phrase = spacedMark().ReplaceAllString(spaceByHan().ReplaceAllString(phrase, "$1"), "$1")
+	phrase = nationalDay().ReplaceAllString(spacedDots().ReplaceAllString(phrase, "$1.$2."), "国庆$1")
+	return numerals().ReplaceAllStringFunc(phrase, arabic)
 }
 
 func plainRune(r rune) rune {
-	r = textutil.Narrow(r)
-	if strings.ContainsRune(",()[]【】。*", r) {
+	switch r = textutil.Narrow(r); {
+	case strings.ContainsRune(",()[]【】。*`@", r):
 		return ' '
+	case strings.ContainsRune("–—−~〜", r):
+		return '-'
+	case strings.ContainsRune("\\'’\u200b", r):
+		return -1
 	}
 	return r
 }
+
+func isLatin(r rune) bool { return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' }
+
+func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 
 // arabic reads 二十三 and 二〇二四. A guess such as 两三 or 十五六 stays, and so matches no rule.
 func arabic(numeral string) string {
@@ -64,30 +77,15 @@ func arabic(numeral string) string {
 	return strconv.Itoa(number(tens)*10 + number(ones))
 }
 
-const (
-	chineseHours = `上午|中午|下午|傍晚|晚上|早上|早晨|凌晨|下班|上班`
-	englishHours = `eod|cob|eob|end of (?:the )?(?:business )?day|close of business|morning|afternoon|evening|night|noon|midnight`
-	clockTime    = `(?:[01]?\d|2[0-4])(?:[点點时](?:半|整|钟|\d\d?分?)?|:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[-+]\d\d:?\d\d)?(?: ?[ap]m)?| ?[ap]m)`
-)
+var numberWords = strings.Fields(`one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen`)
 
-// affixes say when in the day, or that the day is a deadline. Each pattern's first group stays.
-var affixes = sync.OnceValue(func() []*regexp.Regexp {
-	return []*regexp.Regexp{
-		regexp.MustCompile(`^(?:截止日期|截止时间|截止|截至|最晚|最迟|不晚于|不迟于|预计|计划|务必|请|需|于|在|到|至|:)(.*)$`),
-		regexp.MustCompile(`^(?:no later than|by|before|due|deadline|ddl|on|until|till|at|the)\b(.*)$`),
-		regexp.MustCompile(`^(.*?)(?:之前|以前|前|之内|以内|内|为止|截止|完成|当天|` + chineseHours + `|早|晚)$`),
-		regexp.MustCompile(`^(.*?)\b(?:` + englishHours + `|at the latest|at|by|in the)$`),
-		regexp.MustCompile(`^(.*?\d)t` + clockTime + `$`),
-		regexp.MustCompile(`^(.*?[^\d:])` + clockTime + `$`),
-		regexp.MustCompile(`^(?:` + englishHours + `|` + clockTime + `) (.*)$`),
+// number reads digits, a number in words, or an ordinal up to the fourth. Anything else is 0.
+func number(word string) int {
+	if n, err := strconv.Atoi(strings.TrimRight(word, "stndrh")); err == nil {
+		return n
 	}
-})
-
-func stripOneAffix(phrase string) string {
-	for _, affix := range affixes() {
-		if match := affix.FindStringSubmatch(phrase); match != nil {
-			return strings.TrimSpace(match[1])
-		}
+	if word == "a" || word == "an" || word == "the" {
+		return 1
 	}
-	return phrase
+	return 1 + max(slices.Index(numberWords, word), slices.Index([]string{"first", "second", "third", "fourth"}, word))
 }

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode"
 
-	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -16,14 +16,14 @@ const asRestated, asSentence, asDeadline = "restated", "sentence", "deadline"
 var (
 	notInInput = diag.Define(diag.Warning, "output.not-in-input", "“{value}” is not based on the input, and was left out", "“{value}”在输入中没有依据，已略去")
 	repeated   = diag.Define(diag.Info, "output.repeated", "“{value}” was listed twice, and is kept once", "“{value}”重复出现，只保留一次")
-	redated    = diag.Define(diag.Info, "output.redated", "the deadline of “{value}” was taken from its sentence: {phrase}", "“{value}”的期限取自原句：{phrase}")
+	quoted     = diag.Define(diag.Info, "output.quoted", "“{value}” is given in the input's own words", "“{value}”已改用输入中的原句")
 	moreFixed  = diag.Define(diag.Warning, "output.more-corrected", "{count} more items were left out or corrected", "另有 {count} 项被略去或更正")
 )
 
 // Anchor finds the sentence of the input that each item of a list comes from. It drops an item that has no basis
-// there or repeats another, corrects what the sentence settles, and reports all of that.
-func (s *Spec) Anchor(data json.RawMessage, sources ...string) (json.RawMessage, diag.List) {
-	value, a := decode(data), anchorer{sources: sources}
+// there or repeats another, completes a deadline that was cut, and reports all of that.
+func (s *Spec) Anchor(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
+	value, a := decode(data), anchorer{basis: basis, text: sourceText{sources: basis.Texts}, standsIn: map[string][]int{}}
 	a.walk(value, s.top().possible())
 	if extra := len(a.notices) - mostProblems; extra > 0 {
 		a.notices = append(a.notices[:mostProblems], moreFixed.New(extra))
@@ -32,9 +32,12 @@ func (s *Spec) Anchor(data json.RawMessage, sources ...string) (json.RawMessage,
 }
 
 type anchorer struct {
-	sources []string
+	basis   Basis
+	text    sourceText
 	passage *passage
-	notices diag.List
+	// standsIn holds, for a deadline, some sentences in which it is whole.
+	standsIn map[string][]int
+	notices  diag.List
 }
 
 // anchored is an item, the value in it that restates the input, and that value's sentence or -1.
@@ -75,7 +78,7 @@ func groundedAs(way string, item *node, s shape) *node {
 
 func (a *anchorer) sift(list *node, s shape) {
 	var kept []*anchored
-	sameClaim, users := map[string][]*anchored{}, map[int]int{}
+	sameClaim := map[string][]*anchored{}
 	for _, item := range list.children {
 		entry, ok := a.locate(item, s)
 		if !ok {
@@ -83,21 +86,19 @@ func (a *anchorer) sift(list *node, s shape) {
 		}
 		if entry.claim != nil {
 			key := strings.TrimRight(fold(entry.claim.text), ".。")
-			if a.absorb(sameClaim[key], entry, s) {
+			// The same task under two headings is two tasks.
+			if earlier := sameClaim[key]; earlier != nil && len(earlier) >= a.passage.timesStated(entry.claim.text) && a.absorb(earlier, entry) {
 				continue
 			}
 			sameClaim[key] = append(sameClaim[key], entry)
 		}
 		kept = append(kept, entry)
-		users[entry.sentence]++
 	}
 	list.children = nil
 	for _, entry := range kept {
 		list.children = append(list.children, entry.item)
-		// A date in a sentence with two items may be either's.
-		if deadline := groundedAs(asDeadline, entry.item, s); deadline != nil && entry.sentence >= 0 && users[entry.sentence] == 1 {
-			a.date(entry, deadline)
-			a.separate(entry, deadline, s)
+		if deadline := groundedAs(asDeadline, entry.item, s); !deadline.isBlank() && entry.sentence >= 0 {
+			a.complete(entry, deadline)
 		}
 	}
 }
@@ -112,28 +113,29 @@ func (a *anchorer) locate(item *node, s shape) (_ *anchored, keep bool) {
 		return entry, true
 	}
 	if a.passage == nil {
-		a.passage = newPassage(a.sources)
+		a.passage = newPassage(a.basis.Texts)
 	}
 	entry.sentence, keep = a.passage.find(entry.claim.text)
 	switch {
 	case item.isBlank():
 		return nil, false
+	case strings.ContainsFunc(entry.claim.text, unicode.IsLetter) && a.text.holds(entry.claim.text):
 	case !keep || entry.claim.isBlank() || verbatim && entry.sentence < 0:
 		a.notices = append(a.notices, notInInput.New(textutil.Cut(entry.claim.text, 60)))
 		return nil, false
 	case verbatim:
+		a.notices = append(a.notices, quoted.New(textutil.Cut(entry.claim.text, 60)))
 		entry.claim.text = a.passage.sentences[entry.sentence]
 	}
 	return entry, true
 }
 
-// absorb keeps the fuller of two items with the same claim. Two that disagree, as on the owner, both stay,
-// unless the claim is the sentence itself.
-func (a *anchorer) absorb(earlier []*anchored, entry *anchored, s shape) bool {
+// absorb keeps the fuller of two items with the same claim. Two that disagree, as on the owner, both stay.
+func (a *anchorer) absorb(earlier []*anchored, entry *anchored) bool {
 	const mostCompared = 100
 	for _, other := range earlier[:min(len(earlier), mostCompared)] {
 		switch {
-		case groundedAs(asSentence, entry.item, s) != nil, entry.addsNothingTo(other):
+		case entry.addsNothingTo(other):
 		case other.addsNothingTo(entry):
 			*other = *entry
 		default:
@@ -150,37 +152,4 @@ func (e *anchored) addsNothingTo(other *anchored) bool {
 		theirs := other.item.get(member.key)
 		return member != e.claim && !member.isBlank() && (theirs == nil || fold(string(theirs.json())) != fold(string(member.json())))
 	})
-}
-
-// date prefers a sentence's only deadline to none, to one from elsewhere, and to a piece of it such as the 周二 of 下周二.
-func (a *anchorer) date(entry *anchored, deadline *node) {
-	sentence := a.passage.sentences[entry.sentence]
-	phrases := dates.Deadlines(sentence)
-	if len(phrases) != 1 {
-		return
-	}
-	given, found := fold(deadline.text), fold(phrases[0])
-	switch {
-	case given == found:
-		return
-	case given != "" && (strings.Contains(found, given) || strings.Contains(given, found)):
-	case given != "" && strings.Contains(fold(sentence), given):
-		return
-	default:
-		a.notices = append(a.notices, redated.New(textutil.Cut(entry.claim.text, 60), phrases[0]))
-	}
-	deadline.text = phrases[0]
-}
-
-// separate ends a copied value where the deadline begins. Chinese has no spaces, so 孙浩明天 can be misread as the name 孙浩明.
-func (a *anchorer) separate(entry *anchored, deadline *node, s shape) {
-	sentence := a.passage.sentences[entry.sentence]
-	begins := strings.Index(sentence, deadline.text)
-	for _, member := range entry.item.children {
-		at := strings.Index(sentence, member.text)
-		ends := at + len(member.text)
-		if member != deadline && s.member(member.key).isGrounded() && 0 <= at && at < begins && begins < ends && ends < begins+len(deadline.text) {
-			member.text = sentence[at:begins]
-		}
-	}
 }

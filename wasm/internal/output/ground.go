@@ -1,47 +1,49 @@
 package output
 
 import (
-	"bytes"
 	"encoding/json"
-	"index/suffixarray"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
+	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
-// Ground empties each grounded string that none of the sources holds, and reports it. From a list of strings it is removed.
-func (s *Spec) Ground(data json.RawMessage, sources ...string) (json.RawMessage, diag.List) {
-	value, g := decode(data), grounder{sources: sources}
+// Basis is what an answer is checked against: the user's texts, and the day that their dates count from.
+type Basis struct {
+	Texts []string
+	Day   dates.Base
+}
+
+// Ground takes out of each grounded string what has no basis, and reports it. It never puts another value in its place.
+// An emptied string is removed from a list of strings.
+func (s *Spec) Ground(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
+	value, g := decode(data), grounder{basis: basis, text: sourceText{sources: basis.Texts}}
 	g.walk(value, s.top().possible(), "", false)
-	if g.emptied > len(g.problems) {
-		g.problems = append(g.problems, andMore.New(g.emptied-len(g.problems)))
+	if extra := len(g.problems) - mostProblems; extra > 0 {
+		g.problems = append(g.problems[:mostProblems], andMore.New(extra))
 	}
 	return value.json(), g.problems
 }
 
 type grounder struct {
-	sources  []string
-	folded   []byte
-	midWord  []bool // for each byte of folded
-	found    map[string]bool
-	index    *suffixarray.Index
-	emptied  int
+	basis    Basis
+	text     sourceText
+	plain    *sourceText
+	days     map[string]bool
 	problems diag.List
 }
 
 // walk reports whether it emptied the value itself.
 func (g *grounder) walk(value *node, s shape, path string, inherited bool) bool {
 	grounded := inherited || s.isGrounded()
-	if grounded && value.is(kindString) && !g.holds(fold(value.text)) {
-		if g.emptied++; g.emptied <= mostProblems {
-			g.problems = append(g.problems, ungrounded.New(textutil.Cut(value.text, 60), shown(path)))
-		}
-		value.text = ""
-		return true
+	if grounded && value.is(kindString) && !value.isBlank() {
+		value.text = g.check(value.text, s.grounding() == asDeadline, shown(path))
+		return value.text == ""
 	}
 	var kept []*node
 	for i, child := range value.children {
@@ -54,63 +56,99 @@ func (g *grounder) walk(value *node, s shape, path string, inherited bool) bool 
 	return false
 }
 
-// holds scans for the first few values. For many, an index keeps the time linear.
-func (g *grounder) holds(folded string) bool {
-	const mostScans = 200
-	if found, seen := g.found[folded]; seen || folded == "" {
-		return found || folded == ""
+// check returns what stays of a value.
+func (g *grounder) check(value string, isDeadline bool, path string) string {
+	day, isDate := g.dayOf(value)
+	switch {
+	case strings.Trim(fold(value), "-/") == "": // how a table says that a cell is empty
+		return ""
+	case isDeadline && !isDate && !dates.SaysWhen(value):
+		g.problems = append(g.problems, noTime.New(textutil.Cut(value, 60), path))
+		return ""
+	case g.text.holds(value), isDate && g.names(day), isDeadline && !isDate && g.holdsInOtherWords(value):
+		return value
 	}
-	switch len(g.found) {
-	case 0:
-		g.foldSources()
-	case mostScans:
-		g.index = suffixarray.New(g.folded)
-	}
-	// "Tom" is not in "tomorrow", nor "2日" in "12日".
-	isWhole := func(start int) bool { return !g.midWord[start] && !g.midWord[start+len(folded)] }
-	found := false
-	if g.index != nil {
-		found = slices.ContainsFunc(g.index.Lookup([]byte(folded), -1), isWhole)
-	}
-	for at := 0; g.index == nil && !found; at++ {
-		skipped := bytes.Index(g.folded[at:], []byte(folded))
-		if skipped < 0 {
-			break
+	kept := ""
+	if !isDeadline && !isDate {
+		var missing []string
+		if kept, missing = g.knownNames(value); kept != "" && missing == nil {
+			return value
+		} else if kept != "" {
+			g.problems = append(g.problems, partlyUngrounded.New(textutil.Cut(strings.Join(missing, ", "), 60), path))
+			return kept
 		}
-		at += skipped
-		found = isWhole(at)
 	}
-	g.found[folded] = found
-	return found
+	g.problems = append(g.problems, ungrounded.New(textutil.Cut(value, 60), path))
+	return kept
 }
 
-func (g *grounder) foldSources() {
-	g.found = map[string]bool{}
-	for _, source := range g.sources {
-		previous := ' '
-		for _, r := range source {
-			if folded := foldRune(r); folded >= 0 {
-				g.midWord = append(g.midWord, sameWord(previous, textutil.Narrow(r)))
-				g.midWord = append(g.midWord, make([]bool, utf8.RuneLen(folded)-1)...)
-				g.folded = utf8.AppendRune(g.folded, folded)
+func (g *grounder) dayOf(value string) (time.Time, bool) { return dates.Resolve(value, g.basis.Day[0]) }
+
+// names reports whether the input gives this day in other words, as "Jan 15" does 2027-01-15.
+func (g *grounder) names(day time.Time) bool {
+	if g.days == nil {
+		g.days = g.basis.Day.Named(strings.Join(g.basis.Texts, "\n"))
+	}
+	return g.days[day.Format(time.DateOnly)]
+}
+
+var smallWords = textutil.Pattern(`(?i)\b(?:by|on|in|at|due|the|a|an|our|of)\b|[的之以在于]|前$`)
+
+// holdsInOtherWords accepts a deadline that stays a phrase, and differs from the note's only in small words.
+func (g *grounder) holdsInOtherWords(value string) bool {
+	if g.plain == nil {
+		g.plain = &sourceText{sources: []string{smallWords().ReplaceAllString(strings.Join(g.basis.Texts, "\n"), " ")}}
+	}
+	plain := smallWords().ReplaceAllString(value, " ")
+	return strings.TrimSpace(plain) != "" && g.plain.holds(plain)
+}
+
+var (
+	listMark = textutil.Pattern(`(?i)\s*(?:[,，、/／;；&＆+()（）]|\band\b|\bor\b|\bwith\b)\s*`)
+	// These also occur in names, as 和 does in 童安和.
+	listWord = textutil.Pattern(`以及|[和与及跟或\s]`)
+)
+
+// knownNames reads a value as a list, such as of several owners. It returns the list without those that the input lacks.
+func (g *grounder) knownNames(value string) (kept string, missing []string) {
+	const longestList = 600
+	if len(value) > longestList {
+		return "", nil
+	}
+	var known []string
+	for _, entry := range listMark().Split(value, -1) {
+		for _, name := range g.partNames(entry) {
+			switch {
+			case name == "":
+			case strings.ContainsFunc(name, unicode.IsLetter) && g.text.holds(name):
+				known = append(known, name)
+			default:
+				missing = append(missing, name)
 			}
-			previous = textutil.Narrow(r)
 		}
-		// No folded value has a space, so none can span two sources.
-		g.folded, g.midWord = append(g.folded, ' '), append(g.midWord, false)
 	}
+	if slices.ContainsFunc(known, func(name string) bool { return strings.ContainsFunc(name, isUnspaced) }) {
+		return strings.Join(known, "、"), missing
+	}
+	return strings.Join(known, ", "), missing
 }
 
-func sameWord(a, b rune) bool {
-	return unicode.IsDigit(a) && unicode.IsDigit(b) || unicode.Is(unicode.Latin, a) && unicode.Is(unicode.Latin, b)
-}
-
-// fold drops what a faithful copy may change: case, width, spacing and Markdown's marks.
-func fold(text string) string { return strings.Map(foldRune, text) }
-
-func foldRune(r rune) rune {
-	if r = textutil.Narrow(r); unicode.IsSpace(r) || r >= '\u200b' && r <= '\u200d' || r == '\ufeff' || strings.ContainsRune("*_`\\", r) {
-		return -1
+// partNames cuts Chinese names apart at a joining word, where the input holds the name on one side of it.
+func (g *grounder) partNames(entry string) []string {
+	if g.text.holds(entry) {
+		return []string{entry}
 	}
-	return unicode.ToLower(r)
+	joints := listWord().FindAllStringIndex(entry, -1)
+	for _, side := range []int{0, 1} {
+		for _, at := range slices.Backward(joints) {
+			names := [2]string{strings.TrimSpace(entry[:at[0]]), strings.TrimSpace(entry[at[1]:])}
+			longEnough := min(utf8.RuneCountInString(names[0]), utf8.RuneCountInString(names[1])) > 1
+			// A space parts 林晓 周航, but not Dana Lee.
+			joins := strings.TrimSpace(entry[at[0]:at[1]]) != "" || strings.ContainsFunc(entry, isUnspaced)
+			if longEnough && joins && g.text.holds(names[side]) {
+				return append(g.partNames(names[0]), g.partNames(names[1])...)
+			}
+		}
+	}
+	return []string{entry}
 }

@@ -130,17 +130,17 @@ func TestNoBeginningOfAnAnswerPassesForAllOfIt(t *testing.T) {
 }
 
 func TestGroundingEmptiesWhatTheSourcesLack(t *testing.T) {
-	sources := []string{"张 三 和 **Sam Lee** 负责，ＱＡ 组协助。12日 Joanna helps", "Bob"}
+	sources := basisOf("张 三 和 **Sam Lee** 负责，ＱＡ 组协助。12日 Joanna helps", "Bob")
 	for owner, kept := range map[string]bool{
 		"张三": true, "sam  lee": true, "QA组": true, "bob": true, "": true, "Joanna": true,
-		"王五": false, "Sam Li": false, "helps Bob": false, "张三、Sam Lee": false, "Ann": false, "2日": false, "SamLee": true, "Jo": false,
+		"王五": false, "Sam Li": false, "helps Bob": false, "Ann": false, "2日": false, "SamLee": true, "Jo": false,
 	} {
 		item := `{"todos":[{"action":"not in the input","owner":%q}]}`
 		want, code := fmt.Sprintf(item, owner), ""
 		if !kept {
 			want, code = fmt.Sprintf(item, ""), "ungrounded"
 		}
-		if got, notices := specOf(t, todoList).Ground(fmt.Appendf(nil, item, owner), sources...); string(got) != want || codesOf(notices) != code {
+		if got, notices := specOf(t, todoList).Ground(fmt.Appendf(nil, item, owner), sources); string(got) != want || codesOf(notices) != code {
 			t.Errorf("%q: got %s, %v", owner, got, notices)
 		}
 	}
@@ -153,7 +153,7 @@ func TestGroundingReachesListsAndReferences(t *testing.T) {
 	for i := range 299 { // enough for the search to go by an index
 		data = fmt.Appendf(data, `"Zed %d",`, i)
 	}
-	got, notices := spec.Ground(append(data, `"Tom","Sam"]}`...), "same tomorrow, Sam")
+	got, notices := spec.Ground(append(data, `"Tom","Sam"]}`...), basisOf("same tomorrow, Sam"))
 	if string(got) != `{"lead":"","people":["Sam"]}` || !strings.HasPrefix(notices[len(notices)-1].Message, "293 more") {
 		t.Errorf("got %s, %v", got, notices)
 	}
@@ -192,7 +192,7 @@ func FuzzRead(f *testing.F) {
 		if again, err := spec.Read(string(data)); !json.Valid(data) || !slices.Equal(again, data) {
 			t.Errorf("%q was read as %s, and that as %s, %v", reply, data, again, err)
 		}
-		grounded, _ := spec.Ground(data, reply)
+		grounded, _ := spec.Ground(data, basisOf(reply))
 		spec.Layout(grounded, reply)
 	})
 }

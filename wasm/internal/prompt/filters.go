@@ -6,17 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/mitsuhiko/minijinja/minijinja-go/v2"
 	"github.com/mitsuhiko/minijinja/minijinja-go/v2/value"
 
-	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/markdown"
 )
-
-const minuteLayout = "2006-01-02 15:04"
 
 var ownFilters = map[string]minijinja.FilterFunc{
 	"date":        withParameters("date", date, "base"),
@@ -93,48 +89,6 @@ func sameKind(original value.Value, text string) value.Value {
 		return value.FromSafeString(text)
 	}
 	return value.FromString(text)
-}
-
-func date(r *rendering, v value.Value, args arguments) value.Value {
-	base, found := dates.Find(args.text("base", ""), r.now)
-	if !found {
-		base = r.now
-	}
-	if day, ok := dates.Resolve(plainText(v), base); ok {
-		return value.FromString(day.Format(time.DateOnly))
-	}
-	return v
-}
-
-// moment reads a date with a time of day, or any date phrase, and returns the layout to write it back in.
-func moment(v value.Value, now time.Time) (t time.Time, layout string, ok bool) {
-	text := plainText(v)
-	for _, layout := range []string{minuteLayout, time.DateTime, time.RFC3339, "20060102150405"} {
-		if t, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return t, layout, true
-		}
-	}
-	t, ok = dates.Resolve(text, now)
-	return t, time.DateOnly, ok
-}
-
-func dateAdd(r *rendering, v value.Value, args arguments) value.Value {
-	months, days := args.integer("months", 0)+12*args.integer("years", 0), args.integer("days", 0)+7*args.integer("weeks", 0)
-	t, layout, ok := moment(v, r.now)
-	if !ok {
-		return v
-	}
-	// The wall clock is moved, so a change to summer time cannot shift the day.
-	_, offset := t.Zone()
-	return value.FromString(dates.AddMonths(t.In(time.FixedZone("", offset)), months).AddDate(0, 0, days).Format(layout))
-}
-
-func dateFormat(r *rendering, v value.Value, args arguments) value.Value {
-	t, _, ok := moment(v, r.now)
-	if !ok {
-		return v
-	}
-	return value.FromString(dates.Format(t, args.text("format", "YYYY-MM-DD")))
 }
 
 // truncate is Jinja's, except that it counts Chinese characters as words, and that the length is a strict limit by default.

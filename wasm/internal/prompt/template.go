@@ -12,6 +12,7 @@ import (
 	"github.com/mitsuhiko/minijinja/minijinja-go/v2"
 	"github.com/mitsuhiko/minijinja/minijinja-go/v2/value"
 
+	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
 )
 
@@ -137,6 +138,11 @@ func toValue(v any) value.Value {
 		return value.FromSafeString(string(v))
 	case time.Time:
 		return value.FromString(v.Format(minuteLayout))
+	case dates.Base:
+		if len(v) > 1 {
+			return value.FromObject(unclearDay{v})
+		}
+		return value.FromString(v[0].Format(time.DateOnly))
 	case []byte:
 		return value.FromString(string(v))
 	}

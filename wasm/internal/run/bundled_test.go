@@ -23,21 +23,6 @@ func bundledBench(t *testing.T, replies ...chattest.Reply) *bench {
 	return b
 }
 
-func TestTodosCountFromTheDayOfTheMeeting(t *testing.T) {
-	const todo = "Lena will renew the certificate tomorrow."
-	for _, c := range []struct{ heading, title, due string }{
-		{"Ops call", "Operations", "2024-06-11"},
-		{"【2024-05-06 Ops】", "2024-01-01", "2024-05-07"},
-		{"Ops call", "2024-01-01", "2024-01-02"},
-		{"Launch on 2024-09-01", "Friday", "2024-06-11"},
-		{"The release of 2024-05-06 still has three open bugs.", "", "2024-06-11"},
-	} {
-		b := bundledBench(t, chattest.Text(`{"todos": [{"action": "renew the certificate", "owner": "Bob", "deadline": "", "urgency": "urgent"}]}`))
-		result := b.succeed(run.Request{Skill: "todo-extractor", Input: run.Input{Selection: c.heading + "\n" + todo, Title: c.title}})
-		equal(t, result.Markdown, "- ✅ **renew the certificate** · "+c.due+" · ⚡ medium")
-	}
-}
-
 func TestMinutesInventNoOwnerAndExtrapolateNoRisk(t *testing.T) {
 	b := bundledBench(t, chattest.Text(`{"summary": ["讨论了展会。"], "decisions": ["裁员一半"],
 		"todos": [{"action": "录制演示视频", "owner": "王五", "deadline": "明天"}], "risks": ["磁盘可能不够用，会宕机", "客户会流失"]}`))

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/tools"
@@ -36,6 +37,7 @@ type job struct {
 	input       string
 	vars        map[string]any
 	bound       skill.Bound
+	base        dates.Base
 	box         *tools.Box
 	target      chat.Target
 	calledTools atomic.Bool
@@ -59,7 +61,7 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 	}
 	found.Insert = cmp.Or(request.Insert, found.Insert)
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readStored, j.chooseInput, j.loadVariables, j.bind, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readStored, j.chooseInput, j.loadVariables, j.bind, j.findBaseDate, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}

@@ -17,8 +17,10 @@ import (
 	"siyuan-copilot/wasm/internal/skill"
 )
 
-func readReference(t *testing.T) string {
-	page, err := os.ReadFile("../../../docs/skills.md")
+func readReference(t *testing.T) string { return readPage(t, "skills") }
+
+func readPage(t *testing.T, name string) string {
+	page, err := os.ReadFile("../../../docs/" + name + ".md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,8 +76,8 @@ func TestTheReferenceExamplesRun(t *testing.T) {
 }
 
 // rowsUnder returns the two cells of each row of the table with this header.
-func rowsUnder(t *testing.T, header string) (rows [][]string) {
-	_, table, _ := strings.Cut(readReference(t), header+"\n|---|---|\n")
+func rowsUnder(t *testing.T, page, header string) (rows [][]string) {
+	_, table, _ := strings.Cut(readPage(t, page), header+"\n|---|---|\n")
 	table, _, _ = strings.Cut(table, "\n\n")
 	for row := range strings.SplitSeq(table, "\n") {
 		cells := strings.Split(strings.Trim(row, "| "), " | ")
@@ -98,10 +100,10 @@ func TestTheReferenceTablesHold(t *testing.T) {
 		equal(t, err, nil)
 		return text
 	}
-	for _, row := range rowsUnder(t, "| Template | Gives |") {
+	for _, row := range rowsUnder(t, "skills", "| Template | Gives |") {
 		equal(t, render(row[0], ""), row[1])
 	}
-	for _, row := range rowsUnder(t, "| Phrase | Day |") {
+	for _, row := range rowsUnder(t, "dates", "| Phrase | Day |") {
 		for phrase := range strings.SplitSeq(row[0], "`, `") {
 			equal(t, render("{{ phrase }} is {{ phrase | date }}", phrase), phrase+" is "+strings.Replace(row[1], "unchanged", phrase, 1))
 		}

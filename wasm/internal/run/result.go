@@ -55,11 +55,12 @@ func (j *job) finish(ctx context.Context, reply answer) (*Result, error) {
 	switch {
 	case reply.data != nil:
 		var notices diag.List
-		result.Data, notices = j.skill.Output.Ground(reply.data, j.sources()...)
+		basis := output.Basis{Texts: j.sources(), Day: j.base}
+		result.Data, notices = j.skill.Output.Ground(reply.data, basis)
 		j.notify(notices...)
 		// A refinement may ask for other words, or another language.
 		if len(j.request.Refinements) == 0 {
-			result.Data, notices = j.skill.Output.Anchor(result.Data, j.sources()...)
+			result.Data, notices = j.skill.Output.Anchor(result.Data, basis)
 			j.notify(notices...)
 		}
 		data := output.Value(result.Data)

@@ -49,6 +49,9 @@ type Input struct {
 	Above   string `json:"above,omitempty"`
 	BlockID string `json:"blockId,omitempty"`
 	DocID   string `json:"docId,omitempty"`
+	// FirstID and LastID are the first and last innermost blocks of the text. Without them, it is that of BlockID.
+	FirstID string `json:"firstId,omitempty"`
+	LastID  string `json:"lastId,omitempty"`
 	// Stored has the engine read the text from the kernel: all of the block or note BlockID.
 	Stored bool `json:"stored,omitempty"`
 	// Document, Title, Path and Attrs are for a host with no kernel to ask.

@@ -157,6 +157,9 @@ func (b *binder) set(bound *Bound, param Param, text string, given bool) {
 		}
 		return
 	}
+	if b.setsBaseDate(param) {
+		text = lookingBack(text, b.now)
+	}
 	value, problem := param.parse(text, b.now)
 	if problem != nil {
 		b.problems = append(b.problems, problem)
@@ -261,9 +264,9 @@ func (b *binder) readFlag(f typedFlag, following []word) (used int) {
 func (b *binder) datePhrase(words []word) (phrase string, used int) {
 	const longestPhrase = 5
 	phrase, used = words[0].text, 1
-	best, _ := dates.Resolve(phrase, b.now)
+	best, _ := dates.ResolveAhead(phrase, b.now)
 	for count := 2; count <= min(len(words), longestPhrase); count++ {
-		day, ok := dates.Resolve(joinWords(words[:count]), b.now)
+		day, ok := dates.ResolveAhead(joinWords(words[:count]), b.now)
 		if ok && (!day.Equal(best) || words[count-1].text == day.Format("2006")) {
 			phrase, used, best = joinWords(words[:count]), count, day
 		}
@@ -324,7 +327,7 @@ func (p Param) parse(text string, now time.Time) (any, *diag.Diagnostic) {
 			return value, nil
 		}
 	case p.Type == TypeDate:
-		if day, ok := dates.Resolve(trimmed, now); ok {
+		if day, ok := dates.ResolveAhead(trimmed, now); ok {
 			return day.Format(time.DateOnly), nil
 		}
 	default:

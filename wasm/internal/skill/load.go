@@ -100,6 +100,7 @@ func (l *loader) parse(text string) {
 		l.report(noPrompt.New(l.ID), body.Start)
 	}
 	l.translate()
+	l.addDateParam()
 	l.bindTools()
 	known := l.Variables()
 	for _, lint := range l.lints {

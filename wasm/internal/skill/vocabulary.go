@@ -121,6 +121,7 @@ var runTerms = []Term{
 	term("tags", "The note's tags", "笔记的标签"),
 	term("backlinks", "What refers to the note", "笔记的反向链接"),
 	term("today", "The date, as YYYY-MM-DD", "今天的日期（YYYY-MM-DD）"),
+	term(BaseDate, "The day that the input's dates count from", "输入内容中的日期从哪天算起"),
 	term("now", "The date and time", "当前日期和时间"),
 	term("params", "Every parameter, by name", "按名称读取参数"),
 	term("arguments", "The typed words that belong to no flag", "命令中不属于任何参数的文字"),
