@@ -25,6 +25,7 @@ const (
 // container is a quote or a list item.
 type container struct {
 	marker     string // how its first line starts, with no tab and at most three spaces before it
+	indent     int    // the columns before an item's marker in the source
 	width      int    // an item's indentation in the source; 0 for a quote
 	attributes string // an item's {: ...}
 	empty      bool
@@ -45,17 +46,18 @@ type block struct {
 }
 
 // parser reads blocks as CommonMark does, but as a model means them where the two differ:
-// indentation never makes code, and code in a list item may be indented too little.
+// indentation never makes code, and what is in a list item may be indented too little.
 type parser struct {
-	source []string
-	at     int
-	latex  bool // \[ opens a formula
-	open   []*container
-	blocks []*block
+	source  []string
+	at      int
+	latex   bool                   // \[ opens a formula
+	mayNest func(line string) bool // whether a line that is indented too little may join an item; nil for never
+	open    []*container
+	blocks  []*block
 }
 
-func parse(source []string, latex bool) []*block {
-	p := parser{source: source, latex: latex}
+func parse(source []string, latex bool, mayNest func(line string) bool) []*block {
+	p := parser{source: source, latex: latex, mayNest: mayNest}
 	for ; p.at < len(source); p.at++ {
 		p.line()
 	}
@@ -79,8 +81,37 @@ func (p *parser) match(line string) (rest string, matched int) {
 	return line, matched
 }
 
+// matchLoosely is match, once each item that the line is meant to be in has taken on the line's indentation.
+func (p *parser) matchLoosely(line string) (rest string, matched int) {
+	for {
+		rest, matched = p.match(line)
+		if matched == len(p.open) || p.mayNest == nil || !p.open[matched].isMeantToHold(rest) || !p.mayNest(line) {
+			return rest, matched
+		}
+		p.open[matched].width, _ = indentation(rest)
+	}
+}
+
+// isMeantToHold is true of a line two spaces deeper than the item's marker, however wide that is.
+// One space is enough for a list of the other kind, and none is for the item's own next number.
+func (c *container) isMeantToHold(line string) bool {
+	indent, text := indentation(line)
+	if c.isQuote() || text == "" {
+		return false
+	}
+	marker := listMarker(text)
+	own, isNumbered := itemNumber(c.marker)
+	switch number, hasNumber := itemNumber(marker); {
+	case isNumbered && hasNumber && number == own+1:
+		return false
+	case marker != "" && isNumbered != hasNumber:
+		return indent > c.indent
+	}
+	return indent >= c.indent+2
+}
+
 func (p *parser) line() {
-	rest, matched := p.match(p.source[p.at])
+	rest, matched := p.matchLoosely(p.source[p.at])
 	before := p.open
 	var last *block
 	if len(p.blocks) > 0 && p.blocks[len(p.blocks)-1].kind == paragraph {
@@ -126,7 +157,7 @@ func (p *parser) openContainers(b *block, line string, interrupts bool) string {
 		if gap > 4 || content == "" || strings.HasPrefix(text[len(marker):], "\t") {
 			gap = 1
 		}
-		item := &container{marker: margin + marker + strings.Repeat(" ", gap), width: indent + len(marker) + gap}
+		item := &container{marker: margin + marker + strings.Repeat(" ", gap), indent: indent, width: indent + len(marker) + gap}
 		if list := attributeList(content); mayHaveAttributes && list != "" && (list == content || strings.Trim(content[len(list):], " \t-*") != "") {
 			item.attributes, content, mayHaveAttributes = list, strings.TrimLeft(content[len(list):], " \t"), false
 		}

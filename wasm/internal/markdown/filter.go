@@ -10,7 +10,7 @@ import (
 // filter writes blocks again, each line behind the marks of all its containers.
 type filter struct {
 	input   string
-	latex   bool
+	answer  bool // the text is a model's own, so its ways to write formulas and bold are mended
 	notices diag.List
 
 	held       map[string]bool // what is live in the input
@@ -39,7 +39,7 @@ func (f *filter) holds(thing string) bool {
 }
 
 func (f *filter) document(source []string) string {
-	blocks := parse(source, f.latex)
+	blocks := parse(source, f.answer, func(line string) bool { return !f.holds("\n" + line) })
 	f.superBlocks, f.usedIDs, f.afterBlank = superBlocksPair(blocks), map[string]bool{}, true
 	for _, b := range blocks {
 		f.path = b.path

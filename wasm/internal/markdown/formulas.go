@@ -68,7 +68,7 @@ func (s *scanner) dollar() {
 		s.writeFormula(end+2-s.at, strings.TrimSpace(source), false)
 	case marks == 1 && end < len(s.line) && s.isFormula(source, after):
 		s.writeFormula(end+1-s.at, strings.TrimSpace(source), false)
-	case marks == 1 && s.next("$", s.at+1) == len(s.line) && !strings.ContainsAny(s.line[:s.at], "$") && (!s.latex || !containsAny(s.line, `\)`, `\]`)):
+	case marks == 1 && s.next("$", s.at+1) == len(s.line) && !strings.ContainsAny(s.line[:s.at], "$") && (!s.answer || !containsAny(s.line, `\)`, `\]`)):
 		s.keep(1)
 	default:
 		s.escape(marks)

@@ -24,15 +24,23 @@ type scanner struct {
 	pairEnds, nextCloser [len(pairedMarks)]int
 }
 
+const inlineMarks = "\\`$<![]({&@:" + pairedMarks
+
+func (f *filter) scanner(line string, where place) *scanner {
+	return &scanner{filter: f, line: line, place: where, out: make([]byte, 0, len(line)), ahead: map[string]int{}}
+}
+
 func (f *filter) inline(line string, where place) string {
-	const marks = "\\`$<![]({&@:" + pairedMarks
-	if !strings.ContainsAny(line, marks) {
+	f.closersBelow.add(line, -1)
+	if f.answer || f.collecting {
+		line = f.withBold(line, where)
+	}
+	if !strings.ContainsAny(line, inlineMarks) {
 		return line
 	}
-	f.closersBelow.add(line, -1)
-	s := scanner{filter: f, line: line, place: where, out: make([]byte, 0, len(line)), ahead: map[string]int{}}
+	s := f.scanner(line, where)
 	for {
-		plain := strings.IndexAny(s.rest(), marks)
+		plain := strings.IndexAny(s.rest(), inlineMarks)
 		if plain < 0 {
 			return string(s.out) + s.rest()
 		}
@@ -109,7 +117,7 @@ func (s *scanner) mark() {
 
 func (s *scanner) backslash() {
 	switch rest := s.rest(); {
-	case s.latex && (s.latexFormula(`\(`, `\)`) || s.latexFormula(`\[`, `\]`)):
+	case s.answer && (s.latexFormula(`\(`, `\)`) || s.latexFormula(`\[`, `\]`)):
 	case len(rest) > 1 && isPunctuation(rest[1]):
 		s.keep(2)
 	default:

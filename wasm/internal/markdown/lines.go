@@ -1,6 +1,9 @@
 package markdown
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 const tabWidth = 4
 
@@ -57,6 +60,11 @@ func listMarker(text string) string {
 		return text[:length+1]
 	}
 	return ""
+}
+
+func itemNumber(marker string) (number int, isNumbered bool) {
+	number, err := strconv.Atoi(strings.Trim(marker, " .)"))
+	return number, err == nil
 }
 
 func headingMarker(text string) string {

@@ -87,7 +87,7 @@ var payloads = []string{
 
 var fragments = append(strings.Fields("` ` `` ``` ~~~ ~ $ $ $$ \\ \\ \\( \\) \\[ \\] [ ] ]( ( ) (( )) ! ![ < > {{ }} {: } | | * ** _ == # ^ & ; &lt; &gt; &quot; &#96; \" ' : - x y 5 中 ‸ "+
 	"<u> </u> <kbd> </kbd> <b> </b> <code> </code> <br> </span> <!-- --> <? <<< abc echarts mermaid math (assets/a.png) (http://a.test) <http://a.test> 20240610090000-abcdefg "+
-	"&lt;img&#32;src=//e.test&gt; \u200b [!NOTE] :smile:"),
+	"&lt;img&#32;src=//e.test&gt; \u200b [!NOTE] :smile: ＊＊ ＊＊"),
 	" ", " ", "\t", "\u00a0", "\u3000", "\r", "\n", "\n", "\n", "\n", "\n\n", "\n ", "\n  ", "\n   ", "\n    ", "\n\t", "\n> ", "\n>", "> ", "\n- ", "- ", "\n-", "\n* ", "\n1. ", "\n2. ", "\n10) ", "\n  - ",
 	"[ ] ", "\n- [ ] ", "\n# ", "\n---\n", "\n```\n", "\n  ```\n", "\n> ```\n", "```\n", "\n~~~\n", "\n$$\n", "\n|-|-|\n", "\n|a|b|\n|-|-|\n|", "\n:-:\n", "\n{{{row\n", "\n}}}\n",
 	"\n> [!NOTE] ", "{: style=\"color:red\"}", "\n{: style=\"color:red\"}\n", "{: id=\"20240610090000-stolen1\"}", codeElement, "((20240610090000-abcdefg \"", "\"))", " \"t\")")

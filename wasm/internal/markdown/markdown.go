@@ -13,13 +13,13 @@ import (
 )
 
 // Clean prepares a model's whole answer for a note: it removes an outer markdown fence,
-// turns \( \) and \[ \] into formulas, and does what Safe does.
+// turns \( \) and \[ \] into formulas and ＊＊ into bold, and does what Safe does.
 func Clean(text, input string) (string, diag.List) {
 	lines := sourceLines(text)
 	if !isMarkdownFence(strings.TrimSpace(input)) {
 		lines = withoutOuterFence(withoutBlankEnds(lines))
 	}
-	f := filter{input: input, latex: true}
+	f := filter{input: input, answer: true}
 	return strings.TrimRight(f.document(withoutBlankEnds(lines)), " \t\n"), f.notices
 }
 

@@ -212,6 +212,7 @@ func BenchmarkClean(b *testing.B) {
 	units := map[string]string{
 		"notes": ticks(strings.Join(ordinary, "\n\n") + "\n\n"), "brackets": "[a](", "images": "![", "ticks": "`a``b", "dollars": "$5 ", "latex": `\(`, "angles": "<u>",
 		"quotes": "> ", "items": "- ", "formulas": "\\[\n", "attributes": `a{: a="b" `, "entities": "&", "references": ticks(`((ID "`), "rows": "|a\n", "ranges": "1~",
+		"bold": "＊＊甲＊＊ **乙： **", "nesting": "1. a\n  - b\n",
 	}
 	for name, unit := range units {
 		for label, size := range map[string]int{"200KB": 200 << 10, "2MB": 2 << 20} {

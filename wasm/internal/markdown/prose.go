@@ -90,8 +90,7 @@ func isMeantAsStyle(mark byte, before, content, after string) bool {
 		return !startsAlphanumeric(lastByte(before)) && lastByte(before) != "/" && !strings.ContainsAny(content, ",;|，。；、") &&
 			(!startsAlphanumeric(content) || !startsAlphanumeric(after))
 	case '^', '~':
-		previous, _ := utf8.DecodeLastRuneInString(before)
-		isRange := mark == '~' && !isLetterRune(previous) && strings.ContainsFunc(content, isHan)
+		isRange := mark == '~' && !isLetterRune(lastRune(before)) && strings.ContainsFunc(content, isHan)
 		goesOn := startsWithAny(after, digits) || strings.Trim(content, digits) != "" && (startsAlphanumeric(after) || startsWithAny(after, "({"))
 		return !isRange && !goesOn && strings.ContainsFunc(content, isWordRune) &&
 			!strings.ContainsFunc(content, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("+-[](),.", r) })

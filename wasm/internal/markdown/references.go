@@ -14,7 +14,7 @@ func Link(text string, title func(id string) (string, bool, error)) (string, dia
 	}
 	l := linker{title: title, known: map[string]string{}}
 	lines := sourceLines(text)
-	for _, b := range parse(lines, false) {
+	for _, b := range parse(lines, false, nil) {
 		for i := b.start; i < b.end && (b.kind == paragraph || b.kind == heading); i++ {
 			lines[i] = l.line(lines[i])
 		}

@@ -14,7 +14,7 @@ func Split(text string, budget int, tokens func(string) int) ([]string, error) {
 		return []string{text}, nil
 	}
 	s := splitter{budget: budget, tokens: tokens, lines: strings.Split(unixLines(text), "\n")}
-	if err := s.addBlocks(parse(s.lines, false), 0); err != nil {
+	if err := s.addBlocks(parse(s.lines, false, nil), 0); err != nil {
 		return nil, err
 	}
 	s.flush()
