@@ -13,8 +13,7 @@ import (
 )
 
 var (
-	badClock = diag.Define(diag.Error, "run.bad-clock", "{now} is not a time such as 2024-06-10T09:00:00+08:00.", "{now} 不是 2024-06-10T09:00:00+08:00 这样的时间。")
-	stopped  = diag.Define(diag.Error, "run.stopped", "The run was stopped.", "运行已停止。")
+	stopped = diag.Define(diag.Error, "run.stopped", "The run was stopped.", "运行已停止。")
 	// NoRequest is Render's answer for a workflow that has only steps.
 	NoRequest = diag.Define(diag.Error, "run.no-request", "/{skill} has no prompt, so only its steps call a model.", "/{skill} 没有提示词，只有它的步骤会调用模型。").
 			WithFix("Render the skill of a step instead.", "请改为查看某个步骤所用技能的请求。")
@@ -24,18 +23,6 @@ var (
 type Model interface {
 	Resolve(ctx context.Context, s chat.Settings, skillID, preference string, confirm func(chat.Question) (bool, error)) (chat.Choice, error)
 	Stream(ctx context.Context, target chat.Target, request chat.Request, on func(chat.Delta)) (chat.Reply, error)
-}
-
-// Clock reads a fixed time in RFC 3339. Empty means the real time in the user's zone.
-func Clock(fixed string) (time.Time, error) {
-	if fixed == "" {
-		return time.Now(), nil
-	}
-	now, err := time.Parse(time.RFC3339, fixed)
-	if err != nil {
-		return now, badClock.New(fixed)
-	}
-	return now, nil
 }
 
 // Runner holds all that a run may touch. It keeps no state, and may serve several runs at once.

@@ -25,7 +25,7 @@ func TestFaultsInATestFileAreNamedWithTheirLine(t *testing.T) {
 		"- &a [*a]":                          "1 test.bad-yaml",
 		"- name：a":                           "1 test.wrong-shape",
 		"-":                                  "1 test.wrong-shape",
-		"- now: June\n  input: b":            "1 test.wrong-shape",
+		"- now: June\n  input: b":            "1 run.bad-clock",
 		"- input: [a]":                       "1 test.wrong-shape",
 		"- assert:\n  - type: contain":       "2 test.unknown-assertion Did you mean contains?",
 		"- assert:\n  - type: contains":      "2 test.wrong-shape",
@@ -75,6 +75,16 @@ func TestCasesMayShareSettingsThroughAnchors(t *testing.T) {
 	b.expect(live, Passed, Passed)
 	if got := b.server.Requests()[1].Prompt(); got != "Today is 2025-01-02. Repeat: hi" {
 		t.Error(got)
+	}
+}
+
+func TestACaseMayWriteItsDayAsPeopleDo(t *testing.T) {
+	for _, now := range []string{"2026/12/29", "2026年12月29日 晚上11点", "Dec 29, 2026", "20261229", "2026-12-29"} {
+		b := newBench(t, echoSkill, "- input: hi\n  now: "+now+"\n  assert: [{type: contains, value: hello}]", chattest.Text("hello"))
+		b.expect(live, Passed)
+		if got := b.server.Requests()[0].Prompt(); got != "Today is 2026-12-29. Repeat: hi" {
+			t.Errorf("%s: %s", now, got)
+		}
 	}
 }
 

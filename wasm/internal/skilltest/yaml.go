@@ -15,6 +15,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
 	"siyuan-copilot/wasm/internal/tools"
@@ -126,17 +127,17 @@ func (r *reader) inputFile(name string, at *yaml.Node, besideInput bool) string 
 	return strings.TrimSpace(text)
 }
 
+// moment puts a time with no zone in UTC, so that a case gives the same request on every machine.
 func (r *reader) moment(node *yaml.Node) time.Time {
 	text := r.text(node, "now")
-	for _, layout := range []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t
-		}
+	if text == "" {
+		return time.Time{}
 	}
-	if text != "" {
-		r.report(wrongShape.New("now", aTime), node)
+	moment, err := run.ReadTime(text, time.UTC)
+	for _, problem := range diag.From(err) {
+		r.report(problem, node)
 	}
-	return time.Time{}
+	return moment
 }
 
 // notes gives a note with no id one in SiYuan's form, the same in every run.
