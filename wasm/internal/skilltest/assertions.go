@@ -16,6 +16,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const rubricType, toolUsedType = "llm-rubric", "trajectory:tool-used"
@@ -36,9 +37,15 @@ type test func(evidence) (holds bool, actual string, err error)
 type assertion struct {
 	Check
 	test test
+	// readsData is set when the test looks into JSON. Of any other output it can say nothing, so both of its forms fail.
+	readsData bool
 }
 
 func (a assertion) check(e evidence) (Check, error) {
+	if a.readsData && !gjson.Valid(e.data) {
+		a.Actual = e.data
+		return a.Check, notJSON.New(a.Line, a.Type)
+	}
 	holds, actual, err := a.test(e)
 	a.Passed, a.Actual = err == nil && holds != strings.HasPrefix(a.Type, "not-"), actual
 	return a.Check, err
@@ -111,6 +118,7 @@ func (r *reader) assertion(node *yaml.Node) (a assertion) {
 		value = given(fields["threshold"])
 	}
 	a.test = build(written{reader: r, Check: &a.Check, at: node, value: value})
+	a.readsData = name == "json-path" || name == "equals" && value != nil && value.Kind != yaml.ScalarNode
 	return a
 }
 
@@ -190,17 +198,23 @@ func isJSON(w written) test {
 	}
 }
 
+// otherSyntax matches JSONPath, as in $.todos[0]. Such a path never exists, so its "not-" form could never fail.
+var otherSyntax = textutil.Pattern(`^\$(?:$|[.[])|[\pL\d]\[(?:-?\d+|\*)\](?:$|[.[])`)
+
 // jsonPath with no value asks only that the path exists.
 func jsonPath(w written) test {
 	if w.Path == "" {
 		w.missing("path")
+	}
+	if otherSyntax().MatchString(w.Path) {
+		w.report(notGJSON.New(w.Path), w.at)
 	}
 	isJSON := w.value != nil && w.comparable()
 	isNumber := w.value != nil && (w.value.ShortTag() == "!!int" || w.value.ShortTag() == "!!float")
 	return func(e evidence) (bool, string, error) {
 		found := gjson.Get(e.data, w.Path)
 		switch {
-		case !gjson.Valid(e.data) || !found.Exists():
+		case !found.Exists():
 			return false, "", nil
 		case isJSON || isNumber && found.Type == gjson.Number:
 			return sameJSON(found.Raw, w.Expected), found.Raw, nil

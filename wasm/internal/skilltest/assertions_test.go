@@ -63,6 +63,27 @@ func TestEachAssertionAndItsNegation(t *testing.T) {
 	}
 }
 
+func TestNeitherFormOfAnAssertionOnDataPassesWithoutJSON(t *testing.T) {
+	for _, written := range []string{"json-path, path: error", "json-path, path: a, value: 1", "equals, value: {a: 1}", "equals, value: []"} {
+		for _, form := range []string{"", "not-"} {
+			b := newBench(t, echoSkill, "- {input: hi, assert: [{type: "+form+written+"}]}", chattest.Text(`Sure: {"a": 2`))
+			if why := b.expect(live, Failed)[0].Explain(); !strings.Contains(why, "the output is not JSON") {
+				t.Errorf("%s%s: %s", form, written, why)
+			}
+		}
+	}
+	newBench(t, echoSkill, "- {input: hi, assert: [{type: not-is-json}]}", chattest.Text("prose")).expect(live, Passed)
+}
+
+func TestAPathThatCouldNeverExistIsRefused(t *testing.T) {
+	for path, refused := range map[string]bool{"$.error": true, "todos[0].owner": true, "todos[*]": true, "$schema": false, "todos.[0,1]": false, "todos.#(n>1)": false} {
+		_, problems := parseYAML(nil, diag.WholeFile("t", fmt.Sprintf("- assert: [{type: not-json-path, path: %q}]", path)))
+		if notGJSON.Matches(problems.Err()) != refused {
+			t.Errorf("%s: %v", path, problems)
+		}
+	}
+}
+
 func TestOneForbiddenToolIsEnoughToFail(t *testing.T) {
 	cases, _ := parseYAML(nil, diag.WholeFile("t", "- assert: [{type: not-trajectory:tool-used, value: [a, b]}]"))
 	if check, _ := cases[0].assertions[0].check(evidence{tools: []string{"b"}}); check.Passed {

@@ -174,7 +174,9 @@ func (o *Outcome) judge(assertions []assertion, e evidence) error {
 	o.Status = Passed
 	for _, a := range assertions {
 		check, err := a.check(e)
-		if o.Checks = append(o.Checks, check); err != nil {
+		if o.Checks = append(o.Checks, check); notJSON.Matches(err) {
+			o.Diagnostics = append(o.Diagnostics, diag.From(err)...) // The skill is at fault, so the attempt is not broken.
+		} else if err != nil {
 			return err
 		}
 		if !check.Passed {

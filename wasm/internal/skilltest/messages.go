@@ -17,6 +17,9 @@ var (
 	sameName    = diag.Define(diag.Error, "test.same-name", "two cases are named \"{name}\"", "有两个用例都叫“{name}”")
 	unknownType = diag.Define(diag.Error, "test.unknown-assertion", "\"{type}\" is not one of the assertions {types}", "“{type}”不是可用的断言：{types}")
 	badValue    = diag.Define(diag.Error, "test.bad-value", "the value of {type} cannot be used: {cause}", "{type} 的值无法使用：{cause}")
+	notGJSON    = diag.Define(diag.Error, "test.bad-path", "the path {path} is not in gjson's syntax", "路径 {path} 不是 gjson 的写法").
+			WithFix("Write todos.0.owner for $.todos[0].owner, and todos.#.owner for every item's.", "请把 $.todos[0].owner 写成 todos.0.owner；取每一项用 todos.#.owner。")
+	notJSON     = diag.Define(diag.Error, "test.not-json", "line {line}: {type} cannot be checked, because the output is not JSON", "第 {line} 行：输出不是 JSON，无法检查 {type}")
 	curlyQuotes = diag.Define(diag.Warning, "test.curly-quotes", "YAML keeps the curly quotes of {value} as part of the value", "YAML 会把 {value} 的弯引号当作值的一部分").
 			WithFix("Use straight quotes, around the curly ones if they are meant.", "请改用英文直引号；如果确实需要弯引号，请在外面再加直引号。")
 	unknownCase = diag.Define(diag.Error, "test.unknown-case", "{skill} has no case named \"{name}\"", "{skill} 没有名为“{name}”的用例")
@@ -60,7 +63,6 @@ var (
 	aMap      = diag.Text{En: "a map of `key: value`", Zh: "`键: 值` 形式的映射"}
 	someText  = diag.Text{En: "text; quote it if it holds `: ` or starts with a bracket", Zh: "文本；含有 `: ` 或以括号开头时请加引号"}
 	notEmpty  = diag.Text{En: "given, and not empty", Zh: "非空的值"}
-	aTime     = diag.Text{En: "a time such as 2024-06-10T09:00:00+08:00, or a date", Zh: "形如 2024-06-10T09:00:00+08:00 的时间，或一个日期"}
 	aDuration = diag.Text{En: "a number of milliseconds", Zh: "毫秒数"}
 )
 
