@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	noPrompt = diag.Define(diag.Warning, "skill.no-prompt", "the skill {id} has no prompt", "技能 {id} 没有提示词").
+	noPrompt = diag.Define(diag.Error, "skill.no-prompt", "the skill {id} has no prompt", "技能 {id} 没有提示词").
 			WithFix("Write the instructions below the frontmatter; in a file with sections, after <!-- prompt -->.",
 			"请在 frontmatter 下方写上指令；分区块的文件请写在 <!-- prompt --> 之后。")
 	noName = diag.Define(diag.Warning, "skill.no-name", "the skill has no name, so it is listed as {id}", "技能没有 name，列表中显示为 {id}").
@@ -43,6 +43,8 @@ var (
 var shellUse = textutil.Pattern("(?im)^[ \t>]*(?:```|~~~) ?(?:bash|sh|shell|zsh|console|powershell|pwsh|cmd|bat|python3?|py)\\b" +
 	`|\bscripts/[\w./-]+\.(?:py|sh|ps1|[cm]?js|ts)\b|\b(?:python3?|bash|sh|uv run) [\w./${}-]+\.(?:py|sh)\b` +
 	"|\\b(?:pip3? install|npm install|npx) [\\w@-]|(?:^| )!`[a-z]")
+
+var onlyComments = textutil.Pattern(`^(?:\s|\{#[^#]*#\}|<!--[^>]*-->)*$`)
 
 // loader holds what is needed only while one file becomes a Skill.
 type loader struct {
@@ -96,7 +98,7 @@ func (l *loader) parse(text string) {
 	} else {
 		l.readSections(l.splitSections(body))
 	}
-	if l.Body == "" && len(l.Steps) == 0 && l.Diagnostics.Err() == nil {
+	if l.promptIsEmpty() && len(l.Steps) == 0 && l.Diagnostics.Err() == nil {
 		l.report(noPrompt.New(l.ID), body.Start)
 	}
 	l.translate()
@@ -106,6 +108,11 @@ func (l *loader) parse(text string) {
 	for _, lint := range l.lints {
 		lint(known)
 	}
+}
+
+// promptIsEmpty also counts a prompt of comments alone, as in a skeleton that was never filled in.
+func (l *loader) promptIsEmpty() bool {
+	return l.Body == "" || l.System == nil && onlyComments().MatchString(l.Body)
 }
 
 func (l *loader) readVerbatim(body diag.Span) {

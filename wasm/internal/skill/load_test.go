@@ -169,3 +169,18 @@ func FuzzLoad(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) { checkLoaded(t, text) })
 }
+
+func TestASkillWithNothingToAskIsAnError(t *testing.T) {
+	const front = "---\nname: Empty\n---\n"
+	texts := []string{"", " \n\t\r\n", "\ufeff", "\u3000\u200b\n", front, front + "\u00a0\n", front + "<!-- to do -->"}
+	for file, more := range map[string][]string{
+		"empty.md":       {front + "<!-- prompt -->\n\n<!-- endprompt -->", front + "<!-- usage -->\nHelp\n<!-- prompt -->", front + "{# to do #}"},
+		"empty/SKILL.md": nil,
+	} {
+		for _, text := range append(more, texts...) {
+			if problems := loadText(file, text).Diagnostics; !noPrompt.Matches(problems.Err()) {
+				t.Errorf("%s with %q: %s", file, text, problems.Report())
+			}
+		}
+	}
+}
