@@ -48,10 +48,16 @@ type Bound struct {
 	Values map[string]any
 	// Words is {{ arguments }}, and Raw is $ARGUMENTS.
 	Words, Raw string
+	// Quoted is set when Words stood in one pair of quotes.
+	Quoted bool
+	// Instructs is set by a caller that knows Words to be no text, so that they are never all that is asked.
+	Instructs bool
 	// Given lists the parameters that were set by the user, not by a default.
 	Given []string
 	// Missing lists the required parameters that have no value.
 	Missing []string
+	// Notices say how a line that has two readings was read.
+	Notices diag.List
 }
 
 // Variables returns what the arguments add to a template's variables.
@@ -71,6 +77,7 @@ type binder struct {
 	typed    map[string]string
 	free     []word
 	problems diag.List
+	notices  diag.List
 }
 
 // Bind checks arguments against the skill's parameters and reports all that is wrong at once.
@@ -79,9 +86,9 @@ func (s *Skill) Bind(args Arguments, render func(template string) (string, error
 	b := &binder{Skill: s, render: render, now: now, typed: map[string]string{}}
 	words := append(splitWords(args.Typed), argvWords(args.Argv)...)
 	b.readLine(words)
-	bound := Bound{Values: map[string]any{}, Raw: joinWords(words), Words: joinWords(b.free)}
+	bound := Bound{Values: map[string]any{}, Raw: joinWords(words), Words: joinWords(b.free), Notices: b.notices}
 	if len(b.free) == 1 && b.free[0].quoted {
-		bound.Words = b.free[0].text
+		bound.Words, bound.Quoted = b.free[0].text, true
 	}
 	if !s.verbatim {
 		typed, ok := bound.Words, false
@@ -236,12 +243,11 @@ func (b *binder) readFlag(f typedFlag, following []word) (used int) {
 		b.refuseFlag(f.name)
 		return 0
 	}
-	available := len(following) > 0 && following[0].typed != "--" && b.flagIn(following[0]) == nil
 	switch {
 	case f.hasValue:
-	case param.Type == TypeBoolean && (!available || !containsFold([]string{"true", "false", "是", "否"}, following[0].text)):
-		f.value = "true"
-	case !available:
+	case param.Type == TypeBoolean:
+		f.value, used = b.switchValue(param, following)
+	case !b.startsWithWord(following):
 		b.problems = append(b.problems, noValue.New(param.Name, param.expected()))
 		return 0
 	default:
@@ -258,6 +264,11 @@ func (b *binder) readFlag(f typedFlag, following []word) (used int) {
 		b.typed[param.Name] = f.value
 	}
 	return used
+}
+
+// startsWithWord is false at a flag, at -- and at the end of the line.
+func (b *binder) startsWithWord(words []word) bool {
+	return len(words) > 0 && words[0].typed != "--" && b.flagIn(words[0]) == nil
 }
 
 // datePhrase lets `--due Friday next week` go without quotes. A further word is taken only if it says more about the day.

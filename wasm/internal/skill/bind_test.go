@@ -77,6 +77,21 @@ func TestTypedArguments(t *testing.T) {
 		`--limit １.５`:                          `limit=1.5`,
 		`--tasks no meetings`:                  `tasks=true | no meetings`,
 		`--tasks false`:                        `tasks=false`,
+		`--tasks no`:                           `tasks=false`,
+		`--tasks OFF --limit 2`:                `limit=2 tasks=false`,
+		`--tasks ０ -- costs`:                   `tasks=false | costs`,
+		`--tasks 否 只看成本`:                       `tasks=false | 只看成本`,
+		`--tasks 不要`:                           `tasks=false`,
+		`--tasks no, costs only`:               `tasks=false | costs only`,
+		`--tasks "no" costs only`:              `tasks=false | costs only`,
+		`--tasks yes costs only`:               `tasks=true | costs only`,
+		`--tasks on`:                           `tasks=true`,
+		`--tasks on the budget`:                `tasks=true | on the budget`,
+		`--tasks 1 page`:                       `tasks=true | 1 page`,
+		`--tasks nothing`:                      `tasks=true | nothing`,
+		`--tasks 否则不写`:                         `tasks=true | 否则不写`,
+		`--tasks true or false items`:          `tasks=true | true or false items`,
+		`--tasks -- no`:                        `tasks=true | no`,
 		`--no-tasks`:                           `tasks=false`,
 		`a -- --limit 3`:                       `| a --limit 3`,
 		`简短些 ——不要客套`:                           `| 简短些 ——不要客套`,
@@ -100,6 +115,24 @@ func TestTypedArguments(t *testing.T) {
 		`--assignee "Sam Lee`:    "the quote in the value of --assignee is never closed",
 	} {
 		if got := outcome(bind(t, s, Arguments{Typed: typed})); got != want {
+			t.Errorf("%s\n got %s\nwant %s", typed, got, want)
+		}
+	}
+}
+
+func TestNoBeforeMoreWordsIsAValueOnlyWhereItChangesSomething(t *testing.T) {
+	s := loadText("s.md", "---\nparams:\n  links: {default: true}\n  brief: boolean\n---\nHi")
+	for typed, want := range map[string]string{
+		"--links no costs only": "links=false | costs only",
+		"--brief no jargon":     "brief=true | no jargon (skill.not-a-value)",
+		"--brief on costs":      "brief=true | on costs",
+	} {
+		bound, err := bind(t, s, Arguments{Typed: typed})
+		got := outcome(bound, err)
+		for _, notice := range bound.Notices {
+			got += " (" + notice.Code + ")"
+		}
+		if got != want {
 			t.Errorf("%s\n got %s\nwant %s", typed, got, want)
 		}
 	}

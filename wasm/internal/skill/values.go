@@ -205,11 +205,6 @@ func parseNumber(text string) (float64, bool) {
 	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
 }
 
-func parseBoolean(text string) (value, ok bool) {
-	value = containsFold([]string{"true", "yes", "on", "1", "是", "开", "开启"}, text)
-	return value, value || containsFold([]string{"false", "no", "off", "0", "否", "关", "关闭"}, text)
-}
-
 func (l *loader) boolean(e entry) bool {
 	if e.Node == nil {
 		return false
