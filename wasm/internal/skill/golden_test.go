@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -212,7 +213,11 @@ func describeRequest(t *testing.T, places Places, line, input string) string {
 	if err != nil {
 		return diag.From(err).Report()
 	}
-	system, user, err := s.Messages(t.Context(), nil, bound, input, monday)
+	vars := map[string]any{}
+	if isChinese(cmp.Or(input, bound.Words)) {
+		vars["inputLanguage"] = "Chinese"
+	}
+	system, user, err := s.Messages(t.Context(), vars, bound, input, monday)
 	switch {
 	case err != nil:
 		return diag.From(err).Report()

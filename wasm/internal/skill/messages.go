@@ -31,7 +31,7 @@ func (s *Skill) Messages(ctx context.Context, vars map[string]any, bound Bound, 
 		return "", "", err
 	}
 	if s.Body == "" {
-		return "", "", noPrompt.New(s.ID).WithSeverity(diag.Error)
+		return "", "", noPrompt.New(s.ID)
 	}
 	all := map[string]any{"selection": input, "input": input}
 	maps.Copy(all, vars)
@@ -45,8 +45,9 @@ func (s *Skill) Messages(ctx context.Context, vars map[string]any, bound Bound, 
 	if err != nil {
 		return "", "", err
 	}
-	prerequisites := s.list(diag.Text{En: "Prerequisites:", Zh: "前提条件："}, s.Prerequisites)
-	params, words := s.unusedParams(bound), s.unusedWords(bound)
+	label := labelsFor(all["inputLanguage"], input+bound.Words, body)
+	prerequisites := list(label.prerequisites, s.Prerequisites)
+	params, words := list(label.params, s.unusedParams(bound)), s.unusedWords(label.request, bound)
 	if slices.ContainsFunc(inputVariables, s.asksWith) || s.asksWith("steps") {
 		input = ""
 	}
@@ -54,7 +55,7 @@ func (s *Skill) Messages(ctx context.Context, vars map[string]any, bound Bound, 
 	if request := paragraphs(params, words, input); s.verbatim && request != "" {
 		return paragraphs(system, body, prerequisites), request, nil
 	}
-	if user = paragraphs(body, params, words, input); user == "" {
+	if user = paragraphs(body, params, words, input); user == "" || bound.Instructs && paragraphs(body) == "" {
 		return "", "", EmptyPrompt.New(s.ID)
 	}
 	return paragraphs(system, prerequisites), user, nil
@@ -75,16 +76,15 @@ func (s *Skill) asksWith(variable string) bool {
 	return s.Prompt != nil && s.Prompt.Uses(variable) || s.System != nil && s.System.Uses(variable)
 }
 
-func (s *Skill) unusedWords(bound Bound) string {
+func (s *Skill) unusedWords(label string, bound Bound) string {
 	shown := s.asksWith("arguments") || s.Template != nil && s.Template.Uses("arguments") || s.verbatim && strings.Contains(s.Body, "$ARGUMENTS")
 	if shown || bound.Words == "" {
 		return ""
 	}
-	return s.label(diag.Text{En: "Request: ", Zh: "要求："}) + bound.Words
+	return label + bound.Words
 }
 
-func (s *Skill) unusedParams(bound Bound) string {
-	var lines []string
+func (s *Skill) unusedParams(bound Bound) (lines []string) {
 	for _, param := range s.Params {
 		value, has := bound.Values[param.Name]
 		has = has && (param.Default != "" || slices.Contains(bound.Given, param.Name))
@@ -92,7 +92,7 @@ func (s *Skill) unusedParams(bound Bound) string {
 			lines = append(lines, fmt.Sprintf("--%s: %v", param.Name, value))
 		}
 	}
-	return s.list(diag.Text{En: "Parameters:", Zh: "参数："}, lines)
+	return lines
 }
 
 func (p Param) isUsedBy(template *prompt.Template) bool {
@@ -103,25 +103,33 @@ func (p Param) isUsedBy(template *prompt.Template) bool {
 	return template.Uses(variableName(p.Name)) || slices.Contains(members, p.Name) || len(members) == 0 && template.Uses("params")
 }
 
-func (s *Skill) list(heading diag.Text, lines []string) string {
+func list(heading string, lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	return s.label(heading) + "\n- " + strings.Join(lines, "\n- ")
+	return heading + "\n- " + strings.Join(lines, "\n- ")
 }
 
-// label picks the prompt's own language, because a small model answers in whichever it saw last.
-func (s *Skill) label(text diag.Text) string {
+// labels head what the engine adds to a request.
+type labels struct{ prerequisites, params, request string }
+
+// labelsFor follows the input, because a small model answers in the language that it saw last.
+// When the user gave no words at all, it follows the prompt.
+func labelsFor(inputLanguage any, given, prompt string) labels {
+	if inputLanguage == "Chinese" || !strings.ContainsFunc(given, unicode.IsLetter) && isChinese(prompt) {
+		return labels{"前提条件：", "参数：", "要求："}
+	}
+	return labels{"Prerequisites:", "Parameters:", "Request: "}
+}
+
+func isChinese(text string) bool {
 	han := 0
-	for _, r := range s.Body {
+	for _, r := range text {
 		if unicode.Is(unicode.Han, r) {
 			han++
 		}
 	}
-	if han > len(strings.Fields(s.Body))/2 {
-		return text.Zh
-	}
-	return text.En
+	return han > len(strings.Fields(text))/2
 }
 
 func paragraphs(parts ...string) string {
