@@ -23,7 +23,7 @@ export interface AppOptions {
 }
 
 /** What a user gives a skill beside the text. */
-export type Arguments = Pick<run.Request, "args" | "argv" | "values" | "literal" | "insert">;
+export type Arguments = Pick<run.Request, "args" | "argv" | "values" | "literal" | "asked" | "insert">;
 
 /** The one controller over a host: the library, the picker, and the runs with their previews. */
 export class App {
@@ -71,7 +71,7 @@ export class App {
     if (answer === "connect" && (await this.dialogs.firstRun())) return this.ask(text, origin);
     origin.focus();
     if (typeof answer !== "object") return;
-    this.run(answer.skill, origin, { values: answer.values, argv: ["--", text], literal: true });
+    this.run(answer.skill, origin, { values: answer.values, argv: ["--", text], literal: true, asked: true });
   }
 
   run(skill: skill.Summary, origin: Origin, given: Arguments = {}): Run {

@@ -34,6 +34,33 @@ test("/ask shows its choice, and writes only once the user agrees", async ({ siy
   await uiOf(page).closeCards();
 });
 
+test("/ask on a note's first line reads the note, or says that there is no text", async ({ siyuan, page, model }) => {
+  const ask = async () => {
+    await page.keyboard.insertText("/ask summarise this note");
+    await page.keyboard.press("Enter");
+    await expect(page.locator(".copilot-ask__choice")).toContainText("/summarize");
+    await page.keyboard.press("Enter");
+  };
+  const choosing = ['{"skill": "summarize"}', '{"sentences": "", "bullets": ""}'];
+  const note = await siyuan.openNote("x\n\nCosts rose in May.");
+  await note.caretAfter("x");
+  await page.keyboard.press("Backspace");
+  model.reply(...choosing, "Costs are up.");
+  await ask();
+  await note.expectMarkdown("Costs are up.\n\nCosts rose in May.");
+  expect(model.requests[2].prompt).toMatch(/^Text:\nCosts rose in May\.\n\nSummarise/);
+  await uiOf(page).closeCards();
+
+  const empty = await siyuan.openNote("x");
+  await empty.caretAfter("x");
+  await page.keyboard.press("Backspace");
+  model.reply(...choosing);
+  await ask();
+  await expect(uiOf(page).card).toContainText("has no text to work on");
+  expect(model.requests).toHaveLength(2);
+  await uiOf(page).closeCards();
+});
+
 test("a batch of 500 notes, cut off by a reload and resumed, writes each result once", async ({ launch, model }) => {
   test.setTimeout(900_000);
   const siyuan = await launch();

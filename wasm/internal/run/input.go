@@ -69,12 +69,15 @@ func (j *job) checkInput() error {
 		return nil
 	case j.skill.Input == skill.InputSelection:
 		return noSelection.New(j.skill.ID)
-	case j.bound.Words != "":
-		return nil
-	case j.skill.Input != skill.InputAuto, j.skill.Prompt != nil && slices.ContainsFunc([]string{"selection", "input"}, j.skill.Prompt.Prints):
+	case j.lacksText, j.bound.Words == "" && j.needsText():
 		return NoInput.New(j.skill.ID)
 	}
 	return nil
+}
+
+// needsText is true of a skill that names its scope, or prints its input with no fallback.
+func (j *job) needsText() bool {
+	return j.skill.Input != skill.InputAuto || j.skill.Prompt != nil && slices.ContainsFunc([]string{"selection", "input"}, j.skill.Prompt.Prints)
 }
 
 // document reads the whole note once, without the line that holds the typed command.
@@ -105,7 +108,7 @@ func (j *job) document(ctx context.Context) (string, error) {
 func withoutCommand(document, command string) string {
 	padded, line := "\n\n"+document+"\n\n", "\n\n"+command+"\n\n"
 	at := strings.LastIndex(padded, line)
-	if at < 0 || !strings.HasPrefix(command, "/") && !strings.HasPrefix(command, "、") {
+	if at < 0 || strings.TrimLeft(command, "/、／") == command {
 		return document
 	}
 	return strings.Trim(padded[:at]+"\n\n"+padded[at+len(line):], "\n")

@@ -35,6 +35,7 @@ type job struct {
 	path        string
 	scope       skill.InputScope
 	input       string
+	lacksText   bool // the free words are about a text that is not there
 	vars        map[string]any
 	bound       skill.Bound
 	base        dates.Base
@@ -61,7 +62,7 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 	}
 	found.Insert = cmp.Or(request.Insert, found.Insert)
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readStored, j.chooseInput, j.loadVariables, j.bind, j.findBaseDate, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readStored, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}

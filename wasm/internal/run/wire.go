@@ -21,6 +21,8 @@ type Request struct {
 	Argv []string `json:"argv,omitempty"`
 	// Literal is set when a model wrote Args, so that a template in them stays text.
 	Literal bool `json:"literal,omitempty"`
+	// Asked is set when the free words are a request that the skill was chosen for, and so are not its text.
+	Asked bool `json:"asked,omitempty"`
 	// Values come from the form, and win over Args.
 	Values map[string]string `json:"values,omitempty"`
 	Input  Input             `json:"input"`
