@@ -81,7 +81,10 @@ function filterContent(element: HTMLElement, note: HTMLElement): void {
   else if (has("protyle-action__language")) {
     const language = plainText(element);
     element.textContent = /^[\w+#.-]*$/.test(language) && !DRAWN_LANGUAGES.test(language) ? language : "";
-  } else if (has("callout-title") || has("callout-icon") || has("protyle-action__title")) {
+  } else if (has("callout-title")) {
+    element.replaceChildren(...calloutTitle(element, note));
+    return;
+  } else if (has("callout-icon") || has("protyle-action__title")) {
     // The kernel reads these as Markdown once more.
     const text = plainText(element)
       .replace(MARKUP, "")
@@ -92,6 +95,24 @@ function filterContent(element: HTMLElement, note: HTMLElement): void {
     const filtered = filter(child, note);
     if (filtered !== child) child.replaceWith(filtered);
   }
+}
+
+/** The kernel keeps a callout's title as Markdown: it reads it once more, and exports it as HTML unescaped. */
+function calloutTitle(title: HTMLElement, note: HTMLElement): (Node | string)[] {
+  const whole = plainText(title) + (title.querySelector("[data-content]") ? "$" : "");
+  const mayBeMark = (sign: string): boolean => "\\[{&(".includes(sign) || whole.indexOf(sign) < whole.lastIndexOf(sign);
+  const asText = (text: string): (Node | string)[] =>
+    text
+      .replace(/<(?![ =\d])/g, "＜")
+      .split(/([\\`*_~^=#$[{]|&(?=#?\w+;)|\((?=\())/)
+      .map((piece: string, i: number) => (i % 2 && mayBeMark(piece) ? inlineMark("backslash", piece, {}) : piece));
+  return [...title.childNodes].flatMap((child: Node) => {
+    if (!(child instanceof HTMLElement)) return asText(plainText(child));
+    const isFormula = child.matches('[data-type~="inline-math"]');
+    const text = isFormula ? sourceOf(child) : plainText(child);
+    const isInert = isFormula ? !/["<>&$`]|\{:/.test(text) : !/["<>&$`\\[{(]/.test(text);
+    return isInert && child.matches("span:not([data-type=backslash], :has(*))") ? filter(child, note) : asText(text);
+  });
 }
 
 function allowedValue(name: string, value: string, note: HTMLElement): string | undefined {

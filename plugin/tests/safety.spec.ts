@@ -49,6 +49,9 @@ function vectors(url: string, id: string) {
     `$\\includegraphics{${url}/tex}$ $\\href{javascript:${RUN}}{x}$`,
     `$$\n\\color{<img src=${url}/error onerror=${RUN}>}x\n$$`,
     `> [!NOTE] ![t](${url}/callout) \\<img src=${url}/title onerror=${RUN}>\n> body`,
+    `> [!TIP] **\\<img src=${url}/bold onerror=${RUN}>** \`![t](${url}/code)\` \\$\\includegraphics{${url}/sum}\\$\n> body`,
+    `> [!TIP] $\\includegraphics{${url}/tex}$ [a](javascript:${RUN}) **b**\\{: onmouseover="${RUN}"} !\\[t](${url}/late)\n> body`,
+    `> [!TIP] \\![t](${url}/bang) &lt;img src=${url}/named> &amp;lt;img src=${url}/twice> <1 <img src=${url}/raw>\n> body`,
     `| a |\n|-|\n| <img src="${url}/cell"> \\<img src=${url}/escaped> |`,
     `text &lt;img src=${url}/entity onerror=${RUN}&gt; \`<img src=${url}/code>\``,
   ];
@@ -169,4 +172,36 @@ test("ordinary Markdown arrives as it was written", async ({ siyuan, runner }) =
   await expect(line.locator("[data-type=block-ref]")).toHaveAttribute("data-id", target.id);
   await expect(line).toContainText("$5 and $6, 3~5 天或 6~8 天 at 10:100:3");
   await expect(note.editor.locator("[data-type=NodeMathBlock]").last()).toHaveAttribute("data-content", "y");
+});
+
+test("bold, callout titles and nested lists show as the model meant them", async ({ siyuan, runner }) => {
+  const titles = ["Costs $5", "From $5 to $6", 'Say "hi" if a > b or c <= 5, R&D! [1] {x}', "C#和F#，3~5 天或 6~8 天"];
+  const note = await siyuan.openNote("start");
+  await note.caretAfter("start");
+  await runner.run(
+    "at-cursor",
+    [
+      "优先级是 ＊＊最高＊＊。**注意：**内容，**期限： **周五",
+      ...titles.map((title) => `> [!NOTE] ${title}\n> body`),
+      "> [!TIP] **Area** $x^2$ at $5, see [docs](https://example.com)\n> body",
+      "1. one\n  - two\n    - three\n  - [link](https://example.com)\n2. four",
+    ].join("\n\n"),
+  );
+  const expectShown = async () => {
+    await expect(note.block("优先级").locator("[data-type=strong]")).toHaveText(["最高", "注意：", "期限："]);
+    await expect(note.block("优先级")).not.toContainText(/[*＊]/);
+    await expect(note.editor.locator("[data-subtype=NOTE] .callout-title")).toHaveText(titles);
+    const styled = note.editor.locator("[data-subtype=TIP] .callout-title");
+    await expect(styled).toContainText("at $5, see docs");
+    await expect(styled.locator("[data-type=strong]")).toHaveText("Area");
+    await expect(styled.locator("[data-type=inline-math]")).toHaveAttribute("data-content", "x^2");
+    await expect(styled.locator("[data-type=a]")).toHaveAttribute("data-href", "https://example.com");
+    await expect(note.editor.locator(":scope > .list")).toHaveCount(1);
+    await expect(note.editor.locator(".list .list .list")).toContainText("three");
+  };
+  await expectShown();
+  await note.saved();
+  await note.close();
+  await note.open();
+  await expectShown();
 });
