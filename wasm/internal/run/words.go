@@ -29,8 +29,8 @@ const (
 
 var (
 	namesNote = textutil.Pattern(theNote)
-	// pointsAtText matches "this note" and "the above into French", and not "this note is short".
-	pointsAtText  = textutil.Pattern(`^(?:` + theNote + `|` + someText + `)(?:$|,| (?:in|into|to|as|for|with|briefly)\b| ?[成为]|[里中]?的[^,是]{0,6}$)`)
+	// pointer matches "this note" and "the above into French", and not "this note is short".
+	pointer       = textutil.Pattern(`^(?:` + theNote + `|` + someText + `)(?:$|,| (?:in|into|to|as|for|with|briefly)\b| ?[成为]|[里中]?的[^,是]{0,6}$)`)
 	namesLanguage = textutil.Pattern(`^(?:(?:in|into|to) (?:\w+ )?(?:` + languages + `)|(?:用|[翻译]*[成为])(?:简体|繁体)?[中英日韩法德俄][文语](?:回答|输出)?)$`)
 	narrowsTask   = textutil.Pattern(`^(?:only|just|focus(?:ing)? on|ignore|without|keep it|make it|be brief|briefly)\b|\bonly$|^(?:只[看要列写提]|仅[列限]|侧重|重点[看是放关]|忽略|简[短洁])`)
 	courtesy      = textutil.Pattern(`\bplease\b|^(?:请|帮我|把|将|对)+|一下|[.!。]+$`)
@@ -46,9 +46,7 @@ func (j *job) readWords(ctx context.Context) error {
 		return nil
 	}
 	plain, asked := j.plainWords(), j.request.Asked
-	// To a skill that needs no text, "the article for Monday" is what to write.
-	pointer := pointsAtText().FindString(plain)
-	points := !j.bound.Quoted && pointer != "" && (j.needsText() || pointer == plain)
+	points := !j.bound.Quoted && j.pointsAtText(plain)
 	instructs := asked || points || !j.bound.Quoted && j.isInstruction(plain)
 	placesWords := j.skill.Uses("arguments")
 	takesWords := j.needsText() && !placesWords && !j.skill.Uses("document") && !j.skill.Uses("blockContent")
@@ -120,20 +118,35 @@ func endsInLatin(text string) bool {
 	return strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz") != text
 }
 
+// pointsAtText is true of words that are about a text, as "list the todos in this note" is.
+func (j *job) pointsAtText(plain string) bool {
+	opening, named := pointer().FindString(plain), namesNote().FindString(plain)
+	switch {
+	case !j.needsText(): // To such a skill, "the article for Monday" is what to write.
+		return opening != "" && opening == plain
+	case opening != "" || named == "" || !isShort(plain):
+		return opening != ""
+	}
+	// A text may well mention a document. It seldom ends on one, or calls it a note.
+	isLast, isNote := strings.HasSuffix(plain, named), strings.HasSuffix(named, "note") || strings.HasSuffix(named, "笔记")
+	return isLast && isNote || !j.rewrites() && (isLast || isNote)
+}
+
 // isInstruction goes by the kind of skill. Any few words can be translated or rewritten, but they are nothing to sum up.
 func (j *job) isInstruction(plain string) bool {
+	sumsUp := j.skill.Combine.Prompt != nil || j.skill.Input == skill.InputDocument
+	return isShort(plain) && (sumsUp || namesLanguage().MatchString(plain) || !j.rewrites() && narrowsTask().MatchString(plain))
+}
+
+func (j *job) rewrites() bool { return j.skill.Combine.Concat || j.skill.Insert == skill.InsertReplace }
+
+func isShort(words string) bool {
 	const longestInstruction = 12 // words, or pairs of Chinese characters
 	han := 0
-	for _, r := range plain {
+	for _, r := range words {
 		if unicode.Is(unicode.Han, r) {
 			han++
 		}
 	}
-	switch {
-	case len(strings.Fields(plain))+han/2 > longestInstruction:
-		return false
-	case j.skill.Combine.Prompt != nil, j.skill.Input == skill.InputDocument, namesLanguage().MatchString(plain):
-		return true
-	}
-	return !j.skill.Combine.Concat && j.skill.Insert != skill.InsertReplace && narrowsTask().MatchString(plain)
+	return len(strings.Fields(words))+han/2 <= longestInstruction
 }

@@ -30,18 +30,19 @@ func TestFreeWordsAreTheTextWhenThereIsNoOther(t *testing.T) {
 	b := newBench(t, wordSkills, echo)
 	const long = "The launch moved to July because two suppliers were late and the budget review took a month"
 	for line, want := range map[string]string{
-		"translate hello":                        "Translate (hello)",
-		"translate content":                      "Translate (content)",
-		"translate only you":                     "Translate (only you)",
-		"translate this note is short":           "Translate (this note is short)",
-		`translate "this note"`:                  "Translate (this note)",
-		"translate 这篇文章写得很好":                     "Translate (这篇文章写得很好)",
-		"translate please translate it":          "Translate (please translate it)",
-		"todos Sam signs the document by Friday": "Todos in (Sam signs the document by Friday)",
-		"todos 张三明天交报告":                          "Todos in (张三明天交报告)",
-		"summarize " + long:                      "Sum up (" + long + ")",
-		`ask translate put "good day" in French`: "Translate (good day)\n\nRequest: put \"good day\" in French",
-		"ask translate 翻译：你好":                    "Translate (你好)\n\n要求：翻译：你好",
+		"translate hello":                         "Translate (hello)",
+		"translate content":                       "Translate (content)",
+		"translate only you":                      "Translate (only you)",
+		"translate this note is short":            "Translate (this note is short)",
+		`translate "this note"`:                   "Translate (this note)",
+		"translate 这篇文章写得很好":                      "Translate (这篇文章写得很好)",
+		"translate please translate it":           "Translate (please translate it)",
+		"todos Sam signs this document by Friday": "Todos in (Sam signs this document by Friday)",
+		"translate I like this article":           "Translate (I like this article)",
+		"todos 张三明天交报告":                           "Todos in (张三明天交报告)",
+		"summarize " + long:                       "Sum up (" + long + ")",
+		`ask translate put "good day" in French`:  "Translate (good day)\n\nRequest: put \"good day\" in French",
+		"ask translate 翻译：你好":                     "Translate (你好)\n\n要求：翻译：你好",
 	} {
 		b.succeed(onFirstLine(line, "The rest"))
 		equal(t, b.lastPrompt(), want)
@@ -55,6 +56,7 @@ func TestWordsThatNameTheNoteGetTheNote(t *testing.T) {
 		"ask summarize summarise this note", "ask summarize what is the gist of this page?", "ask todos 这篇笔记里有什么要做的", "ask write a title for this note",
 		`ask todos list the "urgent" todos of this note`, "summarize please summarise this note.", "summarize 帮我总结一下这篇笔记",
 		"translate the whole document into French", "translate 把全文翻译成英文", "answer this note",
+		"todos list the todos in this note", "todos 列出这篇笔记里要做的事", "todos go through this page", "translate redo this note",
 	} {
 		b.succeed(onFirstLine(line, "The rest"))
 		contains(t, b.lastPrompt(), "The rest")
