@@ -128,6 +128,9 @@ func (c calendar) judge(date candidate, day time.Time, at place) *dating {
 	}
 	atEdge := !strings.ContainsFunc(before, unicode.IsLetter) || !strings.ContainsFunc(after, unicode.IsLetter)
 	ahead := c.liesAhead(date.written, day)
+	if at == asHeading && hasYear().MatchString(date.written) {
+		ahead = day.After(c.today) // the text may have been copied or prepared earlier
+	}
 	switch {
 	case otherMeeting().MatchString(before), !said.byLabel && otherMeeting().MatchString(after) && !isMeeting().MatchString(before):
 		return nil

@@ -129,7 +129,3 @@ func (j *job) describeBlocks(note *baseday.Note, before, own []siyuan.Leaf) {
 		}
 	}
 }
-
-func isCommand(text string) bool {
-	return strings.HasPrefix(text, "/") || strings.HasPrefix(text, "、")
-}

@@ -108,11 +108,13 @@ func (j *job) document(ctx context.Context) (string, error) {
 func withoutCommand(document, command string) string {
 	padded, line := "\n\n"+document+"\n\n", "\n\n"+command+"\n\n"
 	at := strings.LastIndex(padded, line)
-	if at < 0 || strings.TrimLeft(command, "/、／") == command {
+	if at < 0 || !isCommand(command) {
 		return document
 	}
 	return strings.Trim(padded[:at]+"\n\n"+padded[at+len(line):], "\n")
 }
+
+func isCommand(line string) bool { return strings.TrimLeft(line, "/、／") != line }
 
 // ownText is what the user wrote. Its images and attributes may stay in an answer; a model's or a tool's may not.
 func (j *job) ownText() string {
