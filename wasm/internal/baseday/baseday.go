@@ -64,7 +64,7 @@ func (d Day) Notice() *diag.Diagnostic {
 
 // Find takes the first of: the text's own date, the title's, a daily note's, the day of creation, and today.
 func Find(note Note, now time.Time) Day {
-	today, _ := dates.Resolve("today", now)
+	today, _ := dates.Resolve(now.Format(time.DateOnly), now)
 	day := Day{dates.Base{today}, fromClock}
 	var created []passage
 	for _, written := range slices.Sorted(maps.Keys(note.Created)) {

@@ -37,7 +37,7 @@ func resolve(phrase string, base time.Time, lean lean) (time.Time, bool) {
 }
 
 func readPhrase(phrase string, base time.Time, lean lean) (span, bool) {
-	if len(phrase) > longestPhrase {
+	if phrase == "" || len(phrase) > longestPhrase {
 		return span{}, false
 	}
 	phrase = normalize(phrase)

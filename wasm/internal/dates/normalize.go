@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -54,6 +55,8 @@ func plainRune(r rune) rune {
 }
 
 func isLatin(r rune) bool { return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' }
+
+func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // span is what a phrase names: some days, and the one of them that a deadline falls on.
@@ -63,14 +65,16 @@ type reader struct {
 
 type reading func(r reader, match []string) (span, bool)
 
+// rule compiles its pattern only once a phrase may fit it, because every request starts a new engine.
 type rule struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
+	ascii   bool
 	read    reading
 }
 
 func rulesFor(read reading, patterns ...string) (rules []rule) {
 	for _, pattern := range patterns {
-		rules = append(rules, rule{regexp.MustCompile(`^(?:` + pattern + `)$`), read})
+		rules = append(rules, rule{textutil.Pattern(`^(?:` + pattern + `)$`), isASCII(pattern), read})
 	}
 	return rules
 }
@@ -87,8 +91,12 @@ func reorder(read reading, groups ...int) reading {
 }
 
 func (r reader) byRules(rules []rule, phrase string) (span, bool) {
+	ascii := isASCII(phrase)
 	for _, rule := range rules {
-		if match := rule.pattern.FindStringSubmatch(phrase); match != nil {
+		if rule.ascii && !ascii {
+			continue
+		}
+		if match := rule.pattern().FindStringSubmatch(phrase); match != nil {
 			if read, ok := rule.read(r, match); ok {
 				return read, true
 			}
