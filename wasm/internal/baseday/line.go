@@ -15,8 +15,8 @@ const (
 	month     = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`
 	dayInText = `\d\d?(?:st|nd|rd|th)?`
 	numeral   = `[\d〇零一二三四五六七八九十]`
-	dateLabel = `(?:会议|开会|召开|记录|纪要)? ?(?:时 ?间|日 ?期)(?:[及和与/]?(?:地点|时间))?|(?:meeting )?(?:date|time)(?: ?(?:and|&|/) ?time)?|when|held`
-	meeting   = `(?:[^\PL机不就将都也社工学体]会议?|^会议|纪要|复盘|评审|同步|讨论|沟通|访谈|面谈|[日周月]报|日[记志])(?:记录|纪要|笔记|要点)?(?:$|\PL|[a-z])|` +
+	dateLabel = `(?:会议|开会|召开|记录|纪要|访谈|面谈|评审|[例周晨站早]会)? ?(?:时 ?间|日 ?期)(?:[及和与/]?(?:地点|时间))?|(?:meeting )?(?:date|time)(?: ?(?:and|&|/) ?time)?|when|held|sent`
+	meeting   = `(?:[^\PL机不就将都也社工学体]会议?|^会议|纪要|复盘|评审|同步|讨论|沟通|访谈|面谈|拜访|[日周月]报|日[记志])(?:记录|纪要|笔记|要点)?(?:$|\PL|[a-z])|` +
 		`\b(?:meeting|sync(?:-?up)?|stand-?up|minutes|notes|call|retro(?:spective)?|review|planning|check-?in|kick-?off|huddle|all-hands|` +
 		`workshop|session|weekly|daily|monthly|interview|journal|1:1|1on1)\b`
 )
@@ -31,17 +31,20 @@ var (
 	timeOfDay = textutil.Pattern(`(?:utc|gmt)(?:[-+]\d\d?(?::\d\d)?)?|(?:\bat )?\d\d?(?::\d\d){1,2}(?: ?[ap]m)?|(?:\bat )?\b\d\d? ?[ap]m\b|[上下]午|晚上|\d\d?点半?`)
 
 	isMeeting = textutil.Pattern(meeting)
-	labelled  = textutil.Pattern(`(?:^[^\pL]*|^[^\pL]*(?:[一二三]、)|^[^\pL]*(?:会议)?(?:地点|主题|名称|主持人?|参会人?员?|location|subject|topic)[ :|].*[ ,;|])(?:` + dateLabel + `)[ :|(\]】-]*$`)
+	// These are also topics, and so follow the numbers of sections.
+	isTopic  = textutil.Pattern(`(?:复盘|评审|同步|讨论|沟通|review|planning|notes)[^\pL]*$`)
+	labelled = textutil.Pattern(`(?:^[^\pL]*|^[^\pL]*(?:[一二三]、)|^[^\pL]*(?:会议)?(?:地点|主题|名称|主持人?|参会人?员?|记录[人员]?|location|subject|topic)[ :|].*[ ,;|])(?:` + dateLabel + `)[ :,|(\]】-]*$`)
 	// A date after or before one of these is what the line speaks of, not when it was written.
-	subjectLead = textutil.Pattern(`(?:关于|针对|截止|截至|期限|时间|日期|到|至|于|在|自|从|\b(?:of|the|on|for|from|by|before|after|due|deadline|until|since|to|date|eta))[ :(]*$`)
-	subjectTail = textutil.Pattern(`^ ?(?:[之以]?[前后]|起|的|截止)|^(?:` + event + `)`)
-	isEvent     = textutil.Pattern(event)
-	isIncident  = textutil.Pattern(incident)
+	subjectLead   = textutil.Pattern(`(?:关于|针对|截止|截至|期限|时间|日期|到|至|于|在|自|从|\b(?:of|the|on|for|from|by|before|after|due|deadline|until|since|to|date|eta))[ :(]*$`)
+	subjectTail   = textutil.Pattern(`^ ?(?:[之以]?[前后]|起|的|截止|到期|生效)|^(?:` + event + `)`)
+	isEvent       = textutil.Pattern(event)
+	isPreparation = textutil.Pattern(`准备|筹备|\bprep`)
+	isIncident    = textutil.Pattern(incident)
 	// These lead to the day of the meeting that the line names.
 	meetingLead  = textutil.Pattern(`(?:(?:` + meeting + `) ?(?:held )?(?:on|of|from|for)|\bweek of)(?: the)? *$`)
 	meetingTail  = textutil.Pattern(`^ ?的?\pL{0,6}会议?(?:记录|纪要)?$|^(?: [a-z]+){0,2} (?:meeting|sync|stand-?up|call)\b`)
 	otherMeeting = textutil.Pattern(`[上下]一?[次周期]\pL{0,4}会|\b(?:next|last|previous|upcoming|follow-up)\b[a-z ]{0,20}\b(?:meeting|sync|call|session)`)
-	wasHeld      = textutil.Pattern(`召开|举行|开了\pL{0,8}会|\b(?:held|met|took place|convened)\b`)
+	wasHeld      = textutil.Pattern(`召开|举行|开了\pL{0,8}会|\b(?:held|met|called to order|took place|convened)\b`)
 	isTask       = textutil.Pattern(`负责|责任人|任务|待办|组织|安排|准备|筹备|参加|提交|完成|预[订定约]|将|拟|定于|\b(?:will|to|must|should|schedule|book|prepare|send|owner|assignee|task|todo|action)\b`)
 	isSentence   = textutil.Pattern(`[。!?;]|\pL\.$|\p{Han},|\b(?:is|are|was|were|has|have)\b`)
 )
@@ -68,6 +71,7 @@ type dating struct {
 	doubtful bool
 	// byLabel is true of "时间：…", ofMeeting of a line that names a meeting, and alone of one with nothing but the date.
 	byLabel, ofMeeting, alone bool
+	withYear, inSentence      bool
 }
 
 func (d dating) base(otherwise dates.Base) dates.Base {
@@ -119,60 +123,74 @@ func (c calendar) read(line string, at place) (found dating) {
 
 // judge returns nil for a date that is not the text's own.
 func (c calendar) judge(date candidate, day time.Time, at place) *dating {
-	before, after := date.before, date.after
-	words := before + " " + after
+	words := strings.TrimSpace(date.before + " " + date.after)
 	said := &dating{
-		byLabel:   labelled().MatchString(before),
-		ofMeeting: isMeeting().MatchString(before) || isMeeting().MatchString(after),
-		alone:     !strings.ContainsFunc(words, unicode.IsLetter),
+		byLabel:   labelled().MatchString(date.before) && !subjectTail().MatchString(date.after),
+		ofMeeting: isMeeting().MatchString(date.before) || isMeeting().MatchString(date.after),
+		alone:     !hasWords(words),
+		withYear:  hasYear().MatchString(date.written),
 	}
-	atEdge := !strings.ContainsFunc(before, unicode.IsLetter) || !strings.ContainsFunc(after, unicode.IsLetter)
 	ahead := c.liesAhead(date.written, day)
-	if at == asHeading && hasYear().MatchString(date.written) {
+	if at == asHeading && said.withYear {
 		ahead = day.After(c.today) // the text may have been copied or prepared earlier
 	}
+	named := said.ofMeeting || said.alone
 	switch {
-	case otherMeeting().MatchString(before), !said.byLabel && otherMeeting().MatchString(after) && !isMeeting().MatchString(before):
+	case date.isOfAnotherMeeting():
 		return nil
-	case said.byLabel && !subjectTail().MatchString(after):
+	case said.byLabel:
 		said.doubtful = ahead
-		return said
-	case date.short && !c.isDate(date, said):
+	case date.short && !c.isDate(date, named):
 		return nil
 	case at != asHeading && wasHeld().MatchString(words):
-		if at == asLaterLine || ahead || isTask().MatchString(before) {
+		if said.inSentence = true; at == asLaterLine || ahead || isTask().MatchString(wasHeld().ReplaceAllString(date.before, "")) {
 			return nil
 		}
-		return said
-	case at != asHeading && (isSentence().MatchString(strings.TrimSpace(before+after)) || isTask().MatchString(words)):
+	case at != asHeading && (isSentence().MatchString(words) || isTask().MatchString(words)), date.isSubject():
 		return nil
-	case meetingLead().MatchString(before) && (!strings.ContainsFunc(after, unicode.IsLetter) || meetingTail().MatchString(after)):
-	case strings.HasPrefix(after, "的") && meetingTail().MatchString(after) && !isEvent().MatchString(after) && before == "":
-	case subjectLead().MatchString(before), subjectTail().MatchString(after):
+	case named:
+		said.doubtful = isIncident().MatchString(date.after) || isPreparation().MatchString(words) || date.mayBeNumber(said.alone) || ahead && at != asHeading && !said.withYear
+	case at == asHeading && !(ahead && isEvent().MatchString(words)), at == asFirstLine && said.withYear && !ahead:
+		said.doubtful = ahead || !said.withYear || !date.isAtEdge() || isEvent().MatchString(words)
+	default:
 		return nil
-	case isIncident().MatchString(after), isEvent().MatchString(words) && !said.ofMeeting, !atEdge && !said.ofMeeting:
-		said.doubtful = true
-	}
-	switch named := said.ofMeeting || said.alone; {
-	case at > asFirstLine && !named, !named && ahead && (at != asHeading || said.doubtful):
-		return nil
-	case ahead && (at != asHeading && !hasYear().MatchString(date.written) || !named), date.short && !said.ofMeeting && !date.withWeekday && strings.Contains(date.written, "."):
-		said.doubtful = true
 	}
 	return said
 }
 
+func hasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+func (d candidate) isAtEdge() bool { return !hasWords(d.before) || !hasWords(d.after) }
+
+func (d candidate) isOfAnotherMeeting() bool {
+	return otherMeeting().MatchString(d.before) || !hasWords(d.before) && otherMeeting().MatchString(d.after)
+}
+
+// isSubject is true of "Review of the 2026-03-02 outage", but not of "Minutes of the 2026-03-02 meeting".
+func (d candidate) isSubject() bool {
+	namesMeeting := meetingTail().MatchString(d.after) && !isEvent().MatchString(d.after)
+	if meetingLead().MatchString(d.before) && (namesMeeting || !hasWords(d.after)) || d.before == "" && namesMeeting {
+		return false
+	}
+	return subjectLead().MatchString(d.before) || subjectTail().MatchString(d.after)
+}
+
+// mayBeNumber is true of "3.1 需求评审", and of 3.1 by itself.
+func (d candidate) mayBeNumber(alone bool) bool {
+	return d.short && !d.withWeekday && strings.Contains(d.written, ".") && (alone || isTopic().MatchString(d.before+d.after))
+}
+
 // isDate tells "12.7 周会" from "2.1 背景" and "v3.12 评审".
-func (c calendar) isDate(date candidate, said *dating) bool {
+func (c calendar) isDate(date candidate, named bool) bool {
 	switch {
 	case strings.HasPrefix(date.after, "."), isCount().MatchString(date.before + "\x00" + date.after):
 		return false
 	case date.withWeekday || strings.ContainsAny(date.written, "日号"):
 		return true
-	case c.numbered && date.before == "" && strings.Contains(date.written, "."):
+	case strings.Contains(date.written, ".") && (c.numbered && date.before == "" || !date.isAtEdge()):
 		return false
 	}
-	return said.ofMeeting || said.alone
+	return named
 }
 
 var (

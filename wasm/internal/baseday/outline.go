@@ -31,6 +31,8 @@ type section struct {
 	// level is that of the heading that ends it.
 	level     int
 	byHeading bool
+	// nested is true within another dated section.
+	nested bool
 	// opensText is true if the text that is worked on starts with this date.
 	opensText bool
 	hasLines  bool
@@ -46,9 +48,9 @@ type outline struct {
 	level   int
 	heading string
 	// lines counts those since a heading or a meeting's name, and textLines those of the text so far.
-	lines, textLines int
-	inText, inTasks  bool
-	dateColumn       int
+	lines, textLines        int
+	inText, inTasks, inPart bool
+	dateColumn              int
 }
 
 // ownDays returns nil if the note gives the text no date.
@@ -68,7 +70,7 @@ func ownDays(note Note, calendar calendar) dates.Base {
 		o.textLines++
 	}
 	if o.used == nil {
-		return nil
+		return o.signedOff(text)
 	}
 	passages := []passage{{o.otherwise, o.undated.text.String()}}
 	for _, s := range o.used {
@@ -78,6 +80,19 @@ func ownDays(note Note, calendar calendar) dates.Base {
 		passages = passages[1:]
 	}
 	return daysOf(passages)
+}
+
+// signedOff reads the date at the foot of a letter or a notice, which may as well be a last deadline.
+func (o *outline) signedOff(text []string) dates.Base {
+	if len(text) < 2 {
+		return nil
+	}
+	said := o.read(text[len(text)-1], asFirstLine)
+	if !said.alone || !said.withYear || said.days[0].After(o.today) {
+		return nil
+	}
+	said.doubtful = true
+	return said.base(o.otherwise)
 }
 
 // linesOf leaves out code and what is blank.
@@ -125,13 +140,17 @@ func (o *outline) take(line string) {
 
 func (o *outline) takeHeading(level int, words string) {
 	said := o.read(words, asHeading)
-	isPart := said.byLabel || said.days == nil && (partOfMinutes().MatchString(words) || otherMeeting().MatchString(words))
+	o.inPart = said.byLabel || said.days == nil && (partOfMinutes().MatchString(words) || otherMeeting().MatchString(words))
 	o.heading, o.lines, o.inTasks = words, 0, false
-	if !isPart {
+	// What was only mentioned within a meeting ends here, whatever the heading.
+	for len(o.open) > 1 && o.top().nested && (!o.top().byHeading || o.top().level >= level) {
+		o.open = o.open[:len(o.open)-1]
+	}
+	if !o.inPart {
 		o.level = level
 		o.leave(level, said.days != nil || isMeeting().MatchString(words))
 	}
-	if said.days != nil && (!said.byLabel || o.top().days == nil || o.top().byLabel) {
+	if said.days != nil {
 		o.enter(said, !said.byLabel)
 	}
 }
@@ -152,20 +171,23 @@ func (o *outline) leave(level int, startsAnew bool) {
 	}
 }
 
+// enter starts a section. It takes the place of one that was dated in the same way, as in a log of meetings.
+// Within any other it only adds a doubt, since it may head a review or a plan.
 func (o *outline) enter(said dating, byHeading bool) {
-	if top := o.top(); len(o.open) > 0 && top.level == o.level {
+	if top := o.top(); len(o.open) > 0 && top.level == o.level && top.byHeading == byHeading && top.byLabel == said.byLabel {
 		o.open = o.open[:len(o.open)-1]
 	}
-	// Under a meeting, an earlier date more likely heads a review, or a plan for the coming year.
-	if outer := o.top(); outer.days != nil && !said.ofMeeting && said.days[0].Before(outer.days[0]) {
+	outer := o.top()
+	if outer.days != nil {
 		said.days = slices.Concat(said.days, outer.days)
 	}
-	o.open = append(o.open, &section{dating: said, level: o.level, byHeading: byHeading, opensText: o.inText && o.textLines < openingLines})
+	o.open = append(o.open, &section{
+		dating: said, level: o.level, byHeading: byHeading, nested: outer.days != nil, opensText: o.inText && o.textLines < openingLines,
+	})
 }
 
 // takeDate reports whether a line that is no heading gives a date to what follows.
 func (o *outline) takeDate(line string) bool {
-	const longestName = 40
 	at := asLaterLine
 	switch {
 	case o.lines == 0 || o.inText && o.textLines == 0:
@@ -175,33 +197,61 @@ func (o *outline) takeDate(line string) bool {
 	}
 	o.lines++
 	marker := listMarker().FindString(line)
-	said, top := o.read(o.withColumnName(line[len(marker):]), at), o.top()
+	said := o.read(o.withColumnName(line[len(marker):]), at)
 	switch {
 	case otherMeeting().MatchString(o.heading):
 		return false
 	case said.days == nil:
 		o.inTasks = o.inTasks || taskField().MatchString(line) || otherMeeting().MatchString(line)
-		if marker == "" && utf8.RuneCountInString(line) <= longestName && endsInMeeting().MatchString(line) && !isTask().MatchString(line) && !otherMeeting().MatchString(line) {
-			o.heading, o.lines, o.inTasks = line, 1, false
+		if marker == "" && namesMeeting(line) {
+			o.heading, o.lines, o.inTasks, o.inPart = line, 1, false, false
 		}
 		return false
-	case said.byLabel:
-		// The first date stands, unless another meeting has been named since.
-		if o.inTasks || at == asLaterLine || top.days != nil && !top.doubtful && (top.byHeading && top.level == o.level || !isMeeting().MatchString(o.heading)) {
-			return false
-		}
-		said.doubtful = said.doubtful && !isMeeting().MatchString(o.heading) || isEvent().MatchString(o.heading) && !isMeeting().MatchString(o.heading) ||
-			said.doubtful && !hasYear().MatchString(line)
+	case said.byLabel && !o.acceptsLabel(&said, at), !said.byLabel && (marker != "" || !o.acceptsLine(&said, at)):
+		return false
+	case said.byLabel, said.alone && at == asOpening:
 		// The lines above it, such as the meeting's name, are part of the same opening.
 		o.undated.text.Reset()
 		o.heading = ""
-	case marker != "", top.days != nil && !said.ofMeeting && (top.byHeading || top.byLabel), said.alone && at > asFirstLine && top.days == nil && (o.inTasks || at == asLaterLine):
-		return false
-	case at == asOpening && top.days == nil && !o.inTasks && o.lines <= 3 && said.alone:
-		o.undated.text.Reset()
 	}
 	o.enter(said, false)
 	return true
+}
+
+func namesMeeting(line string) bool {
+	const longestName = 40
+	return utf8.RuneCountInString(line) <= longestName && endsInMeeting().MatchString(line) && !isTask().MatchString(line) && !otherMeeting().MatchString(line)
+}
+
+// acceptsLabel lets the first 时间：of an opening stand, until another meeting is named.
+func (o *outline) acceptsLabel(said *dating, at place) bool {
+	top, named := o.top(), isMeeting().MatchString(o.heading)
+	if o.inTasks || at == asLaterLine || top.days != nil && !top.doubtful && (!named || top.byHeading && top.level == o.level) {
+		return false
+	}
+	if top.doubtful && top.level == o.level && top.byHeading {
+		o.open = o.open[:len(o.open)-1] // as in "2026-03-02 故障复盘", then "时间：2026-03-05"
+	}
+	said.doubtful = said.doubtful && !(named && said.withYear) || !named && isEvent().MatchString(o.heading)
+	return true
+}
+
+// acceptsLine tells a line that heads a meeting from one that reports on some day within it.
+func (o *outline) acceptsLine(said *dating, at place) bool {
+	top := o.top()
+	inLog := top.days != nil && !top.byHeading && !top.byLabel && !top.inSentence
+	switch {
+	case said.inSentence:
+		return top.days == nil && (o.heading == "" || isMeeting().MatchString(o.heading))
+	case inLog:
+		return said.ofMeeting || said.withYear
+	case top.days != nil:
+		return said.ofMeeting && !o.inPart
+	case at == asFirstLine:
+		return !o.inPart || said.withYear || labelCell().MatchString(o.heading)
+	}
+	said.doubtful = said.doubtful || !said.withYear && at == asLaterLine
+	return !o.inPart && (said.ofMeeting || at == asOpening && !o.inTasks)
 }
 
 var (

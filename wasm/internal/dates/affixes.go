@@ -27,10 +27,10 @@ var affixes = sync.OnceValue(func() []affix {
 	return []affix{
 		{pattern: regexp.MustCompile(`^(?:(?:截止|完成|闭环|交付|计划完成)?(?:日期|时间)|期限|截止|截至|最晚|最迟|不晚于|不迟于|不超过|预计|计划|暂定|争取|力争|尽量|` +
 			`务必|必须|北京时间|(?:延期|推迟|顺延|提前|改|定)[到至为在于]|需要|请|需|于|在|到|至|从|:)(.*)$`)},
-		{pattern: regexp.MustCompile(`^(?:not? later than|(?:on|by) or before|by|due date|due|deadline|ddl|eta|target|latest|on|until|till|through|at|the|sometime)\b(.*)$`)},
+		{pattern: regexp.MustCompile(`^(?:not? later than|(?:on|by) or before|by|due date|due|deadline|ddl|eta|target|latest|on|until|till|through|over|at|the|sometime)\b(.*)$`)},
 		{pattern: regexp.MustCompile(`^(?:before|prior to|ahead of)\b(.*)$`), before: true},
 		{pattern: regexp.MustCompile(`^(.*?)[之以]?前$`), before: true},
-		{pattern: regexp.MustCompile(`^(.*?)(?:[之以]?内|之间|为止|截止|到期|完成|提交|交付|反馈|闭环|当天|北京时间|结束|` + chineseHours + `|1?早|晚)$`)},
+		{pattern: regexp.MustCompile(`^(.*?)(?:[之以]?内|之间|为止|截止|到期|完成|提交|交付|反馈|闭环|含?当[天日]|含|北京时间|结束|` + chineseHours + `|1?早|晚)$`)},
 		{pattern: regexp.MustCompile(`^(.*?)\b(?:` + englishHours + `|(?:at (?:the )?)?latest|at|by|before|in the|` + timeZone + `)$`)},
 		{pattern: regexp.MustCompile(`^(.*?\d)t` + clockTime + `$`)},
 		{pattern: regexp.MustCompile(`^(.*?[^\d:])` + clockTime + `$`)},

@@ -31,7 +31,7 @@ func (r reader) named(phrase string) (span, bool) {
 		if previous != ' ' && (next == ' ' || next >= utf8.RuneSelf || previous >= utf8.RuneSelf) {
 			if left, ok := r.single(phrase[:i]); ok {
 				if right, ok := r.single(strings.TrimSpace(phrase[i:])); ok {
-					if read, ok := agreed(left, right); ok {
+					if read, ok := r.agreed(left, right); ok {
 						return read, true
 					}
 				}
@@ -42,15 +42,14 @@ func (r reader) named(phrase string) (span, bool) {
 	return span{}, false
 }
 
-func agreed(a, b span) (span, bool) {
+func (r reader) agreed(a, b span) (span, bool) {
 	if b.byWeekday || !a.byWeekday && daysBetween(a.first, a.last) < daysBetween(b.first, b.last) {
 		a, b = b, a
 	}
 	switch {
 	case b.vague || !b.first.Equal(b.last):
 		return span{}, false
-	case a.byWeekday && !b.byWeekday:
-		// People differ on which Friday is "next", so a date beside it settles that.
+	case a.byWeekday && !b.byWeekday && (a.floats || a.loose):
 		return b, a.day.Weekday() == b.day.Weekday()
 	}
 	return b, a.holds(b.day)
@@ -73,7 +72,7 @@ var offsetRules = sync.OnceValue(func() []rule {
 // anchor reads the day that an offset counts from. How long a Chinese holiday lasts is set anew each year.
 func (r reader) anchor(phrase string, sign int) (span, bool) {
 	read, ok := r.named(phrase)
-	return read, ok && !read.vague && read.before != unclear && (read.before != eve || sign < 0 || r.english)
+	return read, ok && !read.vague && !read.period && (read.before != eve || sign < 0 || r.english)
 }
 
 func offset(sign int) reading {
@@ -148,6 +147,9 @@ func (r reader) between(left, right string) (span, bool) {
 	}
 	end, ok := r.named(right)
 	switch {
+	case ok && start.floats && end.floats && isUnderWay(start, end, onlyDay().MatchString(left) && onlyDay().MatchString(right)):
+		// On its last day, the next one may be meant.
+		return end, end.day.After(r.today)
 	case ok && end.floats:
 		end, ok = reader{today: start.day, lean: onward, english: r.english}.named(right)
 		ok = ok && !wrapsTooFar(start, end, onlyDay().MatchString(right))
@@ -168,4 +170,10 @@ func wrapsTooFar(start, end span, dayOfMonth bool) bool {
 		return end.day.Day() < start.day.Day() && days > 14
 	}
 	return days > farthestNextYear
+}
+
+// isUnderWay is true of 周三到周五 on a Thursday: the start alone would be next week's, but the end comes first.
+func isUnderWay(start, end span, daysOfMonth bool) bool {
+	inWeek := start.byWeekday && end.byWeekday && weekdayIndex(start.day) < weekdayIndex(end.day)
+	return end.day.Before(start.day) && (inWeek || daysOfMonth && start.day.Day() < end.day.Day())
 }

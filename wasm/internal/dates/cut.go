@@ -13,12 +13,15 @@ var (
 	qualifier = textutil.Pattern(`(?i)(?:每(?:个|隔)?[单双两]?(?:周|月|天|年|季度)?的?|[农阴]历|\b(?:every|each)(?: other)? )$`)
 	isAmount  = textutil.Pattern(`^(?:` + chineseAmount + `[之以]?内|(?:within |in )?` + englishAmount + `)$`)
 	// An event runs from the start of its clause, or to the end of it.
-	eventBefore = textutil.Pattern(`\pL{0,11}(?:[^\PL然随最稍]后|日起|天起)的?(第.个)?$`)
+	eventBefore = textutil.Pattern(`\pL{0,11}(?:[^\PL然随最稍今往此售]后|日起|天起)的?(第.个)?$`)
 	eventAfter  = textutil.Pattern(`(?i)^ (?:of|after|from|before|following)(?: [\pL\d'’-]+){1,5}`)
 	// After one of these, a character cannot be the end of a name or of another word.
 	leadWord = textutil.Pattern(`(?:[在于到至为要需请须会得]|最晚|最迟|计划|预计|负责|争取|暂定|原定|务必|截止)$`)
-	// Across these, the other date is as likely an earlier plan or another matter.
-	looseJoint = textutil.Pattern(`(?i)\b(?:to|or|and)\b|^\D*,\D*$`)
+	// Across these, the other date is as likely an earlier plan or another matter. A 下 or 上 by itself is a verb's.
+	looseJoint = textutil.Pattern(`(?i)\b(?:to|or|and)\b|[,、]|^[上下大]+ `)
+	// A comma may part a weekday from its date, and a date from its year.
+	dateAfterComma = textutil.Pattern(`(?i)^, (?:\d{4}|(?:the )?(?:` + monthName + ` ` + ordinal + `|` + ordinal + ` (?:of )?` + monthName + `|\d\d?/\d\d?)(?:,? \d{4})?)$`)
+	preposition    = textutil.Pattern(`(?i)^(?:by|on|before|within|in|due) `)
 )
 
 // Uncut takes a phrase with the text on either side, and returns the whole of which it is a piece, if that
@@ -30,6 +33,9 @@ func Uncut(before, phrase, after string, base time.Time) string {
 	}
 	for _, left := range starts(before) {
 		for _, right := range ends(after) {
+			if left+right != "" && !mayBePhrase(strings.TrimSpace(left+phrase+right)) {
+				continue
+			}
 			whole, ok := readPhrase(left+phrase+right, base, neither)
 			same := whole.day.Equal(own.day) && whole.vague == own.vague
 			switch {
@@ -45,7 +51,7 @@ func Uncut(before, phrase, after string, base time.Time) string {
 
 // qualified adds the words that make a phrase recur, or tie it to an event. The gap is what stands between those and it.
 func qualified(before, gap, phrase, after string) string {
-	if found := qualifier().FindString(before); found != "" {
+	if found := qualifier().FindString(before); found != "" && !preposition().MatchString(gap+phrase) {
 		return found + gap + phrase
 	}
 	amount := isAmount().MatchString(normalize(phrase))
@@ -66,7 +72,7 @@ func isDateToken(text string) bool {
 func starts(before string) []string {
 	before = before[max(len(before)-longestPhrase, 0):]
 	found, tokens := []string{""}, token().FindAllStringIndex(before, -1)
-	for i := len(tokens) - 1; i >= 0 && isDateToken(before[tokens[i][0]:tokens[i][1]]); i-- {
+	for i := len(tokens) - 1; i >= max(len(tokens)-mostWords/2, 0) && isDateToken(before[tokens[i][0]:tokens[i][1]]); i-- {
 		rest, start := before[:tokens[i][0]], before[tokens[i][0]:]
 		first, _ := utf8.DecodeRuneInString(start)
 		standsApart := !isHan(first) || !isHan(lastRune(rest)) || leadWord().MatchString(rest)
@@ -85,7 +91,7 @@ func ends(after string) []string {
 	if strings.IndexAny(strings.TrimSpace(after)+"-", "-–—~～/、到至或") == 0 {
 		return found
 	}
-	for _, at := range token().FindAllStringIndex(after, -1) {
+	for _, at := range token().FindAllStringIndex(after, mostWords/2) {
 		if !isDateToken(after[at[0]:at[1]]) {
 			break
 		}
@@ -93,7 +99,7 @@ func ends(after string) []string {
 		next, _ := utf8.DecodeRuneInString(strings.TrimSpace(after[at[1]:]))
 		closes := !unicode.IsLetter(next) && !unicode.IsDigit(next) || strings.ContainsRune("前内", lastRune(end))
 		tidy := !strings.ContainsRune(".,:(（", lastRune(end)) && strings.Count(end, "(")+strings.Count(end, "（") == strings.Count(end, ")")+strings.Count(end, "）")
-		if closes && tidy && !looseJoint().MatchString(end) {
+		if closes && tidy && (!looseJoint().MatchString(end) || dateAfterComma().MatchString(end)) {
 			found = append([]string{end}, found...)
 		}
 	}

@@ -4,9 +4,10 @@ package dates
 
 import (
 	"regexp"
-	"strings"
 	"sync"
 	"time"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // longestPhrase keeps a paragraph from being stripped word by word.
@@ -36,27 +37,15 @@ func resolve(phrase string, base time.Time, lean lean) (time.Time, bool) {
 	return startOfDay(read.day, base.Location()), true
 }
 
+// Labels such as DDL and ETA are as common in Chinese notes.
+var englishWord = textutil.Pattern(`\b(?:by|at|before|after|from|until|till|than)\b`)
+
 func readPhrase(phrase string, base time.Time, lean lean) (span, bool) {
 	if phrase == "" || len(phrase) > longestPhrase {
 		return span{}, false
 	}
 	phrase = normalize(phrase)
-	return reader{today: civil(base.Date()), lean: lean, english: strings.ContainsFunc(phrase, isLatin)}.whole(phrase)
-}
-
-// Base is the day that a text's dates count from. It holds several where it cannot be told which is meant.
-type Base []time.Time
-
-// Resolve returns a phrase's day only if it is the same from every day of the base.
-func (b Base) Resolve(phrase string) (day time.Time, ok bool) {
-	for i, from := range b {
-		other, resolved := Resolve(phrase, from)
-		if !resolved || i > 0 && !other.Equal(day) {
-			return time.Time{}, false
-		}
-		day = other
-	}
-	return day, len(b) > 0
+	return reader{today: civil(base.Date()), lean: lean, english: englishWord().MatchString(phrase)}.whole(phrase)
 }
 
 var fullDate = sync.OnceValue(func() *regexp.Regexp {

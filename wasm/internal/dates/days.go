@@ -16,9 +16,10 @@ const (
 )
 
 var namedDays = map[string]int{
-	"今天": 0, "今日": 0, "今晚": 0, "今早": 0, "本日": 0, "当天": 0, "当日": 0, "即日": 0,
-	"明天": 1, "明日": 1, "明早": 1, "明晚": 1, "次日": 1, "今明2天": 1, "明后天": 2, "明后2天": 2, "昨天": -1, "昨日": -1, "昨晚": -1,
+	"今天": 0, "今日": 0, "今晚": 0, "今早": 0, "本日": 0, "即日": 0, "下班": 0,
+	"明天": 1, "明日": 1, "明儿": 1, "明早": 1, "明晚": 1, "今明2天": 1, "明后天": 2, "明后2天": 2, "昨天": -1, "昨日": -1, "昨晚": -1,
 	"today": 0, "tonight": 0, "this morning": 0, "this afternoon": 0, "this evening": 0, "end of today": 0,
+	"eod": 0, "cob": 0, "eob": 0, "end of day": 0, "end of the day": 0, "end of business": 0, "close of business": 0,
 	"tomorrow": 1, "tmrw": 1, "tmr": 1, "end of tomorrow": 1, "yesterday": -1,
 }
 
@@ -26,26 +27,25 @@ var namedDays = map[string]int{
 func dayRules() []rule {
 	return slices.Concat(
 		rulesFor(yearMonthDay, `(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)[日号]?`, `((?:19|20)\d\d)(\d\d)(\d\d)`,
-			chineseYear+`(\d\d?)月(\d\d?)[日号]?`, chineseYear+`(\d\d?)[/.](\d\d?)[日号]?`, `()(\d\d?)-(\d\d)`),
+			chineseYear+`(\d\d?)月(\d\d?)[日号]?`, chineseYear+`(\d\d?)/(\d\d?)[日号]?`, `()(\d\d?)-(\d\d)`),
 		rulesFor(namedDay, strings.Join(slices.Collect(maps.Keys(namedDays)), "|")),
 		rulesFor(reorder(yearMonthDay, 3, 1, 2), monthName+`[ -]?(?:the )?`+ordinal+englishYear),
 		rulesFor(reorder(yearMonthDay, 3, 2, 1), ordinal+`[ -]?(?:of )?`+monthName+englishYear, ordinal+`-`+monthName+`-(\d{4})`,
 			`(1[3-9]|[23]\d)/(\d\d?)()`),
 		rulesFor(yearLast, `(\d\d?)[-/.](\d\d?)[-/.](\d{4})`, `(\d\d?)/(\d\d?)/(\d\d)`),
-		rulesFor(digitsOnly, `(\d\d|[2-9])(\d\d)`),
+		rulesFor(unlessTime, chineseYear+`(\d\d?)\.(\d\d?)[日号]?`, `()(\d\d|[2-9])(\d\d)`),
 		rulesFor(dayBeyond, `(大*)(后|前)天`),
 		rulesFor(dayOfMonth, chineseShift+`月的?(\d\d?)[日号]`, `()(\d\d?)(?:日|号|st|nd|rd|th)`),
 		rulesFor(reorder(dayOfMonth, 2, 1), ordinal+` (?:of )?(this|next|last) month`),
 		rulesFor(weekday, `(?:`+chineseShift+`)?(?:周的?)?(周[①-⑦1-7])`, `(?:(next) |this |(?:this )?(?:up)?coming )?`+weekdayName,
 			`(this|next|last) week (?:on |by )?`+weekdayName),
 		rulesFor(reorder(weekday, 2, 1), weekdayName+` (?:of )?(this|next|last) week`, weekdayName+` (?:(?:of )?(?:the )?week )?(after next)`),
+		rulesFor(weekdayInWeeks, `(\d)个?周[之以]?后的?(周[①-⑦])`),
+		rulesFor(reorder(weekdayInWeeks, 2, 1), weekdayName+` in (`+englishNumber+`) weeks?`),
 		rulesFor(lastWeekday, `last `+weekdayName),
-		rulesFor(namedDay, `(?:`+chineseHours+`)?`+clockTime, `[上中下]午|傍晚|晚上|下班|noon|midday|midnight|eod|cob|eob|`+
-			`end of (?:the )?(?:business )?day|(?:close|end) of business`),
 	)
 }
 
-// namedDay also reads a time with no day, which is today's.
 func namedDay(r reader, match []string) (span, bool) {
 	return oneDay(r.today.AddDate(0, 0, namedDays[match[0]])), true
 }
@@ -60,7 +60,7 @@ func dayBeyond(r reader, match []string) (span, bool) {
 
 func yearMonthDay(r reader, match []string) (span, bool) {
 	month, day := monthOf(match[2]), number(match[3])
-	read := r.dated(match[1], false, func(year int) span { return oneDay(civil(year, month, day)) })
+	read := r.dated(match[1], func(year int) span { return oneDay(civil(year, month, day)) })
 	return read, read.day.Month() == month && read.day.Day() == day
 }
 
@@ -74,9 +74,9 @@ func yearLast(r reader, match []string) (span, bool) {
 	return read, ok && (number(month) == number(day) || number(day) > 12)
 }
 
-// digitsOnly reads the 1230 and 630 of Chinese minutes. After "by" they are more often a time.
-func digitsOnly(r reader, match []string) (span, bool) {
-	read, ok := yearMonthDay(r, []string{"", "", match[1], match[2]})
+// unlessTime reads the 12.30 and 1230 of Chinese minutes. After "by" they are as often a time.
+func unlessTime(r reader, match []string) (span, bool) {
+	read, ok := yearMonthDay(r, match)
 	return read, ok && !r.english
 }
 
@@ -96,8 +96,12 @@ func weekday(r reader, match []string) (span, bool) {
 		days += 7
 	}
 	read := oneDay(r.today.AddDate(0, 0, days+7*shiftOf(match[1])))
-	read.floats, read.byWeekday = match[1] == "", true
+	read.floats, read.byWeekday, read.loose = match[1] == "", true, match[1] == "next"
 	return read, true
+}
+
+func weekdayInWeeks(r reader, match []string) (span, bool) {
+	return weekday(r, []string{"", strings.Repeat("下", min(number(match[1]), 52)), match[2]})
 }
 
 func lastWeekday(r reader, match []string) (span, bool) {

@@ -17,7 +17,7 @@ const (
 // distanceRules read the phrases that count from today.
 func distanceRules() []rule {
 	return slices.Concat(
-		rulesFor(distance(1), `(?:未来|接下来的?)?`+chineseAmount+`[之以]?[内后]`, `(?:in|within) (?:the next )?`+englishAmount+`(?: time)?`,
+		rulesFor(distance(1), `(?:未来|今后|接下来的?)?`+chineseAmount+`[之以]?[内后]`, `(?:in|within) (?:the next )?`+englishAmount+`(?: time)?`,
 			englishAmount+` (?:from now|later)`, `(next) ((?:business|working) day)`, `(下)1?个?(工作日)`),
 		// 5日前 is "by the 5th", which the rules for days read.
 		rulesFor(distance(-1), `(\d{1,3}|半)(个月|个?(?:工作日|天|周|年))[之以]?前`, englishAmount+` ago`),

@@ -33,7 +33,11 @@ func holidayRules() []rule { return rulesFor(holiday, chineseYear+`(.+?)节?`+en
 func holiday(r reader, match []string) (span, bool) {
 	for _, known := range holidays {
 		if slices.Contains(strings.Split(known.names, "|"), match[2]) {
-			read := r.dated(match[1]+match[3], true, func(year int) span { return oneDay(civil(year, known.month, known.day)) })
+			// The coming one is meant, unless it is only just past.
+			if match[1]+match[3] == "" {
+				r.today, r.lean = r.today.AddDate(0, 0, -overdueAcrossNewYear), onward
+			}
+			read := r.dated(match[1]+match[3], func(year int) span { return oneDay(civil(year, known.month, known.day)) })
 			read.before = eve
 			return read, true
 		}

@@ -21,6 +21,10 @@ func TestRangesAndChoicesAreDueAtTheirEnd(t *testing.T) {
 		2027-01-01 2-3天内 | 2到3天内 | in 2-3 days | within two to three days | Thu/Fri | 2~3个工作日内
 		2027-06-30 Q1-Q2
 		none 下周四或周三 | Jan 8 or Jan 5 | 1月8日或5日 | 12-30日 | 1-2月 | 下周到下下周 | Friday or later | 周五或上线后 | 1月5日到上线`)
+	expectDays(t, "2027-03-11", `
+		2027-03-12 8号到12号 | 8-12号 | 3月8日-12日 | 周三到周五 | Mon-Fri
+		2027-05-05 5月3号到5号之间
+		none 周一至周四`)
 	expectDays(t, "2020-01-02", `2020-01-07 Jan 5 to Jan 7, 2020`)
 }
 
@@ -28,14 +32,14 @@ func TestADayCountedFromAnother(t *testing.T) {
 	expectDays(t, tuesday, `
 		2027-01-08 a week from Friday | a week on Friday | by one week after Friday | 周五后一周 | 周五之后7天内 | the Friday after Jan 5 | 1月5日后的第一个周五
 		2027-01-06 a week from tomorrow | a week tomorrow | the day after Jan 5 | 1月5日的后一天
-		2027-01-12 two weeks from today | Tuesday after next | 10个工作日内 | in a fortnight | in 2 weeks' time | 即日起两周内 | 下下周二
+		2027-01-12 two weeks from today | Tuesday after next | 10个工作日内 | in a fortnight | in 2 weeks' time | 即日起两周内 | 下下周二 | 两周后的周二 | 今后两周内 | 1月12日（含）前 | DDL 1.12
 		2026-12-30 two days before Friday | 周五前两天 | 周五的前2天 | 元旦前两天 | next business day | 下个工作日
 		2026-12-31 the day after tomorrow | the day before Friday | 周五前一天 | within 48 hours | 48小时内 | 48h内 | in 48h
 		2027-01-15 Friday the week after next | Friday after next | within 10 days of Jan 5
 		2027-01-18 下下下周一
 		2027-01-02 大大后天
 		2026-12-27 the day before yesterday | 前天
-		none 上线后3天内 | 收到合同后两周内 | within 2 weeks of signing | two days before launch | 春节后第一个周五前 | 国庆后3天内 | 提前3天 | a week from next week`)
+		none 本月后10天 | 本周前两天 | 上线后3天内 | 收到合同后两周内 | within 2 weeks of signing | two days before launch | 春节后第一个周五前 | 国庆后3天内 | 提前3天 | a week from next week`)
 }
 
 func TestADayNamedTwiceMustAgree(t *testing.T) {
@@ -45,7 +49,7 @@ func TestADayNamedTwiceMustAgree(t *testing.T) {
 		2027-01-01 by end of week (1/1) | 本周内（1月1日） | 三天内（周五）
 		2026-12-30 明天（周三） | tomorrow, Dec 30 | 月底（12/30） | tomorrow (Wednesday)
 		2027-01-08 下周（1月8日） | end of next week (Jan 8)
-		none Thursday, January 15 | 明天（周五） | end of week (1/15) | 周三周五 | 1月5日 1月8日 | 下周（周五或以后）`)
+		none 本周五（1月15日） | Thursday, January 15 | 明天（周五） | end of week (1/15) | 周三周五 | 1月5日 1月8日 | 下周（周五或以后）`)
 }
 
 func TestSpacedDottedAndBareForms(t *testing.T) {
@@ -63,19 +67,19 @@ func TestQuartersAndPartsOfMonths(t *testing.T) {
 		2027-03-31 Q1 | in Q1 | by Q1 | 明年Q1 | Q1 2027 | 2027Q1 | 2027年第一季度 | 一季度内 | the first quarter | Q1 next year | 下季度末 | Q1底前 | in March
 		2026-12-31 Q4 | 本季度 | 下半年 | 2026年底 | end of 2026 | 本月最后一个工作日 | this year
 		2027-06-30 上半年 | H1 | 明年上半年 | first half of 2027 | end of H1
-		2027-09-30 Q3 | 三季度末
+		2027-09-30 明年Q3 | 明年三季度末
 		2027-01-10 1月上旬 | 下月上旬
 		2027-01-04 the first Monday of January | 下个月第一个周一 | 1月的第一个星期一
 		2027-01-29 last Friday of next month | last business day of January
-		none Q2前 | before Q2 | 下季度 | next quarter | 明年 | 年前 | 年后 | 年中 | 1月 | by January | 1月前 | early January | 月中 | Q5 | FY27 Q1 | 下下周`)
+		none Q3 | Q2前 | before Q2 | 下季度 | next quarter | 明年 | 年前 | 年后 | 年中 | 1月 | by January | 1月前 | early January | 月中 | Q5 | FY27 Q1 | 下下周`)
 }
 
 func TestTimesOfDay(t *testing.T) {
 	expectDays(t, tuesday, `
-		2026-12-29 下午3点前 | by 5pm | 18:00前 | by noon | 2小时内 | within 30 minutes | in an hour | 半小时内 | by COB | 今晚十二点前
+		2026-12-29 2小时内 | within 30 minutes | in an hour | 半小时内 | by COB | 今晚十二点前
 		2026-12-30 明早10点 | 24小时内 | 明天一早 | first thing tomorrow | tomorrow by 9:30am | 明天14:00-16:00 | 北京时间明天下午三点
 		2027-01-01 by Friday 5pm PT | 5pm ET Friday | EOD Friday | Friday end of day | Friday 17:00 UTC+8 | 周五下午2-4点 | 72小时内 | before the weekend
-		none 36小时内 | within 12 hours | 3小时前`)
+		none 下午3点前 | by 5pm | by 4.30 | 当天 | 次日 | 36小时内 | within 12 hours | 3小时前`)
 }
 
 func TestFixedHolidays(t *testing.T) {
@@ -106,8 +110,8 @@ func TestAMissingYearIsNotGuessed(t *testing.T) {
 		none by March 1 | 3月底 | 2月10日前`)
 	expectDays(t, "2025-01-20", `
 		2025-11-30 11月30日
-		2025-12-31 Q4
-		none 12月31日前`)
+		2025-12-25 圣诞节
+		none 12月31日前 | Q4`)
 	june := civil(2024, time.June, 10)
 	for phrase, want := range map[string]string{"March 1": "2025-03-01 2024-03-01", "6月12日": "2024-06-12 2023-06-12", "6月10日": "2024-06-10 2024-06-10"} {
 		if got := dayOf(ResolveAhead(phrase, june)) + " " + dayOf(ResolveBack(phrase, june)); got != want {
@@ -125,10 +129,26 @@ func TestAnUnclearBaseResolvesOnlyWhatAllItsDaysAgreeOn(t *testing.T) {
 	}
 }
 
+func TestWhereWorkIsOverdueADistantDayMayBePast(t *testing.T) {
+	base := Base{civil(2024, time.June, 10)}
+	for _, text := range []string{"It is overdue.", "本应早就交，至今未交"} {
+		for phrase, want := range map[string]string{"1月5日": "none", "2025年1月5日": "2025-01-05", "7月5日": "2024-07-05", "4月20日": "2024-04-20", "年底": "2024-12-31"} {
+			if got := dayOf(Reckon(base, text).Resolve(phrase)); got != want {
+				t.Errorf("%s, %s: got %s, want %s", text, phrase, got, want)
+			}
+		}
+	}
+	for phrase, want := range map[string]string{"1月5日": "2025-01-05", "5月20日": "2024-05-20", "4月20日": "none", "2024年4月20日": "2024-04-20"} {
+		if got := dayOf(Reckon(base, "See you later.").Resolve(phrase)); got != want {
+			t.Errorf("%s: got %s, want %s", phrase, got, want)
+		}
+	}
+}
+
 func TestTheDaysThatATextNames(t *testing.T) {
 	for text, want := range map[string]string{
 		"Dana: send the quote, Jan 15.": "2027-01-15", "林晓下周五前交，周航**1 月 20 日**交": "2027-01-08 2027-01-20", "a week from Friday works": "2027-01-08",
-		"due by Friday, January 15!": "2027-01-15", "国庆前": "2027-09-30", "by August 20": "2026-08-20 2027-08-20", "The sun may set on 3 of them": "2027-01-03",
+		"due by Friday, January 15!": "2027-01-15", "国庆前": "2027-09-30", "by August 20": "2026-08-20 2027-08-20", "1,2,12,30 10:15 3": "", "sent 2027-01-05, 1/6": "2027-01-05 2027-01-06",
 		"下周再说": "", "nothing here": "",
 	} {
 		var got []string
@@ -151,6 +171,7 @@ func TestOnlyACutThatChangesTheDayIsMended(t *testing.T) {
 		"[within 2 weeks] of signing.": "within 2 weeks of signing", "[by March 3], 2028": "by March 3, 2028",
 
 		"张三[月底前]": "", "王明[年底前]": "", "看一下[周五前]": "", "马上[周五]": "", "老大[后天]": "", "[下周]三方联调": "", "然后[3天内]": "", "本[周五]下班前": "",
+		"on January 15, [by Friday] ": "", "1月15日, [周五前]": "", "wiki 上 [周五前]": "", "two each [by Friday]": "", "售后[3天内]": "",
 		"from Friday to [Wednesday]": "", "[下周三]到周五": "", "[by Friday], next week we rest": "", "[Friday] next week's demo": "", "[周五前]，下周一评审": "", "[by Friday] after lunch": "",
 	} {
 		before, rest, _ := strings.Cut(text, "[")

@@ -54,8 +54,6 @@ func plainRune(r rune) rune {
 	return r
 }
 
-func isLatin(r rune) bool { return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' }
-
 func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }

@@ -44,7 +44,7 @@ func shiftedPeriod(r reader, match []string) (span, bool) {
 		first = civil(r.today.Year(), r.today.Month()-(r.today.Month()-1)%time.Month(months)+time.Month(shift*months), 1)
 		last = first.AddDate(0, months, -1)
 	}
-	return span{first: first, last: last, day: last, vague: match[1] == "" || shift != 0, floats: match[1] == ""}, true
+	return span{first: first, last: last, day: last, vague: match[1] == "" || shift != 0, floats: match[1] == "", period: true}, true
 }
 
 // monthsOfYear reads a year and the number of a stretch of so many months in it. Only a quarter or a half is a deadline by itself.
@@ -54,13 +54,12 @@ func monthsOfYear(months int) reading {
 		if months == 1 {
 			index = int(monthOf(match[2]))
 		}
-		named := months == 3 || months == 6
-		read := r.dated(match[1], named, func(year int) span {
+		read := r.dated(match[1], func(year int) span {
 			first := civil(year, time.Month((index-1)*months+1), 1)
 			last := first.AddDate(0, months, -1)
-			return span{first: first, last: last, day: last, before: unclear}
+			return span{first: first, last: last, day: last, before: unclear, period: true}
 		})
-		read.yearUnknown, read.vague, read.floats = read.vague, !named, false
+		read.yearUnknown, read.vague, read.floats = read.vague, read.vague || months == 1 || months == 12, false
 		return read, index >= 1 && index*months <= 12
 	}
 }

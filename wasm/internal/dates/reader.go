@@ -18,9 +18,11 @@ type span struct {
 	yearUnknown bool
 	// floats is true where the week, month or year is left open, so that the start of a range can supply it.
 	floats bool
-	// byWeekday is true of a day that is named by its weekday.
-	byWeekday bool
-	before    meaning
+	// byWeekday is true of a day that is named by its weekday, and loose of "next Friday", which to some is this week's.
+	byWeekday, loose bool
+	// period is true of a whole week, month or year, whose 前两天 are days in it.
+	period bool
+	before meaning
 }
 
 // meaning is what 前 and "before" do to a span.

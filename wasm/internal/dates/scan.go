@@ -19,7 +19,7 @@ var (
 	dateWord = textutil.Pattern(`(?i)^(?:[-–—~～/.,:：()（）、〇零一二两三四五六七八九十廿半个第上下本这当今明去后前昨次大最之以的内初中旬底末到至或` +
 		`星期礼拜作自然小分钟度国圣诞节元早午点]|` + englishNumber + `|the|of|in|within|by|on|at|to|or|from|after|before|this|next|last|coming|` +
 		`end|mid|middle|start|beginning|first|second|third|fourth|business|working|new|year['’]?s|eve|[ap]m)$`)
-	keyWord = textutil.Pattern(`(?i)^(?:[qh]?[\d０-９]\w*|[天日号周週期拜月年季工时晚早旦庆诞]|` + weekdayNames + `|` + monthName +
+	keyWord = textutil.Pattern(`(?i)^(?:[qh]?[\d０-９]\w*|[天儿日号周週期拜月年季工时晚早旦庆诞]|` + weekdayNames + `|` + monthName +
 		`|(?:hour|day|week|weekend|fortnight|month|quarter|year)s?|today|tonight|tomorrow|yesterday|eo[dwmqy]|cob|christmas)$`)
 )
 
@@ -46,6 +46,26 @@ func runs(text string) iter.Seq[[]word] {
 	}
 }
 
+var (
+	plainNumbers = textutil.Pattern(`^[^\pL]*$`)
+	numericDate  = textutil.Pattern(`^(?:\d{3,4}|\d{8}|\d{1,4}(?:[-/.]\d{1,4}){1,2}(?: ?[-–—~～] ?\d{1,4}(?:[-/.]\d{1,4}){1,2})?)$`)
+	// No phrase starts or ends with a sign, or holds a list of numbers.
+	ragged = textutil.Pattern(`^[^\pL\pN]|[^\pL\pN)）]$|\d[, ]+\d\d?(?:[, ]+\d|$)|\d[,、]\d`)
+)
+
+// mayBePhrase spares the full reading, which is slow, for what a log or a table of figures is full of.
+func mayBePhrase(text string) bool {
+	if plainNumbers().MatchString(text) {
+		return numericDate().MatchString(text)
+	}
+	return !ragged().MatchString(text)
+}
+
+func isPhrase(text string, base time.Time) bool {
+	_, ok := readPhrase(text, base, neither)
+	return ok
+}
+
 // phrasesIn yields the longest phrases that read as dates, from left to right.
 func phrasesIn(text string, base time.Time) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -54,7 +74,7 @@ func phrasesIn(text string, base time.Time) iter.Seq[string] {
 			for n := min(len(run), mostWords); n > 0; n-- {
 				phrase := text[run[0].start:run[n-1].end]
 				if _, tried := reads[phrase]; !tried {
-					_, reads[phrase] = readPhrase(phrase, base, neither)
+					reads[phrase] = mayBePhrase(phrase) && isPhrase(phrase, base)
 				}
 				if reads[phrase] {
 					return n

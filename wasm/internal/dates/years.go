@@ -13,10 +13,9 @@ const (
 // How far from today, in days, a date with no year is still taken to lie.
 const (
 	overdueAcrossNewYear = 7
-	doubtAcrossNewYear   = 45
+	doubtAcrossNewYear   = 31
 	overdue              = 62
 	overdueIfTyped       = 92
-	overdueIfNamed       = 31
 	farthestNextYear     = 214
 )
 
@@ -27,9 +26,9 @@ func shiftOf(words string) int {
 	return named[words] + strings.Count(words, "下") - strings.Count(words, "上")
 }
 
-// dated finds the year of a day or period, which in gives for any year. A quarter or holiday is named, and so
-// is seldom meant to be past. Between a day long overdue and one far ahead, it does not choose.
-func (r reader) dated(written string, named bool, in func(year int) span) span {
+// dated finds the year of a day or period, which in gives for any year.
+// Between a day long overdue and one far ahead, it does not choose.
+func (r reader) dated(written string, in func(year int) span) span {
 	this := r.today.Year()
 	switch year := number(written); {
 	case year >= 100:
@@ -54,15 +53,13 @@ func (r reader) dated(written string, named bool, in func(year int) span) span {
 		lately = 0
 	case past < this:
 		lately, doubtful = overdueAcrossNewYear, since <= doubtAcrossNewYear
-	case named:
-		lately = overdueIfNamed
 	case r.lean == ahead:
 		lately = overdueIfTyped
 	}
 	if since <= lately {
 		return behind
 	}
-	coming.vague = coming.vague || doubtful && r.lean == neither && !named
+	coming.vague = coming.vague || doubtful && r.lean == neither
 	return coming
 }
 

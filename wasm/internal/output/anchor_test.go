@@ -63,6 +63,9 @@ func TestOwnersAndDeadlinesAreCheckedAndNeverGuessed(t *testing.T) {
 		{"@Dana will draft the plan with O’Neil.", "draft the plan", "O'Neil & @Dana", "", same, same, ""},
 		{"林晓和周航一起写方案。", "写方案", "林晓、王五、周航", "", "林晓、周航", same, "partly-ungrounded"},
 		{"Dana and Lee will draft the plan.", "draft the plan", "Dana Lee", "", "", same, "ungrounded"},
+		{"Send USD 1,200 or 2,500元.", "send", "USD 1,500", "", "", same, "ungrounded"},
+		{"Read example.com/docs/a first.", "read", "example.com/wiki/a", "", "", same, "ungrounded"},
+		{"Approved by legal, not by finance.", "approved", "Approved by legal and finance", "", "", same, "ungrounded"},
 		{"王五写方案，平时也写。", "写方案", "王和平", "", "", same, "ungrounded"},
 
 		{"Dana: send the quote, Jan 15.", "send the quote", "Dana", "2027-01-15", same, same, ""},

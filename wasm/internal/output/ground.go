@@ -107,6 +107,9 @@ var (
 	listMark = textutil.Pattern(`(?i)\s*(?:[,，、/／;；&＆+()（）]|\band\b|\bor\b|\bwith\b)\s*`)
 	// These also occur in names, as 和 does in 童安和.
 	listWord = textutil.Pattern(`以及|[和与及跟或\s]`)
+	// A sum, an address or a sentence has commas and slashes too.
+	mayBeName = textutil.Pattern(`^@?\pL[\pL\pN.'’·_-]{0,30}(?: \pL[\pL.'’-]*){0,3}$`)
+	isClause  = textutil.Pattern(`\b(?:by|for|to|in|on|at|is|are|was|not)\b|^\p{Han}{11}`)
 )
 
 // knownNames reads a value as a list, such as of several owners. It returns the list without those that the input lacks.
@@ -120,14 +123,19 @@ func (g *grounder) knownNames(value string) (kept string, missing []string) {
 		for _, name := range g.partNames(entry) {
 			switch {
 			case name == "":
-			case strings.ContainsFunc(name, unicode.IsLetter) && g.text.holds(name):
+			case !mayBeName().MatchString(name) || isClause().MatchString(name):
+				return "", nil
+			case g.text.holds(name):
 				known = append(known, name)
 			default:
 				missing = append(missing, name)
 			}
 		}
 	}
-	if slices.ContainsFunc(known, func(name string) bool { return strings.ContainsFunc(name, isUnspaced) }) {
+	switch {
+	case missing != nil && slices.ContainsFunc(known, func(name string) bool { return unicode.IsLower([]rune(name)[0]) }):
+		return "", nil // What is left of a path or a phrase would be a value that nobody gave.
+	case slices.ContainsFunc(known, func(name string) bool { return strings.ContainsFunc(name, isUnspaced) }):
 		return strings.Join(known, "、"), missing
 	}
 	return strings.Join(known, ", "), missing

@@ -10,21 +10,15 @@ import (
 
 const minuteLayout = "2006-01-02 15:04"
 
-// unclearDay is a base that is one of several days. To all but the date filter it is empty.
-type unclearDay struct{ days dates.Base }
-
-func (unclearDay) GetAttr(string) value.Value { return value.Undefined() }
-func (unclearDay) ObjectIsTrue() bool         { return false }
-func (unclearDay) String() string             { return "" }
-
 func date(r *rendering, v value.Value, args arguments) value.Value {
-	base := dates.Base{r.now}
-	if unclear, ok := args["base"].Raw().(unclearDay); ok {
-		base = unclear.days
-	} else if day, found := dates.Find(args.text("base", ""), r.now); found {
-		base = dates.Base{day}
+	resolve, base := dates.Base{r.now}.Resolve, args.text("base", "today")
+	// baseDate prints as one day or none, but stands for all that is known of the text's dates.
+	if r.reckoning.Base != nil && base == r.reckoning.String() {
+		resolve = r.reckoning.Resolve
+	} else if day, found := dates.Find(base, r.now); found {
+		resolve = dates.Base{day}.Resolve
 	}
-	if day, ok := base.Resolve(plainText(v)); ok {
+	if day, ok := resolve(plainText(v)); ok {
 		return value.FromString(day.Format(time.DateOnly))
 	}
 	return v
@@ -38,7 +32,7 @@ func moment(v value.Value, now time.Time) (t time.Time, layout string, ok bool) 
 			return t, layout, true
 		}
 	}
-	t, ok = dates.ResolveAhead(text, now)
+	t, ok = dates.Resolve(text, now)
 	return t, time.DateOnly, ok
 }
 

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/mitsuhiko/minijinja/minijinja-go/v2/value"
+
+	"siyuan-copilot/wasm/internal/dates"
 )
 
 // In wasm nothing can interrupt a render, so it checks its own limits at every step that can repeat or grow.
@@ -40,6 +42,7 @@ type renderingKey struct{}
 
 // rendering is the state of one render.
 type rendering struct {
+	reckoning dates.Reckoning
 	ctx       context.Context
 	now       time.Time
 	markdown  bool

@@ -113,6 +113,9 @@ func (t *Template) render(ctx context.Context, vars map[string]any, r *rendering
 	maps.Copy(all, vars)
 	used := map[string]value.Value{}
 	for name, v := range all {
+		if reckoning, ok := v.(dates.Reckoning); ok {
+			r.reckoning = reckoning
+		}
 		if t.Uses(name) {
 			used[name] = toValue(v)
 		}
@@ -138,11 +141,8 @@ func toValue(v any) value.Value {
 		return value.FromSafeString(string(v))
 	case time.Time:
 		return value.FromString(v.Format(minuteLayout))
-	case dates.Base:
-		if len(v) > 1 {
-			return value.FromObject(unclearDay{v})
-		}
-		return value.FromString(v[0].Format(time.DateOnly))
+	case dates.Reckoning:
+		return value.FromString(v.String())
 	case []byte:
 		return value.FromString(string(v))
 	}

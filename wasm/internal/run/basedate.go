@@ -28,7 +28,7 @@ func (j *job) findBaseDate(ctx context.Context) error {
 		}
 		day = baseday.Find(note, j.Now)
 	}
-	j.base, j.vars[skill.BaseDate] = day.Base, day.Base
+	j.base, j.vars[skill.BaseDate] = day.Base, dates.Reckon(day.Base, j.input)
 	told := j.outer != nil && j.outer.skill.UsesBaseDate() && slices.EqualFunc(j.outer.base, j.base, time.Time.Equal)
 	if !told && !blank(j.input+j.bound.Words) {
 		j.notify(day.Notice())
