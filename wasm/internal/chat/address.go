@@ -81,6 +81,10 @@ func isAzure(u *url.URL) bool {
 	return strings.HasSuffix(u.Hostname(), ".azure.com") || strings.Contains(u.Path, "/openai/deployments/")
 }
 
+func (e Endpoint) isAnthropic() bool { return strings.HasSuffix(e.origin(), "://api.anthropic.com") }
+
+func (e Endpoint) onOllamaPort() bool { return strings.HasSuffix(e.origin(), ":"+ollamaPort) }
+
 func onThisMachine(host string) bool {
 	ip, err := netip.ParseAddr(host)
 	return host == "localhost" || err == nil && (ip.IsLoopback() || ip.IsUnspecified())

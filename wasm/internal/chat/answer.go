@@ -18,12 +18,13 @@ import (
 type answer struct {
 	target  Target
 	request Request
-	on      func(Delta)
 
 	content  *thinkSplitter
 	halves   halves
 	calls    callAssembler
 	declined strings.Builder
+	// The loop watches hold the content and the reasoning that came in a field.
+	textLoop, reasoningLoop loopWatch
 	// The censors stand between the server and everything that is shown or kept.
 	textCensor, reasoningCensor censor
 
@@ -47,8 +48,9 @@ type answer struct {
 func newAnswer(target Target, request Request, on func(Delta)) *answer {
 	secrets := secretsOfAnswers(target.Endpoint, request.Messages)
 	return &answer{
-		target: target, request: request, on: on,
-		content:    &thinkSplitter{on: on, strict: anyContains(request.Messages, thinkClose)},
+		target: target, request: request,
+		content:  &thinkSplitter{on: on, request: request},
+		textLoop: loopWatch{usual: textLoop}, reasoningLoop: loopWatch{usual: reasoningLoop}, calls: callAssembler{loop: loopWatch{usual: textLoop}},
 		textCensor: censor{secrets: secrets}, reasoningCensor: censor{secrets: secrets},
 		reasoning: map[string]*strings.Builder{},
 	}
@@ -79,7 +81,7 @@ func (a *answer) take(e event) error {
 	if a.size > maxReplyBytes {
 		return replyTooLarge.New()
 	}
-	return nil
+	return cmp.Or(a.textLoop.check(a.request), a.reasoningLoop.check(a.request), a.calls.loop.check(a.request))
 }
 
 func isKeepAlive(text string) bool {
@@ -89,7 +91,7 @@ func isKeepAlive(text string) bool {
 func reportsFailure(chunk gjson.Result, bare bool) bool {
 	failure := chunk.Get("error")
 	return failure.IsObject() || failure.Str != "" || chunk.Get("0.error").Exists() || chunk.Get("choices.0.error").IsObject() ||
-		chunk.Get("object").Str == "error" || bare && !chunk.Get("choices").IsArray()
+		chunk.Get("object").Str == "error" || chunk.Get("base_resp.status_code").Int() != 0 || bare && !chunk.Get("choices").IsArray()
 }
 
 func (a *answer) takeUsage(chunk gjson.Result) {
@@ -138,7 +140,9 @@ func (a *answer) takeContent(content gjson.Result) {
 	}
 	a.size += len(text)
 	a.rawContent.WriteString(text)
-	a.content.write(a.textCensor.pass(text))
+	text = a.textCensor.pass(text)
+	a.textLoop.add(text)
+	a.content.write(text)
 }
 
 func (a *answer) takeReasoning(delta gjson.Result) {
@@ -166,7 +170,9 @@ func (a *answer) takeReasoning(delta gjson.Result) {
 
 func (a *answer) showReasoning(text string) {
 	a.size += len(text)
-	a.content.reason(a.reasoningCensor.pass(text))
+	text = a.reasoningCensor.pass(text)
+	a.reasoningLoop.add(text)
+	a.content.reason(text)
 }
 
 // judgeEnd turns the way that reading ended into nil, if the server said all that it meant to.
@@ -184,25 +190,69 @@ func (a *answer) judgeEnd(err error) error {
 
 // conclude builds the Reply, and finds the failures that only a complete reply shows.
 func (a *answer) conclude(err error) (Reply, error) {
+	a.reasoningLoop.add(a.reasoningCensor.held)
 	a.content.reason(a.reasoningCensor.held)
 	a.content.write(a.textCensor.held)
-	message := Message{Role: "assistant", Content: a.content.finish(), echo: a.echo()}
+	reached := complete
+	if err != nil || a.atLengthLimit() {
+		reached = cutShort
+	}
+	message := Message{Role: "assistant", Content: a.content.finish(reached), echo: a.echo()}
 	if err == nil {
-		err = cmp.Or(a.count.cutError(a.target, a.request), a.finishError(message.Content))
+		err = cmp.Or(a.contextError(), a.finishError(message.Content))
 	}
 	if err == nil {
+		a.recoverFromReasoning(&message)
 		err = a.addToolCalls(&message)
 	}
 	return Reply{Message: message, Usage: a.usage, Streamed: a.streamed}, err
+}
+
+// recoverFromReasoning finds an answer that a server filed as reasoning: LM Studio holds the reasoning to the schema,
+// and stops there. Only JSON by itself counts, or a tool call that is the model's last word.
+func (a *answer) recoverFromReasoning(message *Message) {
+	if message.Content != "" || len(a.calls.calls) > 0 {
+		return
+	}
+	thought := strings.TrimSpace(cmp.Or(a.reasoningLoop.text.String(), a.content.thought.String()))
+	call := strings.LastIndex(thought, "<tool_call>")
+	switch {
+	case len(a.request.Schema) > 0 && isJSON(thought):
+		message.Content = thought
+		a.content.replace(thought)
+	case len(a.request.offeredTools()) > 0 && call >= 0 && strings.HasSuffix(thought, "</tool_call>"):
+		message.Content = thought[call:]
+	}
+}
+
+func (a *answer) atLengthLimit() bool {
+	return slices.Contains([]string{"length", "max_tokens", "model_length"}, a.finishReason)
+}
+
+// contextError blames the reasoning when that is what filled the context. Less text helps only if the prompt took much of it.
+func (a *answer) contextError() error {
+	c := a.count
+	err := c.cutError(a.target, a.request)
+	window := cmp.Or(c.window, a.target.ContextTokens)
+	full := window > 0 && a.atLengthLimit() && max(c.read+c.written-window, window-c.read-c.written) <= slack
+	if !a.content.reasoned || !contextOverrun.Matches(err) && (err != nil || !full) {
+		return err
+	}
+	overrun := reasoningOverrun.New(a.target.Model, window, c.read, c.written)
+	if c.read > window/2 {
+		return &ContextError{Diagnostic: overrun, Limit: window}
+	}
+	return overrun
 }
 
 func (a *answer) finishError(content string) error {
 	if a.declined.Len() > 0 {
 		return withheld.New(a.target.redact(a.declined.String()))
 	}
-	switch a.finishReason {
-	case "length", "max_tokens", "model_length":
+	if a.atLengthLimit() {
 		return a.lengthError(content)
+	}
+	switch a.finishReason {
 	case "content_filter", "safety", "recitation", "sensitive", "refusal":
 		return withheld.New(a.finishReason)
 	case "error", "abort", "network_error", "insufficient_system_resource", "malformed_function_call":
@@ -211,15 +261,23 @@ func (a *answer) finishError(content string) error {
 	return nil
 }
 
+// lengthError gives advice on the limit that was reached: the skill's, the user's or the server's.
 func (a *answer) lengthError(content string) error {
-	limit, used := a.request.MaxTokens, a.usage.CompletionTokens
+	limit, used := a.target.Limit(a.request.MaxTokens), a.usage.CompletionTokens
+	reached, advice := limit != nil && (used == 0 || used >= *limit-1), raiseServerLimit
+	switch {
+	case reached && a.target.Fields.setsLimit():
+		advice = raiseOwnLimit
+	case reached:
+		advice = raiseSkillLimit
+	}
 	switch {
 	case content == "" && a.content.reasoned:
-		return onlyReasoning.New()
-	case limit != nil && (used == 0 || used >= *limit-1):
-		return cutAtLimit.New(*limit)
+		return onlyReasoning.New(advice)
+	case reached:
+		return cutAtLimit.New(*limit, advice)
 	}
-	return cutByServer.New()
+	return cutByServer.New(advice)
 }
 
 func (a *answer) addToolCalls(message *Message) error {
@@ -230,8 +288,7 @@ func (a *answer) addToolCalls(message *Message) error {
 		return err
 	case text != message.Content:
 		message.Content = text
-		a.on(Delta{Restart: true})
-		a.content.show(text)
+		a.content.replace(text)
 	case len(calls) > 0 && a.rawContent.String() != text:
 		message.echo["content"] = a.rawContent.String() // thinking in tags goes back where it came
 	}

@@ -15,15 +15,6 @@ type object = map[string]any
 func (k *call) body() object {
 	request, quirks := k.request, &k.quirks
 	body := object{"model": k.target.Model, "stream": true, "stream_options": object{"include_usage": true}}
-	if request.Temperature != nil {
-		body["temperature"] = *request.Temperature
-	}
-	if request.TopP != nil {
-		body["top_p"] = *request.TopP
-	}
-	if request.MaxTokens != nil {
-		body[quirks.limitName()] = *request.MaxTokens
-	}
 	if tools := request.offeredTools(); len(tools) > 0 {
 		body["tools"] = wireTools(tools)
 	}
@@ -32,7 +23,11 @@ func (k *call) body() object {
 	})
 	switch quirks.jsonMode(request) {
 	case jsonSchemaMode:
-		body["response_format"] = object{"type": jsonSchemaMode, jsonSchemaMode: object{"name": "answer", "schema": request.Schema}}
+		format := object{"name": "answer", "schema": request.Schema}
+		if quirks.StrictSchema {
+			format["strict"], format["schema"] = true, strictSchema(request.Schema)
+		}
+		body["response_format"] = object{"type": jsonSchemaMode, jsonSchemaMode: format}
 	case jsonObjectMode:
 		body["response_format"] = object{"type": jsonObjectMode}
 		messages = mentioningJSON(messages, request.Schema)
@@ -42,6 +37,9 @@ func (k *call) body() object {
 	}
 	body["messages"] = wireMessages(messages, quirks)
 	maps.DeleteFunc(body, func(name string, _ any) bool { return quirks.drops(name) })
+	for name, value := range quirks.options(request) {
+		body[name] = value
+	}
 	return body
 }
 
@@ -53,6 +51,8 @@ func (a *adaptation) jsonMode(request Request) string {
 	switch {
 	case len(request.Schema) == 0 || len(request.offeredTools()) > 0:
 		return ""
+	case a.StrictSchema && (a.drops(jsonSchemaMode) || strictSchema(request.Schema) == nil):
+		return "" // such a server has no other mode
 	case !a.drops(jsonSchemaMode):
 		return jsonSchemaMode
 	case !a.drops(jsonObjectMode) && gjson.GetBytes(request.Schema, "type").Str != "array":

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"siyuan-copilot/wasm/internal/diag"
@@ -44,6 +45,8 @@ type Target struct {
 	// ContextTokens is 0 when the size is not known.
 	ContextTokens int
 	Quirks        Quirks
+	// Fields are the user's own, for this model.
+	Fields Fields
 }
 
 // Key names the target in Settings.Quirks. It holds no secret.
@@ -52,7 +55,9 @@ func (t Target) Key() string { return t.Address() + "#" + t.Model }
 // Request is one question to a model.
 type Request struct {
 	Messages []Message
-	Tools    []ToolSchema
+	// Input is the user's own text within the messages, where the caller knows it. Tags that it holds may come back as text.
+	Input string
+	Tools []ToolSchema
 	// NoToolCalls asks for the final answer, whatever Tools holds.
 	NoToolCalls bool
 	// Schema asks for the server's JSON mode, where it has one. The caller still checks the answer.
@@ -67,6 +72,17 @@ func (r Request) offeredTools() []ToolSchema {
 		return nil
 	}
 	return r.Tools
+}
+
+// prompt is all that the model was told, without its own turns.
+func (r Request) prompt() string {
+	var told []string
+	for _, message := range r.Messages {
+		if message.Role != "assistant" {
+			told = append(told, message.Content)
+		}
+	}
+	return strings.Join(told, "\n")
 }
 
 // ToolSchema describes a tool to the model.
@@ -113,14 +129,17 @@ func (c *Client) Stream(ctx context.Context, target Target, request Request, on 
 	if on == nil {
 		on = func(Delta) {}
 	}
-	k := &call{client: c, target: target, request: request, on: on, quirks: adaptation{Quirks: target.Quirks}}
+	if err := target.Fields.problems().Err(); err != nil {
+		return Reply{Quirks: target.Quirks}, err
+	}
+	k := &call{client: c, target: target, request: request, on: on, quirks: newAdaptation(target)}
 	for {
 		answer := newAnswer(target, request, on)
 		err := k.attempt(ctx, answer)
 		if !answer.begun() && ctx.Err() == nil && k.prepareRetry(ctx, err) {
 			continue
 		}
-		if err == nil && answer.count.ollama && answer.count.read >= smallestCut {
+		if err == nil && answer.count.ollama && answer.count.read+answer.count.written >= smallestCut {
 			answer.count.window = c.ollamaWindow(ctx, target)
 		}
 		reply, err := answer.conclude(err)
@@ -206,15 +225,24 @@ func (k *call) awaitModel(ctx context.Context) bool {
 
 // explain words a refusal for the user. Other errors are worded already.
 func (k *call) explain(ctx context.Context, err error) error {
+	if lost, ok := errors.AsType[*lostCall](err); ok && k.client.hidesErrors(ctx, lost.request) {
+		return k.client.blocked(k.target.Endpoint)
+	}
 	var refused *refusal
 	if !errors.As(err, &refused) {
 		return err
 	}
-	if refused.unknownModel() {
+	if refused.unknownModel() && !refused.wrongRegion() {
 		models, _ := k.client.listModels(ctx, k.target.Endpoint) // without the list, the refusal is still worth showing
 		return k.target.NotAmong(models, refused.summary())
 	}
-	return refused.explain(k.target)
+	err = refused.explain(k.target)
+	// Ollama's refusal names no size.
+	mayBeOllama := k.target.Endpoint.Local() || k.target.onOllamaPort() || refused.says("the context length")
+	if overflow, ok := errors.AsType[*ContextError](err); ok && overflow.Limit == 0 && mayBeOllama {
+		overflow.Limit = k.client.ollamaWindow(ctx, k.target)
+	}
+	return err
 }
 
 func sleep(ctx context.Context, d time.Duration) bool {

@@ -22,22 +22,29 @@ func TestEachRefusalNamesItsCause(t *testing.T) {
 		code, says string
 		requests   int
 	}{
-		"wrong key":              {refuse(401, "Incorrect API key provided"), "chat.wrong-key", "Incorrect API key", 1},
-		"Gemini: in an array":    {status(400, `[{"error":{"code":400,"message":"API key not valid."}}]`), "chat.wrong-key", "(HTTP 400: API key not valid.)", 1},
-		"Ollama: unknown model":  {refuse(404, "model 'qwen2.5' not found"), "chat.unknown-model", "qwen2.5:7b, llama3:8b", 1},
-		"DeepSeek: no model":     {refuse(400, "Model Not Exist"), "chat.unknown-model", "llama3:8b", 1},
-		"DeepSeek: plain text":   {status(422, "Failed to deserialize the JSON body: missing field `content`"), "chat.refused", "missing field `content`", 1},
-		"wrong path":             {status(404, "404 page not found"), "chat.wrong-address", "http://models.test/v1", 1},
-		"redirect":               {status(308, ""), "chat.wrong-address", "Permanent Redirect", 1},
-		"rate limit":             {refuse(429, "Slow down"), "chat.rate-limit", "Slow down", 3},
-		"a long Retry-After":     {refuse(429, "Slow down", "Retry-After", "3600"), "chat.rate-limit", "a wait of 3600 s", 1},
-		"Retry-After as a date":  {refuse(429, "Slow down", "Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT"), "chat.rate-limit", "a wait of 31536000 s", 1},
-		"OpenAI: no credit":      {status(429, `{"error":{"message":"You exceeded your quota","code":"insufficient_quota"}}`), "chat.no-credit", "exceeded", 1},
-		"Ollama: no tools":       {refuse(400, "library/gemma does not support tools"), "chat.no-tools", "qwen2.5", 1},
-		"a gateway's page":       {status(502, "<html><title>Bad Gateway</title><script>x</script></html>"), "chat.server-failed", "(HTTP 502: Bad Gateway (HTML))", 3},
-		"a page with no title":   {status(400, "<style>p{}</style><h1>Blocked</h1>by policy"), "chat.refused", "(HTTP 400: Blocked by policy (HTML))", 1},
-		"OpenRouter: under 200":  {chattest.Events(`{"error":{"code":429,"message":"Provider error","metadata":{"raw":"busy"}}}`), "chat.rate-limit", "Provider error: busy", 3},
-		"Ollama: runner crashed": {refuse(500, "llama runner process has terminated"), "chat.server-failed", "runner", 3},
+		"wrong key":               {refuse(401, "Incorrect API key provided"), "chat.wrong-key", "Incorrect API key", 1},
+		"Gemini: in an array":     {status(400, `[{"error":{"code":400,"message":"API key not valid."}}]`), "chat.wrong-key", "(HTTP 400: API key not valid.)", 1},
+		"Ollama: unknown model":   {refuse(404, "model 'qwen2.5' not found"), "chat.unknown-model", "qwen2.5:7b, llama3:8b", 1},
+		"DeepSeek: no model":      {refuse(400, "Model Not Exist"), "chat.unknown-model", "llama3:8b", 1},
+		"DeepSeek: plain text":    {status(422, "Failed to deserialize the JSON body: missing field `content`"), "chat.refused", "missing field `content`", 1},
+		"OpenAI: a region":        {status(403, `{"error":{"code":"unsupported_country_region_territory","message":"Country, region, or territory not supported"}}`), "chat.region", "territory not supported", 1},
+		"Gemini: a region":        {refuse(400, "User location is not supported for the API use."), "chat.region", "country or region", 1},
+		"403 for a key":           {refuse(403, "Invalid token"), "chat.wrong-key", "Invalid token", 1},
+		"403 for a balance":       {refuse(403, "Sorry, your account balance is insufficient"), "chat.no-credit", "balance", 1},
+		"403 for something else":  {status(403, "<title>Attention Required! | Cloudflare</title>"), "chat.forbidden", "Cloudflare", 1},
+		"a deadline, no overflow": {refuse(500, "context deadline exceeded"), "chat.server-failed", "deadline", 3},
+		"a quota, no overflow":    {refuse(400, "Your input tokens exceed the daily quota"), "chat.refused", "quota", 1},
+		"wrong path":              {status(404, "404 page not found"), "chat.wrong-address", "http://models.test/v1", 1},
+		"redirect":                {status(308, ""), "chat.wrong-address", "Permanent Redirect", 1},
+		"rate limit":              {refuse(429, "Slow down"), "chat.rate-limit", "Slow down", 3},
+		"a long Retry-After":      {refuse(429, "Slow down", "Retry-After", "3600"), "chat.rate-limit", "a wait of 3600 s", 1},
+		"Retry-After as a date":   {refuse(429, "Slow down", "Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT"), "chat.rate-limit", "a wait of 31536000 s", 1},
+		"OpenAI: no credit":       {status(429, `{"error":{"message":"You exceeded your quota","code":"insufficient_quota"}}`), "chat.no-credit", "exceeded", 1},
+		"Ollama: no tools":        {refuse(400, "library/gemma does not support tools"), "chat.no-tools", "qwen2.5", 1},
+		"a gateway's page":        {status(502, "<html><title>Bad Gateway</title><script>x</script></html>"), "chat.server-failed", "(HTTP 502: Bad Gateway (HTML))", 3},
+		"a page with no title":    {status(400, "<style>p{}</style><h1>Blocked</h1>by policy"), "chat.refused", "(HTTP 400: Blocked by policy (HTML))", 1},
+		"OpenRouter: under 200":   {chattest.Events(`{"error":{"code":429,"message":"Provider error","metadata":{"raw":"busy"}}}`), "chat.rate-limit", "Provider error: busy", 3},
+		"Ollama: runner crashed":  {refuse(500, "llama runner process has terminated"), "chat.server-failed", "runner", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWire(c.reply)
@@ -72,11 +79,62 @@ func TestOverflowGivesTheNumbers(t *testing.T) {
 		"prompt is too long: 210,000 tokens > 200,000 maximum":                                                                                 {200000, 210000},
 		"The input token count (1200000) exceeds the maximum number of tokens allowed (1048576).":                                              {1048576, 1200000},
 		"Trying to keep the first 6000 tokens when context the overflows. However, the model is loaded with context length of only 4096":       {4096, 6000},
-		"the input length exceeds the context length":                                                                                          {0, 0},
+		"number of input tokens (40000) has exceeded max_prompt_tokens (32768) limit.":                                                         {32768, 40000},
+		"length of prompt_tokens (40000) must be less than max_seq_len (32768).":                                                               {32768, 0},
+		"This model's maximum prompt length is 131072 but the request contains 537812 tokens.":                                                 {131072, 537812},
+		"Your request exceeded model token limit: 8192":                                                                                        {8192, 0},
+		"Range of input length should be [1, 30720]":                                                                                           {30720, 0},
+		"Prompt exceeds max length": {0, 0},
+		"Prompt 超长":                 {0, 0},
+		"输入内容超过了模型的最大长度":            {0, 0},
+		"Total tokens of image and text exceed max message tokens. Request id: 0217": {0, 0},
+		"invalid params, context window exceeds limit (2013)":                        {0, 0},
+		"context length exceeded (code 4001)":                                        {0, 0},
+		"Input is too long for requested model.":                                     {0, 0},
+		"the input length exceeds the context length":                                {0, 0},
 	} {
 		w := newWire(chattest.Error(400, message))
 		overflow := contextError(t, stream(t, w.Client, target, asking("hi")).err)
 		equal(t, message, []any{overflow.Code, overflow.Limit, overflow.Needed, len(w.requests)}, []any{"chat.context-too-long", want[0], want[1], 1})
+	}
+}
+
+func TestAnErrorsCodeIsNoSize(t *testing.T) {
+	for _, reply := range []chattest.Reply{
+		chattest.Status(400, `{"error":{"code":"1261","message":"Prompt 超出限制"}}`),
+		chattest.Status(400, `{"error":{"code":2013,"message":"over the context window (2013)"}}`),
+		chattest.Status(200, `{"choices":null,"base_resp":{"status_code":2013,"status_msg":"invalid params, context window exceeds limit"}}`),
+		chattest.Events(`{"choices":[],"base_resp":{"status_code":2013,"status_msg":"context window limit: 2013"}}`),
+	} {
+		equal(t, "the limit", contextError(t, stream(t, newWire(reply).Client, target, asking("hi")).err).Limit, 0)
+	}
+}
+
+func TestOllamaIsAskedForTheSizeThatItsRefusalLeavesOut(t *testing.T) {
+	w := newWire(chattest.Error(400, "the prompt is longer than the context length currently available to the model; shorten the prompt"))
+	w.lists["/api/ps"] = `{"models":[{"name":"other","context_length":512},{"name":"qwen2.5:latest","context_length":4096}]}`
+	equal(t, "the limit", contextError(t, stream(t, w.Client, target, asking("hi")).err).Limit, 4096)
+}
+
+func TestReasoningThatFillsTheContextIsNamed(t *testing.T) {
+	for name, c := range map[string]struct {
+		answer, finish string
+		read, written  int
+		code           string
+		splits         bool
+	}{
+		"the context was shifted": {"ok", "stop", 40, 5000, "chat.reasoning-overrun", false},
+		"it stopped when full":    {"", "length", 300, 3796, "chat.reasoning-overrun", false},
+		"beside a long prompt":    {"ok", "stop", 3000, 2000, "chat.reasoning-overrun", true},
+		"another limit":           {"", "length", 300, 1000, "chat.only-reasoning", false},
+		"it fits":                 {"ok", "stop", 300, 3000, "", false},
+	} {
+		usage := fmt.Sprintf(`{"system_fingerprint":"fp_ollama","choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, c.read, c.written)
+		w := newWire(chattest.Events(delta(`{"reasoning":"hm"}`), content(c.answer), finish(c.finish), usage, done))
+		w.lists["/api/ps"] = `{"models":[{"name":"qwen2.5","context_length":4096}]}`
+		err := stream(t, w.Client, target, asking("hi")).err
+		_, splits := errors.AsType[*chat.ContextError](err)
+		equal(t, name, []any{code(err), splits, strings.Contains(diag.From(err).Report(), "skill")}, []any{c.code, c.splits, false})
 	}
 }
 

@@ -92,7 +92,9 @@ type outcome struct {
 	chat.Reply
 	err              error
 	shown, reasoning string
-	notices          diag.List
+	// everShown includes the text that was taken back.
+	everShown string
+	notices   diag.List
 }
 
 func stream(t testing.TB, client *chat.Client, target chat.Target, request chat.Request) (o outcome) {
@@ -101,6 +103,7 @@ func stream(t testing.TB, client *chat.Client, target chat.Target, request chat.
 			o.shown = ""
 		}
 		o.shown += delta.Text
+		o.everShown += delta.Text
 		o.reasoning += delta.Reasoning
 		if delta.Notice != nil {
 			o.notices = append(o.notices, delta.Notice)

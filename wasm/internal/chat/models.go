@@ -87,7 +87,7 @@ func (c *Client) runningContexts(ctx context.Context, e Endpoint, entries []gjso
 		sizes[entries[0].Get("id").Str] = props.Get("default_generation_settings.n_ctx")
 	case ownedBy("organization_owner"): // LM Studio
 		collect("/../api/v0/models", "data", "id", "loaded_context_length")
-	case ownedBy("library") || strings.HasSuffix(e.origin(), ":"+ollamaPort):
+	case ownedBy("library") || e.onOllamaPort():
 		collect(ollamaRunning, "models", "name", "context_length")
 	}
 	return sizes
@@ -95,7 +95,7 @@ func (c *Client) runningContexts(ctx context.Context, e Endpoint, entries []gjso
 
 const ollamaRunning = "/../api/ps"
 
-// ollamaWindow is the context size that a model which has just answered runs with, or 0.
+// ollamaWindow is the context size that a model which has just been called runs with, or 0.
 func (c *Client) ollamaWindow(ctx context.Context, t Target) int {
 	running, _ := c.get(ctx, t.Endpoint, ollamaRunning) // a gateway in front of Ollama has no such path
 	for _, entry := range running.Get("models").Array() {

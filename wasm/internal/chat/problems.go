@@ -57,6 +57,12 @@ var (
 			WithFix("Enter a valid key that may use this model.", "请填写有效且有权使用该模型的密钥。")
 	missingKey = diag.Define(diag.Error, "chat.missing-key", "{server} refused a call without an API key ({said}).", "{server} 拒绝了没有 API 密钥的请求（{said}）。").
 			WithFix("Enter its key in the model settings, or set OPENAI_API_KEY for the command.", "请在模型设置中填写密钥；使用命令行时请设置 OPENAI_API_KEY。")
+	wrongRegion = diag.Define(diag.Error, "chat.region", "{server} does not serve the country or region that you call from ({said}).", "{server} 不向你所在的国家或地区提供服务（{said}）。").
+			WithFix("Choose a provider that serves your region, or a local model.", "请换用在你所在地区提供服务的服务商，或使用本地模型。")
+	forbidden = diag.Define(diag.Error, "chat.forbidden", "{server} does not allow this call ({said}).", "{server} 不允许此次调用（{said}）。").
+			WithFix("Check that your account may use this model, and that no firewall or proxy is in the way.", "请确认你的账户有权使用该模型，且请求没有被防火墙或代理拦截。")
+	fieldRefused = diag.Define(diag.Error, "chat.field-refused", "{server} refused the request field {name}, which you set for this model ({said}).", "{server} 不接受你为此模型设置的请求字段 {name}（{said}）。").
+			WithFix("Change or remove it in the model settings, or in the command's --field.", "请在模型设置中修改或删除它；使用命令行时请修改 --field。")
 	unknownModel = diag.Define(diag.Error, "chat.unknown-model", "{server} has no model \"{model}\" ({said}). Its models: {models}.", "{server} 上没有模型“{model}”（{said}）。现有模型：{models}。").
 			WithFix("Choose one of them, or install it (Ollama: `ollama pull {model}`).", "请从中选择一个，或先安装它（Ollama：`ollama pull {model}`）。")
 	rateLimited = diag.Define(diag.Error, "chat.rate-limit", "{server} has hit its rate limit ({said}).", "{server} 已触发频率限制（{said}）。").
@@ -78,18 +84,36 @@ var (
 const (
 	raiseContextEn = "Raise the server's context size (Ollama: OLLAMA_CONTEXT_LENGTH), or select less text."
 	raiseContextZh = "请调大服务端的上下文长度（Ollama：OLLAMA_CONTEXT_LENGTH），或少选一些文本。"
+	reasonLessEn   = "To have the model reason less, give it a request field such as reasoning_effort=none or enable_thinking=false."
+	reasonLessZh   = "若要减少思考，可为模型设置 reasoning_effort=none 或 enable_thinking=false 等请求字段。"
+)
+
+var (
+	raiseSkillLimit  = diag.Text{En: "Raise or remove max_tokens in the skill.", Zh: "请调大或删除技能中的 max_tokens。"}
+	raiseOwnLimit    = diag.Text{En: "Raise or remove max_tokens in the model's request fields.", Zh: "请调大或删除模型请求字段中的 max_tokens。"}
+	raiseServerLimit = diag.Text{
+		En: "Select less text, raise the model's context size, or give it a larger max_tokens as a request field.",
+		Zh: "请少选一些文本、调大模型的上下文，或在模型的请求字段中设置更大的 max_tokens。",
+	}
 )
 
 // Answers that are not whole.
 var (
-	endedEarly = diag.Define(diag.Error, "chat.ended-early", "{server} broke off before the answer was complete.", "{server} 在回答完成之前中断了。").
+	endedEarly = diag.Define(diag.Error, "chat.ended-early", "The connection broke off before {server} had finished its answer.", "连接中断，{server} 的回答尚未完成。").
 			WithFix("Try again. A local server may have run out of memory: see its log.", "请重试。本地服务可能内存不足，请查看其日志。")
 	cutAtLimit = diag.Define(diag.Error, "chat.cut-at-limit", "The answer was cut off at the length limit, max_tokens: {limit}.", "回答在长度上限 max_tokens: {limit} 处被截断。").
-			WithFix("Raise or remove max_tokens in the skill.", "请调大或删除技能中的 max_tokens。")
+			WithFix("{advice}", "{advice}")
 	cutByServer = diag.Define(diag.Error, "chat.cut-by-server", "The answer was cut off at the server's length limit.", "回答在服务端的长度上限处被截断。").
-			WithFix("Select less text, or raise the model's context size or the skill's max_tokens.", "请少选一些文本，或调大模型的上下文或技能的 max_tokens。")
+			WithFix("{advice}", "{advice}")
 	onlyReasoning = diag.Define(diag.Error, "chat.only-reasoning", "The model was cut off at the length limit while still reasoning, and gave no answer.", "模型还在思考时就达到了长度上限，没有给出回答。").
-			WithFix("Raise or remove max_tokens in the skill, or choose a model that does not reason.", "请调大或删除技能中的 max_tokens，或换用非推理模型。")
+			WithFix("{advice} "+reasonLessEn, "{advice}"+reasonLessZh)
+	reasoningOverrun = diag.Define(diag.Error, "chat.reasoning-overrun",
+		"The reasoning of {model} used up its context of {limit} tokens: it read {read} and wrote {written}.",
+		"{model} 的思考用尽了 {limit} 个 token 的上下文：输入 {read} 个，输出 {written} 个。").
+		WithFix("Raise the server's context size (Ollama: OLLAMA_CONTEXT_LENGTH). "+reasonLessEn, "请调大服务端的上下文长度（Ollama：OLLAMA_CONTEXT_LENGTH）。"+reasonLessZh)
+	repeats = diag.Define(diag.Error, "chat.repeats", "The model kept repeating itself (\"{passage}\", {count} times) and was stopped.", "模型不断重复同样的内容（“{passage}”，{count} 次），已停止。").
+		WithFix("Give the model request fields such as temperature=0.6 and presence_penalty=1.5, or choose another model.",
+			"请为模型设置 temperature=0.6、presence_penalty=1.5 等请求字段，或换一个模型。")
 	promptCut = diag.Define(diag.Error, "chat.prompt-cut",
 		"{server} dropped part of the input: it read {read} tokens of about {sent}, so the answer may miss things.",
 		"{server} 丢弃了部分输入：约 {sent} 个 token 中只读取了 {read} 个，回答可能有遗漏。").
@@ -101,15 +125,22 @@ var (
 	withheld = diag.Define(diag.Error, "chat.withheld", "The model or its content filter withheld the answer ({said}).", "模型或其内容过滤拒绝给出回答（{said}）。").
 			WithFix("Change the text, or choose another model.", "请修改文本，或换一个模型。")
 	replyTooLarge = diag.Define(diag.Error, "chat.reply-too-large", "The reply passed the limit of 2 MB and was stopped.", "回复超过 2 MB 上限，已停止。").
-			WithFix("Set max_tokens in the skill, or ask for less.", "请在技能中设置 max_tokens，或减少要求的内容。")
+			WithFix("Ask for less, or give the model max_tokens as a request field.", "请减少要求的内容，或在模型的请求字段中设置 max_tokens。")
 	unreadableCall = diag.Define(diag.Error, "chat.unreadable-tool-call", "The model wrote a tool call that neither its server nor the engine could read.", "模型写出的工具调用无法解析。").
 			WithFix("Try again, or choose a model that is better at calling tools.", "请重试，或换一个更擅长调用工具的模型。")
 )
 
 // Notices on the way.
 var (
-	retrying         = diag.Define(diag.Info, "chat.retrying", "Trying again in {seconds} s (retry {number} of {most}): {cause}", "{seconds} 秒后重试（第 {number} 次，最多 {most} 次）：{cause}")
-	loading          = diag.Define(diag.Info, "chat.loading", "Waiting for {server} to load the model.", "正在等待 {server} 加载模型。")
-	renamedParameter = diag.Define(diag.Info, "chat.renamed-parameter", "The server refused {name}; trying again with {other}.", "服务端不接受 {name}，改用 {other} 重试。")
+	retrying          = diag.Define(diag.Info, "chat.retrying", "Trying again in {seconds} s (retry {number} of {most}): {cause}", "{seconds} 秒后重试（第 {number} 次，最多 {most} 次）：{cause}")
+	loading           = diag.Define(diag.Info, "chat.loading", "Waiting for {server} to load the model.", "正在等待 {server} 加载模型。")
+	renamedParameter  = diag.Define(diag.Info, "chat.renamed-parameter", "The server refused {name}; trying again with {other}.", "服务端不接受 {name}，改用 {other} 重试。")
+	strictWanted      = diag.Define(diag.Info, "chat.strict-schema", "The server takes only strict schemas; trying again with one.", "服务端只接受严格模式的 Schema，已改用严格模式重试。")
+	takenForReasoning = diag.Define(diag.Info, "chat.taken-for-reasoning",
+		"The start of the reply, marked by `{tag}`, was taken for reasoning and left out of the answer.", "回复开头由 `{tag}` 标出的部分被视为思考过程，未计入回答。")
+	neverClosed = diag.Define(diag.Warning, "chat.never-closed",
+		"The reply opens with `{tag}` and never closes it, so all of it was taken for reasoning.", "回复以 `{tag}` 开头且没有闭合，因此全部被视为思考过程。")
+	keptAsAnswer = diag.Define(diag.Info, "chat.kept-as-answer",
+		"The answer holds `{tag}`. The text before it was kept, but may be reasoning.", "回答中含有 `{tag}`。它前面的文字已保留，但可能是思考过程。")
 	droppedParameter = diag.Define(diag.Info, "chat.dropped-parameter", "The server refused {name}; trying again without it.", "服务端不接受 {name}，去掉后重试。")
 )

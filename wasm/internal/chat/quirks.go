@@ -12,6 +12,17 @@ type adaptation struct {
 	learned bool
 	// droppedOnce was refused for its value in this request, which says nothing about the next one.
 	droppedOnce []string
+	// user holds the fields that the user set, which are never changed.
+	user Fields
+}
+
+func newAdaptation(target Target) adaptation {
+	a := adaptation{Quirks: target.Quirks, user: target.Fields}
+	if target.isAnthropic() && !a.StrictSchema {
+		// A refusal that is remembered from before was for want of strict.
+		a.StrictSchema, a.Dropped = true, slices.DeleteFunc(slices.Clone(a.Dropped), func(name string) bool { return name == jsonSchemaMode })
+	}
+	return a
 }
 
 func (a *adaptation) drops(name string) bool {
@@ -20,9 +31,9 @@ func (a *adaptation) drops(name string) bool {
 
 func (a *adaptation) limitName() string {
 	if a.UseMaxCompletionTokens {
-		return "max_completion_tokens"
+		return maxCompletionTokens
 	}
-	return "max_tokens"
+	return maxTokens
 }
 
 // adapt renames or drops the parameter that a refusal names. It returns nil when no change can help.
@@ -31,8 +42,7 @@ func (a *adaptation) adapt(refused *refusal, sent object, request Request) *diag
 		return nil
 	}
 	if overflow := refused.overflow(); overflow != nil {
-		// The prompt fits, and only the room asked for the answer does not.
-		if sent[a.limitName()] != nil && overflow.Needed > 0 && overflow.Needed < overflow.Limit {
+		if sent[a.limitName()] != nil && !a.user.setsLimit() && overflow.onlyTheAnswer() {
 			return a.drop(a.limitName(), false)
 		}
 		return nil
@@ -42,7 +52,12 @@ func (a *adaptation) adapt(refused *refusal, sent object, request Request) *diag
 	switch {
 	case name == "":
 		return nil
-	case name == "max_tokens" && !aboutValue:
+	case name == jsonSchemaMode && !a.StrictSchema && refused.says("strict") && !refused.says("restrict"):
+		a.StrictSchema, a.learned = true, true
+		return strictWanted.New()
+	case name == jsonSchemaMode && a.StrictSchema: // it has the mode, so the fault is in this schema
+		return a.drop(name, false)
+	case name == maxTokens && !aboutValue:
 		a.UseMaxCompletionTokens, a.learned = true, true
 		return renamedParameter.New(name, a.limitName())
 	}
@@ -51,7 +66,7 @@ func (a *adaptation) adapt(refused *refusal, sent object, request Request) *diag
 
 func (a *adaptation) refusedParameter(refused *refusal, sent object, request Request) string {
 	for _, name := range []string{a.limitName(), "top_p", "temperature", "stream_options"} {
-		if sent[name] != nil && refused.says(name) {
+		if sent[name] != nil && !a.user.has(name) && refused.says(name) {
 			return name
 		}
 	}

@@ -3,10 +3,9 @@ package chat
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -21,6 +20,8 @@ type refusal struct {
 	status int
 	// meant is the status that an error under 200 names in its body, else the status itself.
 	meant int
+	// code is the server's own number for the error, or 0.
+	code int
 	// message is safe to show.
 	message string
 	// clues is the message with the error's type, code and parameter, in lower case. It is never shown.
@@ -39,8 +40,9 @@ func newRefusal(e Endpoint, status int, body string) *refusal {
 		if upstream := r.detail.Get("metadata.raw").Str; upstream != "" { // OpenRouter
 			message += ": " + upstream
 		}
-		if code := int(r.detail.Get("code").Int()); status == http.StatusOK && code >= 400 && code < 600 {
-			r.meant = code
+		r.code = int(firstOf(r.detail, "code", "base_resp.status_code").Int())
+		if status == http.StatusOK && r.code >= 400 && r.code < 600 {
+			r.meant = r.code
 		}
 	} else if strings.HasPrefix(strings.TrimSpace(body), "<") {
 		message = pageText(body) + " (HTML)"
@@ -105,11 +107,31 @@ func (r *refusal) aboutTheRequest() bool { return r.is(200, 400, 422, 500) }
 func (r *refusal) loading() bool { return r.is(503) && r.says("loading model", "model is loading") }
 
 func (r *refusal) outOfCredit() bool {
-	return r.is(402) || r.says("insufficient_quota", "insufficient balance", "credit balance", "余额不足")
+	return r.is(402) || r.says("insufficient_quota", "insufficient balance", "credit balance", "balance is insufficient", "余额不足")
 }
 
 func (r *refusal) wrongKey() bool {
-	return r.is(401, 403) || r.is(200, 400) && r.says("api key", "api_key", "apikey", "unauthorized", "authentication")
+	return r.is(401) || r.is(200, 400, 403) && r.says("api key", "api_key", "apikey", "unauthorized", "authentication") ||
+		r.is(403) && r.says("key", "token", "credential", "密钥", "令牌")
+}
+
+func (r *refusal) wrongRegion() bool {
+	return r.is(451) || r.is(200, 400, 403) && r.says("country", "territory", "your region", "unsupported region", "unsupported_region", "location is not supported", "所在地区", "所在的地区")
+}
+
+// refusedField returns the field of the user's that the refusal is about, or "".
+func (r *refusal) refusedField(user Fields) string {
+	overflow := r.overflow()
+	words := strings.FieldsFunc(r.clues, func(r rune) bool { return r != '_' && (r > unicode.MaxASCII || !isAlphanumeric(r)) })
+	for _, name := range slices.Sorted(maps.Keys(user)) {
+		isLimit := name == maxTokens || name == maxCompletionTokens
+		switch {
+		case !r.aboutTheRequest() || gjson.ParseBytes(user[name]).Type == gjson.Null:
+		case overflow == nil && slices.Contains(words, strings.ToLower(name)), overflow != nil && isLimit && overflow.onlyTheAnswer():
+			return name
+		}
+	}
+	return ""
 }
 
 func (r *refusal) unknownModel() bool {
@@ -126,46 +148,23 @@ func (r *refusal) transient() bool {
 	return !lasting && (r.is(408, 409, 429) || r.meant >= 500)
 }
 
-// overflow recognises a prompt that is too long. The wordings are in the tests, server by server.
-func (r *refusal) overflow() *ContextError {
-	tooLong := r.is(413) || !r.is(429) && r.says("context length", "context_length", "context size", "context_size", "context window",
-		"prompt is too long", "prompt too long", "input is too long", "input token count", "maximum model length", "range of input length", "token limit")
-	if !tooLong {
-		return nil
-	}
-	limit := r.number(`(?:context (?:length|size|window)|model length|tokens allowed|token limit|n_ctx|tokens >|be \[1,)\D{0,16}(\d[\d,]*)`)
-	needed := r.number(`(?:resulted in|requested|request has|request \(|too long:|count \(|the first|contains at least|n_keep)\D{0,8}(\d[\d,]*)`)
-	return &ContextError{
-		Limit:  cmp.Or(int(r.detail.Get("n_ctx").Int()), limit),
-		Needed: cmp.Or(int(r.detail.Get("n_prompt_tokens").Int()), r.number(`(\d+) (?:in the messages|of text input|input tokens)`), needed),
-	}
-}
-
-func (r *refusal) number(pattern string) int {
-	match := regexp.MustCompile(pattern).FindStringSubmatch(r.clues)
-	if match == nil {
-		return 0
-	}
-	n, _ := strconv.Atoi(strings.ReplaceAll(match[1], ",", "")) // too many digits is as good as none
-	return n
-}
-
 func (r *refusal) explain(target Target) error {
 	server, said := target.Label(), r.summary()
-	if overflow := r.overflow(); overflow != nil {
-		overflow.Diagnostic = contextTooLong.New(target.Model, said)
-		if overflow.Limit > 0 && overflow.Needed > 0 {
-			overflow.Diagnostic = contextTooLong.New(target.Model, tokensOverLimit.New(overflow.Needed, overflow.Limit))
-		}
-		return overflow
-	}
-	switch {
+	switch field, overflow := r.refusedField(target.Fields), r.overflow(); {
+	case field != "":
+		return fieldRefused.New(server, field, said)
+	case overflow != nil:
+		return overflow.worded(target.Model, said)
+	case r.wrongRegion():
+		return wrongRegion.New(server, said)
 	case r.outOfCredit():
 		return noCredit.New(server, said)
-	case r.wrongKey() && target.key() == "":
+	case (r.wrongKey() || r.is(403)) && target.key() == "":
 		return missingKey.New(server, said)
 	case r.wrongKey():
 		return wrongKey.New(server, said)
+	case r.is(403):
+		return forbidden.New(server, said)
 	case r.is(429) && r.retryAfter > 0:
 		return rateLimited.New(server, askedToWait.New(said, seconds(r.retryAfter)))
 	case r.is(429):

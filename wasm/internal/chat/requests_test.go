@@ -159,6 +159,47 @@ func TestJSONModesFallBack(t *testing.T) {
 	}
 }
 
+func TestAServerThatTakesOnlyStrictSchemasGetsOne(t *testing.T) {
+	const loose = `{"type":"object","properties":{"z":{"type":"array","minItems":2,"items":{"type":"object","properties":{"minimum":{"type":"integer","minimum":1}}}}},"required":["z"]}`
+	const strict = `{"type":"object","properties":{"z":{"type":"array","items":{"type":"object","properties":{"minimum":{"type":"integer"}},"additionalProperties":false}}},"required":["z"],"additionalProperties":false}`
+	anthropic := func(w http.ResponseWriter, r chattest.Request) {
+		if format := r.JSON.Get("response_format"); format.Exists() && !format.Get("json_schema.strict").Bool() {
+			chattest.Error(400, "response_format.json_schema.strict: Field required")(w, r)
+		} else {
+			ok(w, r)
+		}
+	}
+	w, request := newWire(anthropic), asking("hi")
+	request.Schema = json.RawMessage(loose)
+	o := stream(t, w.Client, target, request)
+	equal(t, "behind a gateway", w.sent("response_format.json_schema.schema"), []string{loose, strict})
+	equal(t, "what is remembered", o.Quirks, chat.Quirks{StrictSchema: true})
+
+	w, direct := newWire(anthropic), targetAt("api.anthropic.com")
+	direct.Quirks.Dropped = []string{"json_schema", "json_object"}
+	stream(t, w.Client, direct, request)
+	request.Schema = json.RawMessage(`{"type":"object","properties":{"scores":{"type":"object"}}}`)
+	stream(t, w.Client, direct, request)
+	equal(t, "at its own address, and for an open map", w.sent("response_format.json_schema.schema"), []string{strict, ""})
+}
+
+func TestJSONThatCameAsReasoningIsTheAnswer(t *testing.T) {
+	for _, c := range []struct {
+		reasoning, content, want string
+		schema                   json.RawMessage
+	}{
+		{"\n{\"z\": \"1\"}", "", `{"z": "1"}`, schema},
+		{`{"z":"draft"}`, `{"z":"1"}`, `{"z":"1"}`, schema},
+		{`Perhaps {"z":"1"}`, "", "", schema},
+		{`{"z":"1"}`, "", "", nil},
+	} {
+		request := asking("hi")
+		request.Schema = c.schema
+		o := stream(t, newWire(chattest.Events(chattest.Reasoning(c.reasoning), content(c.content), stop, done)).Client, target, request)
+		equal(t, c.reasoning, []string{o.Message.Content, o.shown, code(o.err)}, []string{c.want, c.want, ""})
+	}
+}
+
 func TestJSONModeWaitsForTheRoundWithoutTools(t *testing.T) {
 	w, request := newWire(ok), withTools("find")
 	request.Schema = schema

@@ -91,7 +91,7 @@ func credentials(e Endpoint, u *url.URL) (http.Header, error) {
 	case u.User != nil:
 		header.Set("Authorization", "Basic "+basicCredentials(u))
 	}
-	if u.Host == "api.anthropic.com" {
+	if e.isAnthropic() {
 		header.Set("Anthropic-Dangerous-Direct-Browser-Access", "true")
 		header.Set("Anthropic-Version", "2023-06-01")
 		header.Set("X-Api-Key", e.key())
@@ -126,12 +126,10 @@ func (c *Client) connectionFailure(e Endpoint, request *http.Request, err error)
 		return endedEarly.New(e.Label())
 	case !errors.As(err, &fetch) || !fetch.BlockedByCORS():
 		return unreachable(e, cause)
-	case c.KernelURL == "":
-		return blockedOnPage.New(e.Label())
+	case c.allowsPage(e, request):
+		return &lostCall{endedEarly.New(e.Label()), request}
 	}
-	blocked := blockedInSiYuan.New(e.Label())
-	blocked.File = e.origin()
-	return blocked
+	return c.blocked(e)
 }
 
 // wasDropped tells a server that hung up, as one does on a connection that it thinks idle, from one that is not there.

@@ -12,6 +12,9 @@ import (
 
 const siyuanPrefix = "siyuan:"
 
+// AnyModel stands in Settings.Fields for each model of an endpoint that has no fields of its own.
+const AnyModel = "*"
+
 // endpoints lists the user's own endpoints, then SiYuan's.
 func (s Settings) endpoints() []Endpoint {
 	providers, _ := siyuanProviders(gjson.ParseBytes(s.SiYuanAI))
@@ -80,14 +83,17 @@ func (s Settings) models(e Endpoint) []Model {
 	return models
 }
 
-func (s Settings) chosenContext(e Endpoint, name string) int {
-	sizes := s.ContextTokens[e.ID]
-	for _, model := range slices.Sorted(maps.Keys(sizes)) {
+// forModel looks up what the user set for a model, under its exact name or else another form of it.
+func forModel[T any](set map[string]T, name string) (found T) {
+	if exact, ok := set[name]; ok {
+		return exact
+	}
+	for _, model := range slices.Sorted(maps.Keys(set)) {
 		if SameModel(name, model) {
-			return cmp.Or(sizes[name], sizes[model])
+			return set[model]
 		}
 	}
-	return 0
+	return found
 }
 
 func (s Settings) listedContext(e Endpoint, name string) int {
@@ -106,8 +112,12 @@ func SameModel(a, b string) bool {
 }
 
 func (s Settings) target(e Endpoint, model string) Target {
-	t := Target{Endpoint: e, Model: model, ContextTokens: max(cmp.Or(s.chosenContext(e, model), s.listedContext(e, model)), 0)}
+	t := Target{Endpoint: e, Model: model, ContextTokens: max(cmp.Or(forModel(s.ContextTokens[e.ID], model), s.listedContext(e, model)), 0)}
 	t.Quirks = s.Quirks[t.Key()]
+	t.Fields = forModel(s.Fields[e.ID], model)
+	if t.Fields == nil {
+		t.Fields = s.Fields[e.ID][AnyModel]
+	}
 	return t
 }
 

@@ -3,8 +3,8 @@ package chat_test
 import (
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -176,46 +176,6 @@ func TestNoPrefixOfAStreamPassesForAWholeAnswer(t *testing.T) {
 	}
 }
 
-func TestThinkTagsCutAnywhere(t *testing.T) {
-	for _, c := range []struct{ prompt, content, text, reasoning string }{
-		{"", "<think>想一想</think>\n\n你好", "你好", "想一想"},
-		{"", "\n<think>\n\n</think>\n\n    code", "    code", "\n\n"},
-		{"", "hmm\n</think>\n\nHello", "Hello", "hmm\n"},
-		{"", "hmm</think>Hello", "Hello", "hmm"},
-		{"", "Close it with `</think>`.", "Close it with `</think>`.", ""},
-		{"", "```\n</think>\n```\nok", "```\n</think>\n```\nok", ""},
-		{"", "Use <think> and </think>.", "Use <think> and </think>.", ""},
-		{"Translate: 以 </think> 结束", "It ends with </think>", "It ends with </think>", ""},
-		{"", "<thin", "<thin", ""},
-		{"", "<think>never closed", "", "never closed"},
-	} {
-		runes := strings.Split(c.content, "")
-		splits := [][]string{runes}
-		for cut := range runes {
-			splits = append(splits, []string{strings.Join(runes[:cut], ""), strings.Join(runes[cut:], "")})
-		}
-		for _, pieces := range splits {
-			o := stream(t, newWire(chattest.Text(pieces...)).Client, target, asking(c.prompt))
-			equal(t, fmt.Sprintf("%q", pieces), []string{o.shown, o.Message.Content, o.reasoning}, []string{c.text, c.text, c.reasoning})
-		}
-	}
-}
-
-func TestTheCutsBetweenDeltasNeverMatter(t *testing.T) {
-	atoms := []string{"<think>", "</think>", "<", "\n", "\n\n", " ", "`", "```\n", "a", "中", key, key[:9], "<tool_call>", `{"name":"find"}`}
-	random := rand.New(rand.NewPCG(4, 4))
-	for range 2000 {
-		var text strings.Builder
-		for range random.IntN(8) {
-			text.WriteString(atoms[random.IntN(len(atoms))])
-		}
-		whole := stream(t, newWire(chattest.Text(text.String())).Client, target, withTools("find"))
-		cut := stream(t, newWire(chattest.Text(strings.Split(text.String(), "")...)).Client, target, withTools("find"))
-		equal(t, fmt.Sprintf("%q", text.String()), []string{cut.shown, cut.Message.Content, cut.reasoning, code(cut.err)},
-			[]string{whole.Message.Content, whole.shown, whole.reasoning, code(whole.err)})
-	}
-}
-
 func TestAReplyPastTheLimitIsStopped(t *testing.T) {
 	piece := sse(content(strings.Repeat("x", 1<<16)))
 	for name, body := range map[string]string{"many events": strings.Repeat(piece, 33), "one line": "data: " + strings.Repeat("x", 13<<20)} {
@@ -223,9 +183,17 @@ func TestAReplyPastTheLimitIsStopped(t *testing.T) {
 	}
 }
 
+func numberedWords(count int) string {
+	var events strings.Builder
+	for i := range count {
+		events.WriteString(sse(content(strconv.FormatInt(int64(i), 36) + "\n")))
+	}
+	return events.String()
+}
+
 func BenchmarkStream(b *testing.B) {
 	for _, tokens := range []int{10_000, 100_000} {
-		body := strings.Repeat(sse(content("word\n")), tokens) + sse(stop, done)
+		body := numberedWords(tokens) + sse(stop, done)
 		client := clientOf(func() io.Reader { return strings.NewReader(body) })
 		b.Run(fmt.Sprint(tokens), func(b *testing.B) {
 			for b.Loop() {

@@ -16,6 +16,7 @@ type callAssembler struct {
 	calls   []*openCall
 	byID    map[string]*openCall
 	byIndex map[string]*openCall
+	loop    loopWatch
 }
 
 type openCall struct {
@@ -40,6 +41,7 @@ func (c *callAssembler) take(fragments gjson.Result, whole bool) (size int) {
 			arguments = call.halves.text(field)
 		}
 		call.arguments.WriteString(arguments)
+		c.loop.add(name + arguments)
 		if extra := fragment.Get("extra_content"); extra.IsObject() {
 			call.extraContent = extra.Raw
 			size += len(extra.Raw)
@@ -131,16 +133,23 @@ func wireName(name string) string {
 	return fmt.Sprintf("tool_%.48s_%08x", safe, crc32.ChecksumIEEE([]byte(name)))
 }
 
-// declaredName undoes wireName, and LM Studio's change to snake case.
 func declaredName(name string, tools []ToolSchema) string {
+	if tool := toolNamed(name, tools); tool != nil {
+		return tool.Name
+	}
+	return name
+}
+
+// toolNamed undoes wireName, and LM Studio's change to snake case.
+func toolNamed(name string, tools []ToolSchema) *ToolSchema {
 	i := slices.IndexFunc(tools, func(tool ToolSchema) bool { return wireName(tool.Name) == name })
 	if i < 0 {
 		i = slices.IndexFunc(tools, func(tool ToolSchema) bool { return folded(wireName(tool.Name)) == folded(name) })
 	}
 	if i < 0 {
-		return name
+		return nil
 	}
-	return tools[i].Name
+	return &tools[i]
 }
 
 func folded(name string) string {
@@ -153,46 +162,3 @@ func folded(name string) string {
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// callsInText takes out the calls that a server failed to parse and left in the content.
-func callsInText(text string, tools []ToolSchema) (rest string, calls []ToolCall, err error) {
-	if len(tools) == 0 {
-		return text, nil, nil
-	}
-	rest = text
-	for _, marker := range [][2]string{{"<tool_call>", "</tool_call>"}, {"[TOOL_REQUEST]", "[END_TOOL_REQUEST]"}} {
-		var bodies []string
-		rest, bodies = cutMarked(rest, marker[0], marker[1])
-		for _, body := range bodies {
-			call := gjson.Parse(body)
-			if !isJSON(body) || call.Get("name").Str == "" {
-				err = unreadableCall.New()
-				continue
-			}
-			arguments := cmp.Or(call.Get("arguments").String(), call.Get("parameters").String())
-			calls = append(calls, ToolCall{Name: call.Get("name").Str, Arguments: arguments})
-		}
-	}
-	return rest, calls, err
-}
-
-// cutMarked removes each stretch from opener to closer, or to the end, that does not start in code.
-func cutMarked(text, opener, closer string) (rest string, bodies []string) {
-	var prose, kept strings.Builder
-	var code codeTracker
-	for line := range strings.Lines(text) {
-		prose.WriteString(code.blank(line))
-	}
-	for {
-		start := strings.Index(prose.String()[prose.Len()-len(text):], opener)
-		if start < 0 && bodies == nil {
-			return text, nil
-		}
-		if start < 0 {
-			return strings.TrimSpace(kept.String() + text), bodies
-		}
-		kept.WriteString(text[:start])
-		body, after, _ := strings.Cut(text[start+len(opener):], closer)
-		bodies, text = append(bodies, body), after
-	}
-}

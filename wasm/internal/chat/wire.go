@@ -19,9 +19,14 @@ type Settings struct {
 	Listed map[string][]Model `json:"listed,omitempty"`
 	// ContextTokens holds the sizes that the user set, by endpoint id and model. They win over Listed.
 	ContextTokens map[string]map[string]int `json:"contextTokens,omitempty"`
+	// Fields holds the request fields that the user set, by endpoint id and model.
+	Fields map[string]map[string]Fields `json:"fields,omitempty"`
 	// Quirks is what servers were seen to refuse, by Target.Key.
 	Quirks map[string]Quirks `json:"quirks,omitempty"`
 }
+
+// Fields are members of a request's body. The user's win over a skill's, and null leaves one out.
+type Fields map[string]json.RawMessage
 
 // Endpoint is one OpenAI-compatible server.
 type Endpoint struct {
@@ -75,6 +80,7 @@ type ModelRef struct {
 // Quirks is how requests to one model must differ from the usual.
 type Quirks struct {
 	UseMaxCompletionTokens bool     `json:"useMaxCompletionTokens,omitempty"`
+	StrictSchema           bool     `json:"strictSchema,omitempty"`
 	Dropped                []string `json:"dropped,omitempty"`
 }
 

@@ -106,6 +106,9 @@ func Delta(delta string) string { return `{"choices":[{"index":0,"delta":` + del
 // Content is an event with a piece of the answer.
 func Content(text string) string { return Delta(`{"content":` + quote(text) + `}`) }
 
+// Reasoning is an event with a piece of the reasoning, in a field of its own.
+func Reasoning(text string) string { return Delta(`{"reasoning_content":` + quote(text) + `}`) }
+
 // Finish is an event with a finish reason.
 func Finish(reason string) string {
 	return `{"choices":[{"index":0,"delta":{},"finish_reason":` + quote(reason) + `}]}`
