@@ -9,6 +9,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/output"
 	"siyuan-copilot/wasm/internal/tools"
 )
 
@@ -56,6 +57,7 @@ func (j *job) opening(ctx context.Context, vars map[string]any) (chat.Request, e
 	input, _ := vars["selection"].(string)
 	system, user, err := j.skill.Messages(ctx, vars, j.bound, input, j.Now)
 	request := j.plainRequest(user)
+	request.Input = input
 	if j.skill.MaxToolCalls > 0 {
 		request.Tools = j.box.Schemas()
 	}
@@ -112,8 +114,7 @@ func (c *conversation) hold(ctx context.Context) (answer, error) {
 		return answer{text, data, c.traces}, nil
 	}
 	c.emit(Event{Notice: repairing.New(err)})
-	c.say(err.Error() + answerAgain)
-	c.NoToolCalls, c.Schema = true, spec.Schema()
+	c.Request = Repair(c.Request, spec, err)
 	if text, err = c.untilText(ctx); err != nil {
 		return answer{}, err
 	}
@@ -121,6 +122,18 @@ func (c *conversation) hold(ctx context.Context) (answer, error) {
 		return answer{}, Malformed.New(err)
 	}
 	return answer{text, data, c.traces}, nil
+}
+
+// Repair follows up a request whose last message is an answer that does not fit the schema.
+func Repair(request chat.Request, spec *output.Spec, fault error) chat.Request {
+	// Some servers give nothing in JSON mode for a model that reasons, and would do so again.
+	silenced := len(request.Schema) > 0 && blank(request.Messages[len(request.Messages)-1].Content)
+	request.Messages = append(request.Messages, chat.Message{Role: "user", Content: fault.Error() + answerAgain})
+	request.NoToolCalls, request.Schema = true, spec.Schema()
+	if silenced {
+		request.Schema = nil
+	}
+	return request
 }
 
 func (c *conversation) untilText(ctx context.Context) (string, error) {

@@ -19,8 +19,10 @@ import (
 const (
 	// smallestPart is the fewest tokens of a note that are worth a call of their own.
 	smallestPart = 64
-	// resplits is how often a run starts over when the server's limit proves smaller than was thought.
+	// resplits is how often a run starts over with a limit that the server names.
 	resplits = 2
+	// halvings is how often it then starts over with parts of half the size.
+	halvings = 6
 )
 
 var (
@@ -38,6 +40,9 @@ var (
 		WithFix("Have the skill ask for shorter answers, or give the model a larger context.", "请让技能要求更短的回答，或调大模型的上下文。")
 	splitting = diag.Define(diag.Info, "run.split", "The text is too long for one request ({model} takes {limit} tokens), so it is read in {count} parts.",
 		"文本太长，无法一次发送（{model} 最多接受 {limit} 个 token），已分为 {count} 段处理。")
+	halving = diag.Define(diag.Info, "run.halved", "{model} refused the text as too long, so it is read in {count} smaller parts.",
+		"{model} 因文本太长而拒绝了请求，已改为分 {count} 段处理。").
+		WithFix("Set the model's context size to save the refused calls.", "设置该模型的上下文长度，可省去被拒绝的请求。")
 	partFailed = diag.Define(diag.Error, "run.part-failed", "Part {number} of {count} failed, so there is no whole answer.", "第 {number} 段（共 {count} 段）失败，没有得到完整的结果。")
 )
 
@@ -50,24 +55,71 @@ func (j *job) answer(ctx context.Context) (answer, error) {
 	whole := &conversation{job: j, Request: j.withRefinements(first)}
 	needed, limit := describe(whole.Request).EstimatedTokens, j.target.ContextTokens
 	var reply answer
+	var size partSize
 	switch {
 	case limit > 0 && j.splittable() && needed+j.replyRoom(limit) > limit:
-		reply, err = j.answerInParts(ctx, limit, limit)
+		if size, err = j.sizeFor(ctx, limit, limit); err != nil {
+			return answer{}, err
+		}
+		if size.text < smallestPart {
+			return answer{}, noRoom.New(size.overhead, j.target.Model, limit)
+		}
+		reply, err = j.answerInParts(ctx, size)
 	case limit > 0 && needed > limit:
 		return answer{}, cannotSplit.New(needed, j.target.Model, limit)
 	default:
 		reply, err = whole.hold(ctx)
 	}
-	for range resplits {
+	for round := range resplits + halvings {
 		// After a tool call, starting over could repeat a write.
 		refusal, tooLong := errors.AsType[*overflow](err)
-		if !tooLong || refusal.Limit == 0 || j.calledTools.Load() || !j.splittable() {
+		if !tooLong || j.calledTools.Load() || !j.splittable() {
 			break
 		}
+		smaller, sizeErr := j.sizeAfter(ctx, refusal, size, refusal.Limit > 0 && round < resplits)
+		switch {
+		case sizeErr != nil:
+			return answer{}, sizeErr
+		case smaller.text < smallestPart && smaller.stated > 0 && smaller.overhead > smaller.stated/2:
+			return answer{}, noRoom.New(smaller.overhead, j.target.Model, smaller.stated)
+		case smaller.text < smallestPart: // neither the note nor the prompt is long, so the server's own words are the cause
+			return reply, err
+		}
+		size = smaller
 		j.emit(Event{Restart: true})
-		reply, err = j.answerInParts(ctx, refusal.Limit, refusal.estimatedLimit())
+		reply, err = j.answerInParts(ctx, size)
 	}
 	return reply, err
+}
+
+// partSize is how a long text is cut, in estimated tokens.
+type partSize struct {
+	// A request holds at most limit. The prompt takes overhead of that, and the part takes text.
+	limit, overhead, text int
+	// stated is the limit as the server counts it, for messages. It is 0 when the size was found by halving.
+	stated int
+}
+
+func (j *job) sizeFor(ctx context.Context, stated, limit int) (partSize, error) {
+	bare, err := j.partRequest(ctx, "…")
+	if err != nil {
+		return partSize{}, err
+	}
+	overhead := describe(bare).EstimatedTokens
+	return partSize{limit: limit, overhead: overhead, text: limit - overhead - j.replyRoom(limit-overhead), stated: stated}, nil
+}
+
+// sizeAfter goes by the limit in a refusal if that can be trusted, and else halves what was refused.
+func (j *job) sizeAfter(ctx context.Context, refusal *overflow, last partSize, trusted bool) (partSize, error) {
+	if trusted {
+		return j.sizeFor(ctx, refusal.Limit, refusal.estimatedLimit())
+	}
+	size, err := j.sizeFor(ctx, 0, refusal.estimate-1)
+	size.text = (size.limit - size.overhead) / 2
+	if last.text > 0 {
+		size.text = min(size.text, last.text/2)
+	}
+	return size, err
 }
 
 // overflow is a server's refusal of a request, beside our own count of its tokens.
@@ -98,9 +150,9 @@ func (j *job) splittable() bool {
 
 // replyRoom is the share of a context that is kept for the answer. One that is joined to the others may be as long as its part.
 func (j *job) replyRoom(limit int) int {
-	switch {
-	case j.skill.MaxTokens != nil:
-		return min(*j.skill.MaxTokens, limit/2)
+	switch longest := j.target.Limit(j.skill.MaxTokens); {
+	case longest != nil:
+		return min(*longest, limit/2)
 	case j.skill.Combine.Concat:
 		return limit / 2
 	}
@@ -130,22 +182,16 @@ func (j *job) partRequest(ctx context.Context, part string) (chat.Request, error
 	return request, err
 }
 
-// answerInParts takes the limit twice: as the server states it, for messages, and in estimated tokens.
-func (j *job) answerInParts(ctx context.Context, stated, limit int) (answer, error) {
-	bare, err := j.partRequest(ctx, "…")
+func (j *job) answerInParts(ctx context.Context, size partSize) (answer, error) {
+	parts, err := markdown.Split(j.longText(), size.text, chat.EstimateTokens)
 	if err != nil {
 		return answer{}, err
 	}
-	overhead := describe(bare).EstimatedTokens
-	budget := limit - overhead - j.replyRoom(limit-overhead)
-	if budget < smallestPart {
-		return answer{}, noRoom.New(overhead, j.target.Model, stated)
+	if size.stated > 0 {
+		j.notify(splitting.New(j.target.Model, size.stated, len(parts)))
+	} else {
+		j.notify(halving.New(j.target.Model, len(parts)))
 	}
-	parts, err := markdown.Split(j.longText(), budget, chat.EstimateTokens)
-	if err != nil {
-		return answer{}, err
-	}
-	j.notify(splitting.New(j.target.Model, stated, len(parts)))
 	if err := j.reserve(ctx, len(parts)); err != nil {
 		return answer{}, err
 	}
@@ -163,7 +209,7 @@ func (j *job) answerInParts(ctx context.Context, stated, limit int) (answer, err
 	if j.skill.Combine.Concat {
 		return answer{text: strings.Join(texts, "\n\n")}, nil
 	}
-	return j.combine(ctx, texts, limit)
+	return j.combine(ctx, texts, size.limit)
 }
 
 func (j *job) answerEach(ctx context.Context, parts []string) ([]answer, error) {
@@ -175,6 +221,9 @@ func (j *job) answerEach(ctx context.Context, parts []string) ([]answer, error) 
 	j.emit(Event{Progress: new(progress)})
 	for i, part := range parts {
 		group.Go(func() error {
+			if ctx.Err() != nil { // a part that is not asked must not use up the budget
+				return ctx.Err()
+			}
 			request, err := j.partRequest(ctx, part)
 			if err == nil {
 				answers[i], err = (&conversation{job: j, Request: request, part: fmt.Sprint("#", i+1)}).hold(ctx)

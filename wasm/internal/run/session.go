@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"sync"
 	"time"
@@ -136,7 +137,7 @@ func (s *session) stream(ctx context.Context, target chat.Target, request chat.R
 		return chat.Reply{}, tooManyCalls.New(limit)
 	}
 
-	emit(Event{Request: new(describe(request))})
+	emit(Event{Request: new(describeSent(target, request))})
 	reply, err := s.Chat.Stream(ctx, target, request, func(d chat.Delta) {
 		emit(Event{Text: d.Text, Reasoning: d.Reasoning, Restart: d.Restart, Notice: d.Notice})
 	})
@@ -155,6 +156,23 @@ func (s *session) stream(ctx context.Context, target chat.Target, request chat.R
 		s.quirks[target.Key()] = reply.Quirks
 	}
 	return reply, err
+}
+
+// describeSent has the values that go to this model: the user's over the skill's, less what its server refuses.
+func describeSent(target chat.Target, request chat.Request) ModelRequest {
+	sent := describe(request)
+	sent.Fields = target.Options(request)
+	sent.Temperature, sent.TopP, sent.MaxTokens = pop[float64](sent.Fields, "temperature"), pop[float64](sent.Fields, "top_p"), pop[int](sent.Fields, "max_tokens")
+	return sent
+}
+
+func pop[T any](fields chat.Fields, name string) *T {
+	var value T
+	if json.Unmarshal(fields[name], &value) != nil {
+		return nil
+	}
+	delete(fields, name)
+	return &value
 }
 
 func describe(request chat.Request) ModelRequest {

@@ -116,11 +116,13 @@ type ModelRequest struct {
 	Messages []chat.Message `json:"messages"`
 	Tools    []OfferedTool  `json:"tools,omitempty"`
 	// Schema is for the server's JSON mode.
-	Schema          json.RawMessage `json:"schema,omitempty"`
-	Temperature     *float64        `json:"temperature,omitempty"`
-	TopP            *float64        `json:"topP,omitempty"`
-	MaxTokens       *int            `json:"maxTokens,omitempty"`
-	EstimatedTokens int             `json:"estimatedTokens"`
+	Schema      json.RawMessage `json:"schema,omitempty"`
+	Temperature *float64        `json:"temperature,omitempty"`
+	TopP        *float64        `json:"topP,omitempty"`
+	MaxTokens   *int            `json:"maxTokens,omitempty"`
+	// Fields are the other members of the body that were sent, such as the user's reasoning_effort.
+	Fields          chat.Fields `json:"fields,omitempty"`
+	EstimatedTokens int         `json:"estimatedTokens"`
 }
 
 // OfferedTool is a tool as the model sees it.

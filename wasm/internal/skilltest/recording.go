@@ -57,7 +57,7 @@ func newExchange(request chat.Request, reply chat.Reply, err error) Exchange {
 }
 
 func (e Exchange) err() error {
-	if e.Limit > 0 && len(e.Fault) > 0 {
+	if len(e.Fault) > 0 && (e.Limit > 0 || chat.TooLong(e.Fault)) {
 		return &chat.ContextError{Diagnostic: e.Fault[0], Limit: e.Limit, Needed: e.Needed}
 	}
 	return e.Fault.Err()
