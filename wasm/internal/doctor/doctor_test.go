@@ -61,22 +61,38 @@ const theRest = "; streaming skipped; tools skipped; json skipped"
 
 func TestWhatAServerCanDo(t *testing.T) {
 	thinking := chattest.Events(chattest.Delta(`{"reasoning":"hm"}`), chattest.Finish("length"), chattest.Done)
+	thought := func(text string) chattest.Reply {
+		return chattest.Events(chattest.Reasoning(text), chattest.Finish("stop"), chattest.Done)
+	}
+	silencedByJSONMode := func(w http.ResponseWriter, r chattest.Request) {
+		if r.JSON.Get("response_format").Exists() {
+			thought("Let me see.")(w, r)
+		} else {
+			chattest.Text(`{"capital":"Paris"}`)(w, r)
+		}
+	}
 	inOnePiece := chattest.Status(200, `{"choices":[{"message":{"content":"Hello"},"finish_reason":"stop"}]}`)
 	for name, c := range map[string]struct {
 		replies []chattest.Reply
 		want    string
 	}{
-		"everything":         {[]chattest.Reply{hello, call, room, town}, ""},
-		"a reasoning model":  {[]chattest.Reply{chattest.Error(400, "temperature is not supported"), thinking, call, room, town}, ""},
-		"no stream":          {[]chattest.Reply{inOnePiece, call, room, town}, "streaming limited doctor.no-stream"},
-		"tools are refused":  {[]chattest.Reply{hello, chattest.Error(400, "m does not support tools"), town}, "tools limited chat.no-tools"},
-		"tools are ignored":  {[]chattest.Reply{hello, hello, town}, "tools limited doctor.tool-ignored"},
-		"round 2 is refused": {[]chattest.Reply{hello, call, chattest.Error(400, "bad role"), town}, "tools limited chat.refused"},
-		"a made-up result":   {[]chattest.Reply{hello, call, chattest.Text("Room 101."), town}, "tools limited doctor.result-ignored"},
-		"no schema":          {[]chattest.Reply{hello, call, room, chattest.Text(`{"capital":"Paris"}`)}, "json limited doctor.no-schema"},
-		"a wrong key":        {[]chattest.Reply{chattest.Error(401, "no")}, "model failed chat.wrong-key" + theRest},
-		"an unknown model":   {[]chattest.Reply{chattest.Error(404, "model not found")}, "model failed chat.unknown-model" + theRest},
-		"an empty answer":    {[]chattest.Reply{chattest.Text("")}, "model failed doctor.empty-answer" + theRest},
+		"everything":                  {[]chattest.Reply{hello, call, room, town}, ""},
+		"a reasoning model":           {[]chattest.Reply{chattest.Error(400, "temperature is not supported"), thinking, call, room, town}, ""},
+		"no stream":                   {[]chattest.Reply{inOnePiece, call, room, town}, "streaming limited doctor.no-stream"},
+		"tools are refused":           {[]chattest.Reply{hello, chattest.Error(400, "m does not support tools"), town}, "tools limited chat.no-tools"},
+		"tools are ignored":           {[]chattest.Reply{hello, hello, town}, "tools limited doctor.tool-ignored"},
+		"round 2 is refused":          {[]chattest.Reply{hello, call, chattest.Error(400, "bad role"), town}, "tools limited chat.refused"},
+		"a made-up result":            {[]chattest.Reply{hello, call, chattest.Text("Room 101."), town}, "tools limited doctor.result-ignored"},
+		"no schema":                   {[]chattest.Reply{hello, call, room, chattest.Text(`{"capital":"Paris"}`)}, "json limited doctor.no-schema"},
+		"JSON comes as reasoning":     {[]chattest.Reply{hello, call, room, thought(`{"town_name":"Paris"}`)}, ""},
+		"JSON mode gives nothing":     {[]chattest.Reply{hello, call, room, silencedByJSONMode}, "json limited doctor.no-schema"},
+		"never any JSON":              {[]chattest.Reply{hello, call, room, chattest.Text("Paris.")}, "json failed doctor.json-fails output.no-json"},
+		"only ever reasoning":         {[]chattest.Reply{hello, call, room, thought("Paris.")}, "json failed doctor.json-fails output.no-json"},
+		"JSON mode breaks the server": {[]chattest.Reply{hello, call, room, chattest.Error(500, "boom")}, "json failed doctor.json-fails chat.server-failed"},
+		"long reasoning":              {[]chattest.Reply{thinking, thinking, call, thinking, room, thinking, town}, ""},
+		"a wrong key":                 {[]chattest.Reply{chattest.Error(401, "no")}, "model failed chat.wrong-key" + theRest},
+		"an unknown model":            {[]chattest.Reply{chattest.Error(404, "model not found")}, "model failed chat.unknown-model" + theRest},
+		"an empty answer":             {[]chattest.Reply{chattest.Text("")}, "model failed doctor.empty-answer" + theRest},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, doctorFor(chattest.New(t, c.replies...).URL), c.want) })
 	}

@@ -27,6 +27,9 @@ var (
 	ignoresSchema = diag.Define(diag.Warning, "doctor.no-schema",
 		"The server does not hold answers to a JSON schema. JSON skills still run: the prompt gives the schema, and each answer is checked.",
 		"服务端不会按 JSON Schema 约束回答。JSON 技能仍可运行：提示词中会给出结构，每个回答都会经过校验。")
+	jsonFails = diag.Define(diag.Error, "doctor.json-fails", "The model gave no valid JSON for a simple question, so JSON skills such as /todo-extractor will fail.",
+		"模型无法对一个简单的问题给出有效的 JSON，因此 /todo-extractor 等 JSON 技能会失败。").
+		WithFix("Choose another model for them. Skills that answer in text still run.", "请为这类技能换一个模型；输出文本的技能仍可运行。")
 
 	skillCounts = diag.Define(diag.Info, "doctor.skills", "Your skills: {user}. SiYuan's: {siyuan}. Bundled: {bundled}.", "你的技能：{user} 个；思源的技能：{siyuan} 个；内置技能：{bundled} 个。")
 	moreBroken  = diag.Define(diag.Info, "doctor.more-broken", "Further errors: {count}.", "另有 {count} 处错误。").

@@ -9,9 +9,11 @@ import (
 
 	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/output"
+	"siyuan-copilot/wasm/internal/run"
 )
 
-// The limits keep a model that rambles from holding up the report. The second leaves room to reason.
+// The limits keep a model that rambles from holding up the report.
 const greetingTokens, taskTokens = 32, 1024
 
 // patient is a model under examination. None of the user's text is sent to it.
@@ -26,18 +28,26 @@ func Greet(ctx context.Context, client *chat.Client, target chat.Target) error {
 	return (&patient{client: client, target: target}).greet(ctx)
 }
 
-func (p *patient) ask(ctx context.Context, request chat.Request, limit int) (chat.Reply, error) {
-	temperature := 0.0
-	request.MaxTokens, request.Temperature = &limit, &temperature
+func (p *patient) ask(ctx context.Context, request chat.Request, limit *int) (chat.Reply, error) {
+	request.MaxTokens, request.Temperature = limit, new(0.0)
 	reply, err := p.client.Stream(ctx, p.target, request, nil)
 	p.target.Quirks = reply.Quirks
+	return reply, err
+}
+
+// task asks as a skill does, with no limit, when a model has reasoned its way to the limit.
+func (p *patient) task(ctx context.Context, request chat.Request) (chat.Reply, error) {
+	reply, err := p.ask(ctx, request, new(taskTokens))
+	if chat.CutOff(err) {
+		return p.ask(ctx, request, nil)
+	}
 	return reply, err
 }
 
 func question(text string) []chat.Message { return []chat.Message{{Role: "user", Content: text}} }
 
 func (p *patient) greet(ctx context.Context) error {
-	reply, err := p.ask(ctx, chat.Request{Messages: question("Say hello in one word.")}, greetingTokens)
+	reply, err := p.ask(ctx, chat.Request{Messages: question("Say hello in one word.")}, new(greetingTokens))
 	p.streamed = reply.Streamed
 	switch {
 	case chat.CutOff(err):
@@ -65,8 +75,8 @@ func (p *patient) tools(ctx context.Context) diag.List {
 		Messages: question("Call the tool " + tool + ", then tell me the number."),
 		Tools:    []chat.ToolSchema{{Name: tool, Description: "Returns the number of the meeting room."}},
 	}
-	reply, err := p.ask(ctx, request, taskTokens)
-	if err != nil && !chat.CutOff(err) {
+	reply, err := p.task(ctx, request)
+	if err != nil {
 		return limitation(err)
 	}
 	if calls := reply.Message.ToolCalls; len(calls) == 0 || calls[0].Name != tool {
@@ -76,8 +86,8 @@ func (p *patient) tools(ctx context.Context) diag.List {
 	for _, call := range reply.Message.ToolCalls {
 		request.Messages = append(request.Messages, chat.Message{Role: "tool", ToolCallID: call.ID, Content: result})
 	}
-	switch reply, err = p.ask(ctx, request, taskTokens); {
-	case err != nil && !chat.CutOff(err):
+	switch reply, err = p.task(ctx, request); {
+	case err != nil:
 		return limitation(err)
 	case !strings.Contains(reply.Message.Content, result):
 		return diag.List{ignoredResult.New()}
@@ -89,14 +99,32 @@ func (p *patient) tools(ctx context.Context) diag.List {
 func (p *patient) jsonMode(ctx context.Context) diag.List {
 	const schema = `{"type":"object","properties":{"town_name":{"type":"string"}},"required":["town_name"],"additionalProperties":false}`
 	request := chat.Request{Messages: question("What is the capital of France? Answer in JSON."), Schema: json.RawMessage(schema)}
-	reply, err := p.ask(ctx, request, taskTokens)
-	switch text := reply.Message.Content; {
-	case err != nil && !chat.CutOff(err):
-		return limitation(err)
-	case gjson.Valid(text) && gjson.Get(text, "town_name").Type == gjson.String:
+	reply, err := p.task(ctx, request)
+	if text := reply.Message.Content; err == nil && gjson.Valid(text) && gjson.Get(text, "town_name").Type == gjson.String {
 		return diag.List{keepsSchema.New()}
 	}
+	if err := p.answerAsJSON(ctx); err != nil {
+		return append(diag.List{jsonFails.New()}, diag.From(err)...)
+	}
 	return diag.List{ignoresSchema.New()}
+}
+
+// answerAsJSON does what a JSON skill does: the form is in the prompt, the answer is checked, and one repair is allowed.
+func (p *patient) answerAsJSON(ctx context.Context) error {
+	spec, _ := output.Parse(diag.WholeFile("", `{"type":"object","properties":{"capital":{"type":"string"}},"required":["capital"]}`))
+	request := chat.Request{Messages: question("What is the capital of France?\n\n" + spec.Instruction()), Schema: spec.Schema()}
+	reply, err := p.task(ctx, request)
+	if err != nil {
+		return err
+	}
+	if _, err = spec.Read(reply.Message.Content); err == nil {
+		return nil
+	}
+	request.Messages = append(request.Messages, reply.Message)
+	if reply, err = p.task(ctx, run.Repair(request, spec, err)); err == nil {
+		_, err = spec.Read(reply.Message.Content)
+	}
+	return err
 }
 
 // limitation is the failure of a feature that only some skills need.
