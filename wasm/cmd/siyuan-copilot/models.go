@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"maps"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
 )
 
 const endpointID = "command"
@@ -15,11 +17,31 @@ const endpointID = "command"
 type endpointFlags struct {
 	baseURL       string
 	contextTokens int
+	fields        fieldsFlag
+}
+
+// fieldsFlag gathers each --field, and refuses a bad one as the flags are read.
+type fieldsFlag struct{ chat.Fields }
+
+func (f *fieldsFlag) Type() string   { return "name=value" }
+func (f *fieldsFlag) String() string { return "" }
+
+func (f *fieldsFlag) Set(typed string) error {
+	fields, err := chat.ReadFields(typed)
+	if err != nil {
+		return diag.From(err)
+	}
+	if f.Fields == nil {
+		f.Fields = chat.Fields{}
+	}
+	maps.Copy(f.Fields, fields)
+	return nil
 }
 
 func (f *endpointFlags) add(command *cobra.Command) {
 	command.Flags().StringVar(&f.baseURL, "base-url", "", "address of an OpenAI-compatible server (default $OPENAI_BASE_URL)")
 	command.Flags().IntVar(&f.contextTokens, "context", 0, "the model's context size in tokens, for a server that does not tell")
+	command.Flags().Var(&f.fields, "field", "a request field that wins over the skill's, as in temperature=0.6 or reasoning_effort=low; repeat it for more")
 }
 
 // settings makes the model the default. With none named, a skill gets its preference, or else the server's first.
@@ -29,6 +51,7 @@ func (f *endpointFlags) settings(model string) (settings chat.Settings) {
 		return settings
 	}
 	settings.Endpoints = []chat.Endpoint{{ID: endpointID, BaseURL: address, APIKey: os.Getenv("OPENAI_API_KEY")}}
+	settings.Fields = map[string]map[string]chat.Fields{endpointID: {chat.AnyModel: f.fields.Fields}}
 	if model != "" {
 		settings.Default = &chat.ModelRef{Endpoint: endpointID, Model: model}
 		settings.ContextTokens = map[string]map[string]int{endpointID: {model: f.contextTokens}}

@@ -15,6 +15,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/api"
 	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
@@ -93,6 +94,9 @@ func skillCommand(name, short string, do func(context.Context, *run.Runner, run.
 		return do(command.Context(), runner, run.Request{Skill: args[0], Argv: args[1:], Input: input, Model: f.model}, &f)
 	}
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if problems, ok := errors.AsType[diag.List](err); ok {
+			return problems
+		}
 		return fmt.Errorf("%w (the skill's own arguments go after --)", err)
 	})
 	f.add(command)

@@ -32,6 +32,7 @@ var routes = map[string]endpoint{
 	"/models/overview": replying(overviewOfModels),
 	"/models/list":     replying(listModels),
 	"/models/test":     replying(testModel),
+	"/models/fields":   replying(readFields),
 	"/doctor":          streaming(checkUp),
 }
 

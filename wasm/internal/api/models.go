@@ -15,6 +15,10 @@ func overviewOfModels(_ context.Context, c call, _ struct{}) (chat.Overview, err
 	return c.chat().Overview(c.Models), nil
 }
 
+func readFields(_ context.Context, _ call, typed string) (chat.Fields, error) {
+	return chat.ReadFields(typed)
+}
+
 func checkUp(ctx context.Context, c call, _ struct{}, send func(doctor.Check)) error {
 	doctor.Doctor{Chat: c.chat(), Models: c.Models, Places: c.places(ctx)}.Run(ctx, send)
 	return nil
