@@ -63,6 +63,9 @@ func TestAFieldOfTheUsersIsNeverDroppedButNamed(t *testing.T) {
 		equal(t, typed, []any{code(stream(t, w.Client, targetWith(t, typed), tuned()).err), len(w.requests)}, []any{"chat.field-refused", 1})
 	}
 
+	unnamed := stream(t, newWire(chattest.Error(400, `"qwen2.5" does not support thinking`)).Client, targetWith(t, "reasoning_effort=low"), tuned())
+	contains(t, diag.From(unnamed.err).Report(), "that you set for this model: reasoning_effort.")
+
 	cut := stream(t, newWire(chattest.Events(content("a"), finish("length"), done)).Client, targetWith(t, "max_tokens=7"), tuned())
 	contains(t, diag.From(cut.err).Report(), "max_tokens: 7. [chat.cut-at-limit]\n  fix: Raise or remove max_tokens in the model's request fields.")
 

@@ -12,24 +12,30 @@ type standing int
 
 const (
 	mentioned standing = iota // a sentence runs through it
-	loose                     // a blank parts it from an unfinished sentence, and none goes on after it
+	loose                     // it may be the last word of a sentence
 	glued                     // it touches an unfinished sentence
 	apart                     // it begins its line or follows a finished sentence
 )
 
 // Chinese has neither blanks nor capitals to show that a sentence runs through a tag, so these words must.
 var (
-	leadsOn  = strings.Fields("用 以 在 是 到 把 将 和 与 或 及 个 为 有 含 于 被 即 如 写 加 输出 出现 生成 遇见 看见 标签 标记")
-	followOn = strings.Fields("标签 标记 标识 符号 结束 结尾 收尾 闭合 开始 开头 作为 表示 代表 用于 用来 之前 之后 之间 前面 后面 里 中的 这个标 就是 则 的 是 和 与 或")
+	leadsOn  = strings.Fields("用 以 在 是 到 把 将 和 与 或 及 个 为 有 含 于 被 即 如 写 加 见 对 从 通过 按照 根据 输出 给出 打印 出现 生成 缺少 删除 去掉 标签 标记")
+	followOn = strings.Fields("标签 标记 标识 符号 结束 结尾 收尾 闭合 开始 开头 作为 表示 代表 用于 用来 之前 之后 之间 前面 后面 里 中的 这个标 就是 以及 然后 并且 则 的 是 和 与 或")
 )
+
+// thoughtStarts begin a sentence of their own, even in lower case.
+var thoughtStarts = []string{"the ", "i ", "we ", "let", "ok", "hm", "so ", "first", "user "}
 
 // standingOf judges the tag between before and after, which are the rest of its line.
 func standingOf(before, after string) standing {
 	lead := strings.TrimRight(before, " \t")
 	touches, last := lead == before, lastRune(lead)
-	finished := lead == "" || strings.ContainsRune(".!?。！？…", lastRune(strings.TrimRight(lead, `"'”’)）*`)))
+	finished := lead == "" || !hasAny(lead, strings.HasSuffix, []string{"e.g.", "i.e."}) && strings.ContainsRune(".!?。！？…", lastRune(strings.TrimRight(lead, `"'”’)）*`)))
 	switch {
-	case strings.Count(before, "`")%2 == 1 && strings.Contains(after, "`"):
+	case strings.Count(before, "`")%2 == 1 && strings.Contains(after, "`"),
+		touches && strings.ContainsRune("'*_~", last) && firstRune(after) == last,
+		lead == "" && (strings.HasPrefix(before, "    ") || strings.HasPrefix(before, "\t")), // indented code
+		lead != "" && !touches && !strings.ContainsFunc(lead, unicode.IsLetter):              // a list's marker
 		return mentioned
 	case finished && touches && lead != "" && !startsWithPause(after):
 		return apart
@@ -37,7 +43,10 @@ func standingOf(before, after string) standing {
 		return mentioned
 	case finished:
 		return apart
-	case strings.ContainsRune(",;:(/，、；：（“‘「《", last) || hasAny(lead, strings.HasSuffix, leadsOn) || !strings.ContainsFunc(lead, isAlphanumeric):
+	case strings.ContainsRune(",;:(/，、；：（“‘「《", last) || hasAny(lead, strings.HasSuffix, leadsOn):
+		if after == "" {
+			return loose
+		}
 		return mentioned
 	case touches && (unicode.IsLetter(last) && last < firstWideRune && !startsWithPause(after) || !goesOn(after)):
 		return glued
@@ -54,6 +63,12 @@ func goesOn(after string) bool {
 	next := strings.TrimLeft(after, " \t")
 	return startsWithPause(next) || next != after && (unicode.IsLower(firstRune(next)) || firstRune(next) == '(') ||
 		hasAny(next, strings.HasPrefix, followOn) && !hasAny(next, strings.HasPrefix, []string{"是的", "的确"})
+}
+
+// speaksOfOpener is goesOn for the text after an opening tag.
+func speaksOfOpener(after string) bool {
+	hyphenated := strings.HasPrefix(after, "-") && unicode.IsLetter(firstRune(after[1:]))
+	return hyphenated || strings.HasPrefix(after, "(") || goesOn(after) && !hasAny(strings.TrimSpace(after), strings.HasPrefix, thoughtStarts)
 }
 
 func startsWithPause(text string) bool {

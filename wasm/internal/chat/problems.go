@@ -63,6 +63,8 @@ var (
 			WithFix("Check that your account may use this model, and that no firewall or proxy is in the way.", "请确认你的账户有权使用该模型，且请求没有被防火墙或代理拦截。")
 	fieldRefused = diag.Define(diag.Error, "chat.field-refused", "{server} refused the request field {name}, which you set for this model ({said}).", "{server} 不接受你为此模型设置的请求字段 {name}（{said}）。").
 			WithFix("Change or remove it in the model settings, or in the command's --field.", "请在模型设置中修改或删除它；使用命令行时请修改 --field。")
+	refusedWithFields = diag.Define(diag.Error, "chat.refused-with-fields", "{server} refused the request ({said}).", "{server} 拒绝了请求（{said}）。").
+				WithFix("Try without the request fields that you set for this model: {names}.", "请去掉你为此模型设置的请求字段后再试：{names}。")
 	unknownModel = diag.Define(diag.Error, "chat.unknown-model", "{server} has no model \"{model}\" ({said}). Its models: {models}.", "{server} 上没有模型“{model}”（{said}）。现有模型：{models}。").
 			WithFix("Choose one of them, or install it (Ollama: `ollama pull {model}`).", "请从中选择一个，或先安装它（Ollama：`ollama pull {model}`）。")
 	rateLimited = diag.Define(diag.Error, "chat.rate-limit", "{server} has hit its rate limit ({said}).", "{server} 已触发频率限制（{said}）。").

@@ -33,6 +33,8 @@ type parting struct {
 	// own is the user's text, and prompt all that the model was told. Both are folded.
 	own, prompt string
 	stage       stage
+	// inField is true when the server gave reasoning apart, so that only a tag at the start of a line can end more of it.
+	inField bool
 }
 
 func (p parting) part(content string) parted {
@@ -105,7 +107,7 @@ func (c closing) alone() bool { return strings.TrimSpace(c.before+c.after) == ""
 
 // takeBlock takes a block that the answer opens with, and reports whether it did.
 func (p *parting) takeBlock() bool {
-	text := strings.TrimLeftFunc(p.answer, unicode.IsSpace)
+	text := strings.TrimLeftFunc(p.answer, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
 	lower := lowerASCII(text)
 	pair, opens := openingPair(lower)
 	if !opens {
@@ -117,10 +119,7 @@ func (p *parting) takeBlock() bool {
 		return p.takeUnclosed(tag, body, pair)
 	}
 	thought, rest := body[:end.start], body[end.end:]
-	// "<think> and </think> are tags", "<think>…</think> marks it"
-	spokenOf := goesOn(body) && (end.standing == mentioned || end.standing == loose && strings.TrimSpace(rest) == "") ||
-		!strings.ContainsFunc(thought, isAlphanumeric) && !strings.Contains(thought, "\n") && (goesOn(end.after) || spacedWide(end.after))
-	if spokenOf || p.isOwnBlock(pair, thought, rest) {
+	if isSpokenOf(thought, rest, end) || p.isOwnBlock(pair, thought, rest) {
 		return false
 	}
 	if strings.TrimSpace(thought) != "" && (end.standing != apart && goesOn(end.after) || strings.Contains(p.prompt, pair.opener)) {
@@ -130,15 +129,27 @@ func (p *parting) takeBlock() bool {
 	return true
 }
 
+// isSpokenOf spots a sentence that begins with the two tags, such as "<think> and </think> are tags".
+func isSpokenOf(thought, rest string, end closing) bool {
+	wordless := !strings.ContainsFunc(thought, isAlphanumeric) && !strings.Contains(thought, "\n")
+	switch {
+	case wordless:
+		return goesOn(end.after)
+	case speaksOfOpener(thought):
+		return end.standing == mentioned || end.standing == loose && strings.TrimSpace(rest) == ""
+	}
+	return spacedWide(thought) && end.standing == mentioned && goesOn(end.after)
+}
+
 // blockEnd passes over closing tags that the reasoning only speaks of. It takes another spelling when the right one never comes.
 func blockEnd(body, lower string, pair tagPair) (closing, bool) {
 	own := closings(body, lower, pair)
-	if i := slices.IndexFunc(own, func(c closing) bool {
-		quoted := inQuotes(c.before) && strings.ContainsRune(`"”`, firstRune(c.after))
-		return c.standing >= glued && !quoted || c.standing == loose && c.after == ""
-	}); i >= 0 {
+	for _, least := range []standing{glued, loose} {
+		i := slices.IndexFunc(own, func(c closing) bool {
+			return c.standing >= least && (!inQuotes(c.before) || !strings.ContainsRune(`"”`, firstRune(c.after)))
+		})
 		// What follows the first tag may be an answer that shows a block of its own.
-		if !strings.Contains(lower[own[0].start:own[i].start], "\n"+pair.opener) {
+		if i >= 0 && !strings.Contains(lower[own[0].start:own[i].start], "\n"+pair.opener) {
 			return own[i], true
 		}
 	}
@@ -155,7 +166,7 @@ func blockEnd(body, lower string, pair tagPair) (closing, bool) {
 }
 
 func (p *parting) takeUnclosed(tag, body string, pair tagPair) bool {
-	spokenOf := goesOn(body) || spacedWide(body) || strings.HasPrefix(body, "(")
+	spokenOf := speaksOfOpener(body) || spacedWide(body)
 	quoted := strings.Contains(p.own, pair.opener) && (p.stage == arriving || p.echoes(pair, body) ||
 		p.stage == complete && !strings.Contains(p.own, pair.closer) && strings.HasPrefix(p.own, pair.opener))
 	if quoted || spokenOf && p.stage != cutShort {
@@ -195,16 +206,19 @@ func (p *parting) echoes(pair tagPair, thought string) bool {
 // has been taken, only a second tag right behind the first counts.
 func (p *parting) takeUnopened(reasoned bool) bool {
 	text := p.answer
-	prose := withoutCode(lowerASCII(text))
+	prose := lowerASCII(text)
+	if p.stage != complete || strings.Count(prose, "```")%2 == 0 { // reasoning may leave a fence open
+		prose = withoutCode(prose)
+	}
 	for _, c := range closings(text, prose, reasoningTags...) {
 		thought, rest := text[:c.start], text[c.end:]
 		switch {
 		case c.closer == harmonyEnd: // other models end their whole answer with it
-		case reasoned && (!c.alone() || strings.TrimSpace(thought) != ""):
+		case reasoned && (c.standing != apart || strings.TrimSpace(thought) != ""):
 			return false
-		case c.standing == mentioned || inQuotes(c.before) || c.standing < apart && strings.TrimSpace(rest) == "":
-		case p.isOwnClosing(c, text):
-		case c.standing == loose || wasOpened(c, text, prose):
+		case c.standing == mentioned || inQuotes(c.before) && c.after != "" || c.standing < apart && strings.TrimSpace(rest) == "":
+		case p.inField && c.before != "" || p.isOwnClosing(c, text):
+		case c.standing == loose || isIntroduced(thought) || wasOpened(c, text, prose):
 			if c.after == "" && !strings.Contains(p.own, c.closer) {
 				p.doubt = keptAsAnswer.New(text[c.start:c.end])
 			}
@@ -217,6 +231,11 @@ func (p *parting) takeUnopened(reasoned bool) bool {
 		}
 	}
 	return false
+}
+
+// isIntroduced spots a paragraph that announces the tag. A template's closing tag comes with no blank line before it.
+func isIntroduced(before string) bool {
+	return hasAny(before, strings.HasSuffix, []string{":\n\n", "：\n\n"})
 }
 
 // wasOpened reports whether the answer itself opened the tag, as markup or an example does.
@@ -247,15 +266,12 @@ func (p *parting) unwrap() {
 	for _, pair := range answerTags {
 		text := strings.TrimSpace(p.answer)
 		lower := lowerASCII(text)
-		closed := pair.closer != "" && strings.HasSuffix(lower, pair.closer)
-		if !strings.HasPrefix(lower, pair.opener) || pair.opener == "" && !closed || pair.closer != "" && strings.Contains(p.prompt, pair.closer) {
-			continue
-		}
-		if closed {
-			text = text[:len(text)-len(pair.closer)]
-		}
-		if closed || !strings.Contains(lower, pair.closer) || pair.closer == "" {
-			p.answer = strings.TrimRightFunc(text[min(len(pair.opener), len(text)):], unicode.IsSpace)
+		inner, opened := strings.CutPrefix(lower, pair.opener)
+		inner, closed := strings.CutSuffix(inner, pair.closer)
+		asked := pair.closer != "" && strings.Contains(p.prompt, pair.closer)
+		spokenOf := pair.opener == "" && strings.HasSuffix(inner, " ")
+		if opened && closed && !asked && !spokenOf {
+			p.answer = strings.TrimRightFunc(text[len(pair.opener):][:len(inner)], unicode.IsSpace)
 		}
 	}
 }

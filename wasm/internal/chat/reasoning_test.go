@@ -58,6 +58,12 @@ func TestReasoningInItsOtherShapes(t *testing.T) {
 		{"", "analysisThe user greets.assistantfinalHello", "Hello", ""},
 		{"", "<think>never closed", "", "chat.never-closed"},
 		{"", "<THOUGHT>\nThe user wants a fruit.\n\nA pear.", "", "chat.never-closed"},
+		{"", "<think> the user wants a fruit, so I", "", "chat.never-closed"},
+		{"", "\uFEFF<think> the user greets </think> 你好", "你好", ""},
+		{"", "<think><think>hmm</think></think>Hello", "Hello", ""},
+		{"", "```\nan open fence\n</think>\nHello", "Hello", ""},
+		{"", "It is 5\" long.</think>\n\nHello", "Hello", "chat.taken-for-reasoning"},
+		{"", "所以答案是</think>\n\n梨", "所以答案是</think>\n\n梨", "chat.kept-as-answer"},
 		{"", "</think>\n\nHello", "Hello", ""},
 		{"", "They ask what <think> means, and </think> too.\n</think>\n\nTags.", "Tags.", ""},
 		{"", "I will greet.</think>\n\nHello", "Hello", "chat.taken-for-reasoning"},
@@ -103,7 +109,16 @@ var mentions = []string{
 	"<error><reason>Too late.</reason></error>",
 	`{"summary":"It ends here.</think>Then it answers","tag":"<think>"}`,
 	"{\n  \"a\": \"</think>\",\n  \"b\": \"x\\n</think>\\ny\"\n}",
+	"模型通过</think>区分推理与回答。",
+	"Split on '</think>' and stress the **</think>** tag.",
+	"1. </think>\n2. other",
+	"Some tags, e.g. </think>\n\nMore.",
+	"The closing tag:\n\n</think>\n\nThat is all.",
+	"It looks like this:\n\n    hmm\n    </think>\n    Hello",
+	"<think> 包裹推理，</think> 之后是回答。",
+	"<think>-style tags are common.",
 	"Done.<|end|> More",
+	"<answer> is another tag, and Phi ends with <|end|>",
 	"<thin",
 }
 
@@ -113,6 +128,11 @@ func TestAnAnswerThatSpeaksOfATagIsWhole(t *testing.T) {
 		equal(t, "as an echo", replyTo(t, text, text).shown, text)
 		equal(t, "after reasoning", replyTo(t, text, "<think>\nLet me see.\n</think>\n\n"+text).shown, text)
 	}
+}
+
+func TestAfterReasoningInAFieldATagWithinALineIsText(t *testing.T) {
+	const text = "R1 writes reasoning</think>answer in one go."
+	equal(t, "the answer", stream(t, newWire(chattest.Events(chattest.Reasoning("hm"), content(text), stop, done)).Client, target, asking("hi")).shown, text)
 }
 
 func TestTheUsersOwnTagsComeBack(t *testing.T) {

@@ -173,6 +173,8 @@ func (r *refusal) explain(target Target) error {
 		return noTools.New(target.Model, said)
 	case r.is(404, 405) || r.meant/100 == 3 || r.says("unexpected endpoint"):
 		return wrongAddress.New(target.Address(), said)
+	case r.is(400, 422) && len(target.Fields) > 0: // Ollama refuses reasoning_effort without naming it
+		return refusedWithFields.New(server, said, slices.Sorted(maps.Keys(target.Fields)))
 	case r.meant/100 == 4:
 		return requestRefused.New(server, said)
 	}

@@ -20,6 +20,7 @@ var reasoningTags = []tagPair{
 	{"[think]", "[/think]"}, {"◁think▷", "◁/think▷"}, {"<|think|>", "<|/think|>"},
 	{"<|begin_of_thought|>", "<|end_of_thought|>"}, {"<|start_thinking|>", "<|end_thinking|>"}, {"<|channel>thought", "<channel|>"},
 	{harmonyAnalysis, harmonyEnd}, {harmonyTurn + harmonyAnalysis, harmonyEnd}, {"", harmonyFinal},
+	{harmonyTurn + "<|channel|>commentary<|message|>", harmonyEnd},
 	{"", "assistantfinal"}, // the same, from a server that leaves special tokens out
 }
 
@@ -41,6 +42,18 @@ func lowerASCII(text string) string {
 		}
 	}
 	return string(folded)
+}
+
+// nextTag finds the first tag, or the start of one at the text's end. With neither, at is the text's length.
+func nextTag(text string) (at, length int, unfinished bool) {
+	for i, r := range text {
+		if strings.ContainsRune(tagStarts, r) {
+			if length, unfinished = leadingTag(text[i:]); length > 0 || unfinished {
+				return i, length, unfinished
+			}
+		}
+	}
+	return len(text), 0, false
 }
 
 // leadingTag returns the length of the tag that text begins with, or else whether more text may complete one.

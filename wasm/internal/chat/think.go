@@ -32,25 +32,19 @@ func (s *thinkSplitter) write(piece string) {
 	s.content.WriteString(piece)
 	for {
 		rest := s.content.String()[s.passed:]
-		at := strings.IndexAny(rest, tagStarts)
-		if at < 0 {
+		if s.judgements == mostJudgements {
 			s.pass(rest)
 			return
 		}
+		at, length, unfinished := nextTag(rest)
 		s.pass(rest[:at])
-		rest = rest[at:]
-		length, unfinished := leadingTag(rest)
-		after, enough := sample(rest[length:])
-		switch {
-		case unfinished || length > 0 && !enough:
+		after, enough := sample(rest[at+length:])
+		if unfinished || !enough {
 			return
-		case length == 0 || s.judgements == mostJudgements:
-			s.pass(string(firstRune(rest)))
-		default:
-			s.passed += length + after
-			s.judgements++
-			s.settle(s.judge(s.content.String()[:s.passed], arriving))
 		}
+		s.passed += length + after
+		s.judgements++
+		s.settle(s.judge(s.content.String()[:s.passed], arriving))
 	}
 }
 
@@ -80,11 +74,8 @@ func (s *thinkSplitter) pass(piece string) {
 }
 
 func (s *thinkSplitter) judge(content string, reached stage) parted {
-	p := parting{stage: reached}
-	if lower := lowerASCII(content); strings.ContainsAny(lower, tagStarts) || strings.Contains(lower, "assistantfinal") {
-		p.prompt = lowerASCII(s.request.prompt())
-		p.own = cmp.Or(lowerASCII(strings.TrimSpace(s.request.Input)), p.prompt)
-	}
+	prompt := lowerASCII(s.request.prompt())
+	p := parting{stage: reached, inField: s.echoes, prompt: prompt, own: cmp.Or(lowerASCII(strings.TrimSpace(s.request.Input)), prompt)}
 	return p.part(content)
 }
 
