@@ -5,7 +5,7 @@ import { t } from "../../i18n";
 import { withDrafts } from "../drafts";
 import { sampleInput, sampleNote } from "../workshop/trial";
 import source from "./draft.md";
-import { BACKSTAGE, consult, isBadAnswer, ROUNDS, runOnce } from "./helper";
+import { BACKSTAGE, consult, isBadAnswer, ROUNDS, runOnce, withoutBackstage } from "./helper";
 
 /** What the user asks for: a description, an example, or both. */
 export interface Wish {
@@ -67,7 +67,7 @@ export async function draftSkill(
       say(t("The model is writing the skill...", "模型正在起草..."));
       const proposal = await consult<Proposal>(app, source, briefOf(wish) + feedback, signal);
       say(t("Checking and trying the draft...", "正在检查并试运行草稿..."));
-      const draft = await tryOut(app, wish, proposal, signal);
+      const draft = await tryOut(app, wish, proposal, signal).catch(withoutBackstage);
       if (draft.matches !== false) return draft;
       best ??= draft;
       const [tried, wrong] = [proposal.instructions, draft.answer.slice(0, 600)];

@@ -1,6 +1,6 @@
 import type { App } from "../../app";
 import { EngineError } from "../../engine/errors";
-import type { run } from "../../engine/wire.gen";
+import type { diag, run } from "../../engine/wire.gen";
 import { type DraftEngine, withDrafts } from "../drafts";
 import { sampleInput } from "../workshop/trial";
 
@@ -41,7 +41,24 @@ export async function consult<Answer>(
     model,
   };
   const engine = withDrafts(app.host.engine, { [`agents/${file}`]: source });
-  return (await runOnce(app, engine, request, signal)).data as Answer;
+  const { data } = await runOnce(app, engine, request, signal).catch(withoutBackstage);
+  return data as Answer;
+}
+
+/** Throws the error again, less its places in a file that the user cannot open and its advice to edit one. */
+export function withoutBackstage(error: unknown): never {
+  if (!(error instanceof EngineError)) throw error;
+  const otherModel = {
+    en: "Try again, give the model a larger context, or choose another model.",
+    zh: "请重试、调大模型的上下文，或换一个模型。",
+  };
+  throw new EngineError(
+    error.diagnostics.map((problem: diag.Diagnostic) => ({
+      ...problem,
+      ...(problem.file?.includes(BACKSTAGE) && { file: undefined, line: 0, column: 0 }),
+      ...(problem.code.startsWith("run.") && problem.fix?.en.includes("skill") && { fix: otherModel }),
+    })),
+  );
 }
 
 /** True when the model answered badly, so that another round may do better. A server's fault will not mend. */
@@ -49,4 +66,4 @@ export function isBadAnswer(error: unknown): error is EngineError {
   return error instanceof EngineError && error.diagnostics.some(({ code }) => BAD_ANSWER.test(code));
 }
 
-const BAD_ANSWER = /^(output|skill|prompt)\.|^run\.(empty|malformed)|^chat\.(cut-at-limit|only-reasoning)/;
+const BAD_ANSWER = /^(output|skill|prompt)\.|^run\.(empty|malformed)|^chat\.(cut-at-limit|repeats)/;
