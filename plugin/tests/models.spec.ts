@@ -86,6 +86,14 @@ test.describe("with SiYuan's provider", () => {
     await expect(page.getByRole("button", { name: "Call through SiYuan" })).toHaveCount(0);
   });
 
+  test("a connection that closes at once is not blamed on CORS", async ({ siyuan, model }) => {
+    await siyuan.openNote("text");
+    model.reply({ drop: true });
+    const ui = await run(siyuan);
+    await expect(ui.card.locator('[data-code="chat.ended-early"]')).toContainText("The connection broke off");
+    await expect(ui.button("Call through SiYuan")).toHaveCount(0);
+  });
+
   test("a key that the server repeats is in neither the page nor any file of ours", async ({ siyuan, page, model }) => {
     await siyuan.openNote("text");
     model.reply({ status: 401, body: { error: { message: `Incorrect API key provided: ${API_KEY}` } } });
@@ -190,17 +198,24 @@ test.describe("with SiYuan's provider", () => {
     await page.keyboard.press("Enter");
     await expect(ours).toContainText("such as 8192 or 32k");
     await ours.getByLabel("Context size").fill("8k");
+    await ours.getByText("Request fields").click();
+    await ours.getByLabel("Request fields of").fill("reasoning_effort = low");
     await dialog.getByLabel("New alias", { exact: true }).fill("team");
     await dialog.getByLabel("Model for the new alias").selectOption(JSON.stringify(ourModel));
     await button("Add").click();
     await expect
       .poll(() => stored(siyuan))
-      .toMatchObject({ aliases: { team: ourModel }, contextTokens: { [id]: { [MODEL_NAME]: 8000 } } });
+      .toMatchObject({
+        aliases: { team: ourModel },
+        contextTokens: { [id]: { [MODEL_NAME]: 8000 } },
+        fields: { [id]: { [MODEL_NAME]: { reasoning_effort: "low" } } },
+      });
 
     await page.screenshot({ path: test.info().outputPath("settings.png") });
     await page.keyboard.press("Escape");
     other.reply("From the alias");
     await expect((await run(siyuan, "model: team")).card).toContainText("From the alias");
+    expect(other.requests[0].body.reasoning_effort).toBe("low");
 
     await test.step("the check examines the default model", async () => {
       dialog = await openSettings(page);

@@ -18,6 +18,7 @@ export interface Routes {
   "models/overview": [object, chat.Overview];
   "models/list": [chat.ModelRef, chat.Model[]];
   "models/test": [chat.ModelRef, chat.Model[]];
+  "models/fields": [string, chat.Fields];
   doctor: [object, doctor.Check];
 }
 

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { run } from "../engine/wire.gen";
 import { formatCount, formatMillis } from "../health/format";
 import { localText, t } from "../i18n";
+import { fieldsText } from "../models/typed";
 import { Diagnostics } from "../ui/diagnostics";
 import type { Trace } from "./trace";
 
@@ -64,6 +65,11 @@ function contentOf({
     const tokens = formatCount(request.estimatedTokens);
     const parts = request.messages.map(({ role, content }): Part => [role, content]);
     parts.push([t("Tools offered", "可用工具"), request.tools?.map(({ name }) => name).join(", ")]);
+    const { temperature, topP, maxTokens, fields } = request;
+    parts.push([
+      t("Request fields", "请求字段"),
+      fieldsText({ temperature, top_p: topP, max_tokens: maxTokens, ...fields }),
+    ]);
     return <Fold title={t("Request", "请求")} note={t(`about ${tokens} tokens`, `约 ${tokens} token`)} parts={parts} />;
   }
   if (reasoning) return <Fold title={t("Reasoning", "思考过程")} parts={[["", reasoning]]} />;

@@ -25,6 +25,7 @@ export function removeEndpoint(models: chat.Settings, id: string): void {
   if (models.default?.endpoint === id) delete models.default;
   delete models.listed?.[id];
   delete models.contextTokens?.[id];
+  delete models.fields?.[id];
 }
 
 export function setProxied(models: chat.Settings, origin: string, proxied: boolean): void {
@@ -35,6 +36,12 @@ export function setProxied(models: chat.Settings, origin: string, proxied: boole
 export function setContextTokens(models: chat.Settings, { endpoint, model }: chat.ModelRef, tokens?: number): void {
   const { [model]: _, ...others } = models.contextTokens?.[endpoint] ?? {};
   models.contextTokens = { ...models.contextTokens, [endpoint]: tokens ? { ...others, [model]: tokens } : others };
+}
+
+export function setFields(models: chat.Settings, { endpoint, model }: chat.ModelRef, fields: chat.Fields): void {
+  const { [model]: _, ...others } = models.fields?.[endpoint] ?? {};
+  const any = Object.keys(fields).length > 0;
+  models.fields = { ...models.fields, [endpoint]: any ? { ...others, [model]: fields } : others };
 }
 
 export function setAlias(models: chat.Settings, name: string, ref?: chat.ModelRef): void {

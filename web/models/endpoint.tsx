@@ -8,6 +8,7 @@ import { Diagnostics } from "../ui/diagnostics";
 import { change, putEndpoint, removeEndpoint, setContextTokens, setListed, setProxied } from "./changes";
 import { EndpointForm } from "./endpoint-form";
 import { Problems, proxyCost } from "./proxy-offer";
+import { RequestFields } from "./request-fields";
 import type { Connection, Services } from "./servers";
 import { useTask } from "./task";
 import { readTokens } from "./typed";
@@ -60,7 +61,10 @@ export function Endpoint({ view, canProxy, ...services }: EndpointProps): VNode 
           <Button onClick={() => setEditing(false)}>{t("Cancel", "取消")}</Button>
         </EndpointForm>
       ) : (
-        <Models view={view} settings={settings} />
+        <>
+          <Models view={view} settings={settings} />
+          <RequestFields {...services} view={view} />
+        </>
       )}
       {canProxy && (
         <label class="copilot-models__switch" title={proxyCost()}>

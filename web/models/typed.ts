@@ -1,3 +1,4 @@
+import type { chat } from "../engine/wire.gen";
 import { t } from "../i18n";
 
 const SMALLEST_CONTEXT = 256;
@@ -16,6 +17,14 @@ export function readTokens(typed: string): number | undefined {
       "上下文长度是 256 到 100,000,000 之间的 token 数，例如 8192 或 32k。",
     ),
   );
+}
+
+/** Writes request fields as the engine reads them, one on each line. */
+export function fieldsText(fields: chat.Fields = {}): string {
+  return Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name} = ${JSON.stringify(value)}`)
+    .join("\n");
 }
 
 /** Reads `Name: value; Other: value`. The error does not repeat the text, which may hold a key. */

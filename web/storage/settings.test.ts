@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { setFields } from "../models/changes";
 import { Folder } from "../tests/folder";
 import { SettingsStore } from "./settings";
 
@@ -18,6 +19,35 @@ test("two windows that change settings at once keep both changes, and members th
   expect(JSON.parse(folder.texts()["settings.json"])).toMatchObject({ disabled: ["a", "b"], later: true });
 });
 
+test("settings from before request fields open whole, and stay whole when a field is set", async () => {
+  const ref = { endpoint: "e1", model: "qwen3:8b" };
+  const released = {
+    version: 1,
+    models: {
+      endpoints: [{ id: "e1", baseURL: "localhost:11434", apiKey: "k", models: [ref.model], headers: { "X-A": "1" } }],
+      default: ref,
+      aliases: { team: ref },
+      localOnly: true,
+      approved: ["fallback tidy https://x.test"],
+      proxied: ["http://localhost:11434"],
+      listed: { e1: [{ name: ref.model, contextTokens: 4096 }] },
+      contextTokens: { e1: { [ref.model]: 8000 } },
+      quirks: { "http://localhost:11434/v1#qwen3:8b": { useMaxCompletionTokens: true, dropped: ["top_p"] } },
+    },
+    grants: [grant("createBlock")],
+    recent: ["tidy"],
+    disabled: ["polish"],
+    monitor: { keepText: false, alerts: false, threshold: 20, minRuns: 3, webhook: "https://x.test/hook" },
+  };
+  const folder = new Folder({ "settings.json": JSON.stringify(released) });
+  const store = new SettingsStore(folder);
+  await store.load();
+  expect([store.problem, store.value]).toEqual([undefined, released]);
+  await store.update(({ models }) => setFields(models, ref, { top_k: 20 }));
+  const models = { ...released.models, fields: { e1: { [ref.model]: { top_k: 20 } } } };
+  expect(JSON.parse(folder.texts()["settings.json"])).toEqual({ ...released, models });
+});
+
 test("a file saved with a byte-order mark and CRLF reads like a clean one", async () => {
   const store = new SettingsStore(new Folder({ "settings.json": '\uFEFF{\r\n"version":1,\r\n"recent":["待办"]}\r\n' }));
   await store.load();
@@ -30,6 +60,7 @@ test.each([
   ["null", /damaged/],
   ['{"version":1,"grants":"all"}', /damaged/],
   ['{"version":1,"monitor":{"keepText":"no"}}', /damaged/],
+  ['{"version":1,"models":{"fields":{"e1":{"m":"hot"}}}}', /damaged/],
   ['{"version":2}', /newer/],
   [Buffer.from('\uFEFF{"version":1}', "utf16le"), /not UTF-8/],
 ])("%s is named, left as it is, and keeps notes on this machine", async (content, cause) => {

@@ -108,10 +108,13 @@ function serialize(settings: Settings): string {
 
 function wellFormed({ models = {}, grants = [], recent = [], disabled = [], monitor }: Partial<Settings>): boolean {
   const isListOf = (list: unknown, is: (item: unknown) => boolean): boolean => Array.isArray(list) && list.every(is);
+  const isMapOf = (map: unknown, is: (item: unknown) => boolean): boolean =>
+    isRecord(map) && Object.values(map).every(is);
   const isText = (item: unknown): boolean => typeof item === "string";
   return (
     isRecord(models) &&
     isListOf(models.endpoints ?? [], isRecord) &&
+    isMapOf(models.fields ?? {}, (byModel: unknown) => isMapOf(byModel, isRecord)) &&
     isListOf(grants, isRecord) &&
     isRecord(monitor ?? {}) &&
     hasTypesOf(defaults().monitor, { ...defaults().monitor, ...monitor }) &&

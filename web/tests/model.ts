@@ -13,6 +13,10 @@ export interface Reply {
   delayMs?: number;
   /** null ends the stream early, with neither a finish reason nor [DONE]. */
   finish?: string | null;
+  /** Closes the connection before the first byte. */
+  drop?: boolean;
+  /** Leaves the CORS headers off this reply. */
+  hidden?: boolean;
   /** With `body`, an error reply. */
   status?: number;
   body?: unknown;
@@ -98,6 +102,8 @@ function json(response: ServerResponse, status: number, body: unknown) {
 }
 
 async function answer(response: ServerResponse, reply: Reply, streaming: boolean) {
+  if (reply.drop) return response.destroy();
+  if (reply.hidden) response.removeHeader("Access-Control-Allow-Origin");
   if (reply.status) return json(response, reply.status, reply.body);
   const pieces = [reply.text ?? ""].flat();
   const finish_reason = reply.finish ?? (reply.toolCalls ? "tool_calls" : "stop");
