@@ -69,9 +69,9 @@ func TestReasoningInItsOtherShapes(t *testing.T) {
 		{"", "I will greet.</think>\n\nHello", "Hello", "chat.taken-for-reasoning"},
 		{"", "I will greet. </think> Hello", "Hello", "chat.taken-for-reasoning"},
 		{"", `They said "hi".</think>{"a":"b"}`, `{"a":"b"}`, "chat.taken-for-reasoning"},
-		{"teh end is </think> here", "Fix the typo.\n</think>\n\nthe end is </think> here", "the end is </think> here", "chat.taken-for-reasoning"},
-		{"teh end is </think> here", "hmm</think>the end is </think> here", "the end is </think> here", "chat.taken-for-reasoning"},
-		{"<think>teh plan</think>\nGo.", "<think>Fix the typo.</think><think>the plan</think>\nGo.", "<think>the plan</think>\nGo.", "chat.taken-for-reasoning"},
+		{"thw end is </think> here", "Fix the typo.\n</think>\n\nthe end is </think> here", "the end is </think> here", "chat.taken-for-reasoning"},
+		{"thw end is </think> here", "hmm</think>the end is </think> here", "the end is </think> here", "chat.taken-for-reasoning"},
+		{"<think>thw plan</think>\nGo.", "<think>Fix the typo.</think><think>the plan</think>\nGo.", "<think>the plan</think>\nGo.", "chat.taken-for-reasoning"},
 		{"<think>Plan the trip.</think>\nGo to Rome.", "<think>I must be brief.</think>About Rome.", "About Rome.", "chat.taken-for-reasoning"},
 	} {
 		o := replyTo(t, c.input, c.content)
@@ -81,7 +81,7 @@ func TestReasoningInItsOtherShapes(t *testing.T) {
 
 var mentions = []string{
 	"R1 ends its reasoning with the </think> tag. Everything after it is the answer.",
-	"teh model ends with </think> and then answers.",
+	"thw model ends with </think> and then answers.",
 	"R1 用 </think> 标签结束推理。之后的内容都是回答。",
 	"R1 用</think>结束推理，然后回答。",
 	"模型先思考，遇到</think>就停下。",
@@ -137,10 +137,10 @@ func TestAfterReasoningInAFieldATagWithinALineIsText(t *testing.T) {
 
 func TestTheUsersOwnTagsComeBack(t *testing.T) {
 	for _, c := range [][2]string{
-		{"<think>teh plan is simple</think>\nGo.", "<think>the plan is simple</think>\nGo."},
+		{"<think>thw plan is simple</think>\nGo.", "<think>the plan is simple</think>\nGo."},
 		{"<think>\nPlan the trip first.\n</think>\nGo to Rome.", "<think>\n先规划行程。\n</think>\n去罗马。"},
 		{"<thought>An idea of mine, never closed", "<thought>An idea of mine, never closed"},
-		{"First teh thoughts.\n</think>\nThen the answer.", "First the thoughts.\n</think>\nThen the answer."},
+		{"First thw thoughts.\n</think>\nThen the answer.", "First the thoughts.\n</think>\nThen the answer."},
 		{"It prints </think> and answers.", "它打印</think>然后回答。"},
 		{"<think>a</think>\n<think>b</think>\nc", "<think>a</think>\n<think>b</think>\nc"},
 	} {

@@ -39,6 +39,14 @@ func TestAnOverflowWithNoLimitIsSplitByHalving(t *testing.T) {
 	}
 }
 
+func TestHalvedPartsAreCombined(t *testing.T) {
+	names := func(w http.ResponseWriter, r chattest.Request) {
+		chattest.Text(strings.Join(plantedTodo.FindAllString(r.Prompt(), -1), " "), strings.Repeat(" so on", 60))(w, r)
+	}
+	b := newBench(t, map[string]string{"sum": "---\ncombine: \"Join: {{ parts | join(' ') }}\"\n---\n{{ selection }}"}, refusing(1000, "Prompt exceeds max length", names))
+	equal(t, len(plantedTodo.FindAllString(b.succeed(on("sum", longNote(24, 24_000, "word "))).Markdown, -1)), 24)
+}
+
 func TestHalvingGoesOnPastALimitThatIsWrong(t *testing.T) {
 	b, note := newBench(t, map[string]string{"copy": copySkill}, refusing(500, "maximum context length is 128000 tokens", echo)), longNote(20, 16_000, "word.")
 	equal(t, b.succeed(on("copy", note)).Markdown, note)
@@ -55,10 +63,12 @@ func TestHalvingEndsWithTheServersWords(t *testing.T) {
 }
 
 func TestReasoningThatFillsTheContextDoesNotBlameThePrompt(t *testing.T) {
-	full := chattest.Events(chattest.Reasoning("hm"), chattest.Finish("length"), chattest.Usage(250, 3846), chattest.Done)
-	b := newBench(t, map[string]string{"todo": todoSkill}, full).withContext(4096)
-	b.fail(on("todo", "TODO task0"), "chat.reasoning-overrun")
-	equal(t, b.calls(), 1)
+	for _, read := range []int{250, 2400} {
+		full := chattest.Events(chattest.Reasoning("hm"), chattest.Finish("length"), chattest.Usage(read, 4096-read), chattest.Done)
+		b := newBench(t, map[string]string{"todo": strings.Replace(todoSkill, "List", strings.Repeat("Do. ", read*2/3)+"List", 1)}, full).withContext(4096)
+		b.fail(on("todo", "TODO task0"), "chat.reasoning-overrun")
+		equal(t, b.calls(), 1)
+	}
 }
 
 func TestAJSONSkillOnAServerThatHoldsTheReasoningToTheSchema(t *testing.T) {
@@ -79,7 +89,7 @@ func TestOnlyTheAnswerReachesTheNote(t *testing.T) {
 	equal(t, b.succeed(on("copy", "Name a fruit.")).Markdown, "A pear.")
 
 	b = newBench(t, map[string]string{"fix": "Correct this.\n\n{{ selection }}"}, chattest.Text("<think>the plan is simple</think>\n\nGo."))
-	contains(t, b.succeed(on("fix", "<think>teh plan is simple</think>\n\nGo.")).Markdown, "the plan is simple", "Go.")
+	contains(t, b.succeed(on("fix", "<think>thw plan is simple</think>\n\nGo.")).Markdown, "the plan is simple", "Go.")
 }
 
 func TestTheRequestEventHoldsWhatWasSent(t *testing.T) {

@@ -80,9 +80,9 @@ func (j *job) answer(ctx context.Context) (answer, error) {
 		switch {
 		case sizeErr != nil:
 			return answer{}, sizeErr
-		case smaller.text < smallestPart && smaller.stated > 0 && smaller.overhead > smaller.stated/2:
+		case smaller.text < smallestPart && smaller.stated > 0 && smaller.overhead > smaller.stated/2 && chat.TooLong(refusal.Diagnostic):
 			return answer{}, noRoom.New(smaller.overhead, j.target.Model, smaller.stated)
-		case smaller.text < smallestPart: // neither the note nor the prompt is long, so the server's own words are the cause
+		case smaller.text < smallestPart: // the note is not what is too long, so the error stands
 			return reply, err
 		}
 		size = smaller
