@@ -198,6 +198,8 @@ test.describe("with SiYuan's provider", () => {
     await page.keyboard.press("Enter");
     await expect(ours).toContainText("such as 8192 or 32k");
     await ours.getByLabel("Context size").fill("8k");
+    await page.keyboard.press("Enter");
+    await expect(ours).not.toContainText("such as 8192 or 32k");
     await ours.getByText("Request fields").click();
     await ours.getByLabel("Request fields of").fill("reasoning_effort = low");
     await dialog.getByLabel("New alias", { exact: true }).fill("team");
