@@ -65,7 +65,7 @@ func TestADateThatIsOnlyTheSubject(t *testing.T) {
 }
 
 func TestWhereItCannotBeToldEveryLikelyDayCounts(t *testing.T) {
-	expect(t, "2026-03-02 2026-12-29", "# 2026-03-02 故障复盘", "# 2026-03-02 outage review")
+	expect(t, "2026-03-02 2026-12-29", "# 2026-03-02 故障复盘", "# 2026-03-02 outage review", "# 2026年3月2日库存差异分析", "2026-03-02客户投诉处理")
 	expect(t, "2026-12-01 2026-12-29", "# 12.1 需求评审", "# 12月1日 会员营销")
 	expect(t, "2026-12-07 2026-12-21", "# 2026-12-07 周会\n## 2026-12-21 设计评审", "# 2026-12-07 周会\n## 需求评审\n时间：12月21日")
 	expect(t, "2026-03-04 2026-04-03", "# Sync 3/4/2026")

@@ -151,7 +151,7 @@ func (c calendar) judge(date candidate, day time.Time, at place) *dating {
 	case named:
 		said.doubtful = isIncident().MatchString(date.after) || isPreparation().MatchString(words) || date.mayBeNumber(said.alone) || ahead && at != asHeading && !said.withYear
 	case at == asHeading && !(ahead && isEvent().MatchString(words)), at == asFirstLine && said.withYear && !ahead:
-		said.doubtful = ahead || !said.withYear || !date.isAtEdge() || isEvent().MatchString(words)
+		said.doubtful = ahead || !said.withYear || !date.isAtEdge() || date.leadsIntoWords() || isEvent().MatchString(words)
 	default:
 		return nil
 	}
@@ -161,6 +161,12 @@ func (c calendar) judge(date candidate, day time.Time, at place) *dating {
 func hasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
 func (d candidate) isAtEdge() bool { return !hasWords(d.before) || !hasWords(d.after) }
+
+// leadsIntoWords is true of 2026年3月2日库存分析, where the date may say which stock is meant.
+func (d candidate) leadsIntoWords() bool {
+	next, _ := utf8.DecodeRuneInString(d.after)
+	return unicode.IsLetter(next)
+}
 
 func (d candidate) isOfAnotherMeeting() bool {
 	return otherMeeting().MatchString(d.before) || !hasWords(d.before) && otherMeeting().MatchString(d.after)

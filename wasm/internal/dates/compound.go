@@ -97,8 +97,8 @@ func weekdayBeside(r reader, match []string) (span, bool) {
 }
 
 var (
-	connector = textutil.Pattern(`[-到至、/]|或者?| (?:to|through|thru|until|till|or|and) `)
-	rangeLead = textutil.Pattern(`^(?:(?:by|on|from|between|due|the) |从|在|于)*`)
+	connector = textutil.Pattern(`(?:起|开始)?直?[到至]|[-、/]|或者?| (?:to|through|thru|until|till|or|and) `)
+	rangeLead = textutil.Pattern(`^(?:(?:by|on|from|between|due|the) |从|自|在|于)*`)
 	// A bare number takes its unit from the other end: 1月5日-8, 下周三到五, 5-7 January.
 	bareNumber  = textutil.Pattern(`^(?:the )?(\d\d?)((?: \d{4})?|[之以]?[前间内])$`)
 	endsInDay   = textutil.Pattern(`(?:\d[日号]|[月a-z]\.? ?\d\d?(?:st|nd|rd|th)?|^\d\d?[./]\d\d?)$`)

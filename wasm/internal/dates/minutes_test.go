@@ -32,7 +32,7 @@ func TestADayCountedFromAnother(t *testing.T) {
 	expectDays(t, tuesday, `
 		2027-01-08 a week from Friday | a week on Friday | by one week after Friday | 周五后一周 | 周五之后7天内 | the Friday after Jan 5 | 1月5日后的第一个周五
 		2027-01-06 a week from tomorrow | a week tomorrow | the day after Jan 5 | 1月5日的后一天
-		2027-01-12 two weeks from today | Tuesday after next | 10个工作日内 | in a fortnight | in 2 weeks' time | 即日起两周内 | 下下周二 | 两周后的周二 | 今后两周内 | 1月12日（含）前 | DDL 1.12
+		2027-01-12 two weeks from today | Tuesday after next | 10个工作日内 | in a fortnight | in 2 weeks' time | 即日起两周内 | 即日起至1月12日 | 自1月5日起至12日 | 从明天开始到下下周二 | 下下周二 | 两周后的周二 | 今后两周内 | 1月12日（含）前 | DDL 1.12
 		2026-12-30 two days before Friday | 周五前两天 | 周五的前2天 | 元旦前两天 | next business day | 下个工作日
 		2026-12-31 the day after tomorrow | the day before Friday | 周五前一天 | within 48 hours | 48小时内 | 48h内 | in 48h
 		2027-01-15 Friday the week after next | Friday after next | within 10 days of Jan 5
