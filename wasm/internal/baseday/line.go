@@ -150,7 +150,7 @@ func (c calendar) judge(date candidate, day time.Time, at place) *dating {
 		return nil
 	case named:
 		said.doubtful = isIncident().MatchString(date.after) || isPreparation().MatchString(words) || date.mayBeNumber(said.alone) || ahead && at != asHeading && !said.withYear
-	case at == asHeading && !(ahead && isEvent().MatchString(words)), at == asFirstLine && said.withYear && !ahead:
+	case at == asHeading && (!ahead || !isEvent().MatchString(words)), at == asFirstLine && said.withYear && !ahead:
 		said.doubtful = ahead || !said.withYear || !date.isAtEdge() || date.leadsIntoWords() || isEvent().MatchString(words)
 	default:
 		return nil

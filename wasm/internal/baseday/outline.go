@@ -232,7 +232,7 @@ func (o *outline) acceptsLabel(said *dating, at place) bool {
 	if top.doubtful && top.level == o.level && top.byHeading {
 		o.open = o.open[:len(o.open)-1] // as in "2026-03-02 故障复盘", then "时间：2026-03-05"
 	}
-	said.doubtful = said.doubtful && !(named && said.withYear) || !named && isEvent().MatchString(o.heading)
+	said.doubtful = said.doubtful && (!named || !said.withYear) || !named && isEvent().MatchString(o.heading)
 	return true
 }
 

@@ -9,7 +9,10 @@ import (
 )
 
 // BaseDate is the variable with which a skill asks for the day that its input's dates count from, and DateParam overrides it.
-const BaseDate, DateParam = "baseDate", "date"
+const (
+	BaseDate  = "baseDate"
+	DateParam = "date"
+)
 
 // UsesBaseDate is false of a skill that has a value of its own under that name.
 func (s *Skill) UsesBaseDate() bool {
