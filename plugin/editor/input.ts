@@ -1,5 +1,15 @@
 import type { run } from "../../web/engine/wire.gen";
-import { type Block, childrenOf, foldedHeadings, idOf, inert, isContainer, isEmptyLine, parentOf, parse } from "./blocks";
+import {
+  type Block,
+  childrenOf,
+  foldedHeadings,
+  idOf,
+  inert,
+  isContainer,
+  isEmptyLine,
+  parentOf,
+  parse,
+} from "./blocks";
 import { type ChildBlock, kernel, pause } from "./kernel";
 import { inLists, toMarkdown } from "./lute";
 import { blocksAbove, isVacant, type Spot } from "./spot";
