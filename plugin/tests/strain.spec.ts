@@ -48,7 +48,8 @@ test("a killed worker fails its run, and the next runs work", async ({ siyuan, p
   for (const worker of workers) {
     await expect.poll(() => worker.evaluate(() => Boolean(self.context?.binding.handleRequest))).toBe(true);
   }
-  for (const worker of workers) await worker.evaluate(() => void setTimeout(close));
+  // The delay lets each worker answer before it goes.
+  await Promise.all(workers.map((worker) => worker.evaluate(() => void setTimeout(close, 100))));
   await runner.expectPhase("failed");
   await expect(runner.card).toContainText(/engine stopped unexpectedly/i);
   await note.expectMarkdown(`${NOTE}\n\n/at-cursor`);
