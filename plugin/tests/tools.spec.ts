@@ -133,13 +133,50 @@ test("writes show a diff, are drawn in the open note, and are undone unless edit
   await note.expectMarkdown(original);
 });
 
-test("a write that overtakes the redraw after a move is still drawn", async ({ siyuan, page, model }) => {
+test("moves and their undo are drawn with no reload, which would wipe typing", async ({ siyuan, page, model }) => {
   const ui = uiOf(page);
-  siyuan.writeSkill("tidy.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [move_block, update_block]"));
-  const note = await siyuan.openNote("one\n\ntwo");
-  const [one, two] = [await note.blockId("one"), await note.blockId("two")];
-  const update = call("update_block", { id: two, dataType: "markdown", data: "three" });
-  model.reply({ toolCalls: [call("move_block", { id: one, previousID: two }), update] }, "Done");
+  siyuan.writeSkill("tidy.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [move_block]"));
+  const other = await siyuan.openNote("far\n\naway");
+  const [far, away] = [await other.blockId("far"), await other.blockId("away")];
+  const original = "top\n\n> quoted\n\n- first\n- second\n\nleaving\n\nend";
+  const note = await siyuan.openNote(original);
+  const [top, quoted, leaving] = await Promise.all(["top", "quoted", "leaving"].map((text) => note.blockId(text)));
+  const items = note.editor.locator('[data-type="NodeListItem"]');
+  const [first, second] = await items.evaluateAll((all) => all.map((item) => item.getAttribute("data-node-id")));
+  const moves = [
+    [quoted, top],
+    [first, second],
+    [leaving, far],
+    [away, top],
+  ].map(([id, previousID]) => call("move_block", { id, previousID }));
+  let reloads = 0;
+  page.on("request", (request) => {
+    if (request.url().endsWith("/reloadProtyle")) reloads++;
+  });
+  model.reply({ toolCalls: moves }, "Done");
+  await note.select("end");
+  await ui.pick("tidy");
+  await ui.button("Allow for this run").click();
+  await ui.expectPhase("review");
+  await note.expectMarkdown("top\n\naway\n\nquoted\n\n- second\n- first\n\nend");
+  await other.open();
+  await other.expectMarkdown("far\n\nleaving");
+  await note.open();
+  await ui.button("Undo this run").click();
+  await note.expectMarkdown(original);
+  await other.open();
+  await other.expectMarkdown("far\n\naway");
+  expect(reloads).toBe(0);
+});
+
+test("a write that overtakes the redraw of a list is still drawn", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("tidy.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [append_block, update_block]"));
+  const note = await siyuan.openNote("- one\n\ntwo");
+  const parentID = await note.editor.locator('[data-type="NodeList"]').getAttribute("data-node-id");
+  const append = call("append_block", { parentID, dataType: "markdown", data: "- more" });
+  const update = call("update_block", { id: await note.blockId("two"), dataType: "markdown", data: "three" });
+  model.reply({ toolCalls: [append, update] }, "Done");
   await note.select("one");
   await ui.pick("tidy");
 
@@ -157,7 +194,7 @@ test("a write that overtakes the redraw after a move is still drawn", async ({ s
   await drawnStale;
   await ui.expectPhase("review");
   await sleep(1000);
-  await note.expectMarkdown("three\n\none");
+  await note.expectMarkdown("- one\n- more\n\nthree");
 });
 
 test("Stop lets a slow write finish, and it can be undone", async ({ siyuan, page, model }) => {

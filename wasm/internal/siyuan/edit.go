@@ -95,15 +95,11 @@ func (c *Client) arrangeItems(ctx context.Context, at spot, items []string) erro
 }
 
 // move deletes what it leaves useless in the same transaction: in a later one, the kernel cannot find an emptied container.
+// Open editors draw a move themselves, and a redraw would wipe what is being typed.
 func (c *Client) move(ctx context.Context, moved block, to spot, useless ...string) error {
 	first := operation{Action: "move", ID: moved.ID, ParentID: to.Parent.ID, PreviousID: to.previous().ID}
 	if err := c.transact(ctx, append([]operation{first}, deletions(useless...)...)...); err != nil {
 		return err
-	}
-	for _, noteID := range slices.Compact([]string{moved.NoteID, to.Parent.NoteID}) {
-		if err := c.redraw(ctx, noteID); err != nil {
-			return err
-		}
 	}
 	now, err := c.startOf(ctx, to.Parent.ID)
 	index := now.indexOf(moved.ID)
