@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // standing is how a closing tag stands in its line, which tells the end of reasoning from a word in a sentence.
@@ -29,11 +30,11 @@ var thoughtStarts = []string{"the ", "i ", "we ", "let", "ok", "hm", "so ", "fir
 // standingOf judges the tag between before and after, which are the rest of its line.
 func standingOf(before, after string) standing {
 	lead := strings.TrimRight(before, " \t")
-	touches, last := lead == before, lastRune(lead)
-	finished := lead == "" || !hasAny(lead, strings.HasSuffix, []string{"e.g.", "i.e."}) && strings.ContainsRune(".!?。！？…", lastRune(strings.TrimRight(lead, `"'”’)）*`)))
+	touches, last := lead == before, textutil.LastRune(lead)
+	finished := lead == "" || !hasAny(lead, strings.HasSuffix, []string{"e.g.", "i.e."}) && strings.ContainsRune(".!?。！？…", textutil.LastRune(strings.TrimRight(lead, `"'”’)）*`)))
 	switch {
 	case strings.Count(before, "`")%2 == 1 && strings.Contains(after, "`"),
-		touches && strings.ContainsRune("'*_~", last) && firstRune(after) == last,
+		touches && strings.ContainsRune("'*_~", last) && textutil.FirstRune(after) == last,
 		lead == "" && (strings.HasPrefix(before, "    ") || strings.HasPrefix(before, "\t")), // indented code
 		lead != "" && !touches && !strings.ContainsFunc(lead, unicode.IsLetter):              // a list's marker
 		return mentioned
@@ -52,7 +53,7 @@ func standingOf(before, after string) standing {
 		return glued
 	case goesOn(after) || spacedWide(after):
 		return mentioned
-	case unicode.IsUpper(firstRune(after)):
+	case unicode.IsUpper(textutil.FirstRune(after)):
 		return glued
 	}
 	return loose
@@ -61,23 +62,23 @@ func standingOf(before, after string) standing {
 // goesOn reports whether the text after a tag reads as the rest of a sentence that the tag is a word of.
 func goesOn(after string) bool {
 	next := strings.TrimLeft(after, " \t")
-	return startsWithPause(next) || next != after && (unicode.IsLower(firstRune(next)) || firstRune(next) == '(') ||
+	return startsWithPause(next) || next != after && (unicode.IsLower(textutil.FirstRune(next)) || textutil.FirstRune(next) == '(') ||
 		hasAny(next, strings.HasPrefix, followOn) && !hasAny(next, strings.HasPrefix, []string{"是的", "的确"})
 }
 
 // speaksOfOpener is goesOn for the text after an opening tag.
 func speaksOfOpener(after string) bool {
-	hyphenated := strings.HasPrefix(after, "-") && unicode.IsLetter(firstRune(after[1:]))
+	hyphenated := strings.HasPrefix(after, "-") && unicode.IsLetter(textutil.FirstRune(after[1:]))
 	return hyphenated || strings.HasPrefix(after, "(") || goesOn(after) && !hasAny(strings.TrimSpace(after), strings.HasPrefix, thoughtStarts)
 }
 
 func startsWithPause(text string) bool {
-	return strings.ContainsRune(",.;:!?)/|，。、；：！？）”’」》", firstRune(text))
+	return strings.ContainsRune(",.;:!?)/|，。、；：！？）”’」》", textutil.FirstRune(text))
 }
 
 // spacedWide spots the blank that Chinese writers put around a Latin word.
 func spacedWide(after string) bool {
-	return strings.HasPrefix(after, " ") && firstRune(after[1:]) >= firstWideRune
+	return strings.HasPrefix(after, " ") && textutil.FirstRune(after[1:]) >= firstWideRune
 }
 
 // inQuotes reports whether a quotation, such as a string of JSON, is open at the end of a line's start.
@@ -94,14 +95,4 @@ func restOfLine(text string, start, end int) (before, after string) {
 
 func hasAny(text string, has func(text, part string) bool, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return has(text, part) })
-}
-
-func firstRune(text string) rune {
-	r, size := utf8.DecodeRuneInString(text)
-	return r * rune(min(size, 1))
-}
-
-func lastRune(text string) rune {
-	r, size := utf8.DecodeLastRuneInString(text)
-	return r * rune(min(size, 1))
 }

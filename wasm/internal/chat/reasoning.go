@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // parted is a reply's content, with the reasoning apart from the answer.
@@ -146,7 +147,7 @@ func blockEnd(body, lower string, pair tagPair) (closing, bool) {
 	own := closings(body, lower, pair)
 	for _, least := range []standing{glued, loose} {
 		i := slices.IndexFunc(own, func(c closing) bool {
-			return c.standing >= least && (!inQuotes(c.before) || !strings.ContainsRune(`"”`, firstRune(c.after)))
+			return c.standing >= least && (!inQuotes(c.before) || !strings.ContainsRune(`"”`, textutil.FirstRune(c.after)))
 		})
 		// What follows the first tag may be an answer that shows a block of its own.
 		if i >= 0 && !strings.Contains(lower[own[0].start:own[i].start], "\n"+pair.opener) {

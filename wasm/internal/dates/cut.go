@@ -75,7 +75,7 @@ func starts(before string) []string {
 	for i := len(tokens) - 1; i >= max(len(tokens)-mostWords/2, 0) && isDateToken(before[tokens[i][0]:tokens[i][1]]); i-- {
 		rest, start := before[:tokens[i][0]], before[tokens[i][0]:]
 		first, _ := utf8.DecodeRuneInString(start)
-		standsApart := !isHan(first) || !isHan(lastRune(rest)) || leadWord().MatchString(rest)
+		standsApart := !textutil.IsHan(first) || !textutil.IsHan(textutil.LastRune(rest)) || leadWord().MatchString(rest)
 		if standsApart && !unicode.IsPunct(first) && !looseJoint().MatchString(start) {
 			found = append([]string{start}, found...)
 		}
@@ -97,8 +97,8 @@ func ends(after string) []string {
 		}
 		end := after[:at[1]]
 		next, _ := utf8.DecodeRuneInString(strings.TrimSpace(after[at[1]:]))
-		closes := !unicode.IsLetter(next) && !unicode.IsDigit(next) || strings.ContainsRune("前内", lastRune(end))
-		tidy := !strings.ContainsRune(".,:(（", lastRune(end)) && strings.Count(end, "(")+strings.Count(end, "（") == strings.Count(end, ")")+strings.Count(end, "）")
+		closes := !unicode.IsLetter(next) && !unicode.IsDigit(next) || strings.ContainsRune("前内", textutil.LastRune(end))
+		tidy := !strings.ContainsRune(".,:(（", textutil.LastRune(end)) && strings.Count(end, "(")+strings.Count(end, "（") == strings.Count(end, ")")+strings.Count(end, "）")
 		if closes && tidy && (!looseJoint().MatchString(end) || dateAfterComma().MatchString(end)) {
 			found = append([]string{end}, found...)
 		}

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -53,8 +52,6 @@ func plainRune(r rune) rune {
 	}
 	return r
 }
-
-func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 

@@ -76,7 +76,7 @@ type rule struct {
 
 func rulesFor(read reading, patterns ...string) (rules []rule) {
 	for _, pattern := range patterns {
-		rules = append(rules, rule{textutil.Pattern(`^(?:` + pattern + `)$`), isASCII(pattern), read})
+		rules = append(rules, rule{textutil.Pattern(`^(?:` + pattern + `)$`), textutil.IsASCII(pattern), read})
 	}
 	return rules
 }
@@ -93,7 +93,7 @@ func reorder(read reading, groups ...int) reading {
 }
 
 func (r reader) byRules(rules []rule, phrase string) (span, bool) {
-	ascii := isASCII(phrase)
+	ascii := textutil.IsASCII(phrase)
 	for _, rule := range rules {
 		if rule.ascii && !ascii {
 			continue

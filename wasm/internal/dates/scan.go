@@ -4,8 +4,6 @@ import (
 	"iter"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -89,7 +87,7 @@ func phrasesIn(text string, base time.Time) iter.Seq[string] {
 					return
 				}
 				// The 三 of 张三月底 may be the name's, so the phrase without it counts too.
-				if n == 0 || isHan(lastRune(text[:run[0].start])) && strings.ContainsAny(text[run[0].start:run[0].end], "一二三四五六七八九十明大") {
+				if n == 0 || textutil.IsHan(textutil.LastRune(text[:run[0].start])) && strings.ContainsAny(text[run[0].start:run[0].end], "一二三四五六七八九十明大") {
 					n = 1
 				}
 				run = run[n:]
@@ -142,11 +140,4 @@ func readings(phrase string, base time.Time) (all []span) {
 		}
 	}
 	return all
-}
-
-func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
-
-func lastRune(text string) rune {
-	r, _ := utf8.DecodeLastRuneInString(text)
-	return r
 }

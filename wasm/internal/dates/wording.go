@@ -30,5 +30,5 @@ func SaysWhen(phrase string) bool {
 	case englishCondition().MatchString(phrase):
 		return englishTime().MatchString(phrase)
 	}
-	return chineseTime().MatchString(phrase) || strings.ContainsFunc(phrase, func(r rune) bool { return unicode.IsLetter(r) && !isHan(r) })
+	return chineseTime().MatchString(phrase) || strings.ContainsFunc(phrase, func(r rune) bool { return unicode.IsLetter(r) && !textutil.IsHan(r) })
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -94,7 +96,7 @@ func isMeantAsBold(before, content, after string) bool {
 	case !strings.HasPrefix(content, text) && !unicode.IsSpace(lastRune(before)):
 		return false // The first run closes something.
 	}
-	isLabel, isChinese := strings.ContainsRune(":：", lastRune(text)), isHan(firstRune(text)) && isHan(lastRune(text))
+	isLabel, isChinese := strings.ContainsRune(":：", lastRune(text)), textutil.IsHan(firstRune(text)) && textutil.IsHan(lastRune(text))
 	return isLabel || isChinese || len(before) <= 1 && unicode.IsSpace(firstRune(after))
 }
 

@@ -3,6 +3,8 @@ package markdown
 import (
 	"strings"
 	"unicode"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // tex checks a formula. SiYuan lets KaTeX load and link, decodes entities first, and shows its errors as HTML.
@@ -46,15 +48,13 @@ func (s *scanner) latexFormula(opener, closer string) bool {
 		return false
 	}
 	source := strings.TrimSpace(s.line[s.at+2 : end])
-	isWords := !looksLikeTeX(source) && (opener == `\[` || strings.ContainsFunc(source, isHan))
+	isWords := !looksLikeTeX(source) && (opener == `\[` || strings.ContainsFunc(source, textutil.IsHan))
 	if source == "" || isWords {
 		return false
 	}
 	s.writeFormula(end+2-s.at, source, opener == `\[`)
 	return true
 }
-
-func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
 
 func (s *scanner) dollar() {
 	marks := len(run(s.rest()))
@@ -86,7 +86,7 @@ func (s *scanner) isFormula(source, after string) bool {
 		return hasCommand && trimmed == source && !startsWithAny(source, digits)
 	case trimmed != source:
 		return startsWithAny(source, " ") && strings.HasSuffix(source, " ") && (hasCommand || isLetter(trimmed[0]) && len(trimmed) == 1 || strings.Contains(source, "+"))
-	case strings.ContainsFunc(source, func(r rune) bool { return isHan(r) || r == '，' || r == '。' || r == '、' }):
+	case strings.ContainsFunc(source, func(r rune) bool { return textutil.IsHan(r) || r == '，' || r == '。' || r == '、' }):
 		return hasCommand
 	}
 	return !startsWithAny(source[len(source)-1:], "/:;,(") && (s.place != inTable || !startsWithAny(source[len(source)-1:], "|") || source[0] == '|' || hasCommand)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // pairedMarks make a tag, superscript, subscript, italics or highlight. They are also ordinary text, as in C#和F#,
@@ -90,7 +92,7 @@ func isMeantAsStyle(mark byte, before, content, after string) bool {
 		return !startsAlphanumeric(lastByte(before)) && lastByte(before) != "/" && !strings.ContainsAny(content, ",;|，。；、") &&
 			(!startsAlphanumeric(content) || !startsAlphanumeric(after))
 	case '^', '~':
-		isRange := mark == '~' && !isLetterRune(lastRune(before)) && strings.ContainsFunc(content, isHan)
+		isRange := mark == '~' && !isLetterRune(lastRune(before)) && strings.ContainsFunc(content, textutil.IsHan)
 		goesOn := startsWithAny(after, digits) || strings.Trim(content, digits) != "" && (startsAlphanumeric(after) || startsWithAny(after, "({"))
 		return !isRange && !goesOn && strings.ContainsFunc(content, isWordRune) &&
 			!strings.ContainsFunc(content, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("+-[](),.", r) })

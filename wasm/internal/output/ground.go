@@ -58,7 +58,7 @@ func (g *grounder) walk(value *node, s shape, path string, inherited bool) bool 
 
 // check returns what stays of a value.
 func (g *grounder) check(value string, isDeadline bool, path string) string {
-	day, isDate := g.dayOf(value)
+	day, isDate := dates.Resolve(value, g.basis.Day[0])
 	switch {
 	case strings.Trim(fold(value), "-/") == "": // how a table says that a cell is empty
 		return ""
@@ -68,21 +68,18 @@ func (g *grounder) check(value string, isDeadline bool, path string) string {
 	case g.text.holds(value), isDate && g.names(day), isDeadline && !isDate && g.holdsInOtherWords(value):
 		return value
 	}
-	kept := ""
 	if !isDeadline && !isDate {
-		var missing []string
-		if kept, missing = g.knownNames(value); kept != "" && missing == nil {
+		switch kept, missing := g.knownNames(value); {
+		case kept != "" && missing == nil:
 			return value
-		} else if kept != "" {
+		case kept != "":
 			g.problems = append(g.problems, partlyUngrounded.New(textutil.Cut(strings.Join(missing, ", "), 60), path))
 			return kept
 		}
 	}
 	g.problems = append(g.problems, ungrounded.New(textutil.Cut(value, 60), path))
-	return kept
+	return ""
 }
-
-func (g *grounder) dayOf(value string) (time.Time, bool) { return dates.Resolve(value, g.basis.Day[0]) }
 
 // names reports whether the input gives this day in other words, as "Jan 15" does 2027-01-15.
 func (g *grounder) names(day time.Time) bool {

@@ -111,7 +111,7 @@ var fillers = []string{"a", "an", "and", "be", "for", "in", "is", "of", "on", "t
 // characters are the distinct ones of a text that stand for words by themselves.
 func characters(text string) (found []string) {
 	for _, r := range text {
-		if unicode.Is(unicode.Han, r) {
+		if textutil.IsHan(r) {
 			found = append(found, string(r))
 		}
 	}

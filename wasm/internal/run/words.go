@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/skill"
@@ -142,11 +141,5 @@ func (j *job) rewrites() bool { return j.skill.Combine.Concat || j.skill.Insert 
 
 func isShort(words string) bool {
 	const longestInstruction = 12 // words, or pairs of Chinese characters
-	han := 0
-	for _, r := range words {
-		if unicode.Is(unicode.Han, r) {
-			han++
-		}
-	}
-	return len(strings.Fields(words))+han/2 <= longestInstruction
+	return len(strings.Fields(words))+textutil.CountHan(words)/2 <= longestInstruction
 }

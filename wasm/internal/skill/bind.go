@@ -226,7 +226,7 @@ func (b *binder) flagIn(w word) *typedFlag {
 			return &typedFlag{name: found.name[:cut], value: found.name[cut:] + parts[3] + parts[4], hasValue: true}
 		}
 	}
-	if parts[1] == "-" || parts[1] != "--" && !isASCII(found.name) && diag.Nearest(found.name, b.paramNames()) == "" {
+	if parts[1] == "-" || parts[1] != "--" && !textutil.IsASCII(found.name) && diag.Nearest(found.name, b.paramNames()) == "" {
 		return nil // a dash in a sentence
 	}
 	return found

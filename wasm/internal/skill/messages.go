@@ -11,6 +11,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // maxPrompt bounds a verbatim body once $ARGUMENTS is replaced, as rendering bounds a template.
@@ -123,13 +124,7 @@ func labelsFor(inputLanguage any, given, prompt string) labels {
 }
 
 func isChinese(text string) bool {
-	han := 0
-	for _, r := range text {
-		if unicode.Is(unicode.Han, r) {
-			han++
-		}
-	}
-	return han > len(strings.Fields(text))/2
+	return textutil.CountHan(text) > len(strings.Fields(text))/2
 }
 
 func paragraphs(parts ...string) string {

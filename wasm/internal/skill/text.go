@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/textutil"
@@ -19,8 +18,6 @@ func trimLeft(s string) string { return strings.TrimLeftFunc(s, isBlank) }
 
 // isBlank also covers the zero-width characters that come along with text copied from an editor.
 func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
-
-func isASCII(s string) bool { return len(s) == utf8.RuneCountInString(s) }
 
 func containsFold(list []string, word string) bool {
 	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, word) })

@@ -77,7 +77,7 @@ func (l *loader) splitToolNames(text string) []string {
 		return names
 	}
 	for _, name := range names {
-		isPlainWord := !isASCII(name) || !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLower(r) })
+		isPlainWord := !textutil.IsASCII(name) || !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLower(r) })
 		if isPlainWord && !slices.Contains(l.shelf.KnownTools, name) && l.findScript(name, 0) == nil {
 			return []string{text}
 		}
