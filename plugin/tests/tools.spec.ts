@@ -9,6 +9,12 @@ test.afterEach(({ page }) => uiOf(page).closeCards());
 
 const call = (name: string, args: object) => ({ name, arguments: args });
 
+function reloadsOf(page) {
+  const reloads = [];
+  page.on("request", (request) => request.url().endsWith("/reloadProtyle") && reloads.push(request.postData()));
+  return reloads;
+}
+
 const LINKING_SKILL = `---
 name: 待办关联
 description: 提取待办，并关联相关笔记
@@ -149,10 +155,7 @@ test("moves and their undo are drawn with no reload, which would wipe typing", a
     [leaving, far],
     [away, top],
   ].map(([id, previousID]) => call("move_block", { id, previousID }));
-  let reloads = 0;
-  page.on("request", (request) => {
-    if (request.url().endsWith("/reloadProtyle")) reloads++;
-  });
+  const reloads = reloadsOf(page);
   model.reply({ toolCalls: moves }, "Done");
   await note.select("end");
   await ui.pick("tidy");
@@ -166,35 +169,37 @@ test("moves and their undo are drawn with no reload, which would wipe typing", a
   await note.expectMarkdown(original);
   await other.open();
   await other.expectMarkdown("far\n\naway");
-  expect(reloads).toBe(0);
+  expect(reloads).toEqual([]);
 });
 
-test("a write that overtakes the redraw of a list is still drawn", async ({ siyuan, page, model }) => {
+test("new list items and the writes after them are drawn with no reload", async ({ siyuan, page, model }) => {
   const ui = uiOf(page);
-  siyuan.writeSkill("tidy.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [append_block, update_block]"));
+  const tools = "[append_block, insert_block, update_block]";
+  siyuan.writeSkill("tidy.md", skillFile(`insert: preview\ntool_timeout: 60\ntools: ${tools}`));
   const note = await siyuan.openNote("- one\n\ntwo");
-  const parentID = await note.editor.locator('[data-type="NodeList"]').getAttribute("data-node-id");
-  const append = call("append_block", { parentID, dataType: "markdown", data: "- more" });
-  const update = call("update_block", { id: await note.blockId("two"), dataType: "markdown", data: "three" });
-  model.reply({ toolCalls: [append, update] }, "Done");
-  await note.select("one");
+  const idOf = (type) => note.editor.locator(`[data-type="${type}"]`).getAttribute("data-node-id");
+  const [parentID, item] = [await idOf("NodeList"), await idOf("NodeListItem")];
+  const toolCalls = [
+    call("append_block", { parentID, dataType: "markdown", data: "- more\n- most" }),
+    call("append_block", { parentID, dataType: "markdown", data: "plain" }),
+    call("insert_block", { nextID: item, dataType: "markdown", data: "- zero" }),
+    call("update_block", { id: item, dataType: "markdown", data: "- 1\n- 1.5" }),
+    call("update_block", { id: await note.blockId("two"), dataType: "markdown", data: "three" }),
+  ];
+  const reloads = reloadsOf(page);
+  model.reply({ toolCalls }, "Done");
+  await note.select("two");
   await ui.pick("tidy");
-
-  // The editor's first fetch is answered with the note as it was before the second write.
-  const drawnStale = new Promise((resolve) => {
-    const answerLate = async (route) => {
-      const response = await route.fetch();
-      await ui.button("Allow for this run").dispatchEvent("click");
-      await expect(note.editor).toContainText("three");
-      resolve(await route.fulfill({ response }));
-    };
-    void page.route("**/api/filetree/getDoc", answerLate, { times: 1 });
-  });
-  await ui.button("Allow for this run").click();
-  await drawnStale;
+  for (const asked of ["more", "zero", "1.5"]) {
+    await expect(ui.card.locator(".copilot-question")).toContainText(asked);
+    await ui.button("Allow for this run").click();
+  }
   await ui.expectPhase("review");
   await sleep(1000);
-  await note.expectMarkdown("- one\n- more\n\nthree");
+  await note.expectMarkdown("- zero\n- 1\n- 1.5\n- more\n- most\n- plain\n\nthree");
+  await ui.button("Undo this run").click();
+  await note.expectMarkdown("- one\n\ntwo");
+  expect(reloads).toEqual([]);
 });
 
 test("Stop lets a slow write finish, and it can be undone", async ({ siyuan, page, model }) => {

@@ -115,7 +115,6 @@ func (c *Client) Apply(ctx context.Context, change *Change) (Result, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
 	result, err := change.apply(ctx)
-	c.redrawOvertaken(ctx)
 	result.Summary = "Done: " + change.Summary.En
 	result.Text = result.Summary + "\n" + textutil.JSON(result.Data)
 	result.Warnings = append(change.warnings, result.Warnings...)

@@ -80,22 +80,17 @@ func (c *Client) addedTo(ctx context.Context, at spot) ([]string, error) {
 	return added, tookEffect(added != nil, err)
 }
 
-// arrangeItems moves appended list items to their spot, and has open editors draw the list afresh.
+// arrangeItems moves appended list items to their spot, even if they are there: open editors draw a moved item,
+// but not an appended one, and reloading them would wipe what is being typed.
 func (c *Client) arrangeItems(ctx context.Context, at spot, items []string) error {
 	var moves []operation
-	if at.next().ID != "" {
-		for _, id := range slices.Backward(items) {
-			moves = append(moves, operation{Action: "move", ID: id, ParentID: at.Parent.ID, PreviousID: at.previous().ID})
-		}
+	for _, id := range slices.Backward(items) {
+		moves = append(moves, operation{Action: "move", ID: id, ParentID: at.Parent.ID, PreviousID: at.previous().ID})
 	}
-	if err := c.transact(ctx, moves...); err != nil {
-		return err
-	}
-	return c.redraw(ctx, at.Parent.NoteID)
+	return c.transact(ctx, moves...)
 }
 
 // move deletes what it leaves useless in the same transaction: in a later one, the kernel cannot find an emptied container.
-// Open editors draw a move themselves, and a redraw would wipe what is being typed.
 func (c *Client) move(ctx context.Context, moved block, to spot, useless ...string) error {
 	first := operation{Action: "move", ID: moved.ID, ParentID: to.Parent.ID, PreviousID: to.previous().ID}
 	if err := c.transact(ctx, append([]operation{first}, deletions(useless...)...)...); err != nil {

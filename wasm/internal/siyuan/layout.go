@@ -62,7 +62,6 @@ func (c *Client) writableBlock(ctx context.Context, id string) (block, error) {
 	if err != nil {
 		return found, err
 	}
-	c.redraws.touch(found.NoteID)
 	attrs, err := c.attrs(ctx, found.NoteID)
 	if attrs["custom-sy-readonly"] == "true" {
 		return found, errReadOnly.New(found.Note)

@@ -19,8 +19,6 @@ func (c *Client) Writable(ctx context.Context, noteID string) error {
 
 // AppendOnce adds a one-line block with the given id, and the filtered text after it, in one transaction.
 func (c *Client) AppendOnce(ctx context.Context, noteID, id, line, text string) error {
-	c.redraws.touch(noteID)
-	defer c.redrawOvertaken(ctx)
 	return c.once(ctx, id, func(ctx context.Context) error {
 		markdown := fmt.Sprintf("%s\n{: id=%q}\n\n%s", line, id, text)
 		return c.Call(ctx, "block/appendBlock", object{"parentID": noteID, "dataType": "markdown", "data": markdown}, nil)

@@ -33,7 +33,6 @@ type Reversal struct {
 
 // Undo takes a write back, unless what it wrote has been edited since.
 func (c *Client) Undo(ctx context.Context, r Reversal) error {
-	defer c.redrawOvertaken(ctx)
 	if len(r.Written) > 0 {
 		if err := c.awaitIndex(ctx); err != nil {
 			return err
