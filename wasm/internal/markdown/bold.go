@@ -12,6 +12,8 @@ import (
 const (
 	wideStar = "＊"
 	stars    = "*" + wideStar
+	// surnames are the most common ones, which is all that a masked name shows.
+	surnames = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔向汤"
 )
 
 // starRun is a run of asterisks of either width, outside code, formulas and addresses.
@@ -51,7 +53,8 @@ func (f *filter) withBold(line string, where place) string {
 		}
 		runs = runs[1:]
 		mayMask := isWordRune(lastRune(before)) && strings.HasPrefix(line[opener.start:], wideStar)
-		if mayMask && f.holds(opener.asMask(line)) || f.holds(opener.inContext(line)) && f.holds(closer.inContext(line)) {
+		twoNames := strings.ContainsRune(surnames, lastRune(before)) && strings.ContainsRune(surnames, lastRune(content))
+		if mayMask && (twoNames || f.holds(opener.asMask(line))) || f.holds(opener.inContext(line)) && f.holds(closer.inContext(line)) {
 			continue
 		}
 		marks, text := strings.Repeat("*", opener.count), strings.TrimSpace(content)

@@ -35,7 +35,7 @@ func TestBoldThatSiYuanWouldNotReadIsMended(t *testing.T) {
 func TestAsterisksThatAreNoBoldStay(t *testing.T) {
 	for _, text := range []string{
 		"`＊＊a＊＊` and $＊＊a＊＊$ and [a](http://a.test/＊＊b＊＊)", "```\n＊＊a＊＊\n```", "$$\n＊＊a＊＊\n$$",
-		"张＊＊，李＊＊", "138＊＊＊＊5678 和 139＊＊＊＊1234", "3＊4＊5，＊注", "2＊＊3＊＊4", "只有＊＊一个", "| a＊＊ | b＊＊ |\n|-|-|",
+		"张＊＊，李＊＊", "张＊＊和李＊＊都到了", "由王＊＊向客户陈＊＊汇报", "138＊＊＊＊5678 和 139＊＊＊＊1234", "3＊4＊5，＊注", "2＊＊3＊＊4", "只有＊＊一个", "| a＊＊ | b＊＊ |\n|-|-|",
 		"2 ** 3 ** 4", "so x ** y and f(**kwargs)", "f(**a, **b)", "**kwargs and **options", "**a **b** c**", "用 x ** 2 表示平方，y ** 3 表示立方", "**a** and **b**: **c**", "**甲** 和 **乙**",
 		"**a *b* c** 和 ***d** e* 与 **f**", "**开头\n结束** 然后 **又是**",
 	} {
@@ -43,9 +43,10 @@ func TestAsterisksThatAreNoBoldStay(t *testing.T) {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
-	const masked = "张＊＊和李＊＊都到了"
-	if got, _ := Clean(masked+"，＊＊准时＊＊", "出席：张＊＊\n\n李＊＊"); got != masked+"，**准时**" {
-		t.Errorf("got %q", got)
+	for masked, input := range map[string]string{"张＊＊和李＊＊都到了": "出席：张＊＊\n\n李＊＊", "闵＊＊和邬＊＊都到了": "出席：闵＊＊\n\n邬＊＊"} {
+		if got, _ := Clean(masked+"，＊＊准时＊＊", input); got != masked+"，**准时**" {
+			t.Errorf("got %q", got)
+		}
 	}
 }
 
