@@ -144,7 +144,7 @@ test("moves and their undo are drawn with no reload, which would wipe typing", a
   siyuan.writeSkill("tidy.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [move_block]"));
   const other = await siyuan.openNote("far\n\naway");
   const [far, away] = [await other.blockId("far"), await other.blockId("away")];
-  const original = "top\n\n> quoted\n\n- first\n- second\n\nleaving\n\nend";
+  const original = "top\n\n> quoted\n\n1. first\n2. second\n\nleaving\n\nend";
   const note = await siyuan.openNote(original);
   const [top, quoted, leaving] = await Promise.all(["top", "quoted", "leaving"].map((text) => note.blockId(text)));
   const items = note.editor.locator('[data-type="NodeListItem"]');
@@ -161,7 +161,7 @@ test("moves and their undo are drawn with no reload, which would wipe typing", a
   await ui.pick("tidy");
   await ui.button("Allow for this run").click();
   await ui.expectPhase("review");
-  await note.expectMarkdown("top\n\naway\n\nquoted\n\n- second\n- first\n\nend");
+  await note.expectMarkdown("top\n\naway\n\nquoted\n\n1. second\n2. first\n\nend");
   await other.open();
   await other.expectMarkdown("far\n\nleaving");
   await note.open();

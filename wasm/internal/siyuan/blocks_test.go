@@ -61,6 +61,27 @@ func testBlockEdits(h host) {
 		})
 	}
 
+	h.run("a numbered list counts on from its start", func(h host) {
+		for i, c := range [][3]string{
+			{"move_block", `"id":"$X","previousID":"$Z"`, "3. y\n4. z\n5. x\n\nend\n\n1. other"},
+			{"move_block", `"id":"$X","parentID":"$OTHER"`, "3. y\n4. z\n\nend\n\n1. x\n2. other"},
+			{"move_block", `"id":"$LONE","previousID":"$X"`, "3. x\n4. other\n5. y\n6. z\n\nend"},
+			{"delete_block", `"id":"$X"`, "3. y\n4. z\n\nend\n\n1. other"},
+			{"insert_block", `$MD:"1. a\n2. b","nextID":"$X"`, "3. a\n4. b\n5. x\n6. y\n7. z\n\nend\n\n1. other"},
+			{"insert_block", `$MD:"a","previousID":"$X"`, "3. x\n4. a\n5. y\n6. z\n\nend\n\n1. other"},
+			{"update_block", `$MD:"1. a\n2. b","id":"$X"`, "3. a\n4. b\n5. y\n6. z\n\nend\n\n1. other"},
+		} {
+			note := h.note(fmt.Sprint("Numbered ", i), "3. x\n4. y\n5. z\n\nend\n\n1. other")
+			list, other, before := h.Child(h, note, "x"), h.Child(h, note, "other"), h.State(h, note)
+			ids := strings.NewReplacer("$X", h.Child(h, list, "x"), "$Z", h.Child(h, list, "z"), "$OTHER", other,
+				"$LONE", h.Child(h, other, "other"), "$MD", `"dataType":"markdown","data"`)
+			done := h.do(c[0], "{%s}", ids.Replace(c[1]))
+			h.equal(h.Text(h, note), c[2])
+			h.undo(done)
+			h.equal(h.State(h, note), before)
+		}
+	})
+
 	h.run("below a folded heading", func(h host) {
 		note, ids := h.sampleNote("Folded")
 		h.API(h, "block/foldBlock", "id", ids.Replace("$HEAD"))

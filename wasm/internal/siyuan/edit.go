@@ -25,14 +25,25 @@ func deletions(ids ...string) []operation {
 }
 
 // transact waits until the operations are saved. The kernel does not say whether they worked.
+// The first one shows which lists they change.
 func (c *Client) transact(ctx context.Context, operations ...operation) error {
 	if len(operations) == 0 {
 		return nil
 	}
-	return c.Call(ctx, "transactions", object{
+	starts, err := c.listStarts(ctx, operations[0])
+	if err != nil {
+		return err
+	}
+	if err := c.Call(ctx, "transactions", object{
 		"reqId": time.Now().UnixMilli(), "app": "copilot", "session": "copilot",
 		"transactions": []object{{"doOperations": operations}},
-	}, nil)
+	}, nil); err != nil {
+		return err
+	}
+	for listID, start := range starts {
+		_ = c.renumber(ctx, listID, start) // The write is saved, and must stay undoable.
+	}
+	return nil
 }
 
 func (c *Client) deleteBlocks(ctx context.Context, ids ...string) error {
