@@ -4,16 +4,11 @@ import { expect, test } from "./harness";
 const TODO = "林晓负责整理报价单，周五前。";
 const ANSWER = JSON.stringify({ todos: [{ action: "整理报价单", owner: "林晓", deadline: "周五前" }] });
 
-test("a text gives the same dates typed below, selected, or run in its block", async ({
-  siyuan,
-  page,
-  model,
-  runner,
-}) => {
+test("a text gives the same dates typed below, selected, or run in its block", async ({ siyuan, model, runner }) => {
   const ways = {
     typed: async (note, args = "") => {
       await note.newLineAfter(TODO);
-      await page.keyboard.type(`/todo-extractor ${args}\n`);
+      await runner.typeCommand("todo-extractor", args);
     },
     selected: async (note) => {
       await note.select("林晓", { to: "周五前" });
@@ -52,7 +47,8 @@ test("a heading counts that was typed a moment ago, or is far above and not load
   await fresh.newLineAfter("开头");
   await page.keyboard.type("## 2025-12-01 sync\n");
   await page.keyboard.insertText(TODO);
-  await page.keyboard.type("\n/todo-extractor\n");
+  await page.keyboard.press("Enter");
+  await runner.typeCommand("todo-extractor");
   await expect(fresh.editor).toContainText("林晓 · 2025-12-05");
   await runner.finished();
 
@@ -63,27 +59,26 @@ test("a heading counts that was typed a moment ago, or is far above and not load
   await expect(long.block(TODO)).toBeVisible();
   await long.newLineAfter(TODO);
   await expect(long.block("时间")).toHaveCount(0);
-  await page.keyboard.type("/todo-extractor\n");
+  await runner.typeCommand("todo-extractor");
   await expect(long.editor).toContainText("林晓 · 2025-12-12");
 });
 
 test("an undated text counts from its creation, and an unclear one keeps its words", async ({
   siyuan,
-  page,
   model,
   runner,
 }) => {
   model.reply(ANSWER);
   const old = await siyuan.openNote(`${TODO}\n{: id="20251103090000-created"}`);
   await old.newLineAfter(TODO);
-  await page.keyboard.type("/todo-extractor\n");
+  await runner.typeCommand("todo-extractor");
   await expect(old.editor).toContainText("林晓 · 2025-11-07");
   await expect(runner.card).toContainText("the day that the text was created");
   await runner.finished();
 
   const unclear = await siyuan.openNote(`## 2025-03-02 故障复盘\n\n${TODO}`);
   await unclear.newLineAfter(TODO);
-  await page.keyboard.type("/todo-extractor\n");
+  await runner.typeCommand("todo-extractor");
   await expect(unclear.editor).toContainText("林晓 · 周五前");
   await expect(runner.card).toContainText("Name the day with --date.");
 });

@@ -183,6 +183,8 @@ test("Health alerts in SiYuan and by webhook, and keeps one table in a note", as
   await view.getByLabel("Note for the daily table").fill("运维");
   await view.getByRole("button", { name: "Notes/运维看板" }).click();
 
+  // SiYuan does not draw a write that lands while it opens the note.
+  await expect.poll(() => board.saved()).toContain("| Date");
   await board.open();
   await expect(tables.locator("tbody td").nth(1)).toHaveText(odd);
   const id = await tables.getAttribute("data-node-id");

@@ -33,13 +33,16 @@ export function runnerOf(siyuan: SiYuan, model: ScriptedModel) {
       const { hold, release } = gate();
       model.reply({ ...(typeof answer === "string" ? { text: answer } : answer), hold });
       if (how === "picked") await ui.pick(skill);
-      else {
-        await page.keyboard.type(`/${skill} `);
-        await expect(page.locator(".copilot-hint")).toBeVisible();
-        await page.keyboard.press("Enter");
-      }
+      else await this.typeCommand(skill);
       await expect.poll(() => model.requests.length, "the model is asked").toBe(1);
       return release;
+    },
+
+    /** Waits for the hint: until the skills are loaded, Enter belongs to SiYuan's slash menu. */
+    async typeCommand(skill: string, args = "") {
+      await page.keyboard.type(`/${skill} ${args}`);
+      await expect(page.locator(".copilot-hint")).toBeVisible();
+      await page.keyboard.press("Enter");
     },
 
     /** A whole run, accepted if it waits for that, until its answer is saved. */
