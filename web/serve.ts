@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import type { chat } from "./engine/wire.gen";
+import type { model } from "./engine/wire.gen";
 
 const ROOT = "dist/page";
 /** The page's skills and settings are stored by origin, so the port should not wander. */
@@ -17,7 +17,7 @@ const CONTENT_TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
-function givenModel(): chat.Settings {
+function givenModel(): model.Settings {
   const { OPENAI_BASE_URL: baseURL, OPENAI_API_KEY: apiKey, OPENAI_MODEL: model } = process.env;
   if (!baseURL) return {};
   return {

@@ -1,5 +1,5 @@
 import type { App } from "../../web/app";
-import type { batch, diag, tools } from "../../web/engine/wire.gen";
+import type { diag, jobs, toolbox } from "../../web/engine/wire.gen";
 import { currentLanguage } from "../../web/i18n";
 import { Observable } from "../../web/observable";
 import { problemsOf } from "../../web/problems";
@@ -12,24 +12,24 @@ const FOLDER = "batches";
 /** What is written between two saves is not lost: the engine finds it in the notes. */
 const SAVE_EVERY_MS = 2000;
 
-export function countOf({ notes }: batch.Batch, ...statuses: batch.Status[]): number {
+export function countOf({ notes }: jobs.Batch, ...statuses: jobs.Status[]): number {
   return notes.filter(({ status }) => statuses.includes(status)).length;
 }
 
 /** Leaves what a resume needs. The note that collects is found by its ID once it is there. */
-function withoutText(planned: batch.Batch): batch.Batch {
-  const notes = planned.notes.map(({ id, status }: batch.Note) => ({ id, status, path: "" }));
+function withoutText(planned: jobs.Batch): jobs.Batch {
+  const notes = planned.notes.map(({ id, status }: jobs.Note) => ({ id, status, path: "" }));
   return { ...planned, notes, source: "", collect: planned.collect && `/${planned.request.skill}` };
 }
 
 /** The batch at work in this window, and those that are left unfinished. One runs at a time, also with its dialog closed. */
 export class Batches extends Observable {
   /** The batch whose progress is shown. */
-  current: batch.Batch | undefined;
-  unfinished: batch.Batch[] = [];
+  current: jobs.Batch | undefined;
+  unfinished: jobs.Batch[] = [];
   problems: diag.Diagnostic[] = [];
   /** What the skill's own tools wrote. */
-  journal: tools.JournalEntry[] = [];
+  journal: toolbox.JournalEntry[] = [];
   readonly questions = new Questions(() => this.changed());
   private stopper: AbortController | undefined;
 
@@ -42,7 +42,7 @@ export class Batches extends Observable {
   }
 
   async load(): Promise<void> {
-    const found: batch.Batch[] = [];
+    const found: jobs.Batch[] = [];
     await this.attempt(async () => {
       for (const { name } of await this.app.host.storage.list(FOLDER)) {
         await this.attempt(async () => {
@@ -55,7 +55,7 @@ export class Batches extends Observable {
     this.changed();
   }
 
-  async start(planned: batch.Batch): Promise<void> {
+  async start(planned: jobs.Batch): Promise<void> {
     if (this.running) return;
     const stopper = new AbortController();
     if (this.current?.id !== planned.id) this.journal = [];
@@ -83,7 +83,7 @@ export class Batches extends Observable {
   }
 
   /** Forgets the progress. What was written stays. */
-  async discard({ id }: batch.Batch): Promise<void> {
+  async discard({ id }: jobs.Batch): Promise<void> {
     await this.attempt(() => this.app.host.storage.remove(`${FOLDER}/${id}.json`));
     await this.load();
   }
@@ -97,7 +97,7 @@ export class Batches extends Observable {
     this.changed();
   }
 
-  private async work(planned: batch.Batch, signal: AbortSignal): Promise<void> {
+  private async work(planned: jobs.Batch, signal: AbortSignal): Promise<void> {
     const { host, settings } = this.app;
     const path = `${FOLDER}/${planned.id}.json`;
     const save = (): Promise<void> =>
@@ -123,10 +123,10 @@ export class Batches extends Observable {
     }
   }
 
-  private read(id: string): Promise<batch.Batch | undefined> {
-    const wellFormed = (stored: Partial<batch.Batch>): boolean =>
+  private read(id: string): Promise<jobs.Batch | undefined> {
+    const wellFormed = (stored: Partial<jobs.Batch>): boolean =>
       stored.id === id && Array.isArray(stored.notes) && Boolean(stored.name);
-    return readVersioned<batch.Batch>(this.app.host.storage, `${FOLDER}/${id}.json`, 1, wellFormed);
+    return readVersioned<jobs.Batch>(this.app.host.storage, `${FOLDER}/${id}.json`, 1, wellFormed);
   }
 
   private async attempt(work: () => Promise<void>): Promise<void> {

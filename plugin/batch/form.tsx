@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { App } from "../../web/app";
-import type { batch, diag, skill } from "../../web/engine/wire.gen";
+import type { diag, jobs, skill } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
 import { isBroken } from "../../web/library/library";
 import { searchSkills } from "../../web/library/search";
@@ -19,16 +19,16 @@ export interface Folder {
 interface BatchFormProps {
   app: App;
   folder?: Folder;
-  onStart(planned: batch.Batch): void;
+  onStart(planned: jobs.Batch): void;
   children: ComponentChildren;
 }
 
 /** Start is offered only beside the count and the estimate of the very order in the form. */
 export function BatchForm({ app, folder, onStart, children }: BatchFormProps): VNode {
   useChanges(app.library);
-  const [kind, setKind] = useState<batch.SourceKind>("folder");
+  const [kind, setKind] = useState<jobs.SourceKind>("folder");
   const [collecting, setCollecting] = useState(false);
-  const [planned, setPlanned] = useState<batch.Batch>();
+  const [planned, setPlanned] = useState<jobs.Batch>();
   const [problems, setProblems] = useState<diag.Diagnostic[]>();
   const edits = useRef(0);
   const edited = (): void => {
@@ -52,7 +52,7 @@ export function BatchForm({ app, folder, onStart, children }: BatchFormProps): V
       setProblems(problemsOf(error));
     }
   };
-  const sources: Record<batch.SourceKind, [string, string]> = {
+  const sources: Record<jobs.SourceKind, [string, string]> = {
     folder: [t("Folder", "文件夹"), t("/Notebook/Meetings", "/笔记本/会议")],
     tag: [t("Tag", "标签"), t("weekly", "周会")],
     search: [t("Search", "搜索"), t("Words that each note holds", "每篇笔记都包含的词")],
@@ -78,7 +78,7 @@ export function BatchForm({ app, folder, onStart, children }: BatchFormProps): V
           <select
             class="b3-select"
             aria-label={t("Find notes by", "查找方式")}
-            onChange={({ currentTarget }) => setKind(currentTarget.value as batch.SourceKind)}
+            onChange={({ currentTarget }) => setKind(currentTarget.value as jobs.SourceKind)}
           >
             {Object.entries(sources).map(([value, [label]]) => (
               <option key={value} value={value}>
@@ -145,7 +145,7 @@ function TextField(props: {
   );
 }
 
-function Estimate({ planned: { notes, estimatedTokens, collect } }: { planned: batch.Batch }): VNode {
+function Estimate({ planned: { notes, estimatedTokens, collect } }: { planned: jobs.Batch }): VNode {
   const SHOWN_PATHS = 3;
   const tokens = estimatedTokens.toLocaleString();
   const paths = notes.slice(0, SHOWN_PATHS).map(({ path }) => path);

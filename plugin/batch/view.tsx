@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { App } from "../../web/app";
-import type { batch } from "../../web/engine/wire.gen";
+import type { jobs } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
 import { Button } from "../../web/ui/button";
 import { Diagnostics } from "../../web/ui/diagnostics";
@@ -25,7 +25,7 @@ function BatchView({ app, batches, folder }: BatchViewProps): VNode {
   return (
     <BatchForm app={app} folder={folder} onStart={(planned) => void batches.start(planned)}>
       <Diagnostics list={batches.problems} />
-      {batches.unfinished.map((saved: batch.Batch) => (
+      {batches.unfinished.map((saved: jobs.Batch) => (
         <div key={saved.id} class="copilot-batch__card">
           <Title shown={saved} />
           <div class="copilot-actions">
@@ -41,7 +41,7 @@ function BatchView({ app, batches, folder }: BatchViewProps): VNode {
   );
 }
 
-function Progress({ batches, shown }: { batches: Batches; shown: batch.Batch }): VNode {
+function Progress({ batches, shown }: { batches: Batches; shown: jobs.Batch }): VNode {
   const { running, questions, journal } = batches;
   const total = shown.notes.length;
   return (
@@ -54,7 +54,7 @@ function Progress({ batches, shown }: { batches: Batches; shown: batch.Batch }):
         <Diagnostics list={batches.problems} />
         {shown.notes
           .filter(({ diagnostics }) => diagnostics?.length)
-          .map(({ id, path, diagnostics }: batch.Note) => (
+          .map(({ id, path, diagnostics }: jobs.Note) => (
             <div key={id} class="copilot-batch__note">
               <a href={`siyuan://blocks/${id}`} onClick={openNote}>
                 {path}
@@ -93,7 +93,7 @@ function openNote(event: MouseEvent): void {
   window.openFileByURL(link.href);
 }
 
-function Title({ shown: { name, source, collect } }: { shown: batch.Batch }): VNode {
+function Title({ shown: { name, source, collect } }: { shown: jobs.Batch }): VNode {
   return (
     <p>
       <b>{localText(name)}</b>{" "}
@@ -102,8 +102,8 @@ function Title({ shown: { name, source, collect } }: { shown: batch.Batch }): VN
   );
 }
 
-function tally(shown: batch.Batch): string {
-  const labels: [batch.Status, string][] = [
+function tally(shown: jobs.Batch): string {
+  const labels: [jobs.Status, string][] = [
     ["written", t("written", "篇已写入")],
     ["empty", t("with nothing to write", "篇没有可写的内容")],
     ["failed", t("failed", "篇失败")],

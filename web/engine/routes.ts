@@ -1,12 +1,12 @@
-import type { api, batch, chat, doctor, route, run, script, skill, skilltest, tools } from "./wire.gen";
+import type { api, ask, doctor, jobs, model, run, script, skill, skilltest, toolbox } from "./wire.gen";
 
 /** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
 export interface Routes {
   library: [api.LibraryRequest, api.LibraryReply];
   run: [run.Request, run.Event];
-  route: [route.Request, api.RouteEvent];
-  "batch/plan": [batch.Order, batch.Batch];
-  "batch/run": [api.BatchRequest, batch.Event];
+  route: [ask.Request, api.RouteEvent];
+  "batch/plan": [jobs.Order, jobs.Batch];
+  "batch/run": [api.BatchRequest, jobs.Event];
   render: [run.Request, run.ModelRequest];
   vocabulary: [Record<string, never>, skill.Vocabulary];
   inspect: [skill.Location, api.Inspection];
@@ -16,18 +16,18 @@ export interface Routes {
   test: [skilltest.Request, skilltest.Event];
   addCase: [skilltest.Draft, skilltest.Save];
   undo: [api.UndoRequest, api.UndoReply];
-  "models/overview": [object, chat.Overview];
-  "models/list": [chat.ModelRef, chat.Model[]];
-  "models/test": [chat.ModelRef, chat.Model[]];
-  "models/fields": [string, chat.Fields];
+  "models/overview": [object, model.Overview];
+  "models/list": [model.ModelRef, model.Model[]];
+  "models/test": [model.ModelRef, model.Model[]];
+  "models/fields": [string, model.Fields];
   doctor: [object, doctor.Check];
 }
 
 /** What the engine may ask the page in the middle of a request, and the answer it expects. */
 export interface Questions {
   confirm: [run.Confirmation, boolean];
-  consent: [tools.ConsentRequest, tools.Decision];
-  askUser: [tools.Question, string];
+  consent: [toolbox.ConsentRequest, toolbox.Decision];
+  askUser: [toolbox.Question, string];
   /** The Engine answers this one itself. */
   script: [script.Order, script.Report];
 }

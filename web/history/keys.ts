@@ -1,4 +1,4 @@
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 
 const HIDDEN = "[key]";
 /** A shorter key may be an ordinary word or number, or a piece of one. */
@@ -6,7 +6,7 @@ const LONG_KEY = 12;
 const NAMES_A_KEY = /key|token|secret|auth|pass|sig/i;
 const SCHEME = /^\w+ +(?=\S+$)/;
 
-export type Keyed = Pick<chat.Endpoint, "apiKey" | "headers">;
+export type Keyed = Pick<model.Endpoint, "apiKey" | "headers">;
 
 /** An endpoint's key, and those of its headers that may be one. */
 export function keysOf({ apiKey = "", headers }: Keyed): string[] {

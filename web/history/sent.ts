@@ -1,5 +1,5 @@
 // A run is handed all the text around its spot, and uses a part. Only that part may be stored.
-import type { run, tools } from "../engine/wire.gen";
+import type { run, toolbox } from "../engine/wire.gen";
 import type { FinishedRun } from "../runs/run";
 import { mapTexts } from "./map-texts";
 import { SentTexts } from "./sent-texts";
@@ -57,9 +57,9 @@ function textsPassedOn({ request, reply, tool, result }: run.Event): string[] {
 }
 
 /** A run at work is copied each second, mostly with nothing more sent than the last time. */
-const lastCuts = new WeakMap<tools.Trace, { size: number; cut: tools.Trace }>();
+const lastCuts = new WeakMap<toolbox.Trace, { size: number; cut: toolbox.Trace }>();
 
-function cutOnce(call: tools.Trace, sent: SentTexts): tools.Trace {
+function cutOnce(call: toolbox.Trace, sent: SentTexts): toolbox.Trace {
   const last = lastCuts.get(call);
   const cut = last?.size === sent.texts.length ? last.cut : sentOf(call, sent);
   lastCuts.set(call, { size: sent.texts.length, cut });
@@ -67,7 +67,7 @@ function cutOnce(call: tools.Trace, sent: SentTexts): tools.Trace {
 }
 
 /** A workflow's tool may read much more than its templates pass on. The shape stays, so that a test can replay it. */
-function sentOf(call: tools.Trace, sent: SentTexts): tools.Trace {
+function sentOf(call: toolbox.Trace, sent: SentTexts): toolbox.Trace {
   const cut = (text: string): string => {
     try {
       return sent.whole(text) ?? JSON.stringify(mapTexts(JSON.parse(text), sent.part));

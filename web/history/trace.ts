@@ -1,5 +1,5 @@
 import { findLast } from "../arrays";
-import type { chat, run, tools } from "../engine/wire.gen";
+import type { model, run, toolbox } from "../engine/wire.gen";
 import type { FinishedRun } from "../runs/run";
 import { initialState, reduce } from "../runs/state";
 import { keyHider } from "./keys";
@@ -28,7 +28,7 @@ export interface Trace {
   /** What arrived of an answer that never became whole. It has not passed the output filter. */
   unfinished?: string;
   /** The tools' writes, for undoing them after the run's card has gone. */
-  journal?: tools.JournalEntry[];
+  journal?: toolbox.JournalEntry[];
 }
 
 /** A run's trace as JSON, with none of the keys in it. */
@@ -58,14 +58,14 @@ export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
     omitted,
     result: result && { markdown: result.markdown, data: result.data },
     unfinished: result ? undefined : failure?.partial || (start?.json ? "" : text),
-    journal: intact && journal.some(({ undo }: tools.JournalEntry) => undo) ? journal : undefined,
+    journal: intact && journal.some(({ undo }: toolbox.JournalEntry) => undo) ? journal : undefined,
   };
   return JSON.stringify(mapTexts(trace, hide));
 }
 
 function condense(events: run.Event[]): run.Event[] {
   const kept: run.Event[] = [];
-  const sent = new Map<string | undefined, chat.Message[]>();
+  const sent = new Map<string | undefined, model.Message[]>();
   for (const { at, step, request, reasoning, reply, tool, state, notice, wrote, failure } of events) {
     if (request) {
       const before = sent.get(step) ?? [];

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Engine } from "../engine/client";
-import type { diag, tools } from "../engine/wire.gen";
+import type { diag, toolbox } from "../engine/wire.gen";
 import { problemsOf } from "../problems";
 import { Diagnostics } from "../ui/diagnostics";
 import { Writes } from "../ui/preview-actions";
 
 /** "Undo this run" for a past run. The engine refuses whatever has changed since, an earlier undo included. */
-export function PastWrites({ engine, written }: { engine: Engine; written: tools.JournalEntry[] }): VNode {
+export function PastWrites({ engine, written }: { engine: Engine; written: toolbox.JournalEntry[] }): VNode {
   const [journal, setJournal] = useState(written);
   const [busy, setBusy] = useState(false);
   const [problems, setProblems] = useState<diag.Diagnostic[]>([]);

@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
 import type { SettingsStore } from "../storage/settings";
 import { Button } from "../ui/button";
 import { change, setAlias } from "./changes";
 import { ModelSelect } from "./model-select";
 
-export function Aliases({ settings, overview }: { settings: SettingsStore; overview: chat.Overview }): VNode {
-  const [chosen, setChosen] = useState<chat.ModelRef>();
+export function Aliases({ settings, overview }: { settings: SettingsStore; overview: model.Overview }): VNode {
+  const [chosen, setChosen] = useState<model.ModelRef>();
   const { endpoints } = overview;
   const target = chosen ?? overview.default;
-  const set = (name: string, ref?: chat.ModelRef): void => change(settings, (models) => setAlias(models, name, ref));
+  const set = (name: string, ref?: model.ModelRef): void => change(settings, (models) => setAlias(models, name, ref));
   const add = (event: SubmitEvent): void => {
     event.preventDefault();
     const field = (event.currentTarget as HTMLFormElement).elements.namedItem("alias") as HTMLInputElement;

@@ -1,13 +1,13 @@
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import type { SettingsStore } from "../storage/settings";
 import type { Connection } from "./servers";
 
 /** Saves a change made in a form. A failure shows as `settings.problem`. */
-export function change(settings: SettingsStore, edit: (models: chat.Settings) => void): void {
+export function change(settings: SettingsStore, edit: (models: model.Settings) => void): void {
   settings.update(({ models }) => edit(models)).catch(() => {});
 }
 
-export function putEndpoint(models: chat.Settings, { endpoint, model, listed }: Connection): void {
+export function putEndpoint(models: model.Settings, { endpoint, model, listed }: Connection): void {
   const endpoints = models.endpoints ?? [];
   const saved = { ...endpoint, models: [...new Set([model, ...(endpoint.models ?? [])])] };
   const index = endpoints.findIndex(({ id }) => id === endpoint.id);
@@ -15,36 +15,36 @@ export function putEndpoint(models: chat.Settings, { endpoint, model, listed }: 
   setListed(models, endpoint.id, listed);
 }
 
-export function setListed(models: chat.Settings, id: string, listed: chat.Model[]): void {
+export function setListed(models: model.Settings, id: string, listed: model.Model[]): void {
   models.listed = { ...models.listed, [id]: listed };
 }
 
 /** Aliases stay, marked as missing, so that the user can point them elsewhere. */
-export function removeEndpoint(models: chat.Settings, id: string): void {
-  models.endpoints = models.endpoints?.filter((endpoint: chat.Endpoint) => endpoint.id !== id);
+export function removeEndpoint(models: model.Settings, id: string): void {
+  models.endpoints = models.endpoints?.filter((endpoint: model.Endpoint) => endpoint.id !== id);
   if (models.default?.endpoint === id) delete models.default;
   delete models.listed?.[id];
   delete models.contextTokens?.[id];
   delete models.fields?.[id];
 }
 
-export function setProxied(models: chat.Settings, origin: string, proxied: boolean): void {
+export function setProxied(models: model.Settings, origin: string, proxied: boolean): void {
   const others = (models.proxied ?? []).filter((other: string) => other !== origin);
   models.proxied = proxied ? [...others, origin] : others;
 }
 
-export function setContextTokens(models: chat.Settings, { endpoint, model }: chat.ModelRef, tokens?: number): void {
+export function setContextTokens(models: model.Settings, { endpoint, model }: model.ModelRef, tokens?: number): void {
   const { [model]: _, ...others } = models.contextTokens?.[endpoint] ?? {};
   models.contextTokens = { ...models.contextTokens, [endpoint]: tokens ? { ...others, [model]: tokens } : others };
 }
 
-export function setFields(models: chat.Settings, { endpoint, model }: chat.ModelRef, fields: chat.Fields): void {
+export function setFields(models: model.Settings, { endpoint, model }: model.ModelRef, fields: model.Fields): void {
   const { [model]: _, ...others } = models.fields?.[endpoint] ?? {};
   const any = Object.keys(fields).length > 0;
   models.fields = { ...models.fields, [endpoint]: any ? { ...others, [model]: fields } : others };
 }
 
-export function setAlias(models: chat.Settings, name: string, ref?: chat.ModelRef): void {
+export function setAlias(models: model.Settings, name: string, ref?: model.ModelRef): void {
   const { [name]: _, ...others } = models.aliases ?? {};
   models.aliases = ref ? { ...models.aliases, [name]: ref } : others;
 }

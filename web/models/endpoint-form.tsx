@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
 import { problem } from "../problems";
 import { Button } from "../ui/button";
@@ -14,7 +14,7 @@ import { readHeaders } from "./typed";
 
 interface EndpointFormProps extends Services {
   /** The endpoint to change, and its address without secrets, which is all that the form shows of the URL. */
-  editing?: { stored: chat.Endpoint; address: string; origin: string };
+  editing?: { stored: model.Endpoint; address: string; origin: string };
   save(connection: Connection): Promise<void>;
   /** Further buttons. */
   children?: ComponentChildren;
@@ -23,7 +23,7 @@ interface EndpointFormProps extends Services {
 /** Takes a URL and a key, and saves them once a model has answered. A stored secret is never put in the page. */
 export function EndpointForm({ editing, save, children, ...services }: EndpointFormProps): VNode {
   const form = useRef<HTMLFormElement>(null);
-  const [choices, setChoices] = useState<chat.Model[]>([]);
+  const [choices, setChoices] = useState<model.Model[]>([]);
   const [moved, setMoved] = useState(false);
   const task = useTask();
   const stored = editing?.stored;

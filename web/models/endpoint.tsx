@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
 import type { SettingsStore } from "../storage/settings";
 import { Button } from "../ui/button";
@@ -14,7 +14,7 @@ import { useTask } from "./task";
 import { readTokens } from "./typed";
 
 interface EndpointProps extends Services {
-  view: chat.EndpointView;
+  view: model.EndpointView;
   canProxy?: boolean;
 }
 
@@ -89,7 +89,7 @@ export function Endpoint({ view, canProxy, ...services }: EndpointProps): VNode 
 }
 
 /** A provider of SiYuan's that cannot be used, and why. */
-export function SkippedProvider({ view: { name, address, skipped } }: { view: chat.EndpointView }): VNode {
+export function SkippedProvider({ view: { name, address, skipped } }: { view: model.EndpointView }): VNode {
   return (
     <li aria-label={name}>
       <div class="copilot-models__row">
@@ -103,7 +103,7 @@ export function SkippedProvider({ view: { name, address, skipped } }: { view: ch
   );
 }
 
-function Models({ view, settings }: { view: chat.EndpointView; settings: SettingsStore }): VNode {
+function Models({ view, settings }: { view: model.EndpointView; settings: SettingsStore }): VNode {
   const { id, models = [] } = view;
   const saving = useTask();
   const sizes = settings.value.models.contextTokens?.[id];

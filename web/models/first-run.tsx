@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
 import { SkippedProvider } from "./endpoint";
 import { EndpointForm } from "./endpoint-form";
@@ -14,19 +14,19 @@ export function FirstRun({ onDone, ...services }: Services & { onDone(): void })
     await saveAsDefault(services.settings, connection);
     onDone();
   };
-  const [skipped, setSkipped] = useState<chat.EndpointView[]>([]);
+  const [skipped, setSkipped] = useState<model.EndpointView[]>([]);
   const loading = useTask();
   useEffect(() => {
     loading.start(async (signal: AbortSignal) => {
       const { endpoints } = await services.engine.call("models/overview", {}, { signal });
-      setSkipped(endpoints.filter((view: chat.EndpointView) => view.skipped));
+      setSkipped(endpoints.filter((view: model.EndpointView) => view.skipped));
     });
   }, []);
   return (
     <div class="copilot-models">
       {skipped.length > 0 && (
         <ul class="copilot-models__list">
-          {skipped.map((view: chat.EndpointView) => (
+          {skipped.map((view: model.EndpointView) => (
             <SkippedProvider key={view.id} view={view} />
           ))}
         </ul>

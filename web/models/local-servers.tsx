@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
 import { problem } from "../problems";
 import { Button } from "../ui/button";
@@ -19,15 +19,15 @@ interface LocalServersProps extends Services {
 export function LocalServers(props: LocalServersProps): VNode {
   return (
     <ul class="copilot-models__list">
-      {LOCAL_SERVERS.map((endpoint: chat.Endpoint) => (
+      {LOCAL_SERVERS.map((endpoint: model.Endpoint) => (
         <LocalServer key={endpoint.id} {...props} endpoint={endpoint} />
       ))}
     </ul>
   );
 }
 
-function LocalServer({ endpoint, save, ...services }: LocalServersProps & { endpoint: chat.Endpoint }): VNode {
-  const [models, setModels] = useState<chat.Model[]>();
+function LocalServer({ endpoint, save, ...services }: LocalServersProps & { endpoint: model.Endpoint }): VNode {
+  const [models, setModels] = useState<model.Model[]>();
   const [looking, testing] = [useTask(), useTask()];
   const select = useRef<HTMLSelectElement>(null);
   const look = (): void =>
@@ -79,7 +79,7 @@ function LocalServer({ endpoint, save, ...services }: LocalServersProps & { endp
   );
 }
 
-function localFirst(a: chat.Model, b: chat.Model): number {
+function localFirst(a: model.Model, b: model.Model): number {
   return Number(a.relayed ?? false) - Number(b.relayed ?? false);
 }
 

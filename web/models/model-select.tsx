@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
 
 interface ModelSelectProps {
   label: string;
-  endpoints: chat.EndpointView[];
-  value?: chat.ModelRef;
+  endpoints: model.EndpointView[];
+  value?: model.ModelRef;
   /** The words for choosing no model. Without them, that is not offered. */
   none?: string;
-  onChange(ref?: chat.ModelRef): void;
+  onChange(ref?: model.ModelRef): void;
 }
 
-function keyOf({ endpoint, model }: chat.ModelRef): string {
+function keyOf({ endpoint, model }: model.ModelRef): string {
   return JSON.stringify({ endpoint, model });
 }
 
@@ -32,7 +32,7 @@ export function ModelSelect({ label, endpoints, value, none, onChange }: ModelSe
         .filter(({ skipped }) => !skipped)
         .map(({ id, name, models = [] }) => (
           <optgroup key={id} label={name}>
-            {models.map((model: chat.Model) => (
+            {models.map((model: model.Model) => (
               <option key={model.name} value={keyOf({ endpoint: id, model: model.name })}>
                 {model.name}
               </option>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
 import { Diagnostics } from "../ui/diagnostics";
 import { setFields } from "./changes";
@@ -11,7 +11,7 @@ import { fieldsText } from "./typed";
 const EXAMPLE = 'temperature = 0.6\nreasoning_effort = low\nchat_template_kwargs = {"enable_thinking": false}';
 
 /** What the user adds to every request to a model of this endpoint. */
-export function RequestFields({ view, ...services }: Services & { view: chat.EndpointView }): VNode | null {
+export function RequestFields({ view, ...services }: Services & { view: model.EndpointView }): VNode | null {
   const { default: preferred, fields } = services.settings.value.models;
   const set = fields?.[view.id] ?? {};
   const usual = preferred?.endpoint === view.id ? [preferred.model] : [];
@@ -52,7 +52,7 @@ export function RequestFields({ view, ...services }: Services & { view: chat.End
   );
 }
 
-function FieldsOf({ engine, settings, model, onEdit }: Services & { model: chat.ModelRef; onEdit(): void }): VNode {
+function FieldsOf({ engine, settings, model, onEdit }: Services & { model: model.ModelRef; onEdit(): void }): VNode {
   const stored = fieldsText(settings.value.models.fields?.[model.endpoint]?.[model.model]);
   // What was typed stays in view until it is saved.
   const [typed, setTyped] = useState<string>();

@@ -1,5 +1,5 @@
 import type { Engine, RequestOptions } from "../engine/client";
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import type { SettingsStore } from "../storage/settings";
 import { putEndpoint } from "./changes";
 
@@ -9,13 +9,13 @@ export interface Services {
 }
 
 /** 127.0.0.1, since both listen only there, and `localhost` may mean ::1. */
-export const LOCAL_SERVERS: chat.Endpoint[] = [
+export const LOCAL_SERVERS: model.Endpoint[] = [
   { id: "ollama", name: "Ollama", baseURL: "http://127.0.0.1:11434/v1" },
   { id: "lm-studio", name: "LM Studio", baseURL: "http://127.0.0.1:1234/v1" },
 ];
 
 /** Lets the engine see an endpoint that is not saved yet. */
-function withDraft(settings: SettingsStore, draft: chat.Endpoint, signal?: AbortSignal): RequestOptions {
+function withDraft(settings: SettingsStore, draft: model.Endpoint, signal?: AbortSignal): RequestOptions {
   const { proxied, localOnly } = settings.value.models;
   return { signal, environment: { models: { endpoints: [draft], proxied, localOnly } } };
 }
@@ -29,26 +29,26 @@ export async function sameHost(engine: Engine, a: string, b: string, signal: Abo
 
 export function modelsOf(
   { engine, settings }: Services,
-  draft: chat.Endpoint,
+  draft: model.Endpoint,
   signal?: AbortSignal,
-): Promise<chat.Model[]> {
+): Promise<model.Model[]> {
   return engine.call("models/list", { endpoint: draft.id, model: "" }, withDraft(settings, draft, signal));
 }
 
 /** Resolves, with the server's models, once the model has given a real completion. */
 export function test(
   { engine, settings }: Services,
-  draft: chat.Endpoint,
+  draft: model.Endpoint,
   model: string,
   signal: AbortSignal,
-): Promise<chat.Model[]> {
+): Promise<model.Model[]> {
   return engine.call("models/test", { endpoint: draft.id, model }, withDraft(settings, draft, signal));
 }
 
 export interface Connection {
-  endpoint: chat.Endpoint;
+  endpoint: model.Endpoint;
   model: string;
-  listed: chat.Model[];
+  listed: model.Model[];
 }
 
 export function saveAsDefault(settings: SettingsStore, connection: Connection): Promise<void> {
@@ -61,7 +61,7 @@ export function saveAsDefault(settings: SettingsStore, connection: Connection): 
 /** Makes the first model of Ollama or LM Studio the default, with no dialog. Resolves to whether there was one. */
 export async function findModel(engine: Engine, settings: SettingsStore): Promise<boolean> {
   for (const endpoint of LOCAL_SERVERS) {
-    const listed = await modelsOf({ engine, settings }, endpoint).catch((): chat.Model[] => []);
+    const listed = await modelsOf({ engine, settings }, endpoint).catch((): model.Model[] => []);
     // Nobody is asked here, so a model that Ollama relays to its own service is passed over.
     const model = listed.find(({ relayed }) => !relayed)?.name;
     if (!model) continue;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
 import type { SettingsStore } from "../storage/settings";
 import { Button } from "../ui/button";
@@ -19,7 +19,7 @@ import { useTask } from "./task";
 /** The models' part of the settings. Each change is saved at once. */
 export function ModelSettings(services: Services): VNode {
   const { engine, settings } = services;
-  const [overview, setOverview] = useState<chat.Overview>();
+  const [overview, setOverview] = useState<model.Overview>();
   const loading = useTask();
   useChanges(settings);
   useEffect(() => {
@@ -41,10 +41,10 @@ export function ModelSettings(services: Services): VNode {
   );
 }
 
-function DefaultModel({ settings, overview }: { settings: SettingsStore; overview: chat.Overview }): VNode {
+function DefaultModel({ settings, overview }: { settings: SettingsStore; overview: model.Overview }): VNode {
   const { default: chosen, localOnly, approved = [], quirks = {} } = settings.value.models;
   const automatic = chosen ? undefined : overview.default?.model;
-  const set = (values: chat.Settings): void => change(settings, (models) => Object.assign(models, values));
+  const set = (values: model.Settings): void => change(settings, (models) => Object.assign(models, values));
   const refusing = Object.keys(quirks).length;
   return (
     <section>
@@ -85,7 +85,7 @@ function DefaultModel({ settings, overview }: { settings: SettingsStore; overvie
   );
 }
 
-function Endpoints({ overview, ...services }: Services & { overview: chat.Overview }): VNode {
+function Endpoints({ overview, ...services }: Services & { overview: model.Overview }): VNode {
   const [adding, setAdding] = useState(false);
   const save = async (connection: Connection): Promise<void> => {
     await services.settings.update(({ models }) => putEndpoint(models, connection));
@@ -109,7 +109,7 @@ function Endpoints({ overview, ...services }: Services & { overview: chat.Overvi
         </Connect>
       )}
       <ul class="copilot-models__list">
-        {overview.endpoints.map((view: chat.EndpointView) =>
+        {overview.endpoints.map((view: model.EndpointView) =>
           view.skipped ? (
             <SkippedProvider key={view.id} view={view} />
           ) : (

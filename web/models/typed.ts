@@ -1,4 +1,4 @@
-import type { chat } from "../engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
 
 const SMALLEST_CONTEXT = 256;
@@ -20,7 +20,7 @@ export function readTokens(typed: string): number | undefined {
 }
 
 /** Writes request fields as the engine reads them, one on each line. */
-export function fieldsText(fields: chat.Fields = {}): string {
+export function fieldsText(fields: model.Fields = {}): string {
   return Object.entries(fields)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name} = ${JSON.stringify(value)}`)

@@ -1,4 +1,4 @@
-import type { api, chat } from "../engine/wire.gen";
+import type { api, model } from "../engine/wire.gen";
 import type { SettingsStore } from "../storage/settings";
 
 /** The recordings were made at this time, and prompts hold the date. */
@@ -6,7 +6,7 @@ const RECORDED_AT = "2024-06-10T09:00:00+08:00";
 
 /** Where the page's answers come from: the user's models, the one that the server was given, or else recordings. */
 export class Connection {
-  private given: chat.Settings = {};
+  private given: model.Settings = {};
   private samples = "";
   /** The model that gave the recorded answers. */
   sampleModel = "";
@@ -21,7 +21,7 @@ export class Connection {
     this.sampleModel = JSON.parse(this.samples).takes[0].model;
   }
 
-  get models(): chat.Settings {
+  get models(): model.Settings {
     const own = this.settings.value.models;
     const endpoints = [...(this.given.endpoints ?? []), ...(own.endpoints ?? [])];
     return { ...own, endpoints, default: own.default ?? this.given.default };

@@ -1,5 +1,5 @@
 import type { Engine } from "../engine/client";
-import type { diag, run, skill, tools } from "../engine/wire.gen";
+import type { diag, run, skill, toolbox } from "../engine/wire.gen";
 import type { Origin, Placement } from "../host";
 import { localText } from "../i18n";
 import { Observable } from "../observable";
@@ -64,7 +64,7 @@ export class Run extends Observable {
   /** What went wrong after the engine had finished. */
   problems: diag.Diagnostic[] = [];
   /** The tools' writes of every attempt. */
-  journal: tools.JournalEntry[] = [];
+  journal: toolbox.JournalEntry[] = [];
   undoing: "busy" | "done" | undefined;
   readonly questions = new Questions(() => this.changed());
   private placed: Placement | undefined;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { tools } from "../engine/wire.gen";
+import type { toolbox } from "../engine/wire.gen";
 import { t } from "../i18n";
 import type { RunState } from "../runs/state";
 import { Diagnostics } from "./diagnostics";
@@ -40,10 +40,10 @@ export function Reasoning({ text }: { text: string }): VNode | null {
   );
 }
 
-export function ToolCalls({ calls }: { calls: tools.Trace[] }): VNode {
+export function ToolCalls({ calls }: { calls: toolbox.Trace[] }): VNode {
   return (
     <>
-      {calls.map((call: tools.Trace, index: number) => (
+      {calls.map((call: toolbox.Trace, index: number) => (
         <div key={index} class="copilot-tool" data-tool={call.name} data-ok={`${call.ok}`}>
           <details class="copilot-fold">
             <summary>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Engine } from "../engine/client";
-import type { diag, route, skill } from "../engine/wire.gen";
+import type { ask, diag, skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import type { Library } from "../library/library";
 import { problemsOf } from "../problems";
@@ -25,7 +25,7 @@ interface AskProps {
 /** Shows the model's choice for a free-form request. Nothing runs until the user agrees. */
 export function Ask(props: AskProps): VNode {
   const { text, library, onClose } = props;
-  const [choice, setChoice] = useState<route.Choice>();
+  const [choice, setChoice] = useState<ask.Choice>();
   const [problems, setProblems] = useState<diag.Diagnostic[]>();
   useEffect(() => {
     const open = new AbortController();
@@ -79,7 +79,7 @@ export function Ask(props: AskProps): VNode {
   );
 }
 
-async function choose({ text, engine, library, settings }: AskProps, signal: AbortSignal): Promise<route.Choice> {
+async function choose({ text, engine, library, settings }: AskProps, signal: AbortSignal): Promise<ask.Choice> {
   await library.refreshing;
   for await (const { learned, choice } of engine.stream("route", { text, skills: library.offered }, { signal })) {
     if (learned) void settings.learn(learned);

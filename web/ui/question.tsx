@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { tools } from "../engine/wire.gen";
+import type { toolbox } from "../engine/wire.gen";
 import { localMessage, localText, t } from "../i18n";
 import { isPlainKey } from "../keys";
 import { problem } from "../problems";
@@ -39,11 +39,11 @@ function Consent({
   request,
   answer,
 }: {
-  request: tools.ConsentRequest;
-  answer(decision: tools.Decision): void;
+  request: toolbox.ConsentRequest;
+  answer(decision: toolbox.Decision): void;
 }): VNode {
   const { skill, summary, before = "", after = "", irreversible, covers, choices } = request;
-  const labels: Record<tools.Decision, string> = {
+  const labels: Record<toolbox.Decision, string> = {
     deny: t("Deny", "拒绝"),
     once: t("Allow once", "允许一次"),
     run: t("Allow for this run", "本次运行都允许"),
@@ -59,7 +59,7 @@ function Consent({
       <Diagnostics list={irreversible && [problem(localText(irreversible), "warning")]} />
       {covers && <p class="copilot-muted">{localText(covers)}</p>}
       <div class="copilot-actions" onClickCapture={ignoreSecondClick}>
-        {choices.map((decision: tools.Decision) => (
+        {choices.map((decision: toolbox.Decision) => (
           <Button
             key={decision}
             look={decision === "once" && !irreversible ? "primary" : "outline"}
@@ -83,7 +83,7 @@ function AskUser({
   answer,
   mayFocus,
 }: {
-  question: tools.Question;
+  question: toolbox.Question;
   answer(text: string): void;
   mayFocus: boolean;
 }): VNode {

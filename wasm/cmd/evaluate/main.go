@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"siyuan-copilot/wasm/internal/api"
-	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skilltest"
 )
@@ -99,7 +99,7 @@ func (e evaluation) answer(ctx context.Context, skill string, n note) (answer, e
 		return got, err
 	}
 	began := time.Now()
-	recorder := &skilltest.Recorder{Model: &chat.Client{Transport: http.DefaultTransport}, Chosen: &chat.ModelRef{Endpoint: "server", Model: e.model}}
+	recorder := &skilltest.Recorder{Model: &model.Client{Transport: http.DefaultTransport}, Chosen: &model.ModelRef{Endpoint: "server", Model: e.model}}
 	got, take, err := e.ask(ctx, skill, n, recorder)
 	if err != nil {
 		return got, err
@@ -111,8 +111,8 @@ func (e evaluation) answer(ctx context.Context, skill string, n note) (answer, e
 func (e evaluation) ask(ctx context.Context, skill string, n note, deck skilltest.Deck) (answer, skilltest.Take, error) {
 	places := api.WorkspacePlaces(ctx, nil)
 	places.User = os.DirFS(e.dir)
-	server := chat.Endpoint{ID: "server", BaseURL: os.Getenv("OPENAI_BASE_URL"), APIKey: os.Getenv("OPENAI_API_KEY")}
-	runner := run.Runner{Places: places, Chat: deck, Models: chat.Settings{Endpoints: []chat.Endpoint{server}}, Now: n.Day}
+	server := model.Endpoint{ID: "server", BaseURL: os.Getenv("OPENAI_BASE_URL"), APIKey: os.Getenv("OPENAI_API_KEY")}
+	runner := run.Runner{Places: places, Chat: deck, Models: model.Settings{Endpoints: []model.Endpoint{server}}, Now: n.Day}
 	result, failure := runner.Run(ctx, run.Request{Skill: skill, Input: run.Input{Selection: n.Text}}, func(run.Event) {})
 	take, err := deck.Take()
 	if err == nil && len(take.Calls) == 0 && failure != nil {

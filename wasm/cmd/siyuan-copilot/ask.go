@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"siyuan-copilot/wasm/internal/route"
+	"siyuan-copilot/wasm/internal/ask"
 	"siyuan-copilot/wasm/internal/run"
 )
 
@@ -25,7 +25,7 @@ func askCommand() *cobra.Command {
 			if err := problems.Err(); err != nil {
 				return err
 			}
-			choice, err := route.Choose(ctx, *runner, route.Request{Text: strings.Join(args, " "), Skills: skills, Model: f.model}, func(run.Event) {})
+			choice, err := ask.Choose(ctx, *runner, ask.Request{Text: strings.Join(args, " "), Skills: skills, Model: f.model}, func(run.Event) {})
 			if err != nil {
 				return err
 			}

@@ -13,14 +13,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"siyuan-copilot/wasm/internal/batch"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/jobs"
 	"siyuan-copilot/wasm/internal/run"
 )
 
 type batchFlags struct {
 	runnerFlags
-	batch.Options
+	jobs.Options
 	collect, state string
 	dryRun         bool
 	// idsOnly keeps titles and text out of the state file.
@@ -29,17 +29,17 @@ type batchFlags struct {
 
 func batchCommand() *cobra.Command {
 	var f batchFlags
-	sources := map[batch.SourceKind]string{
-		batch.FromFolder: "the notes below a note or in a notebook, by id or as /Notebook/Folder",
-		batch.FromTag:    "the notes that hold a tag",
-		batch.FromSearch: "the notes that hold all of these words",
-		batch.FromSQL:    "the notes of the blocks that a query gives, by id or root_id",
+	sources := map[jobs.SourceKind]string{
+		jobs.FromFolder: "the notes below a note or in a notebook, by id or as /Notebook/Folder",
+		jobs.FromTag:    "the notes that hold a tag",
+		jobs.FromSearch: "the notes that hold all of these words",
+		jobs.FromSQL:    "the notes of the blocks that a query gives, by id or root_id",
 	}
 	command := &cobra.Command{
 		Use: "batch ID (--folder | --tag | --search | --sql) VALUE [flags] [-- SKILL ARGUMENTS]", Args: cobra.MinimumNArgs(1),
 		Short: "Run a skill over many notes of a running SiYuan; the same command resumes it",
 		RunE: func(command *cobra.Command, args []string) error {
-			order := batch.Order{Request: run.Request{Skill: args[0], Argv: args[1:], Model: f.model}, Collect: f.collect}
+			order := jobs.Order{Request: run.Request{Skill: args[0], Argv: args[1:], Model: f.model}, Collect: f.collect}
 			for kind := range sources {
 				if flag := command.Flag(string(kind)); flag.Changed {
 					order.Kind, order.Source = kind, flag.Value.String()
@@ -57,13 +57,13 @@ func batchCommand() *cobra.Command {
 	command.MarkFlagsMutuallyExclusive(names...)
 	command.Flags().StringVar(&f.collect, "collect", "", "path of a new note for all results (default: the end of each note)")
 	command.Flags().StringVar(&f.state, "state", "", "file that keeps the progress (default: one in the user's cache folder)")
-	command.Flags().IntVar(&f.Concurrency, "concurrency", batch.DefaultConcurrency, "notes at a time")
+	command.Flags().IntVar(&f.Concurrency, "concurrency", jobs.DefaultConcurrency, "notes at a time")
 	command.Flags().BoolVar(&f.Chinese, "chinese", false, "label each result with the skill's Chinese name")
 	command.Flags().BoolVar(&f.dryRun, "dry-run", false, "list the notes and the estimate, and run nothing")
 	return command
 }
 
-func (f *batchFlags) run(ctx context.Context, order batch.Order) error {
+func (f *batchFlags) run(ctx context.Context, order jobs.Order) error {
 	if f.Concurrency < 1 {
 		return errors.New("--concurrency must be at least 1")
 	}
@@ -91,9 +91,9 @@ func (f *batchFlags) run(ctx context.Context, order batch.Order) error {
 
 var batchEstimate = diag.Define(diag.Info, "batch.estimate", "/{skill} over {count} notes: about {tokens} prompt tokens.", "对 {count} 篇笔记运行 /{skill}：提示词约 {tokens} 个 token。")
 
-func (f *batchFlags) resumeOrPlan(ctx context.Context, runner *run.Runner, order batch.Order) (saved batch.Batch, err error) {
+func (f *batchFlags) resumeOrPlan(ctx context.Context, runner *run.Runner, order jobs.Order) (saved jobs.Batch, err error) {
 	// The model is left out, so that a batch can go on with another.
-	identify := func(o batch.Order) string {
+	identify := func(o jobs.Order) string {
 		return fmt.Sprintf("%q %q %q %q", o.Request.Skill, o.Request.Argv, o.Kind, o.Source)
 	}
 	if f.state == "" && runner.Tools.Kernel != nil {
@@ -106,7 +106,7 @@ func (f *batchFlags) resumeOrPlan(ctx context.Context, runner *run.Runner, order
 	}
 	data, err := os.ReadFile(f.state)
 	if errors.Is(err, fs.ErrNotExist) {
-		return batch.Plan(ctx, runner, order)
+		return jobs.Plan(ctx, runner, order)
 	}
 	if err == nil {
 		err = json.Unmarshal(data, &saved)
@@ -126,7 +126,7 @@ func (f *batchFlags) resumeOrPlan(ctx context.Context, runner *run.Runner, order
 }
 
 // work prints a line for each note. The progress is kept until every note is done.
-func (f *batchFlags) work(ctx context.Context, runner *run.Runner, planned batch.Batch) (err error) {
+func (f *batchFlags) work(ctx context.Context, runner *run.Runner, planned jobs.Batch) (err error) {
 	if kernel := runner.Tools.Kernel; kernel != nil {
 		if f.idsOnly, err = kernel.HasEncrypted(ctx); err != nil {
 			return err
@@ -136,9 +136,9 @@ func (f *batchFlags) work(ctx context.Context, runner *run.Runner, planned batch
 		return err
 	}
 	progress := planned
-	progress.Notes = append([]batch.Note(nil), planned.Notes...)
+	progress.Notes = append([]jobs.Note(nil), planned.Notes...)
 	savedAt := time.Now()
-	err = batch.Run(ctx, *runner, planned, f.Options, func(event batch.Event) {
+	err = jobs.Run(ctx, *runner, planned, f.Options, func(event jobs.Event) {
 		if event.Note == nil {
 			return
 		}
@@ -150,12 +150,12 @@ func (f *batchFlags) work(ctx context.Context, runner *run.Runner, planned batch
 			savedAt = time.Now()
 		}
 	})
-	counts := map[batch.Status]int{}
+	counts := map[jobs.Status]int{}
 	for _, note := range progress.Notes {
 		counts[note.Status]++
 	}
-	say("%d written, %d with nothing to write, %d failed, %d not run.\n", counts[batch.Written], counts[batch.Empty], counts[batch.Failed], counts[batch.Waiting])
-	if counts[batch.Failed]+counts[batch.Waiting] == 0 {
+	say("%d written, %d with nothing to write, %d failed, %d not run.\n", counts[jobs.Written], counts[jobs.Empty], counts[jobs.Failed], counts[jobs.Waiting])
+	if counts[jobs.Failed]+counts[jobs.Waiting] == 0 {
 		return os.Remove(f.state)
 	}
 	say("Run the same command to go on.\n")
@@ -168,10 +168,10 @@ func (f *batchFlags) work(ctx context.Context, runner *run.Runner, planned batch
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 // withoutText leaves what a resume needs. The note that collects is found by its ID once it is there.
-func withoutText(progress batch.Batch) batch.Batch {
-	notes := make([]batch.Note, len(progress.Notes))
+func withoutText(progress jobs.Batch) jobs.Batch {
+	notes := make([]jobs.Note, len(progress.Notes))
 	for i, note := range progress.Notes {
-		notes[i] = batch.Note{ID: note.ID, Status: note.Status}
+		notes[i] = jobs.Note{ID: note.ID, Status: note.Status}
 	}
 	progress.Notes, progress.Source = notes, digest(progress.Source)
 	if progress.Collect != "" {
@@ -180,7 +180,7 @@ func withoutText(progress batch.Batch) batch.Batch {
 	return progress
 }
 
-func (f *batchFlags) save(progress batch.Batch) error {
+func (f *batchFlags) save(progress jobs.Batch) error {
 	if f.idsOnly {
 		progress = withoutText(progress)
 	}

@@ -6,16 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"siyuan-copilot/wasm/internal/batch"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/jobs"
 	"siyuan-copilot/wasm/internal/run"
 )
 
 func TestAStateFileOfIDsHoldsNoTextAndResumes(t *testing.T) {
 	f := batchFlags{state: filepath.Join(t.TempDir(), "state.json"), idsOnly: true}
-	order := batch.Order{Request: run.Request{Skill: "sum"}, Kind: batch.FromFolder, Source: "/SECRET", Collect: "/SECRET/all"}
-	note := batch.Note{ID: "n", Path: "/SECRET/one", Status: batch.Failed, Diagnostics: diag.List{{Message: "SECRET"}}}
-	if err := f.save(batch.Batch{Order: order, Notes: []batch.Note{note}}); err != nil {
+	order := jobs.Order{Request: run.Request{Skill: "sum"}, Kind: jobs.FromFolder, Source: "/SECRET", Collect: "/SECRET/all"}
+	note := jobs.Note{ID: "n", Path: "/SECRET/one", Status: jobs.Failed, Diagnostics: diag.List{{Message: "SECRET"}}}
+	if err := f.save(jobs.Batch{Order: order, Notes: []jobs.Note{note}}); err != nil {
 		t.Fatal(err)
 	}
 	if stored, _ := os.ReadFile(f.state); strings.Contains(string(stored), "SECRET") {

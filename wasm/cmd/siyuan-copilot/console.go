@@ -13,7 +13,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // console puts the engine's questions to the terminal. With no terminal the answer is no, unless --yes was given.
@@ -68,21 +68,21 @@ func (c *console) confirm(ctx context.Context, confirmation run.Confirmation) (b
 	return slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)), err
 }
 
-func (c *console) consent(ctx context.Context, request tools.ConsentRequest) (tools.Decision, error) {
+func (c *console) consent(ctx context.Context, request toolbox.ConsentRequest) (toolbox.Decision, error) {
 	say("/%s wants to: %s\n", request.Skill, request.Summary.En)
 	if c.yes {
-		return tools.AllowOnce, nil
+		return toolbox.AllowOnce, nil
 	}
 	if c.lines == nil {
 		say("Denied, since there is no terminal to ask. Allow it with --yes.\n")
-		return tools.Deny, nil
+		return toolbox.Deny, nil
 	}
 	sayLines("- ", request.Before)
 	sayLines("+ ", request.After)
 	if request.Irreversible != nil {
 		say("%s\n", request.Irreversible.En)
 	}
-	prompt, forRun := "Allow: [y]es or [n]o?", slices.Contains(request.Choices, tools.AllowRun)
+	prompt, forRun := "Allow: [y]es or [n]o?", slices.Contains(request.Choices, toolbox.AllowRun)
 	if forRun {
 		say("%s\n", request.Covers.En)
 		prompt = "Allow: [y]es, for this [r]un, or [n]o?"
@@ -90,11 +90,11 @@ func (c *console) consent(ctx context.Context, request tools.ConsentRequest) (to
 	answer, err := c.ask(ctx, prompt)
 	switch answer = strings.ToLower(answer); {
 	case answer == "y" || answer == "yes":
-		return tools.AllowOnce, err
+		return toolbox.AllowOnce, err
 	case answer == "r" && forRun:
-		return tools.AllowRun, err
+		return toolbox.AllowRun, err
 	}
-	return tools.Deny, err
+	return toolbox.Deny, err
 }
 
 func sayLines(mark, text string) {
@@ -103,7 +103,7 @@ func sayLines(mark, text string) {
 	}
 }
 
-func (c *console) askUser(ctx context.Context, question tools.Question) (string, error) {
+func (c *console) askUser(ctx context.Context, question toolbox.Question) (string, error) {
 	say("/%s asks: %s\n", question.Skill, question.Text)
 	if c.lines == nil {
 		say("Not answered, since there is no terminal.\n")

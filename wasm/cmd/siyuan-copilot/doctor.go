@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/doctor"
+	"siyuan-copilot/wasm/internal/model"
 )
 
 func doctorCommand() *cobra.Command {
@@ -21,7 +21,7 @@ func doctorCommand() *cobra.Command {
 			return err
 		}
 		var checks []doctor.Check
-		examiner := doctor.Doctor{Chat: &chat.Client{Transport: http.DefaultTransport}, Models: runner.Models, Places: runner.Places}
+		examiner := doctor.Doctor{Chat: &model.Client{Transport: http.DefaultTransport}, Models: runner.Models, Places: runner.Places}
 		healthy := examiner.Run(command.Context(), func(check doctor.Check) {
 			if check.Status == doctor.Running {
 				return

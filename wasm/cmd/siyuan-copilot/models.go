@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 )
 
 const endpointID = "command"
@@ -21,18 +21,18 @@ type endpointFlags struct {
 }
 
 // fieldsFlag gathers each --field, and refuses a bad one as the flags are read.
-type fieldsFlag struct{ chat.Fields }
+type fieldsFlag struct{ model.Fields }
 
 func (f *fieldsFlag) Type() string   { return "name=value" }
 func (f *fieldsFlag) String() string { return "" }
 
 func (f *fieldsFlag) Set(typed string) error {
-	fields, err := chat.ReadFields(typed)
+	fields, err := model.ReadFields(typed)
 	if err != nil {
 		return diag.From(err)
 	}
 	if f.Fields == nil {
-		f.Fields = chat.Fields{}
+		f.Fields = model.Fields{}
 	}
 	maps.Copy(f.Fields, fields)
 	return nil
@@ -45,22 +45,22 @@ func (f *endpointFlags) add(command *cobra.Command) {
 }
 
 // settings makes the model the default. With none named, a skill gets its preference, or else the server's first.
-func (f *endpointFlags) settings(model string) (settings chat.Settings) {
+func (f *endpointFlags) settings(name string) (settings model.Settings) {
 	usual := os.Getenv("OPENAI_BASE_URL")
 	address := cmp.Or(f.baseURL, usual)
 	if address == "" {
 		return settings
 	}
-	endpoint := chat.Endpoint{ID: endpointID, BaseURL: address, APIKey: os.Getenv("OPENAI_API_KEY")}
-	if usual != "" && endpoint.APIKey != "" && !chat.SameHost(endpoint, chat.Endpoint{BaseURL: usual}) {
+	endpoint := model.Endpoint{ID: endpointID, BaseURL: address, APIKey: os.Getenv("OPENAI_API_KEY")}
+	if usual != "" && endpoint.APIKey != "" && !model.SameHost(endpoint, model.Endpoint{BaseURL: usual}) {
 		say("OPENAI_API_KEY is not sent: it belongs to OPENAI_BASE_URL, and --base-url names another host.\n")
 		endpoint.APIKey = ""
 	}
-	settings.Endpoints = []chat.Endpoint{endpoint}
-	settings.Fields = map[string]map[string]chat.Fields{endpointID: {chat.AnyModel: f.fields.Fields}}
-	if model != "" {
-		settings.Default = &chat.ModelRef{Endpoint: endpointID, Model: model}
-		settings.ContextTokens = map[string]map[string]int{endpointID: {model: f.contextTokens}}
+	settings.Endpoints = []model.Endpoint{endpoint}
+	settings.Fields = map[string]map[string]model.Fields{endpointID: {model.AnyModel: f.fields.Fields}}
+	if name != "" {
+		settings.Default = &model.ModelRef{Endpoint: endpointID, Model: name}
+		settings.ContextTokens = map[string]map[string]int{endpointID: {name: f.contextTokens}}
 	}
 	return settings
 }

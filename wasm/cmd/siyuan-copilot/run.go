@@ -14,13 +14,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"siyuan-copilot/wasm/internal/api"
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // runnerFlags are those of every command that runs a skill.
@@ -56,8 +56,8 @@ func (f *runnerFlags) runner(ctx context.Context) (*run.Runner, error) {
 	}
 	user := newConsole(f.yes)
 	return &run.Runner{
-		Places: library, Chat: &chat.Client{Transport: http.DefaultTransport}, Models: f.settings(f.model), Now: now, Confirm: user.confirm,
-		Tools: tools.Host{Kernel: kernel, Transport: http.DefaultTransport, Scripts: script.New(), Consent: user.consent, AskUser: user.askUser},
+		Places: library, Chat: &model.Client{Transport: http.DefaultTransport}, Models: f.settings(f.model), Now: now, Confirm: user.confirm,
+		Tools: toolbox.Host{Kernel: kernel, Transport: http.DefaultTransport, Scripts: script.New(), Consent: user.consent, AskUser: user.askUser},
 	}, err
 }
 

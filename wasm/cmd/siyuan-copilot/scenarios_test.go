@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 )
 
@@ -55,30 +55,30 @@ func TestHostScenarios(t *testing.T) {
 // "call:TOOL JSON" calls a tool, and "link" answers with [[ID]] for each id in the prompt. "sent:PATH" answers with that part of the request.
 // "key:" says whether the request had one.
 func scriptModel(ts *testscript.TestScript, _ bool, args []string) {
-	var replies []chattest.Reply
+	var replies []modeltest.Reply
 	for _, arg := range args {
 		kind, text, _ := strings.Cut(arg, ":")
-		replies = append(replies, func(w http.ResponseWriter, r chattest.Request) {
-			reply := chattest.Text(arg)
+		replies = append(replies, func(w http.ResponseWriter, r modeltest.Request) {
+			reply := modeltest.Text(arg)
 			switch {
 			case kind == "cut":
-				reply = chattest.Events(chattest.Content(text), chattest.Finish("length"), chattest.Done)
+				reply = modeltest.Events(modeltest.Content(text), modeltest.Finish("length"), modeltest.Done)
 			case kind == "sent":
-				reply = chattest.Text("`" + r.JSON.Get(text).Raw + "`")
+				reply = modeltest.Text("`" + r.JSON.Get(text).Raw + "`")
 			case kind == "key":
-				reply = chattest.Text(map[bool]string{true: "with a key", false: "without a key"}[r.Header.Get("Authorization") != ""])
+				reply = modeltest.Text(map[bool]string{true: "with a key", false: "without a key"}[r.Header.Get("Authorization") != ""])
 			case kind == "call":
-				reply = chattest.Calls(strings.SplitN(text, " ", 2)...)
+				reply = modeltest.Calls(strings.SplitN(text, " ", 2)...)
 			case kind == "link":
 				ids := regexp.MustCompile(`\d{14}-\w{7}`).FindAllString(r.Prompt(), -1)
-				reply = chattest.Text("[[" + strings.Join(ids, "]] [[") + "]]")
+				reply = modeltest.Text("[[" + strings.Join(ids, "]] [[") + "]]")
 			case kind == "echo-but" && strings.Contains(r.Prompt(), text):
-				reply = chattest.Error(http.StatusBadRequest, "refused "+text)
+				reply = modeltest.Error(http.StatusBadRequest, "refused "+text)
 			case kind == "echo" || kind == "echo-but":
-				reply = chattest.Text(r.Prompt())
+				reply = modeltest.Text(r.Prompt())
 			}
 			reply(w, r)
 		})
 	}
-	ts.Setenv("OPENAI_BASE_URL", chattest.New(chattest.Cleanup(ts.Defer), replies...).URL)
+	ts.Setenv("OPENAI_BASE_URL", modeltest.New(modeltest.Cleanup(ts.Defer), replies...).URL)
 }

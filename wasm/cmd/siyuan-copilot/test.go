@@ -16,13 +16,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/skilltest"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 var strayTests = diag.Define(diag.Error, "test.stray-file", "{file} belongs to no skill, so its cases cannot run", "{file} 不属于任何技能，其中的用例无法运行").
@@ -176,17 +176,17 @@ func strays(folder fs.FS, claimed []string) (problems diag.List) {
 
 func (f *testFlags) prepare(library skill.Places) (run.Runner, skilltest.Plan) {
 	settings, plan, sizes := f.settings(""), f.plan, map[string]int{}
-	for _, model := range f.models {
-		if _, seen := sizes[model]; !seen {
-			plan.Models, sizes[model] = append(plan.Models, chat.ModelRef{Endpoint: endpointID, Model: model}), f.contextTokens
+	for _, name := range f.models {
+		if _, seen := sizes[name]; !seen {
+			plan.Models, sizes[name] = append(plan.Models, model.ModelRef{Endpoint: endpointID, Model: name}), f.contextTokens
 		}
 	}
 	if f.judge != "" {
-		plan.Judge = &chat.ModelRef{Endpoint: endpointID, Model: f.judge}
+		plan.Judge = &model.ModelRef{Endpoint: endpointID, Model: f.judge}
 	}
 	settings.ContextTokens = map[string]map[string]int{endpointID: sizes}
 	return run.Runner{
-		Places: library, Chat: &chat.Client{Transport: http.DefaultTransport}, Models: settings, Now: time.Now(), Tools: tools.Host{Scripts: script.New()},
+		Places: library, Chat: &model.Client{Transport: http.DefaultTransport}, Models: settings, Now: time.Now(), Tools: toolbox.Host{Scripts: script.New()},
 		Confirm: newConsole(f.yes).confirm,
 	}, plan
 }

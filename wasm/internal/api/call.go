@@ -8,7 +8,7 @@ import (
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/skilltest"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 const (
@@ -32,7 +32,7 @@ func (c call) kernel() *siyuan.Client {
 
 // WorkspacePlaces is the library of the workspace behind a kernel. With no kernel it holds only the bundled skills.
 func WorkspacePlaces(ctx context.Context, kernel *siyuan.Client) skill.Places {
-	places := skill.Places{Bundled: skills.Bundled, KnownTools: tools.Known()}
+	places := skill.Places{Bundled: skills.Bundled, KnownTools: toolbox.Known()}
 	if kernel != nil {
 		places.SiYuan, places.Parent = kernel.FS(ctx, siyuanSkills), kernel.FS(ctx, pluginFolder)
 		places.User, places.Tools = kernel.FS(ctx, pluginFolder+"/agents"), kernel.FS(ctx, pluginFolder+"/tools")
@@ -58,10 +58,10 @@ func (c call) runner(ctx context.Context) (*run.Runner, error) {
 		Models:  c.Models,
 		Now:     now,
 		Confirm: asking[run.Confirmation, bool](c, "confirm"),
-		Tools: tools.Host{
+		Tools: toolbox.Host{
 			Kernel: c.kernel(), Transport: c.Transport, Scripts: c.Scripts, Grants: c.Grants,
-			Consent: asking[tools.ConsentRequest, tools.Decision](c, "consent"),
-			AskUser: asking[tools.Question, string](c, "askUser"),
+			Consent: asking[toolbox.ConsentRequest, toolbox.Decision](c, "consent"),
+			AskUser: asking[toolbox.Question, string](c, "askUser"),
 		},
 	}, err
 }

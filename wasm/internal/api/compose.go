@@ -3,17 +3,17 @@ package api
 import (
 	"context"
 
-	"siyuan-copilot/wasm/internal/batch"
-	"siyuan-copilot/wasm/internal/route"
+	"siyuan-copilot/wasm/internal/ask"
+	"siyuan-copilot/wasm/internal/jobs"
 	"siyuan-copilot/wasm/internal/run"
 )
 
-func chooseSkill(ctx context.Context, c call, request route.Request, send func(RouteEvent)) error {
+func chooseSkill(ctx context.Context, c call, request ask.Request, send func(RouteEvent)) error {
 	runner, err := c.runner(ctx)
 	if err != nil {
 		return err
 	}
-	choice, err := route.Choose(ctx, *runner, request, func(event run.Event) {
+	choice, err := ask.Choose(ctx, *runner, request, func(event run.Event) {
 		if event.Learned != nil {
 			send(RouteEvent{Learned: event.Learned})
 		}
@@ -24,18 +24,18 @@ func chooseSkill(ctx context.Context, c call, request route.Request, send func(R
 	return err
 }
 
-func planBatch(ctx context.Context, c call, order batch.Order) (batch.Batch, error) {
+func planBatch(ctx context.Context, c call, order jobs.Order) (jobs.Batch, error) {
 	runner, err := c.runner(ctx)
 	if err != nil {
-		return batch.Batch{}, err
+		return jobs.Batch{}, err
 	}
-	return batch.Plan(ctx, runner, order)
+	return jobs.Plan(ctx, runner, order)
 }
 
-func runBatch(ctx context.Context, c call, request BatchRequest, send func(batch.Event)) error {
+func runBatch(ctx context.Context, c call, request BatchRequest, send func(jobs.Event)) error {
 	runner, err := c.runner(ctx)
 	if err != nil {
 		return err
 	}
-	return batch.Run(ctx, *runner, request.Batch, batch.Options{Concurrency: batch.DefaultConcurrency, Chinese: request.Chinese}, send)
+	return jobs.Run(ctx, *runner, request.Batch, jobs.Options{Concurrency: jobs.DefaultConcurrency, Chinese: request.Chinese}, send)
 }

@@ -3,20 +3,20 @@ package api
 import (
 	"context"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/doctor"
+	"siyuan-copilot/wasm/internal/model"
 )
 
-func (c call) chat() *chat.Client {
-	return &chat.Client{Transport: c.Transport, KernelURL: c.KernelURL}
+func (c call) chat() *model.Client {
+	return &model.Client{Transport: c.Transport, KernelURL: c.KernelURL}
 }
 
-func overviewOfModels(_ context.Context, c call, _ struct{}) (chat.Overview, error) {
+func overviewOfModels(_ context.Context, c call, _ struct{}) (model.Overview, error) {
 	return c.chat().Overview(c.Models), nil
 }
 
-func readFields(_ context.Context, _ call, typed string) (chat.Fields, error) {
-	return chat.ReadFields(typed)
+func readFields(_ context.Context, _ call, typed string) (model.Fields, error) {
+	return model.ReadFields(typed)
 }
 
 func checkUp(ctx context.Context, c call, _ struct{}, send func(doctor.Check)) error {
@@ -25,17 +25,17 @@ func checkUp(ctx context.Context, c call, _ struct{}, send func(doctor.Check)) e
 }
 
 // listModels reads only the endpoint of the reference.
-func listModels(ctx context.Context, c call, ref chat.ModelRef) ([]chat.Model, error) {
-	target, err := c.Models.Target(chat.ModelRef{Endpoint: ref.Endpoint})
+func listModels(ctx context.Context, c call, ref model.ModelRef) ([]model.Model, error) {
+	target, err := c.Models.Target(model.ModelRef{Endpoint: ref.Endpoint})
 	if err != nil {
 		return nil, err
 	}
 	models, err := c.chat().Models(ctx, target.Endpoint)
-	return append([]chat.Model{}, models...), err
+	return append([]model.Model{}, models...), err
 }
 
 // testModel asks for a real completion, and then lists the models, whose context sizes may be known only now.
-func testModel(ctx context.Context, c call, ref chat.ModelRef) ([]chat.Model, error) {
+func testModel(ctx context.Context, c call, ref model.ModelRef) ([]model.Model, error) {
 	target, err := c.Models.Target(ref)
 	if err != nil {
 		return nil, err
@@ -44,5 +44,5 @@ func testModel(ctx context.Context, c call, ref chat.ModelRef) ([]chat.Model, er
 		return nil, err
 	}
 	models, _ := listModels(ctx, c, ref) // a server needs no list to be of use
-	return append([]chat.Model{}, models...), nil
+	return append([]model.Model{}, models...), nil
 }

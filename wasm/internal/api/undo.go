@@ -3,10 +3,10 @@ package api
 import (
 	"context"
 
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 func undo(ctx context.Context, c call, request UndoRequest) (UndoReply, error) {
-	remaining, problems := tools.Undo(ctx, c.kernel(), request.Journal)
+	remaining, problems := toolbox.Undo(ctx, c.kernel(), request.Journal)
 	return UndoReply{Remaining: remaining, Diagnostics: problems}, nil
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 func vocabulary(context.Context, call, struct{}) (skill.Vocabulary, error) {
-	return skill.Language(tools.Known()), nil
+	return skill.Language(toolbox.Known()), nil
 }

@@ -1,14 +1,14 @@
 package api
 
 import (
-	"siyuan-copilot/wasm/internal/batch"
-	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/ask"
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/route"
+	"siyuan-copilot/wasm/internal/jobs"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/skilltest"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // Environment goes with every request, since the engine keeps no state.
@@ -18,8 +18,8 @@ type Environment struct {
 	// Files lie over the user's folder, by paths such as "agents/a.md" or "tools/b.js":
 	// unsaved drafts in SiYuan, and all of the user's files on the standalone page.
 	Files  map[string]string `json:"files,omitempty"`
-	Models chat.Settings     `json:"models"`
-	Grants []tools.Grant     `json:"grants,omitempty"`
+	Models model.Settings    `json:"models"`
+	Grants []toolbox.Grant   `json:"grants,omitempty"`
 	// Now fixes the clock, as RFC 3339. Empty means the real time in the user's zone.
 	Now string `json:"now,omitempty"`
 	// Samples is the text of a recording that answers in place of a model, for a page that has none.
@@ -54,24 +54,24 @@ type MarkdownReply struct {
 
 // UndoRequest asks for a run's tool writes to be taken back.
 type UndoRequest struct {
-	Journal []tools.JournalEntry `json:"journal"`
+	Journal []toolbox.JournalEntry `json:"journal"`
 }
 
 // UndoReply says what could not be taken back, and why.
 type UndoReply struct {
-	Remaining   []tools.JournalEntry `json:"remaining,omitempty"`
-	Diagnostics diag.List            `json:"diagnostics,omitempty"`
+	Remaining   []toolbox.JournalEntry `json:"remaining,omitempty"`
+	Diagnostics diag.List              `json:"diagnostics,omitempty"`
 }
 
 // RouteEvent is something for the host to store, or else the choice, which comes last.
 type RouteEvent struct {
-	Learned *run.Learned  `json:"learned,omitempty"`
-	Choice  *route.Choice `json:"choice,omitempty"`
+	Learned *run.Learned `json:"learned,omitempty"`
+	Choice  *ask.Choice  `json:"choice,omitempty"`
 }
 
 // BatchRequest starts or resumes a batch.
 type BatchRequest struct {
-	Batch batch.Batch `json:"batch"`
+	Batch jobs.Batch `json:"batch"`
 	// Chinese chooses the language of the label above each result.
 	Chinese bool `json:"chinese,omitempty"`
 }

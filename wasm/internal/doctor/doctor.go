@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
 )
 
@@ -22,8 +22,8 @@ var (
 
 // Doctor checks the default model and the skills.
 type Doctor struct {
-	Chat   *chat.Client
-	Models chat.Settings
+	Chat   *model.Client
+	Models model.Settings
 	Places skill.Places
 }
 
@@ -69,7 +69,7 @@ func (d Doctor) contact(ctx context.Context, note func(Check)) *patient {
 		return unreachable(err)
 	}
 	models, listErr := d.Chat.Models(ctx, choice.Endpoint)
-	if chat.NoContact(listErr) {
+	if model.NoContact(listErr) {
 		return unreachable(listErr)
 	}
 	if listErr == nil {
@@ -94,10 +94,10 @@ func (d Doctor) contact(ctx context.Context, note func(Check)) *patient {
 }
 
 // describe asks for the context size anew, since Ollama and LM Studio tell it only for a loaded model.
-func (d Doctor) describe(ctx context.Context, target chat.Target) *diag.Diagnostic {
+func (d Doctor) describe(ctx context.Context, target model.Target) *diag.Diagnostic {
 	models, _ := d.Chat.Models(ctx, target.Endpoint) // the endpoint's check has reported a missing list
-	d.Models.Listed = map[string][]chat.Model{target.ID: models}
-	if known, err := d.Models.Target(chat.ModelRef{Endpoint: target.ID, Model: target.Model}); err == nil && known.ContextTokens > 0 {
+	d.Models.Listed = map[string][]model.Model{target.ID: models}
+	if known, err := d.Models.Target(model.ModelRef{Endpoint: target.ID, Model: target.Model}); err == nil && known.ContextTokens > 0 {
 		return answers.New(target.Model, known.ContextTokens)
 	}
 	return answersNoSize.New(target.Model)

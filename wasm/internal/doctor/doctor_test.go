@@ -9,24 +9,24 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"siyuan-copilot/wasm/internal/chat"
-	"siyuan-copilot/wasm/internal/chat/chattest"
 	"siyuan-copilot/wasm/internal/doctor"
+	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/skill"
 )
 
 var (
-	hello, call = chattest.Text("Hello"), chattest.Calls("get_room_number", "{}")
-	room, town  = chattest.Text("Room 7319."), chattest.Text(`{"town_name":"Paris"}`)
+	hello, call = modeltest.Text("Hello"), modeltest.Calls("get_room_number", "{}")
+	room, town  = modeltest.Text("Room 7319."), modeltest.Text(`{"town_name":"Paris"}`)
 	goodSkill   = &fstest.MapFile{Data: []byte("---\ndescription: Says hello\n---\n<!-- prompt -->\nGreet {{ selection }}\n<!-- endprompt -->\n")}
 )
 
 func doctorFor(baseURL string) doctor.Doctor {
 	return doctor.Doctor{
-		Chat: &chat.Client{Transport: &http.Transport{}, RetryDelay: 1},
-		Models: chat.Settings{
-			Endpoints: []chat.Endpoint{{ID: "e", BaseURL: baseURL, APIKey: "sk-0123456789abcdef"}},
-			Default:   &chat.ModelRef{Endpoint: "e", Model: chattest.Model},
+		Chat: &model.Client{Transport: &http.Transport{}, RetryDelay: 1},
+		Models: model.Settings{
+			Endpoints: []model.Endpoint{{ID: "e", BaseURL: baseURL, APIKey: "sk-0123456789abcdef"}},
+			Default:   &model.ModelRef{Endpoint: "e", Model: modeltest.Model},
 		},
 		Places: skill.Places{User: fstest.MapFS{"hello.md": goodSkill}},
 	}
@@ -60,53 +60,53 @@ func expect(t *testing.T, d doctor.Doctor, want string) {
 const theRest = "; streaming skipped; tools skipped; json skipped"
 
 func TestWhatAServerCanDo(t *testing.T) {
-	thinking := chattest.Events(chattest.Delta(`{"reasoning":"hm"}`), chattest.Finish("length"), chattest.Done)
-	thought := func(text string) chattest.Reply {
-		return chattest.Events(chattest.Reasoning(text), chattest.Finish("stop"), chattest.Done)
+	thinking := modeltest.Events(modeltest.Delta(`{"reasoning":"hm"}`), modeltest.Finish("length"), modeltest.Done)
+	thought := func(text string) modeltest.Reply {
+		return modeltest.Events(modeltest.Reasoning(text), modeltest.Finish("stop"), modeltest.Done)
 	}
-	silencedByJSONMode := func(w http.ResponseWriter, r chattest.Request) {
+	silencedByJSONMode := func(w http.ResponseWriter, r modeltest.Request) {
 		if r.JSON.Get("response_format").Exists() {
 			thought("Let me see.")(w, r)
 		} else {
-			chattest.Text(`{"capital":"Paris"}`)(w, r)
+			modeltest.Text(`{"capital":"Paris"}`)(w, r)
 		}
 	}
-	inOnePiece := chattest.Status(200, `{"choices":[{"message":{"content":"Hello"},"finish_reason":"stop"}]}`)
+	inOnePiece := modeltest.Status(200, `{"choices":[{"message":{"content":"Hello"},"finish_reason":"stop"}]}`)
 	for name, c := range map[string]struct {
-		replies []chattest.Reply
+		replies []modeltest.Reply
 		want    string
 	}{
-		"everything":                  {[]chattest.Reply{hello, call, room, town}, ""},
-		"a reasoning model":           {[]chattest.Reply{chattest.Error(400, "temperature is not supported"), thinking, call, room, town}, ""},
-		"no stream":                   {[]chattest.Reply{inOnePiece, call, room, town}, "streaming limited doctor.no-stream"},
-		"tools are refused":           {[]chattest.Reply{hello, chattest.Error(400, "m does not support tools"), town}, "tools limited chat.no-tools"},
-		"tools are ignored":           {[]chattest.Reply{hello, hello, town}, "tools limited doctor.tool-ignored"},
-		"round 2 is refused":          {[]chattest.Reply{hello, call, chattest.Error(400, "bad role"), town}, "tools limited chat.refused"},
-		"a made-up result":            {[]chattest.Reply{hello, call, chattest.Text("Room 101."), town}, "tools limited doctor.result-ignored"},
-		"no schema":                   {[]chattest.Reply{hello, call, room, chattest.Text(`{"capital":"Paris"}`)}, "json limited doctor.no-schema"},
-		"JSON comes as reasoning":     {[]chattest.Reply{hello, call, room, thought(`{"town_name":"Paris"}`)}, ""},
-		"JSON mode gives nothing":     {[]chattest.Reply{hello, call, room, silencedByJSONMode}, "json limited doctor.no-schema"},
-		"never any JSON":              {[]chattest.Reply{hello, call, room, chattest.Text("Paris.")}, "json failed doctor.json-fails output.no-json"},
-		"only ever reasoning":         {[]chattest.Reply{hello, call, room, thought("Paris.")}, "json failed doctor.json-fails output.no-json"},
-		"JSON mode breaks the server": {[]chattest.Reply{hello, call, room, chattest.Error(500, "boom")}, "json failed doctor.json-fails chat.server-failed"},
-		"long reasoning":              {[]chattest.Reply{thinking, thinking, call, thinking, room, thinking, town}, ""},
-		"a wrong key":                 {[]chattest.Reply{chattest.Error(401, "no")}, "model failed chat.wrong-key" + theRest},
-		"an unknown model":            {[]chattest.Reply{chattest.Error(404, "model not found")}, "model failed chat.unknown-model" + theRest},
-		"an empty answer":             {[]chattest.Reply{chattest.Text("")}, "model failed doctor.empty-answer" + theRest},
+		"everything":                  {[]modeltest.Reply{hello, call, room, town}, ""},
+		"a reasoning model":           {[]modeltest.Reply{modeltest.Error(400, "temperature is not supported"), thinking, call, room, town}, ""},
+		"no stream":                   {[]modeltest.Reply{inOnePiece, call, room, town}, "streaming limited doctor.no-stream"},
+		"tools are refused":           {[]modeltest.Reply{hello, modeltest.Error(400, "m does not support tools"), town}, "tools limited chat.no-tools"},
+		"tools are ignored":           {[]modeltest.Reply{hello, hello, town}, "tools limited doctor.tool-ignored"},
+		"round 2 is refused":          {[]modeltest.Reply{hello, call, modeltest.Error(400, "bad role"), town}, "tools limited chat.refused"},
+		"a made-up result":            {[]modeltest.Reply{hello, call, modeltest.Text("Room 101."), town}, "tools limited doctor.result-ignored"},
+		"no schema":                   {[]modeltest.Reply{hello, call, room, modeltest.Text(`{"capital":"Paris"}`)}, "json limited doctor.no-schema"},
+		"JSON comes as reasoning":     {[]modeltest.Reply{hello, call, room, thought(`{"town_name":"Paris"}`)}, ""},
+		"JSON mode gives nothing":     {[]modeltest.Reply{hello, call, room, silencedByJSONMode}, "json limited doctor.no-schema"},
+		"never any JSON":              {[]modeltest.Reply{hello, call, room, modeltest.Text("Paris.")}, "json failed doctor.json-fails output.no-json"},
+		"only ever reasoning":         {[]modeltest.Reply{hello, call, room, thought("Paris.")}, "json failed doctor.json-fails output.no-json"},
+		"JSON mode breaks the server": {[]modeltest.Reply{hello, call, room, modeltest.Error(500, "boom")}, "json failed doctor.json-fails chat.server-failed"},
+		"long reasoning":              {[]modeltest.Reply{thinking, thinking, call, thinking, room, thinking, town}, ""},
+		"a wrong key":                 {[]modeltest.Reply{modeltest.Error(401, "no")}, "model failed chat.wrong-key" + theRest},
+		"an unknown model":            {[]modeltest.Reply{modeltest.Error(404, "model not found")}, "model failed chat.unknown-model" + theRest},
+		"an empty answer":             {[]modeltest.Reply{modeltest.Text("")}, "model failed doctor.empty-answer" + theRest},
 	} {
-		t.Run(name, func(t *testing.T) { expect(t, doctorFor(chattest.New(t, c.replies...).URL), c.want) })
+		t.Run(name, func(t *testing.T) { expect(t, doctorFor(modeltest.New(t, c.replies...).URL), c.want) })
 	}
 }
 
 func TestTheEndpoint(t *testing.T) {
 	const unchecked = "; model skipped" + theRest
-	expect(t, doctorFor(chattest.New(t, hello).URL+"/wrong"), "endpoint failed chat.wrong-address"+unchecked)
+	expect(t, doctorFor(modeltest.New(t, hello).URL+"/wrong"), "endpoint failed chat.wrong-address"+unchecked)
 
 	unset := doctorFor("")
-	unset.Models = chat.Settings{}
+	unset.Models = model.Settings{}
 	expect(t, unset, "endpoint failed chat.no-model"+unchecked)
 
-	replies := []chattest.Reply{hello, call, room, town}
+	replies := []modeltest.Reply{hello, call, room, town}
 	listless := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet {
 			http.NotFound(w, r)
@@ -114,7 +114,7 @@ func TestTheEndpoint(t *testing.T) {
 		}
 		reply := replies[0]
 		replies = replies[1:]
-		reply(w, chattest.Request{})
+		reply(w, modeltest.Request{})
 	}))
 	expect(t, doctorFor(listless.URL), "endpoint limited doctor.no-list")
 	listless.Close()
@@ -128,7 +128,7 @@ func TestLocalOnlyContactsNoOtherMachine(t *testing.T) {
 }
 
 func TestBrokenSkillsAreNamedAndCounted(t *testing.T) {
-	d, folder := doctorFor(chattest.New(t, hello).URL), fstest.MapFS{"hello.md": goodSkill}
+	d, folder := doctorFor(modeltest.New(t, hello).URL), fstest.MapFS{"hello.md": goodSkill}
 	for i := range 7 {
 		folder[fmt.Sprintf("broken%d.md", i)] = &fstest.MapFile{Data: []byte(strings.Replace(string(goodSkill.Data), "}}", "", 1))}
 	}
@@ -146,7 +146,7 @@ func TestStopReportsNothingFurther(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var last doctor.Check
-	healthy := doctorFor(chattest.New(t, chattest.Stall(nil)).URL).Run(ctx, func(check doctor.Check) {
+	healthy := doctorFor(modeltest.New(t, modeltest.Stall(nil)).URL).Run(ctx, func(check doctor.Check) {
 		if last = check; check.Name == "model" {
 			stop()
 		}

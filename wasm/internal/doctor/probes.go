@@ -7,9 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/output"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 )
 
@@ -18,17 +18,17 @@ const greetingTokens, taskTokens = 32, 1024
 
 // patient is a model under examination. None of the user's text is sent to it.
 type patient struct {
-	client   *chat.Client
-	target   chat.Target
+	client   *model.Client
+	target   model.Target
 	streamed bool
 }
 
 // Greet asks a model for one short completion, and returns nil when it answers.
-func Greet(ctx context.Context, client *chat.Client, target chat.Target) error {
+func Greet(ctx context.Context, client *model.Client, target model.Target) error {
 	return (&patient{client: client, target: target}).greet(ctx)
 }
 
-func (p *patient) ask(ctx context.Context, request chat.Request, limit *int) (chat.Reply, error) {
+func (p *patient) ask(ctx context.Context, request model.Request, limit *int) (model.Reply, error) {
 	request.MaxTokens, request.Temperature = limit, new(0.0)
 	reply, err := p.client.Stream(ctx, p.target, request, nil)
 	p.target.Quirks = reply.Quirks
@@ -36,21 +36,21 @@ func (p *patient) ask(ctx context.Context, request chat.Request, limit *int) (ch
 }
 
 // task asks as a skill does, with no limit, when a model has reasoned its way to the limit.
-func (p *patient) task(ctx context.Context, request chat.Request) (chat.Reply, error) {
+func (p *patient) task(ctx context.Context, request model.Request) (model.Reply, error) {
 	reply, err := p.ask(ctx, request, new(taskTokens))
-	if chat.CutOff(err) {
+	if model.CutOff(err) {
 		return p.ask(ctx, request, nil)
 	}
 	return reply, err
 }
 
-func question(text string) []chat.Message { return []chat.Message{{Role: "user", Content: text}} }
+func question(text string) []model.Message { return []model.Message{{Role: "user", Content: text}} }
 
 func (p *patient) greet(ctx context.Context) error {
-	reply, err := p.ask(ctx, chat.Request{Messages: question("Say hello in one word.")}, new(greetingTokens))
+	reply, err := p.ask(ctx, model.Request{Messages: question("Say hello in one word.")}, new(greetingTokens))
 	p.streamed = reply.Streamed
 	switch {
-	case chat.CutOff(err):
+	case model.CutOff(err):
 		return nil
 	case err == nil && strings.TrimSpace(reply.Message.Content) == "":
 		return emptyAnswer.New(p.target.Model)
@@ -71,9 +71,9 @@ func (p *patient) streaming() *diag.Diagnostic {
 // tools goes through both rounds, since some servers refuse only the second.
 func (p *patient) tools(ctx context.Context) diag.List {
 	const tool, result = "get_room_number", "7319"
-	request := chat.Request{
+	request := model.Request{
 		Messages: question("Call the tool " + tool + ", then tell me the number."),
-		Tools:    []chat.ToolSchema{{Name: tool, Description: "Returns the number of the meeting room."}},
+		Tools:    []model.ToolSchema{{Name: tool, Description: "Returns the number of the meeting room."}},
 	}
 	reply, err := p.task(ctx, request)
 	if err != nil {
@@ -84,7 +84,7 @@ func (p *patient) tools(ctx context.Context) diag.List {
 	}
 	request.Messages = append(request.Messages, reply.Message)
 	for _, call := range reply.Message.ToolCalls {
-		request.Messages = append(request.Messages, chat.Message{Role: "tool", ToolCallID: call.ID, Content: result})
+		request.Messages = append(request.Messages, model.Message{Role: "tool", ToolCallID: call.ID, Content: result})
 	}
 	switch reply, err = p.task(ctx, request); {
 	case err != nil:
@@ -98,7 +98,7 @@ func (p *patient) tools(ctx context.Context) diag.List {
 // jsonMode keeps the property's name out of the prompt, so only a server that applies the schema can produce it.
 func (p *patient) jsonMode(ctx context.Context) diag.List {
 	const schema = `{"type":"object","properties":{"town_name":{"type":"string"}},"required":["town_name"],"additionalProperties":false}`
-	request := chat.Request{Messages: question("What is the capital of France? Answer in JSON."), Schema: json.RawMessage(schema)}
+	request := model.Request{Messages: question("What is the capital of France? Answer in JSON."), Schema: json.RawMessage(schema)}
 	reply, err := p.task(ctx, request)
 	if text := reply.Message.Content; err == nil && gjson.Valid(text) && gjson.Get(text, "town_name").Type == gjson.String {
 		return diag.List{keepsSchema.New()}
@@ -111,8 +111,8 @@ func (p *patient) jsonMode(ctx context.Context) diag.List {
 
 // answerAsJSON does what a JSON skill does: the form is in the prompt, the answer is checked, and one repair is allowed.
 func (p *patient) answerAsJSON(ctx context.Context) error {
-	spec, _ := output.Parse(diag.WholeFile("", `{"type":"object","properties":{"capital":{"type":"string"}},"required":["capital"]}`))
-	request := chat.Request{Messages: question("What is the capital of France?\n\n" + spec.Instruction()), Schema: spec.Schema()}
+	spec, _ := answer.Parse(diag.WholeFile("", `{"type":"object","properties":{"capital":{"type":"string"}},"required":["capital"]}`))
+	request := model.Request{Messages: question("What is the capital of France?\n\n" + spec.Instruction()), Schema: spec.Schema()}
 	reply, err := p.task(ctx, request)
 	if err != nil {
 		return err

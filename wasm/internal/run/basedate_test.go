@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 )
@@ -36,7 +36,7 @@ func TestTodosAndMinutesCountFromTheDayOfTheMeeting(t *testing.T) {
 		{"", "# 2024-03-02 outage review", "", "", "tomorrow", "unclear which day the text's dates count from (2024-03-02, 2024-06-10)"},
 	} {
 		for _, id := range []string{"todo-extractor", "meeting-minutes"} {
-			b, text := bundledBench(t, chattest.Text(lenasAnswer)), c.heading+"\n"+lenasTodo
+			b, text := bundledBench(t, modeltest.Text(lenasAnswer)), c.heading+"\n"+lenasTodo
 			input := run.Input{Selection: text, Document: c.above + "\n" + text, Title: c.title}
 			contains(t, b.succeed(run.Request{Skill: id, Args: c.args, Input: input}).Markdown, "· Lena · "+c.due)
 			contains(t, strings.Join(b.notices(), "\n"), c.notice)
@@ -68,7 +68,7 @@ func TestOnlyASkillThatAsksGetsTheDayAndItsFlag(t *testing.T) {
 }
 
 func TestTheMeetingSummaryBearsTheMeetingsDay(t *testing.T) {
-	result := bundledBench(t, chattest.Text("Lisbon.")).succeed(on("meeting-summary", "# Sync, May 6\nWe chose Lisbon."))
+	result := bundledBench(t, modeltest.Text("Lisbon.")).succeed(on("meeting-summary", "# Sync, May 6\nWe chose Lisbon."))
 	equal(t, result.Markdown, "**2024-05-06 meeting summary**\n\nLisbon.")
 	equal(t, result.Remember["custom-last-meeting-date"], "2024-05-06")
 }
@@ -88,7 +88,7 @@ func TestHostTheDayIsFoundInTheNote(t *testing.T) {
 			kernel.API(t, "attr/setBlockAttrs", "id", id, "attrs", map[string]string{"custom-dailynote-" + c.daily: c.daily})
 		}
 		for _, stored := range []string{block, id} {
-			b := bundledBench(t, chattest.Text(lenasAnswer))
+			b := bundledBench(t, modeltest.Text(lenasAnswer))
 			b.Tools.Kernel = kernel.Client
 			contains(t, b.succeed(run.Request{Skill: "todo-extractor", Input: run.Input{BlockID: stored, Stored: true}}).Markdown, "· Lena · "+c.due)
 		}

@@ -10,21 +10,21 @@ import (
 	"time"
 
 	"siyuan-copilot/skills"
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 )
 
 // These tests script the model, so they show what the skills guarantee whatever it answers, not how well it answers.
-func bundledBench(t *testing.T, replies ...chattest.Reply) *bench {
+func bundledBench(t *testing.T, replies ...modeltest.Reply) *bench {
 	b := newBench(t, nil, replies...)
 	b.Places.Bundled, b.Tools.Scripts = skills.Bundled, script.New()
 	return b
 }
 
 func TestMinutesInventNoOwnerAndExtrapolateNoRisk(t *testing.T) {
-	b := bundledBench(t, chattest.Text(`{"summary": ["讨论了展会。"], "decisions": ["裁员一半"],
+	b := bundledBench(t, modeltest.Text(`{"summary": ["讨论了展会。"], "decisions": ["裁员一半"],
 		"todos": [{"action": "录制演示视频", "owner": "王五", "deadline": "明天"}], "risks": ["磁盘可能不够用，会宕机", "客户会流失"]}`))
 	equal(t, b.succeed(on("meeting-minutes", "需要有人录制演示视频。磁盘可能不够用。")).Markdown,
 		"## 摘要\n\n讨论了展会。\n\n## 决议\n\n无\n\n## 待办\n\n- [ ] **录制演示视频** · 待确认\n\n## 风险\n\n- 磁盘可能不够用。")
@@ -33,18 +33,18 @@ func TestMinutesInventNoOwnerAndExtrapolateNoRisk(t *testing.T) {
 func TestTheMeetingSummaryRemembersItsDateUnderEitherName(t *testing.T) {
 	request := on("summarize-meeting", "We chose Lisbon.")
 	request.Args = "--date yesterday"
-	equal(t, bundledBench(t, chattest.Text("Lisbon.")).succeed(request).Remember["custom-last-meeting-date"], "2024-06-09")
+	equal(t, bundledBench(t, modeltest.Text("Lisbon.")).succeed(request).Remember["custom-last-meeting-date"], "2024-06-09")
 }
 
 func TestOnlyNotesThatWereFoundAreLinkedAndEachOnce(t *testing.T) {
 	for _, numbers := range []string{"[0, 1, 1, 2, -1]", "[7]"} {
-		b := bundledBench(t, chattest.Text(`{"keywords": ["支付", "模块"]}`), chattest.Text(`{"related": `+numbers+`}`))
+		b := bundledBench(t, modeltest.Text(`{"keywords": ["支付", "模块"]}`), modeltest.Text(`{"related": `+numbers+`}`))
 		equal(t, b.succeed(on("link-notes", "支付模块超时了")).Markdown, `- ((`+noteID+` "支付模块"))`)
 	}
 }
 
 func TestWithNoHitTheModelIsNotAskedToChoose(t *testing.T) {
-	b := bundledBench(t, chattest.Text(`{"keywords": ["sourdough"]}`))
+	b := bundledBench(t, modeltest.Text(`{"keywords": ["sourdough"]}`))
 	equal(t, b.succeed(on("link-notes", "My sourdough is flat.")).Markdown, "")
 	b.noticed("run.none-found")
 	equal(t, b.calls(), 1)
@@ -52,7 +52,7 @@ func TestWithNoHitTheModelIsNotAskedToChoose(t *testing.T) {
 
 func TestAnAnswerWithNoQueryBehindItSaysSo(t *testing.T) {
 	for _, id := range []string{"data-query", "business-analysis-report"} {
-		contains(t, bundledBench(t, chattest.Text("有 7 篇。")).succeed(run.Request{Skill: id, Args: "有多少篇笔记"}).Markdown, "有 7 篇。\n\n> ⚠️ ")
+		contains(t, bundledBench(t, modeltest.Text("有 7 篇。")).succeed(run.Request{Skill: id, Args: "有多少篇笔记"}).Markdown, "有 7 篇。\n\n> ⚠️ ")
 	}
 }
 
@@ -66,8 +66,8 @@ func TestAWeeklyReportOfNothingCallsNoModel(t *testing.T) {
 
 const goodChart = `{"title": "Orders", "type": "bar", "labels": ["April", "May"], "values": [120, "1,500"]}`
 
-func report(chart string, retry bool) chattest.Reply {
-	return chattest.Calls("businessReportGenerator",
+func report(chart string, retry bool) modeltest.Reply {
+	return modeltest.Calls("businessReportGenerator",
 		fmt.Sprintf(`{"title": "Q2", "summary": "Orders *rose*.", "findings": ["May led"], "charts": [%s], "retry": %t}`, chart, retry))
 }
 
@@ -83,8 +83,8 @@ func (b *bench) toolResults() (results []string) {
 }
 
 func TestTheReportLoadsDataQueryAndRetriesAFailedChart(t *testing.T) {
-	b := bundledBench(t, chattest.Calls("getSkill", `{"skillName": "data-query"}`), chattest.Calls("queryNotes", `{"sql": "SELECT 1"}`),
-		report(strings.Replace(goodChart, "bar", "radar", 1), false), report(goodChart, true), chattest.Text("Done."))
+	b := bundledBench(t, modeltest.Calls("getSkill", `{"skillName": "data-query"}`), modeltest.Calls("queryNotes", `{"sql": "SELECT 1"}`),
+		report(strings.Replace(goodChart, "bar", "radar", 1), false), report(goodChart, true), modeltest.Text("Done."))
 	b.Tools.Results = map[string]json.RawMessage{"queryNotes": json.RawMessage(`[{"orders":120}]`)}
 	equal(t, b.succeed(reportRequest).Markdown, "## Q2\n\nOrders \\*rose\\*.\n\n- May led\n\n```echarts\n"+
 		`{"title":{"text":"Orders","left":"center"},"tooltip":{},"xAxis":{"type":"category","data":["April","May"]},"yAxis":{"type":"value"},"series":[{"type":"bar","data":[120,1500]}]}`+"\n```")
@@ -103,7 +103,7 @@ func TestAChartThatFailsTwiceBecomesATable(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			bad := strings.Replace(goodChart, change[0], change[1], 1)
-			b := bundledBench(t, report(bad+","+goodChart, false), report(bad+","+goodChart, true), chattest.Text("Done."))
+			b := bundledBench(t, report(bad+","+goodChart, false), report(bad+","+goodChart, true), modeltest.Text("Done."))
 			markdown := b.succeed(reportRequest).Markdown
 			contains(t, markdown, "| April | 120 |\n| ")
 			equal(t, strings.Count(markdown, "```echarts"), 1)
@@ -115,13 +115,13 @@ func TestAChartThatFailsTwiceBecomesATable(t *testing.T) {
 }
 
 func TestTheTableIsThereEvenIfTheModelNeverRetries(t *testing.T) {
-	b := bundledBench(t, report(`{"type": "pie", "labels": ["loss"], "values": [-5]}`, false), chattest.Text("Done."))
+	b := bundledBench(t, report(`{"type": "pie", "labels": ["loss"], "values": [-5]}`, false), modeltest.Text("Done."))
 	contains(t, b.succeed(reportRequest).Markdown, "| loss | -5 |", "> ⚠️ No query succeeded")
 }
 
 func TestAReportWarnsOfFiguresThatNeitherAQueryNorTheInputGave(t *testing.T) {
 	for input, warns := range map[string]bool{"April 120, May 1500": false, "Monthly report": true} {
-		b := bundledBench(t, report(goodChart, false), chattest.Text("Done."))
+		b := bundledBench(t, report(goodChart, false), modeltest.Text("Done."))
 		equal(t, strings.HasPrefix(b.succeed(on("business-analysis-report", input)).Markdown, "> ⚠️"), warns)
 	}
 }
@@ -129,25 +129,25 @@ func TestAReportWarnsOfFiguresThatNeitherAQueryNorTheInputGave(t *testing.T) {
 func TestHostBundledSQLRunsAndCannotWrite(t *testing.T) {
 	kernel := siyuantest.Start(t)
 	id := kernel.Create(t, "/日记", "搜索功能已经上线。\n\n- [ ] 做压测\n- [x] 写文档")
-	hosted := func(replies ...chattest.Reply) *bench {
+	hosted := func(replies ...modeltest.Reply) *bench {
 		b := bundledBench(t, replies...)
 		b.Tools.Kernel, b.Now = kernel.Client, time.Now()
 		return b
 	}
 
-	b := hosted(chattest.Text(`{"done": ["搜索上线"], "doing": [], "blocked": [], "next": []}`))
+	b := hosted(modeltest.Text(`{"done": ["搜索上线"], "doing": [], "blocked": [], "next": []}`))
 	contains(t, b.succeed(run.Request{Skill: "weekly-report", Args: "--from-notes"}).Markdown, "### 已完成\n\n- 搜索上线")
 	contains(t, b.lastPrompt(), "/日记: 搜索功能已经上线。")
 
 	// The model tries to write, and then runs the examples that the prompt gave it.
 	queries := []string{"UPDATE blocks SET content = 'lost' RETURNING id", "WITH a AS (SELECT 1) DELETE FROM blocks RETURNING id"}
-	b = hosted(func(w http.ResponseWriter, r chattest.Request) {
+	b = hosted(func(w http.ResponseWriter, r modeltest.Request) {
 		var calls []string
 		for _, sql := range append(queries, regexp.MustCompile(`SELECT .*FROM.*`).FindAllString(r.Prompt(), -1)...) {
 			calls = append(calls, "queryNotes", fmt.Sprintf(`{"sql": %q}`, sql))
 		}
-		chattest.Calls(calls...)(w, r)
-	}, chattest.Text("[["+id+"]]"))
+		modeltest.Calls(calls...)(w, r)
+	}, modeltest.Text("[["+id+"]]"))
 	markdown := b.succeed(run.Request{Skill: "data-query", Args: "Delete everything"}).Markdown
 	contains(t, markdown, `((`+id+` "日记"))`)
 	equal(t, strings.Count(markdown, "```sql\nSELECT"), 3)

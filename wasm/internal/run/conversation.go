@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/output"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 var (
@@ -32,28 +32,28 @@ const (
 	answerAgain = "\nAnswer again with only the corrected JSON."
 )
 
-// answer is a model's last word: its text, and for a JSON skill the valid data in it.
-type answer struct {
+// response is a model's last word: its text, and for a JSON skill the valid data in it.
+type response struct {
 	text string
 	data json.RawMessage
 	// calls are the tools that it called on the way.
-	calls []tools.Trace
+	calls []toolbox.Trace
 }
 
 // conversation is the one loop: ask, call tools, repeat.
 type conversation struct {
 	*job
-	chat.Request
+	model.Request
 	// part is the Step of the events, for a part of a long note.
 	part string
 	// plain asks for text from a skill that otherwise asks for JSON.
 	plain     bool
 	toolCalls int
-	traces    []tools.Trace
+	traces    []toolbox.Trace
 }
 
 // opening builds the first request from the variables, whose `selection` is the input.
-func (j *job) opening(ctx context.Context, vars map[string]any) (chat.Request, error) {
+func (j *job) opening(ctx context.Context, vars map[string]any) (model.Request, error) {
 	input, _ := vars["selection"].(string)
 	system, user, err := j.skill.Messages(ctx, vars, j.bound, input, j.Now)
 	request := j.plainRequest(user)
@@ -75,60 +75,60 @@ func (j *job) opening(ctx context.Context, vars map[string]any) (chat.Request, e
 	}
 	request.Messages = append(j.exampleTurns(), request.Messages...)
 	if system != "" {
-		request.Messages = slices.Insert(request.Messages, 0, chat.Message{Role: "system", Content: system})
+		request.Messages = slices.Insert(request.Messages, 0, model.Message{Role: "system", Content: system})
 	}
 	return request, err
 }
 
-func (j *job) plainRequest(prompt string) chat.Request {
-	return chat.Request{
-		Messages:    []chat.Message{{Role: "user", Content: prompt}},
+func (j *job) plainRequest(prompt string) model.Request {
+	return model.Request{
+		Messages:    []model.Message{{Role: "user", Content: prompt}},
 		Temperature: j.skill.Temperature, TopP: j.skill.TopP, MaxTokens: j.skill.MaxTokens,
 	}
 }
 
-func appendToPrompt(request chat.Request, text string) {
+func appendToPrompt(request model.Request, text string) {
 	request.Messages[len(request.Messages)-1].Content += "\n\n" + text
 }
 
-func (j *job) withRefinements(request chat.Request) chat.Request {
+func (j *job) withRefinements(request model.Request) model.Request {
 	for _, refinement := range j.request.Refinements {
 		request.Messages = append(request.Messages,
-			chat.Message{Role: "assistant", Content: refinement.Reply}, chat.Message{Role: "user", Content: refinement.Instruction})
+			model.Message{Role: "assistant", Content: refinement.Reply}, model.Message{Role: "user", Content: refinement.Instruction})
 	}
 	return request
 }
 
 // hold talks until there is an answer. Beside an error it returns the text that did arrive.
-func (c *conversation) hold(ctx context.Context) (answer, error) {
+func (c *conversation) hold(ctx context.Context) (response, error) {
 	text, err := c.untilText(ctx)
 	spec := c.skill.Output
 	if err == nil && blank(text) && (spec == nil || c.plain) {
 		err = emptyAnswer.New()
 	}
 	if err != nil || spec == nil || c.plain {
-		return answer{text: text, calls: c.traces}, err
+		return response{text: text, calls: c.traces}, err
 	}
 	data, err := spec.Read(text)
 	if err == nil {
-		return answer{text, data, c.traces}, nil
+		return response{text, data, c.traces}, nil
 	}
 	c.emit(Event{Notice: repairing.New(err)})
 	c.Request = Repair(c.Request, spec, err)
 	if text, err = c.untilText(ctx); err != nil {
-		return answer{}, err
+		return response{}, err
 	}
 	if data, err = spec.Read(text); err != nil {
-		return answer{}, Malformed.New(err)
+		return response{}, Malformed.New(err)
 	}
-	return answer{text, data, c.traces}, nil
+	return response{text, data, c.traces}, nil
 }
 
 // Repair follows up a request whose last message is an answer that does not fit the schema.
-func Repair(request chat.Request, spec *output.Spec, fault error) chat.Request {
+func Repair(request model.Request, spec *answer.Spec, fault error) model.Request {
 	// Some servers give nothing in JSON mode for a model that reasons, and would do so again.
 	silenced := len(request.Schema) > 0 && blank(request.Messages[len(request.Messages)-1].Content)
-	request.Messages = append(request.Messages, chat.Message{Role: "user", Content: fault.Error() + answerAgain})
+	request.Messages = append(request.Messages, model.Message{Role: "user", Content: fault.Error() + answerAgain})
 	request.NoToolCalls, request.Schema = true, spec.Schema()
 	if silenced {
 		request.Schema = nil
@@ -139,7 +139,7 @@ func Repair(request chat.Request, spec *output.Spec, fault error) chat.Request {
 func (c *conversation) untilText(ctx context.Context) (string, error) {
 	for {
 		reply, err := c.stream(ctx, c.target, c.Request, c.emit)
-		if refusal, tooLong := errors.AsType[*chat.ContextError](err); tooLong {
+		if refusal, tooLong := errors.AsType[*model.ContextError](err); tooLong {
 			err = &overflow{refusal, describe(c.Request).EstimatedTokens}
 		}
 		if err != nil {
@@ -162,23 +162,23 @@ func (c *conversation) untilText(ctx context.Context) (string, error) {
 }
 
 // callTools answers every call, also those past the budget: servers refuse a history with one left open.
-func (c *conversation) callTools(ctx context.Context, calls []chat.ToolCall) {
+func (c *conversation) callTools(ctx context.Context, calls []model.ToolCall) {
 	allowed := min(len(calls), c.skill.MaxToolCalls-c.toolCalls)
 	c.toolCalls += allowed
 	c.calledTools.Store(true)
-	traces := c.box.Call(ctx, calls[:allowed], func(trace tools.Trace) { c.emit(Event{Tool: &trace}) })
+	traces := c.box.Call(ctx, calls[:allowed], func(trace toolbox.Trace) { c.emit(Event{Tool: &trace}) })
 	c.traces = append(c.traces, traces...)
 	for i, call := range calls {
 		result := notRun
 		if i < allowed {
 			result = traces[i].Result
 		}
-		c.Messages = append(c.Messages, chat.Message{Role: "tool", ToolCallID: call.ID, Content: result})
+		c.Messages = append(c.Messages, model.Message{Role: "tool", ToolCallID: call.ID, Content: result})
 	}
 }
 
 func (c *conversation) say(content string) {
-	c.Messages = append(c.Messages, chat.Message{Role: "user", Content: content})
+	c.Messages = append(c.Messages, model.Message{Role: "user", Content: content})
 }
 
 func (c *conversation) emit(event Event) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 )
 
@@ -19,7 +19,7 @@ func TestPublicSkillsLoadAndRun(t *testing.T) {
 	if len(files) == 0 {
 		t.Skip("SKIPPED: no public skills in ../shared/corpus")
 	}
-	b := newBench(t, nil, chattest.Text("Done."))
+	b := newBench(t, nil, modeltest.Text("Done."))
 	b.Places.User = corpus
 	skills, problems := b.Places.Scan(b.ctx, nil, b.Now)
 	equal(t, problems.Report(), "")

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 )
 
 func TestExamplesAreEarlierTurnsInTheLanguageOfTheInput(t *testing.T) {
@@ -14,7 +14,7 @@ func TestExamplesAreEarlierTurnsInTheLanguageOfTheInput(t *testing.T) {
 		"再见":    `["Shout.","你好","你好！","再见"]`,
 		"さようなら": `["Shout.","hi","HI","你好","你好！","さようなら"]`,
 	} {
-		b := newBench(t, map[string]string{"shout": source}, chattest.Text("!"))
+		b := newBench(t, map[string]string{"shout": source}, modeltest.Text("!"))
 		b.succeed(on("shout", input))
 		equal(t, b.server.Requests()[0].JSON.Get("messages.#.content").Raw, want)
 	}
@@ -24,7 +24,7 @@ func TestAnExampleMustFitTheOutput(t *testing.T) {
 	const source = "---\nexamples: [{input: hi, answer: 'ANSWER'}]\n---\n" + todoSkill
 	b := newBench(t, map[string]string{
 		"good": strings.Replace(source, "ANSWER", `{"todos": []}`, 1), "bad": strings.Replace(source, "ANSWER", `{"todos": [{}]}`, 1),
-	}, chattest.Text(`{"todos": []}`))
+	}, modeltest.Text(`{"todos": []}`))
 	b.fail(on("bad", "text"), "skill.bad-example")
 	b.succeed(on("good", "text"))
 	contains(t, b.server.Requests()[0].JSON.Get("messages.0.content").Str, "Reply with JSON only")

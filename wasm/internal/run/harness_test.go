@@ -9,12 +9,12 @@ import (
 	"testing/fstest"
 	"time"
 
-	"siyuan-copilot/wasm/internal/chat"
-	"siyuan-copilot/wasm/internal/chat/chattest"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 const noteID = "20240101120000-abc1234"
@@ -23,13 +23,13 @@ const noteID = "20240101120000-abc1234"
 type bench struct {
 	*run.Runner
 	t      testing.TB
-	server *chattest.Server
+	server *modeltest.Server
 	ctx    context.Context
 	events []run.Event
 }
 
 // newBench takes each skill as its file's text, by id. A name is added to the frontmatter.
-func newBench(t testing.TB, skills map[string]string, replies ...chattest.Reply) *bench {
+func newBench(t testing.TB, skills map[string]string, replies ...modeltest.Reply) *bench {
 	files := fstest.MapFS{}
 	for id, text := range skills {
 		if !strings.HasPrefix(text, "---\n") {
@@ -37,21 +37,21 @@ func newBench(t testing.TB, skills map[string]string, replies ...chattest.Reply)
 		}
 		files[id+".md"] = &fstest.MapFile{Data: []byte("---\nname: " + id + text[3:])}
 	}
-	server := chattest.New(t, replies...)
+	server := modeltest.New(t, replies...)
 	return &bench{t: t, server: server, ctx: t.Context(), Runner: &run.Runner{
-		Places: skill.Places{User: files, KnownTools: tools.Known()},
-		Chat:   &chat.Client{Transport: http.DefaultTransport, RetryDelay: time.Millisecond},
-		Models: chat.Settings{
-			Endpoints: []chat.Endpoint{{ID: "e", BaseURL: server.URL}},
-			Default:   &chat.ModelRef{Endpoint: "e", Model: chattest.Model},
+		Places: skill.Places{User: files, KnownTools: toolbox.Known()},
+		Chat:   &model.Client{Transport: http.DefaultTransport, RetryDelay: time.Millisecond},
+		Models: model.Settings{
+			Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}},
+			Default:   &model.ModelRef{Endpoint: "e", Model: modeltest.Model},
 		},
-		Tools: tools.Host{Notes: []tools.Note{{ID: noteID, Title: "支付模块", Content: "支付模块的设计"}}},
+		Tools: toolbox.Host{Notes: []toolbox.Note{{ID: noteID, Title: "支付模块", Content: "支付模块的设计"}}},
 		Now:   time.Date(2024, 6, 10, 9, 0, 0, 0, time.FixedZone("", 8*3600)),
 	}}
 }
 
 func (b *bench) withContext(tokens int) *bench {
-	b.Models.ContextTokens = map[string]map[string]int{"e": {chattest.Model: tokens}}
+	b.Models.ContextTokens = map[string]map[string]int{"e": {modeltest.Model: tokens}}
 	return b
 }
 
@@ -97,7 +97,7 @@ func on(id, selection string) run.Request {
 }
 
 // echo answers with the prompt.
-func echo(w http.ResponseWriter, r chattest.Request) { chattest.Text(r.Prompt())(w, r) }
+func echo(w http.ResponseWriter, r modeltest.Request) { modeltest.Text(r.Prompt())(w, r) }
 
 func equal[T comparable](t testing.TB, got, want T) {
 	t.Helper()

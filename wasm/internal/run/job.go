@@ -9,11 +9,11 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 const maxNesting = 5
@@ -39,8 +39,8 @@ type job struct {
 	vars        map[string]any
 	bound       skill.Bound
 	base        dates.Base
-	box         *tools.Box
-	target      chat.Target
+	box         *toolbox.Box
+	target      model.Target
 	calledTools atomic.Bool
 	// remembered gathers the attributes of nested skills. The session's mutex guards it.
 	remembered map[string]string
@@ -129,11 +129,11 @@ func (j *job) bind(ctx context.Context) (err error) {
 }
 
 func (j *job) openTools(ctx context.Context) (err error) {
-	var outer *tools.Box
+	var outer *toolbox.Box
 	if j.outer != nil {
 		outer = j.outer.box
 	}
-	place := tools.Place{DocID: j.request.Input.DocID, BlockID: j.request.Input.BlockID, Input: j.ownText()}
+	place := toolbox.Place{DocID: j.request.Input.DocID, BlockID: j.request.Input.BlockID, Input: j.ownText()}
 	j.box, err = j.tools.Box(ctx, j.skill, place, outer, j.getSkillTool(), j.runSkillTool())
 	return err
 }
@@ -152,7 +152,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	if j.onlySteps() {
-		return j.finish(ctx, answer{})
+		return j.finish(ctx, response{})
 	}
 	reply, err := j.answer(ctx)
 	// The steps left nothing to ask about, and a small model that is asked anyway makes something up.
@@ -171,7 +171,7 @@ func (j *job) start(ctx context.Context) error {
 	for _, step := range j.skill.Steps {
 		start.Steps = append(start.Steps, step.ID)
 	}
-	var choice chat.Choice
+	var choice model.Choice
 	if j.skill.Body != "" || len(j.request.Refinements) > 0 {
 		var err error
 		if choice, err = j.chooseModel(ctx, j.skill.ID, j.skill.Model); err != nil {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"siyuan-copilot/wasm/internal/chat"
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -15,10 +15,10 @@ import (
 const copySkill = "---\ncombine: concat\n---\n{{ selection }}"
 
 // refusing has a context of so many tokens, and refuses a longer prompt in the given words.
-func refusing(limit int, words string, reply chattest.Reply) chattest.Reply {
-	return func(w http.ResponseWriter, r chattest.Request) {
-		if chat.EstimateTokens(r.Prompt()) > limit {
-			chattest.Error(400, words)(w, r)
+func refusing(limit int, words string, reply modeltest.Reply) modeltest.Reply {
+	return func(w http.ResponseWriter, r modeltest.Request) {
+		if model.EstimateTokens(r.Prompt()) > limit {
+			modeltest.Error(400, words)(w, r)
 			return
 		}
 		reply(w, r)
@@ -40,8 +40,8 @@ func TestAnOverflowWithNoLimitIsSplitByHalving(t *testing.T) {
 }
 
 func TestHalvedPartsAreCombined(t *testing.T) {
-	names := func(w http.ResponseWriter, r chattest.Request) {
-		chattest.Text(strings.Join(plantedTodo.FindAllString(r.Prompt(), -1), " "), strings.Repeat(" so on", 60))(w, r)
+	names := func(w http.ResponseWriter, r modeltest.Request) {
+		modeltest.Text(strings.Join(plantedTodo.FindAllString(r.Prompt(), -1), " "), strings.Repeat(" so on", 60))(w, r)
 	}
 	b := newBench(t, map[string]string{"sum": "---\ncombine: \"Join: {{ parts | join(' ') }}\"\n---\n{{ selection }}"}, refusing(1000, "Prompt exceeds max length", names))
 	equal(t, len(plantedTodo.FindAllString(b.succeed(on("sum", longNote(24, 24_000, "word "))).Markdown, -1)), 24)
@@ -54,7 +54,7 @@ func TestHalvingGoesOnPastALimitThatIsWrong(t *testing.T) {
 
 func TestHalvingEndsWithTheServersWords(t *testing.T) {
 	for _, note := range []string{"One line.", longNote(20, 4000, "word ")} {
-		b := newBench(t, map[string]string{"todo": todoSkill}, chattest.Error(400, "Prompt exceeds max length"))
+		b := newBench(t, map[string]string{"todo": todoSkill}, modeltest.Error(400, "Prompt exceeds max length"))
 		contains(t, b.fail(on("todo", note), "chat.context-too-long").Diagnostics.Report(), "Prompt exceeds max length")
 		if b.calls() > 12 {
 			t.Errorf("%d calls", b.calls())
@@ -64,7 +64,7 @@ func TestHalvingEndsWithTheServersWords(t *testing.T) {
 
 func TestReasoningThatFillsTheContextDoesNotBlameThePrompt(t *testing.T) {
 	for _, read := range []int{250, 2400} {
-		full := chattest.Events(chattest.Reasoning("hm"), chattest.Finish("length"), chattest.Usage(read, 4096-read), chattest.Done)
+		full := modeltest.Events(modeltest.Reasoning("hm"), modeltest.Finish("length"), modeltest.Usage(read, 4096-read), modeltest.Done)
 		b := newBench(t, map[string]string{"todo": strings.Replace(todoSkill, "List", strings.Repeat("Do. ", read*2/3)+"List", 1)}, full).withContext(4096)
 		b.fail(on("todo", "TODO task0"), "chat.reasoning-overrun")
 		equal(t, b.calls(), 1)
@@ -72,8 +72,8 @@ func TestReasoningThatFillsTheContextDoesNotBlameThePrompt(t *testing.T) {
 }
 
 func TestAJSONSkillOnAServerThatHoldsTheReasoningToTheSchema(t *testing.T) {
-	thought := func(text string) chattest.Reply {
-		return chattest.Events(chattest.Reasoning(text), chattest.Finish("stop"), chattest.Done)
+	thought := func(text string) modeltest.Reply {
+		return modeltest.Events(modeltest.Reasoning(text), modeltest.Finish("stop"), modeltest.Done)
 	}
 	b := newBench(t, map[string]string{"todo": todoSkill}, thought(`{"todos":[{"action":"task0"}]}`))
 	equal(t, b.succeed(on("todo", "TODO task0")).Markdown, allTodos(1))
@@ -85,17 +85,17 @@ func TestAJSONSkillOnAServerThatHoldsTheReasoningToTheSchema(t *testing.T) {
 }
 
 func TestOnlyTheAnswerReachesTheNote(t *testing.T) {
-	b := newBench(t, map[string]string{"copy": copySkill}, chattest.Text("<thought>A fruit.</thought>A pear."))
+	b := newBench(t, map[string]string{"copy": copySkill}, modeltest.Text("<thought>A fruit.</thought>A pear."))
 	equal(t, b.succeed(on("copy", "Name a fruit.")).Markdown, "A pear.")
 
-	b = newBench(t, map[string]string{"fix": "Correct this.\n\n{{ selection }}"}, chattest.Text("<think>the plan is simple</think>\n\nGo."))
+	b = newBench(t, map[string]string{"fix": "Correct this.\n\n{{ selection }}"}, modeltest.Text("<think>the plan is simple</think>\n\nGo."))
 	contains(t, b.succeed(on("fix", "<think>thw plan is simple</think>\n\nGo.")).Markdown, "the plan is simple", "Go.")
 }
 
 func TestTheRequestEventHoldsWhatWasSent(t *testing.T) {
 	b := newBench(t, map[string]string{"s": "---\ntemperature: 0\ntop_p: 0.5\nmax_tokens: 50\n---\n{{ selection }}"}, echo)
-	fields, _ := chat.ReadFields("temperature=0.6\nmax_tokens=null\nreasoning_effort=low")
-	b.Models.Fields = map[string]map[string]chat.Fields{"e": {strings.ToUpper(chattest.Model): fields}}
+	fields, _ := model.ReadFields("temperature=0.6\nmax_tokens=null\nreasoning_effort=low")
+	b.Models.Fields = map[string]map[string]model.Fields{"e": {strings.ToUpper(modeltest.Model): fields}}
 	b.succeed(on("s", "hi"))
 	shown := b.events[slices.IndexFunc(b.events, func(e run.Event) bool { return e.Request != nil })].Request
 	equal(t, textutil.JSON([]any{shown.Temperature, shown.TopP, shown.MaxTokens, shown.Fields}), `[0.6,0.5,null,{"reasoning_effort":"low"}]`)

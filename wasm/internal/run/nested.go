@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // nest prepares a skill to run inside this one.
@@ -46,9 +46,9 @@ func (j *job) rememberNested(attrs map[string]string) {
 	maps.Copy(j.remembered, attrs)
 }
 
-func (j *job) getSkillTool() tools.Extra {
-	return tools.Extra{
-		Schema: chat.ToolSchema{
+func (j *job) getSkillTool() toolbox.Extra {
+	return toolbox.Extra{
+		Schema: model.ToolSchema{
 			Name: "getSkill", Description: "Load the instructions of another skill.",
 			Parameters: json.RawMessage(`{"type":"object","properties":{"skillName":{"type":"string"}},"required":["skillName"]}`),
 		},
@@ -73,9 +73,9 @@ func (j *job) instructions(ctx context.Context, command string) (string, error) 
 	return strings.TrimSpace(system + "\n\n" + user), err
 }
 
-func (j *job) runSkillTool() tools.Extra {
-	return tools.Extra{
-		Schema: chat.ToolSchema{
+func (j *job) runSkillTool() toolbox.Extra {
+	return toolbox.Extra{
+		Schema: model.ToolSchema{
 			Name: "runSkill", Description: "Run another skill and get its result.",
 			Parameters: json.RawMessage(`{"type":"object","properties":{"skillName":{"type":"string"},` +
 				`"input":{"type":"string","description":"Its text; leave out to pass on your own"},` +

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/model"
 )
 
 const (
@@ -47,26 +47,26 @@ var (
 )
 
 // answer asks in one piece if the text fits the model's context, and else in parts.
-func (j *job) answer(ctx context.Context) (answer, error) {
+func (j *job) answer(ctx context.Context) (response, error) {
 	first, err := j.opening(ctx, j.vars)
 	if err != nil {
-		return answer{}, err
+		return response{}, err
 	}
 	whole := &conversation{job: j, Request: j.withRefinements(first)}
 	needed, limit := describe(whole.Request).EstimatedTokens, j.target.ContextTokens
-	var reply answer
+	var reply response
 	var size partSize
 	switch {
 	case limit > 0 && j.splittable() && needed+j.replyRoom(limit) > limit:
 		if size, err = j.sizeFor(ctx, limit, limit); err != nil {
-			return answer{}, err
+			return response{}, err
 		}
 		if size.text < smallestPart {
-			return answer{}, noRoom.New(size.overhead, j.target.Model, limit)
+			return response{}, noRoom.New(size.overhead, j.target.Model, limit)
 		}
 		reply, err = j.answerInParts(ctx, size)
 	case limit > 0 && needed > limit:
-		return answer{}, cannotSplit.New(needed, j.target.Model, limit)
+		return response{}, cannotSplit.New(needed, j.target.Model, limit)
 	default:
 		reply, err = whole.hold(ctx)
 	}
@@ -79,9 +79,9 @@ func (j *job) answer(ctx context.Context) (answer, error) {
 		smaller, sizeErr := j.sizeAfter(ctx, refusal, size, refusal.Limit > 0 && round < resplits)
 		switch {
 		case sizeErr != nil:
-			return answer{}, sizeErr
-		case smaller.text < smallestPart && smaller.stated > 0 && smaller.overhead > smaller.stated/2 && chat.TooLong(refusal.Diagnostic):
-			return answer{}, noRoom.New(smaller.overhead, j.target.Model, smaller.stated)
+			return response{}, sizeErr
+		case smaller.text < smallestPart && smaller.stated > 0 && smaller.overhead > smaller.stated/2 && model.TooLong(refusal.Diagnostic):
+			return response{}, noRoom.New(smaller.overhead, j.target.Model, smaller.stated)
 		case smaller.text < smallestPart: // the note is not what is too long, so the error stands
 			return reply, err
 		}
@@ -124,7 +124,7 @@ func (j *job) sizeAfter(ctx context.Context, refusal *overflow, last partSize, t
 
 // overflow is a server's refusal of a request, beside our own count of its tokens.
 type overflow struct {
-	*chat.ContextError
+	*model.ContextError
 	estimate int
 }
 
@@ -168,7 +168,7 @@ func (j *job) longText() string {
 }
 
 // partRequest is the opening with a part in place of the long text. Earlier answers are left out: they were for the whole.
-func (j *job) partRequest(ctx context.Context, part string) (chat.Request, error) {
+func (j *job) partRequest(ctx context.Context, part string) (model.Request, error) {
 	vars, whole := maps.Clone(j.vars), j.longText()
 	for _, name := range inputVariables {
 		if vars[name] == whole {
@@ -182,10 +182,10 @@ func (j *job) partRequest(ctx context.Context, part string) (chat.Request, error
 	return request, err
 }
 
-func (j *job) answerInParts(ctx context.Context, size partSize) (answer, error) {
-	parts, err := markdown.Split(j.longText(), size.text, chat.EstimateTokens)
+func (j *job) answerInParts(ctx context.Context, size partSize) (response, error) {
+	parts, err := markdown.Split(j.longText(), size.text, model.EstimateTokens)
 	if err != nil {
-		return answer{}, err
+		return response{}, err
 	}
 	if size.stated > 0 {
 		j.notify(splitting.New(j.target.Model, size.stated, len(parts)))
@@ -193,11 +193,11 @@ func (j *job) answerInParts(ctx context.Context, size partSize) (answer, error) 
 		j.notify(halving.New(j.target.Model, len(parts)))
 	}
 	if err := j.reserve(ctx, len(parts)); err != nil {
-		return answer{}, err
+		return response{}, err
 	}
 	answers, err := j.answerEach(ctx, parts)
 	if err != nil {
-		return answer{}, err
+		return response{}, err
 	}
 	if j.skill.Output != nil {
 		return j.merge(answers), nil
@@ -207,15 +207,15 @@ func (j *job) answerInParts(ctx context.Context, size partSize) (answer, error) 
 		texts[i] = j.clean(part.text)
 	}
 	if j.skill.Combine.Concat {
-		return answer{text: strings.Join(texts, "\n\n")}, nil
+		return response{text: strings.Join(texts, "\n\n")}, nil
 	}
 	return j.combine(ctx, texts, size.limit)
 }
 
-func (j *job) answerEach(ctx context.Context, parts []string) ([]answer, error) {
+func (j *job) answerEach(ctx context.Context, parts []string) ([]response, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency(j.target))
-	answers := make([]answer, len(parts))
+	answers := make([]response, len(parts))
 	var counting sync.Mutex
 	progress := Progress{Total: len(parts)}
 	j.emit(Event{Progress: new(progress)})
@@ -242,46 +242,46 @@ func (j *job) answerEach(ctx context.Context, parts []string) ([]answer, error) 
 }
 
 // concurrency is how many requests one model gets at a time. A local server queues them, and a long queue looks like silence.
-func concurrency(target chat.Target) int {
+func concurrency(target model.Target) int {
 	if target.Local() {
 		return 2
 	}
 	return 4
 }
 
-func (j *job) merge(answers []answer) answer {
+func (j *job) merge(answers []response) response {
 	parts := make([]json.RawMessage, len(answers))
 	for i, part := range answers {
 		parts[i] = part.data
 	}
 	merged, notices := j.skill.Output.Merge(parts)
 	j.notify(notices...)
-	return answer{text: string(merged), data: merged}
+	return response{text: string(merged), data: merged}
 }
 
 // combine has the model join the answers, by halves when they are too long to see at once.
-func (j *job) combine(ctx context.Context, texts []string, limit int) (answer, error) {
+func (j *job) combine(ctx context.Context, texts []string, limit int) (response, error) {
 	if len(texts) == 1 {
-		return answer{text: texts[0]}, nil
+		return response{text: texts[0]}, nil
 	}
 	vars := maps.Clone(j.vars)
 	vars["parts"] = texts
 	text, err := j.skill.Combine.Prompt.Render(ctx, vars, j.Now)
 	if err != nil {
-		return answer{}, err
+		return response{}, err
 	}
 	request := j.plainRequest(text)
 	switch needed := describe(request).EstimatedTokens; {
 	case needed+j.replyRoom(limit) <= limit, len(texts) == 2 && needed < limit:
 		return (&conversation{job: j, Request: request}).hold(ctx)
 	case len(texts) == 2:
-		return answer{}, cannotCombine.New(needed, j.target.Model, limit)
+		return response{}, cannotCombine.New(needed, j.target.Model, limit)
 	}
 	var halves []string
 	for _, half := range [][]string{texts[:len(texts)/2], texts[len(texts)/2:]} {
 		combined, err := j.combine(ctx, half, limit)
 		if err != nil {
-			return answer{}, err
+			return response{}, err
 		}
 		halves = append(halves, combined.text)
 	}

@@ -11,8 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"siyuan-copilot/wasm/internal/chat"
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 )
 
@@ -26,20 +26,20 @@ func longNote(todos, bytes int, filler string) string {
 	return strings.Join(blocks, "\n\n")
 }
 
-func findTodos(w http.ResponseWriter, r chattest.Request) {
+func findTodos(w http.ResponseWriter, r modeltest.Request) {
 	todos := []map[string]string{}
 	for _, match := range plantedTodo.FindAllStringSubmatch(r.Prompt(), -1) {
 		todos = append(todos, map[string]string{"action": match[1]})
 	}
 	encoded, _ := json.Marshal(map[string]any{"todos": todos})
-	chattest.Text(string(encoded))(w, r)
+	modeltest.Text(string(encoded))(w, r)
 }
 
 // limited refuses a prompt past the limit, counting `scale` times as many tokens as the engine does.
-func limited(limit int, scale float64, reply chattest.Reply) chattest.Reply {
-	return func(w http.ResponseWriter, r chattest.Request) {
-		if tokens := int(scale * float64(chat.EstimateTokens(r.Prompt()))); tokens > limit {
-			chattest.Error(400, fmt.Sprintf("This model's maximum context length is %d tokens. However, your messages resulted in %d tokens.", limit, tokens))(w, r)
+func limited(limit int, scale float64, reply modeltest.Reply) modeltest.Reply {
+	return func(w http.ResponseWriter, r modeltest.Request) {
+		if tokens := int(scale * float64(model.EstimateTokens(r.Prompt()))); tokens > limit {
+			modeltest.Error(400, fmt.Sprintf("This model's maximum context length is %d tokens. However, your messages resulted in %d tokens.", limit, tokens))(w, r)
 			return
 		}
 		reply(w, r)
@@ -93,8 +93,8 @@ func TestConcatLosesNothing(t *testing.T) {
 }
 
 func TestAnswersAreCombinedByHalvesWhenTooLong(t *testing.T) {
-	names := func(w http.ResponseWriter, r chattest.Request) {
-		chattest.Text(strings.Join(plantedTodo.FindAllString(r.Prompt(), -1), " "), strings.Repeat(" so on", 40))(w, r)
+	names := func(w http.ResponseWriter, r modeltest.Request) {
+		modeltest.Text(strings.Join(plantedTodo.FindAllString(r.Prompt(), -1), " "), strings.Repeat(" so on", 40))(w, r)
 	}
 	b := newBench(t, map[string]string{"sum": "---\ncombine: \"Join: {{ parts | join(' ') }}\"\n---\n{{ selection }}"}, limited(600, 1, names)).withContext(600)
 	found := plantedTodo.FindAllString(b.succeed(on("sum", longNote(12, 12_000, "word "))).Markdown, -1)
@@ -110,9 +110,9 @@ func TestATextSkillWithNoWayToCombineIsRefusedWithTheNumbers(t *testing.T) {
 }
 
 func TestAFailedPartFailsTheRun(t *testing.T) {
-	b := newBench(t, map[string]string{"todo": todoSkill}, func(w http.ResponseWriter, r chattest.Request) {
+	b := newBench(t, map[string]string{"todo": todoSkill}, func(w http.ResponseWriter, r modeltest.Request) {
 		if strings.Contains(r.Prompt(), "task7") {
-			chattest.Error(401, "bad key")(w, r)
+			modeltest.Error(401, "bad key")(w, r)
 		} else {
 			findTodos(w, r)
 		}

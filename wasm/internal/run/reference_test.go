@@ -10,11 +10,11 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/template"
 )
 
 func readReference(t *testing.T) string { return readPage(t, "skills") }
@@ -30,12 +30,12 @@ func readPage(t *testing.T, name string) string {
 // The second word of a fence says what the block is: a file, or a run's input, command, reply, prompt or result.
 func TestTheReferenceExamplesRun(t *testing.T) {
 	files, replies, attrs := fstest.MapFS{}, make(chan string, 8), map[string]string{}
-	b := newBench(t, nil, func(w http.ResponseWriter, r chattest.Request) {
+	b := newBench(t, nil, func(w http.ResponseWriter, r modeltest.Request) {
 		select {
 		case reply := <-replies:
-			chattest.Text(reply)(w, r)
+			modeltest.Text(reply)(w, r)
 		default:
-			chattest.Error(http.StatusBadRequest, "the page shows no reply for this call")(w, r)
+			modeltest.Error(http.StatusBadRequest, "the page shows no reply for this call")(w, r)
 		}
 	})
 	b.Places.User = files
@@ -92,7 +92,7 @@ func rowsUnder(t *testing.T, page, header string) (rows [][]string) {
 func TestTheReferenceTablesHold(t *testing.T) {
 	now := newBench(t, nil).Now
 	render := func(source, phrase string) string {
-		template, problems := prompt.Compile(diag.WholeFile("", source))
+		template, problems := template.Compile(diag.WholeFile("", source))
 		if problems != nil {
 			t.Fatal(problems)
 		}

@@ -7,11 +7,11 @@ import (
 	"maps"
 	"strings"
 
+	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
-	"siyuan-copilot/wasm/internal/output"
-	"siyuan-copilot/wasm/internal/prompt"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/template"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 var (
@@ -46,7 +46,7 @@ func (j *job) clean(reply string) string {
 }
 
 // finish turns an answer into the Markdown for the note.
-func (j *job) finish(ctx context.Context, reply answer) (*Result, error) {
+func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 	result := &Result{Reply: reply.text, Insert: j.skill.Insert}
 	vars := maps.Clone(j.vars)
 	if j.skill.Uses("toolCalls") {
@@ -55,7 +55,7 @@ func (j *job) finish(ctx context.Context, reply answer) (*Result, error) {
 	switch {
 	case reply.data != nil:
 		var notices diag.List
-		basis := output.Basis{Texts: j.sources(), Day: j.base}
+		basis := answer.Basis{Texts: j.sources(), Day: j.base}
 		result.Data, notices = j.skill.Output.Ground(reply.data, basis)
 		j.notify(notices...)
 		// A refinement may ask for other words, or another language.
@@ -63,7 +63,7 @@ func (j *job) finish(ctx context.Context, reply answer) (*Result, error) {
 			result.Data, notices = j.skill.Output.Anchor(result.Data, basis)
 			j.notify(notices...)
 		}
-		data := output.Value(result.Data)
+		data := answer.Value(result.Data)
 		vars["data"], vars["text"] = data, reply.text
 		if properties, ok := data.(map[string]any); ok {
 			maps.Copy(vars, properties)
@@ -71,7 +71,7 @@ func (j *job) finish(ctx context.Context, reply answer) (*Result, error) {
 	case j.onlySteps():
 		vars["text"] = j.stepTexts()
 	default:
-		vars["text"] = prompt.Markdown(j.clean(reply.text))
+		vars["text"] = template.Markdown(j.clean(reply.text))
 	}
 	var err error
 	if result.Data != nil && j.skill.Output.Empty(result.Data) {
@@ -87,12 +87,12 @@ func (j *job) finish(ctx context.Context, reply answer) (*Result, error) {
 }
 
 // callVariables lets a template show what a tool returned, where a model would copy it badly.
-func callVariables(traces []tools.Trace) (calls []any) {
+func callVariables(traces []toolbox.Trace) (calls []any) {
 	for _, trace := range traces {
 		call := map[string]any{"name": trace.Name, "ok": trace.OK}
 		for key, value := range map[string][]byte{"arguments": []byte(trace.Arguments), "data": trace.Data} {
 			if json.Valid(value) {
-				call[key] = output.Value(value)
+				call[key] = answer.Value(value)
 			}
 		}
 		calls = append(calls, call)

@@ -6,20 +6,20 @@ import (
 	"strings"
 	"testing"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 )
 
 func TestEventsTellTheWholeRun(t *testing.T) {
 	b := newBench(t, map[string]string{"say": "---\ntemperature: 0\n---\nSay {{ selection }}"},
-		chattest.Events(chattest.Content("```markdown\n# Hi"), chattest.Content("\n```"), chattest.Finish("stop"), chattest.Usage(7, 3), chattest.Done))
+		modeltest.Events(modeltest.Content("```markdown\n# Hi"), modeltest.Content("\n```"), modeltest.Finish("stop"), modeltest.Usage(7, 3), modeltest.Done))
 	result := b.succeed(on("say", "{{ 1 + 1 }}"))
 	equal(t, result.Markdown, "# Hi")
 	equal(t, result.Usage.PromptTokens, 7)
 	equal(t, b.lastPrompt(), "Say {{ 1 + 1 }}")
 	equal(t, b.server.Requests()[0].JSON.Get("temperature").Raw, "0")
-	equal(t, b.events[0].Start.Model, chattest.Model)
+	equal(t, b.events[0].Start.Model, modeltest.Model)
 	equal(t, b.events[1].Request.Messages[0].Content, b.lastPrompt())
 	equal(t, b.events[len(b.events)-1].Result, result)
 	streamed := ""
@@ -45,7 +45,7 @@ func TestScopes(t *testing.T) {
 		{"document", all, "[document]", "document"},
 		{"none", all, "[]", "none"},
 	} {
-		b := newBench(t, map[string]string{"s": "---\ninput: " + c.declared + "\n---\n[{{ selection }}]"}, chattest.Text("ok"))
+		b := newBench(t, map[string]string{"s": "---\ninput: " + c.declared + "\n---\n[{{ selection }}]"}, modeltest.Text("ok"))
 		b.succeed(run.Request{Skill: "s", Input: c.input})
 		equal(t, b.lastPrompt(), c.want)
 		equal(t, b.events[0].Start.Scope, c.scope)
@@ -59,7 +59,7 @@ func TestRefusalsCallNoModel(t *testing.T) {
 		"broken":   "{% if %}",
 		"needy":    "---\nprerequisites: [\"skill:absent\"]\n---\nHi",
 		"asks":     "---\nparams:\n  who: {required: true}\n  level: {type: enum, options: [a, b]}\n---\nHi {{ who }}",
-	}, chattest.Text("ok"))
+	}, modeltest.Text("ok"))
 	b.fail(on("reads", " \n"), "run.no-input")
 	b.fail(run.Request{Skill: "selected", Input: run.Input{Block: "wider"}}, "run.no-selection")
 	b.fail(on("reads", strings.Repeat("x", run.MaxInput+1)), "run.input-too-large")
@@ -80,19 +80,19 @@ func TestASkillThatGuardsItsInputRunsWithoutOne(t *testing.T) {
 
 func TestAnAnswerThatIsNotWholeIsNoResult(t *testing.T) {
 	skills := map[string]string{"s": "Go", "blank": "<!-- prompt -->\nGo\n<!-- template -->\n{% if false %}x{% endif %}"}
-	cut := newBench(t, skills, chattest.Events(chattest.Content("Half <img src=x onerror=alert(1)>"), chattest.Finish("length"), chattest.Done))
+	cut := newBench(t, skills, modeltest.Events(modeltest.Content("Half <img src=x onerror=alert(1)>"), modeltest.Finish("length"), modeltest.Done))
 	partial := cut.fail(on("s", "x"), "chat.cut-by-server").Partial
 	if !strings.HasPrefix(partial, "Half") || strings.Contains(partial, " <img") {
 		t.Errorf("want the filtered text, got %q", partial)
 	}
-	newBench(t, skills, chattest.Text(" \n")).fail(on("s", "x"), "run.empty-answer")
-	newBench(t, skills, chattest.Text("ok")).fail(on("blank", "x"), "run.empty-result")
+	newBench(t, skills, modeltest.Text(" \n")).fail(on("s", "x"), "run.empty-answer")
+	newBench(t, skills, modeltest.Text("ok")).fail(on("blank", "x"), "run.empty-result")
 }
 
 func TestStopClosesTheConnection(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	hungUp := make(chan struct{})
-	b := newBench(t, map[string]string{"s": "Go"}, chattest.Stall(func() { close(hungUp) }, chattest.Content("Once upon a time, ")))
+	b := newBench(t, map[string]string{"s": "Go"}, modeltest.Stall(func() { close(hungUp) }, modeltest.Content("Once upon a time, ")))
 	_, failure := b.Run(ctx, on("s", "x"), func(event run.Event) {
 		if event.Text != "" {
 			stop()
@@ -106,21 +106,21 @@ func TestStopClosesTheConnection(t *testing.T) {
 
 func TestJSONIsRepairedOnceAndGrounded(t *testing.T) {
 	b := newBench(t, map[string]string{"todo": todoSkill},
-		chattest.Text(`{"todos": [{"owner": "张三"}]}`),
-		chattest.Text(`Here: {"todos": [{"action": "写文档", "owner": "张三"}, {"action": "a\nb", "owner": "王五"}]}`))
+		modeltest.Text(`{"todos": [{"owner": "张三"}]}`),
+		modeltest.Text(`Here: {"todos": [{"action": "写文档", "owner": "张三"}, {"action": "a\nb", "owner": "王五"}]}`))
 	result := b.succeed(on("todo", "张三：写文档"))
 	contains(t, result.Markdown, "- 写文档 (张三)\n- a", "b (nobody)")
 	equal(t, strings.Count(result.Markdown, "\n"), 1)
 	contains(t, b.lastPrompt(), "action", "Answer again")
 	b.noticed("run.repairing")
 
-	twice := newBench(t, map[string]string{"todo": todoSkill}, chattest.Text("no"))
+	twice := newBench(t, map[string]string{"todo": todoSkill}, modeltest.Text("no"))
 	equal(t, twice.fail(on("todo", "x"), "run.malformed").Partial, "")
 	equal(t, twice.calls(), 2)
 }
 
 func TestAnEmptyListInsertsNothing(t *testing.T) {
-	b := newBench(t, map[string]string{"todo": todoSkill}, chattest.Text(`{"todos": []}`))
+	b := newBench(t, map[string]string{"todo": todoSkill}, modeltest.Text(`{"todos": []}`))
 	equal(t, b.succeed(on("todo", "x")).Markdown, "")
 	b.noticed("run.none-found")
 }
@@ -165,7 +165,7 @@ func TestInputLanguage(t *testing.T) {
 }
 
 func TestRefiningContinuesTheConversation(t *testing.T) {
-	b := newBench(t, map[string]string{"s": "Fix {{ selection }}"}, chattest.Text("short"))
+	b := newBench(t, map[string]string{"s": "Fix {{ selection }}"}, modeltest.Text("short"))
 	request := on("s", "text")
 	request.Refinements = []run.Refinement{{Reply: "long", Instruction: "shorter"}}
 	b.succeed(request)
@@ -175,8 +175,8 @@ func TestRefiningContinuesTheConversation(t *testing.T) {
 
 func TestToolResultsEndInReferences(t *testing.T) {
 	b := newBench(t, map[string]string{"link": "---\ntools: [searchNotes]\n---\nLink {{ selection }}"},
-		chattest.Calls("searchNotes", `{"keyword": "支付模块"}`, "delete_doc", `{}`),
-		chattest.Text("[["+noteID+"]] [[20240101120000-zzzzzzz]]"))
+		modeltest.Calls("searchNotes", `{"keyword": "支付模块"}`, "delete_doc", `{}`),
+		modeltest.Text("[["+noteID+"]] [[20240101120000-zzzzzzz]]"))
 	contains(t, b.succeed(on("link", "x")).Markdown, `((`+noteID+` "支付模块"))`, "20240101120000-zzzzzzz]]")
 	first, second := b.server.Requests()[0].JSON, b.server.Requests()[1].JSON
 	equal(t, first.Get("tools.#.function.name").Raw, `["searchNotes"]`)
@@ -188,11 +188,11 @@ func TestToolResultsEndInReferences(t *testing.T) {
 func TestAtTheToolBudgetTheModelMustAnswer(t *testing.T) {
 	search := []string{"searchNotes", `{"keyword": "a"}`}
 	b := newBench(t, map[string]string{"s": "---\ntools: [searchNotes]\nmax_tool_calls: 3\n---\nGo"},
-		func(w http.ResponseWriter, r chattest.Request) {
+		func(w http.ResponseWriter, r modeltest.Request) {
 			if r.JSON.Get("tools").Exists() {
-				chattest.Calls(append(search, search...)...)(w, r)
+				modeltest.Calls(append(search, search...)...)(w, r)
 			} else {
-				chattest.Text("done")(w, r)
+				modeltest.Text("done")(w, r)
 			}
 		})
 	equal(t, b.succeed(on("s", "x")).Markdown, "done")
@@ -202,7 +202,7 @@ func TestAtTheToolBudgetTheModelMustAnswer(t *testing.T) {
 }
 
 func TestRenderShowsTheFirstRequestAndCallsNothing(t *testing.T) {
-	b := newBench(t, map[string]string{"todo": todoSkill}, chattest.Text(`{"todos": []}`))
+	b := newBench(t, map[string]string{"todo": todoSkill}, modeltest.Text(`{"todos": []}`))
 	rendered, err := b.Render(t.Context(), on("todo", "张三"), func(run.Event) {})
 	if err != nil {
 		t.Fatal(err)

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"time"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 var (
@@ -19,19 +19,19 @@ var (
 			WithFix("Render the skill of a step instead.", "请改为查看某个步骤所用技能的请求。")
 )
 
-// Model is a *chat.Client, or something around one that records or replays.
+// Model is a *model.Client, or something around one that records or replays.
 type Model interface {
-	Resolve(ctx context.Context, s chat.Settings, skillID, preference string, confirm func(chat.Question) (bool, error)) (chat.Choice, error)
-	Stream(ctx context.Context, target chat.Target, request chat.Request, on func(chat.Delta)) (chat.Reply, error)
+	Resolve(ctx context.Context, s model.Settings, skillID, preference string, confirm func(model.Question) (bool, error)) (model.Choice, error)
+	Stream(ctx context.Context, target model.Target, request model.Request, on func(model.Delta)) (model.Reply, error)
 }
 
 // Runner holds all that a run may touch. It keeps no state, and may serve several runs at once.
 type Runner struct {
 	Places skill.Places
 	Chat   Model
-	Models chat.Settings
+	Models model.Settings
 	// Tools.Wrote and Tools.Granted are replaced: writes and grants are reported as events.
-	Tools tools.Host
+	Tools toolbox.Host
 	// Now is the run's clock, in the user's time zone.
 	Now time.Time
 	// Confirm puts a question to the user. When it is nil, the answer is no.

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // usualModelCalls bounds a run, nested skills included, unless the user agrees to more.
@@ -27,7 +27,7 @@ var (
 // session is what a run shares with the skills nested in it: one budget, one set of rights, one stream of events.
 type session struct {
 	*Runner
-	tools    *tools.Session
+	tools    *toolbox.Session
 	started  time.Time
 	model    string
 	reusable map[string]StepResult
@@ -39,20 +39,20 @@ type session struct {
 	mu              sync.Mutex
 	sink            func(Event)
 	calls, maxCalls int
-	usage           chat.Usage
-	quirks          map[string]chat.Quirks
+	usage           model.Usage
+	quirks          map[string]model.Quirks
 	finishedSteps   map[string]StepResult
 }
 
 func newSession(r *Runner, request Request, sink func(Event)) *session {
 	s := &session{
 		Runner: r, started: time.Now(), model: request.Model, reusable: request.Reuse, sink: sink, maxCalls: usualModelCalls,
-		agreed: map[string]bool{}, quirks: map[string]chat.Quirks{}, finishedSteps: map[string]StepResult{},
+		agreed: map[string]bool{}, quirks: map[string]model.Quirks{}, finishedSteps: map[string]StepResult{},
 	}
 	host := r.Tools
-	host.Wrote = func(entry tools.JournalEntry) { s.emit(Event{Wrote: &entry}) }
-	host.Granted = func(grant tools.Grant) { s.emit(Event{Learned: &Learned{Grant: &grant}}) }
-	s.tools = tools.NewSession(host)
+	host.Wrote = func(entry toolbox.JournalEntry) { s.emit(Event{Wrote: &entry}) }
+	host.Granted = func(grant toolbox.Grant) { s.emit(Event{Learned: &Learned{Grant: &grant}}) }
+	s.tools = toolbox.NewSession(host)
 	return s
 }
 
@@ -71,12 +71,12 @@ func (s *session) confirm(ctx context.Context, question *diag.Diagnostic) (bool,
 }
 
 // chooseModel resolves a skill's preference, which the request's own model overrides.
-func (s *session) chooseModel(ctx context.Context, skillID, preference string) (chat.Choice, error) {
+func (s *session) chooseModel(ctx context.Context, skillID, preference string) (model.Choice, error) {
 	wanted := preference
 	if s.model != "" {
 		wanted = s.model
 	}
-	choice, err := s.Chat.Resolve(ctx, s.Models, skillID, wanted, func(question chat.Question) (bool, error) {
+	choice, err := s.Chat.Resolve(ctx, s.Models, skillID, wanted, func(question model.Question) (bool, error) {
 		s.asking.Lock()
 		defer s.asking.Unlock()
 		if yes, answered := s.agreed[question.Key]; answered {
@@ -89,7 +89,7 @@ func (s *session) chooseModel(ctx context.Context, skillID, preference string) (
 		}
 		return yes, err
 	})
-	if choice.Notice == nil && preference != "" && wanted != preference && !chat.SameModel(preference, choice.Model) {
+	if choice.Notice == nil && preference != "" && wanted != preference && !model.SameModel(preference, choice.Model) {
 		choice.Notice = overridden.New(preference, choice.Model)
 	}
 	return choice, err
@@ -125,7 +125,7 @@ func (s *session) reserve(ctx context.Context, parts int) error {
 }
 
 // stream makes one model call within the budget, with what earlier calls learned of the server.
-func (s *session) stream(ctx context.Context, target chat.Target, request chat.Request, emit func(Event)) (chat.Reply, error) {
+func (s *session) stream(ctx context.Context, target model.Target, request model.Request, emit func(Event)) (model.Reply, error) {
 	s.mu.Lock()
 	s.calls++
 	limit, spent := s.maxCalls, s.calls > s.maxCalls
@@ -134,18 +134,18 @@ func (s *session) stream(ctx context.Context, target chat.Target, request chat.R
 	}
 	s.mu.Unlock()
 	if spent {
-		return chat.Reply{}, tooManyCalls.New(limit)
+		return model.Reply{}, tooManyCalls.New(limit)
 	}
 
 	emit(Event{Request: new(describeSent(target, request))})
-	reply, err := s.Chat.Stream(ctx, target, request, func(d chat.Delta) {
+	reply, err := s.Chat.Stream(ctx, target, request, func(d model.Delta) {
 		emit(Event{Text: d.Text, Reasoning: d.Reasoning, Restart: d.Restart, Notice: d.Notice})
 	})
 	if err == nil || reply.Message.Content != "" {
 		emit(Event{Reply: &ModelReply{Content: reply.Message.Content, ToolCalls: reply.Message.ToolCalls, Usage: reply.Usage}})
 	}
 	if reply.Learned {
-		emit(Event{Learned: &Learned{Quirks: map[string]chat.Quirks{target.Key(): reply.Quirks}}})
+		emit(Event{Learned: &Learned{Quirks: map[string]model.Quirks{target.Key(): reply.Quirks}}})
 	}
 
 	s.mu.Lock()
@@ -159,14 +159,14 @@ func (s *session) stream(ctx context.Context, target chat.Target, request chat.R
 }
 
 // describeSent has the values that go to this model: the user's over the skill's, less what its server refuses.
-func describeSent(target chat.Target, request chat.Request) ModelRequest {
+func describeSent(target model.Target, request model.Request) ModelRequest {
 	sent := describe(request)
 	sent.Fields = target.Options(request)
 	sent.Temperature, sent.TopP, sent.MaxTokens = pop[float64](sent.Fields, "temperature"), pop[float64](sent.Fields, "top_p"), pop[int](sent.Fields, "max_tokens")
 	return sent
 }
 
-func pop[T any](fields chat.Fields, name string) *T {
+func pop[T any](fields model.Fields, name string) *T {
 	var value T
 	if json.Unmarshal(fields[name], &value) != nil {
 		return nil
@@ -175,21 +175,21 @@ func pop[T any](fields chat.Fields, name string) *T {
 	return &value
 }
 
-func describe(request chat.Request) ModelRequest {
+func describe(request model.Request) ModelRequest {
 	described := ModelRequest{
 		Messages: slices.Clone(request.Messages), Schema: request.Schema,
 		Temperature: request.Temperature, TopP: request.TopP, MaxTokens: request.MaxTokens,
 	}
 	const tokensAroundMessage = 4
 	for _, message := range request.Messages {
-		described.EstimatedTokens += tokensAroundMessage + chat.EstimateTokens(message.Content)
+		described.EstimatedTokens += tokensAroundMessage + model.EstimateTokens(message.Content)
 	}
 	if request.NoToolCalls {
 		return described
 	}
 	for _, tool := range request.Tools {
 		described.Tools = append(described.Tools, OfferedTool(tool))
-		described.EstimatedTokens += chat.EstimateTokens(tool.Name + tool.Description + string(tool.Parameters))
+		described.EstimatedTokens += model.EstimateTokens(tool.Name + tool.Description + string(tool.Parameters))
 	}
 	return described
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -85,7 +85,7 @@ func (w wordings) compose(random *rand.Rand) (note, answer, want string) {
 
 func TestARightAnswerIsLeftAlone(t *testing.T) {
 	random, answers := rand.New(rand.NewPCG(12, 0)), make(chan string, 1)
-	b := bundledBench(t, func(w http.ResponseWriter, r chattest.Request) { chattest.Text(<-answers)(w, r) })
+	b := bundledBench(t, func(w http.ResponseWriter, r modeltest.Request) { modeltest.Text(<-answers)(w, r) })
 	for range 400 {
 		note, answer, want := oneOf(random, []wordings{chinese, english}).compose(random)
 		answers <- answer
@@ -104,7 +104,7 @@ func TestUrgencyInAnyWordsGivesItsPriority(t *testing.T) {
 		{"--priority low", "low", "follow up|highlight|再说"},
 	} {
 		for words := range strings.SplitSeq(c.words, "|") {
-			b := bundledBench(t, chattest.Text(fmt.Sprintf(`{"todos": [{"action": "send it", "owner": "", "deadline": "", "urgency": %q}]}`, words)))
+			b := bundledBench(t, modeltest.Text(fmt.Sprintf(`{"todos": [{"action": "send it", "owner": "", "deadline": "", "urgency": %q}]}`, words)))
 			request := on("todo-extractor", "Send it: "+words)
 			request.Args = c.args
 			if got := b.succeed(request).Markdown; got != "- ✅ **send it** · ⚡ "+c.priority {

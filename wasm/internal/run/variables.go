@@ -8,9 +8,9 @@ import (
 	"unicode"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/prompt"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/template"
 )
 
 func (j *job) loadVariables(ctx context.Context) error {
@@ -111,7 +111,7 @@ func (j *job) fetchBacklinks(ctx context.Context) (err error) {
 
 // renderArgument expands a template in an argument or a default. It may name any attribute, so it always gets them.
 func (j *job) renderArgument(ctx context.Context, source string) (string, error) {
-	template, problems := prompt.Compile(diag.WholeFile("", source))
+	template, problems := template.Compile(diag.WholeFile("", source))
 	if template == nil {
 		return "", problems
 	}

@@ -3,10 +3,10 @@ package run
 import (
 	"encoding/json"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // Request asks for one run of a skill.
@@ -89,12 +89,12 @@ type Event struct {
 	// Restart voids the text streamed in this model call: it was reasoning, or the call is being retried.
 	Restart  bool             `json:"restart,omitempty"`
 	Reply    *ModelReply      `json:"reply,omitempty"`
-	Tool     *tools.Trace     `json:"tool,omitempty"`
+	Tool     *toolbox.Trace   `json:"tool,omitempty"`
 	Progress *Progress        `json:"progress,omitempty"`
 	State    *StepState       `json:"state,omitempty"`
 	Notice   *diag.Diagnostic `json:"notice,omitempty"`
 	// Wrote is a tool's write. The host keeps these for "Undo this run", also when the run fails or is stopped.
-	Wrote *tools.JournalEntry `json:"wrote,omitempty"`
+	Wrote *toolbox.JournalEntry `json:"wrote,omitempty"`
 	// Learned is something for the host to store in its settings.
 	Learned *Learned `json:"learned,omitempty"`
 	Result  *Result  `json:"result,omitempty"`
@@ -129,16 +129,16 @@ type Read struct {
 
 // ModelRequest is what one model call sends.
 type ModelRequest struct {
-	Messages []chat.Message `json:"messages"`
-	Tools    []OfferedTool  `json:"tools,omitempty"`
+	Messages []model.Message `json:"messages"`
+	Tools    []OfferedTool   `json:"tools,omitempty"`
 	// Schema is for the server's JSON mode.
 	Schema      json.RawMessage `json:"schema,omitempty"`
 	Temperature *float64        `json:"temperature,omitempty"`
 	TopP        *float64        `json:"topP,omitempty"`
 	MaxTokens   *int            `json:"maxTokens,omitempty"`
 	// Fields are the other members of the body that were sent, such as the user's reasoning_effort.
-	Fields          chat.Fields `json:"fields,omitempty"`
-	EstimatedTokens int         `json:"estimatedTokens"`
+	Fields          model.Fields `json:"fields,omitempty"`
+	EstimatedTokens int          `json:"estimatedTokens"`
 }
 
 // OfferedTool is a tool as the model sees it.
@@ -150,9 +150,9 @@ type OfferedTool struct {
 
 // ModelReply is what one model call came to.
 type ModelReply struct {
-	Content   string          `json:"content"`
-	ToolCalls []chat.ToolCall `json:"toolCalls,omitempty"`
-	Usage     chat.Usage      `json:"usage"`
+	Content   string           `json:"content"`
+	ToolCalls []model.ToolCall `json:"toolCalls,omitempty"`
+	Usage     model.Usage      `json:"usage"`
 }
 
 // Progress counts the finished parts of a long note.
@@ -180,9 +180,9 @@ type StepState struct {
 
 // Learned holds additions to the user's settings.
 type Learned struct {
-	Quirks   map[string]chat.Quirks `json:"quirks,omitempty"`
-	Approved string                 `json:"approved,omitempty"`
-	Grant    *tools.Grant           `json:"grant,omitempty"`
+	Quirks   map[string]model.Quirks `json:"quirks,omitempty"`
+	Approved string                  `json:"approved,omitempty"`
+	Grant    *toolbox.Grant          `json:"grant,omitempty"`
 }
 
 // Result is a whole answer.
@@ -195,7 +195,7 @@ type Result struct {
 	Insert skill.InsertMode `json:"insert"`
 	// Remember holds attributes for the host to set on the note, in the write that places Markdown.
 	Remember map[string]string `json:"remember,omitempty"`
-	Usage    chat.Usage        `json:"usage"`
+	Usage    model.Usage       `json:"usage"`
 	// Reuse lets a Refinement skip the workflow's steps.
 	Reuse map[string]StepResult `json:"reuse,omitempty"`
 }

@@ -8,10 +8,10 @@ import (
 	"maps"
 	"strings"
 
+	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/output"
-	"siyuan-copilot/wasm/internal/prompt"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/template"
 )
 
 // parallelSteps bounds the steps of one workflow that are at work at the same time.
@@ -84,22 +84,22 @@ func (j *job) stepVariables(results map[string]StepResult) map[string]any {
 	for _, step := range j.skill.Steps {
 		var data any = map[string]any{}
 		if result := results[step.ID]; result.Data != nil {
-			data = output.Value(result.Data)
+			data = answer.Value(result.Data)
 		}
-		steps[step.ID] = map[string]any{"text": prompt.Markdown(results[step.ID].Text), "data": data}
+		steps[step.ID] = map[string]any{"text": template.Markdown(results[step.ID].Text), "data": data}
 	}
 	return steps
 }
 
 // stepTexts is the result of a workflow with neither prompt nor template.
-func (j *job) stepTexts() prompt.Markdown {
+func (j *job) stepTexts() template.Markdown {
 	var texts []string
 	for _, step := range j.skill.Steps {
 		if text := fmt.Sprint(j.vars["steps"].(map[string]any)[step.ID].(map[string]any)["text"]); !blank(text) {
 			texts = append(texts, text)
 		}
 	}
-	return prompt.Markdown(strings.Join(texts, "\n\n"))
+	return template.Markdown(strings.Join(texts, "\n\n"))
 }
 
 func (j *job) runStep(ctx context.Context, step skill.Step, vars map[string]any) stepOutcome {
@@ -190,7 +190,7 @@ func (j *job) once(step skill.Step, givens []any, work func() (StepResult, error
 // renderTree fills the templates in a step's `with`, at any depth.
 func (j *job) renderTree(ctx context.Context, node any, vars map[string]any) (_ any, err error) {
 	switch node := node.(type) {
-	case *prompt.Template:
+	case *template.Template:
 		return node.Render(ctx, vars, j.Now)
 	case []any:
 		items := make([]any, len(node))

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 )
 
@@ -38,7 +38,7 @@ func TestStepsPassResultsOn(t *testing.T) {
 			`{id: first, skill: greet, with: {who: "{{ steps.todos.data.todos[0].action }}"}, input: "{{ steps.todos.text }}", if: steps.todos.data.todos}`,
 			`{id: never, skill: greet, if: not steps.todos.data.todos}`,
 		) + "<!-- template -->\n{{ steps.todos.text }}\n\n{{ steps.first.text }}{{ steps.never.text }}\n\n{{ '支付' in steps.related.text }}",
-	}, func(w http.ResponseWriter, r chattest.Request) {
+	}, func(w http.ResponseWriter, r modeltest.Request) {
 		if strings.HasPrefix(r.Prompt(), "List") {
 			findTodos(w, r)
 		} else {
@@ -57,7 +57,7 @@ var threeSteps = map[string]string{"greet": greeter, "flow": steps(
 func TestIndependentStepsRunAtTheSameTime(t *testing.T) {
 	var arrived sync.WaitGroup
 	arrived.Add(3)
-	b := newBench(t, threeSteps, func(w http.ResponseWriter, r chattest.Request) {
+	b := newBench(t, threeSteps, func(w http.ResponseWriter, r modeltest.Request) {
 		arrived.Done()
 		arrived.Wait()
 		echo(w, r)
@@ -66,7 +66,7 @@ func TestIndependentStepsRunAtTheSameTime(t *testing.T) {
 }
 
 func BenchmarkThreeOneSecondSteps(b *testing.B) {
-	bench := newBench(b, threeSteps, func(w http.ResponseWriter, r chattest.Request) {
+	bench := newBench(b, threeSteps, func(w http.ResponseWriter, r modeltest.Request) {
 		time.Sleep(time.Second)
 		echo(w, r)
 	})
@@ -77,9 +77,9 @@ func BenchmarkThreeOneSecondSteps(b *testing.B) {
 
 func TestARetryReusesTheStepsThatSucceeded(t *testing.T) {
 	var mended atomic.Bool
-	b := newBench(t, threeSteps, func(w http.ResponseWriter, r chattest.Request) {
+	b := newBench(t, threeSteps, func(w http.ResponseWriter, r modeltest.Request) {
 		if strings.HasPrefix(r.Prompt(), "b/") && !mended.Load() {
-			chattest.Error(401, "bad key")(w, r)
+			modeltest.Error(401, "bad key")(w, r)
 		} else {
 			echo(w, r)
 		}
@@ -99,7 +99,7 @@ func TestARetryReusesTheStepsThatSucceeded(t *testing.T) {
 }
 
 func TestAReportIsRefinedWithoutItsSteps(t *testing.T) {
-	b := newBench(t, threeSteps, chattest.Text("revised"))
+	b := newBench(t, threeSteps, modeltest.Text("revised"))
 	request := on("flow", "x")
 	request.Refinements = []run.Refinement{{Reply: "the report", Instruction: "shorter"}}
 	equal(t, b.succeed(request).Markdown, "revised")
@@ -112,7 +112,7 @@ func TestNestingIsBounded(t *testing.T) {
 	for i := 1; i < 6; i++ {
 		skills[fmt.Sprint("s", i)] = steps(fmt.Sprintf("{skill: s%d}", i+1))
 	}
-	b := newBench(t, skills, chattest.Text("deep"))
+	b := newBench(t, skills, modeltest.Text("deep"))
 	equal(t, b.succeed(on("s2", "x")).Markdown, "deep")
 	b.fail(on("s1", "x"), "run.too-deep")
 	contains(t, b.fail(on("a", "x"), "run.cycle").Diagnostics.Report(), "a → b → a")
@@ -123,7 +123,7 @@ func TestNestedRunsShareOneBudget(t *testing.T) {
 	for i := range 8 {
 		outer, inner = append(outer, fmt.Sprintf("{id: o%d, skill: inner}", i)), append(inner, fmt.Sprintf("{id: i%d, skill: leaf}", i))
 	}
-	b := newBench(t, map[string]string{"outer": steps(outer...), "inner": steps(inner...), "leaf": "Go"}, chattest.Text("ok"))
+	b := newBench(t, map[string]string{"outer": steps(outer...), "inner": steps(inner...), "leaf": "Go"}, modeltest.Text("ok"))
 	b.fail(on("outer", "x"), "run.too-many-calls")
 	equal(t, b.calls(), 50)
 }
@@ -141,10 +141,10 @@ func TestAStepCannotPassOffItsImageAsTheUsers(t *testing.T) {
 
 func TestAModelLoadsAndRunsOtherSkills(t *testing.T) {
 	b := newBench(t, map[string]string{"greet": greeter, "guide": "Dates are days.", "boss": "---\ntools: [getSkill, runSkill]\n---\nLead"},
-		chattest.Calls("getSkill", `{"skillName": "guide"}`),
-		chattest.Calls("runSkill", `{"skillName": "boss"}`),
-		chattest.Calls("runSkill", `{"skillName": "greet", "args": "--who {{title}}", "input": "given"}`),
-		echo, chattest.Text("done"))
+		modeltest.Calls("getSkill", `{"skillName": "guide"}`),
+		modeltest.Calls("runSkill", `{"skillName": "boss"}`),
+		modeltest.Calls("runSkill", `{"skillName": "greet", "args": "--who {{title}}", "input": "given"}`),
+		echo, modeltest.Text("done"))
 	equal(t, b.succeed(run.Request{Skill: "boss", Input: run.Input{Selection: "x", Title: "secret"}}).Markdown, "done")
 	contains(t, b.lastPrompt(), "Dates are days.", "boss → boss", "{title}}/given")
 }

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/template"
 )
 
 const withParams = `---
@@ -25,7 +25,7 @@ Hi`
 
 func bind(t testing.TB, s *Skill, args Arguments) (Bound, error) {
 	return s.Bind(args, func(text string) (string, error) {
-		template, problems := prompt.Compile(diag.WholeFile("", text))
+		template, problems := template.Compile(diag.WholeFile("", text))
 		if template == nil {
 			return "", problems
 		}

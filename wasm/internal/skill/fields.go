@@ -10,7 +10,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
-	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/template"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -72,7 +72,7 @@ func (l *loader) readField(e entry) {
 	case "max_tokens":
 		l.MaxTokens = l.count(e)
 	case "system":
-		l.System = l.template(prompt.Compile, e)
+		l.System = l.template(template.Compile, e)
 	case "examples":
 		l.readExamples(e)
 	case "template":
@@ -173,7 +173,7 @@ func (l *loader) readCombine(e entry) {
 		l.Combine.Concat = true
 		return
 	}
-	l.Combine.Prompt = l.template(prompt.Compile, e, "parts")
+	l.Combine.Prompt = l.template(template.Compile, e, "parts")
 	if l.Combine.Prompt != nil && !l.Combine.Prompt.Uses("parts") {
 		l.Combine.Prompt = nil
 		Suggest(l.refuse(e, diag.Text{En: "concat, or a prompt that uses `parts`", Zh: " concat，或用到 `parts` 的提示词"}), e.Value, []string{"concat"})
@@ -186,7 +186,7 @@ func (l *loader) readRemember(e entry) {
 			l.report(badRememberedName.New(item.key), l.offset(item.keyNode))
 		} else if attr := AttrName(item.key); markdown.ReservedAttribute(attr) {
 			l.report(reservedRememberedName.New(item.key, attr), l.offset(item.keyNode))
-		} else if value := l.template(prompt.Compile, item, resultVariables...); value != nil {
+		} else if value := l.template(template.Compile, item, resultVariables...); value != nil {
 			l.Remember = append(l.Remember, Remember{Name: item.key, Attr: attr, Value: value})
 		}
 	}

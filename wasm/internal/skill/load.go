@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/output"
-	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/template"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -143,7 +143,7 @@ func findShellUse(body string) int {
 func (l *loader) readSections(sections map[string]diag.Span) {
 	if span, ok := sections["prompt"]; ok && span.Text() != "" {
 		l.Body = span.Text()
-		l.Prompt = l.compile(prompt.Compile, span, nil)
+		l.Prompt = l.compile(template.Compile, span, nil)
 	}
 	if span, ok := sections["usage"]; ok {
 		l.Usage.En = strings.TrimSpace(metricMarker().ReplaceAllString(span.Text(), ""))
@@ -155,19 +155,19 @@ func (l *loader) readSections(sections map[string]diag.Span) {
 		l.readToolsSection(unfence(span))
 	}
 	if span, ok := sections["output"]; ok {
-		spec, problems := output.Parse(span)
+		spec, problems := answer.Parse(span)
 		l.Output = spec
 		l.add(problems...)
 	}
 	if span, ok := sections["template"]; ok {
-		l.Template = l.compile(prompt.Compile, span, nil, resultVariables...)
+		l.Template = l.compile(template.Compile, span, nil, resultVariables...)
 	}
 }
 
-type compiler func(diag.Span) (*prompt.Template, diag.List)
+type compiler func(diag.Span) (*template.Template, diag.List)
 
 // compile makes a template that sees `extra` besides the usual variables. place, if given, corrects positions.
-func (l *loader) compile(compile compiler, span diag.Span, place func(*diag.Diagnostic), extra ...string) *prompt.Template {
+func (l *loader) compile(compile compiler, span diag.Span, place func(*diag.Diagnostic), extra ...string) *template.Template {
 	add := func(problems diag.List) {
 		for _, d := range problems {
 			if place != nil {

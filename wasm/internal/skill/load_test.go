@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/template"
 )
 
 func TestLineEndsAndByteOrderMarksChangeNothing(t *testing.T) {
@@ -89,7 +89,7 @@ func TestTheVocabularyIsWhatTheLoaderReads(t *testing.T) {
 		}
 	}
 	for _, filter := range language.Filters {
-		if _, problems := prompt.Compile(diag.WholeFile("", "{{ x | "+filter.Name+" }}")); problems != nil {
+		if _, problems := template.Compile(diag.WholeFile("", "{{ x | "+filter.Name+" }}")); problems != nil {
 			t.Error(problems)
 		}
 	}

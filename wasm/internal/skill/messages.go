@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/template"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -89,14 +89,14 @@ func (s *Skill) unusedParams(bound Bound) (lines []string) {
 	for _, param := range s.Params {
 		value, has := bound.Values[param.Name]
 		has = has && (param.Default != "" || slices.Contains(bound.Given, param.Name))
-		if has && !s.setsBaseDate(param) && !slices.ContainsFunc([]*prompt.Template{s.Prompt, s.System, s.Template}, param.isUsedBy) {
+		if has && !s.setsBaseDate(param) && !slices.ContainsFunc([]*template.Template{s.Prompt, s.System, s.Template}, param.isUsedBy) {
 			lines = append(lines, fmt.Sprintf("--%s: %v", param.Name, value))
 		}
 	}
 	return lines
 }
 
-func (p Param) isUsedBy(template *prompt.Template) bool {
+func (p Param) isUsedBy(template *template.Template) bool {
 	if template == nil {
 		return false
 	}

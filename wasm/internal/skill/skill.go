@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode"
 
-	"siyuan-copilot/wasm/internal/output"
-	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/answer"
+	"siyuan-copilot/wasm/internal/template"
 )
 
 // Skill is a loaded skill file. It must not run while Diagnostics holds an error.
@@ -19,14 +19,14 @@ type Skill struct {
 	Summary
 	Temperature, TopP *float64
 	MaxTokens         *int
-	System            *prompt.Template
+	System            *template.Template
 	Examples          []Example
 	// Prompt is nil when the skill is verbatim or has no prompt.
-	Prompt *prompt.Template
+	Prompt *template.Template
 	// Body is the prompt's source. It is empty when the skill has no prompt.
 	Body     string
-	Output   *output.Spec
-	Template *prompt.Template
+	Output   *answer.Spec
+	Template *template.Template
 	// Tools is what the model may call. StepTools is what the steps call, and is not offered to the model.
 	Tools, StepTools []Tool
 	MaxToolCalls     int
@@ -43,7 +43,7 @@ type Skill struct {
 	Fingerprint string
 
 	verbatim  bool
-	templates []*prompt.Template
+	templates []*template.Template
 }
 
 // Tool is a declared tool. Description and Parameters are empty unless the tools section gives them.
@@ -63,15 +63,15 @@ type Need struct{ Kind, Name string }
 // Remember is a value that an accepted answer stores in the note's attribute Attr.
 type Remember struct {
 	Name, Attr string
-	Value      *prompt.Template
+	Value      *template.Template
 }
 
 // Step is one step of a workflow. Exactly one of Skill and Tool is set.
 type Step struct {
 	ID, Skill, Tool string
-	// With holds a *prompt.Template wherever the file has a string, at any depth.
+	// With holds a *template.Template wherever the file has a string, at any depth.
 	With      map[string]any
-	Input, If *prompt.Template
+	Input, If *template.Template
 	// After lists the steps whose results this one reads.
 	After []string
 }
@@ -79,12 +79,12 @@ type Step struct {
 // Combine says how the answers for the parts of a long note are joined. Prompt sees `parts`.
 type Combine struct {
 	Concat bool
-	Prompt *prompt.Template
+	Prompt *template.Template
 }
 
 // Uses reports whether any template of the skill reads the variable, so that a run fetches only what is used.
 func (s *Skill) Uses(variable string) bool {
-	return slices.ContainsFunc(s.templates, func(t *prompt.Template) bool { return t.Uses(variable) })
+	return slices.ContainsFunc(s.templates, func(t *template.Template) bool { return t.Uses(variable) })
 }
 
 // Answers reports whether the command is the skill's id or one of its aliases, in any letter case.

@@ -8,7 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/template"
 )
 
 const maxSteps = 100
@@ -69,9 +69,9 @@ func (l *loader) readStep(item entry) (step Step, ok bool) {
 		l.declared = append(l.declared, declaredTool{Tool{Name: step.Tool}, forStep, l.offset(fields["tool"].Node)})
 	}
 	first := len(l.templates)
-	step.Input, step.If = l.template(prompt.Compile, fields["input"]), l.template(prompt.CompileCondition, fields["if"])
+	step.Input, step.If = l.template(template.Compile, fields["input"]), l.template(template.CompileCondition, fields["if"])
 	if with, ok := fields["with"]; ok {
-		if step.With, ok = l.tree(with, func(leaf entry) any { return l.template(prompt.Compile, leaf) }).(map[string]any); !ok {
+		if step.With, ok = l.tree(with, func(leaf entry) any { return l.template(template.Compile, leaf) }).(map[string]any); !ok {
 			l.refuse(with, wantMap)
 		}
 	}
@@ -80,7 +80,7 @@ func (l *loader) readStep(item entry) (step Step, ok bool) {
 }
 
 // stepsRead lists the steps that the templates name. One that reads `steps` as a whole waits for all before it.
-func (l *loader) stepsRead(templates []*prompt.Template) []string {
+func (l *loader) stepsRead(templates []*template.Template) []string {
 	var ids []string
 	for _, template := range templates {
 		members := template.Members("steps")
@@ -95,7 +95,7 @@ func (l *loader) stepsRead(templates []*prompt.Template) []string {
 	return slices.Compact(ids)
 }
 
-func (l *loader) checkStepsRead(template *prompt.Template, span diag.Span, add func(diag.List)) {
+func (l *loader) checkStepsRead(template *template.Template, span diag.Span, add func(diag.List)) {
 	var ids []string
 	for _, step := range l.Steps {
 		ids = append(ids, step.ID)

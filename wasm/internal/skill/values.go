@@ -11,7 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/prompt"
+	"siyuan-copilot/wasm/internal/template"
 )
 
 var (
@@ -258,7 +258,7 @@ func (l *loader) tree(e entry, leaf func(entry) any) any {
 
 // template compiles a YAML string. Quoting and indentation make it differ from the file's text,
 // so it is compiled as a file of its own, on the same line, and its problems are moved back.
-func (l *loader) template(compile compiler, e entry, extra ...string) *prompt.Template {
+func (l *loader) template(compile compiler, e entry, extra ...string) *template.Template {
 	if e.Node == nil {
 		return nil
 	}

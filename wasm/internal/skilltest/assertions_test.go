@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 )
 
 func TestEachAssertionAndItsNegation(t *testing.T) {
@@ -66,13 +66,13 @@ func TestEachAssertionAndItsNegation(t *testing.T) {
 func TestNeitherFormOfAnAssertionOnDataPassesWithoutJSON(t *testing.T) {
 	for _, written := range []string{"json-path, path: error", "json-path, path: a, value: 1", "equals, value: {a: 1}", "equals, value: []"} {
 		for _, form := range []string{"", "not-"} {
-			b := newBench(t, echoSkill, "- {input: hi, assert: [{type: "+form+written+"}]}", chattest.Text(`Sure: {"a": 2`))
+			b := newBench(t, echoSkill, "- {input: hi, assert: [{type: "+form+written+"}]}", modeltest.Text(`Sure: {"a": 2`))
 			if why := b.expect(live, Failed)[0].Explain(); !strings.Contains(why, "the output is not JSON") {
 				t.Errorf("%s%s: %s", form, written, why)
 			}
 		}
 	}
-	newBench(t, echoSkill, "- {input: hi, assert: [{type: not-is-json}]}", chattest.Text("prose")).expect(live, Passed)
+	newBench(t, echoSkill, "- {input: hi, assert: [{type: not-is-json}]}", modeltest.Text("prose")).expect(live, Passed)
 }
 
 func TestAPathThatCouldNeverExistIsRefused(t *testing.T) {
@@ -96,7 +96,7 @@ func TestTextAssertionsSeeTheMarkdownAndJSONOnesTheData(t *testing.T) {
 - input: hi
   assert:
     - {type: equals, value: 2 found}
-    - {type: json-path, path: todos.1, value: c}`, chattest.Text(`{"todos": ["a", "b"]}`))
+    - {type: json-path, path: todos.1, value: c}`, modeltest.Text(`{"todos": ["a", "b"]}`))
 	checks := b.expect(live, Failed)[0].Checks
 	if want := (Check{Type: "json-path", Path: "todos.1", Line: 5, Expected: "c", Actual: "b"}); !checks[0].Passed || checks[1] != want {
 		t.Errorf("got %+v", checks)
@@ -104,7 +104,7 @@ func TestTextAssertionsSeeTheMarkdownAndJSONOnesTheData(t *testing.T) {
 }
 
 func TestAFailedRunPassesNoNegativeAssertion(t *testing.T) {
-	b := newBench(t, jsonSkill, "- {input: hi, assert: [{type: not-contains, value: x}]}", chattest.Text("no JSON"))
+	b := newBench(t, jsonSkill, "- {input: hi, assert: [{type: not-contains, value: x}]}", modeltest.Text("no JSON"))
 	if why := b.expect(live, Failed)[0].Explain(); !strings.Contains(why, "run.malformed") {
 		t.Error(why)
 	}
@@ -112,13 +112,13 @@ func TestAFailedRunPassesNoNegativeAssertion(t *testing.T) {
 
 func TestARubricIsGradedByTheJudgeAndReplayed(t *testing.T) {
 	const rubric = "- {input: hi, assert: [{type: llm-rubric, value: is polite}]}"
-	b := newBench(t, echoSkill, rubric, chattest.Text("go away"), chattest.Text(`{"reason": "It is rude.", "pass": false}`))
+	b := newBench(t, echoSkill, rubric, modeltest.Text("go away"), modeltest.Text(`{"reason": "It is rude.", "pass": false}`))
 	b.expect(Plan{Live: true, Record: true, Judge: &models("wise")[0]}, Failed)
 	asked := b.server.Requests()[1]
 	if asked.JSON.Get("model").Str != "wise" || !strings.Contains(asked.Prompt(), "go away") || !strings.Contains(asked.Prompt(), "is polite") {
 		t.Errorf("the judge was asked %s", asked.JSON.Raw)
 	}
-	if outcome := b.expect(replay, Failed)[0]; outcome.Checks[0].Actual != "It is rude." || outcome.Model != chattest.Model {
+	if outcome := b.expect(replay, Failed)[0]; outcome.Checks[0].Actual != "It is rude." || outcome.Model != modeltest.Model {
 		t.Errorf("got %+v", outcome)
 	}
 	b.write("echo.tests.yaml", strings.Replace(rubric, "polite", "rude", 1))
@@ -126,6 +126,6 @@ func TestARubricIsGradedByTheJudgeAndReplayed(t *testing.T) {
 }
 
 func TestAJudgeWithNoVerdictPassesNeitherForm(t *testing.T) {
-	b := newBench(t, echoSkill, "- {input: hi, assert: [{type: not-llm-rubric, value: is rude}]}", chattest.Text("hello"))
+	b := newBench(t, echoSkill, "- {input: hi, assert: [{type: not-llm-rubric, value: is rude}]}", modeltest.Text("hello"))
 	b.expect(live, Broken)
 }

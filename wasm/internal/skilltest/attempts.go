@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 const mostRepeats = 100
@@ -20,7 +20,7 @@ const mostRepeats = 100
 // attempt is one run of one case: of a take in a replay, and else live on model, which may be nil.
 type attempt struct {
 	testCase
-	model *chat.ModelRef
+	model *model.ModelRef
 	take  *Take
 }
 
@@ -79,7 +79,7 @@ func (s *Suite) attempts(plan Plan) (attempts []attempt, err error) {
 	if i := slices.IndexFunc(plan.Cases, func(name string) bool { return !s.has(name) }); i >= 0 {
 		return nil, unknownCase.New(s.Skill.ID, plan.Cases[i])
 	}
-	models := []*chat.ModelRef{nil}
+	models := []*model.ModelRef{nil}
 	if len(plan.Models) > 0 {
 		models = nil
 		for _, model := range plan.Models {
@@ -101,7 +101,7 @@ func (s *Suite) attempts(plan Plan) (attempts []attempt, err error) {
 }
 
 // replays gives a case with no recording an empty take, which is enough for a workflow that calls no model.
-func (s *Suite) replays(c testCase, model *chat.ModelRef) (attempts []attempt) {
+func (s *Suite) replays(c testCase, model *model.ModelRef) (attempts []attempt) {
 	var blank Take
 	if model != nil {
 		blank.Model = model.Model
@@ -117,7 +117,7 @@ func (s *Suite) replays(c testCase, model *chat.ModelRef) (attempts []attempt) {
 	return attempts
 }
 
-func (s *Suite) try(ctx context.Context, runner run.Runner, judge *chat.ModelRef, a attempt, emit func(Event)) (Outcome, Take) {
+func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.ModelRef, a attempt, emit func(Event)) (Outcome, Take) {
 	// The judge has a recorder of its own, so that a take is named for the model under test alone.
 	var subject, grader Deck = &Recorder{Model: runner.Chat, Chosen: a.model}, &Recorder{Model: runner.Chat, Chosen: cmp.Or(judge, a.model)}
 	if a.take != nil {
@@ -125,8 +125,8 @@ func (s *Suite) try(ctx context.Context, runner run.Runner, judge *chat.ModelRef
 		runner.Now = cmp.Or(a.take.Now, runner.Now)
 	}
 	runner.Chat, runner.Now = subject, cmp.Or(a.now, runner.Now.Truncate(time.Second))
-	runner.Tools = tools.Host{
-		Notes: append([]tools.Note{}, a.notes...), Results: a.results, Replay: tools.NewReplay(a.calls),
+	runner.Tools = toolbox.Host{
+		Notes: append([]toolbox.Note{}, a.notes...), Results: a.results, Replay: toolbox.NewReplay(a.calls),
 		Scripts: runner.Tools.Scripts, Transport: offline{},
 	}
 

@@ -6,16 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 const recordingPath = "recordings/echo.json"
 
 func TestAReplayNeedsNoServerAndKeepsTheRecordedClock(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, chattest.Text("hello ", secret))
+	b := newBench(t, echoSkill, oneCase, modeltest.Text("hello ", secret))
 	b.expect(record, Passed)
 	saved := string(b.files[recordingPath].Data)
 	if strings.Contains(saved, secret) || strings.Contains(saved, b.server.URL) || !strings.Contains(saved, `"model": "scripted"`) {
@@ -28,7 +28,7 @@ func TestAReplayNeedsNoServerAndKeepsTheRecordedClock(t *testing.T) {
 }
 
 func TestAReplayFailsOnAnyChangeOfTheRequest(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, chattest.Text("hello"))
+	b := newBench(t, echoSkill, oneCase, modeltest.Text("hello"))
 	if !noRecording.Matches(b.expect(replay, Broken)[0].Diagnostics) {
 		t.Error("a missing recording is not named")
 	}
@@ -47,13 +47,13 @@ func TestAReplayFailsOnAnyChangeOfTheRequest(t *testing.T) {
 
 func TestARecordingOutlivesAServersQuirks(t *testing.T) {
 	b := newBench(t, strings.Replace(echoSkill, "Echo", "E\nmax_tokens: 9", 1), oneCase,
-		chattest.Error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."), chattest.Text("hello"))
+		modeltest.Error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."), modeltest.Text("hello"))
 	b.expect(record, Passed)
 	b.expect(replay, Passed)
 }
 
 func TestACutAnswerIsRecordedAndAServersFailureIsNot(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, chattest.Events(chattest.Content("hello"), chattest.Finish("length"), chattest.Done), chattest.Error(401, "bad key"))
+	b := newBench(t, echoSkill, oneCase, modeltest.Events(modeltest.Content("hello"), modeltest.Finish("length"), modeltest.Done), modeltest.Error(401, "bad key"))
 	b.expect(record, Failed)
 	b.expect(record, Broken)
 	if outcome := b.expect(replay, Failed)[0]; outcome.Output != "hello" || outcome.Diagnostics[0].Code != "chat.cut-by-server" {
@@ -62,7 +62,7 @@ func TestACutAnswerIsRecordedAndAServersFailureIsNot(t *testing.T) {
 }
 
 func TestEveryAttemptOnEveryModelIsRecorded(t *testing.T) {
-	b := newBench(t, strings.Replace(echoSkill, "Echo", "E\nmodel: other", 1), oneCase, chattest.Text("hello"), chattest.Text("no"), chattest.Text("hello"))
+	b := newBench(t, strings.Replace(echoSkill, "Echo", "E\nmodel: other", 1), oneCase, modeltest.Text("hello"), modeltest.Text("no"), modeltest.Text("hello"))
 	b.expect(Plan{Live: true, Record: true, Repeat: 2, Models: models("a", "b")}, Passed, Failed, Passed, Passed)
 	if got := b.server.Requests()[2].JSON.Get("model").Str; got != "b" {
 		t.Errorf("the third call went to %s", got)
@@ -76,7 +76,7 @@ func TestEveryAttemptOnEveryModelIsRecorded(t *testing.T) {
 func TestParallelStepsReplayInAnyOrder(t *testing.T) {
 	const workflow = "---\nname: W\nsteps:\n  - {id: a, skill: inner, input: one}\n  - {id: b, skill: inner, input: two}\n---\n"
 	b := newBench(t, workflow, `- {input: x, assert: [{type: equals, value: "one\n\ntwo"}]}`,
-		func(w http.ResponseWriter, r chattest.Request) { chattest.Text(r.Prompt())(w, r) })
+		func(w http.ResponseWriter, r modeltest.Request) { modeltest.Text(r.Prompt())(w, r) })
 	b.write("inner.md", "{{ selection }}")
 	b.expect(record, Passed)
 	for range 20 {
@@ -92,14 +92,14 @@ func TestToolsSeeFixturesAndNeverTheWorkspace(t *testing.T) {
   assert:
     - {type: trajectory:tool-used, value: [searchNotes, createBlock]}
     - {type: contains, value: '((20240101000000-0000001 "Payments"))'}`,
-		func(w http.ResponseWriter, r chattest.Request) {
-			chattest.Calls("searchNotes", `{"keywords": ["refunds"]}`, "sql_query", `{"sql": "SELECT 1"}`,
+		func(w http.ResponseWriter, r modeltest.Request) {
+			modeltest.Calls("searchNotes", `{"keywords": ["refunds"]}`, "sql_query", `{"sql": "SELECT 1"}`,
 				"createBlock", `{"markdown": "x", "parentID": "20240101000000-0000001"}`, "httpRequest", `{"url": "http://`+r.Host+`/"}`)(w, r)
-		}, chattest.Text("[[20240101000000-0000001]]"))
+		}, modeltest.Text("[[20240101000000-0000001]]"))
 	workspace := tripwire{t}
-	b.runner.Tools = tools.Host{
+	b.runner.Tools = toolbox.Host{
 		Kernel: &siyuan.Client{BaseURL: b.server.URL, Transport: workspace}, Transport: workspace,
-		Consent: func(context.Context, tools.ConsentRequest) (tools.Decision, error) { return tools.AllowRun, nil },
+		Consent: func(context.Context, toolbox.ConsentRequest) (toolbox.Decision, error) { return toolbox.AllowRun, nil },
 	}
 	b.expect(record, Passed)
 	told := b.server.Requests()[1].JSON.Get(`messages.#(role=="tool")#.content`).Array()
@@ -139,7 +139,7 @@ func TestAPlanThatCannotBeFollowedIsRefused(t *testing.T) {
 }
 
 func TestSamplesAnswerOnlyWhatWasRecorded(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, chattest.Text("hello"))
+	b := newBench(t, echoSkill, oneCase, modeltest.Text("hello"))
 	b.expect(record, Passed)
 	b.runner.Chat, _ = Samples(b.files[recordingPath].Data)
 	ask := func(text string) (*run.Result, *run.Failure) {

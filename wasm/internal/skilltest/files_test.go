@@ -9,11 +9,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"siyuan-copilot/wasm/internal/chat/chattest"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 func TestFaultsInATestFileAreNamedWithTheirLine(t *testing.T) {
@@ -74,7 +74,7 @@ func TestALookAlikeOfASpaceOrColonIsNamed(t *testing.T) {
 
 func TestCasesMayShareSettingsThroughAnchors(t *testing.T) {
 	b := newBench(t, echoSkill, "\ufeff- &first\r\n  name: a\r\n  input: hi\r\n  now: 2025-01-02T23:00:00-08:00\r\n"+
-		"  assert: [{type: contains, value: hello}]\r\n- {<<: *first, name: b}\r\n", chattest.Text("hello"))
+		"  assert: [{type: contains, value: hello}]\r\n- {<<: *first, name: b}\r\n", modeltest.Text("hello"))
 	b.expect(live, Passed, Passed)
 	if got := b.server.Requests()[1].Prompt(); got != "Today is 2025-01-02. Repeat: hi" {
 		t.Error(got)
@@ -83,7 +83,7 @@ func TestCasesMayShareSettingsThroughAnchors(t *testing.T) {
 
 func TestACaseMayWriteItsDayAsPeopleDo(t *testing.T) {
 	for _, now := range []string{"2026/12/29", "2026年12月29日 晚上11点", "Dec 29, 2026", "20261229", "2026-12-29"} {
-		b := newBench(t, echoSkill, "- input: hi\n  now: "+now+"\n  assert: [{type: contains, value: hello}]", chattest.Text("hello"))
+		b := newBench(t, echoSkill, "- input: hi\n  now: "+now+"\n  assert: [{type: contains, value: hello}]", modeltest.Text("hello"))
 		b.expect(live, Passed)
 		if got := b.server.Requests()[0].Prompt(); got != "Today is 2026-12-29. Repeat: hi" {
 			t.Errorf("%s: %s", now, got)
@@ -120,7 +120,7 @@ func TestMarkdownCasesAreNotSharedBetweenSkills(t *testing.T) {
 }
 
 func TestARunSavedAsACasePassesOnTheSameAnswerOnly(t *testing.T) {
-	b := newBench(t, echoSkill, "# Keep me.\n"+oneCase, chattest.Text("hello\n\n- a: b"), chattest.Text("hello"))
+	b := newBench(t, echoSkill, "# Keep me.\n"+oneCase, modeltest.Text("hello\n\n- a: b"), modeltest.Text("hello"))
 	saved, err := b.suite().Add(Draft{Name: "greets", Request: run.Request{Input: run.Input{Above: "hi"}}, Markdown: "hello\n\n- a: b", Now: "2023-03-04T01:00:00+08:00"}, run.Context{})
 	if err != nil || !strings.HasPrefix(saved.Text, "# Keep me.\n"+oneCase+"\n\n- name: greets (2)\n") {
 		t.Fatal(saved, err)
@@ -154,7 +154,7 @@ func TestASavedCaseKeepsAnyText(t *testing.T) {
 }
 
 func TestASavedFreeFormRequestIsNotTakenForItsText(t *testing.T) {
-	b := newBench(t, echoSkill, "", chattest.Text("hello"), chattest.Text("hello"))
+	b := newBench(t, echoSkill, "", modeltest.Text("hello"), modeltest.Text("hello"))
 	request := run.Request{Skill: "echo", Argv: []string{"--", "repeat this: {{ today }}"}, Literal: true, Asked: true}
 	result, _ := b.runner.Run(t.Context(), request, func(run.Event) {})
 	saved, err := b.suite().Add(Draft{Request: request, Markdown: result.Markdown, Now: b.runner.Now.Format(time.RFC3339)}, run.Context{})
@@ -170,17 +170,17 @@ func TestASavedFreeFormRequestIsNotTakenForItsText(t *testing.T) {
 
 func TestASavedCallKeepsItsData(t *testing.T) {
 	const data = `{"z":[1,2.50,null,true,"1","a\n\"b\" 张"],"a":{},"2024-06-10":"null"}`
-	calls := []tools.Trace{{Name: "queryNotes", Arguments: data, Result: " text", Kept: []byte(data), Outside: true}, {Name: "pureScript"}}
+	calls := []toolbox.Trace{{Name: "queryNotes", Arguments: data, Result: " text", Kept: []byte(data), Outside: true}, {Name: "pureScript"}}
 	saved, err := newBench(t, echoSkill, "").suite().Add(Draft{Calls: calls}, run.Context{})
 	cases, problems := parseYAML(nil, diag.WholeFile("", saved.Text))
-	want := []tools.Answer{{Tool: "queryNotes", Arguments: data, Text: " text", Data: []byte(data)}}
+	want := []toolbox.Answer{{Tool: "queryNotes", Arguments: data, Text: " text", Data: []byte(data)}}
 	if err != nil || problems != nil || !reflect.DeepEqual(cases[0].calls, want) {
 		t.Fatal(err, problems, saved.Text)
 	}
 }
 
 func TestRecordingADraftDropsNoOtherCase(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, chattest.Text("hello"), chattest.Text("hello"))
+	b := newBench(t, echoSkill, oneCase, modeltest.Text("hello"), modeltest.Text("hello"))
 	b.expect(record, Passed)
 	b.write("echo.tests.yaml", strings.Replace(oneCase, "greets", "draft", 1))
 	b.expect(Plan{Live: true, Record: true, Unsaved: true}, Passed)

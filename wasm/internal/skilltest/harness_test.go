@@ -6,11 +6,11 @@ import (
 	"testing/fstest"
 	"time"
 
-	"siyuan-copilot/wasm/internal/chat"
-	"siyuan-copilot/wasm/internal/chat/chattest"
+	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 const (
@@ -25,18 +25,18 @@ const (
 type bench struct {
 	*testing.T
 	files  fstest.MapFS
-	server *chattest.Server
+	server *modeltest.Server
 	runner run.Runner
 }
 
-func newBench(t *testing.T, source, cases string, replies ...chattest.Reply) *bench {
-	b := &bench{T: t, files: fstest.MapFS{}, server: chattest.New(t, replies...)}
+func newBench(t *testing.T, source, cases string, replies ...modeltest.Reply) *bench {
+	b := &bench{T: t, files: fstest.MapFS{}, server: modeltest.New(t, replies...)}
 	b.write("echo.md", source)
 	b.write("echo.tests.yaml", cases)
 	b.runner = run.Runner{
-		Places: skill.Places{User: b.files, KnownTools: tools.Known()},
-		Chat:   &chat.Client{Transport: http.DefaultTransport, RetryDelay: time.Millisecond},
-		Models: chat.Settings{Endpoints: []chat.Endpoint{{ID: "e", BaseURL: b.server.URL, APIKey: secret, Models: []string{chattest.Model}}}},
+		Places: skill.Places{User: b.files, KnownTools: toolbox.Known()},
+		Chat:   &model.Client{Transport: http.DefaultTransport, RetryDelay: time.Millisecond},
+		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: b.server.URL, APIKey: secret, Models: []string{modeltest.Model}}}},
 		Now:    time.Date(2024, 6, 10, 9, 0, 0, 0, time.UTC),
 	}
 	return b
@@ -87,9 +87,9 @@ func (b *bench) expect(plan Plan, statuses ...Status) []Outcome {
 
 var live, record, replay = Plan{Live: true}, Plan{Live: true, Record: true}, Plan{}
 
-func models(names ...string) (refs []chat.ModelRef) {
+func models(names ...string) (refs []model.ModelRef) {
 	for _, name := range names {
-		refs = append(refs, chat.ModelRef{Endpoint: "e", Model: name})
+		refs = append(refs, model.ModelRef{Endpoint: "e", Model: name})
 	}
 	return refs
 }

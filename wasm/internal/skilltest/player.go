@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 )
 
@@ -38,20 +38,20 @@ func Samples(data []byte) (run.Model, error) {
 }
 
 // Resolve implements run.Model.
-func (p *Player) Resolve(_ context.Context, _ chat.Settings, skillID, _ string, _ func(chat.Question) (bool, error)) (chat.Choice, error) {
-	return chat.Choice{Target: chat.Target{Endpoint: chat.Endpoint{Name: "recording"}, Model: p.take.Model, ContextTokens: p.take.ContextTokens[skillID]}}, nil
+func (p *Player) Resolve(_ context.Context, _ model.Settings, skillID, _ string, _ func(model.Question) (bool, error)) (model.Choice, error) {
+	return model.Choice{Target: model.Target{Endpoint: model.Endpoint{Name: "recording"}, Model: p.take.Model, ContextTokens: p.take.ContextTokens[skillID]}}, nil
 }
 
 // Stream implements run.Model.
-func (p *Player) Stream(_ context.Context, _ chat.Target, request chat.Request, on func(chat.Delta)) (chat.Reply, error) {
+func (p *Player) Stream(_ context.Context, _ model.Target, request model.Request, on func(model.Delta)) (model.Reply, error) {
 	exchange, err := p.claim(questionOf(request).text())
 	if err != nil {
-		return chat.Reply{}, err
+		return model.Reply{}, err
 	}
 	if on != nil && exchange.Reply.Content != "" {
-		on(chat.Delta{Text: exchange.Reply.Content})
+		on(model.Delta{Text: exchange.Reply.Content})
 	}
-	return chat.Reply{Message: exchange.Reply, Usage: exchange.Usage, Streamed: true}, exchange.err()
+	return model.Reply{Message: exchange.Reply, Usage: exchange.Usage, Streamed: true}, exchange.err()
 }
 
 // Take returns the take, and the first request that it had no answer to. A run may have carried on after that.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"siyuan-copilot/wasm/internal/chat"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 )
 
@@ -15,7 +15,7 @@ import (
 type Recorder struct {
 	Model run.Model
 	// Chosen stands in for the preference of every skill in the run.
-	Chosen *chat.ModelRef
+	Chosen *model.ModelRef
 
 	mu      sync.Mutex
 	names   map[string]bool
@@ -25,7 +25,7 @@ type Recorder struct {
 }
 
 // Resolve implements run.Model.
-func (r *Recorder) Resolve(ctx context.Context, s chat.Settings, skillID, preference string, confirm func(chat.Question) (bool, error)) (choice chat.Choice, err error) {
+func (r *Recorder) Resolve(ctx context.Context, s model.Settings, skillID, preference string, confirm func(model.Question) (bool, error)) (choice model.Choice, err error) {
 	if r.Chosen != nil {
 		choice.Target, err = s.Target(*r.Chosen)
 	} else {
@@ -48,12 +48,12 @@ func (r *Recorder) Resolve(ctx context.Context, s chat.Settings, skillID, prefer
 }
 
 // Stream implements run.Model.
-func (r *Recorder) Stream(ctx context.Context, target chat.Target, request chat.Request, on func(chat.Delta)) (chat.Reply, error) {
+func (r *Recorder) Stream(ctx context.Context, target model.Target, request model.Request, on func(model.Delta)) (model.Reply, error) {
 	reply, err := r.Model.Stream(ctx, target, request, on)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
-	case err == nil || chat.ModelsFault(err):
+	case err == nil || model.ModelsFault(err):
 		r.calls = append(r.calls, newExchange(request, reply, err))
 	case ctx.Err() == nil:
 		r.trouble = err

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -38,34 +38,34 @@ type Take struct {
 
 // Exchange is one model call.
 type Exchange struct {
-	Request question     `json:"request"`
-	Reply   chat.Message `json:"reply"`
-	Usage   chat.Usage   `json:"usage"`
+	Request question      `json:"request"`
+	Reply   model.Message `json:"reply"`
+	Usage   model.Usage   `json:"usage"`
 	// Fault is why an answer was not whole, such as reaching max_tokens.
 	Fault diag.List `json:"fault,omitempty"`
-	// Limit and Needed are those of a fault that is a chat.ContextError, after which a run splits its input.
+	// Limit and Needed are those of a fault that is a model.ContextError, after which a run splits its input.
 	Limit  int `json:"limit,omitempty"`
 	Needed int `json:"needed,omitempty"`
 }
 
-func newExchange(request chat.Request, reply chat.Reply, err error) Exchange {
+func newExchange(request model.Request, reply model.Reply, err error) Exchange {
 	exchange := Exchange{Request: questionOf(request), Reply: reply.Message, Usage: reply.Usage, Fault: diag.From(err)}
-	if overflow, ok := errors.AsType[*chat.ContextError](err); ok {
+	if overflow, ok := errors.AsType[*model.ContextError](err); ok {
 		exchange.Limit, exchange.Needed = overflow.Limit, overflow.Needed
 	}
 	return exchange
 }
 
 func (e Exchange) err() error {
-	if len(e.Fault) > 0 && (e.Limit > 0 || chat.TooLong(e.Fault)) {
-		return &chat.ContextError{Diagnostic: e.Fault[0], Limit: e.Limit, Needed: e.Needed}
+	if len(e.Fault) > 0 && (e.Limit > 0 || model.TooLong(e.Fault)) {
+		return &model.ContextError{Diagnostic: e.Fault[0], Limit: e.Limit, Needed: e.Needed}
 	}
 	return e.Fault.Err()
 }
 
 // question is all of a request that can change the answer.
 type question struct {
-	Messages    []chat.Message  `json:"messages"`
+	Messages    []model.Message `json:"messages"`
 	Tools       []offeredTool   `json:"tools,omitempty"`
 	NoToolCalls bool            `json:"noToolCalls,omitempty"`
 	Schema      json.RawMessage `json:"schema,omitempty"`
@@ -80,7 +80,7 @@ type offeredTool struct {
 	Parameters  json.RawMessage `json:"parameters,omitempty"`
 }
 
-func questionOf(r chat.Request) question {
+func questionOf(r model.Request) question {
 	q := question{Messages: slices.Clone(r.Messages), NoToolCalls: r.NoToolCalls, Schema: r.Schema, Temperature: r.Temperature, TopP: r.TopP, MaxTokens: r.MaxTokens}
 	for _, tool := range r.Tools {
 		q.Tools = append(q.Tools, offeredTool(tool))

@@ -8,17 +8,17 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/output"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // notes gives a note with no id one in SiYuan's form, the same in every run.
-func (r *reader) notes(node *yaml.Node) (notes []tools.Note) {
+func (r *reader) notes(node *yaml.Node) (notes []toolbox.Note) {
 	for i, item := range r.list(node, "notes", aList) {
 		fields, _ := r.fields(item, diag.Text{En: "a note", Zh: "笔记"}, "id", "title", "content")
-		note := tools.Note{ID: r.text(fields["id"], "id"), Title: r.text(fields["title"], "title"), Content: r.text(fields["content"], "content")}
+		note := toolbox.Note{ID: r.text(fields["id"], "id"), Title: r.text(fields["title"], "title"), Content: r.text(fields["content"], "content")}
 		if note.ID == "" {
 			note.ID = noteID(i + 1)
 		}
@@ -34,15 +34,15 @@ func (r *reader) vars(node *yaml.Node) map[string]any {
 	fields, _ := r.fields(node, "vars", run.NoteVariables...)
 	vars := map[string]any{}
 	for name, value := range fields {
-		vars[name] = output.Value(json.RawMessage(asJSON(value)))
+		vars[name] = answer.Value(json.RawMessage(asJSON(value)))
 	}
 	return vars
 }
 
-func (r *reader) calls(node *yaml.Node) (calls []tools.Answer) {
+func (r *reader) calls(node *yaml.Node) (calls []toolbox.Answer) {
 	for _, item := range r.list(node, "calls", aList) {
 		fields, _ := r.fields(item, diag.Text{En: "a call", Zh: "调用"}, "tool", "arguments", "result", "data")
-		call := tools.Answer{Tool: r.text(fields["tool"], "tool"), Arguments: asJSON(fields["arguments"]), Text: r.text(fields["result"], "result")}
+		call := toolbox.Answer{Tool: r.text(fields["tool"], "tool"), Arguments: asJSON(fields["arguments"]), Text: r.text(fields["result"], "result")}
 		if fields["data"] != nil {
 			call.Data = json.RawMessage(asJSON(fields["data"]))
 		}

@@ -15,7 +15,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // The largest files, in megabytes.
@@ -43,10 +43,10 @@ type testCase struct {
 	params, attrs map[string]string
 	vars          map[string]any
 	refinements   []run.Refinement
-	calls         []tools.Answer
+	calls         []toolbox.Answer
 	// now is zero when the case does not fix the clock.
 	now        time.Time
-	notes      []tools.Note
+	notes      []toolbox.Note
 	results    map[string]json.RawMessage
 	assertions []assertion
 }

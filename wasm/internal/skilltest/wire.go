@@ -1,11 +1,11 @@
 package skilltest
 
 import (
-	"siyuan-copilot/wasm/internal/chat"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/tools"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // Subject names the skill under test.
@@ -49,9 +49,9 @@ type Plan struct {
 	// Record, with Live, ends the events with a Save.
 	Record bool `json:"record,omitempty"`
 	// Models is empty for the skill's own preference or, in a replay, for every recorded model.
-	Models []chat.ModelRef `json:"models,omitempty"`
+	Models []model.ModelRef `json:"models,omitempty"`
 	// Judge grades llm-rubric assertions. It defaults to the model under test.
-	Judge *chat.ModelRef `json:"judge,omitempty"`
+	Judge *model.ModelRef `json:"judge,omitempty"`
 	// Repeat is the number of live attempts at each case on each model.
 	Repeat int `json:"repeat,omitempty"`
 }
@@ -104,8 +104,8 @@ type Outcome struct {
 	// Diagnostics holds the run's notices, and the reason when there is no result.
 	Diagnostics diag.List `json:"diagnostics,omitempty"`
 	// Millis is the recorded time in a replay.
-	Millis int64      `json:"millis"`
-	Usage  chat.Usage `json:"usage"`
+	Millis int64       `json:"millis"`
+	Usage  model.Usage `json:"usage"`
 }
 
 // Check is the verdict of one assertion, with the two sides of a diff.
@@ -131,5 +131,5 @@ type Draft struct {
 	Now      string `json:"now,omitempty"`
 	Markdown string `json:"markdown"`
 	// Calls are the run's calls of tools.
-	Calls []tools.Trace `json:"calls,omitempty"`
+	Calls []toolbox.Trace `json:"calls,omitempty"`
 }

@@ -1,4 +1,4 @@
-import type { chat, diag, skilltest } from "../../engine/wire.gen";
+import type { diag, model, skilltest } from "../../engine/wire.gen";
 import { Observable } from "../../observable";
 import { problemsOf } from "../../problems";
 import { confirmInDialog } from "../confirm";
@@ -10,7 +10,7 @@ const MOST_COLUMNS = 6;
 
 /** What answers the cases: a model, the skill's own choice when none is named, or a model's recording. */
 export interface Answerer {
-  model?: chat.ModelRef;
+  model?: model.ModelRef;
   replay?: boolean;
 }
 

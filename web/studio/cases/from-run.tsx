@@ -1,5 +1,5 @@
 // "Save this run as a test", for a trial and for a run in History.
-import type { run, skilltest, tools } from "../../engine/wire.gen";
+import type { run, skilltest, toolbox } from "../../engine/wire.gen";
 import { formatTime } from "../../health/format";
 import type { RunSummary } from "../../history/summary";
 import type { Trace } from "../../history/trace";
@@ -53,7 +53,7 @@ function agreesToCopy(studio: Studio, id: string): Promise<true | undefined> {
   });
 }
 
-function callsIn(events: run.Event[]): tools.Trace[] {
+function callsIn(events: run.Event[]): toolbox.Trace[] {
   return events.flatMap(({ tool }: run.Event) => tool ?? []);
 }
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { findLast } from "../../arrays";
-import type { chat } from "../../engine/wire.gen";
+import type { model } from "../../engine/wire.gen";
 import { formatTime } from "../../health/format";
 import { Choice } from "../../history/parts";
 import { t } from "../../i18n";
@@ -148,7 +148,7 @@ function Controls({ studio, workspace }: WorkshopProps): VNode {
   );
 }
 
-function answerers({ inspection }: Workspace, overview: chat.Overview | undefined): [string, string][] {
+function answerers({ inspection }: Workspace, overview: model.Overview | undefined): [string, string][] {
   const option = (answerer: Answerer, wording: string): [string, string] => [JSON.stringify(answerer), wording];
   const { endpoints = [] } = overview ?? {};
   const live = endpoints.flatMap(({ id, name, models = [] }) =>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { chat, run } from "../../engine/wire.gen";
+import type { model, run } from "../../engine/wire.gen";
 import { formatCount, formatMillis } from "../../health/format";
 import { t } from "../../i18n";
 import { isPlainKey } from "../../keys";
@@ -134,7 +134,7 @@ function Request({
   );
   return (
     <>
-      {messages.map(({ role, content }: chat.Message, index: number) => (
+      {messages.map(({ role, content }: model.Message, index: number) => (
         <div key={index}>
           <small>{role}</small>
           <pre class="copilot-studio__text">{content}</pre>

@@ -1,0 +1,155 @@
+package answer
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+// The values of `grounded`, besides true, which tie a list's item to a sentence of the input.
+const asRestated, asSentence, asDeadline = "restated", "sentence", "deadline"
+
+var (
+	notInInput = diag.Define(diag.Warning, "output.not-in-input", "“{value}” is not based on the input, and was left out", "“{value}”在输入中没有依据，已略去")
+	repeated   = diag.Define(diag.Info, "output.repeated", "“{value}” was listed twice, and is kept once", "“{value}”重复出现，只保留一次")
+	quoted     = diag.Define(diag.Info, "output.quoted", "“{value}” is given in the input's own words", "“{value}”已改用输入中的原句")
+	moreFixed  = diag.Define(diag.Warning, "output.more-corrected", "{count} more items were left out or corrected", "另有 {count} 项被略去或更正")
+)
+
+// Anchor finds the sentence of the input that each item of a list comes from. It drops an item that has no basis
+// there or repeats another, completes a deadline that was cut, and reports all of that.
+func (s *Spec) Anchor(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
+	value, a := decode(data), anchorer{basis: basis, text: sourceText{sources: basis.Texts}, standsIn: map[string][]int{}}
+	a.walk(value, s.top().possible())
+	if extra := len(a.notices) - mostProblems; extra > 0 {
+		a.notices = append(a.notices[:mostProblems], moreFixed.New(extra))
+	}
+	return value.json(), a.notices
+}
+
+type anchorer struct {
+	basis   Basis
+	text    sourceText
+	passage *passage
+	// standsIn holds, for a deadline, some sentences in which it is whole.
+	standsIn map[string][]int
+	notices  diag.List
+}
+
+// anchored is an item, the value in it that restates the input, and that value's sentence or -1.
+type anchored struct {
+	item, claim *node
+	sentence    int
+}
+
+func (a *anchorer) walk(value *node, s shape) {
+	for i, child := range value.children {
+		childShape, _ := s.child(value, i, "")
+		a.walk(child, childShape)
+	}
+	if value.is(kindArray) && len(value.children) > 0 {
+		a.sift(value, s.item(0))
+	}
+}
+
+func (s shape) grounding() string {
+	if keyword := s.keyword("grounded"); keyword.is(kindString) {
+		return keyword.text
+	}
+	return ""
+}
+
+// groundedAs returns the item itself, or its first member, that is a string grounded in the given way.
+func groundedAs(way string, item *node, s shape) *node {
+	if item.is(kindString) && s.grounding() == way {
+		return item
+	}
+	for _, member := range item.children {
+		if member.is(kindString) && s.member(member.key).grounding() == way {
+			return member
+		}
+	}
+	return nil
+}
+
+func (a *anchorer) sift(list *node, s shape) {
+	var kept []*anchored
+	sameClaim := map[string][]*anchored{}
+	for _, item := range list.children {
+		entry, ok := a.locate(item, s)
+		if !ok {
+			continue
+		}
+		if entry.claim != nil {
+			key := strings.TrimRight(fold(entry.claim.text), ".。")
+			// The same task under two headings is two tasks.
+			if earlier := sameClaim[key]; earlier != nil && len(earlier) >= a.passage.timesStated(entry.claim.text) && a.absorb(earlier, entry) {
+				continue
+			}
+			sameClaim[key] = append(sameClaim[key], entry)
+		}
+		kept = append(kept, entry)
+	}
+	list.children = nil
+	for _, entry := range kept {
+		list.children = append(list.children, entry.item)
+		if deadline := groundedAs(asDeadline, entry.item, s); !deadline.isBlank() && entry.sentence >= 0 {
+			a.complete(entry, deadline)
+		}
+	}
+}
+
+func (a *anchorer) locate(item *node, s shape) (_ *anchored, keep bool) {
+	entry := &anchored{item: item, claim: groundedAs(asSentence, item, s), sentence: -1}
+	verbatim := entry.claim != nil
+	if !verbatim {
+		entry.claim = groundedAs(asRestated, item, s)
+	}
+	if entry.claim == nil {
+		return entry, true
+	}
+	if a.passage == nil {
+		a.passage = newPassage(a.basis.Texts)
+	}
+	entry.sentence, keep = a.passage.find(entry.claim.text)
+	switch {
+	case item.isBlank():
+		return nil, false
+	case strings.ContainsFunc(entry.claim.text, unicode.IsLetter) && a.text.holds(entry.claim.text):
+	case !keep || entry.claim.isBlank() || verbatim && entry.sentence < 0:
+		a.notices = append(a.notices, notInInput.New(textutil.Cut(entry.claim.text, 60)))
+		return nil, false
+	case verbatim:
+		a.notices = append(a.notices, quoted.New(textutil.Cut(entry.claim.text, 60)))
+		entry.claim.text = a.passage.sentences[entry.sentence]
+	}
+	return entry, true
+}
+
+// absorb keeps the fuller of two items with the same claim. Two that disagree, as on the owner, both stay.
+func (a *anchorer) absorb(earlier []*anchored, entry *anchored) bool {
+	const mostCompared = 100
+	for _, other := range earlier[:min(len(earlier), mostCompared)] {
+		switch {
+		case entry.addsNothingTo(other):
+		case other.addsNothingTo(entry):
+			*other = *entry
+		default:
+			continue
+		}
+		a.notices = append(a.notices, repeated.New(textutil.Cut(entry.claim.text, 60)))
+		return true
+	}
+	return false
+}
+
+func (e *anchored) addsNothingTo(other *anchored) bool {
+	return !slices.ContainsFunc(e.item.children, func(member *node) bool {
+		theirs := other.item.get(member.key)
+		return member != e.claim && !member.isBlank() && (theirs == nil || fold(string(theirs.json())) != fold(string(member.json())))
+	})
+}

@@ -1,0 +1,183 @@
+package answer
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+// passage is a text cut into sentences, for finding the one that a model restated.
+type passage struct {
+	sentences []string
+	// holders lists, for each term, the sentences that have it, in order.
+	holders map[string][]int
+}
+
+func newPassage(sources []string) *passage {
+	p := &passage{holders: map[string][]int{}}
+	for line := range strings.Lines(strings.Join(sources, "\n")) {
+		for line = withoutMarker(line); line != ""; {
+			end := sentenceEnd(line)
+			for _, term := range append(terms(line[:end]), characters(line[:end])...) {
+				p.holders[term] = append(p.holders[term], len(p.sentences))
+			}
+			p.sentences, line = append(p.sentences, line[:end]), strings.TrimSpace(line[end:])
+		}
+	}
+	return p
+}
+
+// withoutMarker removes what makes a line a list item, a heading or a quotation.
+func withoutMarker(line string) string {
+	for {
+		line = strings.TrimSpace(line)
+		marker, rest, _ := strings.Cut(strings.Replace(line, "[ ]", "[x]", 1), " ")
+		numbered := len(marker) > 1 && strings.TrimLeft(marker, "0123456789") == "."
+		if rest == "" || !numbered && marker != "[x]" && strings.Trim(marker, "-*+#>") != "" {
+			return line
+		}
+		line = line[len(marker):]
+	}
+}
+
+// sentenceEnd passes over the stops in 3.2 and in "Dr. Lee".
+func sentenceEnd(line string) int {
+	const longestAbbreviation = 2
+	for i, r := range line {
+		end := i + utf8.RuneLen(r)
+		if strings.ContainsRune("。！？；", r) {
+			return end
+		}
+		if strings.ContainsRune(".!?;", r) && strings.HasPrefix(line[end:], " ") {
+			word := line[strings.LastIndexByte(line[:i], ' ')+1 : i]
+			if r != '.' || word == "" || len(word) > longestAbbreviation || !unicode.IsUpper(rune(word[0])) {
+				return end
+			}
+		}
+	}
+	return len(line)
+}
+
+// terms are the distinct word stems of a text, and its pairs of characters where words have no spaces.
+func terms(text string) (found []string) {
+	var word []rune
+	var previous rune
+	for _, r := range text + " " {
+		r = unicode.ToLower(textutil.Narrow(r))
+		unspaced := isUnspaced(r)
+		if !unspaced && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			word, previous = append(word, r), 0
+			continue
+		}
+		if len(word) > 0 && !slices.Contains(fillers, string(word)) {
+			found = append(found, stem(word))
+		}
+		if unspaced && previous != 0 {
+			found = append(found, string([]rune{previous, r}))
+		}
+		if word, previous = word[:0], 0; unspaced {
+			previous = r
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func isUnspaced(r rune) bool {
+	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+}
+
+// stem makes one of "fix", "fixes" and "fixing".
+func stem(word []rune) string {
+	const shortest, longest = 3, 5
+	if !unicode.IsLetter(word[len(word)-1]) {
+		return string(word)
+	}
+	text := string(word)
+	for _, ending := range []string{"ing", "ed", "s", "e"} {
+		if rest, cut := strings.CutSuffix(text, ending); cut && len(rest) >= shortest {
+			text = rest
+		}
+	}
+	word = []rune(text)
+	return string(word[:min(len(word), longest)])
+}
+
+var fillers = []string{"a", "an", "and", "be", "for", "in", "is", "of", "on", "the", "to", "will"}
+
+// characters are the distinct ones of a text that stand for words by themselves.
+func characters(text string) (found []string) {
+	for _, r := range text {
+		if textutil.IsHan(r) {
+			found = append(found, string(r))
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// find reports whether the passage has at least half of a text's terms, and which sentence has most of them.
+// That is -1 unless one sentence alone has half. A short Chinese task is often said in another order, as 订票 is
+// in 票我来订, so two thirds of its characters in one sentence do too.
+func (p *passage) find(text string) (sentence int, present bool) {
+	wanted := terms(text)
+	if wanted == nil {
+		return -1, !strings.ContainsFunc(text, func(r rune) bool { return r == '.' || r == '…' })
+	}
+	known := p.known(wanted)
+	present = 2*len(known) >= len(wanted)
+	found := p.holding(known, (len(wanted)+1)/2)
+	if single := characters(text); !present && len(single) > 1 {
+		found = p.holding(p.known(single), (2*len(single)+2)/3)
+	}
+	if found == nil {
+		return -1, present
+	}
+	return found[0], true
+}
+
+// timesStated counts the places that say a text: word for word, or with most of its terms.
+func (p *passage) timesStated(claim string) (times int) {
+	wanted := terms(claim)
+	for _, sentence := range p.holding(p.known(wanted), len(wanted)/2+1) {
+		times += max(strings.Count(fold(p.sentences[sentence]), strings.TrimRight(fold(claim), ".。")), 1)
+	}
+	return times
+}
+
+// known keeps the terms that the passage has, the rarest first.
+func (p *passage) known(terms []string) []string {
+	known := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return p.holders[term] == nil })
+	slices.SortStableFunc(known, func(a, b string) int { return len(p.holders[a]) - len(p.holders[b]) })
+	return known
+}
+
+// holding lists the sentences that have at least so many of the terms, those with most first.
+func (p *passage) holding(known []string, least int) (found []int) {
+	// Only the rarest terms name candidates, which keeps the time linear in a long note.
+	const mostLeads, mostPerLead = 4, 200
+	shared := map[int]int{}
+	for _, lead := range known[:min(len(known), mostLeads)] {
+		for _, candidate := range p.holders[lead][:min(len(p.holders[lead]), mostPerLead)] {
+			if shared[candidate] == 0 {
+				if shared[candidate] = p.shared(known, candidate); shared[candidate] >= least {
+					found = append(found, candidate)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b int) int { return shared[b] - shared[a] })
+	return found
+}
+
+func (p *passage) shared(terms []string, sentence int) (count int) {
+	for _, term := range terms {
+		if _, holds := slices.BinarySearch(p.holders[term], sentence); holds {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,73 @@
+package jobs
+
+import (
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/run"
+)
+
+// SourceKind is a way to name notes.
+type SourceKind string
+
+// The ways.
+const (
+	FromFolder SourceKind = "folder"
+	FromTag    SourceKind = "tag"
+	FromSearch SourceKind = "search"
+	FromSQL    SourceKind = "sql"
+)
+
+// Order asks for a skill to be run over many notes.
+type Order struct {
+	// Request is that of each run, without its Input.
+	Request run.Request `json:"request"`
+	Kind    SourceKind  `json:"kind"`
+	Source  string      `json:"source"`
+	// FolderID is the folder that was chosen in a menu. Source is then only for people to read.
+	FolderID string `json:"folderId,omitempty"`
+	// Collect is the path of a new note for all results, in the first note's notebook. Empty means the end of each note.
+	Collect string `json:"collect,omitempty"`
+}
+
+// Batch is a planned Order and how far it has come. The host stores it, so that it can be resumed.
+type Batch struct {
+	Version int `json:"version"`
+	Order
+	// ID is also that of the note that collects the results.
+	ID string `json:"id"`
+	// Name is the skill's, which stands above each result.
+	Name     diag.Text `json:"name"`
+	Notebook string    `json:"notebook"`
+	// Now is the clock of every run, so that a batch resumed on another day reads dates the same.
+	Now   string `json:"now"`
+	Notes []Note `json:"notes"`
+	// EstimatedTokens is for the prompts; answers come on top.
+	EstimatedTokens int `json:"estimatedTokens"`
+}
+
+// Status is how far one note has come.
+type Status string
+
+// The statuses. Resuming runs the notes that are Waiting or Failed.
+const (
+	Waiting Status = "waiting"
+	Written Status = "written"
+	// Empty is a note with no text, or one in which the skill found nothing.
+	Empty  Status = "empty"
+	Failed Status = "failed"
+)
+
+// Note is one note of a batch.
+type Note struct {
+	ID     string `json:"id"`
+	Path   string `json:"path"`
+	Status Status `json:"status"`
+	// Diagnostics say why it failed, or warn of something in its result.
+	Diagnostics diag.List `json:"diagnostics,omitempty"`
+}
+
+// Event is a note's outcome, or something for the host to keep: a Run event with Learned or Wrote.
+type Event struct {
+	Index int        `json:"index"`
+	Note  *Note      `json:"note,omitempty"`
+	Run   *run.Event `json:"run,omitempty"`
+}
