@@ -8,6 +8,7 @@ ignore (
 )
 
 require (
+	github.com/88250/lute v1.7.7-0.20260714082546-fa5fee40e1ee
 	github.com/dop251/goja v0.0.0-20261203221755-2444fb574d84
 	github.com/evanw/esbuild v0.28.2
 	github.com/google/jsonschema-go v0.4.3
@@ -24,7 +25,6 @@ require (
 )
 
 require (
-	github.com/88250/lute v1.7.7-0.20260714082546-fa5fee40e1ee // indirect
 	github.com/alecthomas/chroma v0.10.0 // indirect
 	github.com/dlclark/regexp2 v1.11.4 // indirect
 	github.com/dlclark/regexp2/v2 v2.11.0 // indirect
