@@ -5,6 +5,7 @@ import type { Monitor } from "../web/health/monitor";
 import type { Host } from "../web/host";
 import { setLanguage, t } from "../web/i18n";
 import { SettingsStore } from "../web/storage/settings";
+import { startBackup } from "./backup";
 import { addBatches } from "./batch";
 import { drawMarkdown } from "./editor";
 import { addAgentActions } from "./entry/agent";
@@ -13,11 +14,10 @@ import { Launcher } from "./entry/launcher";
 import { addMenus, addTopBarButton, toolbarButton } from "./entry/menus";
 import { TypedCommands } from "./entry/typed-command";
 import { addFieldUndo } from "./field-undo";
-import { kernelFiles } from "./files";
-import { startMirror } from "./mirror";
 import { startMonitor } from "./monitor";
 import { siyuanModels } from "./providers";
 import { warnOfPublishing } from "./publishing";
+import { kernelFiles } from "./siyuan/files";
 import { StudioTab } from "./studio";
 import { SyncWatch } from "./sync";
 
@@ -31,7 +31,7 @@ setLanguage(window.siyuan.config?.lang ?? "en");
 export default class CopilotSkills extends Plugin {
   private launcher: Launcher | undefined;
   private monitor: Monitor | undefined;
-  private recheckMirror: (() => void) | undefined;
+  private recheckBackup: (() => void) | undefined;
   private readonly studio = new StudioTab(this);
   private readonly lifetime = new AbortController();
   private readonly folder = kernelFiles(`/data/plugins/${this.name}`);
@@ -54,7 +54,7 @@ export default class CopilotSkills extends Plugin {
     const host = this.host(storage, settings);
     const root = document.body.appendChild(document.createElement("div"));
     const app = new App(host, settings, { root, hostHasKeys: () => document.querySelector(SIYUAN_POPUPS) !== null });
-    this.recheckMirror = startMirror(app, this.folder, () => this.sync.syncing, signal);
+    this.recheckBackup = startBackup(app, this.folder, () => this.sync.syncing, signal);
     this.monitor = startMonitor(this, app);
     signal.addEventListener("abort", () => {
       this.monitor?.dispose();
@@ -94,7 +94,7 @@ export default class CopilotSkills extends Plugin {
     // From SiYuan 3.8, for each write to storage in another window. The skills are not there.
     if (reason === "overwrite") return;
     void this.launcher?.app.library.refresh();
-    this.recheckMirror?.();
+    this.recheckBackup?.();
   }
 
   override openSetting(): void {

@@ -1,8 +1,8 @@
 import type { Config, IWebSocketData, Plugin } from "siyuan";
+import { problem } from "../web/engine/problems";
 import { t } from "../web/i18n";
 import type { Library } from "../web/library/library";
-import { problem } from "../web/problems";
-import { notify } from "./notify";
+import { notify } from "./siyuan/notify";
 
 /** From this version, readers get no file of a plugin that is disabled for them. */
 const GUARDED_SINCE = "3.8.5";

@@ -4,7 +4,7 @@ import { getFrontend, type IWebSocketData, type Plugin } from "siyuan";
 import { VERSION } from "../web/engine/assets";
 import type { Files } from "../web/host";
 import { deliver, windowSocket } from "./editor/internals";
-import { kernel } from "./editor/kernel";
+import { kernel } from "./siyuan/kernel";
 
 type Order = "uninstallPlugins" | "reloadPlugins";
 

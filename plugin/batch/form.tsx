@@ -1,11 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { App } from "../../web/app";
+import { problemsOf } from "../../web/engine/problems";
 import type { diag, jobs, skill } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
 import { isBroken } from "../../web/library/library";
 import { searchSkills } from "../../web/library/search";
-import { problemsOf } from "../../web/problems";
 import { Button } from "../../web/ui/button";
 import { Diagnostics } from "../../web/ui/diagnostics";
 import { useChanges } from "../../web/ui/hooks";

@@ -1,8 +1,8 @@
 import { fetchSyncPost, type Plugin } from "siyuan";
 import { t } from "../../web/i18n";
 import { Lazy } from "../../web/ui/lazy";
-import { ICON } from "../entry/html";
 import type { Launcher } from "../entry/launcher";
+import { ICON } from "../siyuan/html";
 import { Batches, countOf } from "./batches";
 import type { Folder } from "./form";
 import type { BatchViewProps } from "./view";

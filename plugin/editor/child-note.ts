@@ -1,5 +1,5 @@
+import { kernel } from "../siyuan/kernel";
 import { type Block, idOf, inlineMark, newId, paragraph } from "./blocks";
-import { kernel } from "./kernel";
 import { Note } from "./note";
 import { refusal } from "./refusals";
 

@@ -1,5 +1,6 @@
 import { findLastIndex } from "../../web/arrays";
 import type { run } from "../../web/engine/wire.gen";
+import { type ChildBlock, kernel, pause } from "../siyuan/kernel";
 import {
   type Block,
   childrenOf,
@@ -11,7 +12,6 @@ import {
   parentOf,
   parse,
 } from "./blocks";
-import { type ChildBlock, kernel, pause } from "./kernel";
 import { inLists, toMarkdown } from "./lute";
 import { blocksAbove, isVacant, type Spot } from "./spot";
 

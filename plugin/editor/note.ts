@@ -1,8 +1,8 @@
 import { getAllEditor, type IProtyle } from "siyuan";
+import { type ChildBlock, kernel, pause, savedBlocks } from "../siyuan/kernel";
 import { type Block, blockIn, childrenOf, idOf, paragraph, parse } from "./blocks";
 import { copy } from "./copy";
 import { flushTyping, isLive, isReconnecting, isReloading, socketOf, windowSocket } from "./internals";
-import { type ChildBlock, kernel, pause, savedBlocks } from "./kernel";
 import { type Operation, operations, pastShortcut } from "./operations";
 import { sameContent } from "./preserve";
 import { refusal } from "./refusals";

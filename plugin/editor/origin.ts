@@ -1,11 +1,11 @@
 import type { IProtyle } from "siyuan";
 import type { run, skill } from "../../web/engine/wire.gen";
 import type { Origin, Placement } from "../../web/host";
+import { kernel } from "../siyuan/kernel";
 import { type Block, blockIn, childrenOf, idOf, isEmptyLine, ownBlock } from "./blocks";
 import { Caret, caretAfter } from "./caret";
 import { copy } from "./copy";
 import { readInput } from "./input";
-import { kernel } from "./kernel";
 import { toMarkdown } from "./lute";
 import { Note, showsEdge } from "./note";
 import { Placer } from "./placer";

@@ -1,7 +1,7 @@
 import { Constants, type IOperation, type IProtyle } from "siyuan";
+import { kernel, pause, savedBlocks } from "../siyuan/kernel";
 import { blockIn, newId, parse } from "./blocks";
 import { deliver, socketOf, takesChanges, windowSocket } from "./internals";
-import { kernel, pause, savedBlocks } from "./kernel";
 import type { Operation } from "./operations";
 import { sameContent } from "./preserve";
 import { refusal } from "./refusals";

@@ -3,7 +3,7 @@ import type { skill } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
 import { searchSkills } from "../../web/library/search";
 import { ICON_PATHS } from "../../web/ui/icons";
-import { escapeHTML, ICON } from "./html";
+import { escapeHTML, ICON } from "../siyuan/html";
 import type { Launcher, Spot } from "./launcher";
 
 const BLOCK_MENU_SKILLS = 5;

@@ -1,6 +1,6 @@
 import type { Plugin } from "siyuan";
 import type { run } from "../../web/engine/wire.gen";
-import { kernel } from "../editor/kernel";
+import { kernel } from "../siyuan/kernel";
 
 interface Notebook {
   encrypted?: boolean;

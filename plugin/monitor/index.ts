@@ -8,9 +8,9 @@ import { type NoteName, type Outlets, WEBHOOK_TIMEOUT_MS } from "../../web/healt
 import { type Keyed, keysOf } from "../../web/history/keys";
 import { currentLanguage, t } from "../../web/i18n";
 import { activeProtyle, captureOrigin } from "../editor";
-import { kernel, pause } from "../editor/kernel";
-import { kernelFiles } from "../files";
-import { notify } from "../notify";
+import { kernelFiles } from "../siyuan/files";
+import { kernel, pause } from "../siyuan/kernel";
+import { notify } from "../siyuan/notify";
 import { unlockedSince, watchEncrypted } from "./encrypted";
 import type * as TableNote from "./table-note";
 

@@ -5,9 +5,9 @@ import { assetURL } from "../../web/engine/assets";
 import type { Monitor } from "../../web/health/monitor";
 import { currentLanguage, t } from "../../web/i18n";
 import { PENDING } from "../../web/studio/files/paths";
-import type { StudioProps } from "../../web/studio/studio";
+import type { StudioProps } from "../../web/studio/state/studio";
 import { Lazy } from "../../web/ui/lazy";
-import { notify } from "../notify";
+import { notify } from "../siyuan/notify";
 import type * as Finish from "./finish";
 import { saveFile } from "./save-file";
 

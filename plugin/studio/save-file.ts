@@ -1,6 +1,6 @@
 import { getBackend, saveExportFile } from "siyuan";
 import { offerDownload } from "../../web/studio/files/download";
-import { kernelFiles } from "../files";
+import { kernelFiles } from "../siyuan/files";
 
 declare module "siyuan" {
   /** SiYuan 3.7.3 has it, and its published types do not. */

@@ -1,8 +1,8 @@
-import { Sandboxes } from "../sandbox/sandboxes";
 import { assetURL, fetchAsset } from "./assets";
 import { crashed, EngineError } from "./errors";
 import type { FromWorker, ToWorker } from "./messages";
 import type { Answers, Questions, Routes } from "./routes";
+import { Sandboxes } from "./sandboxes";
 import type { api } from "./wire.gen";
 
 /** After Stop, the engine has this long to wind up. The time does not run while it is finishing a write. */

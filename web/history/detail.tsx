@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { findLast } from "../arrays";
+import { problemsOf } from "../engine/problems";
 import type { diag } from "../engine/wire.gen";
 import { formatCount, formatMillis, formatTime } from "../health/format";
 import { t } from "../i18n";
-import { problemsOf } from "../problems";
 import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";

@@ -1,9 +1,9 @@
 // What the History and Health views share.
 import type { ComponentChildren, VNode } from "preact";
 import type { App } from "../app";
+import { problem } from "../engine/problems";
 import type { Monitor } from "../health/monitor";
 import { localText, t } from "../i18n";
-import { problem } from "../problems";
 import type { MonitorSettings, Settings } from "../storage/settings";
 import { Diagnostics } from "../ui/diagnostics";
 import "./parts.css";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Engine } from "../engine/client";
+import { problemsOf } from "../engine/problems";
 import type { diag, toolbox } from "../engine/wire.gen";
-import { problemsOf } from "../problems";
 import { Diagnostics } from "../ui/diagnostics";
 import { Writes } from "../ui/preview-actions";
 

@@ -1,7 +1,7 @@
 import type { Engine } from "../engine/client";
+import { problemsOf } from "../engine/problems";
 import type { diag, skill } from "../engine/wire.gen";
 import { Observable } from "../observable";
-import { problemsOf } from "../problems";
 import type { SettingsStore } from "../storage/settings";
 
 /** The last list of skills. It answers at once, and is refreshed behind whatever shows it. */

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { problem } from "../engine/problems";
 import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
-import { problem } from "../problems";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { focusOnMount } from "../ui/hooks";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { problem } from "../engine/problems";
 import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
-import { problem } from "../problems";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon } from "../ui/icons";

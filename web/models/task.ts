@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { problemsOf } from "../engine/problems";
 import type { diag } from "../engine/wire.gen";
-import { problemsOf } from "../problems";
 
 export interface Task {
   busy: boolean;

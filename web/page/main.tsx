@@ -12,10 +12,10 @@ import { browserFiles } from "../storage/browser-files";
 import { SettingsStore } from "../storage/settings";
 import { Journal } from "../studio/files/journal";
 import { Connection } from "./connection";
-import { Desk } from "./desk";
 import { draw } from "./draw";
 import { PageLibrary } from "./library";
 import { DEVICE, Page } from "./page";
+import { ScratchNote } from "./scratch-note";
 import "./theme.css";
 import "./page.css";
 
@@ -45,8 +45,8 @@ const app = new App(host, settings, { root });
 const monitor = new Monitor(storage, settings, pageOutlets(host));
 monitor.follow(app);
 window.addEventListener("focus", () => library.load().then(() => app.library.refresh()));
-const desk = new Desk();
-const pick = (): void => void app.pick(desk.capture(connection.recorded));
+const scratch = new ScratchNote();
+const pick = (): void => void app.pick(scratch.capture(connection.recorded));
 window.addEventListener("keydown", (event: KeyboardEvent) => {
   if (event.code !== "KeyP" || !event.shiftKey || !(event.ctrlKey || event.metaKey)) return;
   consume(event);
@@ -55,7 +55,7 @@ window.addEventListener("keydown", (event: KeyboardEvent) => {
 
 const show = (looking: boolean): void =>
   render(
-    <Page app={app} monitor={monitor} desk={desk} connection={connection} looking={looking} pick={pick} />,
+    <Page app={app} monitor={monitor} scratch={scratch} connection={connection} looking={looking} pick={pick} />,
     content,
   );
 show(connection.recorded);

@@ -4,13 +4,13 @@ import type { App } from "../app";
 import type { Monitor } from "../health/monitor";
 import { t } from "../i18n";
 import { offerDownload } from "../studio/files/download";
-import type { StudioProps } from "../studio/studio";
+import type { StudioProps } from "../studio/state/studio";
 import { Button } from "../ui/button";
 import { useChanges } from "../ui/hooks";
 import { Lazy } from "../ui/lazy";
 import type { Connection } from "./connection";
-import type { Desk } from "./desk";
-import { Workbench } from "./workbench";
+import { Panes } from "./panes";
+import type { ScratchNote } from "./scratch-note";
 
 /** A browser's storage syncs with no other. */
 export const DEVICE = "page";
@@ -18,14 +18,14 @@ export const DEVICE = "page";
 interface PageProps {
   app: App;
   monitor: Monitor;
-  desk: Desk;
+  scratch: ScratchNote;
   connection: Connection;
   /** The search for a local model is under way. */
   looking: boolean;
   pick(): void;
 }
 
-export function Page({ app, monitor, desk, connection, looking, pick }: PageProps): VNode {
+export function Page({ app, monitor, scratch, connection, looking, pick }: PageProps): VNode {
   useChanges(app.settings);
   const { recorded, models } = connection;
   const { shown, loaded } = useStudio(app);
@@ -54,7 +54,7 @@ export function Page({ app, monitor, desk, connection, looking, pick }: PageProp
       {recorded && !shown && (
         <RecordedNotice looking={looking} model={connection.sampleModel} connect={() => app.dialogs.firstRun()} />
       )}
-      {!shown && <Workbench app={app} desk={desk} recorded={recorded} pick={pick} />}
+      {!shown && <Panes app={app} scratch={scratch} recorded={recorded} pick={pick} />}
       {loaded && (
         <main class="page__studio" hidden={!shown}>
           <Lazy<StudioProps>

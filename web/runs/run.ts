@@ -1,9 +1,9 @@
 import type { Engine } from "../engine/client";
+import { problemsOf } from "../engine/problems";
 import type { diag, run, skill, toolbox } from "../engine/wire.gen";
 import type { Origin, Placement } from "../host";
 import { localText } from "../i18n";
 import { Observable } from "../observable";
-import { problemsOf } from "../problems";
 import type { SettingsStore } from "../storage/settings";
 import { Questions } from "./questions";
 import { initialState, type RunState, reduce } from "./state";

@@ -10,11 +10,11 @@ import { useChanges } from "../ui/hooks";
 import { mountable } from "../ui/lazy";
 import { newSkill } from "./assist/new-skill";
 import { saveTraceAsTest } from "./cases/from-run";
+import { SkillEditor } from "./editor/view";
 import { importSkills } from "./library/import";
 import { LibraryView } from "./library/view";
 import { Tabs } from "./parts";
-import { keyOf, type Section, Studio, type StudioProps } from "./studio";
-import { Workshop } from "./workshop/view";
+import { keyOf, type Section, Studio, type StudioProps } from "./state/studio";
 import "./styles/index.css";
 
 function StudioView(props: StudioProps): VNode {
@@ -27,7 +27,7 @@ function StudioView(props: StudioProps): VNode {
     return () => studio.dispose();
   }, [studio]);
   const { app, monitor } = props;
-  const { section, workspace } = studio;
+  const { section, openSkill } = studio;
   const sections: [Section, string][] = [
     ["skills", t("Skills", "技能")],
     ["history", t("History", "运行历史")],
@@ -51,9 +51,9 @@ function StudioView(props: StudioProps): VNode {
           </Button>
         </div>
       </div>
-      {section === "skills" && !workspace && <LibraryView studio={studio} />}
-      {section === "skills" && workspace && (
-        <Workshop key={keyOf(workspace.skill)} studio={studio} workspace={workspace} />
+      {section === "skills" && !openSkill && <LibraryView studio={studio} />}
+      {section === "skills" && openSkill && (
+        <SkillEditor key={keyOf(openSkill.skill)} studio={studio} openSkill={openSkill} />
       )}
       {section === "history" && (
         <HistoryView

@@ -2,9 +2,9 @@
 import { type ComponentType, h, render, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { assetURL } from "../engine/assets";
+import { problemsOf } from "../engine/problems";
 import type { diag } from "../engine/wire.gen";
 import { currentLanguage, type Language, setLanguage, t } from "../i18n";
-import { problemsOf } from "../problems";
 import { Diagnostics } from "./diagnostics";
 
 /** A lazy bundle's default export. It returns the function that takes the view away. */
@@ -19,7 +19,7 @@ export function mountable<Props extends object>(View: ComponentType<Props>): Mou
 }
 
 interface LazyProps<Props> {
-  /** The address of the build's folder, and the bundle's name in web/bundle.ts. */
+  /** The address of the build's folder, and the bundle's name in build/bundle.ts. */
   base: string;
   name: string;
   /** Read once. */

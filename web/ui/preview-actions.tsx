@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { localText, t } from "../i18n";
+import type { StudioOpener } from "../library/studio-opener";
+import { LineInput } from "../runs/question-panel";
 import type { Offer, Run } from "../runs/run";
-import type { StudioDoor } from "../studio/door";
 import { Button } from "./button";
-import { LineInput } from "./question";
 
 interface ActionsProps {
   run: Run;
   /** Enter reaches this run. */
   hasKeys: boolean;
   openSettings(): void;
-  studio: StudioDoor;
+  studio: StudioOpener;
 }
 
 export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): VNode {

@@ -4,12 +4,13 @@ import type { run } from "../engine/wire.gen";
 import type { Host } from "../host";
 import { localText, t } from "../i18n";
 import { isPlainKey, isTyping } from "../keys";
+import type { StudioOpener } from "../library/studio-opener";
 import { ProxyOffer } from "../models";
+import { QuestionPanel } from "../runs/question-panel";
 import type { Offer, Phase, Run } from "../runs/run";
 import { hasWarnings } from "../runs/state";
 import { phaseLabel } from "../runs/status";
 import type { SettingsStore } from "../storage/settings";
-import type { StudioDoor } from "../studio/door";
 import { Reasoning, Steps, ToolCalls, Working } from "./activity";
 import { Answer } from "./answer";
 import { useBorrowedFocus } from "./borrowed-focus";
@@ -18,7 +19,6 @@ import { Diagnostics } from "./diagnostics";
 import { Diff } from "./diff";
 import { Icon, type IconName } from "./icons";
 import { Actions, Writes } from "./preview-actions";
-import { QuestionPanel } from "./question";
 
 /** How long "Inserted" stays, for those who want to refine. */
 const LINGER_MS = 8000;
@@ -40,7 +40,7 @@ interface PreviewProps {
   /** A later run's answer is in the note too. */
   superseded: boolean;
   openSettings(): void;
-  studio: StudioDoor;
+  studio: StudioOpener;
 }
 
 /** One run's card. It has the keyboard only when the user gives it. */

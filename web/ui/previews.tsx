@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { findLastIndex } from "../arrays";
 import type { Host } from "../host";
+import type { StudioOpener } from "../library/studio-opener";
 import type { Run } from "../runs/run";
 import type { Runs } from "../runs/runs";
 import type { SettingsStore } from "../storage/settings";
-import type { StudioDoor } from "../studio/door";
 import { useChanges } from "./hooks";
 import { arrange } from "./layout";
 import { Preview } from "./preview";
@@ -15,7 +15,7 @@ interface PreviewsProps {
   host: Host;
   settings: SettingsStore;
   openSettings(): void;
-  studio: StudioDoor;
+  studio: StudioOpener;
 }
 
 export function Previews({ runs, ...shared }: PreviewsProps): VNode {

@@ -106,7 +106,7 @@ export class SiYuan {
     this.restyled = theme !== "light" || language !== "en";
   }
 
-  /** Forgets the plugin's settings, history and mirror, which otherwise last from test to test. Reloads the window. */
+  /** Forgets the plugin's settings, history and backup, which otherwise last from test to test. Reloads the window. */
   async clearStorage() {
     // A run that was being recorded as the window closed leaves a copy in temp, which the next window would record.
     await this.reload(() => {

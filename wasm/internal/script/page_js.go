@@ -7,7 +7,7 @@ import (
 	"siyuan-copilot/wasm/internal/bridge"
 )
 
-// memoryMB is the size of the memory that web/sandbox gives QuickJS.
+// memoryMB is the size of the memory that the sandbox worker gives QuickJS.
 const memoryMB = 64
 
 var lastID atomic.Int64

@@ -2,17 +2,11 @@
 import type { App } from "../../app";
 import { EngineError } from "../../engine/errors";
 import { t } from "../../i18n";
-import { withDrafts } from "../drafts";
-import { sampleInput, sampleNote } from "../workshop/trial";
+import { withDrafts } from "../state/drafts";
+import type { Wish } from "../state/studio";
+import { sampleInput, sampleNote } from "../state/trial";
 import source from "./draft.md";
 import { BACKSTAGE, consult, isBadAnswer, ROUNDS, runOnce, withoutBackstage } from "./helper";
-
-/** What the user asks for: a description, an example, or both. */
-export interface Wish {
-  description: string;
-  input: string;
-  output: string;
-}
 
 export interface Draft {
   command: string;

@@ -1,9 +1,9 @@
 import type { App } from "../../app";
 import { EngineError } from "../../engine/errors";
 import type { diag, run } from "../../engine/wire.gen";
-import { confirmInDialog } from "../confirm";
-import { type DraftEngine, withDrafts } from "../drafts";
-import { sampleInput } from "../workshop/trial";
+import { confirmInDialog } from "../parts/confirm";
+import { type DraftEngine, withDrafts } from "../state/drafts";
+import { sampleInput } from "../state/trial";
 
 /** How often the model may try before the Studio gives up. */
 export const ROUNDS = 3;

@@ -1,41 +1,41 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { problem } from "../../engine/problems";
 import { t } from "../../i18n";
 import { useTask } from "../../models/task";
-import { problem } from "../../problems";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
-import type { Column } from "../cases/bench";
 import { passing } from "../cases/verdict";
 import { isDirty } from "../files/documents";
-import { LineDiff } from "../line-diff";
 import { Footer, Progress, Scroller, Trouble } from "../parts";
-import type { Studio } from "../studio";
-import type { Workspace } from "../workshop/workspace";
+import { LineDiff } from "../parts/line-diff";
+import type { OpenSkill } from "../state/open-skill";
+import type { Studio } from "../state/studio";
+import type { Column } from "../state/test-results";
 import { improve, type Revision } from "./improve";
 
-export async function improveSkill(studio: Studio, workspace: Workspace, baseline: Column): Promise<void> {
+export async function improveSkill(studio: Studio, openSkill: OpenSkill, baseline: Column): Promise<void> {
   const revision = await studio.dialog<Revision>({
     kind: "medium",
-    title: t(`Improve /${workspace.skill.id}`, `改进 /${workspace.skill.id}`),
-    content: (close) => <Improve workspace={workspace} baseline={baseline} close={close} />,
+    title: t(`Improve /${openSkill.skill.id}`, `改进 /${openSkill.skill.id}`),
+    content: (close) => <Improve openSkill={openSkill} baseline={baseline} close={close} />,
   });
   if (!revision) return;
   await studio.attempt(async () => {
-    const { main, bench, keepsakes } = workspace;
-    if (isDirty(main) || main.text !== baseline.text) await keepsakes.keepVersion(main.path, main.text);
-    workspace.edit(main, revision.column.text);
-    bench.add(revision.column);
-    await studio.save(workspace, [main]);
+    const { main, results, recovery } = openSkill;
+    if (isDirty(main) || main.text !== baseline.text) await recovery.keepVersion(main.path, main.text);
+    openSkill.edit(main, revision.column.text);
+    results.add(revision.column);
+    await studio.save(openSkill, [main]);
   });
 }
 
 function Improve({
-  workspace,
+  openSkill,
   baseline,
   close,
 }: {
-  workspace: Workspace;
+  openSkill: OpenSkill;
   baseline: Column;
   close(revision?: Revision): void;
 }): VNode {
@@ -48,7 +48,7 @@ function Improve({
     setRevision(undefined);
     const report = { step: setStep, rejected: (why: string) => setRejections((earlier) => [...earlier, why]) };
     task.start(async (signal: AbortSignal) =>
-      setRevision((await improve(workspace, baseline, signal, report)) ?? "none"),
+      setRevision((await improve(openSkill, baseline, signal, report)) ?? "none"),
     );
   };
   useEffect(start, []);
@@ -74,7 +74,7 @@ function Improve({
         ))}
         {task.busy && <Progress>{step}</Progress>}
         <Diagnostics list={revision === "none" ? [problem(none, "warning")] : []} />
-        <Trouble app={workspace.app} list={task.problems} retry={start} />
+        <Trouble app={openSkill.app} list={task.problems} retry={start} />
       </Scroller>
       <Footer>
         <Button onClick={() => close()}>{offered ? t("Discard", "放弃") : t("Cancel", "取消")}</Button>

@@ -2,10 +2,10 @@
 import { EngineError } from "../../engine/errors";
 import type { diag, skilltest } from "../../engine/wire.gen";
 import { t } from "../../i18n";
-import type { Column } from "../cases/bench";
 import { compare } from "../cases/verdict";
-import { sampleInput } from "../workshop/trial";
-import type { Workspace } from "../workshop/workspace";
+import type { OpenSkill } from "../state/open-skill";
+import type { Column } from "../state/test-results";
+import { sampleInput } from "../state/trial";
 import { consult, isBadAnswer, ROUNDS } from "./helper";
 import source from "./improve.md";
 
@@ -27,14 +27,14 @@ export interface Reporter {
 
 /** Resolves to the first revision with which more cases pass and none stops passing, if there is one. */
 export async function improve(
-  workspace: Workspace,
+  openSkill: OpenSkill,
   baseline: Column,
   signal: AbortSignal,
   report: Reporter,
 ): Promise<Revision | undefined> {
-  const { app, bench, main, subject } = workspace;
+  const { app, results, main, subject } = openSkill;
   const inspect = (text: string) =>
-    workspace.engine({ [main.path]: text }).call("inspect", subject.location, { signal });
+    openSkill.engine({ [main.path]: text }).call("inspect", subject.location, { signal });
   const { prompt, tests, skill } = await inspect(baseline.text);
   const at = baseline.text.lastIndexOf(prompt);
   if (!prompt.trim() || at < 0)
@@ -51,7 +51,7 @@ export async function improve(
       ),
     );
   }
-  const brief = (await systemOf(workspace, tests.cases[0], signal)) + briefOf(prompt, tests.cases, baseline.outcomes);
+  const brief = (await systemOf(openSkill, tests.cases[0], signal)) + briefOf(prompt, tests.cases, baseline.outcomes);
   const tried = new Set([baseline.text]);
   const isNew = (problem: diag.Diagnostic): boolean =>
     problem.severity !== "info" && !skill.diagnostics?.some(({ message }) => message === problem.message);
@@ -77,8 +77,8 @@ export async function improve(
     if (revised.prompt.trim() !== proposal.prompt.trim())
       return t("it changed more than the prompt", "改动超出了提示词的范围");
 
-    const column = bench.newColumn(baseline, text);
-    await bench.fill(column, signal, (name: string) =>
+    const column = results.newColumn(baseline, text);
+    await results.fill(column, signal, (name: string) =>
       report.step(t(`Testing the revision: ${name}`, `正在测试修改稿：${name}`)),
     );
     const broken = column.outcomes.find(({ status }) => status === "broken");
@@ -101,18 +101,18 @@ export async function improve(
 
 /** Many skills keep their instructions there, and the prompt makes no sense without them. */
 async function systemOf(
-  workspace: Workspace,
+  openSkill: OpenSkill,
   shown: skilltest.CaseView | undefined,
   signal: AbortSignal,
 ): Promise<string> {
-  const request = { ...workspace.subject, args: shown?.args, input: sampleInput(shown?.input ?? "") };
+  const request = { ...openSkill.subject, args: shown?.args, input: sampleInput(shown?.input ?? "") };
   // A case may need more than its input to render. The revision is tested all the same.
-  const rendered = await workspace
+  const rendered = await openSkill
     .engine()
     .call("render", request, { signal })
     .catch(() => undefined);
   const [first] = rendered?.messages ?? [];
-  const apart = first?.role === "system" && !first.content.includes(workspace.inspection.prompt.trim());
+  const apart = first?.role === "system" && !first.content.includes(openSkill.inspection.prompt.trim());
   return apart
     ? `The prompt follows this system message, which stays:\n${first.content.slice(0, 2 * MOST_CHARACTERS)}\n\n`
     : "";

@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { problem } from "../../engine/problems";
 import type { skill } from "../../engine/wire.gen";
 import { t } from "../../i18n";
 import { useTask } from "../../models/task";
-import { problem } from "../../problems";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
 import { Labelled, Mismatch } from "../cases/detail";
 import { toBytes } from "../files/bytes";
-import { NameForm } from "../name-form";
 import { Field, Footer, hotkey, isHotkey, Progress, Trouble } from "../parts";
-import type { Studio } from "../studio";
-import { type Draft, draftSkill, skillText, type Wish } from "./draft";
+import { NameForm } from "../parts/name-form";
+import type { Studio, Wish } from "../state/studio";
+import { type Draft, draftSkill, skillText } from "./draft";
 
 export async function newSkill(studio: Studio): Promise<void> {
   const location = await studio.dialog<skill.Location>({
@@ -29,7 +29,7 @@ export async function newSkill(studio: Studio): Promise<void> {
 }
 
 function NewSkill({ studio, close }: { studio: Studio; close(location?: skill.Location): void }): VNode {
-  const { shelf } = studio;
+  const { userSkills } = studio;
   const [draft, setDraft] = useState<Draft | "blank">();
   if (!draft) return <WishForm studio={studio} onDraft={setDraft} />;
   const create = async (id: string): Promise<void> => {
@@ -38,14 +38,14 @@ function NewSkill({ studio, close }: { studio: Studio; close(location?: skill.Lo
     const text = draft === "blank" ? skillText(id, description || starter, description || starter) : draft.text;
     const files = new Map([[`${id}.md`, toBytes(text)]]);
     if (draft !== "blank" && draft.tests) files.set(`${id}.tests.yaml`, toBytes(draft.tests));
-    close(await shelf.add(id, files));
+    close(await userSkills.add(id, files));
   };
   return (
     <NameForm
       label={t("Command, which you type after / in a note", "命令（在笔记中输入 / 加命令即可运行）")}
-      initial={shelf.freeCommand(draft === "blank" ? "" : draft.command)}
+      initial={userSkills.freeCommand(draft === "blank" ? "" : draft.command)}
       action={t("Create", "创建")}
-      refusal={(id: string) => shelf.refusal(id)}
+      refusal={(id: string) => userSkills.refusal(id)}
       make={create}
       back={t("Back", "返回")}
       onBack={() => setDraft(undefined)}

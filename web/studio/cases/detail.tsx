@@ -3,26 +3,26 @@ import type { skilltest } from "../../engine/wire.gen";
 import { t } from "../../i18n";
 import { Button } from "../../ui/button";
 import { Icon } from "../../ui/icons";
-import { LineDiff } from "../line-diff";
 import { Trouble } from "../parts";
-import type { Workspace } from "../workshop/workspace";
+import { LineDiff } from "../parts/line-diff";
+import type { OpenSkill } from "../state/open-skill";
 import { Status } from "./table";
 
 /** The assertions whose two sides are texts of one kind. */
 const COMPARABLE = /^(equals|i?contains(-all|-any)?|json-path|trajectory:tool-used)$/;
 
 interface DetailProps {
-  workspace: Workspace;
+  openSkill: OpenSkill;
   shown: skilltest.CaseView;
   outcome?: skilltest.Outcome;
 }
 
 /** One case, and how one attempt at it went. */
-export function CaseDetail({ workspace, shown, outcome }: DetailProps): VNode {
-  const doc = workspace.docOf(shown.file);
+export function CaseDetail({ openSkill, shown, outcome }: DetailProps): VNode {
+  const doc = openSkill.docOf(shown.file);
   const tryIt = (): void => {
-    workspace.trial.begin(shown);
-    workspace.show(workspace.main);
+    openSkill.trial.begin(shown);
+    openSkill.show(openSkill.main);
   };
   return (
     <article class="copilot-case copilot-studio__stack">
@@ -32,13 +32,13 @@ export function CaseDetail({ workspace, shown, outcome }: DetailProps): VNode {
         <div class="copilot-actions">
           <Button onClick={tryIt}>{t("Use as sample", "用作示例文本")}</Button>
           {doc && (
-            <Button onClick={() => workspace.show(doc, shown.line)}>
-              {workspace.readOnly ? t("View case", "查看用例") : t("Edit case", "编辑用例")}
+            <Button onClick={() => openSkill.show(doc, shown.line)}>
+              {openSkill.readOnly ? t("View case", "查看用例") : t("Edit case", "编辑用例")}
             </Button>
           )}
         </div>
       </header>
-      <Trouble app={workspace.app} list={outcome?.diagnostics} retry={() => workspace.bench.run()} />
+      <Trouble app={openSkill.app} list={outcome?.diagnostics} retry={() => openSkill.results.run()} />
       {outcome?.checks
         ?.slice()
         .sort((a, b) => +a.passed - +b.passed)

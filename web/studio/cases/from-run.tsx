@@ -7,7 +7,7 @@ import { t } from "../../i18n";
 import type { FinishedRun } from "../../runs/run";
 import { Button } from "../../ui/button";
 import { Footer } from "../parts";
-import type { Studio } from "../studio";
+import type { Studio } from "../state/studio";
 
 export function saveTrialAsTest(studio: Studio, { request, events, startedAt }: FinishedRun): Promise<void> {
   const markdown = events.at(-1)?.result?.markdown ?? "";
@@ -26,8 +26,8 @@ async function save(studio: Studio, draft: skilltest.Draft): Promise<void> {
   if (!skill) throw new Error(t(`/${id} is no longer in the library.`, `技能库中已没有 /${id}。`));
   const own = skill.source === "user";
   if (!own && !(await agreesToCopy(studio, id))) return;
-  const workspace = own ? await studio.workspaceOf(skill) : await studio.customise(skill);
-  await studio.addCase(workspace, draft);
+  const openSkill = own ? await studio.load(skill) : await studio.customise(skill);
+  await studio.addCase(openSkill, draft);
 }
 
 function agreesToCopy(studio: Studio, id: string): Promise<true | undefined> {

@@ -4,7 +4,7 @@ import { formatCount, formatMillis, formatTime } from "../../health/format";
 import { t } from "../../i18n";
 import { CloseButton } from "../../ui/button";
 import { Icon } from "../../ui/icons";
-import type { Bench, Column } from "./bench";
+import type { Column, TestResults } from "../state/test-results";
 import { passing, worst } from "./verdict";
 
 export interface Cell {
@@ -13,7 +13,7 @@ export interface Cell {
 }
 
 interface TableProps {
-  bench: Bench;
+  results: TestResults;
   cases: skilltest.CaseView[];
   chosen: Cell;
   onChoose(cell: Cell): void;
@@ -35,8 +35,8 @@ export function Status({ status }: { status: skilltest.Status }): VNode {
   );
 }
 
-export function Table({ bench, cases, chosen, onChoose }: TableProps): VNode {
-  const { columns, running } = bench;
+export function Table({ results, cases, chosen, onChoose }: TableProps): VNode {
+  const { columns, running } = results;
   const cell = (name: string, column: Column): VNode => {
     const outcome = worst(column.outcomes, name);
     if (!outcome)
@@ -59,7 +59,7 @@ export function Table({ bench, cases, chosen, onChoose }: TableProps): VNode {
           <tr>
             <th scope="col">{t("Case", "用例")}</th>
             {columns.map((column: Column) => (
-              <Heading key={column} bench={bench} column={column} />
+              <Heading key={column} results={results} column={column} />
             ))}
           </tr>
         </thead>
@@ -96,10 +96,10 @@ export function Table({ bench, cases, chosen, onChoose }: TableProps): VNode {
   );
 }
 
-function Heading({ bench, column }: { bench: Bench; column: Column }): VNode {
+function Heading({ results, column }: { results: TestResults; column: Column }): VNode {
   const model = column.model?.model ?? column.outcomes.find((outcome) => outcome.model)?.model;
   const time = formatTime(column.at).slice(5);
-  const version = bench.isCurrent(column) ? t("Current version", "当前版本") : t(`As of ${time}`, `${time} 的版本`);
+  const version = results.isCurrent(column) ? t("Current version", "当前版本") : t(`As of ${time}`, `${time} 的版本`);
   return (
     <th scope="col">
       <div class="copilot-cases__heading">
@@ -107,7 +107,7 @@ function Heading({ bench, column }: { bench: Bench; column: Column }): VNode {
           {model ?? t("The skill's own model", "技能默认的模型")}
           <small>{column.replay ? `${version} · ${t("recorded", "回放")}` : version}</small>
         </span>
-        {bench.running?.column !== column && <CloseButton onClick={() => bench.remove(column)} />}
+        {results.running?.column !== column && <CloseButton onClick={() => results.remove(column)} />}
       </div>
     </th>
   );

@@ -16,7 +16,7 @@ import type { diag } from "../../engine/wire.gen";
 import { currentLanguage, t } from "../../i18n";
 import type { Doc } from "../files/documents";
 import { nameOf } from "../files/paths";
-import type { Workspace } from "../workshop/workspace";
+import type { OpenSkill } from "../state/open-skill";
 import { completeSkill, completeTests, type Words } from "./completion";
 import { colours, languageOf } from "./look";
 import { fixed, markOf } from "./marks";
@@ -42,16 +42,16 @@ const CHINESE = {
 const states = new WeakMap<Doc, EditorState>();
 
 interface EditorProps {
-  workspace: Workspace;
+  openSkill: OpenSkill;
   doc: Doc;
   problems: diag.Diagnostic[];
 }
 
-export function Editor({ workspace, doc, problems }: EditorProps): VNode {
+export function Editor({ openSkill, doc, problems }: EditorProps): VNode {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   useLayoutEffect(() => {
-    const state = states.get(doc) ?? EditorState.create({ doc: doc.text, extensions: extensions(workspace, doc) });
+    const state = states.get(doc) ?? EditorState.create({ doc: doc.text, extensions: extensions(openSkill, doc) });
     const shown = new EditorView({
       state,
       parent: parent.current as HTMLElement,
@@ -69,23 +69,23 @@ export function Editor({ workspace, doc, problems }: EditorProps): VNode {
   useLayoutEffect(() => {
     const shown = view.current as EditorView;
     const mark = (problem: diag.Diagnostic) =>
-      markOf(shown.state.doc, problem, () => applyFix(workspace, doc, problem));
-    if (workspace.fresh) shown.dispatch(setDiagnostics(shown.state, problems.map(mark)));
-  }, [doc, workspace.fresh, JSON.stringify(problems)]);
+      markOf(shown.state.doc, problem, () => applyFix(openSkill, doc, problem));
+    if (openSkill.fresh) shown.dispatch(setDiagnostics(shown.state, problems.map(mark)));
+  }, [doc, openSkill.fresh, JSON.stringify(problems)]);
   useLayoutEffect(() => {
     const shown = view.current as EditorView;
-    if (!workspace.wantedLine) return;
-    const anchor = shown.state.doc.line(Math.min(workspace.wantedLine, shown.state.doc.lines)).to;
-    workspace.wantedLine = undefined;
+    if (!openSkill.wantedLine) return;
+    const anchor = shown.state.doc.line(Math.min(openSkill.wantedLine, shown.state.doc.lines)).to;
+    openSkill.wantedLine = undefined;
     shown.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     shown.focus();
   });
   return <div ref={parent} class="copilot-code" />;
 }
 
-export function applyFix(workspace: Workspace, doc: Doc, problem: diag.Diagnostic): void {
+export function applyFix(openSkill: OpenSkill, doc: Doc, problem: diag.Diagnostic): void {
   const text = fixed(doc.text, problem);
-  if (text !== undefined && !workspace.readOnly) workspace.edit(doc, text);
+  if (text !== undefined && !openSkill.readOnly) openSkill.edit(doc, text);
 }
 
 /** Changes only the part that differs, so that the caret stays, as one step of undo. */
@@ -99,17 +99,17 @@ function replaceText(view: EditorView, text: string): void {
   view.dispatch({ changes, annotations: isolateHistory.of("full") });
 }
 
-function extensions(workspace: Workspace, doc: Doc): Extension {
+function extensions(openSkill: OpenSkill, doc: Doc): Extension {
   const fixHere = ({ state }: EditorView): boolean => {
     const { number } = state.doc.lineAt(state.selection.main.head);
-    const fixable = workspace.problemsIn(doc).filter((problem) => fixed(doc.text, problem) !== undefined);
+    const fixable = openSkill.problemsIn(doc).filter((problem) => fixed(doc.text, problem) !== undefined);
     const problem = fixable.find(({ line }) => line === number) ?? fixable[0];
-    if (problem) applyFix(workspace, doc, problem);
+    if (problem) applyFix(openSkill, doc, problem);
     return true;
   };
   const report = ({ docChanged, state }: ViewUpdate): void => {
     const text = docChanged ? state.doc.toString() : doc.text;
-    if (text !== doc.text) workspace.edit(doc, text);
+    if (text !== doc.text) openSkill.edit(doc, text);
   };
   const hint = t(
     "No cases yet. Try the skill, then choose “Save this run as a test”.",
@@ -126,7 +126,7 @@ function extensions(workspace: Workspace, doc: Doc): Extension {
     colours,
     languageOf(doc.path),
     doc.role === "tests" ? placeholder(hint) : [],
-    autocompletion({ icons: false, override: [(context: CompletionContext) => complete(workspace, doc, context)] }),
+    autocompletion({ icons: false, override: [(context: CompletionContext) => complete(openSkill, doc, context)] }),
     keymap.of([
       { key: "Tab", run: acceptCompletion },
       { key: "Mod-.", run: fixHere },
@@ -140,13 +140,13 @@ function extensions(workspace: Workspace, doc: Doc): Extension {
     EditorView.lineWrapping,
     EditorView.contentAttributes.of({ "aria-label": nameOf(doc.path), tabindex: "0" }),
     EditorView.updateListener.of(report),
-    EditorState.readOnly.of(workspace.readOnly),
+    EditorState.readOnly.of(openSkill.readOnly),
     EditorState.phrases.of(currentLanguage() === "zh" ? CHINESE : {}),
   ];
 }
 
 async function complete(
-  workspace: Workspace,
+  openSkill: OpenSkill,
   doc: Doc,
   { state, pos, explicit }: CompletionContext,
 ): Promise<CompletionResult | null> {
@@ -154,7 +154,7 @@ async function complete(
   const before = state.sliceDoc(0, pos);
   // Enter at the start of a line or after a whole value must stay a line break.
   if (!source || !(explicit || /(\w|\{[{%] |\| |<!-- |: |\[)$/.test(before.slice(-5)))) return null;
-  const result = source(before, await wordsOf(workspace));
+  const result = source(before, await wordsOf(openSkill));
   const whole = result?.options.some(({ label, apply }) => !apply && label === before.slice(result.from));
   const unasked = before.endsWith(": ") && TAKES_LIST.test(before.slice(-20));
   return (whole || unasked) && !explicit ? null : result;
@@ -164,7 +164,7 @@ const TAKES_LIST = /tools: $/;
 
 let vocabulary: Promise<Pick<Words, "keys" | "sections" | "variables" | "filters" | "tools">> | undefined;
 
-async function wordsOf({ app, docs, inspection }: Workspace): Promise<Words> {
+async function wordsOf({ app, docs, inspection }: OpenSkill): Promise<Words> {
   vocabulary ??= app.host.engine.call("vocabulary", {}).catch((error: unknown) => {
     vocabulary = undefined;
     throw error;

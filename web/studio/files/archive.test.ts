@@ -22,7 +22,7 @@ function patched(bytes: Uint8Array, change: (buffer: Buffer, entry: number) => v
 
 test("what is packed is unpacked, byte for byte", () => {
   const noise = Uint8Array.from({ length: 50_000 }, (_, index) => (index * index) % 251);
-  const parcel = {
+  const archive = {
     name: "待办",
     tree: new Map([
       ["SKILL.md", strToU8("你好\r\n")],
@@ -30,7 +30,7 @@ test("what is packed is unpacked, byte for byte", () => {
       ["empty.txt", new Uint8Array()],
     ]),
   };
-  expect(unpack(pack(parcel), "x.zip")).toEqual(parcel);
+  expect(unpack(pack(archive), "x.zip")).toEqual(archive);
 });
 
 describe("archives as people make them", () => {

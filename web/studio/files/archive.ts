@@ -13,12 +13,12 @@ const SLICE = 8192;
 const TEXT_FILE = /\.(md|js|ts|ya?ml)$/i;
 
 /** The files of one folder, which is named as the folder should be. */
-export interface Parcel {
+export interface Archive {
   name: string;
   tree: Tree;
 }
 
-export function pack({ name, tree }: Parcel): Uint8Array {
+export function pack({ name, tree }: Archive): Uint8Array {
   if (tree.size > MAX_ENTRIES) throw tooMany();
   if ([...tree.values()].reduce((sum: number, bytes) => sum + bytes.length, 0) > MAX_UNPACKED) throw swollen();
   const zip = zipSync(Object.fromEntries(under(name, tree)));
@@ -27,7 +27,7 @@ export function pack({ name, tree }: Parcel): Uint8Array {
 }
 
 /** @param origin The file's name, or the path of its address. */
-export function unpack(bytes: Uint8Array, origin: string): Parcel {
+export function unpack(bytes: Uint8Array, origin: string): Archive {
   if (bytes.length > MAX_ARCHIVE) throw tooLarge();
   const [file = "", parent] = origin.split("/").reverse();
   const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b && (bytes[2] ?? 0) < 8;

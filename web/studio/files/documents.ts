@@ -3,8 +3,8 @@ import type { Files } from "../../host";
 import { exclusively } from "../../storage/lock";
 import { decodeText } from "../../storage/text";
 import { WRITING } from "./journal";
-import type { Edit, Keepsakes } from "./keepsakes";
 import { readFile } from "./package";
+import type { Edit, Recovery } from "./recovery";
 
 /** A file in the editor. Its text has \n line ends, whatever the disk has. */
 export interface Doc extends Edit {
@@ -31,7 +31,7 @@ export class Documents {
 
   constructor(
     private readonly library: Files,
-    private readonly keepsakes: Keepsakes,
+    private readonly recovery: Recovery,
     private readonly source: skill.Source,
   ) {}
 
@@ -72,7 +72,7 @@ export class Documents {
       }
       for (const doc of dirty.filter(isDirty)) {
         const content = withLineEnds(doc);
-        if (doc.disk) await this.keepsakes.keepVersion(doc.path, normalized(doc.disk));
+        if (doc.disk) await this.recovery.keepVersion(doc.path, normalized(doc.disk));
         await this.library.write(doc.path, content);
         doc.disk = content;
       }
@@ -83,7 +83,7 @@ export class Documents {
   /** Whichever side loses is kept as a version: the disk's by the next save, and the user's here. */
   async settle({ doc, disk }: Conflict, winner: "mine" | "disk"): Promise<void> {
     if (winner === "disk") {
-      await this.keepsakes.keepVersion(doc.path, doc.text);
+      await this.recovery.keepVersion(doc.path, doc.text);
       doc.text = normalized(disk);
     }
     doc.disk = disk;

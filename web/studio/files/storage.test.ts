@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { Folder } from "../../tests/folder";
 import { Documents } from "./documents";
-import { Keepsakes } from "./keepsakes";
+import { Recovery } from "./recovery";
 
 async function opened(files: Record<string, string>) {
   const [library, storage] = [new Folder(files), new Folder()];
-  const keepsakes = new Keepsakes(storage);
-  const docs = new Documents(library, keepsakes, "user");
+  const recovery = new Recovery(storage);
+  const docs = new Documents(library, recovery, "user");
   const [a, b] = [await docs.open({ path: "a.md", role: "skill" }), await docs.open({ path: "b.yaml", role: "tests" })];
-  return { library, storage, keepsakes, docs, a, b };
+  return { library, storage, recovery, docs, a, b };
 }
 
 test("one conflict keeps every file from being written", async () => {
@@ -46,20 +46,20 @@ test("a file that is not UTF-8 is named, and left alone", async () => {
 });
 
 test("the latest 30 versions are kept, and a damaged one hides no other", async () => {
-  const { storage, keepsakes } = await opened({});
-  for (let number = 1; number <= 32; number++) await keepsakes.keepVersion("a.md", `${number}`);
-  const texts = async () => (await keepsakes.versions("a.md")).map(({ text }) => Number(text));
+  const { storage, recovery } = await opened({});
+  for (let number = 1; number <= 32; number++) await recovery.keepVersion("a.md", `${number}`);
+  const texts = async () => (await recovery.versions("a.md")).map(({ text }) => Number(text));
   expect(await texts()).toEqual(Array.from({ length: 30 }, (_, index) => 32 - index));
   storage.put(Object.keys(storage.texts())[0], "{");
   expect(await texts()).toHaveLength(29);
 });
 
 test("unsaved edits that another window replaces become a version", async () => {
-  const { keepsakes } = await opened({});
+  const { recovery } = await opened({});
   const edit = (text: string) => [{ path: "a.md", role: "skill" as const, text }];
-  await keepsakes.keepEdits("a.md", edit("first window"), []);
-  await keepsakes.keepEdits("a.md", edit("first window, later"), edit("first window"));
-  await keepsakes.keepEdits("a.md", edit("second window"), []);
-  expect(await keepsakes.edits("a.md")).toEqual(edit("second window"));
-  expect((await keepsakes.versions("a.md")).map(({ text }) => text)).toEqual(["first window, later"]);
+  await recovery.keepEdits("a.md", edit("first window"), []);
+  await recovery.keepEdits("a.md", edit("first window, later"), edit("first window"));
+  await recovery.keepEdits("a.md", edit("second window"), []);
+  expect(await recovery.edits("a.md")).toEqual(edit("second window"));
+  expect((await recovery.versions("a.md")).map(({ text }) => text)).toEqual(["first window, later"]);
 });

@@ -1,16 +1,16 @@
 import { webAddress } from "../../address";
 import { t } from "../../i18n";
-import { MAX_ARCHIVE, type Parcel, tooLarge, unpack } from "./archive";
+import { type Archive, MAX_ARCHIVE, tooLarge, unpack } from "./archive";
 
 /** Fetches an address whose server does not let web pages read it. */
 export type Relay = (address: string, signal: AbortSignal) => Promise<Response>;
 
-export async function readChosen(file: File): Promise<Parcel> {
+export async function readChosen(file: File): Promise<Archive> {
   if (file.size > MAX_ARCHIVE) throw tooLarge();
   return unpack(new Uint8Array(await file.arrayBuffer()), file.name);
 }
 
-export async function download(typed: string, signal: AbortSignal, relay?: Relay): Promise<Parcel> {
+export async function download(typed: string, signal: AbortSignal, relay?: Relay): Promise<Archive> {
   const address = typed.trim();
   if (!/^https?:\/\//i.test(address) || !webAddress(address)) {
     throw new Error(

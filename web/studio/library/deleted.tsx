@@ -5,14 +5,14 @@ import { t } from "../../i18n";
 import { useTask } from "../../models/task";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
-import type { Deleted, Import, Kept } from "../files/keepsakes";
+import type { Deleted, Import, Kept } from "../files/recovery";
 import { useLoaded } from "../parts";
-import type { Studio } from "../studio";
+import type { Studio } from "../state/studio";
 
 type Entry = Kept<Deleted> | Kept<Import>;
 
 export async function showDeleted(studio: Studio): Promise<void> {
-  await studio.attempt(() => studio.shelf.keepsakes.rescueOrphans(studio.app.host.library));
+  await studio.attempt(() => studio.userSkills.recovery.rescueOrphans(studio.app.host.library));
   const chosen = await studio.dialog<Entry>({
     kind: "medium",
     title: t("Recently deleted", "最近删除"),
@@ -22,22 +22,22 @@ export async function showDeleted(studio: Studio): Promise<void> {
 }
 
 async function restore(studio: Studio, deleted: Kept<Deleted>): Promise<void> {
-  const move = await studio.shelf.restore(deleted);
+  const move = await studio.userSkills.restore(deleted);
   const swapped = t(" The one that it replaces is in Recently deleted.", "被它替换的技能已移入“最近删除”。");
   studio.report(t(`/${deleted.id} is back.`, `已恢复 /${deleted.id}。`) + (move.went.length > 0 ? swapped : ""), move);
 }
 
 function DeletedList({ studio, onChoose }: { studio: Studio; onChoose(entry: Entry): void }): VNode {
-  const { keepsakes } = studio.shelf;
+  const { recovery } = studio.userSkills;
   const [discards, setDiscards] = useState(0);
   const [doomed, setDoomed] = useState<string>();
   const task = useTask();
-  const deleted = useLoaded(() => keepsakes.deleted(), [discards]);
-  const imports = useLoaded(() => keepsakes.imports(), [discards]);
+  const deleted = useLoaded(() => recovery.deleted(), [discards]);
+  const imports = useLoaded(() => recovery.imports(), [discards]);
   const entries: Entry[] = [...(imports.value ?? []), ...(deleted.value ?? [])].sort(latestFirst);
   const discard = (entry: Entry): void =>
     task.start(async () => {
-      await keepsakes.discard(entry);
+      await recovery.discard(entry);
       setDiscards(discards + 1);
     });
   const actions = (entry: Entry): VNode =>

@@ -1,20 +1,20 @@
 import type { skill } from "../../engine/wire.gen";
 import { t } from "../../i18n";
-import { NameForm } from "../name-form";
-import { keyOf, type Studio } from "../studio";
+import { NameForm } from "../parts/name-form";
+import { keyOf, type Studio } from "../state/studio";
 
 export async function duplicate(studio: Studio, original: skill.Summary): Promise<void> {
-  const { shelf } = studio;
+  const { userSkills } = studio;
   const location = await studio.dialog<skill.Location>({
     kind: "small",
     title: t(`Duplicate /${original.id}`, `创建 /${original.id} 的副本`),
     content: (close) => (
       <NameForm
         label={t("Command", "命令")}
-        initial={shelf.freeCommand(original.id)}
+        initial={userSkills.freeCommand(original.id)}
         action={t("Duplicate", "创建副本")}
-        refusal={(id: string) => shelf.refusal(id)}
-        make={async (id: string) => close(await shelf.copy(original, id))}
+        refusal={(id: string) => userSkills.refusal(id)}
+        make={async (id: string) => close(await userSkills.copy(original, id))}
         onBack={() => close()}
       />
     ),
@@ -23,8 +23,8 @@ export async function duplicate(studio: Studio, original: skill.Summary): Promis
 }
 
 export async function rename(studio: Studio, old: skill.Summary): Promise<void> {
-  const { shelf } = studio;
-  const callers = shelf.callersOf(old).map(({ id }: skill.Summary) => `/${id}`);
+  const { userSkills } = studio;
+  const callers = userSkills.callersOf(old).map(({ id }: skill.Summary) => `/${id}`);
   const renamed = await studio.dialog<skill.Location>({
     kind: "small",
     title: t(`Rename /${old.id}`, `重命名 /${old.id}`),
@@ -33,8 +33,8 @@ export async function rename(studio: Studio, old: skill.Summary): Promise<void> 
         label={t("Command", "命令")}
         initial={old.id}
         action={t("Rename", "重命名")}
-        refusal={(id: string) => (id === old.id ? undefined : shelf.refusal(id, old))}
-        make={async (id: string) => close(id === old.id ? undefined : await shelf.rename(old, id))}
+        refusal={(id: string) => (id === old.id ? undefined : userSkills.refusal(id, old))}
+        make={async (id: string) => close(id === old.id ? undefined : await userSkills.rename(old, id))}
         onBack={() => close()}
       >
         {callers.length > 0 && (

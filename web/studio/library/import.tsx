@@ -1,21 +1,21 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { problem } from "../../engine/problems";
 import type { skill } from "../../engine/wire.gen";
 import { localText, t } from "../../i18n";
 import { useTask } from "../../models/task";
-import { problem } from "../../problems";
+import { LineInput } from "../../runs/question-panel";
 import { forEngine } from "../../storage/text";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
-import { LineInput } from "../../ui/question";
-import type { Parcel } from "../files/archive";
+import type { Archive } from "../files/archive";
 import { download, readChosen } from "../files/transfer";
 import { Footer, Progress } from "../parts";
-import { keyOf, type Studio } from "../studio";
+import { keyOf, type Studio } from "../state/studio";
 import { Rights } from "./overview";
 
 interface Offer {
-  parcel: Parcel;
+  archive: Archive;
   skills: skill.Summary[];
 }
 
@@ -28,10 +28,10 @@ export async function importSkills(studio: Studio): Promise<void> {
   if (offer) await studio.attempt(() => install(studio, offer));
 }
 
-async function install(studio: Studio, { parcel, skills }: Offer): Promise<void> {
-  const done = await studio.shelf.import(parcel, skills);
+async function install(studio: Studio, { archive, skills }: Offer): Promise<void> {
+  const done = await studio.userSkills.import(archive, skills);
   const chosen = keyOf({ source: "user", file: `${done.folder.slice("agents/".length)}/${skills[0]?.file}` });
-  studio.set({ section: "skills", workspace: undefined, chosen });
+  studio.set({ section: "skills", openSkill: undefined, chosen });
   studio.report(t(`Imported into ${done.folder}.`, `已导入到 ${done.folder}。`), done);
 }
 
@@ -39,11 +39,11 @@ function Import({ studio, close }: { studio: Studio; close(offer?: Offer): void 
   const [offer, setOffer] = useState<Offer>();
   const chooser = useRef<HTMLInputElement>(null);
   const task = useTask();
-  const read = (get: (signal: AbortSignal) => Promise<Parcel>): void =>
+  const read = (get: (signal: AbortSignal) => Promise<Archive>): void =>
     task.start(async (signal: AbortSignal) => {
-      const [parcel] = await Promise.all([get(signal), studio.app.library.refresh()]);
-      const skills = await studio.shelf.preview(parcel);
-      if (!signal.aborted) setOffer({ parcel, skills });
+      const [archive] = await Promise.all([get(signal), studio.app.library.refresh()]);
+      const skills = await studio.userSkills.preview(archive);
+      if (!signal.aborted) setOffer({ archive, skills });
     });
   const readFile = (file: File | undefined): void => file && read(() => readChosen(file));
   const drag = (event: DragEvent): void => {
@@ -89,7 +89,7 @@ function Import({ studio, close }: { studio: Studio; close(offer?: Offer): void 
 
 function Review({
   studio,
-  offer: { parcel, skills },
+  offer: { archive, skills },
   onBack,
   onAgree,
 }: {
@@ -110,7 +110,7 @@ function Review({
             <Rights skill={skill} />
             <Diagnostics
               list={[
-                ...studio.shelf.namesakes(skill).map((other) => problem(clashWith(other), "warning")),
+                ...studio.userSkills.namesakes(skill).map((other) => problem(clashWith(other), "warning")),
                 ...(skill.diagnostics ?? []),
               ]}
             />
@@ -123,7 +123,7 @@ function Review({
           )}
         </p>
         <div>
-          {[...parcel.tree].map(([path, bytes]) => (
+          {[...archive.tree].map(([path, bytes]) => (
             <FileFold key={path} path={path} bytes={bytes} />
           ))}
         </div>
@@ -131,7 +131,9 @@ function Review({
       <Footer>
         <Button onClick={onBack}>{t("Back", "返回")}</Button>
         <Button look="primary" onClick={onAgree}>
-          {studio.shelf.replacedBy(skills).length > 0 ? t("Replace and import", "替换并导入") : t("Import", "导入")}
+          {studio.userSkills.replacedBy(skills).length > 0
+            ? t("Replace and import", "替换并导入")
+            : t("Import", "导入")}
         </Button>
       </Footer>
     </>

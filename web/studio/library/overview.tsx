@@ -4,16 +4,16 @@ import type { Tally } from "../../health/figures";
 import { formatCount, formatMillis, formatRate } from "../../health/format";
 import { localText, t } from "../../i18n";
 import { isBroken } from "../../library/library";
+import { Params } from "../../picker/skill-details";
 import type { Settings } from "../../storage/settings";
 import { decodeText } from "../../storage/text";
 import { Answer } from "../../ui/answer";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
-import { Params } from "../../ui/skill-details";
 import { readFile } from "../files/package";
 import { nameOf } from "../files/paths";
 import { Origin, Scroller, useLoaded } from "../parts";
-import type { Studio } from "../studio";
+import type { Studio } from "../state/studio";
 import { duplicate, rename } from "./dialogs";
 
 interface SkillProps {
@@ -77,7 +77,7 @@ async function readAbout(
   skill: skill.Summary,
   signal: AbortSignal,
 ): Promise<{ cases: number; documents: [string, string][] }> {
-  const { files, tests } = await studio.shelf.inspect(skill, signal);
+  const { files, tests } = await studio.userSkills.inspect(skill, signal);
   const read = async (file: api.SkillFile): Promise<[string, string]> => {
     const bytes = await readFile(studio.app.host.library, skill.source, file);
     return [nameOf(file.path), decodeText(bytes ?? new Uint8Array(), file.path)];

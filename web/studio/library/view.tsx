@@ -15,7 +15,7 @@ import { focusOnMount, useChanges } from "../../ui/hooks";
 import { Icon } from "../../ui/icons";
 import { newSkill } from "../assist/new-skill";
 import { Origin, Progress } from "../parts";
-import { keyOf, type Studio } from "../studio";
+import { keyOf, type Studio } from "../state/studio";
 import { showDeleted } from "./deleted";
 import { Overview } from "./overview";
 

@@ -1,0 +1,170 @@
+import { h, render } from "preact";
+import type { run, skill } from "../engine/wire.gen";
+import type { Host, Origin } from "../host";
+import { Library } from "../library/library";
+import { StudioOpener } from "../library/studio-opener";
+import { Hint } from "../picker/hint";
+import type { Choice } from "../picker/picker";
+import { type FinishedRun, Run, type RunContext } from "../runs/run";
+import { Runs } from "../runs/runs";
+import { statusLine } from "../runs/status";
+import type { SettingsStore } from "../storage/settings";
+import { focusPreview, Previews } from "../ui/previews";
+import { Dialogs } from "./dialogs";
+import "./styles.css";
+
+const RECENT_SKILLS = 10;
+
+export interface AppOptions {
+  /** An empty element at the end of the page, for all that the app draws. */
+  root: HTMLElement;
+  /** True while a menu or dialog of the host is open, which then has first call on Enter and Esc. */
+  hostHasKeys?(): boolean;
+}
+
+/** What a user gives a skill beside the text. */
+export type Arguments = Pick<run.Request, "args" | "argv" | "values" | "literal" | "asked" | "insert">;
+
+/** The one controller over a host: the library, the picker, and the runs with their previews. */
+export class App {
+  readonly library: Library;
+  readonly runs = new Runs();
+  readonly studio = new StudioOpener();
+  readonly dialogs: Dialogs;
+  watch: RunContext["watch"];
+  private readonly lifetime = new AbortController();
+  private readonly observers = new Set<(attempt: FinishedRun) => void>();
+  private readonly previewLayer = document.createElement("div");
+  private readonly hintLayer = document.createElement("div");
+
+  constructor(
+    readonly host: Host,
+    readonly settings: SettingsStore,
+    private readonly options: AppOptions,
+  ) {
+    this.library = new Library(host.engine, settings);
+    this.dialogs = new Dialogs(options.root, host.engine, settings, this.lifetime.signal);
+    options.root.classList.add("copilot-root");
+    options.root.append(this.previewLayer, this.hintLayer);
+    const openSettings = (): void => void this.dialogs.settings();
+    render(h(Previews, { runs: this.runs, host, settings, openSettings, studio: this.studio }), this.previewLayer);
+    this.runs.subscribe(() => host.status(statusLine(this.runs.all)));
+    this.listen();
+  }
+
+  /** Opens the picker, and runs what the user chooses there. */
+  async pick(origin: Origin): Promise<void> {
+    if (this.dialogs.isOpen) return;
+    // Sending a large list to the engine would hold up the picker's first frame.
+    void this.library.refresh(new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
+    const choice = await this.dialogs.picker(this.library, ({ skill, args, values }: Choice) => {
+      this.run(skill, origin, { args, values });
+    });
+    if (typeof choice === "object" && choice.edit) return this.studio.edit(choice.skill);
+    origin.focus();
+    if (typeof choice === "string") return this.ask(choice, origin);
+  }
+
+  /** Has the model choose a skill for the user's own words, and runs it if the user agrees. */
+  async ask(text: string, origin: Origin): Promise<void> {
+    const answer = await this.dialogs.ask(text, this.library);
+    if (answer === "pick") return this.pick(origin);
+    if (answer === "connect" && (await this.dialogs.firstRun())) return this.ask(text, origin);
+    origin.focus();
+    if (typeof answer !== "object") return;
+    this.run(answer.skill, origin, { values: answer.values, argv: ["--", text], literal: true, asked: true });
+  }
+
+  run(skill: skill.Summary, origin: Origin, given: Arguments = {}): Run {
+    const location = { source: skill.source, file: skill.file };
+    const request = { skill: skill.id, location, ...given, input: origin.input };
+    const { settings, mend, watch, finished } = this;
+    const run = new Run({ engine: this.host.engine, settings, mend, watch, finished }, skill, origin, request);
+    this.hideHint();
+    this.runs.add(run);
+    void run.start();
+    this.noteRecent(skill.id);
+    return run;
+  }
+
+  /** Calls the observer with each attempt that ends, however it ends, until the returned function is called. */
+  onFinished(observer: (attempt: FinishedRun) => void): () => void {
+    this.observers.add(observer);
+    return () => this.observers.delete(observer);
+  }
+
+  /** Lists a skill's parameters by the line where its command is being typed. */
+  showHint(skill: skill.Summary, line: DOMRect): void {
+    render(h(Hint, { skill, line }), this.hintLayer);
+  }
+
+  hideHint(): void {
+    render(null, this.hintLayer);
+  }
+
+  /** Stops every run and removes all that the app drew. The host disposes of the engine. */
+  dispose(): void {
+    this.lifetime.abort();
+    for (const run of this.runs.all) run.close();
+    this.hideHint();
+    render(null, this.previewLayer);
+    this.options.root.replaceChildren();
+  }
+
+  private listen(): void {
+    const { signal } = this.lifetime;
+    const outside = ({ target }: Event): boolean => !(target instanceof Node && this.options.root.contains(target));
+    const keydown = (event: KeyboardEvent): void => {
+      if (!outside(event)) return;
+      if (this.options.hostHasKeys?.()) this.runs.release();
+      else this.runs.keydown(event, (run: Run) => focusPreview(this.previewLayer, this.runs.all.indexOf(run)));
+    };
+    window.addEventListener("keydown", keydown, { capture: true, signal });
+    const goOn = (event: Event): void => {
+      const { type, inputType } = event as InputEvent;
+      // The Enter that starts a run from SiYuan's command panel goes on to ask for a line break there.
+      if (!outside(event) || inputType === "insertLineBreak") return;
+      // Dictation, phone keyboards and some input methods type with no key.
+      if (type === "compositionstart" || inputType === "insertText") this.runs.deselect();
+      this.runs.release();
+    };
+    for (const type of ["pointerdown", "beforeinput", "compositionstart"]) {
+      window.addEventListener(type, goOn, { capture: true, signal });
+    }
+    window.addEventListener("focus", () => void this.library.refresh(), { signal });
+  }
+
+  private readonly finished = (attempt: FinishedRun): void => {
+    for (const observer of [...this.observers]) observer(attempt);
+  };
+
+  private readonly mend = (run: Run, { missing, diagnostics }: run.Failure) => {
+    if (missing?.length) return this.askForValues(run, missing);
+    return diagnostics.some(({ code }) => code === "chat.no-model") ? this.askForModel(run) : undefined;
+  };
+
+  private async askForValues(run: Run, missing: string[]): Promise<run.Request | undefined> {
+    // The file may have gained the parameter since the list was read.
+    const knows = (name: string): boolean => run.skill.params?.some((param) => param.name === name) ?? false;
+    if (!missing.every(knows)) await this.library.refresh();
+    const values = await this.dialogs.parameters(this.library.find(run.skill.id) ?? run.skill, missing);
+    run.origin.focus();
+    if (!values) run.close();
+    return values && { ...run.request, values: { ...run.request.values, ...values } };
+  }
+
+  private async askForModel(run: Run): Promise<run.Request | undefined> {
+    const connected = await this.dialogs.firstRun();
+    run.origin.focus();
+    return connected && run.request;
+  }
+
+  private noteRecent(id: string): void {
+    if (this.settings.value.recent[0] === id) return;
+    const moveToFront = (settings: { recent: string[] }): void => {
+      settings.recent = [...new Set([id, ...settings.recent])].slice(0, RECENT_SKILLS);
+    };
+    // The picker shows why settings cannot be saved.
+    this.settings.update(moveToFront).catch(() => {});
+  }
+}

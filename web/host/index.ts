@@ -1,0 +1,62 @@
+import type { Engine } from "../engine/client";
+import type { run, skill } from "../engine/wire.gen";
+
+/** What the shared UI needs from the place it runs in: SiYuan or the standalone page. */
+export interface Host {
+  engine: Engine;
+  /** The user's `agents/` and `tools/` folders. */
+  library: Files;
+  /** Settings, history and the backup of the library. It outlives an uninstall. */
+  storage: Files;
+  /** Draws Markdown that may be unfiltered and unfinished. Nothing in it runs or loads. */
+  draw(markdown: string): Node;
+  /** Shows a short line in the status bar. */
+  status(text: string): void;
+}
+
+export interface FileEntry {
+  name: string;
+  isDir: boolean;
+  /** Whole seconds since 1970. */
+  updated: number;
+}
+
+/** A folder. Paths are relative to it and use forward slashes. */
+export interface Files {
+  /** A folder that does not exist is empty. */
+  list(dir: string): Promise<FileEntry[]>;
+  /** Resolves to undefined when the file does not exist; rejects when it cannot be read. */
+  read(path: string): Promise<Uint8Array | undefined>;
+  write(path: string, content: Uint8Array | string): Promise<void>;
+  /** A write that goes on after the window has closed. False if the content is too large for it. */
+  writeLast?(path: string, content: string): boolean;
+  remove(path: string): Promise<void>;
+}
+
+/** The spot where a run began, captured before any dialog takes the focus. */
+export interface Origin {
+  input: run.Input;
+  /** Text that is long, folded away or not loaded is in `input` only once this has resolved. */
+  ready?: Promise<unknown>;
+  /** Where on screen the preview belongs; undefined once the spot is out of sight. */
+  rect(): DOMRect | undefined;
+  /** The Markdown that `replace` would overwrite; undefined when the scope leaves nothing to replace. */
+  replaced(scope: skill.InputScope): string | undefined;
+  /** Writes as one undo step. Rejects with a user-ready message, having changed nothing, when it cannot. */
+  place(placement: Placement): Promise<void>;
+  /** Gives the keyboard back to the note. */
+  focus(): void;
+  /** Puts the caret after the run's input, if that is still selected and a key would erase it. True if it was. */
+  deselect?(): boolean;
+}
+
+export interface Placement {
+  /** Filtered by the engine. */
+  markdown: string;
+  mode: Exclude<skill.InsertMode, "preview">;
+  scope: skill.InputScope;
+  /** The title for a child document. */
+  title: string;
+  /** Attributes of the note that are set with the answer, and undone with it. */
+  remember?: Record<string, string>;
+}

@@ -1,0 +1,35 @@
+import type { skill } from "../engine/wire.gen";
+import { Observable } from "../observable";
+
+/** What the Studio should show: a skill's source, at a line if one is given. */
+export interface Destination {
+  location: skill.Location;
+  line?: number;
+}
+
+/** A skill's source, at its first error. */
+export function sourceOf({ source, file, diagnostics }: skill.Summary): Destination {
+  const error = diagnostics?.find((problem) => problem.severity === "error" && problem.file === file);
+  return { location: { source, file }, line: error?.line };
+}
+
+/** The way into the Studio, which may not be loaded yet. The host shows it after each `open`. */
+export class StudioOpener extends Observable {
+  private destination: Destination | undefined;
+
+  open(destination?: Destination): void {
+    this.destination = destination;
+    this.changed();
+  }
+
+  edit(skill: skill.Summary): void {
+    this.open(sourceOf(skill));
+  }
+
+  /** Gives each destination once. */
+  take(): Destination | undefined {
+    const { destination } = this;
+    this.destination = undefined;
+    return destination;
+  }
+}

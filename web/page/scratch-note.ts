@@ -1,0 +1,104 @@
+import english from "../../skills/samples/en.txt";
+import chinese from "../../skills/samples/zh.txt";
+import type { Origin, Placement } from "../host";
+import { t } from "../i18n";
+import { Observable } from "../observable";
+
+/** Local storage is written at once, so the last key before a reload is kept too. */
+const NOTE_KEY = "copilot-note-v1";
+
+export interface Result {
+  title: string;
+  markdown: string;
+  recorded: boolean;
+}
+
+/** The page's note and the results beside it. Only `replace` changes the note, so each skill can be tried on the same text. */
+export class ScratchNote extends Observable {
+  readonly note = document.createElement("textarea");
+  /** The latest first. */
+  results: Result[] = [];
+  /** The element under which a run's card goes. */
+  anchor: HTMLElement | null = null;
+  /** Why the note would not outlast a reload. */
+  trouble: string | undefined;
+  private readonly sample = t(english, chinese).trim();
+  private attrs: Record<string, string> = {};
+
+  constructor() {
+    super();
+    this.note.value = sessionStorage.getItem(NOTE_KEY) ?? localStorage.getItem(NOTE_KEY) ?? this.sample;
+    this.note.ariaLabel = t("Note", "笔记");
+    this.note.spellcheck = false;
+    this.note.addEventListener("input", () => this.keep());
+  }
+
+  get edited(): boolean {
+    return this.note.value !== this.sample;
+  }
+
+  restoreSample(): void {
+    this.type(0, this.note.value.length, this.sample);
+  }
+
+  /** The selected text, or else the whole note, is the input. */
+  capture(recorded: boolean): Origin {
+    const { value, selectionStart, selectionEnd } = this.note;
+    const [start, end] = selectionStart < selectionEnd ? [selectionStart, selectionEnd] : [0, value.length];
+    const selection = value.slice(start, end);
+    const focused = document.activeElement;
+    let held = selection;
+    let result: Result | undefined;
+    let selected = selectionStart < selectionEnd;
+    const deselect = (): boolean => {
+      const stands = selected && this.note.selectionStart === start && this.note.selectionEnd === end;
+      selected = false;
+      if (stands) this.note.setSelectionRange(end, end);
+      return stands && document.activeElement === this.note;
+    };
+    const place = async ({ markdown, mode, title, remember }: Placement): Promise<void> => {
+      if (mode === "replace") {
+        if (this.note.value !== value.slice(0, start) + held + value.slice(end)) {
+          throw new Error(t("The note was edited meanwhile, so nothing was replaced.", "笔记已被修改，因此没有替换。"));
+        }
+        this.type(start, start + held.length, markdown.trim());
+        held = markdown.trim();
+      } else {
+        const others = this.results.filter((other: Result) => other !== result);
+        result = { title, markdown, recorded };
+        this.results = [result, ...others];
+      }
+      this.attrs = { ...this.attrs, ...remember };
+      this.changed();
+    };
+    return {
+      input: { selection, document: value, attrs: this.attrs },
+      rect: () => this.anchor?.getBoundingClientRect(),
+      replaced: () => selection,
+      place,
+      deselect,
+      focus: () => focused instanceof HTMLElement && focused.focus({ preventScroll: true }),
+    };
+  }
+
+  /** A tab gets its own note back, whatever another has typed since; a new tab gets the latest. */
+  private keep(): void {
+    this.trouble = undefined;
+    try {
+      for (const storage of [sessionStorage, localStorage]) {
+        if (this.edited) storage.setItem(NOTE_KEY, this.note.value);
+        else storage.removeItem(NOTE_KEY);
+      }
+    } catch {
+      this.trouble = t("The note is too long for the browser to keep.", "笔记太长，浏览器无法保存。");
+    }
+    this.changed();
+  }
+
+  /** Unlike setting the value, this is a step that Ctrl+Z takes back. */
+  private type(start: number, end: number, text: string): void {
+    this.note.focus();
+    this.note.setSelectionRange(start, end);
+    document.execCommand("insertText", false, text);
+  }
+}

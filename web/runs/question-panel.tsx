@@ -1,0 +1,134 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { problem } from "../engine/problems";
+import type { toolbox } from "../engine/wire.gen";
+import { localMessage, localText, t } from "../i18n";
+import { isPlainKey } from "../keys";
+import { Button } from "../ui/button";
+import { Diagnostics } from "../ui/diagnostics";
+import { Diff } from "../ui/diff";
+import { focusOnMount } from "../ui/hooks";
+import type { Question } from "./questions";
+
+/** No button here has the focus or is a default, so a stray Enter answers nothing. */
+export function QuestionPanel({ question, mayFocus }: { question: Question; mayFocus: boolean }): VNode {
+  switch (question.kind) {
+    case "consent":
+      return <Consent request={question.body} answer={question.answer} />;
+    case "askUser":
+      return <AskUser question={question.body} answer={question.answer} mayFocus={mayFocus} />;
+    case "confirm": {
+      const asked = question.body.question;
+      return (
+        <div class="copilot-question" data-kind="confirm">
+          <p>{asked && localMessage(asked)}</p>
+          {asked?.fix && <p class="copilot-muted">{localText(asked.fix)}</p>}
+          <div class="copilot-actions">
+            <Button onClick={() => question.answer(false)}>{t("No", "否")}</Button>
+            <Button look="primary" onClick={() => question.answer(true)}>
+              {t("Yes, go on", "是，继续")}
+            </Button>
+          </div>
+        </div>
+      );
+    }
+  }
+}
+
+function Consent({
+  request,
+  answer,
+}: {
+  request: toolbox.ConsentRequest;
+  answer(decision: toolbox.Decision): void;
+}): VNode {
+  const { skill, summary, before = "", after = "", irreversible, covers, choices } = request;
+  const labels: Record<toolbox.Decision, string> = {
+    deny: t("Deny", "拒绝"),
+    once: t("Allow once", "允许一次"),
+    run: t("Allow for this run", "本次运行都允许"),
+    always: t("Always allow", "始终允许"),
+  };
+  return (
+    <div class="copilot-question" data-kind="consent">
+      <p class="copilot-muted">{t(`/${skill} asks for permission`, `/${skill} 请求授权`)}</p>
+      <p>
+        <b>{localText(summary)}</b>
+      </p>
+      {(before || after) && <Diff before={before} after={after} />}
+      <Diagnostics list={irreversible && [problem(localText(irreversible), "warning")]} />
+      {covers && <p class="copilot-muted">{localText(covers)}</p>}
+      <div class="copilot-actions" onClickCapture={ignoreSecondClick}>
+        {choices.map((decision: toolbox.Decision) => (
+          <Button
+            key={decision}
+            look={decision === "once" && !irreversible ? "primary" : "outline"}
+            onClick={() => answer(decision)}
+          >
+            {labels[decision]}
+          </Button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** The next question appears where the last one was, so a double click would answer it unread. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
+}
+
+function AskUser({
+  question,
+  answer,
+  mayFocus,
+}: {
+  question: toolbox.Question;
+  answer(text: string): void;
+  mayFocus: boolean;
+}): VNode {
+  return (
+    <div class="copilot-question" data-kind="askUser">
+      <p class="copilot-prose">{question.text}</p>
+      <LineInput label={t("Your answer", "你的回答")} action={t("Answer", "回答")} focus={mayFocus} onEnter={answer} />
+      <div class="copilot-actions">
+        {question.options?.map((option: string) => (
+          <Button key={option} look="outline" onClick={() => answer(option)}>
+            {option}
+          </Button>
+        ))}
+        <Button onClick={() => answer("")}>{t("Skip", "跳过")}</Button>
+      </div>
+    </div>
+  );
+}
+
+interface LineInputProps {
+  label: string;
+  action: string;
+  focus: boolean;
+  onEnter(text: string): void;
+}
+
+/** One line of text with its button. An empty line is not sent. */
+export function LineInput({ label, action, focus, onEnter }: LineInputProps): VNode {
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => void (focus && focusOnMount(field.current)), []);
+  const send = (): void => {
+    const text = field.current?.value.trim();
+    if (text) onEnter(text);
+  };
+  const keydown = (event: KeyboardEvent): void => {
+    if (!isPlainKey(event, "Enter")) return;
+    event.preventDefault();
+    send();
+  };
+  return (
+    <div class="copilot-line">
+      <input ref={field} class="b3-text-field" aria-label={label} placeholder={label} onKeyDown={keydown} />
+      <Button look="outline" onClick={send}>
+        {action}
+      </Button>
+    </div>
+  );
+}
