@@ -1,4 +1,5 @@
 import { h, render } from "preact";
+import { focusPreview, Previews } from "../card/cards";
 import type { run, skill } from "../engine/wire.gen";
 import type { Host, Origin } from "../host";
 import { Library } from "../library/library";
@@ -9,7 +10,6 @@ import { type FinishedRun, Run, type RunContext } from "../runs/run";
 import { Runs } from "../runs/runs";
 import { statusLine } from "../runs/status";
 import type { SettingsStore } from "../storage/settings";
-import { focusPreview, Previews } from "../ui/previews";
 import { Dialogs } from "./dialogs";
 import "./styles.css";
 

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { findLast } from "../arrays";
+import { CopyButton } from "../card/actions";
 import { problemsOf } from "../engine/problems";
 import type { diag } from "../engine/wire.gen";
 import { formatCount, formatMillis, formatTime } from "../health/format";
@@ -9,7 +10,6 @@ import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon } from "../ui/icons";
-import { CopyButton } from "../ui/preview-actions";
 import { Empty, skillName } from "./parts";
 import type { Outcome, RunSummary } from "./summary";
 import { Timeline } from "./timeline";

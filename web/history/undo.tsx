@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { Writes } from "../card/actions";
 import type { Engine } from "../engine/client";
 import { problemsOf } from "../engine/problems";
 import type { diag, toolbox } from "../engine/wire.gen";
 import { Diagnostics } from "../ui/diagnostics";
-import { Writes } from "../ui/preview-actions";
 
 /** "Undo this run" for a past run. The engine refuses whatever has changed since, an earlier undo included. */
 export function PastWrites({ engine, written }: { engine: Engine; written: toolbox.JournalEntry[] }): VNode {

@@ -28,7 +28,7 @@ export class Runs extends Observable {
     this.changed();
   }
 
-  /** Takes a key that was pressed outside our UI. `focus` moves the keyboard into a run's preview. */
+  /** Takes a key that was pressed outside our UI. `focus` moves the keyboard into a run's card. */
   keydown(event: KeyboardEvent, focus: (run: Run) => void): void {
     if (MODIFIERS.includes(event.key)) return;
     const taken =

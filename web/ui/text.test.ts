@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { changes } from "./diff";
-import { latestRows } from "./json-rows";
 import { pieces } from "./pieces";
 
 test("a diff goes by words in English and by characters in Chinese", () => {
@@ -33,12 +32,4 @@ test("a long code fence is closed and opened again in each piece", () => {
   const cut = pieces(`\`\`\`js\n${"let a = 1;\n\n".repeat(600)}\`\`\`\n`);
   expect(cut.length).toBeGreaterThan(1);
   for (const piece of cut) expect(piece).toMatch(/^```js\n[^`]*```\n$/);
-});
-
-test("unfinished JSON reads as rows of its values, wherever it is cut", () => {
-  const json = String.raw`{"tags": ["a}", "b"], "todos": [{"do": "\u5f00\"会\"", "who": "", "by": "周四"}, {"do": "ship"}]}`;
-  expect(latestRows(json)).toEqual(["a}", "b", '开"会" · 周四', "ship"]);
-  expect(latestRows(json.slice(0, -6))).toEqual(["a}", "b", '开"会" · 周四', "sh"]);
-  for (let end = 0; end < json.length; end++)
-    expect(latestRows(json.slice(0, end)).join()).not.toMatch(/tags|do|who|by/);
 });

@@ -4,7 +4,7 @@ import { localText, t } from "../i18n";
 import type { StudioOpener } from "../library/studio-opener";
 import { LineInput } from "../runs/question-panel";
 import type { Offer, Run } from "../runs/run";
-import { Button } from "./button";
+import { Button } from "../ui/button";
 
 interface ActionsProps {
   run: Run;

@@ -11,14 +11,14 @@ import type { Offer, Phase, Run } from "../runs/run";
 import { hasWarnings } from "../runs/state";
 import { phaseLabel } from "../runs/status";
 import type { SettingsStore } from "../storage/settings";
+import { Answer } from "../ui/answer";
+import { CloseButton } from "../ui/button";
+import { Diagnostics } from "../ui/diagnostics";
+import { Diff } from "../ui/diff";
+import { Icon, type IconName } from "../ui/icons";
+import { Actions, Writes } from "./actions";
 import { Reasoning, Steps, ToolCalls, Working } from "./activity";
-import { Answer } from "./answer";
 import { useBorrowedFocus } from "./borrowed-focus";
-import { CloseButton } from "./button";
-import { Diagnostics } from "./diagnostics";
-import { Diff } from "./diff";
-import { Icon, type IconName } from "./icons";
-import { Actions, Writes } from "./preview-actions";
 
 /** How long "Inserted" stays, for those who want to refine. */
 const LINGER_MS = 8000;
@@ -32,7 +32,7 @@ const PHASE_ICONS: Partial<Record<Phase, IconName>> = {
   stopped: "dash",
 };
 
-interface PreviewProps {
+interface CardProps {
   run: Run;
   host: Host;
   settings: SettingsStore;
@@ -44,7 +44,7 @@ interface PreviewProps {
 }
 
 /** One run's card. It has the keyboard only when the user gives it. */
-export function Preview({ run, host, settings, attended, superseded, openSettings, studio }: PreviewProps): VNode {
+export function Card({ run, host, settings, attended, superseded, openSettings, studio }: CardProps): VNode {
   const card = useRef<HTMLElement>(null);
   const { focused, giveBack } = useBorrowedFocus(card, run);
   const [hovered, setHovered] = useState(false);
@@ -115,7 +115,7 @@ function startLabel({ scope, model }: run.Start): string {
   return [scopes[scope], model].filter(Boolean).join(" · ");
 }
 
-function Body({ run, host, settings }: Pick<PreviewProps, "run" | "host" | "settings">): VNode {
+function Body({ run, host, settings }: Pick<CardProps, "run" | "host" | "settings">): VNode {
   const { phase, state } = run;
   const body = useRef<HTMLDivElement>(null);
   const following = useRef(true);

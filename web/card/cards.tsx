@@ -6,11 +6,11 @@ import type { StudioOpener } from "../library/studio-opener";
 import type { Run } from "../runs/run";
 import type { Runs } from "../runs/runs";
 import type { SettingsStore } from "../storage/settings";
-import { useChanges } from "./hooks";
-import { arrange } from "./layout";
-import { Preview } from "./preview";
+import { useChanges } from "../ui/hooks";
+import { arrange } from "../ui/layout";
+import { Card } from "./card";
 
-interface PreviewsProps {
+interface CardsProps {
   runs: Runs;
   host: Host;
   settings: SettingsStore;
@@ -18,7 +18,7 @@ interface PreviewsProps {
   studio: StudioOpener;
 }
 
-export function Previews({ runs, ...shared }: PreviewsProps): VNode {
+export function Cards({ runs, ...shared }: CardsProps): VNode {
   useChanges(runs);
   const stack = useRef<HTMLDivElement>(null);
   const { all } = runs;
@@ -46,12 +46,12 @@ export function Previews({ runs, ...shared }: PreviewsProps): VNode {
   return (
     <div ref={stack} class="copilot-previews">
       {all.map((run: Run, index: number) => (
-        <Preview key={run} run={run} attended={run === runs.attended} superseded={index < lastInserted} {...shared} />
+        <Card key={run} run={run} attended={run === runs.attended} superseded={index < lastInserted} {...shared} />
       ))}
     </div>
   );
 }
 
-export function focusPreview(layer: HTMLElement, index: number): void {
+export function focusCard(layer: HTMLElement, index: number): void {
   layer.querySelectorAll<HTMLElement>(".copilot-preview")[index]?.focus({ preventScroll: true });
 }

@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import type { toolbox } from "../engine/wire.gen";
 import { t } from "../i18n";
 import type { RunState } from "../runs/state";
-import { Diagnostics } from "./diagnostics";
-import { Icon, type IconName } from "./icons";
+import { Diagnostics } from "../ui/diagnostics";
+import { Icon, type IconName } from "../ui/icons";
 import { latestRows } from "./json-rows";
 
 export function Steps({ steps }: Pick<RunState, "steps">): VNode | null {
