@@ -1,5 +1,5 @@
 import { h, render } from "preact";
-import { focusPreview, Previews } from "../card/cards";
+import { Cards, focusCard } from "../card/cards";
 import type { run, skill } from "../engine/wire.gen";
 import type { Host, Origin } from "../host";
 import { Library } from "../library/library";
@@ -25,7 +25,7 @@ export interface AppOptions {
 /** What a user gives a skill beside the text. */
 export type Arguments = Pick<run.Request, "args" | "argv" | "values" | "literal" | "asked" | "insert">;
 
-/** The one controller over a host: the library, the picker, and the runs with their previews. */
+/** The one controller over a host: the library, the picker, and the runs with their cards. */
 export class App {
   readonly library: Library;
   readonly runs = new Runs();
@@ -34,7 +34,7 @@ export class App {
   watch: RunContext["watch"];
   private readonly lifetime = new AbortController();
   private readonly observers = new Set<(attempt: FinishedRun) => void>();
-  private readonly previewLayer = document.createElement("div");
+  private readonly cardLayer = document.createElement("div");
   private readonly hintLayer = document.createElement("div");
 
   constructor(
@@ -45,9 +45,9 @@ export class App {
     this.library = new Library(host.engine, settings);
     this.dialogs = new Dialogs(options.root, host.engine, settings, this.lifetime.signal);
     options.root.classList.add("copilot-root");
-    options.root.append(this.previewLayer, this.hintLayer);
+    options.root.append(this.cardLayer, this.hintLayer);
     const openSettings = (): void => void this.dialogs.settings();
-    render(h(Previews, { runs: this.runs, host, settings, openSettings, studio: this.studio }), this.previewLayer);
+    render(h(Cards, { runs: this.runs, host, settings, openSettings, studio: this.studio }), this.cardLayer);
     this.runs.subscribe(() => host.status(statusLine(this.runs.all)));
     this.listen();
   }
@@ -107,7 +107,7 @@ export class App {
     this.lifetime.abort();
     for (const run of this.runs.all) run.close();
     this.hideHint();
-    render(null, this.previewLayer);
+    render(null, this.cardLayer);
     this.options.root.replaceChildren();
   }
 
@@ -117,7 +117,7 @@ export class App {
     const keydown = (event: KeyboardEvent): void => {
       if (!outside(event)) return;
       if (this.options.hostHasKeys?.()) this.runs.release();
-      else this.runs.keydown(event, (run: Run) => focusPreview(this.previewLayer, this.runs.all.indexOf(run)));
+      else this.runs.keydown(event, (run: Run) => focusCard(this.cardLayer, this.runs.all.indexOf(run)));
     };
     window.addEventListener("keydown", keydown, { capture: true, signal });
     const goOn = (event: Event): void => {

@@ -38,7 +38,7 @@ export interface Origin {
   input: run.Input;
   /** Text that is long, folded away or not loaded is in `input` only once this has resolved. */
   ready?: Promise<unknown>;
-  /** Where on screen the preview belongs; undefined once the spot is out of sight. */
+  /** Where on screen the card belongs; undefined once the spot is out of sight. */
   rect(): DOMRect | undefined;
   /** The Markdown that `replace` would overwrite; undefined when the scope leaves nothing to replace. */
   replaced(scope: skill.InputScope): string | undefined;
