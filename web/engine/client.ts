@@ -1,3 +1,4 @@
+import { exclusively } from "../storage/lock";
 import { assetURL, fetchAsset } from "./assets";
 import { crashed, EngineError } from "./errors";
 import type { FromWorker, ToWorker } from "./messages";
@@ -59,7 +60,11 @@ export class Engine {
     setTimeout(() => this.warm(), route === "run" ? HEAD_START_MS : 0);
     const listening = new AbortController();
     const sandboxes = new Sandboxes(this.base);
-    const answers: Answers = { ...options.answers, script: (order) => sandboxes.obey(order) };
+    const answers: Answers = {
+      ...options.answers,
+      ...locksUntil(listening.signal),
+      script: (order) => sandboxes.obey(order),
+    };
     for (const signal of signals) {
       signal.addEventListener("abort", () => sandboxes.dispose(), { signal: listening.signal });
     }
@@ -137,6 +142,22 @@ export class Engine {
   private forget(spare: Promise<Worker>): void {
     if (this.spare === spare) this.spare = undefined;
   }
+}
+
+/** Holds the page's locks for a worker, and no longer than it lives. */
+function locksUntil(end: AbortSignal): Answers {
+  const releases = new Map<string, () => void>();
+  const hold = (name: string, held: (value: null) => void): Promise<void> =>
+    new Promise((release) => {
+      if (end.aborted) return release();
+      end.addEventListener("abort", () => release());
+      releases.set(name, release);
+      held(null);
+    });
+  return {
+    lock: (name: string) => new Promise((held) => void exclusively(name, () => hold(name, held))),
+    unlock: async (name: string) => releases.get(name)?.(),
+  };
 }
 
 function throwIfStopped(signals: AbortSignal[]): void {

@@ -28,7 +28,9 @@ export interface Questions {
   confirm: [run.Confirmation, boolean];
   consent: [toolbox.ConsentRequest, toolbox.Decision];
   askUser: [toolbox.Question, string];
-  /** The Engine answers this one itself. */
+  /** The Engine answers these itself. */
+  lock: [string, unknown];
+  unlock: [string, unknown];
   script: [script.Order, script.Report];
 }
 

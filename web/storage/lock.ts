@@ -14,6 +14,11 @@ export function exclusively<T>(name: string, work: () => Promise<T>): Promise<T>
   return result;
 }
 
+/** Runs a write in its note's turn. The engine's own writes take the same turn, so `work` must not wait for one. */
+export function noteTurn<T>(noteID: string, work: () => Promise<T>): Promise<T> {
+  return exclusively(`note-${noteID}`, work);
+}
+
 /** Whether work under the name is going on, as far as `exclusively` can tell. */
 export async function isHeld(name: string): Promise<boolean> {
   const { held = [] } = (await globalThis.navigator?.locks?.query()) ?? {};

@@ -57,7 +57,7 @@ func (f *runnerFlags) runner(ctx context.Context) (*run.Runner, error) {
 	user := newConsole(f.yes)
 	return &run.Runner{
 		Places: library, Chat: &model.Client{Transport: http.DefaultTransport}, Models: f.settings(f.model), Now: now, Confirm: user.confirm,
-		Tools: toolbox.Host{Kernel: kernel, Transport: http.DefaultTransport, Scripts: script.New(), Consent: user.consent, AskUser: user.askUser},
+		Tools: toolbox.Host{Kernel: kernel, Lock: lockFile, Transport: http.DefaultTransport, Scripts: script.New(), Consent: user.consent, AskUser: user.askUser},
 	}, err
 }
 

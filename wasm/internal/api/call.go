@@ -59,11 +59,17 @@ func (c call) runner(ctx context.Context) (*run.Runner, error) {
 		Now:     now,
 		Confirm: asking[run.Confirmation, bool](c, "confirm"),
 		Tools: toolbox.Host{
-			Kernel: c.kernel(), Transport: c.Transport, Scripts: c.Scripts, Grants: c.Grants,
+			Kernel: c.kernel(), Lock: c.lock, Transport: c.Transport, Scripts: c.Scripts, Grants: c.Grants,
 			Consent: asking[toolbox.ConsentRequest, toolbox.Decision](c, "consent"),
 			AskUser: asking[toolbox.Question, string](c, "askUser"),
 		},
 	}, err
+}
+
+// lock takes one of the page's locks. The page frees what is still held when the request ends.
+func (c call) lock(ctx context.Context, name string) (func(), error) {
+	err := c.Ask(ctx, "lock", name, new(any))
+	return func() { _ = c.Ask(context.WithoutCancel(ctx), "unlock", name, new(any)) }, err
 }
 
 func asking[Question, Answer any](c call, method string) func(context.Context, Question) (Answer, error) {

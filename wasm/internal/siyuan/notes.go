@@ -131,3 +131,16 @@ func (c *Client) Title(ctx context.Context, blockID string) (title string, found
 	title, err = get[string](ctx, c, "block/getRefText", object{"id": blockID})
 	return html.UnescapeString(title), err == nil, err
 }
+
+// DOM is a block as the kernel has it, or all the blocks of a note, folded or not.
+func (c *Client) DOM(ctx context.Context, id string) (string, error) {
+	if !markdown.IsID(id) {
+		return "", errNoBlock.New(id)
+	}
+	type reply struct{ DOM string }
+	data, err := lookUp(ctx, c, "block/getBlockDOM", object{"id": id}, func(data reply) bool { return data.DOM == "" })
+	if err == nil && data.DOM == "" {
+		err = errNoBlock.New(id)
+	}
+	return data.DOM, err
+}

@@ -11,11 +11,13 @@ import (
 
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 // Host is what tools act on. Any field may be left out: the tools that need it then fail and say so.
 type Host struct {
 	Kernel *siyuan.Client
+	Lock   workspace.Lock
 	// Notes are searched and read in place of a Kernel.
 	Notes []Note
 	// Results answer for the built-ins that they name, in a skill's tests. Arguments are still checked.
@@ -29,6 +31,14 @@ type Host struct {
 	Grants    []Grant
 	Wrote     func(JournalEntry)
 	Granted   func(Grant)
+}
+
+// Workspace is nil where there is no kernel.
+func (h Host) Workspace() *workspace.Workspace {
+	if h.Kernel == nil {
+		return nil
+	}
+	return &workspace.Workspace{Client: h.Kernel, Lock: h.Lock}
 }
 
 // Note is a note held in memory.
