@@ -65,7 +65,7 @@ export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
 
 function condense(events: run.Event[]): run.Event[] {
   const kept: run.Event[] = [];
-  const sent = new Map<string | undefined, model.Message[]>();
+  const sent = new Map<string | undefined, model.FlatMessage[]>();
   for (const { at, step, request, reasoning, reply, tool, state, notice, wrote, failure } of events) {
     if (request) {
       const before = sent.get(step) ?? [];

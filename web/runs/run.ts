@@ -115,9 +115,9 @@ export class Run extends Observable {
   }
 
   refine(instruction: string): Promise<void> {
-    const { reply = "", reuse } = this.state.result ?? {};
+    const { reply = "", kept } = this.state.result ?? {};
     const refinements = [...(this.request.refinements ?? []), { reply, instruction }];
-    return this.start({ ...this.request, refinements, reuse });
+    return this.start({ ...this.request, refinements, kept });
   }
 
   stop(): void {
@@ -166,8 +166,9 @@ export class Run extends Observable {
     };
     try {
       await this.origin.ready;
+      const request = { ...this.request, refinable: true };
       const options = { signal, answers: this.questions.answers };
-      for await (const event of this.context.engine.stream("run", this.request, options)) onEvent(event);
+      for await (const event of this.context.engine.stream("run", request, options)) onEvent(event);
     } catch (error) {
       if (!signal.aborted) onEvent({ at: Date.now() - +startedAt, failure: { diagnostics: problemsOf(error) } });
     }

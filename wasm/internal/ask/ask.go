@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
@@ -64,7 +65,7 @@ func (m asker) fill(ctx context.Context, chosen skill.Summary, text string) (map
 		instructions: `Copy these values from the user's request, word for word. Use "" for each that it does not give.`,
 		request:      text, properties: properties,
 	})
-	if run.Malformed.Matches(err) {
+	if agent.Malformed.Matches(err) {
 		return nil, nil
 	}
 	values := map[string]string{}

@@ -7,10 +7,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
-	"siyuan-copilot/wasm/internal/run"
 )
 
 // The limits keep a model that rambles from holding up the report.
@@ -44,7 +44,7 @@ func (p *patient) task(ctx context.Context, request model.Request) (model.Reply,
 	return reply, err
 }
 
-func question(text string) []model.Message { return []model.Message{{Role: "user", Content: text}} }
+func question(text string) []model.Message { return []model.Message{model.Say("user", text)} }
 
 func (p *patient) greet(ctx context.Context) error {
 	reply, err := p.ask(ctx, model.Request{Messages: question("Say hello in one word.")}, new(greetingTokens))
@@ -52,7 +52,7 @@ func (p *patient) greet(ctx context.Context) error {
 	switch {
 	case model.CutOff(err):
 		return nil
-	case err == nil && strings.TrimSpace(reply.Message.Content) == "":
+	case err == nil && strings.TrimSpace(reply.Message.Text()) == "":
 		return emptyAnswer.New(p.target.Model)
 	}
 	return err
@@ -79,17 +79,17 @@ func (p *patient) tools(ctx context.Context) diag.List {
 	if err != nil {
 		return limitation(err)
 	}
-	if calls := reply.Message.ToolCalls; len(calls) == 0 || calls[0].Name != tool {
+	if calls := reply.Message.Calls(); len(calls) == 0 || calls[0].Name != tool {
 		return diag.List{ignoredTool.New()}
 	}
 	request.Messages = append(request.Messages, reply.Message)
-	for _, call := range reply.Message.ToolCalls {
-		request.Messages = append(request.Messages, model.Message{Role: "tool", ToolCallID: call.ID, Content: result})
+	for _, call := range reply.Message.Calls() {
+		request.Messages = append(request.Messages, model.Answering(call, result))
 	}
 	switch reply, err = p.task(ctx, request); {
 	case err != nil:
 		return limitation(err)
-	case !strings.Contains(reply.Message.Content, result):
+	case !strings.Contains(reply.Message.Text(), result):
 		return diag.List{ignoredResult.New()}
 	}
 	return diag.List{callsTools.New()}
@@ -100,7 +100,7 @@ func (p *patient) jsonMode(ctx context.Context) diag.List {
 	const schema = `{"type":"object","properties":{"town_name":{"type":"string"}},"required":["town_name"],"additionalProperties":false}`
 	request := model.Request{Messages: question("What is the capital of France? Answer in JSON."), Schema: json.RawMessage(schema)}
 	reply, err := p.task(ctx, request)
-	if text := reply.Message.Content; err == nil && gjson.Valid(text) && gjson.Get(text, "town_name").Type == gjson.String {
+	if text := reply.Message.Text(); err == nil && gjson.Valid(text) && gjson.Get(text, "town_name").Type == gjson.String {
 		return diag.List{keepsSchema.New()}
 	}
 	if err := p.answerAsJSON(ctx); err != nil {
@@ -117,12 +117,11 @@ func (p *patient) answerAsJSON(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err = spec.Read(reply.Message.Content); err == nil {
+	if _, err = spec.Read(reply.Message.Text()); err == nil {
 		return nil
 	}
-	request.Messages = append(request.Messages, reply.Message)
-	if reply, err = p.task(ctx, run.Repair(request, spec, err)); err == nil {
-		_, err = spec.Read(reply.Message.Content)
+	if reply, err = p.task(ctx, agent.Repair(request, reply.Message, spec, err)); err == nil {
+		_, err = spec.Read(reply.Message.Text())
 	}
 	return err
 }

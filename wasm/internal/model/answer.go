@@ -11,6 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"siyuan-copilot/wasm/internal/textutil"
+
 	"siyuan-copilot/wasm/internal/diag"
 )
 
@@ -198,32 +200,37 @@ func (a *answer) conclude(err error) (Reply, error) {
 	if err != nil || a.atLengthLimit() {
 		reached = cutShort
 	}
-	message := Message{Role: "assistant", Content: a.content.finish(reached), echo: a.echo()}
+	text, state := a.content.finish(reached), a.state()
 	if err == nil {
-		err = cmp.Or(a.contextError(), a.finishError(message.Content))
+		err = cmp.Or(a.contextError(), a.finishError(text))
 	}
+	var calls []ToolCall
 	if err == nil {
-		a.recoverFromReasoning(&message)
-		err = a.addToolCalls(&message)
+		text, calls, err = a.toolCalls(a.recoverFromReasoning(text), state)
+	}
+	message := Replying(text, calls)
+	if len(state.Fields)+len(state.Calls) > 0 {
+		message.Parts = append(message.Parts, Part{State: state})
 	}
 	return Reply{Message: message, Usage: a.usage, Streamed: a.streamed}, err
 }
 
 // recoverFromReasoning finds an answer that a server filed as reasoning: LM Studio holds the reasoning to the schema,
 // and stops there. Only JSON by itself counts, or a tool call that is the model's last word.
-func (a *answer) recoverFromReasoning(message *Message) {
-	if message.Content != "" || len(a.calls.calls) > 0 {
-		return
+func (a *answer) recoverFromReasoning(text string) string {
+	if text != "" || len(a.calls.calls) > 0 {
+		return text
 	}
 	thought := strings.TrimSpace(cmp.Or(a.reasoningLoop.text.String(), a.content.thought.String()))
 	call := strings.LastIndex(thought, "<tool_call>")
 	switch {
 	case len(a.request.Schema) > 0 && isJSON(thought):
-		message.Content = thought
 		a.content.replace(thought)
-	case len(a.request.offeredTools()) > 0 && call >= 0 && strings.HasSuffix(thought, "</tool_call>"):
-		message.Content = thought[call:]
+		return thought
+	case len(a.request.OfferedTools()) > 0 && call >= 0 && strings.HasSuffix(thought, "</tool_call>"):
+		return thought[call:]
 	}
+	return ""
 }
 
 func (a *answer) atLengthLimit() bool {
@@ -281,38 +288,48 @@ func (a *answer) lengthError(content string) error {
 	return cutByServer.New(advice)
 }
 
-func (a *answer) addToolCalls(message *Message) error {
-	calls := a.calls.finish()
-	text, written, err := callsInText(message.Content, a.request.offeredTools())
+// toolCalls parts the calls from the text, and adds to the state what must go back with them.
+func (a *answer) toolCalls(content string, state *State) (string, []ToolCall, error) {
+	calls, extras := a.calls.finish()
+	text, written, err := callsInText(content, a.request.OfferedTools())
 	switch {
 	case err != nil && len(calls) == 0:
-		return err
-	case text != message.Content:
-		message.Content = text
+		return content, nil, err
+	case text != content:
 		a.content.replace(text)
 	case len(calls) > 0 && a.rawContent.String() != text:
-		message.echo["content"] = a.rawContent.String() // thinking in tags goes back where it came
+		state.Fields["content"] = a.encode(a.rawContent.String()) // thinking in tags goes back where it came
 	}
 	if len(calls) == 0 {
 		calls = written
 	}
-	message.ToolCalls = completeCalls(calls, a.request)
-	for i, call := range message.ToolCalls {
-		message.ToolCalls[i].Arguments = hide(call.Arguments, a.textCensor.secrets)
+	for i, call := range completeCalls(calls, a.request) {
+		calls[i].Arguments = hide(call.Arguments, a.textCensor.secrets)
+		if i < len(extras) && extras[i] != nil {
+			state.Calls[call.ID] = a.encode(extras[i])
+		}
 	}
-	return nil
+	return text, calls, nil
 }
 
-func (a *answer) echo() map[string]any {
-	echo := map[string]any{}
+func (a *answer) state() *State {
+	fields := Fields{}
 	for name, text := range a.reasoning {
-		echo[name] = text.String()
+		fields[name] = a.encode(text.String())
 	}
 	if a.details != nil {
-		echo["reasoning_details"] = a.details
+		fields["reasoning_details"] = a.encode(a.details)
 	}
 	if a.extra != nil {
-		echo["extra_content"] = a.extra
+		fields["extra_content"] = a.encode(a.extra)
 	}
-	return echo
+	return &State{Model: a.target.Key(), Fields: fields, Calls: Fields{}}
+}
+
+// encode takes the keys out, since the state goes to the host with the transcript.
+func (a *answer) encode(value any) json.RawMessage {
+	if hidden := hide(textutil.JSON(value), a.textCensor.secrets); json.Valid([]byte(hidden)) {
+		return json.RawMessage(hidden)
+	}
+	return json.RawMessage("null")
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -15,11 +16,11 @@ type object = map[string]any
 func (k *call) body() object {
 	request, quirks := k.request, &k.quirks
 	body := object{"model": k.target.Model, "stream": true, "stream_options": object{"include_usage": true}}
-	if tools := request.offeredTools(); len(tools) > 0 {
+	if tools := request.OfferedTools(); len(tools) > 0 {
 		body["tools"] = wireTools(tools)
 	}
 	messages := slices.DeleteFunc(slices.Clone(request.Messages), func(m Message) bool {
-		return m.Role == "system" && strings.TrimSpace(m.Content) == ""
+		return m.Role == "system" && strings.TrimSpace(m.Text()) == ""
 	})
 	switch quirks.jsonMode(request) {
 	case jsonSchemaMode:
@@ -35,7 +36,11 @@ func (k *call) body() object {
 	if quirks.drops(systemRole) {
 		messages = withoutSystemRole(messages)
 	}
-	body["messages"] = wireMessages(messages, quirks)
+	wire := make([]object, len(messages))
+	for i, message := range messages {
+		wire[i] = k.wireMessage(message)
+	}
+	body["messages"] = wire
 	maps.DeleteFunc(body, func(name string, _ any) bool { return quirks.drops(name) })
 	for name, value := range quirks.options(request) {
 		body[name] = value
@@ -49,7 +54,7 @@ const jsonSchemaMode, jsonObjectMode, systemRole = "json_schema", "json_object",
 // and a local server's grammar would leave the model no way to call one.
 func (a *adaptation) jsonMode(request Request) string {
 	switch {
-	case len(request.Schema) == 0 || len(request.offeredTools()) > 0:
+	case len(request.Schema) == 0 || len(request.OfferedTools()) > 0:
 		return ""
 	case a.StrictSchema && (a.drops(jsonSchemaMode) || strictSchema(request.Schema) == nil):
 		return "" // such a server has no other mode
@@ -63,9 +68,10 @@ func (a *adaptation) jsonMode(request Request) string {
 
 // mentioningJSON meets the demand of json_object that the prompt holds the word.
 func mentioningJSON(messages []Message, schema json.RawMessage) []Message {
-	mentions := func(m Message) bool { return strings.Contains(strings.ToLower(m.Content), "json") }
+	mentions := func(m Message) bool { return strings.Contains(strings.ToLower(m.Text()), "json") }
 	if len(messages) > 0 && !slices.ContainsFunc(messages, mentions) {
-		messages[len(messages)-1].Content += "\n\nAnswer in json that fits this schema: " + string(schema)
+		last := &messages[len(messages)-1]
+		*last = last.Followed("Answer in json that fits this schema: " + string(schema))
 	}
 	return messages
 }
@@ -74,38 +80,52 @@ func withoutSystemRole(messages []Message) []Message {
 	if len(messages) < 2 || messages[0].Role != systemRole {
 		return messages
 	}
-	messages[1].Content = messages[0].Content + "\n\n" + messages[1].Content
+	messages[1].Parts = slices.Concat(messages[0].Followed("").Parts, messages[1].Parts)
 	return messages[1:]
 }
 
-func wireMessages(messages []Message, quirks *adaptation) []object {
-	wire := make([]object, len(messages))
-	for i, message := range messages {
-		wire[i] = object{"role": message.Role, "content": message.Content}
-		for name, value := range message.echo {
-			if !quirks.drops(name) {
-				wire[i][name] = value
-			}
+func (k *call) wireMessage(message Message) object {
+	flat, state := message.Flat(), message.stateFor(k.target)
+	wire := object{"role": flat.Role, "content": flat.Content}
+	if flat.Images != nil { // many servers take a list only from models that can see
+		wire["content"] = wireParts(message.Parts)
+	}
+	for name, value := range state.Fields {
+		if !k.quirks.drops(name) {
+			wire[name] = value
 		}
-		if message.ToolCallID != "" {
-			wire[i]["tool_call_id"] = message.ToolCallID
-		}
-		if len(message.ToolCalls) > 0 {
-			wire[i]["tool_calls"] = wireCalls(message.ToolCalls)
+	}
+	if flat.ToolCallID != "" {
+		wire["tool_call_id"] = flat.ToolCallID
+	}
+	if flat.ToolCalls != nil {
+		wire["tool_calls"] = wireCalls(flat.ToolCalls, state.Calls)
+	}
+	return wire
+}
+
+func wireParts(parts []Part) (wire []object) {
+	for _, part := range parts {
+		switch {
+		case part.Image != nil:
+			url := "data:" + part.Image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(part.Image.Data)
+			wire = append(wire, object{"type": "image_url", "image_url": object{"url": url}})
+		case part.Text != "":
+			wire = append(wire, object{"type": "text", "text": part.Text})
 		}
 	}
 	return wire
 }
 
-func wireCalls(calls []ToolCall) []object {
+func wireCalls(calls []ToolCall, extras Fields) []object {
 	wire := make([]object, len(calls))
 	for i, call := range calls {
 		if !isJSON(call.Arguments) {
 			call.Arguments = "{}" // local servers parse the history, and would refuse the round that corrects the model
 		}
 		wire[i] = object{"id": call.ID, "type": "function", "function": object{"name": wireName(call.Name), "arguments": call.Arguments}}
-		if call.extraContent != "" {
-			wire[i]["extra_content"] = json.RawMessage(call.extraContent)
+		if extra := extras[call.ID]; extra != nil {
+			wire[i]["extra_content"] = extra
 		}
 	}
 	return wire

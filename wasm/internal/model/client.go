@@ -66,8 +66,8 @@ type Request struct {
 	MaxTokens         *int
 }
 
-// offeredTools leaves the tools out of a final round, since Ollama ignores tool_choice.
-func (r Request) offeredTools() []ToolSchema {
+// OfferedTools leaves the tools out of a final round, since Ollama ignores tool_choice.
+func (r Request) OfferedTools() []ToolSchema {
 	if r.NoToolCalls {
 		return nil
 	}
@@ -79,7 +79,7 @@ func (r Request) prompt() string {
 	var told []string
 	for _, message := range r.Messages {
 		if message.Role != "assistant" {
-			told = append(told, message.Content)
+			told = append(told, message.Text())
 		}
 	}
 	return strings.Join(told, "\n")

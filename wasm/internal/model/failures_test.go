@@ -168,10 +168,10 @@ func TestAPromptThatWasSilentlyCut(t *testing.T) {
 			w, request := newWire(modeltest.Events(content("ok"), stop, usage, done)), asking(c.prompt)
 			w.lists[".test/api/ps"] = fmt.Sprintf(`{"models":[{"name":"qwen2.5:latest","context_length":%d}]}`, c.window)
 			if c.laterTurn {
-				request.Messages = append(request.Messages, model.Message{Role: "assistant", Content: "Done."}, model.Message{Role: "user", Content: "Shorter."})
+				request.Messages = append(request.Messages, model.Say("assistant", "Done."), model.Say("user", "Shorter."))
 			}
 			o := stream(t, w.Client, target, request)
-			equal(t, "the outcome", []string{code(o.err), o.Message.Content}, []string{c.code, "ok"})
+			equal(t, "the outcome", []string{code(o.err), o.Message.Text()}, []string{c.code, "ok"})
 			if c.code != "" {
 				equal(t, "the limit", contextError(t, o.err).Limit, c.limit)
 			}

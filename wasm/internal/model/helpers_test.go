@@ -80,7 +80,7 @@ func targetAt(baseURL string) model.Target {
 var target = targetAt("http://models.test/v1")
 
 func asking(text string) model.Request {
-	return model.Request{Messages: []model.Message{{Role: "user", Content: text}}}
+	return model.Request{Messages: []model.Message{model.Say("user", text)}}
 }
 
 func withTools(names ...string) model.Request {

@@ -75,7 +75,9 @@ func (a *adaptation) refusedParameter(refused *refusal, sent object, request Req
 		return mode
 	}
 	for _, name := range []string{"reasoning_content", "reasoning_details", "reasoning"} {
-		echoed := slices.ContainsFunc(request.Messages, func(m Message) bool { return m.echo[name] != nil })
+		echoed := slices.ContainsFunc(request.Messages, func(m Message) bool {
+			return slices.ContainsFunc(m.Parts, func(p Part) bool { return p.State != nil && p.State.Fields[name] != nil })
+		})
 		if echoed && !a.drops(name) && refused.says(name) && !refused.says("missing", "passed back", "required") {
 			return name
 		}

@@ -22,7 +22,7 @@ func replyTo(t *testing.T, input, content string) outcome {
 	}
 	for _, pieces := range splits {
 		o := stream(t, newWire(modeltest.Text(pieces...)).Client, target, request)
-		equal(t, fmt.Sprintf("%q", pieces), []string{o.shown, o.Message.Content, o.reasoning}, []string{whole.Message.Content, whole.shown, whole.reasoning})
+		equal(t, fmt.Sprintf("%q", pieces), []string{o.shown, o.Message.Text(), o.reasoning}, []string{whole.Message.Text(), whole.shown, whole.reasoning})
 	}
 	return whole
 }
@@ -173,8 +173,8 @@ func TestTheCutsBetweenDeltasNeverMatter(t *testing.T) {
 		text := randomText(random)
 		whole := stream(t, newWire(modeltest.Text(text)).Client, target, withTools("find"))
 		cut := stream(t, newWire(modeltest.Text(strings.Split(text, "")...)).Client, target, withTools("find"))
-		equal(t, fmt.Sprintf("%q", text), []string{cut.shown, cut.Message.Content, cut.reasoning, code(cut.err)},
-			[]string{whole.Message.Content, whole.shown, whole.reasoning, code(whole.err)})
+		equal(t, fmt.Sprintf("%q", text), []string{cut.shown, cut.Message.Text(), cut.reasoning, code(cut.err)},
+			[]string{whole.Message.Text(), whole.shown, whole.reasoning, code(whole.err)})
 	}
 }
 
@@ -184,6 +184,6 @@ func TestAnEchoIsWholeWhateverTagsItHolds(t *testing.T) {
 		text := strings.TrimSpace(randomText(random))
 		request := asking("Correct this:\n" + text)
 		request.Input = text
-		equal(t, "the echo", stream(t, newWire(modeltest.Text(text)).Client, target, request).Message.Content, text)
+		equal(t, "the echo", stream(t, newWire(modeltest.Text(text)).Client, target, request).Message.Text(), text)
 	}
 }

@@ -76,7 +76,7 @@ func TestARightAnswerMayRepeat(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				body := &slowStream{event: always(content(c.piece)), count: c.count}
 				o := stream(t, clientOf(func() io.Reader { return body }), target, asking(c.prompt))
-				equal(t, "the outcome", []any{code(o.err), len(o.Message.Content)}, []any{"", c.count * len(c.piece)})
+				equal(t, "the outcome", []any{code(o.err), len(o.Message.Text())}, []any{"", c.count * len(c.piece)})
 			})
 		})
 	}

@@ -73,7 +73,7 @@ func TestOnlyTheHeadersThatAServerNeeds(t *testing.T) {
 
 func TestNothingIsSentUnlessAskedFor(t *testing.T) {
 	w := newWire(ok)
-	stream(t, w.Client, target, model.Request{Messages: []model.Message{{Role: "system", Content: " \n"}, {Role: "user", Content: "hi"}}})
+	stream(t, w.Client, target, model.Request{Messages: []model.Message{model.Say("system", " \n"), model.Say("user", "hi")}})
 	equal(t, "the body", w.requests[0].JSON.Raw, `{"messages":[{"content":"hi","role":"user"}],"model":"qwen2.5","stream":true,"stream_options":{"include_usage":true}}`)
 
 	stream(t, w.Client, target, tuned())
@@ -122,10 +122,10 @@ func TestAServerThatRefusesEverythingIsNotAskedForEver(t *testing.T) {
 
 func TestASystemPromptJoinsTheQuestionWhereTheRoleIsRefused(t *testing.T) {
 	w := newWire(modeltest.Error(400, "System role not supported"), ok)
-	request := model.Request{Messages: []model.Message{{Role: "system", Content: "Be brief."}, {Role: "user", Content: "hi"}}}
+	request := model.Request{Messages: []model.Message{model.Say("system", "Be brief."), model.Say("user", "hi")}}
 	stream(t, w.Client, target, request)
 	equal(t, "messages", w.sent("messages")[1], `[{"content":"Be brief.\n\nhi","role":"user"}]`)
-	equal(t, "the caller's message", request.Messages[1].Content, "hi")
+	equal(t, "the caller's message", request.Messages[1].Text(), "hi")
 }
 
 var schema = json.RawMessage(`{"type":"object","properties":{"z":{"type":"string"},"a":{"type":"string"}}}`)
@@ -196,7 +196,7 @@ func TestJSONThatCameAsReasoningIsTheAnswer(t *testing.T) {
 		request := asking("hi")
 		request.Schema = c.schema
 		o := stream(t, newWire(modeltest.Events(modeltest.Reasoning(c.reasoning), content(c.content), stop, done)).Client, target, request)
-		equal(t, c.reasoning, []string{o.Message.Content, o.shown, code(o.err)}, []string{c.want, c.want, ""})
+		equal(t, c.reasoning, []string{o.Message.Text(), o.shown, code(o.err)}, []string{c.want, c.want, ""})
 	}
 }
 
@@ -218,7 +218,7 @@ func TestToolNamesFitEveryServerAndComeBackAsDeclared(t *testing.T) {
 		if sent := w.sent("tools.0.function.name")[0]; !regexp.MustCompile(`^"[A-Za-z_][\w-]{0,63}"$`).MatchString(sent) {
 			t.Errorf("%s went out as %s", name, sent)
 		}
-		equal(t, "the call", o.Message.ToolCalls[0].Name, name)
+		equal(t, "the call", o.Message.Calls()[0].Name, name)
 	}
 }
 
@@ -226,8 +226,8 @@ func TestToolNamesFitEveryServerAndComeBackAsDeclared(t *testing.T) {
 func secondRound(t *testing.T, w *wire) outcome {
 	request := withTools("find")
 	first := stream(t, w.Client, target, request)
-	equal(t, "calls", len(first.Message.ToolCalls), 1)
-	request.Messages = append(request.Messages, first.Message, model.Message{Role: "tool", ToolCallID: first.Message.ToolCalls[0].ID})
+	equal(t, "calls", len(first.Message.Calls()), 1)
+	request.Messages = append(request.Messages, first.Message, model.Answering(first.Message.Calls()[0], ""))
 	return stream(t, w.Client, target, request)
 }
 

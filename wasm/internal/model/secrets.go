@@ -101,7 +101,7 @@ func (e Endpoint) redact(text string) string { return hide(text, e.secrets()) }
 func secretsOfAnswers(e Endpoint, messages []Message) (found []secret) {
 	holds := func(s secret) bool {
 		return slices.ContainsFunc(messages, func(m Message) bool {
-			return strings.Contains(m.Content, s.text) && hide(m.Content, []secret{s}) != m.Content
+			return strings.Contains(m.Text(), s.text) && hide(m.Text(), []secret{s}) != m.Text()
 		})
 	}
 	for _, s := range e.secrets() {

@@ -33,7 +33,7 @@ func TestAShortKeyInAnAnswer(t *testing.T) {
 		}
 		for _, pieces := range [][]string{{c.answer}, strings.Split(c.answer, "")} {
 			o := stream(t, newWire(modeltest.Text(pieces...)).Client, withKey(c.key), asking(c.note))
-			equal(t, c.key, []string{o.shown, o.Message.Content}, []string{c.want, c.want})
+			equal(t, c.key, []string{o.shown, o.Message.Text()}, []string{c.want, c.want})
 		}
 	}
 }

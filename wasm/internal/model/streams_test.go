@@ -157,9 +157,9 @@ func clientOf(body func() io.Reader) *model.Client {
 
 func read(t *testing.T, body func() io.Reader) reading {
 	o := stream(t, clientOf(body), target, withTools("find", "read", "getNoteContent"))
-	equal(t, "the text that was shown", o.shown, o.Message.Content)
+	equal(t, "the text that was shown", o.shown, o.Message.Text())
 	var made []string
-	for _, call := range o.Message.ToolCalls {
+	for _, call := range o.Message.Calls() {
 		made = append(made, call.ID+" "+call.Name+" "+call.Arguments)
 	}
 	return reading{text: o.shown, reasoning: o.reasoning, calls: strings.Join(made, "; "), code: code(o.err), usage: o.Usage}

@@ -27,12 +27,12 @@ func TestToolCallsInXML(t *testing.T) {
 	} {
 		o := stream(t, newWire(modeltest.Text(c.content)).Client, target, request)
 		var made []string
-		for _, call := range o.Message.ToolCalls {
+		for _, call := range o.Message.Calls() {
 			made = append(made, call.Name+" "+call.Arguments)
 		}
-		equal(t, c.content, []string{o.shown, o.Message.Content, strings.Join(made, "; "), code(o.err)}, []string{c.text, c.text, c.calls, ""})
+		equal(t, c.content, []string{o.shown, o.Message.Text(), strings.Join(made, "; "), code(o.err)}, []string{c.text, c.text, c.calls, ""})
 	}
 
 	o := stream(t, newWire(modeltest.Events(modeltest.Reasoning("I need it.\n<tool_call>"+qwen+"</tool_call>"), stop, done)).Client, target, request)
-	equal(t, "a call that ends the reasoning", []any{o.Message.Content, o.Message.ToolCalls[0].Arguments}, []any{"", `{"q":"2024","limit":5}`})
+	equal(t, "a call that ends the reasoning", []any{o.Message.Text(), o.Message.Calls()[0].Arguments}, []any{"", `{"q":"2024","limit":5}`})
 }

@@ -97,7 +97,7 @@ func TestTheTimeOutMeasuresSilence(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				start := time.Now()
 				o := stream(t, slowServer(c.script...), target, asking("hi"))
-				equal(t, "the outcome", []any{time.Since(start), o.Message.Content, code(o.err)}, []any{c.took, c.text, c.code})
+				equal(t, "the outcome", []any{time.Since(start), o.Message.Text(), code(o.err)}, []any{c.took, c.text, c.code})
 			})
 		})
 	}
@@ -126,7 +126,7 @@ func TestStopClosesTheConnection(t *testing.T) {
 	defer cancel()
 	client := &model.Client{Transport: &http.Transport{}}
 	reply, err := client.Stream(ctx, targetAt(server.URL), asking("hi"), func(model.Delta) { cancel() })
-	equal(t, "the outcome", []any{reply.Message.Content, err}, []any{"a", context.Canceled})
+	equal(t, "the outcome", []any{reply.Message.Text(), err}, []any{"a", context.Canceled})
 	select {
 	case <-hungUp:
 	case <-time.After(time.Minute):

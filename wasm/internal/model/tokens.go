@@ -25,13 +25,30 @@ func EstimateTokens(text string) int {
 	return (quarters + 3) / 4
 }
 
+// EstimatedTokens guesses the size of the request's prompt.
+func (r Request) EstimatedTokens() (tokens int) {
+	const aroundMessage, perImage = 4, 1000
+	for _, message := range r.Messages {
+		tokens += aroundMessage + EstimateTokens(message.Text())
+		for _, part := range message.Parts {
+			if part.Image != nil {
+				tokens += perImage
+			}
+		}
+	}
+	for _, tool := range r.OfferedTools() {
+		tokens += EstimateTokens(tool.Name + tool.Description + string(tool.Parameters))
+	}
+	return tokens
+}
+
 // fewestTokens is a count that even the most frugal tokenizer exceeds on natural text.
 func fewestTokens(messages []Message) int {
 	const perWideRune, perWord, lettersPerToken = 0.36, 0.9, 12
 	count := 0.0
 	for _, message := range messages {
 		letters := 0
-		for _, r := range message.Content {
+		for _, r := range message.Text() {
 			switch {
 			case !isAlphanumeric(r):
 				letters = 0
@@ -75,7 +92,7 @@ const (
 func (c promptCount) cutError(target Target, request Request) error {
 	estimate, turns := 0, 0
 	for _, message := range request.Messages {
-		estimate += EstimateTokens(message.Content)
+		estimate += EstimateTokens(message.Text())
 		if message.Role != systemRole {
 			turns++
 		}

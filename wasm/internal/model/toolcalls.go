@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -23,6 +24,8 @@ type openCall struct {
 	ToolCall
 	arguments strings.Builder
 	halves    halves
+	// extra is JSON that must go back unchanged, such as Gemini's thought signature.
+	extra json.RawMessage
 }
 
 // take returns the bytes that the fragments add. In a whole message each one is a call of its own.
@@ -43,7 +46,7 @@ func (c *callAssembler) take(fragments gjson.Result, whole bool) (size int) {
 		call.arguments.WriteString(arguments)
 		c.loop.add(name + arguments)
 		if extra := fragment.Get("extra_content"); extra.IsObject() {
-			call.extraContent = extra.Raw
+			call.extra = json.RawMessage(extra.Raw)
 			size += len(extra.Raw)
 		}
 		c.remember(call, index)
@@ -88,21 +91,20 @@ func (c *callAssembler) remember(call *openCall, index string) {
 	c.byIndex[index] = call
 }
 
-func (c *callAssembler) finish() []ToolCall {
-	var calls []ToolCall
+func (c *callAssembler) finish() (calls []ToolCall, extras []json.RawMessage) {
 	for _, call := range c.calls {
 		if call.Arguments = call.arguments.String(); call.Name != "" || call.Arguments != "" {
-			calls = append(calls, call.ToolCall)
+			calls, extras = append(calls, call.ToolCall), append(extras, call.extra)
 		}
 	}
-	return calls
+	return calls, extras
 }
 
 // completeCalls gives each call its declared name, arguments, and an id that no other call has.
 func completeCalls(calls []ToolCall, request Request) []ToolCall {
 	taken := map[string]bool{"": true}
 	for _, message := range request.Messages {
-		for _, call := range message.ToolCalls {
+		for _, call := range message.Calls() {
 			taken[call.ID] = true
 		}
 	}

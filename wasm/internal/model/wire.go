@@ -107,13 +107,24 @@ type Usage struct {
 
 // Message is one turn of a conversation.
 type Message struct {
-	Role       string     `json:"role"`
-	Content    string     `json:"content"`
-	ToolCalls  []ToolCall `json:"toolCalls,omitempty"`
-	ToolCallID string     `json:"toolCallId,omitempty"`
+	Role  string `json:"role"`
+	Parts []Part `json:"parts"`
+}
 
-	// echo holds the reasoning fields that the server sent and wants back.
-	echo map[string]any
+// Part is one piece of a message. One field is set.
+type Part struct {
+	Text   string      `json:"text,omitempty"`
+	Image  *Image      `json:"image,omitempty"`
+	Call   *ToolCall   `json:"call,omitempty"`
+	Result *ToolResult `json:"result,omitempty"`
+	State  *State      `json:"state,omitempty"`
+}
+
+// Image is a picture in a user's message.
+type Image struct {
+	// MediaType is such as image/png.
+	MediaType string `json:"mediaType"`
+	Data      []byte `json:"data"`
 }
 
 // ToolCall is a model's request to run a tool.
@@ -121,7 +132,30 @@ type ToolCall struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
 	Arguments string `json:"arguments"`
+}
 
-	// extraContent is JSON that must go back unchanged, such as Gemini's thought signature.
-	extraContent string
+// ToolResult is what a model is told of its call. It is the only part of its message.
+type ToolResult struct {
+	CallID string `json:"callId"`
+	Text   string `json:"text"`
+}
+
+// State is what a server sent beside a reply and wants back unchanged, such as reasoning and its signatures.
+type State struct {
+	// Model is the Target.Key of the sender.
+	Model string `json:"model"`
+	// Fields are members of the message.
+	Fields Fields `json:"fields,omitempty"`
+	// Calls holds the extra_content of tool calls, by their ids.
+	Calls Fields `json:"calls,omitempty"`
+}
+
+// FlatMessage is a message in events, traces and recordings. It holds no provider state and no image.
+type FlatMessage struct {
+	Role       string     `json:"role"`
+	Content    string     `json:"content"`
+	ToolCalls  []ToolCall `json:"toolCalls,omitempty"`
+	ToolCallID string     `json:"toolCallId,omitempty"`
+	// Images holds the SHA-256 of each.
+	Images []string `json:"images,omitempty"`
 }

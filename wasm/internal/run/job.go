@@ -42,6 +42,9 @@ type job struct {
 	box         *toolbox.Box
 	target      model.Target
 	calledTools atomic.Bool
+	// steps and partLimit are for Result.Kept.
+	steps     map[string]StepResult
+	partLimit int
 	// remembered gathers the attributes of nested skills. The session's mutex guards it.
 	remembered map[string]string
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/model"
@@ -48,15 +49,16 @@ var (
 
 // answer asks in one piece if the text fits the model's context, and else in parts.
 func (j *job) answer(ctx context.Context) (response, error) {
-	first, err := j.opening(ctx, j.vars)
+	whole, err := j.opening(ctx, j.vars)
 	if err != nil {
 		return response{}, err
 	}
-	whole := &conversation{job: j, Request: j.withRefinements(first)}
-	needed, limit := describe(whole.Request).EstimatedTokens, j.target.ContextTokens
+	needed, limit := whole.withRefinements().tokens(), j.target.ContextTokens
 	var reply response
 	var size partSize
-	switch {
+	switch kept := j.kept(); {
+	case kept.Conversations != nil:
+		reply, err = j.refine(ctx, whole, kept)
 	case limit > 0 && j.splittable() && needed+j.replyRoom(limit) > limit:
 		if size, err = j.sizeFor(ctx, limit, limit); err != nil {
 			return response{}, err
@@ -68,11 +70,11 @@ func (j *job) answer(ctx context.Context) (response, error) {
 	case limit > 0 && needed > limit:
 		return response{}, cannotSplit.New(needed, j.target.Model, limit)
 	default:
-		reply, err = whole.hold(ctx)
+		reply, err = whole.answer(ctx)
 	}
 	for round := range resplits + halvings {
 		// After a tool call, starting over could repeat a write.
-		refusal, tooLong := errors.AsType[*overflow](err)
+		refusal, tooLong := errors.AsType[*agent.Overflow](err)
 		if !tooLong || j.calledTools.Load() || !j.splittable() {
 			break
 		}
@@ -101,39 +103,25 @@ type partSize struct {
 }
 
 func (j *job) sizeFor(ctx context.Context, stated, limit int) (partSize, error) {
-	bare, err := j.partRequest(ctx, "…")
+	bare, err := j.partOpening(ctx, "…")
 	if err != nil {
 		return partSize{}, err
 	}
-	overhead := describe(bare).EstimatedTokens
+	overhead := bare.tokens()
 	return partSize{limit: limit, overhead: overhead, text: limit - overhead - j.replyRoom(limit-overhead), stated: stated}, nil
 }
 
 // sizeAfter goes by the limit in a refusal if that can be trusted, and else halves what was refused.
-func (j *job) sizeAfter(ctx context.Context, refusal *overflow, last partSize, trusted bool) (partSize, error) {
+func (j *job) sizeAfter(ctx context.Context, refusal *agent.Overflow, last partSize, trusted bool) (partSize, error) {
 	if trusted {
-		return j.sizeFor(ctx, refusal.Limit, refusal.estimatedLimit())
+		return j.sizeFor(ctx, refusal.Limit, refusal.EstimatedLimit())
 	}
-	size, err := j.sizeFor(ctx, 0, refusal.estimate-1)
+	size, err := j.sizeFor(ctx, 0, refusal.Estimate-1)
 	size.text = (size.limit - size.overhead) / 2
 	if last.text > 0 {
 		size.text = min(size.text, last.text/2)
 	}
 	return size, err
-}
-
-// overflow is a server's refusal of a request, beside our own count of its tokens.
-type overflow struct {
-	*model.ContextError
-	estimate int
-}
-
-// estimatedLimit is the server's limit by our count, for a tokenizer that needs more tokens than we guess.
-func (o *overflow) estimatedLimit() int {
-	if o.Needed > o.estimate {
-		return int(float64(o.Limit) * float64(o.estimate) / float64(o.Needed))
-	}
-	return min(o.Limit, o.estimate)
 }
 
 // failedPart keeps the cause's type, which a plain list would lose.
@@ -167,19 +155,17 @@ func (j *job) longText() string {
 	return j.input
 }
 
-// partRequest is the opening with a part in place of the long text. Earlier answers are left out: they were for the whole.
-func (j *job) partRequest(ctx context.Context, part string) (model.Request, error) {
+// partOpening is the opening with a part in place of the long text. Earlier answers are left out: they were for the whole.
+func (j *job) partOpening(ctx context.Context, part string) (*conversation, error) {
 	vars, whole := maps.Clone(j.vars), j.longText()
 	for _, name := range inputVariables {
 		if vars[name] == whole {
 			vars[name] = part
 		}
 	}
-	request, err := j.opening(ctx, vars)
-	for _, refinement := range j.request.Refinements {
-		appendToPrompt(request, refinement.Instruction)
-	}
-	return request, err
+	c, err := j.opening(ctx, vars)
+	c.Part = part
+	return c.withInstructions(), err
 }
 
 func (j *job) answerInParts(ctx context.Context, size partSize) (response, error) {
@@ -192,13 +178,28 @@ func (j *job) answerInParts(ctx context.Context, size partSize) (response, error
 	} else {
 		j.notify(halving.New(j.target.Model, len(parts)))
 	}
+	return j.answerParts(ctx, parts, size.limit, nil)
+}
+
+// answerParts asks about each part and joins the answers. For a refinement, earlier has each part's conversation.
+func (j *job) answerParts(ctx context.Context, parts []string, limit int, earlier []Conversation) (response, error) {
+	j.partLimit = limit
 	if err := j.reserve(ctx, len(parts)); err != nil {
 		return response{}, err
 	}
-	answers, err := j.answerEach(ctx, parts)
+	answers, err := j.answerEach(ctx, parts, earlier)
 	if err != nil {
 		return response{}, err
 	}
+	joined, err := j.join(ctx, answers, limit)
+	joined.conversations = nil
+	for _, part := range answers {
+		joined.conversations = append(joined.conversations, part.conversations...)
+	}
+	return joined, err
+}
+
+func (j *job) join(ctx context.Context, answers []response, limit int) (response, error) {
 	if j.skill.Output != nil {
 		return j.merge(answers), nil
 	}
@@ -209,10 +210,10 @@ func (j *job) answerInParts(ctx context.Context, size partSize) (response, error
 	if j.skill.Combine.Concat {
 		return response{text: strings.Join(texts, "\n\n")}, nil
 	}
-	return j.combine(ctx, texts, size.limit)
+	return j.combine(ctx, texts, limit)
 }
 
-func (j *job) answerEach(ctx context.Context, parts []string) ([]response, error) {
+func (j *job) answerEach(ctx context.Context, parts []string, earlier []Conversation) ([]response, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency(j.target))
 	answers := make([]response, len(parts))
@@ -224,9 +225,13 @@ func (j *job) answerEach(ctx context.Context, parts []string) ([]response, error
 			if ctx.Err() != nil { // a part that is not asked must not use up the budget
 				return ctx.Err()
 			}
-			request, err := j.partRequest(ctx, part)
-			if err == nil {
-				answers[i], err = (&conversation{job: j, Request: request, part: fmt.Sprint("#", i+1)}).hold(ctx)
+			c, err := j.partOpening(ctx, part)
+			switch c.step = fmt.Sprint("#", i+1); {
+			case err != nil:
+			case earlier != nil:
+				answers[i], err = c.goOn(ctx, earlier[i], j.partLimit)
+			default:
+				answers[i], err = c.answer(ctx)
 			}
 			if err != nil {
 				return failedPart{append(diag.List{partFailed.New(i+1, len(parts))}, diag.From(err)...), err}
@@ -270,10 +275,13 @@ func (j *job) combine(ctx context.Context, texts []string, limit int) (response,
 	if err != nil {
 		return response{}, err
 	}
-	request := j.plainRequest(text)
-	switch needed := describe(request).EstimatedTokens; {
+	c := j.plain(text)
+	if j.kept().Conversations != nil {
+		c.withInstructions()
+	}
+	switch needed := c.tokens(); {
 	case needed+j.replyRoom(limit) <= limit, len(texts) == 2 && needed < limit:
-		return (&conversation{job: j, Request: request}).hold(ctx)
+		return c.answer(ctx)
 	case len(texts) == 2:
 		return response{}, cannotCombine.New(needed, j.target.Model, limit)
 	}

@@ -11,7 +11,6 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/template"
-	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 var (
@@ -47,10 +46,10 @@ func (j *job) clean(reply string) string {
 
 // finish turns an answer into the Markdown for the note.
 func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
-	result := &Result{Reply: reply.text, Insert: j.skill.Insert}
+	result := &Result{Reply: reply.text, Insert: j.skill.Insert, Kept: j.keep(reply)}
 	vars := maps.Clone(j.vars)
 	if j.skill.Uses("toolCalls") {
-		vars["toolCalls"] = callVariables(reply.calls)
+		vars["toolCalls"] = callVariables(reply.conversations)
 	}
 	switch {
 	case reply.data != nil:
@@ -87,15 +86,17 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 }
 
 // callVariables lets a template show what a tool returned, where a model would copy it badly.
-func callVariables(traces []toolbox.Trace) (calls []any) {
-	for _, trace := range traces {
-		call := map[string]any{"name": trace.Name, "ok": trace.OK}
-		for key, value := range map[string][]byte{"arguments": []byte(trace.Arguments), "data": trace.Data} {
-			if json.Valid(value) {
-				call[key] = answer.Value(value)
+func callVariables(conversations []Conversation) (calls []any) {
+	for _, conversation := range conversations {
+		for _, made := range conversation.Calls {
+			call := map[string]any{"name": made.Name, "ok": made.OK}
+			for key, value := range map[string][]byte{"arguments": []byte(made.Arguments), "data": []byte(made.Data)} {
+				if json.Valid(value) {
+					call[key] = answer.Value(value)
+				}
 			}
+			calls = append(calls, call)
 		}
-		calls = append(calls, call)
 	}
 	return calls
 }
@@ -156,17 +157,4 @@ func (j *job) remember(ctx context.Context, vars map[string]any) (map[string]str
 		}
 	}
 	return attrs, nil
-}
-
-// revise refines a report that was put together from steps, and so has no prompt to go back to.
-func (j *job) revise(ctx context.Context) (*Result, error) {
-	last := j.request.Refinements[len(j.request.Refinements)-1]
-	request := j.plainRequest("Revise the text below as asked, in its own language. Answer with the whole revised text only.\n\n" + last.Reply)
-	appendToPrompt(request, "---\n\n"+last.Instruction)
-	reply, err := (&conversation{job: j, Request: request, plain: true}).hold(ctx)
-	if err != nil {
-		return nil, j.withPartial(err, reply.text)
-	}
-	text, err := j.seal(ctx, j.clean(reply.text))
-	return &Result{Markdown: text, Reply: text, Insert: j.skill.Insert}, err
 }

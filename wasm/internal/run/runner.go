@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
@@ -22,7 +23,7 @@ var (
 // Model is a *model.Client, or something around one that records or replays.
 type Model interface {
 	Resolve(ctx context.Context, s model.Settings, skillID, preference string, confirm func(model.Question) (bool, error)) (model.Choice, error)
-	Stream(ctx context.Context, target model.Target, request model.Request, on func(model.Delta)) (model.Reply, error)
+	agent.Client
 }
 
 // Runner holds all that a run may touch. It keeps no state, and may serve several runs at once.
@@ -43,7 +44,7 @@ func (r *Runner) Run(ctx context.Context, request Request, emit func(Event)) (*R
 	s := newSession(r, request, emit)
 	result, err := s.run(ctx, request)
 	if err == nil {
-		result.Usage, result.Reuse = s.usage, s.finishedSteps
+		result.Usage, result.Reuse = s.agents.Usage(), s.finishedSteps
 		s.emit(Event{Result: result})
 		return result, nil
 	}
@@ -81,5 +82,5 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 	}
 	j.vars["steps"] = j.stepVariables(nil)
 	first, err := j.opening(ctx, j.vars)
-	return describe(j.withRefinements(first)), err
+	return describe(first.withRefinements().request()), err
 }

@@ -3,6 +3,7 @@ package run
 import (
 	"encoding/json"
 
+	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
@@ -29,6 +30,9 @@ type Request struct {
 	// Model stands in for the skill's own model preference.
 	Model       string       `json:"model,omitempty"`
 	Refinements []Refinement `json:"refinements,omitempty"`
+	// Refinable asks for Result.Kept. Kept is that of the answer which the last of Refinements is about.
+	Refinable bool  `json:"refinable,omitempty"`
+	Kept      *Kept `json:"kept,omitempty"`
 	// Insert stands in for the skill's own insert mode.
 	Insert skill.InsertMode `json:"insert,omitempty"`
 	// Reuse is that of an earlier attempt's Result or Failure.
@@ -40,6 +44,8 @@ type StepResult struct {
 	Text     string            `json:"text"`
 	Data     json.RawMessage   `json:"data,omitempty"`
 	Remember map[string]string `json:"remember,omitempty"`
+	// Status is set only for a step that was skipped.
+	Status StepStatus `json:"status,omitempty"`
 }
 
 // Input is the text around the place of a run, as Markdown. The engine picks from it by the skill's scope.
@@ -71,6 +77,32 @@ type Refinement struct {
 	// Reply is the Reply of that answer's Result.
 	Reply       string `json:"reply"`
 	Instruction string `json:"instruction"`
+}
+
+// Kept is what a Refinement goes on from. It holds all that was sent, so the host hands it back and does not store it.
+type Kept struct {
+	// Conversations has one, or one for each part of a long text.
+	Conversations []Conversation `json:"conversations,omitempty"`
+	// Limit is the tokens of a request that the parts were cut for, and 0 without parts.
+	Limit int `json:"limit,omitempty"`
+	// Steps is by a workflow's step ids.
+	Steps map[string]StepResult `json:"steps,omitempty"`
+}
+
+// Conversation is what a skill and its model said about a text, or about one Part of it.
+type Conversation struct {
+	Part       string           `json:"part,omitempty"`
+	Transcript agent.Transcript `json:"transcript"`
+	// Calls are kept for a skill whose templates read toolCalls.
+	Calls []Call `json:"calls,omitempty"`
+}
+
+// Call is a tool call as a template reads it. Arguments and Data are JSON.
+type Call struct {
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+	OK        bool   `json:"ok"`
+	Data      string `json:"data,omitempty"`
 }
 
 // Event is one thing that happened in a run. Exactly one of its pointer or text fields is set,
@@ -129,8 +161,8 @@ type Read struct {
 
 // ModelRequest is what one model call sends.
 type ModelRequest struct {
-	Messages []model.Message `json:"messages"`
-	Tools    []OfferedTool   `json:"tools,omitempty"`
+	Messages []model.FlatMessage `json:"messages"`
+	Tools    []OfferedTool       `json:"tools,omitempty"`
 	// Schema is for the server's JSON mode.
 	Schema      json.RawMessage `json:"schema,omitempty"`
 	Temperature *float64        `json:"temperature,omitempty"`
@@ -196,6 +228,7 @@ type Result struct {
 	// Remember holds attributes for the host to set on the note, in the write that places Markdown.
 	Remember map[string]string `json:"remember,omitempty"`
 	Usage    model.Usage       `json:"usage"`
+	Kept     *Kept             `json:"kept,omitempty"`
 	// Reuse lets a Refinement skip the workflow's steps.
 	Reuse map[string]StepResult `json:"reuse,omitempty"`
 }

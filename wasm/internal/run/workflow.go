@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -31,6 +32,13 @@ type stepOutcome struct {
 // that read it, so that a retry has as little as possible left to do.
 func (j *job) runSteps(ctx context.Context) error {
 	results, started := map[string]StepResult{}, map[string]bool{}
+	// A refinement runs no step again, even if the note that the step read has changed since.
+	for _, step := range j.skill.Steps {
+		if result, done := j.kept().Steps[step.ID]; done {
+			results[step.ID], started[step.ID] = result, true
+			j.emit(Event{State: &StepState{ID: step.ID, Status: cmp.Or(result.Status, StepDone)}})
+		}
+	}
 	failures := map[string]error{}
 	outcomes := make(chan stepOutcome)
 	for running := 0; ; running-- {
@@ -52,7 +60,7 @@ func (j *job) runSteps(ctx context.Context) error {
 			results[outcome.id] = outcome.result
 		}
 	}
-	j.vars["steps"] = j.stepVariables(results)
+	j.steps, j.vars["steps"] = results, j.stepVariables(results)
 	if len(j.skill.Steps) > 0 && blank(j.input+j.bound.Words) {
 		j.vars["inputLanguage"] = LanguageOf(string(j.stepTexts()))
 	}
@@ -109,7 +117,7 @@ func (j *job) runStep(ctx context.Context, step skill.Step, vars map[string]any)
 		if holds, outcome.err = step.If.Holds(ctx, vars, j.Now); outcome.err != nil {
 			return outcome
 		} else if !holds {
-			outcome.status = StepSkipped
+			outcome.status, outcome.result.Status = StepSkipped, StepSkipped
 			return outcome
 		}
 	}

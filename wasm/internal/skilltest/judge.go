@@ -44,15 +44,15 @@ func grade(ctx context.Context, judge run.Model, settings model.Settings, input,
 	}
 	spec := verdictSpec()
 	reply, err := judge.Stream(ctx, choice.Target, model.Request{
-		Messages: []model.Message{{Role: "user", Content: fmt.Sprintf(gradingPrompt, input, answer, rubric, spec.Instruction())}},
+		Messages: []model.Message{model.Say("user", fmt.Sprintf(gradingPrompt, input, answer, rubric, spec.Instruction()))},
 		Schema:   spec.Schema(), Temperature: new(0.0),
 	}, nil)
 	if err != nil {
 		return false, "", err
 	}
-	verdict, err := spec.Read(reply.Message.Content)
+	verdict, err := spec.Read(reply.Message.Text())
 	if err != nil {
-		return false, reply.Message.Content, noVerdict.New(err)
+		return false, reply.Message.Text(), noVerdict.New(err)
 	}
 	return gjson.GetBytes(verdict, "pass").Bool(), gjson.GetBytes(verdict, "reason").Str, nil
 }

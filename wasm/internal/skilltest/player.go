@@ -51,7 +51,7 @@ func (p *Player) Stream(_ context.Context, _ model.Target, request model.Request
 	if on != nil && exchange.Reply.Content != "" {
 		on(model.Delta{Text: exchange.Reply.Content})
 	}
-	return model.Reply{Message: exchange.Reply, Usage: exchange.Usage, Streamed: true}, exchange.err()
+	return model.Reply{Message: model.Replying(exchange.Reply.Content, exchange.Reply.ToolCalls), Usage: exchange.Usage, Streamed: true}, exchange.err()
 }
 
 // Take returns the take, and the first request that it had no answer to. A run may have carried on after that.

@@ -38,9 +38,9 @@ type Take struct {
 
 // Exchange is one model call.
 type Exchange struct {
-	Request question      `json:"request"`
-	Reply   model.Message `json:"reply"`
-	Usage   model.Usage   `json:"usage"`
+	Request question          `json:"request"`
+	Reply   model.FlatMessage `json:"reply"`
+	Usage   model.Usage       `json:"usage"`
 	// Fault is why an answer was not whole, such as reaching max_tokens.
 	Fault diag.List `json:"fault,omitempty"`
 	// Limit and Needed are those of a fault that is a model.ContextError, after which a run splits its input.
@@ -49,7 +49,7 @@ type Exchange struct {
 }
 
 func newExchange(request model.Request, reply model.Reply, err error) Exchange {
-	exchange := Exchange{Request: questionOf(request), Reply: reply.Message, Usage: reply.Usage, Fault: diag.From(err)}
+	exchange := Exchange{Request: questionOf(request), Reply: reply.Message.Flat(), Usage: reply.Usage, Fault: diag.From(err)}
 	if overflow, ok := errors.AsType[*model.ContextError](err); ok {
 		exchange.Limit, exchange.Needed = overflow.Limit, overflow.Needed
 	}
@@ -65,13 +65,13 @@ func (e Exchange) err() error {
 
 // question is all of a request that can change the answer.
 type question struct {
-	Messages    []model.Message `json:"messages"`
-	Tools       []offeredTool   `json:"tools,omitempty"`
-	NoToolCalls bool            `json:"noToolCalls,omitempty"`
-	Schema      json.RawMessage `json:"schema,omitempty"`
-	Temperature *float64        `json:"temperature,omitempty"`
-	TopP        *float64        `json:"topP,omitempty"`
-	MaxTokens   *int            `json:"maxTokens,omitempty"`
+	Messages    []model.FlatMessage `json:"messages"`
+	Tools       []offeredTool       `json:"tools,omitempty"`
+	NoToolCalls bool                `json:"noToolCalls,omitempty"`
+	Schema      json.RawMessage     `json:"schema,omitempty"`
+	Temperature *float64            `json:"temperature,omitempty"`
+	TopP        *float64            `json:"topP,omitempty"`
+	MaxTokens   *int                `json:"maxTokens,omitempty"`
 }
 
 type offeredTool struct {
@@ -81,7 +81,7 @@ type offeredTool struct {
 }
 
 func questionOf(r model.Request) question {
-	q := question{Messages: slices.Clone(r.Messages), NoToolCalls: r.NoToolCalls, Schema: r.Schema, Temperature: r.Temperature, TopP: r.TopP, MaxTokens: r.MaxTokens}
+	q := question{Messages: model.Flatten(r.Messages), NoToolCalls: r.NoToolCalls, Schema: r.Schema, Temperature: r.Temperature, TopP: r.TopP, MaxTokens: r.MaxTokens}
 	for _, tool := range r.Tools {
 		q.Tools = append(q.Tools, offeredTool(tool))
 	}

@@ -134,7 +134,7 @@ function Request({
   );
   return (
     <>
-      {messages.map(({ role, content }: model.Message, index: number) => (
+      {messages.map(({ role, content }: model.FlatMessage, index: number) => (
         <div key={index}>
           <small>{role}</small>
           <pre class="copilot-studio__text">{content}</pre>

@@ -1,0 +1,94 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"siyuan-copilot/wasm/internal/agent"
+	"siyuan-copilot/wasm/internal/model"
+)
+
+// kept is what the last refinement goes on from. It is empty for a first attempt, and for a test's refinements.
+func (j *job) kept() Kept {
+	if j.request.Kept == nil || len(j.request.Refinements) == 0 {
+		return Kept{}
+	}
+	return *j.request.Kept
+}
+
+// keep is Result.Kept.
+func (j *job) keep(reply response) *Kept {
+	if !j.request.Refinable {
+		return nil
+	}
+	return &Kept{Conversations: reply.conversations, Steps: j.steps, Limit: j.partLimit}
+}
+
+func (j *job) lastRefinement() Refinement { return j.request.Refinements[len(j.request.Refinements)-1] }
+
+// withRefinements stands in for a transcript that was not kept.
+func (c *conversation) withRefinements() *conversation {
+	for _, refinement := range c.job.request.Refinements {
+		c.Transcript = c.Transcript.With(model.Say("assistant", refinement.Reply), model.Say("user", refinement.Instruction))
+	}
+	return c
+}
+
+// withInstructions is for a conversation that the earlier answers were not given in.
+func (c *conversation) withInstructions() *conversation {
+	for _, refinement := range c.job.request.Refinements {
+		c.Transcript = c.Transcript.Adding(refinement.Instruction)
+	}
+	return c
+}
+
+// goOn takes one more turn on an earlier conversation, so the model has its tools' results and no cause to call them again.
+// Where the context has no room for that, the answer to be replaced is left out.
+func (c *conversation) goOn(ctx context.Context, earlier Conversation, limit int) (response, error) {
+	j, instruction := c.job, c.job.lastRefinement().Instruction
+	c.Conversation = earlier
+	c.Transcript = earlier.Transcript.Adding(instruction)
+	answer := earlier.Transcript[len(earlier.Transcript)-1]
+	if limit == 0 || c.tokens()+model.EstimateTokens(answer.Text()) <= limit {
+		reply, err := c.answer(ctx)
+		if _, tooLong := errors.AsType[*agent.Overflow](err); !tooLong || c.calledTools {
+			return reply, err
+		}
+		j.emit(Event{Step: c.step, Restart: true})
+	}
+	c.Transcript = earlier.Transcript[:len(earlier.Transcript)-1].Adding(instruction)
+	return c.answer(ctx)
+}
+
+// refine goes on from the kept conversations, with the parts as they were cut then.
+func (j *job) refine(ctx context.Context, whole *conversation, kept Kept) (response, error) {
+	// Starting over in smaller parts could repeat a write.
+	j.calledTools.Store(slices.ContainsFunc(kept.Conversations, func(c Conversation) bool { return c.Transcript.CalledTools() }))
+	if kept.Limit == 0 {
+		return whole.goOn(ctx, kept.Conversations[0], j.target.ContextTokens)
+	}
+	parts := make([]string, len(kept.Conversations))
+	for i, earlier := range kept.Conversations {
+		parts[i] = earlier.Part
+	}
+	return j.answerParts(ctx, parts, kept.Limit, kept.Conversations)
+}
+
+// revise refines a report that was put together from steps, and so has no prompt to go back to.
+func (j *job) revise(ctx context.Context) (*Result, error) {
+	last := j.lastRefinement()
+	c := j.plain("Revise the text below as asked, in its own language. Answer with the whole revised text only.\n\n" + last.Reply + "\n\n---\n\n" + last.Instruction)
+	var reply response
+	var err error
+	if earlier := j.kept().Conversations; earlier != nil {
+		reply, err = c.goOn(ctx, earlier[0], j.target.ContextTokens)
+	} else {
+		reply, err = c.answer(ctx)
+	}
+	if err != nil {
+		return nil, j.withPartial(err, reply.text)
+	}
+	text, err := j.seal(ctx, j.clean(reply.text))
+	return &Result{Markdown: text, Reply: text, Insert: j.skill.Insert, Kept: j.keep(reply)}, err
+}
