@@ -6,6 +6,7 @@ import (
 	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
@@ -33,6 +34,8 @@ type Request struct {
 	// Refinable asks for Result.Kept. Kept is that of the answer which the last of Refinements is about.
 	Refinable bool  `json:"refinable,omitempty"`
 	Kept      *Kept `json:"kept,omitempty"`
+	// Scope stands in for the skill's own input, and for --whole. It is one of an earlier attempt's Start.Scopes.
+	Scope skill.InputScope `json:"scope,omitempty"`
 	// Insert stands in for the skill's own insert mode.
 	Insert skill.InsertMode `json:"insert,omitempty"`
 	// Reuse is that of an earlier attempt's Result or Failure.
@@ -48,8 +51,15 @@ type StepResult struct {
 	Status StepStatus `json:"status,omitempty"`
 }
 
-// Input is the text around the place of a run, as Markdown. The engine picks from it by the skill's scope.
+// Input is the place of a run. The engine picks from it by the skill's scope.
 type Input struct {
+	// Page is the DOM of the blocks that an editor shows, without the typed command. The comments <!--start--> and
+	// <!--end--> enclose each thing that is selected: whole blocks, text, or the rectangle between two cells.
+	// BlockID is then the caret's block. What is folded away or not loaded is read from the kernel.
+	Page string `json:"page,omitempty"`
+	// Whole says that the selection is all of the note, of which Page may hold only a part.
+	Whole bool `json:"whole,omitempty"`
+	// Selection, Block and Above are Markdown, for a host that has no blocks.
 	Selection string `json:"selection,omitempty"`
 	// Block is the caret's block. It is empty on a line that holds only the typed command.
 	Block string `json:"block,omitempty"`
@@ -58,6 +68,7 @@ type Input struct {
 	BlockID string `json:"blockId,omitempty"`
 	DocID   string `json:"docId,omitempty"`
 	// FirstID and LastID are the first and last innermost blocks of the text. Without them, it is that of BlockID.
+	// The engine finds them in Page.
 	FirstID string `json:"firstId,omitempty"`
 	LastID  string `json:"lastId,omitempty"`
 	// Stored has the engine read the text from the kernel: all of the block or note BlockID.
@@ -137,9 +148,11 @@ type Event struct {
 type Start struct {
 	Skill skill.Summary `json:"skill"`
 	// Scope is the input that was used; never InputAuto.
-	Scope    skill.InputScope `json:"scope"`
-	Model    string           `json:"model,omitempty"`
-	Endpoint string           `json:"endpoint,omitempty"`
+	Scope skill.InputScope `json:"scope"`
+	// Scopes are those that the run could be given instead, narrowest first, with Scope among them. It may be empty.
+	Scopes   []skill.InputScope `json:"scopes,omitempty"`
+	Model    string             `json:"model,omitempty"`
+	Endpoint string             `json:"endpoint,omitempty"`
 	// JSON is true when the streamed text is data, not the answer itself.
 	JSON bool `json:"json,omitempty"`
 	// Steps lists a workflow's step ids.
@@ -225,6 +238,8 @@ type Result struct {
 	Reply  string           `json:"reply"`
 	Data   json.RawMessage  `json:"data,omitempty"`
 	Insert skill.InsertMode `json:"insert"`
+	// Rewrite is the answer as edits of the input, when Insert is replace or beside and the input came as blocks.
+	Rewrite *note.Rewrite `json:"rewrite,omitempty"`
 	// Remember holds attributes for the host to set on the note, in the write that places Markdown.
 	Remember map[string]string `json:"remember,omitempty"`
 	Usage    model.Usage       `json:"usage"`

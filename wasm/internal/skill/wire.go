@@ -27,6 +27,7 @@ const (
 	InputSelection InputScope = "selection"
 	InputBlock     InputScope = "block"
 	InputAbove     InputScope = "above"
+	InputSection   InputScope = "section"
 	InputDocument  InputScope = "document"
 	InputNone      InputScope = "none"
 )
@@ -38,6 +39,7 @@ type InsertMode string
 const (
 	InsertCursor   InsertMode = "cursor"
 	InsertReplace  InsertMode = "replace"
+	InsertBeside   InsertMode = "beside"
 	InsertAppend   InsertMode = "append"
 	InsertChildDoc InsertMode = "child-doc"
 	InsertPreview  InsertMode = "preview"

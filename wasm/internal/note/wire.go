@@ -1,0 +1,53 @@
+package note
+
+import "siyuan-copilot/wasm/internal/diag"
+
+// Edit is a run of neighbouring blocks and what it becomes, as block DOM. Neither side is empty.
+// A block that is the same on both sides only says where the others go, and so is never stale.
+type Edit struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Rewrite is an answer as the smallest edits of the blocks that it was written for. An echo has none.
+type Rewrite struct {
+	Edits []Edit `json:"edits,omitempty"`
+	// Review has one entry for each edit.
+	Review  []Difference `json:"review,omitempty"`
+	Removed []Removal    `json:"removed,omitempty"`
+	// Notices tell of what the review cannot show. A run reports them as events too.
+	Notices diag.List `json:"notices,omitempty"`
+	// Placed holds the ids of the blocks that the edits add or change, in order.
+	Placed []string `json:"placed,omitempty"`
+}
+
+// Difference is the Markdown of some blocks before and after an edit.
+type Difference struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// Removal is a block that goes away.
+type Removal struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// Operation is one step of a kernel transaction.
+type Operation struct {
+	Action     string `json:"action"`
+	ID         string `json:"id"`
+	Data       string `json:"data,omitempty"`
+	ParentID   string `json:"parentID,omitempty"`
+	PreviousID string `json:"previousID,omitempty"`
+	NextID     string `json:"nextID,omitempty"`
+}
+
+// Transaction is what some edits come to, on the blocks as they are now.
+type Transaction struct {
+	Do []Operation `json:"do,omitempty"`
+	// Undo is empty when no block is left to put the others back beside.
+	Undo []Operation `json:"undo,omitempty"`
+	// Inverse takes the edits back, also after other changes.
+	Inverse []Edit `json:"inverse,omitempty"`
+}
