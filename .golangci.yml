@@ -10,7 +10,7 @@ linters:
       exclude-functions:
         - (*siyuan-copilot/wasm/internal/diag.Diagnostic).At
         - (*siyuan-copilot/wasm/internal/diag.Diagnostic).WithSeverity
-        - (*siyuan-copilot/wasm/internal/skill.Summary).addAt
+        - siyuan-copilot/wasm/internal/library.addAt
         - (*siyuan-copilot/wasm/internal/skill.loader).refuse
         - (*siyuan-copilot/wasm/internal/skill.loader).report
         - (*siyuan-copilot/wasm/internal/skilltest.reader).report

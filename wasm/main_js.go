@@ -2,9 +2,7 @@
 package main
 
 import (
-	"io"
 	"net/http"
-	"time"
 
 	"github.com/syumai/workers"
 
@@ -13,14 +11,9 @@ import (
 	"siyuan-copilot/wasm/internal/script"
 )
 
-// idleBeforeRehearsal lets a request that is already waiting go first.
-const idleBeforeRehearsal = 50 * time.Millisecond
-
 func main() {
-	rehearsal := time.AfterFunc(idleBeforeRehearsal, func() { _ = api.Rehearse(io.Discard) })
-	engine := api.Handler{Transport: bridge.Transport{}, Scripts: script.New(), Unzip: bridge.Unzip, Ask: bridge.Ask}
+	engine := api.Handler{Transport: bridge.Transport{}, Scripts: script.New(), Ask: bridge.Ask}
 	workers.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		rehearsal.Stop()
 		ctx, cancel := bridge.Context(r.Context())
 		defer cancel()
 		engine.ServeHTTP(w, r.WithContext(ctx))

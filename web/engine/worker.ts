@@ -1,6 +1,5 @@
 // One Go instance serving one request: the workers package cannot finish a second response.
 import type { Frame, FromWorker, ToWorker } from "./messages";
-import { unzip } from "./unzip";
 
 /** Defined by Go's wasm_exec.js, which the build puts in front of this file. */
 declare class Go {
@@ -13,7 +12,6 @@ declare class Go {
 interface Binding {
   stopped: Promise<void>;
   ask(method: string, json: string): Promise<string>;
-  unzip: typeof unzip;
   /** Set by the workers package. */
   handleRequest?: (request: Request) => Promise<Response>;
 }
@@ -32,7 +30,6 @@ const binding: Binding = {
     new Promise((resolve, reject) => {
       post({ type: "question", id: questions.push({ resolve, reject }) - 1, method, json });
     }),
-  unzip,
 };
 Object.assign(globalThis, { context: { binding } });
 

@@ -16,8 +16,8 @@ import (
 	"unicode"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/siyuan"
-	"siyuan-copilot/wasm/internal/skill"
 )
 
 const (
@@ -122,7 +122,7 @@ func readKernelConfig() (config kernelConfig, err error) {
 
 // decodeStrictly refuses a key that it does not know. PowerShell saves text as UTF-16, which is read too.
 func decodeStrictly(name string, content []byte, into any) error {
-	text, err := skill.Decode(name, content)
+	text, err := library.Decode(name, content)
 	if err != nil {
 		return err
 	}

@@ -7,19 +7,19 @@ import (
 	"path/filepath"
 
 	"siyuan-copilot/wasm/internal/api"
-	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/library"
 )
 
 // places is a folder of skills, the tools/ beside it, and the bundled skills.
-func places(dir string) (skill.Places, error) {
+func places(dir string) (library.Places, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
-		return skill.Places{}, err
+		return library.Places{}, err
 	}
 	if info, err := os.Stat(dir); err != nil {
-		return skill.Places{}, fmt.Errorf("the skills folder cannot be opened: %w", err)
+		return library.Places{}, fmt.Errorf("the skills folder cannot be opened: %w", err)
 	} else if !info.IsDir() {
-		return skill.Places{}, fmt.Errorf("%s is a file; name the folder that holds the skills", dir)
+		return library.Places{}, fmt.Errorf("%s is a file; name the folder that holds the skills", dir)
 	}
 	found := api.WorkspacePlaces(context.Background(), nil)
 	found.User, found.Tools = os.DirFS(absolute), os.DirFS(filepath.Join(filepath.Dir(absolute), "tools"))

@@ -15,11 +15,11 @@ import (
 
 	"siyuan-copilot/wasm/internal/api"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
-	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -50,13 +50,13 @@ func (f *runnerFlags) runner(ctx context.Context) (*run.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	library := api.WorkspacePlaces(ctx, kernel)
+	found := api.WorkspacePlaces(ctx, kernel)
 	if f.skills != "" {
-		library, err = places(f.skills)
+		found, err = places(f.skills)
 	}
 	user := newConsole(f.yes)
 	return &run.Runner{
-		Places: library, Chat: &model.Client{Transport: http.DefaultTransport}, Models: f.settings(f.model), Now: now, Confirm: user.confirm,
+		Places: found, Chat: &model.Client{Transport: http.DefaultTransport}, Models: f.settings(f.model), Now: now, Confirm: user.confirm,
 		Tools: toolbox.Host{Kernel: kernel, Lock: lockFile, Transport: http.DefaultTransport, Scripts: script.New(), Consent: user.consent, AskUser: user.askUser},
 	}, err
 }
@@ -145,7 +145,7 @@ func readInput(file string) (input run.Input, err error) {
 	if len(data) > largestFile {
 		return input, run.InputTooLarge.New()
 	}
-	text, err := skill.Decode(file, data)
+	text, err := library.Decode(file, data)
 	text = strings.Trim(text, "\n")
 	input.Selection, input.Block, input.Document = text, text, text
 	return input, err

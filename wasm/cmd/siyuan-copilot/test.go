@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
@@ -82,7 +83,7 @@ func (f *testFlags) validate() error {
 }
 
 func (f *testFlags) test(ctx context.Context, dir string) error {
-	library, err := places(dir)
+	found, err := places(dir)
 	if err = cmp.Or(err, f.validate()); err != nil {
 		return err
 	}
@@ -91,9 +92,9 @@ func (f *testFlags) test(ctx context.Context, dir string) error {
 		return err
 	}
 	report := skilltest.NewReport()
-	suites, problems := f.suites(ctx, library)
+	suites, problems := f.suites(ctx, found)
 	report.Diagnostics = problems
-	runner, plan := f.prepare(library)
+	runner, plan := f.prepare(found)
 	for _, suite := range suites {
 		if report.Diagnostics = append(report.Diagnostics, suite.Diagnostics...); suite.Diagnostics.Err() != nil {
 			continue
@@ -136,14 +137,14 @@ func (f *testFlags) readBaseline() (*skilltest.Report, error) {
 
 func (f *testFlags) wants(id string) bool { return len(f.skills) == 0 || slices.Contains(f.skills, id) }
 
-func (f *testFlags) suites(ctx context.Context, library skill.Places) (suites []*skilltest.Suite, problems diag.List) {
-	summaries, problems := library.Scan(ctx, nil, time.Now())
+func (f *testFlags) suites(ctx context.Context, found library.Places) (suites []*skilltest.Suite, problems diag.List) {
+	summaries, problems := found.Scan(ctx, nil, time.Now())
 	var claimed []string
 	for _, summary := range summaries {
 		if summary.Source != skill.FromUser || !f.wants(summary.ID) {
 			continue
 		}
-		if suite := skilltest.Load(library, summary); suite.Files != nil {
+		if suite := skilltest.Load(found, summary); suite.Files != nil {
 			suites, claimed = append(suites, suite), append(claimed, suite.Files...)
 		}
 	}
@@ -153,7 +154,7 @@ func (f *testFlags) suites(ctx context.Context, library skill.Places) (suites []
 		}
 	}
 	if len(f.skills) == 0 {
-		problems = append(problems, strays(library.User, claimed)...)
+		problems = append(problems, strays(found.User, claimed)...)
 	}
 	return suites, problems
 }
@@ -174,7 +175,7 @@ func strays(folder fs.FS, claimed []string) (problems diag.List) {
 	return problems
 }
 
-func (f *testFlags) prepare(library skill.Places) (run.Runner, skilltest.Plan) {
+func (f *testFlags) prepare(found library.Places) (run.Runner, skilltest.Plan) {
 	settings, plan, sizes := f.settings(""), f.plan, map[string]int{}
 	for _, name := range f.models {
 		if _, seen := sizes[name]; !seen {
@@ -186,7 +187,7 @@ func (f *testFlags) prepare(library skill.Places) (run.Runner, skilltest.Plan) {
 	}
 	settings.ContextTokens = map[string]map[string]int{endpointID: sizes}
 	return run.Runner{
-		Places: library, Chat: &model.Client{Transport: http.DefaultTransport}, Models: settings, Now: time.Now(), Tools: toolbox.Host{Scripts: script.New()},
+		Places: found, Chat: &model.Client{Transport: http.DefaultTransport}, Models: settings, Now: time.Now(), Tools: toolbox.Host{Scripts: script.New()},
 		Confirm: newConsole(f.yes).confirm,
 	}, plan
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"siyuan-copilot/skills"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
-	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/skilltest"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
@@ -27,12 +27,12 @@ func (c call) kernel() *siyuan.Client {
 	if c.KernelURL == "" {
 		return nil
 	}
-	return &siyuan.Client{BaseURL: c.KernelURL, Transport: c.Transport, Unzip: c.Unzip}
+	return &siyuan.Client{BaseURL: c.KernelURL, Transport: c.Transport}
 }
 
 // WorkspacePlaces is the library of the workspace behind a kernel. With no kernel it holds only the bundled skills.
-func WorkspacePlaces(ctx context.Context, kernel *siyuan.Client) skill.Places {
-	places := skill.Places{Bundled: skills.Bundled, KnownTools: toolbox.Known()}
+func WorkspacePlaces(ctx context.Context, kernel *siyuan.Client) library.Places {
+	places := library.Places{Bundled: skills.Bundled, KnownTools: toolbox.Known()}
 	if kernel != nil {
 		places.SiYuan, places.Parent = kernel.FS(ctx, siyuanSkills), kernel.FS(ctx, pluginFolder)
 		places.User, places.Tools = kernel.FS(ctx, pluginFolder+"/agents"), kernel.FS(ctx, pluginFolder+"/tools")
@@ -40,7 +40,7 @@ func WorkspacePlaces(ctx context.Context, kernel *siyuan.Client) skill.Places {
 	return places
 }
 
-func (c call) places(ctx context.Context) skill.Places {
+func (c call) places(ctx context.Context) library.Places {
 	places := WorkspacePlaces(ctx, c.kernel())
 	places.User, places.Tools = overlay(c.Files, "agents", places.User), overlay(c.Files, "tools", places.Tools)
 	return places

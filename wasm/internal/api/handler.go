@@ -9,10 +9,9 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/script"
-	"siyuan-copilot/wasm/internal/siyuan"
 )
 
-// routes is mirrored by web/engine/routes.ts.
+// routes has its types in web/engine/routes.ts.
 var routes = map[string]endpoint{
 	"/library":    replying(listSkills),
 	"/run":        streaming(runSkill),
@@ -47,7 +46,6 @@ var (
 type Handler struct {
 	Transport http.RoundTripper
 	Scripts   script.Runtime
-	Unzip     siyuan.Unzip
 	// Ask puts a question to the page.
 	Ask func(ctx context.Context, method string, question, answer any) error
 }

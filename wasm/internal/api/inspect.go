@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/skilltest"
 	"siyuan-copilot/wasm/internal/textutil"
@@ -40,7 +41,7 @@ func inspect(ctx context.Context, c call, location skill.Location) (reply Inspec
 }
 
 // filesOf lists what a skill is made of, its own file first.
-func filesOf(places skill.Places, s *skill.Skill, suite *skilltest.Suite) (files []SkillFile, err error) {
+func filesOf(places library.Places, s *skill.Skill, suite *skilltest.Suite) (files []SkillFile, err error) {
 	place, dir := places.Of(s.Source), path.Dir(s.File)
 	add := func(file SkillFile) {
 		if !slices.ContainsFunc(files, func(f SkillFile) bool { return f.Path == file.Path }) {
@@ -52,11 +53,11 @@ func filesOf(places skill.Places, s *skill.Skill, suite *skilltest.Suite) (files
 		return nil, err
 	}
 	alone := s.OwnsFolder() || dir != "." && !slices.ContainsFunc(beside, func(name string) bool {
-		return name != path.Base(s.File) && skill.MayBeSkill(name)
+		return name != path.Base(s.File) && library.MayBeSkill(name)
 	})
 	// a.md and a.v2.md have one command, and so one test file and one recording.
 	twinned := !s.OwnsFolder() && slices.ContainsFunc(beside, func(name string) bool {
-		return name != path.Base(s.File) && skill.MayBeSkill(name) && strings.HasPrefix(name, s.ID+".")
+		return name != path.Base(s.File) && library.MayBeSkill(name) && strings.HasPrefix(name, s.ID+".")
 	})
 	scripts, err := scriptsOf(places, s, alone)
 	if err != nil {
@@ -99,7 +100,7 @@ func filesOf(places skill.Places, s *skill.Skill, suite *skilltest.Suite) (files
 
 // scriptsOf lists the scripts that a skill uses, and all of a folder that it has to itself.
 // The tools of a broken skill are not known, so it gets each script whose name its text holds.
-func scriptsOf(places skill.Places, s *skill.Skill, alone bool) (scripts []SkillFile, err error) {
+func scriptsOf(places library.Places, s *skill.Skill, alone bool) (scripts []SkillFile, err error) {
 	place, dir := places.Of(s.Source), path.Join(path.Dir(s.File), "tools")
 	named := s.ToolNames
 	if s.Diagnostics.Err() != nil {

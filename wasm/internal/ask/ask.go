@@ -12,6 +12,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
@@ -90,7 +91,7 @@ func (m asker) ask(ctx context.Context, q question) (gjson.Result, error) {
 	schema := object{"type": "object", "properties": q.properties, "required": slices.Sorted(maps.Keys(q.properties))}
 	file := fmt.Sprintf("---\nname: ask\ntemperature: 0\nsystem: '{{ title }}'\nexamples: %s\n---\n", textutil.JSON(append([]object{}, q.examples...))) +
 		"<!-- prompt -->\n{{ selection }}\n<!-- template -->\n.\n<!-- output -->\n" + textutil.JSON(object{"type": "json", "schema": schema})
-	m.Places = skill.Places{User: fstest.MapFS{"ask.md": {Data: []byte(file)}}}
+	m.Places = library.Places{User: fstest.MapFS{"ask.md": {Data: []byte(file)}}}
 	// The instructions hold skills' own words, so they go in as a value, and as one that grounds nothing.
 	result, failure := m.Run(ctx, run.Request{Skill: "ask", Model: m.name, Input: run.Input{Title: q.instructions, Selection: q.request}}, m.emit)
 	if failure != nil {

@@ -1,4 +1,4 @@
-// Package bridge is the engine's only contact with JavaScript: fetch, unzipping, and questions to the page.
+// Package bridge is the engine's only contact with JavaScript: fetch, and questions to the page.
 package bridge
 
 import (
@@ -32,24 +32,6 @@ func Ask(ctx context.Context, method string, question, answer any) error {
 		return err
 	}
 	return json.Unmarshal([]byte(reply.String()), answer)
-}
-
-// Unzip leaves the work to the worker's script, since archive/zip would add 0.4 MB to the engine.
-func Unzip(ctx context.Context, archive []byte) (map[string][]byte, error) {
-	bytes := js.Global().Get("Uint8Array").New(len(archive))
-	js.CopyBytesToJS(bytes, archive)
-	entries, err := await(ctx, binding().Call("unzip", bytes))
-	if err != nil {
-		return nil, err
-	}
-	files := map[string][]byte{}
-	for i := range entries.Length() {
-		entry := entries.Index(i)
-		content := make([]byte, entry.Index(1).Length())
-		js.CopyBytesToGo(content, entry.Index(1))
-		files[entry.Index(0).String()] = content
-	}
-	return files, nil
 }
 
 func await(ctx context.Context, promise js.Value) (js.Value, error) {

@@ -2,10 +2,8 @@
 package diag
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Kind is one sort of problem. Its texts hold {placeholders}, which New fills
@@ -35,60 +33,16 @@ func (k *Kind) WithFix(en, zh string) *Kind {
 // Kinds lists every Kind that the linked packages define.
 func Kinds() []*Kind { return kinds }
 
-// New fills the placeholders. A Text or a Diagnostic among the values is shown in each language.
+// New fills the placeholders, as Words does.
 func (k *Kind) New(values ...any) *Diagnostic {
-	var enPairs, zhPairs []string
-	for i, name := range Placeholders(k.Message.En + k.Fix.En) {
-		if i < len(values) {
-			text := textOf(values[i])
-			enPairs, zhPairs = append(enPairs, name, text.En), append(zhPairs, name, text.Zh)
-		}
-	}
-	en, zh := strings.NewReplacer(enPairs...), strings.NewReplacer(zhPairs...)
-	return &Diagnostic{
-		Severity:  k.Severity,
-		Code:      k.Code,
-		Message:   en.Replace(k.Message.En),
-		MessageZh: zh.Replace(k.Message.Zh),
-		Fix:       Text{En: en.Replace(k.Fix.En), Zh: zh.Replace(k.Fix.Zh)},
-	}
+	fill := filler(k.Message.En+k.Fix.En, values)
+	message := fill(k.Message)
+	return &Diagnostic{Severity: k.Severity, Code: k.Code, Message: message.En, MessageZh: message.Zh, Fix: fill(k.Fix)}
 }
 
 // Matches reports whether err is, or holds, a diagnostic of this kind.
 func (k *Kind) Matches(err error) bool {
 	return slices.ContainsFunc(From(err), func(d *Diagnostic) bool { return d.Code == k.Code })
-}
-
-// Placeholders lists the distinct {names} in a text. Only letters make a name, so
-// `{{ x }}` and `{% raw %}` in a message are plain text.
-func Placeholders(text string) []string {
-	var names []string
-	for _, rest := range strings.Split(text, "{")[1:] {
-		name, _, closed := strings.Cut(rest, "}")
-		if closed && isWord(name) && !slices.Contains(names, "{"+name+"}") {
-			names = append(names, "{"+name+"}")
-		}
-	}
-	return names
-}
-
-func isWord(s string) bool {
-	return s != "" && strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz") == ""
-}
-
-func textOf(value any) Text {
-	switch v := value.(type) {
-	case Text:
-		return v
-	case []string:
-		return Text{En: strings.Join(v, ", "), Zh: strings.Join(v, "、")}
-	case error:
-		if d, ok := errors.AsType[*Diagnostic](v); ok {
-			return d.Text()
-		}
-	}
-	plain := fmt.Sprint(value)
-	return Text{En: plain, Zh: plain}
 }
 
 // Text returns the message in both languages.

@@ -1,8 +1,10 @@
 package diag
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -38,6 +40,11 @@ func (l List) Err() error {
 		return nil
 	}
 	return failures
+}
+
+// Sort orders the list by position.
+func (l List) Sort() {
+	slices.SortStableFunc(l, func(a, b *Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 }
 
 func (l List) Error() string {

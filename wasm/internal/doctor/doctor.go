@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
 )
@@ -24,7 +25,7 @@ var (
 type Doctor struct {
 	Chat   *model.Client
 	Models model.Settings
-	Places skill.Places
+	Places library.Places
 }
 
 // Run reports each check as it ends, in a fixed order, and a slow one also as it starts. It returns whether none failed.

@@ -10,9 +10,9 @@ import (
 	"testing/fstest"
 
 	"siyuan-copilot/wasm/internal/doctor"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
-	"siyuan-copilot/wasm/internal/skill"
 )
 
 var (
@@ -28,7 +28,7 @@ func doctorFor(baseURL string) doctor.Doctor {
 			Endpoints: []model.Endpoint{{ID: "e", BaseURL: baseURL, APIKey: "sk-0123456789abcdef"}},
 			Default:   &model.ModelRef{Endpoint: "e", Model: modeltest.Model},
 		},
-		Places: skill.Places{User: fstest.MapFS{"hello.md": goodSkill}},
+		Places: library.Places{User: fstest.MapFS{"hello.md": goodSkill}},
 	}
 }
 

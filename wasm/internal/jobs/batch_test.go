@@ -13,18 +13,18 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/jobs"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
-	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 func runnerOf(t *testing.T, kernel *siyuantest.Kernel, replies ...modeltest.Reply) (*run.Runner, *modeltest.Server) {
 	server := modeltest.New(t, replies...)
 	return &run.Runner{
-		Places: skill.Places{KnownTools: toolbox.Known(), User: fstest.MapFS{
+		Places: library.Places{KnownTools: toolbox.Known(), User: fstest.MapFS{
 			"sum.md":  {Data: []byte("---\nname: Sum *up*\nremember: {seen: \"{{ title }}\"}\n---\n{{ selection }}")},
 			"mark.md": {Data: []byte("---\nname: Mark\ntools: [set_block_attrs]\n---\n{{ docId }}")},
 		}},

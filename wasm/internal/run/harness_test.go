@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -39,7 +39,7 @@ func newBench(t testing.TB, skills map[string]string, replies ...modeltest.Reply
 	}
 	server := modeltest.New(t, replies...)
 	return &bench{t: t, server: server, ctx: t.Context(), Runner: &run.Runner{
-		Places: skill.Places{User: files, KnownTools: toolbox.Known()},
+		Places: library.Places{User: files, KnownTools: toolbox.Known()},
 		Chat:   &model.Client{Transport: http.DefaultTransport, RetryDelay: time.Millisecond},
 		Models: model.Settings{
 			Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}},

@@ -8,8 +8,8 @@ import (
 
 	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
-	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -28,7 +28,7 @@ type Model interface {
 
 // Runner holds all that a run may touch. It keeps no state, and may serve several runs at once.
 type Runner struct {
-	Places skill.Places
+	Places library.Places
 	Chat   Model
 	Models model.Settings
 	// Tools.Wrote and Tools.Granted are replaced: writes and grants are reported as events.

@@ -38,8 +38,6 @@ var (
 type Client struct {
 	BaseURL, Token string
 	Transport      http.RoundTripper
-	// Unzip, if given, lets a folder be fetched in one piece.
-	Unzip Unzip
 }
 
 // refusal keeps the kernel's own code and words beside the diagnostic.

@@ -105,7 +105,7 @@ func (f folder) Stat(name string) (fs.FileInfo, error) {
 
 func (f folder) Open(name string) (fs.File, error) {
 	content, err := f.ReadFile(name)
-	file := opened(name, content)
+	file := &openFile{Reader: bytes.NewReader(content), info: fileInfo{name: path.Base(name), size: int64(len(content))}}
 	if errors.Is(err, errIsFolder) {
 		file.info.isDir = true
 		file.entries, err = f.ReadDir(name)
@@ -120,10 +120,6 @@ type openFile struct {
 	io.Reader
 	info    fileInfo
 	entries []fs.DirEntry
-}
-
-func opened(name string, content []byte) *openFile {
-	return &openFile{Reader: bytes.NewReader(content), info: fileInfo{name: path.Base(name), size: int64(len(content))}}
 }
 
 func (f *openFile) Stat() (fs.FileInfo, error) { return f.info, nil }

@@ -48,7 +48,7 @@ func WithAliases(file, text string, aliases []string) (string, error) {
 // readKeys lists the frontmatter's entries, and reads the aliases alone.
 func readKeys(file, text string) (*loader, []entry) {
 	l := &loader{Skill: &Skill{}}
-	text, _ = decode(file, []byte(text))
+	text, _ = textutil.Decode([]byte(text))
 	l.file = diag.WholeFile(file, text)
 	l.splitFrontmatter()
 	entries := l.entries(entry{Node: l.parseFrontmatter()}, keyNames...)

@@ -136,7 +136,7 @@ func (b *binder) refuseVanishing(typed string) {
 	if b.render == nil || strings.Contains(typed, "{%") {
 		return // Beside a statement, an expression has no meaning by itself.
 	}
-	for _, template := range expression().FindAllString(typed, maxDiagnostics) {
+	for _, template := range expression().FindAllString(typed, MaxDiagnostics) {
 		if text, err := b.render(template); err == nil && text == "" {
 			b.problems = append(b.problems, vanishingText.New(template))
 		}
@@ -191,7 +191,7 @@ func (b *binder) readLine(words []word) {
 		b.free = words // the skill's own text says what its flags mean
 		return
 	}
-	for len(words) > 0 && len(b.problems) < maxDiagnostics {
+	for len(words) > 0 && len(b.problems) < MaxDiagnostics {
 		next := words[0]
 		words = words[1:]
 		if next.typed == "--" {

@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"siyuan-copilot/wasm/internal/diag"
+	. "siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/template"
 )
 
@@ -205,7 +206,7 @@ func FuzzBind(f *testing.F) {
 	s := loadText("todos.md", withParams)
 	f.Fuzz(func(t *testing.T, typed string) {
 		bound, err := s.Bind(Arguments{Typed: typed}, nil, monday)
-		if bound.Raw != strings.TrimFunc(typed, isBlank) {
+		if bound.Raw != strings.TrimFunc(typed, IsBlank) {
 			t.Fatalf("the words of %q join to %q", typed, bound.Raw)
 		}
 		if priority, given := bound.Values["priority"]; err == nil && given && priority != "low" && priority != "high" {

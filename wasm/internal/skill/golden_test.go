@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"cmp"
@@ -19,6 +19,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
+	. "siyuan-copilot/wasm/internal/skill"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected parts of testdata/*.txtar")
@@ -36,12 +38,12 @@ var monday = time.Date(2024, time.June, 10, 9, 0, 0, 0, time.FixedZone("CST", 8*
 var builtInTools = []string{"searchNotes", "getNoteContent", "fulltext_search", "delete_block", "httpRequest", "readSkillFile", "getSkill"}
 
 // placesOf makes a library of files whose paths begin with agents/, siyuan/, bundled/ or tools/.
-func placesOf(files fs.FS) Places {
+func placesOf(files fs.FS) library.Places {
 	sub := func(dir string) fs.FS {
 		place, _ := fs.Sub(files, dir)
 		return place
 	}
-	return Places{User: sub("agents"), SiYuan: sub("siyuan"), Bundled: sub("bundled"), Tools: sub("tools"), Parent: files, KnownTools: builtInTools}
+	return library.Places{User: sub("agents"), SiYuan: sub("siyuan"), Bundled: sub("bundled"), Tools: sub("tools"), Parent: files, KnownTools: builtInTools}
 }
 
 func filesOf(namesAndTexts ...string) fstest.MapFS {
@@ -53,7 +55,7 @@ func filesOf(namesAndTexts ...string) fstest.MapFS {
 }
 
 func loadText(file, text string) *Skill {
-	return (&shelf{Places: placesOf(filesOf("agents/"+file, text))}).load(Location{FromUser, file})
+	return placesOf(filesOf("agents/"+file, text)).Load(Location{Source: FromUser, File: file})
 }
 
 func codes(list diag.List) string {
@@ -93,7 +95,7 @@ func TestArchives(t *testing.T) {
 				var got string
 				switch {
 				case part.Name == "load":
-					got = describe((&shelf{Places: places}).load(Location{FromUser, above}))
+					got = describe(places.Load(Location{Source: FromUser, File: above}))
 				case part.Name == "library":
 					got = describeLibrary(places.Scan(t.Context(), nil, monday))
 				case strings.HasPrefix(part.Name, "/"):
@@ -203,7 +205,7 @@ func describeLibrary(skills []Summary, problems diag.List) string {
 	return out.String() + problems.Report()
 }
 
-func describeRequest(t *testing.T, places Places, line, input string) string {
+func describeRequest(t *testing.T, places library.Places, line, input string) string {
 	command, typed, _ := strings.Cut(line, " ")
 	s, err := places.Find(t.Context(), command, nil)
 	if err != nil {
@@ -214,7 +216,7 @@ func describeRequest(t *testing.T, places Places, line, input string) string {
 		return diag.From(err).Report()
 	}
 	vars := map[string]any{}
-	if isChinese(cmp.Or(input, bound.Words)) {
+	if IsChinese(cmp.Or(input, bound.Words)) {
 		vars["inputLanguage"] = "Chinese"
 	}
 	system, user, err := s.Messages(t.Context(), vars, bound, input, monday)

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -20,8 +19,8 @@ import (
 const (
 	defaultMaxToolCalls = 8
 	defaultToolTimeout  = 3 * time.Second
-	// maxDiagnostics keeps a file that is wrong on every line from taking quadratic time.
-	maxDiagnostics = 100
+	// MaxDiagnostics keeps a file that is wrong on every line from taking quadratic time.
+	MaxDiagnostics = 100
 )
 
 var (
@@ -49,9 +48,10 @@ var onlyComments = textutil.Pattern(`^(?:\s|\{#[^#]*#\}|<!--[^>]*-->)*$`)
 // loader holds what is needed only while one file becomes a Skill.
 type loader struct {
 	*Skill
-	shelf *shelf
-	file  diag.Span
-	front frontmatter
+	files   Files
+	builtIn []string
+	file    diag.Span
+	front   frontmatter
 	// declared holds the tools asked for, before they are bound.
 	declared []declaredTool
 	// wantsNoTools is set by an empty list of tools.
@@ -61,29 +61,21 @@ type loader struct {
 	dropped int
 }
 
-// load reads one skill afresh. Even a file that cannot be read gives a skill to list.
-func (sh *shelf) load(at Location) *Skill {
-	l := newLoader(sh, at)
-	if text, problem := readText(sh.Of(at.Source), at.File, at.File); problem != nil {
-		l.add(problem)
+// Load parses the skill in a file, and binds its tools to scripts or to the names in builtIn.
+func Load(at Location, files Files, builtIn []string) *Skill {
+	l := &loader{files: files, builtIn: builtIn, file: diag.WholeFile(at.File, ""), Skill: &Skill{
+		Summary:      Summary{Location: at, ID: at.Command(), Input: InputAuto, Insert: InsertCursor, General: dialectOf(at.File) != nocoBase},
+		MaxToolCalls: defaultMaxToolCalls,
+		ToolTimeout:  defaultToolTimeout,
+		verbatim:     NamedByFolder(at.File),
+	}}
+	if text, err := files.Read(at, at.File); err != nil {
+		l.add(diag.From(err)...)
 	} else {
 		l.parse(text)
 	}
 	l.finish()
 	return l.Skill
-}
-
-func newLoader(sh *shelf, at Location) *loader {
-	skill := &Skill{
-		Summary:      Summary{Location: at, ID: at.command(), Input: InputAuto, Insert: InsertCursor, General: dialectOf(at.File) != nocoBase},
-		MaxToolCalls: defaultMaxToolCalls,
-		ToolTimeout:  defaultToolTimeout,
-		verbatim:     dialectOf(at.File) != sectioned,
-	}
-	if at.OwnsFolder() {
-		skill.Folder, _ = fs.Sub(sh.Of(at.Source), path.Dir(at.File)) // fails only for a path that cannot be read either
-	}
-	return &loader{Skill: skill, shelf: sh, file: diag.WholeFile(at.File, "")}
 }
 
 func (l *loader) parse(text string) {
@@ -207,7 +199,7 @@ func (l *loader) finish() {
 		// What a broken file asks for is not known, so it gets nothing.
 		l.Tools, l.StepTools, l.ToolNames, l.Hosts = nil, nil, nil, nil
 	}
-	sortByPosition(l.Diagnostics)
+	l.Diagnostics.Sort()
 	if l.dropped > 0 {
 		l.Diagnostics = append(l.Diagnostics, moreProblems.New(l.dropped).At(l.file, l.file.End))
 	}
@@ -248,15 +240,11 @@ func (l *loader) reportOnce(kind *diag.Kind, offset int) {
 func (l *loader) add(problems ...*diag.Diagnostic) bool {
 	dropped := l.dropped
 	for _, d := range problems {
-		if len(l.Diagnostics) < maxDiagnostics || d.Severity == diag.Error && l.Diagnostics.Err() == nil {
+		if len(l.Diagnostics) < MaxDiagnostics || d.Severity == diag.Error && l.Diagnostics.Err() == nil {
 			l.Diagnostics = append(l.Diagnostics, d)
 		} else {
 			l.dropped++
 		}
 	}
 	return l.dropped == dropped
-}
-
-func sortByPosition(list diag.List) {
-	slices.SortStableFunc(list, func(a, b *diag.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 }

@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"fmt"
@@ -12,6 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
+	. "siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/template"
 )
 
@@ -54,10 +56,10 @@ func TestLimits(t *testing.T) {
 		"a long text, repeated":  {front("a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a, ", 20) + "]"), "frontmatter-too-large"},
 		"an alias in itself":     {front("a: &a [*a]"), "frontmatter-too-large"},
 		"deep brackets":          {front("a: " + strings.Repeat("[", 20_000)), "bad-yaml"},
-		"endless frontmatter":    {front(numbered(maxFrontmatterItems, "k%d: %d\n")), "frontmatter-too-large"},
-		"parameters":             {front("params:\n" + numbered(maxParams+1, "  p%d: {default: %d}\n")), "too-many-params"},
-		"steps":                  {front("steps:\n" + numbered(maxSteps+1, "  - {id: s%d, skill: s%d}\n")), "too-many-steps"},
-		"tools":                  {front("tools: " + numbered(maxTools+1, "t%d_%d, ")), "too-many-tools"},
+		"endless frontmatter":    {front(numbered(MaxFrontmatterItems, "k%d: %d\n")), "frontmatter-too-large"},
+		"parameters":             {front("params:\n" + numbered(MaxParams+1, "  p%d: {default: %d}\n")), "too-many-params"},
+		"steps":                  {front("steps:\n" + numbered(MaxSteps+1, "  - {id: s%d, skill: s%d}\n")), "too-many-steps"},
+		"tools":                  {front("tools: " + numbered(MaxTools+1, "t%d_%d, ")), "too-many-tools"},
 	} {
 		if got := codes(loadText("a.md", c.text).Diagnostics); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
@@ -66,15 +68,15 @@ func TestLimits(t *testing.T) {
 }
 
 func TestAFloodOfWarningsIsCutAndHidesNoError(t *testing.T) {
-	list := loadText("a.md", named("A")+strings.Repeat("\n<!-- endusage -->", 500)+"\n<!-- prompt -->\n{{ a b }}").Diagnostics
-	if len(list) > maxDiagnostics+2 || list.Err() == nil || !moreProblems.Matches(list) {
+	list := loadText("a.md", "---\nname: A\n---\nHi"+strings.Repeat("\n<!-- endusage -->", 500)+"\n<!-- prompt -->\n{{ a b }}").Diagnostics
+	if len(list) > MaxDiagnostics+2 || list.Err() == nil || !MoreProblems.Matches(list) {
 		t.Errorf("%d diagnostics: %s", len(list), codes(list))
 	}
 }
 
 func TestArgumentsCannotInflateAPrompt(t *testing.T) {
 	s := loadText("a/SKILL.md", strings.Repeat("$ARGUMENTS ", 5000))
-	if _, _, err := s.Messages(t.Context(), nil, Bound{Raw: strings.Repeat("x", 1000)}, "", monday); !hugePrompt.Matches(err) {
+	if _, _, err := s.Messages(t.Context(), nil, Bound{Raw: strings.Repeat("x", 1000)}, "", monday); !HugePrompt.Matches(err) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -136,10 +138,10 @@ func checkLoaded(t interface{ Fatalf(string, ...any) }, text string) {
 		if s.Diagnostics.Err() != nil && (s.Tools != nil || s.StepTools != nil || s.Hosts != nil) {
 			t.Fatalf("%s is broken, yet granted %v %v %v", file, s.Tools, s.StepTools, s.Hosts)
 		}
-		if s.Diagnostics.Err() == nil && !s.verbatim && s.Body != "" && s.Prompt == nil {
+		if s.Diagnostics.Err() == nil && !NamedByFolder(file) && s.Body != "" && s.Prompt == nil {
 			t.Fatalf("%s has no error and no compiled prompt", file)
 		}
-		decoded, err := Decode(file, []byte(text))
+		decoded, err := library.Decode(file, []byte(text))
 		lines := strings.Split(decoded, "\n")
 		for _, d := range s.Diagnostics {
 			if err == nil && (d.Line < 1 || d.Line > len(lines) || d.Column < 1 || d.Column > utf8.RuneCountInString(lines[d.Line-1])+1) {
@@ -178,7 +180,7 @@ func TestASkillWithNothingToAskIsAnError(t *testing.T) {
 		"empty/SKILL.md": nil,
 	} {
 		for _, text := range append(more, texts...) {
-			if problems := loadText(file, text).Diagnostics; !noPrompt.Matches(problems.Err()) {
+			if problems := loadText(file, text).Diagnostics; !NoPrompt.Matches(problems.Err()) {
 				t.Errorf("%s with %q: %s", file, text, problems.Report())
 			}
 		}

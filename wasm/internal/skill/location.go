@@ -3,8 +3,6 @@ package skill
 import (
 	"path"
 	"strings"
-
-	"siyuan-copilot/wasm/internal/diag"
 )
 
 type dialect int
@@ -25,11 +23,14 @@ func dialectOf(file string) dialect {
 	return sectioned
 }
 
-// OwnsFolder reports whether the skill is a SKILL.md or SKILLS.md, whose folder gives its command and belongs to it.
-func (l Location) OwnsFolder() bool { return dialectOf(l.File) != sectioned && path.Dir(l.File) != "." }
+// NamedByFolder reports whether a file is a SKILL.md or SKILLS.md.
+func NamedByFolder(file string) bool { return dialectOf(file) != sectioned }
 
-// command is the id of the skill in the file.
-func (l Location) command() string {
+// OwnsFolder reports whether the skill is a SKILL.md or SKILLS.md, whose folder gives its command and belongs to it.
+func (l Location) OwnsFolder() bool { return NamedByFolder(l.File) && path.Dir(l.File) != "." }
+
+// Command is the id of the skill in the file.
+func (l Location) Command() string {
 	if l.OwnsFolder() {
 		return path.Base(path.Dir(l.File))
 	}
@@ -40,24 +41,14 @@ func (l Location) command() string {
 // TestFiles lists where the skill's tests may be, by paths within its place. New tests belong in the first.
 // The last is test_cases.md, which for a lone file is shared with the other skills in its folder.
 func (l Location) TestFiles() []string {
-	name := l.command() + ".tests.yaml"
-	if dialectOf(l.File) != sectioned {
+	name := l.Command() + ".tests.yaml"
+	if NamedByFolder(l.File) {
 		name = "tests.yaml"
 	}
 	return []string{path.Join(path.Dir(l.File), name), path.Join(path.Dir(l.File), "test_cases.md")}
 }
 
-// scriptFolders lists where a skill's scripts may be, its own folder first.
-func (l Location) scriptFolders() []folder {
-	return []folder{{l.Source, path.Join(path.Dir(l.File), "tools")}, {sharedTools, "."}}
-}
-
-func (l Location) describe() diag.Text {
-	switch l.Source {
-	case FromBundled:
-		return diag.Text{En: "the bundled " + l.File, Zh: "内置的 " + l.File}
-	case FromSiYuan:
-		return diag.Text{En: "SiYuan's " + l.File, Zh: "思源的 " + l.File}
-	}
-	return inBoth(l.File)
+// ScriptFolders lists where a skill's scripts may be, its own folder first.
+func (l Location) ScriptFolders() []Folder {
+	return []Folder{{l.Source, path.Join(path.Dir(l.File), "tools")}, {SharedTools, "."}}
 }

@@ -78,7 +78,7 @@ func (l *loader) readParams(e entry) {
 			fields = nil
 		}
 		param.Default, param.Required = l.text(fields["default"]), l.boolean(fields["required"])
-		param.Description = inBoth(l.text(fields["description"]))
+		param.Description = diag.Verbatim(l.text(fields["description"]))
 		for _, option := range items(fields["options"]) {
 			if text := l.text(option); option.Style != 0 && option.Node != fields["options"].Node {
 				param.Options = append(param.Options, text)
@@ -181,7 +181,7 @@ func (l *loader) usageParam(name, rest string) Param {
 	if strings.Count(description, "`")%2 == 1 {
 		description += "`"
 	}
-	param := Param{Name: name, Description: inBoth(description), Required: usageRequired().MatchString(description)}
+	param := Param{Name: name, Description: diag.Verbatim(description), Required: usageRequired().MatchString(description)}
 	if found := usageDefault().FindStringSubmatch(description); found != nil {
 		param.Default = cmp.Or(found[1], strings.Trim(found[2], " .*`"))
 		if containsFold([]string{"空", "无", "留空", "empty", "none"}, param.Default) && !strings.Contains(placeholder, param.Default) {

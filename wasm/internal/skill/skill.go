@@ -1,4 +1,4 @@
-// Package skill finds skill files and loads each of the three dialects into one Skill.
+// Package skill parses each of the three dialects into one Skill, and binds arguments to its parameters.
 // Loading forgives what it can and reports all of it; nothing after this package knows the dialect.
 package skill
 

@@ -43,8 +43,8 @@ func (l *loader) readSteps(e entry) {
 	}
 	var reported []string
 	for _, step := range l.Steps {
-		if cycle := cycleFrom(step.ID, after); cycle != nil && !slices.Contains(reported, step.ID) {
-			l.report(stepCycle.New(describeCycle(cycle)), offsets[step.ID])
+		if cycle := CycleFrom(step.ID, after); cycle != nil && !slices.Contains(reported, step.ID) {
+			l.report(stepCycle.New(DescribeCycle(cycle)), offsets[step.ID])
 			reported = append(reported, cycle...)
 		}
 	}
@@ -104,7 +104,7 @@ func (l *loader) checkStepsRead(template *template.Template, span diag.Span, add
 		return // `steps` may be a property of the output
 	}
 	members := template.Members("steps")
-	for _, id := range members[:min(len(members), maxDiagnostics)] {
+	for _, id := range members[:min(len(members), MaxDiagnostics)] {
 		if !slices.Contains(ids, id) {
 			at := strings.Index(span.Text(), "steps."+id)
 			if at >= 0 {

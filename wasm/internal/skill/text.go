@@ -35,5 +35,3 @@ func splitOn(s, separators string) []string {
 	}
 	return pieces
 }
-
-func inBoth(text string) diag.Text { return diag.Text{En: text, Zh: text} }

@@ -78,7 +78,7 @@ func (l *loader) splitToolNames(text string) []string {
 	}
 	for _, name := range names {
 		isPlainWord := !textutil.IsASCII(name) || !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLower(r) })
-		if isPlainWord && !slices.Contains(l.shelf.KnownTools, name) && l.findScript(name, 0) == nil {
+		if isPlainWord && !slices.Contains(l.builtIn, name) && l.findScript(name, 0) == nil {
 			return []string{text}
 		}
 	}
@@ -141,7 +141,7 @@ func (l *loader) bindTools() {
 	for _, declared := range l.declared {
 		script := l.findScript(declared.Name, declared.offset)
 		switch {
-		case script == nil && !slices.Contains(l.shelf.KnownTools, declared.Name):
+		case script == nil && !slices.Contains(l.builtIn, declared.Name):
 			l.reportUnbound(declared)
 			continue
 		case declared.use == asPrerequisite:
@@ -177,19 +177,19 @@ func withTool(tools []Tool, tool Tool) []Tool {
 // declareFromFolder adds what a skill's folder implies: NocoBase's scripts, and readSkillFile when the body names a file there.
 func (l *loader) declareFromFolder() {
 	if dialectOf(l.File) == nocoBase {
-		for _, name := range slices.Sorted(maps.Keys(l.scriptsIn(l.scriptFolders()[0], 0))) {
+		for _, name := range slices.Sorted(maps.Keys(l.scriptsIn(l.ScriptFolders()[0], 0))) {
 			l.declared = append(l.declared, declaredTool{Tool: Tool{Name: name}})
 		}
 	}
-	if !l.verbatim || !l.OwnsFolder() || l.wantsNoTools || !slices.Contains(l.shelf.KnownTools, "readSkillFile") {
+	if !l.verbatim || !l.OwnsFolder() || l.wantsNoTools || !slices.Contains(l.builtIn, "readSkillFile") {
 		return
 	}
-	files, err := l.shelf.list(folder{l.Source, path.Dir(l.File)})
+	files, err := l.files.List(Folder{l.Source, path.Dir(l.File)})
 	if err != nil {
-		l.report(cannotRead(path.Dir(l.File), err), 0)
+		l.report(CannotRead(path.Dir(l.File), err), 0)
 	}
-	if slices.ContainsFunc(files, func(f file) bool {
-		return f.isDir && strings.Contains(l.Body, f.name+"/") || !f.isDir && f.name != path.Base(l.File) && strings.Contains(l.Body, f.name)
+	if slices.ContainsFunc(files, func(f File) bool {
+		return f.IsDir && strings.Contains(l.Body, f.Name+"/") || !f.IsDir && f.Name != path.Base(l.File) && strings.Contains(l.Body, f.Name)
 	}) {
 		l.declared = append(l.declared, declaredTool{Tool: Tool{Name: "readSkillFile"}})
 	}
@@ -203,28 +203,28 @@ func (l *loader) reportUnbound(declared declaredTool) {
 	if shellTool().MatchString(declared.Name) {
 		l.reportOnce(needsShell, declared.offset)
 	}
-	names := slices.Clone(l.shelf.KnownTools)
-	for _, in := range l.scriptFolders() {
+	names := slices.Clone(l.builtIn)
+	for _, in := range l.ScriptFolders() {
 		names = append(names, slices.Sorted(maps.Keys(l.scriptsIn(in, declared.offset)))...)
 	}
 	Suggest(l.report(kind.New(declared.Name), declared.offset), declared.Name, names)
 }
 
 type scriptFile struct {
-	in folder
-	file
+	in Folder
+	File
 }
 
 // scriptsIn maps tool names to scripts. A folder that cannot be listed is an error: a built-in must not stand in for a script.
-func (l *loader) scriptsIn(in folder, offset int) map[string]*scriptFile {
-	files, err := l.shelf.list(in)
-	if err != nil && !unreadable.Matches(l.Diagnostics) {
-		l.report(cannotRead("tools", err), offset)
+func (l *loader) scriptsIn(in Folder, offset int) map[string]*scriptFile {
+	files, err := l.files.List(in)
+	if err != nil && !Unreadable.Matches(l.Diagnostics) {
+		l.report(CannotRead("tools", err), offset)
 	}
 	scripts := map[string]*scriptFile{}
 	for _, f := range files {
-		name, extension, _ := strings.Cut(f.name, ".")
-		if !f.isDir && scripts[name] == nil && containsFold([]string{"js", "ts"}, extension) {
+		name, extension, _ := strings.Cut(f.Name, ".")
+		if !f.IsDir && scripts[name] == nil && containsFold([]string{"js", "ts"}, extension) {
 			scripts[name] = &scriptFile{in, f}
 		}
 	}
@@ -232,7 +232,7 @@ func (l *loader) scriptsIn(in folder, offset int) map[string]*scriptFile {
 }
 
 func (l *loader) findScript(name string, offset int) *scriptFile {
-	for _, in := range l.scriptFolders() {
+	for _, in := range l.ScriptFolders() {
 		if script := l.scriptsIn(in, offset)[name]; script != nil {
 			return script
 		}
@@ -241,14 +241,12 @@ func (l *loader) findScript(name string, offset int) *scriptFile {
 }
 
 func (l *loader) readScript(script *scriptFile) *Script {
-	file := path.Join(script.in.path, script.name)
+	file := path.Join(script.in.Path, script.Name)
 	shown, fromSkills := file, file
-	if script.in.source == sharedTools {
+	if script.in.Source == SharedTools {
 		shown, fromSkills = path.Join("tools", file), path.Join("../tools", file)
 	}
-	source, problem := readText(l.shelf.Of(script.in.source), file, fromSkills)
-	if problem != nil {
-		l.add(problem)
-	}
+	source, err := l.files.Read(Location{script.in.Source, file}, fromSkills)
+	l.add(diag.From(err)...)
 	return &Script{File: shown, Source: source}
 }

@@ -6,10 +6,10 @@ import (
 	"testing/fstest"
 	"time"
 
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -34,7 +34,7 @@ func newBench(t *testing.T, source, cases string, replies ...modeltest.Reply) *b
 	b.write("echo.md", source)
 	b.write("echo.tests.yaml", cases)
 	b.runner = run.Runner{
-		Places: skill.Places{User: b.files, KnownTools: toolbox.Known()},
+		Places: library.Places{User: b.files, KnownTools: toolbox.Known()},
 		Chat:   &model.Client{Transport: http.DefaultTransport, RetryDelay: time.Millisecond},
 		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: b.server.URL, APIKey: secret, Models: []string{modeltest.Model}}}},
 		Now:    time.Date(2024, 6, 10, 9, 0, 0, 0, time.UTC),

@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
-	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -99,7 +99,7 @@ func ParseRecording(file string, data []byte) (Recording, error) {
 
 // readVersioned looks at the version first, since another one may have another shape.
 func readVersioned(file string, data []byte, version int, into any, malformed *diag.Kind) error {
-	text, err := skill.Decode(file, data)
+	text, err := library.Decode(file, data)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
@@ -52,7 +53,7 @@ type testCase struct {
 }
 
 // Open finds a skill and loads its suite.
-func Open(ctx context.Context, places skill.Places, subject Subject) (*Suite, error) {
+func Open(ctx context.Context, places library.Places, subject Subject) (*Suite, error) {
 	found, err := places.Find(ctx, subject.Skill, subject.Location)
 	if err != nil {
 		return nil, err
@@ -61,7 +62,7 @@ func Open(ctx context.Context, places skill.Places, subject Subject) (*Suite, er
 }
 
 // Load reads a skill's test files and recording. A skill with none has an empty suite.
-func Load(places skill.Places, summary skill.Summary) *Suite {
+func Load(places library.Places, summary skill.Summary) *Suite {
 	s := &Suite{Skill: summary, place: places.Of(summary.Source)}
 	place, files := s.place, summary.TestFiles()
 	if text, found := s.read(place, files[0]); found {
@@ -82,7 +83,7 @@ func Load(places skill.Places, summary skill.Summary) *Suite {
 // aloneInFolder decides whether a test_cases.md, which names no skill, can only mean this one.
 func aloneInFolder(place fs.FS, file string) bool {
 	entries, _ := fs.ReadDir(place, path.Dir(file)) // the skill was just read from it
-	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != path.Base(file) && skill.MayBeSkill(e.Name()) })
+	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != path.Base(file) && library.MayBeSkill(e.Name()) })
 }
 
 func (s *Suite) read(place fs.FS, file string) (text string, found bool) {
@@ -95,7 +96,7 @@ func (s *Suite) read(place fs.FS, file string) (text string, found bool) {
 		s.Diagnostics = append(s.Diagnostics, unreadable.New(file, err))
 		return "", false
 	}
-	text, err = skill.Decode(file, data)
+	text, err = library.Decode(file, data)
 	s.Diagnostics = append(s.Diagnostics, diag.From(err)...)
 	return text, err == nil
 }

@@ -15,6 +15,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
@@ -128,7 +129,7 @@ func (r *reader) inputFile(name string, at *yaml.Node, besideInput bool) string 
 	if err != nil {
 		r.report(unreadable.New(file, err), at)
 	}
-	text, err := skill.Decode(file, data)
+	text, err := library.Decode(file, data)
 	r.problems = append(r.problems, diag.From(err)...)
 	return strings.TrimSpace(text)
 }

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/script"
-	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -60,8 +60,8 @@ func (b *bench) declare(id, frontmatter string) {
 	b.write(id+"/SKILL.md", fmt.Sprintf("---\nname: %s\ndescription: d\n%s\n---\nDo it.", id, frontmatter))
 }
 
-func (b *bench) places() skill.Places {
-	return skill.Places{User: b.files, KnownTools: toolbox.Known()}
+func (b *bench) places() library.Places {
+	return library.Places{User: b.files, KnownTools: toolbox.Known()}
 }
 
 func (b *bench) open(session *toolbox.Session, id string, outer *toolbox.Box, extras ...toolbox.Extra) *toolbox.Box {

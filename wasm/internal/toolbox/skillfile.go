@@ -11,6 +11,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var (
@@ -47,11 +48,10 @@ func (b *Box) readSkillFile(_ context.Context, args siyuan.Args) (siyuan.Result,
 		return siyuan.Result{}, errNotText.New(name)
 	}
 	content, err := fs.ReadFile(b.skill.Folder, name)
-	text := strings.TrimPrefix(string(content), "\uFEFF")
-	if len(text) > skill.MaxFileSize || !isText(text) {
+	text, ok := textutil.Decode(content)
+	if len(text) > skill.MaxFileSize || !ok {
 		return siyuan.Result{}, errNotText.New(name)
 	}
-	text = strings.ReplaceAll(text, "\r\n", "\n")
 	return siyuan.Result{Text: text, Data: text}, err
 }
 

@@ -1,4 +1,4 @@
-package skill
+package library
 
 import (
 	"context"
@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -30,11 +31,8 @@ const (
 	settleTime = 2 * time.Second
 )
 
-// These name the two folders of Places that hold no skills.
-const (
-	sharedTools  Source = "tools"
-	parentFolder Source = "parent"
-)
+// parentFolder names Places.Parent, which holds no skills.
+const parentFolder skill.Source = "parent"
 
 var (
 	tooManySkills = diag.Define(diag.Error, "skill.too-many-skills", "the library passes the limit of 5,000 skills or 20,000 folders; the rest are not loaded", "技能库超过 5,000 个技能或 20,000 个文件夹的上限，其余未加载").
@@ -48,40 +46,28 @@ var (
 
 var notSkill = textutil.Pattern(`(?i)^(?:(?:readme|changelog|contributing|license|notice|third[-_]party[\w-]*)(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?|test_cases)\.md$`)
 
-// shelf is one look at the places. It lists each folder at most once, since each listing may be a request.
-type shelf struct {
+// scan is one look at the places. It lists each folder at most once, since each listing may be a request.
+type scan struct {
 	Places
 	listings sync.Map // folder to func() ([]file, error)
 }
 
-type folder struct {
-	source Source
-	path   string
-}
-
-type file struct {
-	name     string
-	isDir    bool
-	size     int64
-	modified time.Time
-}
-
 // candidate is a skill file that has been seen and not yet read.
 type candidate struct {
-	Location
-	file
+	skill.Location
+	file skill.File
 }
 
 // Of returns the files of one place, or nil.
-func (p Places) Of(source Source) fs.FS {
+func (p Places) Of(source skill.Source) fs.FS {
 	switch source {
-	case FromUser:
+	case skill.FromUser:
 		return p.User
-	case FromSiYuan:
+	case skill.FromSiYuan:
 		return p.SiYuan
-	case FromBundled:
+	case skill.FromBundled:
 		return p.Bundled
-	case sharedTools:
+	case skill.SharedTools:
 		return p.Tools
 	case parentFolder:
 		return p.Parent
@@ -89,21 +75,21 @@ func (p Places) Of(source Source) fs.FS {
 	return nil
 }
 
-// list returns a folder's visible files by name. A folder that does not exist is empty.
-func (sh *shelf) list(in folder) ([]file, error) {
-	if parent, listed := sh.listings.Load(folder{in.source, path.Dir(in.path)}); listed && in.path != "." {
-		siblings, err := parent.(func() ([]file, error))()
-		if _, exists := slices.BinarySearchFunc(siblings, path.Base(in.path), byName); err == nil && !exists {
+// List returns a folder's visible files by name. A folder that does not exist is empty.
+func (sc *scan) List(in skill.Folder) ([]skill.File, error) {
+	if parent, listed := sc.listings.Load(skill.Folder{Source: in.Source, Path: path.Dir(in.Path)}); listed && in.Path != "." {
+		siblings, err := parent.(func() ([]skill.File, error))()
+		if _, exists := slices.BinarySearchFunc(siblings, path.Base(in.Path), byName); err == nil && !exists {
 			return nil, nil
 		}
 	}
-	listing, _ := sh.listings.LoadOrStore(in, sync.OnceValues(func() ([]file, error) { return readFolder(sh.Of(in.source), in.path) }))
-	return listing.(func() ([]file, error))()
+	listing, _ := sc.listings.LoadOrStore(in, sync.OnceValues(func() ([]skill.File, error) { return readFolder(sc.Of(in.Source), in.Path) }))
+	return listing.(func() ([]skill.File, error))()
 }
 
-func byName(f file, name string) int { return strings.Compare(f.name, name) }
+func byName(f skill.File, name string) int { return strings.Compare(f.Name, name) }
 
-func readFolder(fsys fs.FS, dir string) ([]file, error) {
+func readFolder(fsys fs.FS, dir string) ([]skill.File, error) {
 	if fsys == nil {
 		return nil, nil
 	}
@@ -111,7 +97,7 @@ func readFolder(fsys fs.FS, dir string) ([]file, error) {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) && dir != "." {
 		return nil, nil
 	}
-	var files []file
+	var files []skill.File
 	for _, entry := range entries {
 		name := entry.Name()
 		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") {
@@ -122,12 +108,12 @@ func readFolder(fsys fs.FS, dir string) ([]file, error) {
 			info, err = fs.Stat(fsys, path.Join(dir, name))
 		}
 		if err != nil {
-			files = append(files, file{name: name, isDir: entry.IsDir()}) // reading it will name the cause
+			files = append(files, skill.File{Name: name, IsDir: entry.IsDir()}) // reading it will name the cause
 		} else if info.IsDir() || info.Mode().IsRegular() {
-			files = append(files, file{name, info.IsDir(), info.Size(), info.ModTime()})
+			files = append(files, skill.File{Name: name, IsDir: info.IsDir(), Size: info.Size(), Modified: info.ModTime()})
 		}
 	}
-	slices.SortFunc(files, func(a, b file) int { return byName(a, b.name) })
+	slices.SortFunc(files, func(a, b skill.File) int { return byName(a, b.Name) })
 	return files, err
 }
 
@@ -142,7 +128,7 @@ func inParallel(ctx context.Context, count int, do func(i int)) {
 }
 
 // walk lists the skill files of one place, shallowest first and then by name, which is their order of precedence.
-func (sh *shelf) walk(ctx context.Context, source Source) (found []candidate, problems diag.List) {
+func (sc *scan) walk(ctx context.Context, source skill.Source) (found []candidate, problems diag.List) {
 	level, visited := []string{"."}, 0
 	for depth := 0; len(level) > 0; depth++ {
 		if visited += len(level); visited > maxFolders || len(found) > MaxSkills {
@@ -151,13 +137,13 @@ func (sh *shelf) walk(ctx context.Context, source Source) (found []candidate, pr
 		if depth > maxDepth {
 			return found, append(problems, tooDeep.New(level[0]))
 		}
-		inParallel(ctx, len(level), func(i int) { _, _ = sh.list(folder{source, level[i]}) })
+		inParallel(ctx, len(level), func(i int) { _, _ = sc.List(skill.Folder{Source: source, Path: level[i]}) })
 		if ctx.Err() != nil {
 			return nil, diag.From(ctx.Err())
 		}
 		var next []string
 		for _, dir := range level {
-			skills, folders, notes := sh.sortOut(folder{source, dir})
+			skills, folders, notes := sc.sortOut(skill.Folder{Source: source, Path: dir})
 			found, next, problems = append(found, skills...), append(next, folders...), append(problems, notes...)
 		}
 		level = next
@@ -166,23 +152,23 @@ func (sh *shelf) walk(ctx context.Context, source Source) (found []candidate, pr
 }
 
 // sortOut tells a folder's skills from the sub-folders that may hold more. A skill's own folder holds no others.
-func (sh *shelf) sortOut(in folder) (skills []candidate, folders []string, problems diag.List) {
-	files, err := sh.list(in)
+func (sc *scan) sortOut(in skill.Folder) (skills []candidate, folders []string, problems diag.List) {
+	files, err := sc.List(in)
 	if err != nil {
-		return nil, nil, diag.List{cannotRead(path.Join(string(in.source), in.path), err)}
+		return nil, nil, diag.List{skill.CannotRead(path.Join(string(in.Source), in.Path), err)}
 	}
-	isSkillFolder := in.path != "." && slices.ContainsFunc(files, func(f file) bool { return !f.isDir && dialectOf(f.name) != sectioned })
+	isSkillFolder := in.Path != "." && slices.ContainsFunc(files, func(f skill.File) bool { return !f.IsDir && skill.NamedByFolder(f.Name) })
 	for _, f := range files {
-		at, lower := Location{in.source, path.Join(in.path, f.name)}, strings.ToLower(f.name)
+		at, lower := skill.Location{Source: in.Source, File: path.Join(in.Path, f.Name)}, strings.ToLower(f.Name)
 		switch {
-		case f.isDir:
+		case f.IsDir:
 			if !isSkillFolder && !slices.Contains([]string{"recordings", "node_modules", "__macosx"}, lower) {
 				folders = append(folders, at.File)
 			}
-		case dialectOf(f.name) != sectioned:
+		case skill.NamedByFolder(f.Name):
 			skills = append(skills, candidate{at, f})
-		case isSkillFolder || in.source == FromSiYuan:
-		case MayBeSkill(f.name):
+		case isSkillFolder || in.Source == skill.FromSiYuan:
+		case MayBeSkill(f.Name):
 			skills = append(skills, candidate{at, f})
 		case strings.HasSuffix(lower, ".md.txt") || strings.HasSuffix(lower, ".markdown"):
 			problems = append(problems, wrongExtension.New(at.File))
@@ -197,25 +183,25 @@ func MayBeSkill(name string) bool {
 }
 
 // strays warns of skills that were put in the plugin's folder, or in a folder there with a name like "agents".
-func (sh *shelf) strays() (problems diag.List) {
-	files, _ := sh.list(folder{parentFolder, "."}) // only advice depends on it
+func (sc *scan) strays() (problems diag.List) {
+	files, _ := sc.List(skill.Folder{Source: parentFolder, Path: "."}) // only advice depends on it
 	for _, f := range files {
-		if f.isDir && slices.Contains([]string{"agent", "skill", "skills"}, strings.ToLower(f.name)) || !f.isDir && MayBeSkill(f.name) {
-			problems = append(problems, misplaced.New(f.name))
+		if f.IsDir && slices.Contains([]string{"agent", "skill", "skills"}, strings.ToLower(f.Name)) || !f.IsDir && MayBeSkill(f.Name) {
+			problems = append(problems, misplaced.New(f.Name))
 		}
 	}
 	return problems
 }
 
 // stamp digests the times of all that a skill is loaded from. It is empty unless each of them can be trusted.
-func (sh *shelf) stamp(c candidate, now time.Time) string {
-	files, folders := []file{c.file}, c.scriptFolders()
+func (sc *scan) stamp(c candidate, now time.Time) string {
+	files, folders := []skill.File{c.file}, c.ScriptFolders()
 	if c.OwnsFolder() {
-		folders = append(folders, folder{c.Source, path.Dir(c.File)})
+		folders = append(folders, skill.Folder{Source: c.Source, Path: path.Dir(c.File)})
 	}
 	hash := sha256.New()
 	for _, in := range folders {
-		listed, err := sh.list(in)
+		listed, err := sc.List(in)
 		if err != nil {
 			return ""
 		}
@@ -223,14 +209,14 @@ func (sh *shelf) stamp(c candidate, now time.Time) string {
 		fmt.Fprintln(hash, len(listed))
 	}
 	for _, f := range files {
-		if f.isDir {
-			fmt.Fprintf(hash, "%q\n", f.name)
+		if f.IsDir {
+			fmt.Fprintf(hash, "%q\n", f.Name)
 			continue
 		}
-		if f.modified.Unix() <= 0 || now.Sub(f.modified) <= settleTime {
+		if f.Modified.Unix() <= 0 || now.Sub(f.Modified) <= settleTime {
 			return ""
 		}
-		fmt.Fprintf(hash, "%q %d %d\n", f.name, f.size, f.modified.UnixNano())
+		fmt.Fprintf(hash, "%q %d %d\n", f.Name, f.Size, f.Modified.UnixNano())
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
 }

@@ -1,10 +1,11 @@
-package skill
+package library
 
 import (
 	"slices"
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/skill"
 )
 
 var (
@@ -19,37 +20,37 @@ var (
 )
 
 // crossCheck adds the problems that no single file shows: shared commands, missing skills and cycles.
-func crossCheck(skills []Summary) {
+func crossCheck(skills []skill.Summary) {
 	owners, known := claimCommands(skills), commands(skills)
 	runs := map[string][]string{}
-	for _, skill := range skills {
-		for _, call := range skill.Calls {
-			if target, ok := owners[strings.ToLower(call.Skill)]; ok && call.Runs && !skill.Shadowed {
-				runs[skill.ID] = append(runs[skill.ID], skills[target].ID)
+	for _, s := range skills {
+		for _, call := range s.Calls {
+			if target, ok := owners[strings.ToLower(call.Skill)]; ok && call.Runs && !s.Shadowed {
+				runs[s.ID] = append(runs[s.ID], skills[target].ID)
 			}
 		}
 	}
 	suggestions := 0
 	for i := range skills {
-		skill := &skills[i]
-		cycle := cycleFrom(skill.ID, runs)
-		for _, call := range skill.Calls {
+		s := &skills[i]
+		cycle := skill.CycleFrom(s.ID, runs)
+		for _, call := range s.Calls {
 			target, exists := owners[strings.ToLower(call.Skill)]
 			switch {
 			case !exists:
-				d := skill.addAt(call, missingSkill.New(call.Skill))
-				if suggestions++; suggestions <= maxDiagnostics { // each compares with the whole library
-					Suggest(d, call.Skill, known)
+				d := addAt(s, call, missingSkill.New(call.Skill))
+				if suggestions++; suggestions <= skill.MaxDiagnostics { // each compares with the whole library
+					skill.Suggest(d, call.Skill, known)
 				}
-			case cycle != nil && call.Runs && !skill.Shadowed && skills[target].ID == cycle[1]:
-				skill.addAt(call, skillCycle.New(describeCycle(cycle)))
+			case cycle != nil && call.Runs && !s.Shadowed && skills[target].ID == cycle[1]:
+				addAt(s, call, skillCycle.New(skill.DescribeCycle(cycle)))
 			}
 		}
-		sortByPosition(skill.Diagnostics)
+		s.Diagnostics.Sort()
 	}
 }
 
-func withoutCrossChecks(summary Summary) Summary {
+func withoutCrossChecks(summary skill.Summary) skill.Summary {
 	summary.Shadowed = false
 	summary.Diagnostics = without(summary.Diagnostics, sharedCommand, replacesBundled, missingSkill, skillCycle)
 	return summary
@@ -64,22 +65,22 @@ func without(list diag.List, kinds ...*diag.Kind) (rest diag.List) {
 	return rest
 }
 
-func (s *Summary) addAt(call Call, d *diag.Diagnostic) *diag.Diagnostic {
+func addAt(s *skill.Summary, call skill.Call, d *diag.Diagnostic) *diag.Diagnostic {
 	d.File, d.Line, d.Column, d.SourceLine = s.File, call.Line, call.Column, call.SourceLine
 	s.Diagnostics = append(s.Diagnostics, d)
 	return d
 }
 
-func commands(skills []Summary) []string {
+func commands(skills []skill.Summary) []string {
 	var all []string
-	for _, skill := range skills {
-		all = append(append(all, skill.ID), skill.Aliases...)
+	for _, s := range skills {
+		all = append(append(all, s.ID), s.Aliases...)
 	}
 	return all
 }
 
 // claimCommands maps each command, in lower case, to the index of the skill that it runs. Every id wins over every alias.
-func claimCommands(skills []Summary) map[string]int {
+func claimCommands(skills []skill.Summary) map[string]int {
 	owners := map[string]int{}
 	claim := func(command string, i int) (won bool) {
 		first, taken := owners[strings.ToLower(command)]
@@ -93,9 +94,9 @@ func claimCommands(skills []Summary) map[string]int {
 	for i := range skills {
 		skills[i].Shadowed = !claim(skills[i].ID, i)
 	}
-	for i, skill := range skills {
-		for _, alias := range skill.Aliases {
-			if !skill.Shadowed {
+	for i, s := range skills {
+		for _, alias := range s.Aliases {
+			if !s.Shadowed {
 				claim(alias, i)
 			}
 		}
@@ -103,38 +104,24 @@ func claimCommands(skills []Summary) map[string]int {
 	return owners
 }
 
-func reportShared(command string, winner, loser *Summary) {
-	for _, side := range []*Summary{winner, loser} {
-		d := sharedCommand.New(command, winner.describe(), loser.describe())
-		if loser.Source == FromBundled && winner.Source != FromBundled {
-			d = replacesBundled.New(command, winner.describe())
+func reportShared(command string, winner, loser *skill.Summary) {
+	for _, side := range []*skill.Summary{winner, loser} {
+		d := sharedCommand.New(command, describe(winner.Location), describe(loser.Location))
+		if loser.Source == skill.FromBundled && winner.Source != skill.FromBundled {
+			d = replacesBundled.New(command, describe(winner.Location))
 		}
-		if len(side.Diagnostics) < maxDiagnostics {
-			side.addAt(Call{Line: 1, Column: 1}, d)
+		if len(side.Diagnostics) < skill.MaxDiagnostics {
+			addAt(side, skill.Call{Line: 1, Column: 1}, d)
 		}
 	}
 }
 
-// cycleFrom returns a path that leads from start back to it, or nil.
-func cycleFrom(start string, next map[string][]string) []string {
-	seen := map[string]bool{}
-	var walk func(trail []string) []string
-	walk = func(trail []string) []string {
-		for _, node := range next[trail[len(trail)-1]] {
-			if node == start {
-				return append(trail, node)
-			}
-			// A longer chain is refused by the limit on nesting, and following it from every skill would be quadratic.
-			if !seen[node] && len(trail) < maxSteps {
-				seen[node] = true
-				if cycle := walk(append(trail, node)); cycle != nil {
-					return cycle
-				}
-			}
-		}
-		return nil
+func describe(l skill.Location) diag.Text {
+	switch l.Source {
+	case skill.FromBundled:
+		return diag.Words("the bundled {file}", "内置的 {file}", l.File)
+	case skill.FromSiYuan:
+		return diag.Words("SiYuan's {file}", "思源的 {file}", l.File)
 	}
-	return walk([]string{start})
+	return diag.Verbatim(l.File)
 }
-
-func describeCycle(cycle []string) string { return strings.Join(cycle, " → ") }

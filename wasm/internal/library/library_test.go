@@ -1,4 +1,4 @@
-package skill
+package library
 
 import (
 	"encoding/json"
@@ -13,7 +13,38 @@ import (
 	"testing"
 	"testing/fstest"
 	"time"
+
+	"siyuan-copilot/skills"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
 )
+
+var monday = time.Date(2024, time.June, 10, 9, 0, 0, 0, time.UTC)
+
+// placesOf makes a library of files whose paths begin with agents/, bundled/ or tools/.
+func placesOf(files fs.FS) Places {
+	user, _ := fs.Sub(files, "agents")
+	bundled, _ := fs.Sub(files, "bundled")
+	tools, _ := fs.Sub(files, "tools")
+	return Places{User: user, Bundled: bundled, Tools: tools, KnownTools: []string{"searchNotes"}}
+}
+
+func filesOf(namesAndTexts ...string) fstest.MapFS {
+	files := fstest.MapFS{}
+	for pair := range slices.Chunk(namesAndTexts, 2) {
+		files[pair[0]] = &fstest.MapFile{Data: []byte(pair[1])}
+	}
+	return files
+}
+
+func codes(list diag.List) string {
+	var all []string
+	for _, d := range list {
+		all = append(all, strings.TrimPrefix(d.Code, "skill."))
+	}
+	return strings.Join(all, " ")
+}
 
 func named(name string) string { return "---\nname: " + name + "\n---\nHi" }
 
@@ -42,7 +73,7 @@ type picker struct {
 	*watchedFS
 	t     *testing.T
 	now   time.Time
-	known []Summary
+	known []skill.Summary
 }
 
 func newPicker(t *testing.T) *picker {
@@ -58,7 +89,7 @@ func (p *picker) expect(want string) {
 	p.read = nil
 	skills, _ := placesOf(p).Scan(p.t.Context(), p.known, p.now)
 	p.known = nil
-	if err := json.Unmarshal([]byte(encode(skills)), &p.known); err != nil {
+	if err := json.Unmarshal([]byte(textutil.JSON(skills)), &p.known); err != nil {
 		p.t.Fatal(err)
 	}
 	var rows []string
@@ -101,30 +132,6 @@ func TestScanReadsOnlyWhatChanged(t *testing.T) {
 	}
 }
 
-// remoteFS notes what each prefetch was for.
-type remoteFS struct {
-	fs.FS
-	prefetches []int
-}
-
-func (r *remoteFS) Prefetch(wanted int) (fs.FS, error) {
-	r.prefetches = append(r.prefetches, wanted)
-	return r.FS, nil
-}
-
-func TestOnlyAScanOfManyUnreadFilesPrefetches(t *testing.T) {
-	places, later := folderOf(t, 60, func(int) string { return "Hi" }), time.Now().Add(time.Hour)
-	remote := &remoteFS{FS: places.User}
-	places.User = remote
-	known, _ := places.Scan(t.Context(), nil, later)
-	for _, forgotten := range []int{0, 49, 50} {
-		_, _ = places.Scan(t.Context(), known[forgotten:], later)
-	}
-	if !slices.Equal(remote.prefetches, []int{60, 50}) {
-		t.Errorf("prefetched for %v", remote.prefetches)
-	}
-}
-
 func TestScanRechecksWhatAnUnchangedSkillNeeds(t *testing.T) {
 	p := newPicker(t)
 	p.save("agents/a.md", "---\nname: A\ntools: mine\nsteps: [{skill: b}]\n---\nHi")
@@ -160,7 +167,7 @@ func TestAFailedReadIsShownAndTriedAgain(t *testing.T) {
 
 func TestNothingStandsInForWhatCannotBeRead(t *testing.T) {
 	files := filesOf("agents/a.md", "---\nname: Mine\ntools: searchNotes\n---\nHi", "bundled/a.md", named("Bundled"), "tools/searchNotes.js", "")
-	if s, err := placesOf(&watchedFS{files: files, broken: "agents"}).Find(t.Context(), "a", nil); !unreadable.Matches(err) {
+	if s, err := placesOf(&watchedFS{files: files, broken: "agents"}).Find(t.Context(), "a", nil); !skill.Unreadable.Matches(err) {
 		t.Errorf("found %v, %v", s, err)
 	}
 	s, _ := placesOf(&watchedFS{files: files, broken: "tools"}).Find(t.Context(), "a", nil)
@@ -171,7 +178,7 @@ func TestNothingStandsInForWhatCannotBeRead(t *testing.T) {
 
 func TestFindTrustsAHintOnlyWhileItHolds(t *testing.T) {
 	places := placesOf(filesOf("agents/moved/a.md", named("Moved"), "agents/b.md", named("B"), "tools/a.md", named("Script")))
-	for _, hint := range []Location{{FromUser, "a.md"}, {FromUser, "b.md"}, {FromUser, "../tools/a.md"}, {sharedTools, "a.md"}} {
+	for _, hint := range []skill.Location{{Source: skill.FromUser, File: "a.md"}, {Source: skill.FromUser, File: "b.md"}, {Source: skill.FromUser, File: "../tools/a.md"}, {Source: skill.SharedTools, File: "a.md"}} {
 		if s, err := places.Find(t.Context(), "/a", &hint); err != nil || s.Name.En != "Moved" {
 			t.Errorf("hint %v: %v, %v", hint, s, err)
 		}
@@ -219,7 +226,7 @@ func folderOf(t testing.TB, count int, text func(i int) string) Places {
 			t.Fatal(err)
 		}
 	}
-	return Places{User: os.DirFS(dir), KnownTools: builtInTools}
+	return Places{User: os.DirFS(dir)}
 }
 
 func TestALibraryPastItsLimitSaysSoAndKeepsTheBundledSkills(t *testing.T) {
@@ -235,16 +242,14 @@ func TestALibraryPastItsLimitSaysSoAndKeepsTheBundledSkills(t *testing.T) {
 }
 
 func BenchmarkScan(b *testing.B) {
-	var typical string
-	for _, part := range archives(b)["testdata/sectioned.txtar"].Files {
-		if part.Name == "agents/todos.zhang.md" {
-			typical = string(part.Data)
-		}
+	typical, err := fs.ReadFile(skills.Bundled, "todo-extractor.md")
+	if err != nil {
+		b.Fatal(err)
 	}
 	for _, count := range []int{100, 1000} {
-		places, later := folderOf(b, count, func(int) string { return typical }), time.Now().Add(time.Hour)
+		places, later := folderOf(b, count, func(int) string { return string(typical) }), time.Now().Add(time.Hour)
 		known, _ := places.Scan(b.Context(), nil, later)
-		for name, known := range map[string][]Summary{"first": nil, "unchanged": known} {
+		for name, known := range map[string][]skill.Summary{"first": nil, "unchanged": known} {
 			b.Run(fmt.Sprintf("%d/%s", count, name), func(b *testing.B) {
 				for b.Loop() {
 					_, _ = places.Scan(b.Context(), known, later)
