@@ -90,7 +90,7 @@ export default class CopilotSkills extends Plugin {
   /** Synced skills, settings and records are taken in. By default SiYuan would reload the plugin, and so stop its runs. */
   override onDataChanged(reason?: "sync" | "overwrite"): void {
     void this.launcher?.app.settings.load();
-    this.monitor?.refresh();
+    this.monitor?.history.refresh();
     // From SiYuan 3.8, for each write to storage in another window. The skills are not there.
     if (reason === "overwrite") return;
     void this.launcher?.app.library.refresh();

@@ -3,8 +3,8 @@ import type { App } from "../../web/app";
 import { assetURL } from "../../web/engine/assets";
 import type { run } from "../../web/engine/wire.gen";
 import type * as HMAC from "../../web/health/hmac";
+import { type HealthHost, type NoteName, WEBHOOK_TIMEOUT_MS } from "../../web/health/host";
 import { Monitor } from "../../web/health/monitor";
-import { type NoteName, type Outlets, WEBHOOK_TIMEOUT_MS } from "../../web/health/outlets";
 import { type Keyed, keysOf } from "../../web/history/keys";
 import { currentLanguage, t } from "../../web/i18n";
 import { activeProtyle, captureOrigin } from "../editor";
@@ -42,15 +42,15 @@ export function startMonitor(plugin: Plugin, app: App): Monitor {
   const confidential = watchEncrypted(plugin);
   // SiYuan neither syncs this folder nor clears it. The browser's own storage would not do: the app's port changes.
   const scratch = kernelFiles("/temp/copilot");
-  const notes = { search, insert, updateTable };
-  const outlets: Outlets = { notify, post, sign, keys, confidential, unlockedSince, scratch, notes };
-  const monitor = new Monitor(app.host.storage, app.settings, outlets);
-  if (!window.siyuan.config?.readonly && !window.siyuan.isPublish) monitor.follow(app);
+  const notes = { search, updateTable };
+  const host: HealthHost = { notify, post, sign, keys, confidential, unlockedSince, scratch, addToNote, notes };
+  const monitor = new Monitor(app.host.storage, app.settings, host);
+  if (!window.siyuan.config?.readonly && !window.siyuan.isPublish) monitor.history.follow(app);
   return monitor;
 }
 
 /** Through the kernel, since webhooks do not allow CORS. */
-function post(url: string, payload: object): ReturnType<Outlets["post"]> {
+function post(url: string, payload: object): ReturnType<HealthHost["post"]> {
   const request = { url, payload, timeout: WEBHOOK_TIMEOUT_MS };
   return kernel<{ status: number; body: string }>("network/forwardProxy", request).catch((error: Error) => {
     // The kernel's message quotes the address, and ends with the cause.
@@ -71,7 +71,7 @@ async function search(words: string): Promise<NoteName[]> {
   });
 }
 
-async function insert(markdown: string, { docId }: run.Input): Promise<void> {
+async function addToNote(markdown: string, { docId }: run.Input): Promise<void> {
   const gone = new Error(
     t("The run's note cannot be opened. Copy the answer instead.", "无法打开这次运行所在的笔记，请改为复制结果。"),
   );

@@ -1,6 +1,7 @@
 // A bundle of its own, loaded only for a user who has chosen a note.
+
+import { startOfDay } from "../../web/format";
 import { dailyTable, TABLE_DAYS } from "../../web/health/daily-table";
-import { startOfDay } from "../../web/health/figures";
 import { readFigures } from "../../web/history/store";
 import type { Files } from "../../web/host";
 import { type Language, setLanguage, t } from "../../web/i18n";

@@ -32,6 +32,7 @@ export class App {
   readonly studio = new StudioOpener();
   readonly dialogs: Dialogs;
   watch: RunContext["watch"];
+  wrote: RunContext["wrote"];
   private readonly lifetime = new AbortController();
   private readonly observers = new Set<(attempt: FinishedRun) => void>();
   private readonly cardLayer = document.createElement("div");
@@ -78,8 +79,8 @@ export class App {
   run(skill: skill.Summary, origin: Origin, given: Arguments = {}): Run {
     const location = { source: skill.source, file: skill.file };
     const request = { skill: skill.id, location, ...given, input: origin.input };
-    const { settings, mend, watch, finished } = this;
-    const run = new Run({ engine: this.host.engine, settings, mend, watch, finished }, skill, origin, request);
+    const { settings, mend, watch, wrote, finished } = this;
+    const run = new Run({ engine: this.host.engine, settings, mend, watch, wrote, finished }, skill, origin, request);
     this.hideHint();
     this.runs.add(run);
     void run.start();

@@ -1,8 +1,8 @@
+import { formatRate } from "../format";
 import type { RunSummary } from "../history/summary";
 import { t } from "../i18n";
 import type { MonitorSettings } from "../storage/settings";
 import { type Tally, tally } from "./figures";
-import { formatRate } from "./format";
 
 export function isAlarming({ ended, failureRate }: Tally, { threshold, minRuns }: MonitorSettings): boolean {
   return ended >= minRuns && failureRate > threshold;
@@ -10,7 +10,7 @@ export function isAlarming({ ended, failureRate }: Tally, { threshold, minRuns }
 
 /** The alert that a run raises, given the runs of the 24 hours before it. A skill raises one in that time. */
 export function alertFor(run: RunSummary, earlier: RunSummary[], settings: MonitorSettings): string | undefined {
-  const runs = [run, ...earlier.filter(({ skill }) => skill === run.skill)];
+  const runs = [run, ...earlier.filter(({ id, skill }) => skill === run.skill && id !== run.id)];
   const figures = tally(runs);
   if (runs.some(({ alerted }) => alerted) || !isAlarming(figures, settings)) return undefined;
   const { failures, ended } = figures;

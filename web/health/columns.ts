@@ -1,6 +1,6 @@
+import { formatCount, formatMillis, formatRate } from "../format";
 import { t } from "../i18n";
 import type { Tally } from "./figures";
-import { formatCount, formatMillis, formatRate } from "./format";
 
 export interface Column {
   title: string;

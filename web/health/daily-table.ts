@@ -1,8 +1,8 @@
+import { formatDay } from "../format";
 import type { RunSummary } from "../history/summary";
 import { t } from "../i18n";
 import { columns } from "./columns";
 import { bySkill, groupBy } from "./figures";
-import { formatDay } from "./format";
 
 export const TABLE_DAYS = 7;
 

@@ -1,7 +1,8 @@
 import { expect, test, vi } from "vitest";
+import { startOfDay } from "../format";
 import { summary } from "../tests/attempts";
 import { dailyTable } from "./daily-table";
-import { startOfDay, tally } from "./figures";
+import { tally } from "./figures";
 
 test("percentiles are by nearest rank over successes, and a stopped run is no failure", () => {
   const successes = Array.from({ length: 20 }, (_, n) => summary({ millis: (20 - n) * 50 }));

@@ -8,7 +8,7 @@ export interface Tally {
   failures: number;
   /** Failures among the ended runs, in percent. */
   failureRate: number;
-  /** Milliseconds, over the runs that succeeded: a quick failure is no quick answer. */
+  /** Milliseconds, over the runs that succeeded: a quick failure is no quick answer, and a batch no slow one. */
   p50: number | undefined;
   p95: number | undefined;
   promptTokens: number;
@@ -16,9 +16,10 @@ export interface Tally {
 }
 
 export function tally(runs: RunSummary[]): Tally {
-  const times = runs.flatMap(({ outcome, millis }) => (outcome === "ok" ? [millis] : [])).sort((a, b) => a - b);
+  const succeeded = runs.filter(({ outcome }) => outcome === "ok");
+  const times = succeeded.flatMap(({ notes, millis }) => (notes ? [] : [millis])).sort((a, b) => a - b);
   const failures = runs.filter(({ outcome }) => outcome === "failed").length;
-  const ended = times.length + failures;
+  const ended = succeeded.length + failures;
   const nearestRank = (percent: number): number | undefined => times[Math.ceil((times.length * percent) / 100) - 1];
   return {
     calls: runs.length,
@@ -49,10 +50,4 @@ export function groupBy<Key>(runs: RunSummary[], keyOf: (run: RunSummary) => Key
     group.push(run);
   }
   return groups;
-}
-
-/** The local midnight that began the day so many days before a time's own. */
-export function startOfDay(time: number, daysBefore = 0): number {
-  const date = new Date(time);
-  return +new Date(date.getFullYear(), date.getMonth(), date.getDate() - daysBefore);
 }

@@ -8,15 +8,16 @@ import { SettingsStore } from "../storage/settings";
 import { attempt, failed, succeeded, summary } from "../tests/attempts";
 import { Folder } from "../tests/folder";
 import { startWebhook } from "../tests/webhook";
+import { pageHealthHost } from "./host";
 import { Monitor } from "./monitor";
-import { pageOutlets } from "./outlets";
 
-function windowOn(folder: Folder, outlets = {}) {
+function windowOn(folder: Folder, host = {}) {
   const told: string[] = [];
-  const page = pageOutlets({ status: (text) => told.push(text) });
-  const monitor = new Monitor(folder, new SettingsStore(folder), { ...page, ...outlets });
+  const page = pageHealthHost({ status: (text) => told.push(text) });
+  const monitor = new Monitor(folder, new SettingsStore(folder), { ...page, ...host });
   const record = async (outcomes: string, skill = "sum") => {
-    for (const outcome of outcomes) await monitor.record(attempt(outcome === "x" ? failed() : succeeded(), { skill }));
+    for (const outcome of outcomes)
+      await monitor.history.record(attempt(outcome === "x" ? failed() : succeeded(), { skill }));
   };
   return { monitor, told, record };
 }
@@ -32,8 +33,8 @@ test.each([
 ])("text is kept or not %s", async (_, open, kept) => {
   const { monitor, record } = open();
   await record(".x");
-  expect(/私密|回答/.test(stored(monitor.storage as Folder))).toBe(kept);
-  expect((await readFigures(monitor.storage, 0)).runs).toHaveLength(2);
+  expect(/私密|回答/.test(stored(monitor.history.storage as Folder))).toBe(kept);
+  expect((await readFigures(monitor.history.storage, 0)).runs).toHaveLength(2);
 });
 
 test("no key is stored, even one that a note or an answer holds", async () => {
@@ -43,7 +44,7 @@ test("no key is stored, even one that a note or an answer holds", async () => {
   ];
   const folder = withSettings({ models: { endpoints } });
   const { monitor } = windowOn(folder, { keys: () => ["sk-host-0123456789"] });
-  await monitor.record(attempt(succeeded("sk-own-0123456789 header-0123456789 sk-host-0123456789 ollama")));
+  await monitor.history.record(attempt(succeeded("sk-own-0123456789 header-0123456789 sk-host-0123456789 ollama")));
   expect(stored(folder)).toContain("[key] [key] [key] ollama");
   expect(stored(folder)).not.toContain("0123456789");
 });
@@ -51,7 +52,7 @@ test("no key is stored, even one that a note or an answer holds", async () => {
 test("a short key is hidden in a trace as a whole word, and a word or number is left alone", async () => {
   const endpoints = [{ apiKey: "sk-1234", headers: { "X-Model": "gpt4" } }, { apiKey: "1234" }, { apiKey: "test" }];
   const folder = withSettings({ models: { endpoints } });
-  await windowOn(folder).monitor.record(attempt(succeeded("密钥sk-1234，task-1234 test 1234 gpt4")));
+  await windowOn(folder).monitor.history.record(attempt(succeeded("密钥sk-1234，task-1234 test 1234 gpt4")));
   expect(stored(folder)).toContain("密钥[key]，task-1234 test 1234 gpt4");
 });
 
@@ -60,8 +61,8 @@ test.each([true, false])("a run that was left unfinished is recorded once, with 
   const run = summary({ outcome: "stopped" });
   await folder.write(`running/${run.id}.json`, JSON.stringify({ version: 1, run, trace: "私密" }));
   const { monitor } = windowOn(folder);
-  monitor.follow({ onFinished: () => {} } as unknown as App);
-  await monitor.recover();
+  monitor.history.follow({ onFinished: () => {} } as unknown as App);
+  await monitor.history.recover();
   expect([(await readFigures(folder, 0)).runs, folder.texts("running")]).toEqual([[run], {}]);
   expect(stored(folder).includes("私密")).toBe(keepText);
 });
@@ -113,7 +114,7 @@ test("a full disk is told once, and recording goes on when there is room", async
   expect(told).toEqual([expect.stringContaining("The run was not recorded. cannot write")]);
   folder.failing = undefined;
   await record(".");
-  expect([monitor.problems, (await readFigures(folder, 0)).runs.length]).toEqual([{}, 1]);
+  expect([monitor.history.problem, (await readFigures(folder, 0)).runs.length]).toEqual([undefined, 1]);
 });
 
 test("1,000 runs leave the heap as it was, and the store within its bounds", { timeout: 120_000 }, async () => {
@@ -122,7 +123,7 @@ test("1,000 runs leave the heap as it was, and the store within its bounds", { t
   const folder = new Folder();
   const { monitor } = windowOn(folder);
   const heapAfter = async (runs: number) => {
-    for (let n = 0; n < runs; n++) await monitor.record(attempt(succeeded(`${n}`.padEnd(10_000, "字"))));
+    for (let n = 0; n < runs; n++) await monitor.history.record(attempt(succeeded(`${n}`.padEnd(10_000, "字"))));
     folder.calls = [];
     collect();
     return process.memoryUsage().heapUsed;

@@ -1,16 +1,23 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { changeSettings, Problems, type ViewProps } from "../history/parts";
+import type { App } from "../app";
+import { changeSettings, Problems } from "../history/parts";
 import { t } from "../i18n";
 import { Button } from "../ui/button";
 import { useChanges } from "../ui/hooks";
 import { TABLE_DAYS } from "./daily-table";
-import type { NoteName, Notes } from "./outlets";
+import type { NoteName, Notes } from "./host";
+import type { Monitor } from "./monitor";
 import { serviceAt } from "./webhook";
 
 const NOTES_SHOWN = 8;
 
-export function AlertSettings({ app, monitor }: ViewProps): VNode {
+export interface HealthProps {
+  app: App;
+  monitor: Monitor;
+}
+
+export function AlertSettings({ app, monitor }: HealthProps): VNode {
   useChanges(monitor);
   const { alerts, threshold, minRuns, webhook, signingSecret = "" } = app.settings.value.monitor;
   const service = serviceAt(webhook);
@@ -95,9 +102,9 @@ export function AlertSettings({ app, monitor }: ViewProps): VNode {
   );
 }
 
-export function TableSettings({ app, monitor }: ViewProps): VNode | null {
+export function TableSettings({ app, monitor }: HealthProps): VNode | null {
   useChanges(monitor);
-  const { notes } = monitor.outlets;
+  const { notes } = monitor.host;
   const { note } = app.settings.value.monitor;
   if (!notes) return null;
   const choose = async (chosen: NoteName | undefined): Promise<void> => {

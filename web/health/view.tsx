@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Choice, Empty, Problems, SkillChoice, skillName, type ViewProps } from "../history/parts";
+import { formatCount, formatDay, formatMillis, startOfDay } from "../format";
+import { Choice, Empty, Problems, SkillChoice, skillName } from "../history/parts";
 import { LIMITS } from "../history/store";
 import type { RunSummary } from "../history/summary";
 import { useRuns } from "../history/use-runs";
@@ -10,17 +11,16 @@ import { Icon } from "../ui/icons";
 import { isAlarming } from "./alerts";
 import { Chart } from "./chart";
 import { columns } from "./columns";
-import { bySkill, groupBy, startOfDay, type Tally, tally } from "./figures";
-import { formatCount, formatDay, formatMillis } from "./format";
-import { AlertSettings, TableSettings } from "./settings";
+import { bySkill, groupBy, type Tally, tally } from "./figures";
+import { AlertSettings, type HealthProps, TableSettings } from "./settings";
 import "./view.css";
 
-export function HealthView({ app, monitor }: ViewProps): VNode {
+export function HealthView({ app, monitor }: HealthProps): VNode {
   useChanges(app.settings);
   useChanges(app.library);
   const [days, setDays] = useState(7);
   const [wantedSkill, setSkill] = useState("");
-  const { runs, problems, loaded } = useRuns(monitor, days);
+  const { runs, problems, loaded } = useRuns(monitor.history, days);
   const skills = bySkill(runs);
   const skill = skills.has(wantedSkill) ? wantedSkill : "";
   const periods = [1, 7, LIMITS.days].map((count): [string, string] => [
@@ -38,7 +38,7 @@ export function HealthView({ app, monitor }: ViewProps): VNode {
           onChange={(value) => setDays(+value)}
         />
       </div>
-      <Problems messages={[app.settings.problem, monitor.problems.history, ...problems]} />
+      <Problems messages={[app.settings.problem, monitor.history.problem, ...problems]} />
       <div class="copilot-health">
         {loaded && runs.length === 0 && (
           <Empty>{t("No skill ran in this period.", "这段时间内没有运行过技能。")}</Empty>
@@ -115,7 +115,7 @@ function Overview({ runs, days }: { runs: RunSummary[]; days: number }): VNode {
   );
 }
 
-interface SkillTableProps extends Pick<ViewProps, "app"> {
+interface SkillTableProps extends Pick<HealthProps, "app"> {
   skills: Map<string, Tally>;
   chosen: string;
   choose(skill: string): void;

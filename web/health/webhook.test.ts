@@ -2,17 +2,17 @@ import { expect, onTestFinished, test } from "vitest";
 import { SettingsStore } from "../storage/settings";
 import { Folder } from "../tests/folder";
 import { startWebhook } from "../tests/webhook";
+import { pageHealthHost } from "./host";
 import { Monitor } from "./monitor";
-import { pageOutlets } from "./outlets";
 
 const MESSAGE = 'Copilot：/<at user_id="all">待办 & more';
 
 /** Resolves to the problem that the user is shown, if any. */
-async function send(monitor: object, outlets = {}) {
+async function send(monitor: object, host = {}) {
   const folder = new Folder({ "settings.json": JSON.stringify({ version: 1, monitor }) });
   const settings = new SettingsStore(folder);
   await settings.load();
-  const sender = new Monitor(folder, settings, { ...pageOutlets({ status() {} }), ...outlets });
+  const sender = new Monitor(folder, settings, { ...pageHealthHost({ status() {} }), ...host });
   await sender.callWebhook(MESSAGE);
   return sender.problems.webhook;
 }

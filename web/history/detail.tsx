@@ -1,22 +1,34 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { App } from "../app";
 import { findLast } from "../arrays";
 import { CopyButton } from "../card/actions";
 import { problemsOf } from "../engine/problems";
 import type { diag } from "../engine/wire.gen";
-import { formatCount, formatMillis, formatTime } from "../health/format";
+import { formatCount, formatMillis, formatTime } from "../format";
 import { t } from "../i18n";
 import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon } from "../ui/icons";
 import { Empty, skillName } from "./parts";
+import type { Recorder } from "./recorder";
 import type { Outcome, RunSummary } from "./summary";
 import { Timeline } from "./timeline";
 import type { Trace } from "./trace";
 import { readTrace } from "./traces";
 import { PastWrites } from "./undo";
-import type { HistoryProps } from "./view";
+
+export interface HistoryProps {
+  app: App;
+  history: Recorder;
+  /** Offered for a run that has a whole answer and its text. */
+  onSaveAsTest?(trace: Trace, run: RunSummary): void;
+}
+
+export function notesLabel(count: number): string {
+  return t(count === 1 ? "1 note" : `${count} notes`, `${count} 篇笔记`);
+}
 
 export function outcomeLabels(): Record<Outcome, string> {
   return { ok: t("Succeeded", "成功"), failed: t("Failed", "失败"), stopped: t("Stopped", "已停止") };
@@ -33,17 +45,19 @@ export function OutcomeIcon({ outcome }: { outcome: Outcome }): VNode {
 /** One run: its figures, its answer and its trace. */
 export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): VNode {
   const [opened, setOpened] = useState<{ trace?: Trace; problems?: diag.Diagnostic[] }>();
-  const { storage } = props.monitor;
+  const { storage } = props.history;
+  // A batch that goes on has a newer trace under the same ID.
   useEffect(() => {
     readTrace(storage, run.id).then(
       (trace: Trace | undefined) => setOpened({ trace }),
       (error: unknown) => setOpened({ problems: problemsOf(error) }),
     );
-  }, [storage, run.id]);
+  }, [storage, run.id, run.millis]);
   const [sent, received] = [formatCount(run.promptTokens), formatCount(run.completionTokens)];
   const facts = [
     `/${run.skill}`,
     formatTime(run.at),
+    run.notes && notesLabel(run.notes),
     run.model,
     formatMillis(run.millis),
     // Some servers report no usage.
@@ -65,7 +79,7 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
             list={findLast(opened.trace.events, ({ failure, step }) => failure && !step)?.failure?.diagnostics}
           />
           <Recovered trace={opened.trace} run={run} {...props} />
-          {opened.trace.journal && <PastWrites engine={props.app.host.engine} written={opened.trace.journal} />}
+          <PastWrites engine={props.app.host.engine} history={props.history} run={run} trace={opened.trace} />
           <Timeline trace={opened.trace} />
         </>
       )}
@@ -78,13 +92,13 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
 
 function Recovered({
   app,
-  monitor,
+  history,
   trace,
   run,
   onSaveAsTest,
 }: HistoryProps & { trace: Trace; run: RunSummary }): VNode {
   const { result, unfinished, request } = trace;
-  const { notes } = monitor.outlets;
+  const { addToNote, notify } = history.host;
   const [markdown, setMarkdown] = useState(result?.markdown ?? "");
   const [problems, setProblems] = useState<diag.Diagnostic[]>([]);
   const [inserting, setInserting] = useState(false);
@@ -98,10 +112,10 @@ function Recovered({
   const insert = async (): Promise<void> => {
     setInserting(true);
     setProblems([]);
-    await notes?.insert(markdown, request.input).catch((error: unknown) => {
+    await addToNote?.(markdown, request.input).catch((error: unknown) => {
       setProblems(problemsOf(error));
       // By now the note's tab may hide this one.
-      monitor.outlets.notify((error as Error).message);
+      notify((error as Error).message);
     });
     setInserting(false);
   };
@@ -119,7 +133,7 @@ function Recovered({
               </Button>
             )}
             {markdown && <CopyButton text={markdown} />}
-            {markdown && notes && request.input.docId && (
+            {markdown && addToNote && request.input.docId && (
               <Button look="outline" disabled={inserting} onClick={insert}>
                 {t("Add to its note", "追加到原笔记")}
               </Button>

@@ -2,16 +2,10 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { App } from "../app";
 import { problem } from "../engine/problems";
-import type { Monitor } from "../health/monitor";
 import { localText, t } from "../i18n";
 import type { MonitorSettings, Settings } from "../storage/settings";
 import { Diagnostics } from "../ui/diagnostics";
 import "./parts.css";
-
-export interface ViewProps {
-  app: App;
-  monitor: Monitor;
-}
 
 /** A skill that is gone from the library goes by its command. */
 export function skillName(app: App, id: string): string {

@@ -17,6 +17,8 @@ export interface RunSummary {
   millis: number;
   promptTokens: number;
   completionTokens: number;
+  /** How many notes a batch has. A run has none. */
+  notes?: number;
   /** The code of the error that ended it. */
   code?: string;
   /** True on the run that raised an alert, so that no window or device raises it again. */

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { run } from "../engine/wire.gen";
-import { formatCount, formatMillis } from "../health/format";
+import { formatCount, formatMillis } from "../format";
 import { localText, t } from "../i18n";
 import { fieldsText } from "../models/typed";
 import { Diagnostics } from "../ui/diagnostics";

@@ -68,14 +68,3 @@ test("a header's key is hidden without its scheme", () => {
   const keys = keysOf({ headers: { Authorization: "Token t0k3n", "X-Title": "My own notes" } });
   expect(encodeTrace(attempt([{ at: 1, request: request("t0k3n in notes") }]), keys)).toContain("[key] in notes");
 });
-
-test("the journal is kept whole or not at all", () => {
-  const key = "sk-0123456789abcdefghij";
-  const journalOf = (dom: string) => {
-    const wrote = { version: 1, summary: { en: "Delete", zh: "删除" }, undo: { dom } };
-    return JSON.parse(encodeTrace(attempt([{ at: 1, wrote }]), [key])).journal;
-  };
-  const long = ".".repeat(400_000);
-  expect(journalOf(long)[0].undo.dom).toBe(long);
-  expect([journalOf(long.repeat(3)), journalOf(`<p>${key}</p>`)]).toEqual([undefined, undefined]);
-});

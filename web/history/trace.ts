@@ -13,7 +13,6 @@ const MAX_TEXT_WHEN_FULL = 200;
 const MAX_EVENTS = 400;
 /** The engine refuses a larger input. */
 const MAX_INPUT = 2 << 20;
-const MAX_JOURNAL = 1 << 20;
 
 /** What was said in one run. */
 export interface Trace {
@@ -27,7 +26,7 @@ export interface Trace {
   result?: Pick<run.Result, "markdown" | "data">;
   /** What arrived of an answer that never became whole. It has not passed the output filter. */
   unfinished?: string;
-  /** The tools' writes, for undoing them after the run's card has gone. */
+  /** The tools' writes, in a trace of version 0.1.0. Later ones are in files of their own. */
   journal?: toolbox.JournalEntry[];
 }
 
@@ -47,10 +46,6 @@ export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
     room -= kept.length;
     return kept;
   };
-  // An undo from a journal that was cut, or had a key taken out, would write changed text.
-  const journal = events.flatMap(({ wrote }: run.Event) => wrote ?? []);
-  const written = JSON.stringify(journal);
-  const intact = written.length <= MAX_JOURNAL && JSON.stringify(mapTexts(journal, hide)) === written;
   const trace: Trace = {
     version: 1,
     request: mapTexts(request, bounded),
@@ -58,7 +53,6 @@ export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
     omitted,
     result: result && { markdown: result.markdown, data: result.data },
     unfinished: result ? undefined : failure?.partial || (start?.json ? "" : text),
-    journal: intact && journal.some(({ undo }: toolbox.JournalEntry) => undo) ? journal : undefined,
   };
   return JSON.stringify(mapTexts(trace, hide));
 }

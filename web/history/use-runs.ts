@@ -1,10 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
-import { startOfDay } from "../health/figures";
-import type { Monitor } from "../health/monitor";
+import { startOfDay } from "../format";
+import type { Recorder } from "./recorder";
 import { type Figures, readFigures } from "./store";
 
 /** The runs of so many days, today included. They are read again after each change, and when the window is returned to. */
-export function useRuns(monitor: Monitor, days: number): Figures & { loaded: boolean } {
+export function useRuns(history: Recorder, days: number): Figures & { loaded: boolean } {
   const [figures, setFigures] = useState<Figures>();
   useEffect(() => {
     const shown = new AbortController();
@@ -14,10 +14,10 @@ export function useRuns(monitor: Monitor, days: number): Figures & { loaded: boo
       stale = true;
       if (reading) return;
       reading = true;
-      await monitor.recover();
+      await history.recover();
       while (stale && !shown.signal.aborted) {
         stale = false;
-        const found = await readFigures(monitor.storage, startOfDay(Date.now(), days - 1)).catch((error: Error) => ({
+        const found = await readFigures(history.storage, startOfDay(Date.now(), days - 1)).catch((error: Error) => ({
           runs: [],
           problems: [error.message],
         }));
@@ -27,8 +27,8 @@ export function useRuns(monitor: Monitor, days: number): Figures & { loaded: boo
     };
     void read();
     window.addEventListener("focus", read, { signal: shown.signal });
-    shown.signal.addEventListener("abort", monitor.subscribe(read));
+    shown.signal.addEventListener("abort", history.subscribe(read));
     return () => shown.abort();
-  }, [monitor, days]);
+  }, [history, days]);
   return { runs: [], problems: [], ...figures, loaded: figures !== undefined };
 }

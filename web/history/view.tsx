@@ -1,29 +1,24 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { formatDay, formatMillis, formatTime } from "../health/format";
+import { formatDay, formatMillis, formatTime } from "../format";
 import { t } from "../i18n";
 import { Button } from "../ui/button";
 import { useChanges } from "../ui/hooks";
-import { Detail, OutcomeIcon, outcomeLabels } from "./detail";
-import { Choice, changeSettings, Empty, Problems, SkillChoice, skillName, type ViewProps } from "./parts";
+import { Detail, type HistoryProps, notesLabel, OutcomeIcon, outcomeLabels } from "./detail";
+import { Choice, changeSettings, Empty, Problems, SkillChoice, skillName } from "./parts";
+import type { Recorder } from "./recorder";
 import { LIMITS } from "./store";
 import type { RunSummary } from "./summary";
-import type { Trace } from "./trace";
 import { clearHistory } from "./traces";
 import { useRuns } from "./use-runs";
 import "./view.css";
 
 const ROWS_AT_A_TIME = 100;
 
-export interface HistoryProps extends ViewProps {
-  /** Offered for a run that has a whole answer and its text. */
-  onSaveAsTest?(trace: Trace, run: RunSummary): void;
-}
-
-export function HistoryView({ app, monitor, onSaveAsTest }: HistoryProps): VNode {
+export function HistoryView({ app, history, onSaveAsTest }: HistoryProps): VNode {
   useChanges(app.settings);
   useChanges(app.library);
-  const { runs, problems, loaded } = useRuns(monitor, LIMITS.days);
+  const { runs, problems, loaded } = useRuns(history, LIMITS.days);
   const [wantedSkill, setSkill] = useState("");
   const [outcome, setOutcome] = useState("");
   const [chosenID, choose] = useState("");
@@ -35,7 +30,7 @@ export function HistoryView({ app, monitor, onSaveAsTest }: HistoryProps): VNode
   const chosen = listed.find(({ id }) => id === chosenID) ?? listed[0];
   const cleared = (): void => {
     setClearings(clearings + 1);
-    monitor.refresh();
+    history.refresh();
   };
   return (
     <div class="copilot-monitor copilot-history">
@@ -56,9 +51,9 @@ export function HistoryView({ app, monitor, onSaveAsTest }: HistoryProps): VNode
           />
           {t("Keep the text of new runs", "保存新运行的文本")}
         </label>
-        <Clear app={app} monitor={monitor} onCleared={cleared} />
+        <Clear history={history} onCleared={cleared} />
       </div>
-      <Problems messages={[app.settings.problem, monitor.problems.history, ...problems]} />
+      <Problems messages={[app.settings.problem, history.problem, ...problems]} />
       {loaded && !chosen && (
         <Empty>
           {runs.length > 0
@@ -89,7 +84,7 @@ export function HistoryView({ app, monitor, onSaveAsTest }: HistoryProps): VNode
           <Detail
             key={`${chosen.id} ${clearings}`}
             app={app}
-            monitor={monitor}
+            history={history}
             run={chosen}
             onSaveAsTest={onSaveAsTest}
           />
@@ -119,7 +114,7 @@ function Row({ run, name, opensDay, current, onClick }: RowProps): VNode {
         onClick={onClick}
       >
         <OutcomeIcon outcome={run.outcome} />
-        <span>{name}</span>
+        <span>{run.notes ? `${name} · ${notesLabel(run.notes)}` : name}</span>
         <small>{formatMillis(run.millis)}</small>
         <small>{formatTime(run.at).slice(11, 16)}</small>
       </button>
@@ -127,12 +122,12 @@ function Row({ run, name, opensDay, current, onClick }: RowProps): VNode {
   );
 }
 
-function Clear({ monitor, onCleared }: ViewProps & { onCleared(): void }): VNode {
+function Clear({ history, onCleared }: { history: Recorder; onCleared(): void }): VNode {
   const [asking, setAsking] = useState(false);
   const [failure, setFailure] = useState<string>();
   const clear = async (what: "text" | "all"): Promise<void> => {
     try {
-      await clearHistory(monitor.storage, what);
+      await clearHistory(history.storage, what);
       setFailure(undefined);
       setAsking(false);
     } catch (error) {

@@ -2,8 +2,8 @@
 import { render } from "preact";
 import { App } from "../app";
 import { Engine } from "../engine/client";
+import { pageHealthHost } from "../health/host";
 import { Monitor } from "../health/monitor";
-import { pageOutlets } from "../health/outlets";
 import type { Host } from "../host";
 import { currentLanguage, setLanguage, t } from "../i18n";
 import { consume } from "../keys";
@@ -42,8 +42,8 @@ host.engine.warm();
 await Promise.all([connection.load(), library.load()]);
 
 const app = new App(host, settings, { root });
-const monitor = new Monitor(storage, settings, pageOutlets(host));
-monitor.follow(app);
+const monitor = new Monitor(storage, settings, pageHealthHost(host));
+monitor.history.follow(app);
 window.addEventListener("focus", () => library.load().then(() => app.library.refresh()));
 const scratch = new ScratchNote();
 const pick = (): void => void app.pick(scratch.capture(connection.recorded));

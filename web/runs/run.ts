@@ -43,6 +43,8 @@ export interface RunContext {
   mend(run: Run, failure: run.Failure): Promise<run.Request | undefined> | undefined;
   /** Gets an attempt as it begins; its events grow. The returned function says that it will never be `finished`. */
   watch?(attempt: FinishedRun): () => void;
+  /** Gets each write of an attempt, also one after its end, so that History can take it back. */
+  wrote?(attempt: FinishedRun, entry: toolbox.JournalEntry): void;
   finished(attempt: FinishedRun): void;
 }
 
@@ -159,9 +161,11 @@ export class Run extends Observable {
     this.changed();
   }
 
-  private async stream(signal: AbortSignal, { startedAt, events }: FinishedRun): Promise<void> {
+  private async stream(signal: AbortSignal, attempt: FinishedRun): Promise<void> {
+    const { startedAt, events } = attempt;
     const onEvent = (event: run.Event): void => {
       events.push(event);
+      if (event.wrote) this.context.wrote?.(attempt, event.wrote);
       this.take(event);
     };
     try {

@@ -58,7 +58,7 @@ function StudioView(props: StudioProps): VNode {
       {section === "history" && (
         <HistoryView
           app={app}
-          monitor={monitor}
+          history={monitor.history}
           onSaveAsTest={(trace, run) => studio.attempt(() => saveTraceAsTest(studio, trace, run))}
         />
       )}

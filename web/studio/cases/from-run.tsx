@@ -1,6 +1,6 @@
 // "Save this run as a test", for a trial and for a run in History.
 import type { run, skilltest, toolbox } from "../../engine/wire.gen";
-import { formatTime } from "../../health/format";
+import { formatTime } from "../../format";
 import type { RunSummary } from "../../history/summary";
 import type { Trace } from "../../history/trace";
 import { t } from "../../i18n";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { skilltest } from "../../engine/wire.gen";
-import { formatCount, formatMillis, formatTime } from "../../health/format";
+import { formatCount, formatMillis, formatTime } from "../../format";
 import { t } from "../../i18n";
 import { CloseButton } from "../../ui/button";
 import { Icon } from "../../ui/icons";

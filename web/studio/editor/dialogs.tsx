@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { formatTime } from "../../health/format";
+import { formatTime } from "../../format";
 import { t } from "../../i18n";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";

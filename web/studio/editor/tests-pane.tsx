@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { findLast } from "../../arrays";
 import type { model } from "../../engine/wire.gen";
-import { formatTime } from "../../health/format";
+import { formatTime } from "../../format";
 import { Choice } from "../../history/parts";
 import { t } from "../../i18n";
 import { Button } from "../../ui/button";

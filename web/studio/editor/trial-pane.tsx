@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { CopyButton, Writes } from "../../card/actions";
 import { Reasoning, Steps, ToolCalls, Working } from "../../card/activity";
 import type { model, run } from "../../engine/wire.gen";
-import { formatCount, formatMillis } from "../../health/format";
+import { formatCount, formatMillis } from "../../format";
 import { t } from "../../i18n";
 import { isPlainKey } from "../../keys";
 import { isBroken } from "../../library/library";

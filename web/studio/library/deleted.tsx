@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { formatTime } from "../../health/format";
+import { formatTime } from "../../format";
 import { t } from "../../i18n";
 import { useTask } from "../../models/task";
 import { Button } from "../../ui/button";

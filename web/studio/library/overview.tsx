@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { api, skill } from "../../engine/wire.gen";
+import { formatCount, formatMillis, formatRate } from "../../format";
 import type { Tally } from "../../health/figures";
-import { formatCount, formatMillis, formatRate } from "../../health/format";
 import { localText, t } from "../../i18n";
 import { isBroken } from "../../library/library";
 import { Params } from "../../picker/skill-details";

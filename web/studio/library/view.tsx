@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { skill } from "../../engine/wire.gen";
+import { formatCount, formatRate } from "../../format";
 import { isAlarming } from "../../health/alerts";
 import { bySkill, type Tally } from "../../health/figures";
-import { formatCount, formatRate } from "../../health/format";
 import { useRuns } from "../../history/use-runs";
 import { localText, t } from "../../i18n";
 import { isComposing, isPlainKey } from "../../keys";
@@ -30,7 +30,7 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
   const [query, setQuery] = useState("");
   const [count, setCount] = useState(ROWS_AT_A_TIME);
   const list = useRef<HTMLDivElement>(null);
-  const { runs } = useRuns(studio.host.monitor, HEALTH_DAYS);
+  const { runs } = useRuns(studio.host.monitor.history, HEALTH_DAYS);
   const health = useMemo(() => bySkill(runs), [runs]);
   const skills = useMemo(() => searchSkills(library.all, query, []), [library.all, query]);
   const index = Math.max(0, skills.map(keyOf).indexOf(studio.chosen));

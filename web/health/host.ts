@@ -1,26 +1,16 @@
-import type { run } from "../engine/wire.gen";
-import type { Files, Host } from "../host";
+import type { HistoryHost } from "../history/recorder";
+import type { Host } from "../host";
 import { t } from "../i18n";
 import { sign } from "./hmac";
 
 export const WEBHOOK_TIMEOUT_MS = 10_000;
 
-/** What History and Health need from the place they run in. */
-export interface Outlets {
-  /** Shows plain text to the user. */
-  notify(text: string): void;
+/** What Health needs from the place it runs in. */
+export interface HealthHost extends HistoryHost {
   /** Posts JSON. It rejects, without naming the address, when no answer comes. */
   post(address: string, json: object): Promise<{ status: number; body: string }>;
   /** HMAC-SHA256, in Base64. */
   sign(key: string, text: string): Promise<string>;
-  /** The host's own keys, which no trace may hold. */
-  keys?(): string[];
-  /** Whether a run that began then may have read text that must not be stored in the clear. */
-  confidential?(since: Date, input: run.Input): Promise<boolean>;
-  /** The part of that which is known at once, for a window that is closing. */
-  unlockedSince?(since: Date): boolean;
-  /** For the runs at work, where the usual storage is synced. */
-  scratch?: Files;
   /** Absent where there are no notes. */
   notes?: Notes;
 }
@@ -33,13 +23,11 @@ export interface NoteName {
 /** Each rejects with a message for the user. */
 export interface Notes {
   search(words: string): Promise<NoteName[]>;
-  /** Adds filtered Markdown to the note where a run began, and shows it. */
-  insert(markdown: string, input: run.Input): Promise<void>;
   /** Brings the daily table in a note up to date. */
   updateTable(id: string): Promise<void>;
 }
 
-export function pageOutlets(host: Pick<Host, "status">): Outlets {
+export function pageHealthHost(host: Pick<Host, "status">): HealthHost {
   return {
     notify: (text: string) => host.status(text),
     sign,

@@ -23,3 +23,9 @@ export function formatTime(time: number): string {
 export function formatDay(time: number): string {
   return formatTime(time).slice(0, 10);
 }
+
+/** The local midnight that began the day so many days before a time's own. */
+export function startOfDay(time: number, daysBefore = 0): number {
+  const date = new Date(time);
+  return +new Date(date.getFullYear(), date.getMonth(), date.getDate() - daysBefore);
+}
