@@ -50,7 +50,7 @@ func TestAsterisksThatAreNoBoldStay(t *testing.T) {
 	}
 }
 
-func TestHostLuteShowsBoldAndNoAsterisks(t *testing.T) {
+func TestLuteShowsBoldAndNoAsterisks(t *testing.T) {
 	// CommonMark shows these asterisks. SiYuan does not, so they need no mending.
 	texts := []string{"**注意：**内容", "这是**“重点”**内容", "占**50%**的人", "a**(b)**c"}
 	for text := range meantAsBold {
@@ -58,7 +58,7 @@ func TestHostLuteShowsBoldAndNoAsterisks(t *testing.T) {
 		texts = append(texts, strings.ReplaceAll(cleaned, "a＊＊b", "a"))
 	}
 	slices.Sort(texts)
-	for i, dom := range lute(t, texts) {
+	for i, dom := range toDOMs(texts) {
 		if !strings.Contains(dom, "strong") || strings.ContainsAny(anyTag.ReplaceAllString(dom, ""), stars) {
 			t.Errorf("%q shows as %s", texts[i], dom)
 		}

@@ -7,25 +7,31 @@ import (
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
+// texActive matches entities, the commands that link or load, and those that could put such a command together.
+var texActive = textutil.Pattern(`(?i)&\w+;|\\(?:@|html|(?:href|url|includegraphics|[gex]?def|(?:future)?let|global|` +
+	`(?:new|renew|provide)command|csname|expandafter|noexpand|TextOrMath)(?:[^a-z]|$))`)
+
 // tex checks a formula. SiYuan lets KaTeX load and link, decodes entities first, and shows its errors as HTML.
 // TeX ignores the spaces that are added to keep HTML and Markdown out of it.
 func (f *filter) tex(source string) (string, bool) {
 	if containsAny(source, "`", "<span", "{:") && containsAny(source, "`", "<span", `="`) {
 		return "", false // Lute would end the formula there.
 	}
-	if hasEntity(source) || containsAny(source, `\href`, `\url`, `\includegraphics`, `\html`, `\def`, `\gdef`, `\edef`, `\xdef`, `\let`, `\futurelet`,
-		`\global`, `\newcommand`, `\renewcommand`, `\providecommand`, `\csname`, `\expandafter`) {
+	if hasEntity(source) || texActive().MatchString(source) {
 		return source, f.holds("$" + source)
 	}
 	var out strings.Builder
+	// With a > to close it, a tag could also come of a group, a command or a comment after <.
+	closes := strings.Contains(source, ">")
 	for i := range len(source) {
 		out.WriteByte(source[i])
-		if rest := source[i:]; rest[0] == '<' && opensTag(rest) && rest[1] != '<' || hasPrefix(rest, "](", "![", "{:") ||
+		if rest := source[i:]; rest[0] == '<' && opensTag(rest) && rest[1] != '<' || closes && hasPrefix(rest, `<\`, "<%", "<{", "<}") ||
+			hasPrefix(rest, "](", "![", "{:") ||
 			endsMailAddress(rest) || rest[0] == '(' && startsWithID(strings.TrimLeft(rest[1:], " ")) {
 			out.WriteByte(' ')
 		}
 	}
-	if out.Len() > len(source) && f.holds("$"+source) && !strings.Contains(source, ">") {
+	if out.Len() > len(source) && f.holds("$"+source) && !closes {
 		return source, true
 	}
 	return out.String(), true

@@ -73,14 +73,14 @@ func TestAnOutlineKeepsItsDepths(t *testing.T) {
 	}
 }
 
-func TestHostLuteReadsAnOutlineAsOneList(t *testing.T) {
+func TestLuteReadsAnOutlineAsOneList(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 0))
 	texts, depths := make([]string, 40), make([][]int, 40)
 	for i := range texts {
 		texts[i], depths[i] = outline(random)
 		texts[i], _ = Clean(texts[i], "")
 	}
-	for i, dom := range lute(t, texts) {
+	for i, dom := range toDOMs(texts) {
 		var open []string
 		var got []int
 		outermost := 0

@@ -1,40 +1,34 @@
 package markdown
 
 import (
-	"bytes"
-	"encoding/json"
 	"flag"
 	"fmt"
 	stdhtml "html"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/lutetest"
 )
 
 var (
-	luteCases = flag.Int("lute.cases", 600, "random documents to pass through SiYuan's parser")
+	luteCases = flag.Int("lute.cases", 5000, "random documents to pass through SiYuan's parser")
 	luteSeed  = flag.Uint64("lute.seed", 1, "their seed")
 )
 
-// lute converts each text to block DOM with the parser of an installed SiYuan.
-func lute(t *testing.T, texts []string) []string {
-	t.Helper()
-	if os.Getenv("SIYUAN_APP") == "" {
-		t.Skip("SKIPPED: set SIYUAN_APP to check the filter against SiYuan's own parser")
-	}
-	request, _ := json.Marshal(texts)
-	node := exec.CommandContext(t.Context(), "node", "testdata/lute.cjs")
-	node.Stdin, node.Stderr = bytes.NewReader(request), os.Stderr
-	reply, err := node.Output()
-	var doms []string
-	if err != nil || json.Unmarshal(reply, &doms) != nil || len(doms) != len(texts) {
-		t.Fatalf("Lute failed: %v: %.200s", err, reply)
+// toDOM converts with SiYuan's parser. Its sanitiser is off, so that the filter gets no help from it.
+func toDOM(text string) string {
+	lute := lutetest.New()
+	lute.SetSanitize(false)
+	return lute.Md2BlockDOM(text, false)
+}
+
+func toDOMs(texts []string) (doms []string) {
+	for _, text := range texts {
+		doms = append(doms, toDOM(text))
 	}
 	return doms
 }
@@ -113,38 +107,30 @@ func hostile(random *rand.Rand) string {
 	return out.String()
 }
 
-func TestHostLuteMakesEachPayloadLiveUnlessFiltered(t *testing.T) {
-	texts := slices.Clone(payloads)
+func TestLuteMakesEachPayloadLiveUnlessFiltered(t *testing.T) {
 	for _, payload := range payloads {
-		safe, _ := Safe(payload, "")
-		texts = append(texts, safe)
-	}
-	doms := lute(t, texts)
-	for i, payload := range payloads {
-		if live(doms[i]) == "" && !strings.HasPrefix(payload, "<img") {
-			t.Errorf("the check finds nothing in the unfiltered %q: %s", payload, doms[i])
+		if dom := toDOM(payload); live(dom) == "" && !strings.HasPrefix(payload, "<img") {
+			t.Errorf("the check finds nothing in the unfiltered %q: %s", payload, dom)
 		}
-		if found := live(doms[len(payloads)+i]); found != "" {
+		safe, _ := Safe(payload, "")
+		if found := live(toDOM(safe)); found != "" {
 			t.Errorf("%q is live after the filter: %s", payload, found)
 		}
 	}
 }
 
-func TestHostLuteFindsNothingLiveInFilteredText(t *testing.T) {
+func TestLuteFindsNothingLiveInFilteredText(t *testing.T) {
 	random := rand.New(rand.NewPCG(*luteSeed, 0))
-	sources, filtered := make([]string, *luteCases), make([]string, *luteCases)
-	for i := range sources {
-		sources[i] = hostile(random)
-		filtered[i], _ = []func(string, string) (string, diag.List){Safe, Clean}[i%2](sources[i], "")
-	}
 	var failures []string
-	for i, dom := range lute(t, filtered) {
-		if found := live(dom); found != "" {
-			failures = append(failures, fmt.Sprintf("%q\n  became %q\n  with %.150s", sources[i], filtered[i], found))
+	for i := range *luteCases {
+		source := hostile(random)
+		filtered, _ := []func(string, string) (string, diag.List){Safe, Clean}[i%2](source, "")
+		if found := live(toDOM(filtered)); found != "" {
+			failures = append(failures, fmt.Sprintf("%q\n  became %q\n  with %.150s", source, filtered, found))
 		}
 	}
 	slices.SortFunc(failures, func(a, b string) int { return len(a) - len(b) })
 	if failures != nil {
-		t.Errorf("%d of %d are live:\n%s", len(failures), len(sources), strings.Join(failures[:min(len(failures), 12)], "\n"))
+		t.Errorf("%d of %d are live:\n%s", len(failures), *luteCases, strings.Join(failures[:min(len(failures), 12)], "\n"))
 	}
 }

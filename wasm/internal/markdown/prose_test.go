@@ -52,12 +52,12 @@ func TestAPairThatTheInputHoldsStaysAStyle(t *testing.T) {
 	}
 }
 
-func TestHostLuteShowsEveryMarkOfProse(t *testing.T) {
+func TestLuteShowsEveryMarkOfProse(t *testing.T) {
 	var texts, sources []string
 	for text, escaped := range prose {
 		texts, sources = append(texts, text), append(sources, text, escaped)
 	}
-	doms := lute(t, sources)
+	doms := toDOMs(sources)
 	shown := func(dom string) string {
 		return strings.ReplaceAll(stdhtml.UnescapeString(anyTag.ReplaceAllString(dom, "")), "\u200b", "")
 	}

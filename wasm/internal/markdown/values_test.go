@@ -37,7 +37,7 @@ func shown(dom string) string {
 	return strings.Join(strings.Fields(strings.NewReplacer("\u200b", "", "‸", "").Replace(text)), "")
 }
 
-func TestHostLuteShowsAnEscapedValueAsItIs(t *testing.T) {
+func TestLuteShowsAnEscapedValueAsItIs(t *testing.T) {
 	random := rand.New(rand.NewPCG(*luteSeed, 1))
 	var values, texts []string
 	for range *luteCases / 5 {
@@ -49,7 +49,7 @@ func TestHostLuteShowsAnEscapedValueAsItIs(t *testing.T) {
 		values, texts = append(values, value), append(texts, text)
 	}
 	failures := 0
-	for i, dom := range lute(t, texts) {
+	for i, dom := range toDOMs(texts) {
 		want := shown(stdhtml.EscapeString(values[i]))
 		item, _, _ := strings.Cut(dom, "<table")
 		cells := cell.FindAllStringSubmatch(dom, -1)
