@@ -84,6 +84,8 @@ test_lint() {
   GOOS=js GOARCH=wasm golangci-lint run --tests=false $(GOOS=js GOARCH=wasm go list -deps ./wasm | sed -n 's|^siyuan-copilot/|./|p')
   biome check --error-on-warnings
   tsc
+  compile_script circles
+  node .cache/circles.mjs
 }
 
 test_go() { go test -race -skip '^TestHost' "${GO_PACKAGES[@]}" "$@"; }

@@ -1,5 +1,3 @@
-import type { diag } from "./engine/wire.gen";
-
 export type Language = "en" | "zh";
 
 let language: Language = "en";
@@ -13,15 +11,15 @@ export function currentLanguage(): Language {
   return language;
 }
 
-/** Both wordings stand where they are used, so neither can be missing. */
+/** How all that a user reads is worded. Both wordings stand where they are used, so neither can be missing. */
 export function t(en: string, zh: string): string {
   return language === "zh" ? zh : en;
 }
 
-export function localText(text: diag.Text): string {
+export function localText(text: { en: string; zh: string }): string {
   return t(text.en, text.zh);
 }
 
-export function localMessage(diagnostic: diag.Diagnostic): string {
+export function localMessage(diagnostic: { message: string; messageZh: string }): string {
   return t(diagnostic.message, diagnostic.messageZh);
 }

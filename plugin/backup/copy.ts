@@ -7,7 +7,7 @@
 // Devices that were set up apart have a mark each, and a sync brings them together. No mark is ever
 // removed, since other devices would take that for an uninstall, so the copy of each is kept in step.
 import type { FileEntry, Files } from "../../web/host";
-import { exclusively } from "../../web/storage/lock";
+import { exclusively } from "../../web/lock";
 import type { KernelFiles } from "../siyuan/files";
 import { pause } from "../siyuan/kernel";
 import { Backup } from "./backup";

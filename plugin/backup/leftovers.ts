@@ -1,6 +1,6 @@
 import type { FileEntry, Files } from "../../web/host";
+import { exclusively } from "../../web/lock";
 import { eachOf } from "../../web/storage/each";
-import { exclusively } from "../../web/storage/lock";
 import { sameBytes } from "../../web/storage/same-bytes";
 import type { Backup } from "./backup";
 import { type Copier, MARK_PREFIX } from "./copy";

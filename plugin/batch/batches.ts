@@ -2,9 +2,9 @@ import type { App } from "../../web/app";
 import { problemsOf } from "../../web/engine/problems";
 import type { diag, jobs, toolbox } from "../../web/engine/wire.gen";
 import { currentLanguage } from "../../web/i18n";
+import { exclusively } from "../../web/lock";
 import { Observable } from "../../web/observable";
 import { Questions } from "../../web/runs/questions";
-import { exclusively } from "../../web/storage/lock";
 import { readVersioned } from "../../web/storage/versioned";
 import { hasEncrypted } from "../monitor/encrypted";
 

@@ -5,7 +5,7 @@ import { dailyTable, TABLE_DAYS } from "../../web/health/daily-table";
 import { readFigures } from "../../web/history/store";
 import type { Files } from "../../web/host";
 import { type Language, setLanguage, t } from "../../web/i18n";
-import { exclusively } from "../../web/storage/lock";
+import { exclusively } from "../../web/lock";
 import { kernel } from "../siyuan/kernel";
 
 /** Marks our table. Its value is the checksums of the Markdown that was written and of the text that it became. */

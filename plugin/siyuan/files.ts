@@ -1,14 +1,9 @@
 import type { FileEntry, Files } from "../../web/host";
 import { t } from "../../web/i18n";
+import { kernel, kernelBeacon, kernelFile, Refusal } from "./kernel";
 
 const BAD_REQUEST = 400;
 const NOT_FOUND = 404;
-
-interface KernelReply {
-  code: number;
-  msg: string;
-  data: unknown;
-}
 
 export interface KernelFiles extends Files {
   makeDir(dir: string): Promise<void>;
@@ -22,46 +17,52 @@ export function kernelFiles(root: string): KernelFiles {
     }
     return path ? `${root}/${path}` : root;
   };
+  const at = async <Result>(name: string, work: (path: string) => Promise<Result>): Promise<Result> => {
+    const path = inRoot(name);
+    return work(path).catch(({ message }: Error) => {
+      throw new Error(t(`Cannot access ${path}: ${message}`, `无法访问 ${path}：${message}`));
+    });
+  };
   return {
-    list: async (dir: string) => list(inRoot(dir)),
-    read: async (path: string) => read(inRoot(path)),
-    write: async (path: string, content: Uint8Array | string) => write(inRoot(path), new Blob([content as BlobPart])),
-    writeLast: (path: string, content: string) =>
-      navigator.sendBeacon("/api/file/putFile", form(inRoot(path), "file", new Blob([content]))),
-    makeDir: async (dir: string) => check(await put(inRoot(dir), "isDir", "true"), inRoot(dir)),
-    remove: async (path: string) => remove(inRoot(path)),
+    list: (dir: string) => at(dir, list),
+    read: (name: string) => at(name, (path: string) => kernelFile(path).catch(unless(NOT_FOUND))),
+    write: (name: string, content: Uint8Array | string) =>
+      at(name, (path: string) => write(path, new Blob([content as BlobPart]))),
+    writeLast: (name: string, content: string) =>
+      kernelBeacon("file/putFile", form(inRoot(name), "file", new Blob([content]))),
+    makeDir: (dir: string) => at(dir, (path: string) => kernel("file/putFile", form(path, "isDir", "true"))),
+    remove: (name: string) => at(name, remove),
+  };
+}
+
+/** A handler that lets one code of refusal pass. */
+function unless(code: number): (error: unknown) => undefined {
+  return (error: unknown) => {
+    if (!(error instanceof Refusal && error.code === code)) throw error;
   };
 }
 
 async function list(path: string): Promise<FileEntry[]> {
-  const reply = await call("readDir", path);
-  if (reply.code === NOT_FOUND) return [];
-  if (reply.code !== 0 || !Array.isArray(reply.data)) throw failure(path, reply.msg);
-  return reply.data.map(({ name, isDir, updated }: FileEntry) => ({ name, isDir, updated }));
-}
-
-async function read(path: string): Promise<Uint8Array | undefined> {
-  const response = await post("getFile", path);
-  // Failures come as 202, which `response.ok` would pass for the file's content.
-  if (response.status === 200) return new Uint8Array(await response.arrayBuffer());
-  const reply = await replyOf(response, path);
-  if (reply.code !== NOT_FOUND) throw failure(path, reply.msg);
-  return undefined;
+  const entries = await kernel<FileEntry[] | null>("file/readDir", { path }).catch(unless(NOT_FOUND));
+  // A panic in the kernel gives code 0 and no data, which must not pass for an empty folder.
+  if (entries === null) throw new Refusal(0, t("no list of files", "没有返回文件列表"));
+  return (entries ?? []).map(({ name, isDir, updated }: FileEntry) => ({ name, isDir, updated }));
 }
 
 async function write(path: string, content: Blob): Promise<void> {
-  const reply = await put(path, "file", content);
-  if (reply.code !== BAD_REQUEST) return check(reply, path);
+  const put = (to: string): Promise<unknown> => kernel("file/putFile", form(to, "file", content));
+  if (await put(path).then(() => true, unless(BAD_REQUEST))) return;
   // The kernel creates no file with a name such as "todo (1).md", but it renames to one.
   const temporary = path.replace(/[^/]*$/, `${Math.random().toString(36).slice(2)}.tmp`);
-  check(await put(temporary, "file", content), path);
-  const renamed = await call("renameFile", path, JSON.stringify({ path: temporary, newPath: path }));
-  if (renamed.code !== 0) await remove(temporary);
-  check(renamed, path);
+  await put(temporary);
+  await kernel("file/renameFile", { path: temporary, newPath: path }).catch(async (error: unknown) => {
+    await remove(temporary);
+    throw error;
+  });
 }
 
-function put(path: string, field: string, value: Blob | string): Promise<KernelReply> {
-  return call("putFile", path, form(path, field, value));
+async function remove(path: string): Promise<void> {
+  await kernel("file/removeFile", { path }).catch(unless(NOT_FOUND));
 }
 
 function form(path: string, field: string, value: Blob | string): FormData {
@@ -69,37 +70,4 @@ function form(path: string, field: string, value: Blob | string): FormData {
   fields.set("path", path);
   fields.set(field, value);
   return fields;
-}
-
-async function remove(path: string): Promise<void> {
-  const reply = await call("removeFile", path);
-  if (reply.code !== NOT_FOUND) check(reply, path);
-}
-
-async function call(endpoint: string, path: string, body?: BodyInit): Promise<KernelReply> {
-  return replyOf(await post(endpoint, path, body), path);
-}
-
-function check(reply: KernelReply, path: string): void {
-  if (reply.code !== 0) throw failure(path, reply.msg);
-}
-
-async function post(endpoint: string, path: string, body: BodyInit = JSON.stringify({ path })): Promise<Response> {
-  try {
-    return await fetch(`/api/file/${endpoint}`, { method: "POST", body });
-  } catch {
-    throw failure(path, t("SiYuan's kernel does not answer", "思源内核没有响应"));
-  }
-}
-
-async function replyOf(response: Response, path: string): Promise<KernelReply> {
-  try {
-    return await response.json();
-  } catch {
-    throw failure(path, `HTTP ${response.status}`);
-  }
-}
-
-function failure(path: string, cause: string): Error {
-  return new Error(t(`Cannot access ${path}: ${cause}`, `无法访问 ${path}：${cause}`));
 }

@@ -7,6 +7,7 @@ import { currentLanguage, t } from "../../web/i18n";
 import { PENDING } from "../../web/studio/files/paths";
 import type { StudioProps } from "../../web/studio/state/studio";
 import { Lazy } from "../../web/ui/lazy";
+import { relay } from "../siyuan/kernel";
 import { notify } from "../siyuan/notify";
 import type * as Finish from "./finish";
 import { saveFile } from "./save-file";
@@ -86,10 +87,4 @@ async function finishChanges({ app: { host, library }, device }: StudioProps): P
   if (window.siyuan.config?.readonly || (await host.storage.list(PENDING)).length === 0) return;
   const { finish }: typeof Finish = await import(assetURL(host.engine.base, "studio-finish.js"));
   if (await finish(host, device, currentLanguage())) await library.refresh();
-}
-
-/** The kernel's proxy is not bound by CORS. */
-function relay(address: string, signal: AbortSignal): Promise<Response> {
-  const encoded = btoa(new URL(address).href).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return fetch(`/api/network/proxy?u=${encoded}`, { signal });
 }

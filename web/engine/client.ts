@@ -1,4 +1,4 @@
-import { exclusively } from "../storage/lock";
+import { exclusively } from "../lock";
 import { assetURL, fetchAsset } from "./assets";
 import { crashed, EngineError } from "./errors";
 import type { FromWorker, ToWorker } from "./messages";

@@ -1,4 +1,5 @@
-import { localMessage } from "../i18n";
+import { localMessage, t } from "../i18n";
+import { problem } from "./problems";
 import type { diag } from "./wire.gen";
 
 /** A request that the engine refused or could not finish. Its message is ready for the user. */
@@ -9,15 +10,6 @@ export class EngineError extends Error {
 }
 
 export function crashed(reason: string): EngineError {
-  return new EngineError([
-    {
-      severity: "error",
-      code: "engine.crashed",
-      message: `the engine stopped unexpectedly (${reason})`,
-      messageZh: `引擎意外停止（${reason}）`,
-      fix: { en: "Try again.", zh: "请重试。" },
-      line: 0,
-      column: 0,
-    },
-  ]);
+  const message = t(`the engine stopped unexpectedly (${reason}). Try again.`, `引擎意外停止（${reason}），请重试。`);
+  return new EngineError([{ ...problem(message), code: "engine.crashed" }]);
 }

@@ -1,7 +1,7 @@
 // A window can go away in the middle of a run, so each run at work is copied to a folder that is not synced.
 import type { FileEntry, Files } from "../host";
+import { exclusively, isHeld } from "../lock";
 import { writeOnLeaving } from "../storage/leaving";
-import { exclusively, isHeld } from "../storage/lock";
 import { readVersioned } from "../storage/versioned";
 import { isSummary, type RunSummary } from "./summary";
 

@@ -2,7 +2,7 @@
 
 import type { toolbox } from "../engine/wire.gen";
 import type { FileEntry, Files } from "../host";
-import { exclusively } from "../storage/lock";
+import { exclusively } from "../lock";
 import { isRecord, readVersioned } from "../storage/versioned";
 import type { JournalPage } from "./journal";
 import { FIGURES, latestFirst, TRACES, WRITES } from "./store";

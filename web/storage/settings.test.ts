@@ -62,7 +62,7 @@ test.each([
   ['{"version":1,"monitor":{"keepText":"no"}}', /damaged/],
   ['{"version":1,"models":{"fields":{"e1":{"m":"hot"}}}}', /damaged/],
   ['{"version":2}', /newer/],
-  [Buffer.from('\uFEFF{"version":1}', "utf16le"), /not UTF-8/],
+  [Buffer.from('{"version":1,"recent":["\xb4\xfd"]}', "latin1"), /not UTF-8/],
 ])("%s is named, left as it is, and keeps notes on this machine", async (content, cause) => {
   const folder = new Folder();
   folder.put("settings.json", content);

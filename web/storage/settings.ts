@@ -1,6 +1,6 @@
 import type { model, run, toolbox } from "../engine/wire.gen";
 import type { Files } from "../host";
-import { exclusively } from "./lock";
+import { exclusively } from "../lock";
 import { hasTypesOf, isRecord, readVersioned } from "./versioned";
 
 const FILE = "settings.json";

@@ -1,7 +1,7 @@
 import { setImmediate as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { exclusively } from "../lock";
 import { eachOf } from "./each";
-import { exclusively } from "./lock";
 
 test("holders of a lock take turns, also after one has failed", async () => {
   const log = [];

@@ -26,7 +26,7 @@ var (
 
 	// mermaidMarks are line breaks in labels and class annotations. mermaidEnds may end a statement.
 	mermaidMarks = textutil.Pattern(`(?i)<br ?/?>|<<(?:interface|abstract|service|enum|enumeration|fork|join|choice)>>`)
-	mermaidEnds  = textutil.Pattern(`(?i)\\n|(?:fill|stroke|color): ?#[0-9a-f]{3,8};`)
+	mermaidEnds  = textutil.Pattern(`(?i)\\n|(fill|stroke|color): ?#[0-9a-f]{3,8};`)
 	// mermaidActive matches directives, front matter, image shapes, formulas, C4's $link, Mermaid's own entities,
 	// ZenUML, which draws Markdown as HTML, and statements that link or call.
 	mermaidActive = textutil.Pattern(`(?im)%%\s*\{|\A\s*---|@\s*\{|\$[$a-z]|!\[|#\w+;|ﬂ|¶|\bzenuml\b|` +
@@ -53,7 +53,7 @@ func plainSpaces(r rune) rune {
 
 func isSafeMermaid(source string) bool {
 	source = mermaidMarks().ReplaceAllString(strings.Map(plainSpaces, source), " ")
-	statements := mermaidEnds().ReplaceAllString(source, "\x00;")
+	statements := mermaidEnds().ReplaceAllString(source, "${1}\x00;")
 	return !strings.Contains(source, `/\`) && !mayLoad(statements) && !mermaidActive().MatchString(statements)
 }
 

@@ -11,7 +11,7 @@ func TestWhatCouldLoadOrRunIsNotDrawn(t *testing.T) {
 			`{"a": "/\t/e.test"}`, `{"a": "blob:x"}`, `{"a": "ftp:x"}`, `{"a": "siyuan:x"}`, `{"a": "data:,x"}`, `{"a": "url\u00a0(x)"}`,
 		},
 		"mermaid": {
-			"zenuml\nA->B: hi", "graph TD\nA[blob:x]", "graph TD\nstyle A background:url (x)", "graph TD\nA\u2028link A x",
+			"zenuml\nA->B: hi", "graph TD\nA[<color:#fff; x>]", "graph TD\nA[blob:x]", "graph TD\nstyle A background:url (x)", "graph TD\nA\u2028link A x",
 			"graph TD\nclick\u00a0A call", "%%\u3000{init: 1}%%\ngraph TD", `graph TD; A["/\n.test"]`,
 		},
 		"math": {`\@ifstar{a}{b}`, `\noexpand a`, `\TextOrMath{a}{b}`, `\HREF{a}{b}`},

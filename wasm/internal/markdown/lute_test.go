@@ -59,8 +59,8 @@ func live(dom string) string {
 		}
 		for _, a := range anyAttribute.FindAllStringSubmatch(parts[2], -1) {
 			name, value := a[1], stdhtml.UnescapeString(a[2])
-			isFormula := strings.Contains(tag, `data-subtype="math"`)
-			if name == "data-content" && isFormula {
+			neverEvaluated := containsAny(tag, `data-subtype="math"`, `data-subtype="mermaid"`)
+			if name == "data-content" && neverEvaluated {
 				value = strings.ReplaceAll(value, "alert(", "")
 			}
 			if !strings.HasPrefix(name, "data-") && !slices.Contains(ownAttributes, name) || liveValue[name] != nil && liveValue[name].MatchString(value) {

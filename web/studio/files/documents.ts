@@ -1,6 +1,6 @@
 import type { api, skill } from "../../engine/wire.gen";
 import type { Files } from "../../host";
-import { exclusively } from "../../storage/lock";
+import { exclusively } from "../../lock";
 import { decodeText } from "../../storage/text";
 import { WRITING } from "./journal";
 import { readFile } from "./package";

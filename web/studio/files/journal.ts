@@ -1,8 +1,8 @@
 // Changes of many files that happen whole or not at all.
 import type { FileEntry, Files, Host } from "../../host";
 import { t } from "../../i18n";
+import { exclusively } from "../../lock";
 import { eachOf } from "../../storage/each";
-import { exclusively } from "../../storage/lock";
 import { hasTypesOf, readVersioned } from "../../storage/versioned";
 import { fromBase64, recordName, shortName, toBase64 } from "./bytes";
 import { folderOf, PENDING } from "./paths";

@@ -1,9 +1,9 @@
 import type { App } from "../../app";
 import { problemsOf } from "../../engine/problems";
 import type { api, diag, skill, skilltest } from "../../engine/wire.gen";
+import { exclusively } from "../../lock";
 import { Observable } from "../../observable";
 import { writeOnLeaving } from "../../storage/leaving";
-import { exclusively } from "../../storage/lock";
 import { type Conflict, type Doc, Documents } from "../files/documents";
 import { pathOf } from "../files/paths";
 import { type Edit, editsFile, editsRecord, type Recovery } from "../files/recovery";
