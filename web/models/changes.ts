@@ -1,6 +1,11 @@
 import type { model } from "../engine/wire.gen";
 import type { SettingsStore } from "../storage/settings";
-import type { Connection } from "./servers";
+
+export interface Connection {
+  endpoint: model.Endpoint;
+  model: string;
+  listed: model.Model[];
+}
 
 /** Saves a change made in a form. A failure shows as `settings.problem`. */
 export function change(settings: SettingsStore, edit: (models: model.Settings) => void): void {

@@ -1,7 +1,7 @@
 import type { Engine, RequestOptions } from "../engine/client";
 import type { model } from "../engine/wire.gen";
 import type { SettingsStore } from "../storage/settings";
-import { putEndpoint } from "./changes";
+import { type Connection, putEndpoint } from "./changes";
 
 export interface Services {
   engine: Engine;
@@ -43,12 +43,6 @@ export function test(
   signal: AbortSignal,
 ): Promise<model.Model[]> {
   return engine.call("models/test", { endpoint: draft.id, model }, withDraft(settings, draft, signal));
-}
-
-export interface Connection {
-  endpoint: model.Endpoint;
-  model: string;
-  listed: model.Model[];
 }
 
 export function saveAsDefault(settings: SettingsStore, connection: Connection): Promise<void> {
