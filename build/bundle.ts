@@ -20,7 +20,7 @@ async function bundle(name: string, entry: string, options: BuildOptions = {}): 
     minify: true,
     charset: "utf8",
     target: ["es2022", `chrome${OLDEST_CHROMIUM}`],
-    loader: { ".txt": "text", ".md": "text" },
+    loader: { ".txt": "text" },
     plugins: [containerFallback],
     outdir: "dist",
     write: false,

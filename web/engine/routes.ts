@@ -1,4 +1,4 @@
-import type { api, ask, doctor, jobs, model, run, script, skill, skilltest, toolbox } from "./wire.gen";
+import type { api, ask, assist, doctor, jobs, model, run, script, skill, skilltest, toolbox } from "./wire.gen";
 
 /** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
 export interface Routes {
@@ -14,6 +14,8 @@ export interface Routes {
   markdown: [api.MarkdownRequest, api.MarkdownReply];
   cases: [skilltest.Subject, skilltest.Listing];
   test: [skilltest.Request, skilltest.Event];
+  replay: [api.ReplayRequest, run.Event];
+  assist: [assist.Request, api.AssistEvent];
   addCase: [skilltest.Draft, skilltest.Save];
   undo: [api.UndoRequest, api.UndoReply];
   "models/overview": [object, model.Overview];

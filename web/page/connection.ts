@@ -1,13 +1,10 @@
 import type { api, model } from "../engine/wire.gen";
 import type { SettingsStore } from "../storage/settings";
 
-/** The recordings were made at this time, and prompts hold the date. */
-const RECORDED_AT = "2024-06-10T09:00:00+08:00";
-
 /** Where the page's answers come from: the user's models, the one that the server was given, or else recordings. */
 export class Connection {
   private given: model.Settings = {};
-  private samples = "";
+  samples = "";
   /** The model that gave the recorded answers. */
   sampleModel = "";
 
@@ -32,7 +29,6 @@ export class Connection {
   }
 
   environment(): api.Environment {
-    const { models, recorded } = this;
-    return { models, grants: this.settings.value.grants, ...(recorded && { samples: this.samples, now: RECORDED_AT }) };
+    return { models: this.models, grants: this.settings.value.grants };
   }
 }

@@ -1,7 +1,6 @@
 // The standalone page: the plugin's engine and UI around a plain note, with no SiYuan.
 import { render } from "preact";
 import { App } from "../app";
-import { Engine } from "../engine/client";
 import { pageHealthHost } from "../health/host";
 import { Monitor } from "../health/monitor";
 import type { Host } from "../host";
@@ -13,6 +12,7 @@ import { SettingsStore } from "../storage/settings";
 import { Journal } from "../studio/files/journal";
 import { Connection } from "./connection";
 import { draw } from "./draw";
+import { PageEngine } from "./engine";
 import { PageLibrary } from "./library";
 import { DEVICE, Page } from "./page";
 import { ScratchNote } from "./scratch-note";
@@ -32,7 +32,7 @@ const settings = new SettingsStore(storage);
 const connection = new Connection(settings);
 const library = new PageLibrary(browserFiles("copilot-library"));
 const host: Host = {
-  engine: new Engine("./", () => ({ ...connection.environment(), files: library.texts })),
+  engine: new PageEngine(connection, () => ({ ...connection.environment(), files: library.texts })),
   library,
   storage,
   draw,

@@ -25,7 +25,7 @@ func askCommand() *cobra.Command {
 			if err := problems.Err(); err != nil {
 				return err
 			}
-			choice, err := ask.Choose(ctx, *runner, ask.Request{Text: strings.Join(args, " "), Skills: skills, Model: f.model}, func(run.Event) {})
+			choice, err := ask.Choose(ctx, *runner, ask.Request{Text: strings.Join(args, " "), Skills: skills, Model: f.model}, func(run.Learned) {})
 			if err != nil {
 				return err
 			}

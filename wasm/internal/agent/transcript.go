@@ -7,6 +7,9 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 )
 
+// Example is an earlier turn that shows the model what is wanted.
+type Example struct{ Input, Answer string }
+
 // Open begins a transcript, and describes the agent's Format in it.
 func (a Agent) Open(system string, examples []Example, prompt string) (transcript Transcript) {
 	question := model.Say("user", prompt)

@@ -7,7 +7,6 @@ import (
 	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
-	"siyuan-copilot/wasm/internal/skilltest"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -48,13 +47,9 @@ func (c call) places(ctx context.Context) library.Places {
 
 func (c call) runner(ctx context.Context) (*run.Runner, error) {
 	now, err := run.Clock(c.Now)
-	var model run.Model = c.chat()
-	if c.Samples != "" && err == nil {
-		model, err = skilltest.Samples([]byte(c.Samples))
-	}
 	return &run.Runner{
 		Places:  c.places(ctx),
-		Chat:    model,
+		Chat:    c.chat(),
 		Models:  c.Models,
 		Now:     now,
 		Confirm: asking[run.Confirmation, bool](c, "confirm"),

@@ -13,11 +13,7 @@ func chooseSkill(ctx context.Context, c call, request ask.Request, send func(Rou
 	if err != nil {
 		return err
 	}
-	choice, err := ask.Choose(ctx, *runner, request, func(event run.Event) {
-		if event.Learned != nil {
-			send(RouteEvent{Learned: event.Learned})
-		}
-	})
+	choice, err := ask.Choose(ctx, *runner, request, func(learned run.Learned) { send(RouteEvent{Learned: &learned}) })
 	if err == nil {
 		send(RouteEvent{Choice: &choice})
 	}

@@ -28,6 +28,8 @@ var routes = map[string]endpoint{
 	"/cases":   replying(listCases),
 	"/test":    streaming(runCases),
 	"/addCase": replying(addCase),
+	"/replay":  streaming(replay),
+	"/assist":  streaming(propose),
 
 	"/models/overview": replying(overviewOfModels),
 	"/models/list":     replying(listModels),

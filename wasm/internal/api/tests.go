@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skilltest"
 )
 
@@ -25,6 +26,17 @@ func runCases(ctx context.Context, c call, request skilltest.Request, send func(
 		return err
 	}
 	return suite.Run(ctx, *runner, request.Plan, send)
+}
+
+func replay(ctx context.Context, c call, request ReplayRequest, send func(run.Event)) error {
+	runner, err := c.runner(ctx)
+	if err == nil {
+		runner.Chat, runner.Now, err = skilltest.Samples([]byte(request.Recording))
+	}
+	if err == nil {
+		runner.Run(ctx, request.Request, send)
+	}
+	return err
 }
 
 func addCase(ctx context.Context, c call, draft skilltest.Draft) (skilltest.Save, error) {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"siyuan-copilot/wasm/internal/ask"
+	"siyuan-copilot/wasm/internal/assist"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/jobs"
 	"siyuan-copilot/wasm/internal/model"
@@ -22,8 +23,13 @@ type Environment struct {
 	Grants []toolbox.Grant   `json:"grants,omitempty"`
 	// Now fixes the clock, as RFC 3339. Empty means the real time in the user's zone.
 	Now string `json:"now,omitempty"`
-	// Samples is the text of a recording that answers in place of a model, for a page that has none.
-	Samples string `json:"samples,omitempty"`
+}
+
+// ReplayRequest asks for a run whose answers, and whose clock, are those of a recording.
+type ReplayRequest struct {
+	Request run.Request `json:"request"`
+	// Recording is the text of its file.
+	Recording string `json:"recording"`
 }
 
 // LibraryRequest asks for the list of skills.
@@ -67,6 +73,12 @@ type UndoReply struct {
 type RouteEvent struct {
 	Learned *run.Learned `json:"learned,omitempty"`
 	Choice  *ask.Choice  `json:"choice,omitempty"`
+}
+
+// AssistEvent is something for the host to store, or else the proposal, which comes last.
+type AssistEvent struct {
+	Learned  *run.Learned     `json:"learned,omitempty"`
+	Proposal *assist.Proposal `json:"proposal,omitempty"`
 }
 
 // BatchRequest starts or resumes a batch.

@@ -39,7 +39,7 @@ func BenchmarkAccuracy(b *testing.B) {
 			counts := map[string]float64{}
 			for _, line := range strings.Split(strings.TrimSpace(string(data)), "\n")[1:] {
 				labels, text, _ := strings.Cut(line, " ")
-				choice, err := ask.Choose(b.Context(), runner, ask.Request{Text: text, Skills: skills, Model: name}, func(run.Event) {})
+				choice, err := ask.Choose(b.Context(), runner, ask.Request{Text: text, Skills: skills, Model: name}, func(run.Learned) {})
 				kind := map[bool]string{true: "unfit", false: "fit"}[labels == "-"]
 				counts[kind]++
 				if err == nil && slices.Contains(strings.Split(labels, ","), cmp.Or(choice.Skill, "-")) {

@@ -3,16 +3,16 @@ package ask
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"testing/fstest"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"siyuan-copilot/wasm/internal/agent"
+	"siyuan-copilot/wasm/internal/answer"
+	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
@@ -24,7 +24,7 @@ var noText = diag.Define(diag.Error, "route.no-text", "Say what you want done, a
 type object = map[string]any
 
 // Choose asks the model once for a skill, and once more if that has parameters. It writes nothing.
-func Choose(ctx context.Context, runner run.Runner, request Request, emit func(run.Event)) (Choice, error) {
+func Choose(ctx context.Context, runner run.Runner, request Request, learn func(run.Learned)) (Choice, error) {
 	text := siyuan.Excerpt(request.Text, requestRunes)
 	if text == "" {
 		return Choice{}, noText.New()
@@ -33,9 +33,13 @@ func Choose(ctx context.Context, runner run.Runner, request Request, emit func(r
 	if listed == nil {
 		return Choice{}, nil
 	}
-	m := asker{runner, request.Model, emit}
-	answer, err := m.ask(ctx, choosing(listed, text))
-	id := answer.Get("skill").Str
+	chooser, err := runner.Agent(ctx, "ask", request.Model, learn)
+	if err != nil {
+		return Choice{}, err
+	}
+	m := asker{chooser, runner.Now}
+	reply, err := m.ask(ctx, choosing(listed, text))
+	id := reply.Get("skill").Str
 	if err != nil || id == none {
 		return Choice{}, err
 	}
@@ -62,7 +66,7 @@ func (m asker) fill(ctx context.Context, chosen skill.Summary, text string) (map
 	if len(properties) == 0 {
 		return nil, nil
 	}
-	answer, err := m.ask(ctx, question{
+	reply, err := m.ask(ctx, question{
 		instructions: `Copy these values from the user's request, word for word. Use "" for each that it does not give.`,
 		request:      text, properties: properties,
 	})
@@ -72,8 +76,8 @@ func (m asker) fill(ctx context.Context, chosen skill.Summary, text string) (map
 	values := map[string]string{}
 	for _, param := range chosen.Params {
 		one := skill.Skill{Summary: skill.Summary{Params: []skill.Param{param}}}
-		value := answer.Map()[param.Name].Str
-		if _, refused := one.Bind(skill.Arguments{Values: map[string]string{param.Name: value}}, nil, m.Now); value != "" && refused == nil {
+		value := reply.Map()[param.Name].Str
+		if _, refused := one.Bind(skill.Arguments{Values: map[string]string{param.Name: value}}, nil, m.now); value != "" && refused == nil {
 			values[param.Name] = value
 		}
 	}
@@ -81,21 +85,22 @@ func (m asker) fill(ctx context.Context, chosen skill.Summary, text string) (map
 }
 
 type asker struct {
-	run.Runner
-	name string
-	emit func(run.Event)
+	agent.Agent
+	now time.Time
 }
 
-// ask runs a skill made for the occasion, and so gets JSON mode, a repair round and grounding in the request.
+// ask gets an answer whose grounded values are in the request. The instructions hold skills' own words, and ground nothing.
 func (m asker) ask(ctx context.Context, q question) (gjson.Result, error) {
 	schema := object{"type": "object", "properties": q.properties, "required": slices.Sorted(maps.Keys(q.properties))}
-	file := fmt.Sprintf("---\nname: ask\ntemperature: 0\nsystem: '{{ title }}'\nexamples: %s\n---\n", textutil.JSON(append([]object{}, q.examples...))) +
-		"<!-- prompt -->\n{{ selection }}\n<!-- template -->\n.\n<!-- output -->\n" + textutil.JSON(object{"type": "json", "schema": schema})
-	m.Places = library.Places{User: fstest.MapFS{"ask.md": {Data: []byte(file)}}}
-	// The instructions hold skills' own words, so they go in as a value, and as one that grounds nothing.
-	result, failure := m.Run(ctx, run.Request{Skill: "ask", Model: m.name, Input: run.Input{Title: q.instructions, Selection: q.request}}, m.emit)
-	if failure != nil {
-		return gjson.Result{}, failure.Diagnostics
+	spec, problems := answer.Parse(diag.WholeFile("", textutil.JSON(schema)))
+	if spec == nil {
+		return gjson.Result{}, problems
 	}
-	return gjson.ParseBytes(result.Data), nil
+	m.Format, m.Temperature, m.Input = spec, new(0.0), q.request
+	reply, err := m.Answer(ctx, m.Open(q.instructions, run.ExamplesIn(run.LanguageOf(q.request), q.examples), q.request))
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	data, _ := spec.Ground(reply.Data, answer.Basis{Texts: []string{q.request}, Day: dates.Base{m.now}})
+	return gjson.ParseBytes(data), nil
 }

@@ -27,7 +27,7 @@ func choose(t *testing.T, text string, skills []skill.Summary, replies ...modelt
 		Chat: &model.Client{Transport: http.DefaultTransport}, Now: time.Now(),
 		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}}},
 	}
-	choice, err := ask.Choose(t.Context(), runner, ask.Request{Text: text, Skills: skills}, func(run.Event) {})
+	choice, err := ask.Choose(t.Context(), runner, ask.Request{Text: text, Skills: skills}, func(run.Learned) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
@@ -26,7 +27,7 @@ const none = "no skill"
 // question is one model call, whose answer is an object with these properties.
 type question struct {
 	instructions, request string
-	examples              []object
+	examples              []agent.Example
 	properties            object
 }
 
@@ -74,13 +75,13 @@ func choosing(listed []candidate, text string) question {
 func hinted(request, closest string) string { return request + "\n(closest: " + closest + ")" }
 
 // examples pair requests that fit nothing with triggers. Without them, a small model hardly ever answers "no skill".
-func examples(listed []candidate, language string) (turns []object) {
+func examples(listed []candidate, language string) (turns []agent.Example) {
 	unfit := []string{"Call me a taxi", "How tall is Mount Everest?"}
 	if language == "Chinese" {
 		unfit = []string{"叫一辆出租车", "珠穆朗玛峰有多高"}
 	}
 	add := func(request, id string) {
-		turns = append(turns, object{"input": hinted(siyuan.Excerpt(request, triggerRunes), id), "answer": textutil.JSON(object{"skill": id})})
+		turns = append(turns, agent.Example{Input: hinted(siyuan.Excerpt(request, triggerRunes), id), Answer: textutil.JSON(object{"skill": id})})
 	}
 	for _, c := range slices.Backward(listed) {
 		i := slices.IndexFunc(c.Triggers, func(trigger string) bool { return run.LanguageOf(trigger) == language })

@@ -57,21 +57,20 @@ func (j *job) opening(ctx context.Context, vars map[string]any) (*conversation, 
 		c.agent.Format = j.skill.Output
 	}
 	system, user, err := j.skill.Messages(ctx, vars, j.bound, c.agent.Input, j.Now)
-	c.Transcript = c.agent.Open(system, j.examples(), user)
+	var examples []agent.Example
+	for _, example := range j.skill.Examples {
+		examples = append(examples, agent.Example(example))
+	}
+	language, _ := j.vars["inputLanguage"].(string)
+	c.Transcript = c.agent.Open(system, ExamplesIn(language, examples), user)
 	return c, err
 }
 
-// examples are those in the input's language, or all of them if none is.
-func (j *job) examples() []agent.Example {
-	var all, matching []agent.Example
-	for _, given := range j.skill.Examples {
-		example := agent.Example{Input: given.Input, Answer: given.Answer}
-		if all = append(all, example); LanguageOf(example.Input) == j.vars["inputLanguage"] {
-			matching = append(matching, example)
-		}
-	}
-	if matching == nil {
-		return all
+// ExamplesIn keeps the examples in a language, or all of them if none is.
+func ExamplesIn(language string, examples []agent.Example) []agent.Example {
+	matching := slices.DeleteFunc(slices.Clone(examples), func(e agent.Example) bool { return LanguageOf(e.Input) != language })
+	if len(matching) == 0 {
+		return examples
 	}
 	return matching
 }

@@ -74,6 +74,17 @@ func (s *session) chooseModel(ctx context.Context, skillID, preference string) (
 	return choice, err
 }
 
+// Agent is one for work that is no skill's, on the wanted model or else the default. A question about the model gives the name.
+func (r *Runner) Agent(ctx context.Context, name, wanted string, learn func(Learned)) (agent.Agent, error) {
+	s := newSession(r, Request{Model: wanted}, func(event Event) { learn(*event.Learned) })
+	choice, err := s.chooseModel(ctx, name, "")
+	return agent.Agent{Session: s.agents, Target: choice.Target, Emit: func(event agent.Event) {
+		if event.Quirks != nil {
+			learn(Learned{Quirks: event.Quirks})
+		}
+	}}, err
+}
+
 // reserve makes sure, before the first of them, that the budget holds a call for each part.
 func (s *session) reserve(ctx context.Context, parts int) error {
 	s.reserving.Lock()

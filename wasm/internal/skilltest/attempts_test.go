@@ -141,7 +141,7 @@ func TestAPlanThatCannotBeFollowedIsRefused(t *testing.T) {
 func TestSamplesAnswerOnlyWhatWasRecorded(t *testing.T) {
 	b := newBench(t, echoSkill, oneCase, modeltest.Text("hello"))
 	b.expect(record, Passed)
-	b.runner.Chat, _ = Samples(b.files[recordingPath].Data)
+	b.runner.Chat, b.runner.Now, _ = Samples(b.files[recordingPath].Data)
 	ask := func(text string) (*run.Result, *run.Failure) {
 		return b.runner.Run(t.Context(), run.Request{Skill: "echo", Input: run.Input{Selection: text}}, func(run.Event) {})
 	}

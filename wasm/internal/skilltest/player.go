@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
@@ -25,16 +26,16 @@ type Player struct {
 // NewPlayer returns a model that knows only the take's answers.
 func NewPlayer(take Take) *Player { return &Player{take: take, unused: slices.Clone(take.Calls)} }
 
-// Samples returns a model that answers from all the takes of a recording, for a page with no model.
-func Samples(data []byte) (run.Model, error) {
+// Samples returns a model that answers from all the takes of a recording, for a page with no model, and their clock.
+func Samples(data []byte) (run.Model, time.Time, error) {
 	recording, err := ParseRecording("samples", data)
 	var all Take
 	for _, take := range recording.Takes {
-		all.Model, all.Calls = take.Model, append(all.Calls, take.Calls...)
+		all.Model, all.Now, all.Calls = take.Model, take.Now, append(all.Calls, take.Calls...)
 	}
 	player := NewPlayer(all)
 	player.refusal = notASample
-	return player, err
+	return player, all.Now, err
 }
 
 // Resolve implements run.Model.

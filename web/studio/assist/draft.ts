@@ -1,12 +1,13 @@
 // A new skill from the user's words. The model writes only the instructions, since small ones cannot write a whole file.
 import type { App } from "../../app";
 import { EngineError } from "../../engine/errors";
+import type { assist, diag, run } from "../../engine/wire.gen";
 import { t } from "../../i18n";
-import { withDrafts } from "../state/drafts";
+import { confirmInDialog } from "../parts/confirm";
+import { type DraftEngine, withDrafts } from "../state/drafts";
 import type { Wish } from "../state/studio";
 import { sampleInput, sampleNote } from "../state/trial";
-import source from "./draft.md";
-import { BACKSTAGE, consult, isBadAnswer, ROUNDS, runOnce, withoutBackstage } from "./helper";
+import { isBadAnswer, propose, ROUNDS } from "./helper";
 
 export interface Draft {
   command: string;
@@ -19,11 +20,8 @@ export interface Draft {
   matches?: boolean;
 }
 
-interface Proposal {
-  name: string;
-  command: string;
-  instructions: string;
-}
+/** No scan looks into a hidden folder, so a draft that is tried there joins no library. */
+const DRAFT_FILE = ".studio/draft.md";
 
 export function skillText(name: string, description: string, instructions: string): string {
   const scalar = (text: string): string => {
@@ -59,9 +57,9 @@ export async function draftSkill(
       report(round === 1 ? step : t(`${step} (attempt ${round} of ${ROUNDS})`, `${step}（第 ${round}/${ROUNDS} 次）`));
     try {
       say(t("The model is writing the skill...", "模型正在起草..."));
-      const proposal = await consult<Proposal>(app, source, briefOf(wish) + feedback, signal);
+      const proposal = await propose(app, { task: "draft", brief: briefOf(wish) + feedback }, signal);
       say(t("Checking and trying the draft...", "正在检查并试运行草稿..."));
-      const draft = await tryOut(app, wish, proposal, signal).catch(withoutBackstage);
+      const draft = await tryOut(app, wish, proposal, signal).catch(withoutDraftFile);
       if (draft.matches !== false) return draft;
       best ??= draft;
       const [tried, wrong] = [proposal.instructions, draft.answer.slice(0, 600)];
@@ -90,15 +88,14 @@ function briefOf({ description, input, output }: Wish): string {
 async function tryOut(
   app: App,
   wish: Wish,
-  { name, command, instructions }: Proposal,
+  { name, command, instructions }: assist.Proposal,
   signal: AbortSignal,
 ): Promise<Draft> {
   const text = skillText(name, wish.description.trim() || instructions, instructions);
   const input = wish.input.trim() || sampleNote();
-  const file = `${BACKSTAGE}/draft.md`;
-  const subject = { skill: "draft", location: { source: "user", file } } as const;
+  const subject = { skill: "draft", location: { source: "user", file: DRAFT_FILE } } as const;
   const request = { ...subject, input: sampleInput(input) };
-  const drafts = { [`agents/${file}`]: text };
+  const drafts = { [`agents/${DRAFT_FILE}`]: text };
   const engine = withDrafts(app.host.engine, drafts);
   const { diagnostics = [] } = (await engine.call("inspect", subject.location, { signal })).skill;
   if (diagnostics.some(({ severity }) => severity !== "info")) throw new EngineError(diagnostics);
@@ -117,4 +114,31 @@ async function tryOut(
     if (outcome) throw new EngineError(outcome.diagnostics ?? []);
   }
   throw new EngineError([]);
+}
+
+/** Runs a skill to its end, and rejects with its failure. */
+async function runOnce(app: App, engine: DraftEngine, request: run.Request, signal: AbortSignal): Promise<run.Result> {
+  const options = { signal, answers: confirmInDialog(app) };
+  for await (const { learned, result, failure, step } of engine.stream("run", request, options)) {
+    if (learned) void app.settings.learn(learned);
+    if (failure && !step) throw new EngineError(failure.diagnostics);
+    if (result && !step) return result;
+  }
+  throw new EngineError([]);
+}
+
+/** Throws the error again, less its places in a file that the user cannot open and its advice to edit one. */
+function withoutDraftFile(error: unknown): never {
+  if (!(error instanceof EngineError)) throw error;
+  const otherModel = {
+    en: "Try again, give the model a larger context, or choose another model.",
+    zh: "请重试、调大模型的上下文，或换一个模型。",
+  };
+  throw new EngineError(
+    error.diagnostics.map((problem: diag.Diagnostic) => ({
+      ...problem,
+      ...(problem.file?.includes(".studio/") && { file: undefined, line: 0, column: 0 }),
+      ...(problem.code.startsWith("run.") && problem.fix?.en.includes("skill") && { fix: otherModel }),
+    })),
+  );
 }

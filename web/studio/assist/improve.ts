@@ -6,8 +6,7 @@ import { compare } from "../cases/verdict";
 import type { OpenSkill } from "../state/open-skill";
 import type { Column } from "../state/test-results";
 import { sampleInput } from "../state/trial";
-import { consult, isBadAnswer, ROUNDS } from "./helper";
-import source from "./improve.md";
+import { isBadAnswer, propose, ROUNDS } from "./helper";
 
 /** A small model's context holds about this much. */
 const MOST_FAILURES = 3;
@@ -58,13 +57,7 @@ export async function improve(
 
   const attempt = async (): Promise<Revision | string> => {
     report.step(t("The model is revising the prompt...", "模型正在修改提示词..."));
-    const proposal = await consult<{ reason: string; prompt: string }>(
-      app,
-      source,
-      brief,
-      signal,
-      baseline.model?.model,
-    );
+    const proposal = await propose(app, { task: "improve", brief, model: baseline.model?.model }, signal);
     const text =
       baseline.text.slice(0, at) +
       prompt.replace(prompt.trim(), () => proposal.prompt.trim()) +

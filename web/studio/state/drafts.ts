@@ -5,11 +5,11 @@ export type Drafts = Record<string, string>;
 
 export type DraftEngine = Pick<Engine, "call" | "stream">;
 
-/** The engine as it would be with the drafts saved. A draft has no recorded answers, so a page's are turned off. */
+/** The engine as it would be with the drafts saved. */
 export function withDrafts(engine: Engine, files: Drafts = {}): DraftEngine {
   const over = (options?: RequestOptions): RequestOptions => ({
     ...options,
-    environment: { files, samples: undefined, now: undefined },
+    environment: { files },
   });
   return {
     call: (route, request, options) => engine.call(route, request, over(options)),
