@@ -7,8 +7,9 @@ import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { focusOnMount } from "../ui/hooks";
 import { Icon } from "../ui/icons";
+import type { Connection } from "./changes";
 import { Problems } from "./proxy-offer";
-import { type Connection, modelsOf, type Services, sameHost, test } from "./servers";
+import { modelsOf, type Services, sameHost, test } from "./servers";
 import { useTask } from "./task";
 import { readHeaders } from "./typed";
 

@@ -2,10 +2,11 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { model } from "../engine/wire.gen";
 import { t } from "../i18n";
+import type { Connection } from "./changes";
 import { SkippedProvider } from "./endpoint";
 import { EndpointForm } from "./endpoint-form";
 import { LocalServers } from "./local-servers";
-import { type Connection, type Services, saveAsDefault } from "./servers";
+import { type Services, saveAsDefault } from "./servers";
 import { useTask } from "./task";
 
 /** Connects the first model, and makes it the default. */

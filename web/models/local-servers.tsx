@@ -6,9 +6,10 @@ import { t } from "../i18n";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon } from "../ui/icons";
+import type { Connection } from "./changes";
 import { noModels, Testing } from "./endpoint-form";
 import { Problems } from "./proxy-offer";
-import { type Connection, LOCAL_SERVERS, modelsOf, type Services, test } from "./servers";
+import { LOCAL_SERVERS, modelsOf, type Services, test } from "./servers";
 import { useTask } from "./task";
 
 interface LocalServersProps extends Services {
