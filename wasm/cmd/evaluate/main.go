@@ -77,7 +77,7 @@ func (e evaluation) report(ctx context.Context, chosen *regexp.Regexp) (string, 
 	return table(columns), nil
 }
 
-// answer saves each new take at once, since a whole set takes long on a small machine.
+// answer saves each new recorded run at once, since a whole set takes long on a small machine.
 func (e evaluation) answer(ctx context.Context, skill string, n note) (answer, error) {
 	file := filepath.Join(e.dir, "recordings", e.set+"."+skill+".json")
 	var recording skilltest.Recording
@@ -88,10 +88,10 @@ func (e evaluation) answer(ctx context.Context, skill string, n note) (answer, e
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return answer{}, err
 	}
-	var recorded skilltest.Take
-	for _, take := range recording.Of(n.ID) {
-		if take.Model == e.model {
-			recorded = take
+	var recorded skilltest.RecordedRun
+	for _, saved := range recording.Of(n.ID) {
+		if saved.Model == e.model {
+			recorded = saved
 		}
 	}
 	got, _, err := e.ask(ctx, skill, n, skilltest.NewPlayer(recorded))
@@ -100,22 +100,22 @@ func (e evaluation) answer(ctx context.Context, skill string, n note) (answer, e
 	}
 	began := time.Now()
 	recorder := &skilltest.Recorder{Model: &model.Client{Transport: http.DefaultTransport}, Chosen: &model.ModelRef{Endpoint: "server", Model: e.model}}
-	got, take, err := e.ask(ctx, skill, n, recorder)
+	got, saved, err := e.ask(ctx, skill, n, recorder)
 	if err != nil {
 		return got, err
 	}
-	take.Case, take.Now, take.Millis = n.ID, n.Day, time.Since(began).Milliseconds()
-	return got, os.WriteFile(file, []byte(recording.With(take).Text()), 0o644)
+	saved.Case, saved.Now, saved.Millis = n.ID, n.Day, time.Since(began).Milliseconds()
+	return got, os.WriteFile(file, []byte(recording.With(saved).Text()), 0o644)
 }
 
-func (e evaluation) ask(ctx context.Context, skill string, n note, deck skilltest.Deck) (answer, skilltest.Take, error) {
+func (e evaluation) ask(ctx context.Context, skill string, n note, chat skilltest.RecordedModel) (answer, skilltest.RecordedRun, error) {
 	places := api.WorkspacePlaces(ctx, nil)
 	places.User = os.DirFS(e.dir)
 	server := model.Endpoint{ID: "server", BaseURL: os.Getenv("OPENAI_BASE_URL"), APIKey: os.Getenv("OPENAI_API_KEY")}
-	runner := run.Runner{Places: places, Chat: deck, Models: model.Settings{Endpoints: []model.Endpoint{server}}, Now: n.Day}
+	runner := run.Runner{Places: places, Chat: chat, Models: model.Settings{Endpoints: []model.Endpoint{server}}, Now: n.Day}
 	result, failure := runner.Run(ctx, run.Request{Skill: skill, Input: run.Input{Selection: n.Text}}, func(run.Event) {})
-	take, err := deck.Take()
-	if err == nil && len(take.Calls) == 0 && failure != nil {
+	saved, err := chat.Recorded()
+	if err == nil && len(saved.Calls) == 0 && failure != nil {
 		err = failure.Diagnostics
 	}
 	got := answer{failed: failure != nil}
@@ -124,9 +124,9 @@ func (e evaluation) ask(ctx context.Context, skill string, n note, deck skilltes
 	} else {
 		got.markdown = result.Markdown
 	}
-	for _, call := range take.Calls {
+	for _, call := range saved.Calls {
 		got.promptTokens += call.Usage.PromptTokens
 		got.completionTokens += call.Usage.CompletionTokens
 	}
-	return got, take, err
+	return got, saved, err
 }

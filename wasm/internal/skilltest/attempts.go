@@ -17,17 +17,17 @@ import (
 
 const mostRepeats = 100
 
-// attempt is one run of one case: of a take in a replay, and else live on model, which may be nil.
+// attempt is one run of one case: of a recorded run in a replay, and else live on model, which may be nil.
 type attempt struct {
 	testCase
 	model *model.ModelRef
-	take  *Take
+	saved *RecordedRun
 }
 
-// Deck is a Recorder or a Player.
-type Deck interface {
+// RecordedModel is a Recorder or a Player.
+type RecordedModel interface {
 	run.Model
-	Take() (Take, error)
+	Recorded() (RecordedRun, error)
 }
 
 // Validate refuses a plan that cannot be followed.
@@ -55,21 +55,21 @@ func (s *Suite) Run(ctx context.Context, runner run.Runner, plan Plan, emit func
 		emit(Event{Total: len(attempts)})
 	}
 	runner.ConfirmOnce(&sync.Mutex{})
-	var takes []Take
+	var runs []RecordedRun
 	for _, a := range attempts {
 		emit(Event{Running: a.Name})
-		outcome, take := s.try(ctx, runner, plan.Judge, a, emit)
+		outcome, saved := s.try(ctx, runner, plan.Judge, a, emit)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		emit(Event{Outcome: &outcome})
 		if outcome.Status != Broken {
-			takes = append(takes, take)
+			runs = append(runs, saved)
 		}
 	}
-	if plan.Record && takes != nil {
-		recording := s.recording.With(takes...)
-		recording.Takes = slices.DeleteFunc(recording.Takes, func(t Take) bool { return !plan.Unsaved && !s.has(t.Case) })
+	if plan.Record && runs != nil {
+		recording := s.recording.With(runs...)
+		recording.Runs = slices.DeleteFunc(recording.Runs, func(t RecordedRun) bool { return !plan.Unsaved && !s.has(t.Case) })
 		emit(Event{Save: &Save{File: s.RecordingFile(), Text: recording.Text()}})
 	}
 	return nil
@@ -100,29 +100,29 @@ func (s *Suite) attempts(plan Plan) (attempts []attempt, err error) {
 	return attempts, nil
 }
 
-// replays gives a case with no recording an empty take, which is enough for a workflow that calls no model.
+// replays gives a case with no recording an empty recorded run, which is enough for a workflow that calls no model.
 func (s *Suite) replays(c testCase, model *model.ModelRef) (attempts []attempt) {
-	var blank Take
+	var blank RecordedRun
 	if model != nil {
 		blank.Model = model.Model
 	}
-	for _, take := range s.recording.Of(c.Name) {
-		if model == nil || take.Model == model.Model {
-			attempts = append(attempts, attempt{testCase: c, take: &take})
+	for _, saved := range s.recording.Of(c.Name) {
+		if model == nil || saved.Model == model.Model {
+			attempts = append(attempts, attempt{testCase: c, saved: &saved})
 		}
 	}
 	if attempts == nil {
-		return []attempt{{testCase: c, take: &blank}}
+		return []attempt{{testCase: c, saved: &blank}}
 	}
 	return attempts
 }
 
-func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.ModelRef, a attempt, emit func(Event)) (Outcome, Take) {
-	// The judge has a recorder of its own, so that a take is named for the model under test alone.
-	var subject, grader Deck = &Recorder{Model: runner.Chat, Chosen: a.model}, &Recorder{Model: runner.Chat, Chosen: cmp.Or(judge, a.model)}
-	if a.take != nil {
-		subject, grader = NewPlayer(*a.take), NewPlayer(Take{Calls: a.take.Verdicts})
-		runner.Now = cmp.Or(a.take.Now, runner.Now)
+func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.ModelRef, a attempt, emit func(Event)) (Outcome, RecordedRun) {
+	// The judge has a recorder of its own, so that a recorded run is named for the model under test alone.
+	var subject, grader RecordedModel = &Recorder{Model: runner.Chat, Chosen: a.model}, &Recorder{Model: runner.Chat, Chosen: cmp.Or(judge, a.model)}
+	if a.saved != nil {
+		subject, grader = NewPlayer(*a.saved), NewPlayer(RecordedRun{Calls: a.saved.Verdicts})
+		runner.Now = cmp.Or(a.saved.Now, runner.Now)
 	}
 	runner.Chat, runner.Now = subject, cmp.Or(a.now, runner.Now.Truncate(time.Second))
 	runner.Tools = toolbox.Host{
@@ -133,25 +133,25 @@ func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.ModelRe
 	outcome := Outcome{Skill: s.Skill.ID, Case: a.Name, Status: Failed}
 	began := time.Now()
 	result, used := observe(ctx, &runner, a.request(s.Skill), &outcome, emit)
-	take, trouble := subject.Take()
-	if a.take == nil {
-		take.Case, take.Now, take.Millis = a.Name, runner.Now, time.Since(began).Milliseconds()
+	saved, trouble := subject.Recorded()
+	if a.saved == nil {
+		saved.Case, saved.Now, saved.Millis = a.Name, runner.Now, time.Since(began).Milliseconds()
 	}
-	outcome.Model, outcome.Millis = take.Model, take.Millis
+	outcome.Model, outcome.Millis = saved.Model, saved.Millis
 	if trouble == nil && result != nil {
 		trouble = outcome.judge(a.assertions, evidence{
-			output: outcome.Output, data: cmp.Or(string(result.Data), unfenced(outcome.Output)), tools: used, millis: take.Millis,
+			output: outcome.Output, data: cmp.Or(string(result.Data), unfenced(outcome.Output)), tools: used, millis: saved.Millis,
 			grade: func(rubric string) (bool, string, error) {
 				return grade(ctx, grader, runner.Models, a.Input, outcome.Output, rubric)
 			},
 		})
-		verdicts, _ := grader.Take() // its trouble came back through the assertion
-		take.Verdicts = verdicts.Calls
+		verdicts, _ := grader.Recorded() // its trouble came back through the assertion
+		saved.Verdicts = verdicts.Calls
 	}
 	if trouble != nil {
 		outcome.Status, outcome.Diagnostics = Broken, diag.From(trouble)
 	}
-	return outcome, take
+	return outcome, saved
 }
 
 // observe runs the skill, and notes in the outcome what came of it. It returns the tools that were called.

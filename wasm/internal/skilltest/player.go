@@ -12,9 +12,9 @@ import (
 	"siyuan-copilot/wasm/internal/run"
 )
 
-// Player answers from a take, each exchange once. Order does not matter, since steps run at the same time.
+// Player answers from a recorded run, each exchange once. Order does not matter, since steps run at the same time.
 type Player struct {
-	take Take
+	saved RecordedRun
 	// refusal, when set, replaces the explanation of a miss.
 	refusal *diag.Kind
 
@@ -23,15 +23,17 @@ type Player struct {
 	missed error
 }
 
-// NewPlayer returns a model that knows only the take's answers.
-func NewPlayer(take Take) *Player { return &Player{take: take, unused: slices.Clone(take.Calls)} }
+// NewPlayer returns a model that knows only the recorded run's answers.
+func NewPlayer(saved RecordedRun) *Player {
+	return &Player{saved: saved, unused: slices.Clone(saved.Calls)}
+}
 
-// Samples returns a model that answers from all the takes of a recording, for a page with no model, and their clock.
+// Samples returns a model that answers from all the runs of a recording, for a page with no model, and their clock.
 func Samples(data []byte) (run.Model, time.Time, error) {
 	recording, err := ParseRecording("samples", data)
-	var all Take
-	for _, take := range recording.Takes {
-		all.Model, all.Now, all.Calls = take.Model, take.Now, append(all.Calls, take.Calls...)
+	var all RecordedRun
+	for _, saved := range recording.Runs {
+		all.Model, all.Now, all.Calls = saved.Model, saved.Now, append(all.Calls, saved.Calls...)
 	}
 	player := NewPlayer(all)
 	player.refusal = notASample
@@ -40,7 +42,7 @@ func Samples(data []byte) (run.Model, time.Time, error) {
 
 // Resolve implements run.Model.
 func (p *Player) Resolve(_ context.Context, _ model.Settings, skillID, _ string, _ func(model.Question) (bool, error)) (model.Choice, error) {
-	return model.Choice{Target: model.Target{Endpoint: model.Endpoint{Name: "recording"}, Model: p.take.Model, ContextTokens: p.take.ContextTokens[skillID]}}, nil
+	return model.Choice{Target: model.Target{Endpoint: model.Endpoint{Name: "recording"}, Model: p.saved.Model, ContextTokens: p.saved.ContextTokens[skillID]}}, nil
 }
 
 // Stream implements run.Model.
@@ -55,11 +57,11 @@ func (p *Player) Stream(_ context.Context, _ model.Target, request model.Request
 	return model.Reply{Message: model.Replying(exchange.Reply.Content, exchange.Reply.ToolCalls), Usage: exchange.Usage, Streamed: true}, exchange.err()
 }
 
-// Take returns the take, and the first request that it had no answer to. A run may have carried on after that.
-func (p *Player) Take() (Take, error) {
+// Recorded returns the run, and the first request that it had no answer to. A run may have carried on after that.
+func (p *Player) Recorded() (RecordedRun, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.take, p.missed
+	return p.saved, p.missed
 }
 
 func (p *Player) claim(asked string) (Exchange, error) {

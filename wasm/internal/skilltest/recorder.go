@@ -61,13 +61,13 @@ func (r *Recorder) Stream(ctx context.Context, target model.Target, request mode
 	return reply, err
 }
 
-// Take returns what was recorded, for the caller to name and time. The error is a server's, and makes the take useless.
-func (r *Recorder) Take() (Take, error) {
+// Recorded returns what was recorded, for the caller to name and time. The error is a server's, and makes the recorded run useless.
+func (r *Recorder) Recorded() (RecordedRun, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	take := Take{Model: strings.Join(slices.Sorted(maps.Keys(r.names)), "+"), ContextTokens: r.context, Calls: r.calls}
+	saved := RecordedRun{Model: strings.Join(slices.Sorted(maps.Keys(r.names)), "+"), ContextTokens: r.context, Calls: r.calls}
 	if r.Chosen != nil {
-		take.Model = r.Chosen.Model
+		saved.Model = r.Chosen.Model
 	}
-	return take, r.trouble
+	return saved, r.trouble
 }

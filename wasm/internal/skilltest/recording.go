@@ -19,12 +19,12 @@ const recordingVersion = 1
 
 // Recording holds what models answered. It is made above the wire, so it never sees a key or a header.
 type Recording struct {
-	Version int    `json:"version"`
-	Takes   []Take `json:"takes"`
+	Version int           `json:"version"`
+	Runs    []RecordedRun `json:"takes"`
 }
 
-// Take is one attempt at one case.
-type Take struct {
+// RecordedRun is one attempt at one case.
+type RecordedRun struct {
 	Case  string    `json:"case"`
 	Model string    `json:"model"`
 	Now   time.Time `json:"now"`
@@ -116,22 +116,22 @@ func readVersioned(file string, data []byte, version int, into any, malformed *d
 	return nil
 }
 
-// Text is the file's content. Takes are sorted, so that recording one case again makes a small diff.
+// Text is the file's content. Runs are sorted, so that recording one case again makes a small diff.
 func (r Recording) Text() string {
-	takes := append([]Take{}, r.Takes...)
-	slices.SortStableFunc(takes, func(a, b Take) int { return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Model, b.Model)) })
-	return textutil.IndentedJSON(Recording{Version: recordingVersion, Takes: takes}, "  ") + "\n"
+	runs := append([]RecordedRun{}, r.Runs...)
+	slices.SortStableFunc(runs, func(a, b RecordedRun) int { return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Model, b.Model)) })
+	return textutil.IndentedJSON(Recording{Version: recordingVersion, Runs: runs}, "  ") + "\n"
 }
 
-// With returns the recording with fresh takes in place of any earlier ones of the same case and model.
-func (r Recording) With(fresh ...Take) Recording {
-	r.Takes = append(slices.DeleteFunc(slices.Clone(r.Takes), func(old Take) bool {
-		return slices.ContainsFunc(fresh, func(t Take) bool { return t.Case == old.Case && t.Model == old.Model })
+// With returns the recording with fresh runs in place of any earlier ones of the same case and model.
+func (r Recording) With(fresh ...RecordedRun) Recording {
+	r.Runs = append(slices.DeleteFunc(slices.Clone(r.Runs), func(old RecordedRun) bool {
+		return slices.ContainsFunc(fresh, func(t RecordedRun) bool { return t.Case == old.Case && t.Model == old.Model })
 	}), fresh...)
 	return r
 }
 
-// Of returns the takes of a case.
-func (r Recording) Of(name string) []Take {
-	return slices.DeleteFunc(slices.Clone(r.Takes), func(t Take) bool { return t.Case != name })
+// Of returns the runs of a case.
+func (r Recording) Of(name string) []RecordedRun {
+	return slices.DeleteFunc(slices.Clone(r.Runs), func(t RecordedRun) bool { return t.Case != name })
 }

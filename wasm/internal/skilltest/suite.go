@@ -151,9 +151,9 @@ func (s *Suite) loadRecording(place fs.FS) {
 func (s *Suite) Listing() Listing {
 	listing := Listing{Skill: s.Skill.ID, File: s.Skill.TestFiles()[0], Cases: []CaseView{}, Diagnostics: s.Diagnostics}
 	for _, c := range s.cases {
-		for _, take := range s.recording.Of(c.Name) {
-			if !slices.Contains(c.Recorded, take.Model) {
-				c.Recorded = append(c.Recorded, take.Model)
+		for _, saved := range s.recording.Of(c.Name) {
+			if !slices.Contains(c.Recorded, saved.Model) {
+				c.Recorded = append(c.Recorded, saved.Model)
 			}
 		}
 		listing.Cases = append(listing.Cases, c.CaseView)

@@ -44,7 +44,7 @@ type Plan struct {
 	Cases []string `json:"cases,omitempty"`
 	// Live calls the models. Otherwise every recorded attempt is replayed.
 	Live bool `json:"live,omitempty"`
-	// Unsaved is set while the cases are a draft, so that recording drops the takes of none.
+	// Unsaved is set while the cases are a draft, so that recording drops the runs of none.
 	Unsaved bool `json:"unsaved,omitempty"`
 	// Record, with Live, ends the events with a Save.
 	Record bool `json:"record,omitempty"`
