@@ -5,11 +5,12 @@ import { t } from "../i18n";
 import type { SettingsStore } from "../storage/settings";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
+import type { Connection } from "./changes";
 import { change, putEndpoint, removeEndpoint, setContextTokens, setListed, setProxied } from "./changes";
 import { EndpointForm } from "./endpoint-form";
 import { Problems, proxyCost } from "./proxy-offer";
 import { RequestFields } from "./request-fields";
-import type { Connection, Services } from "./servers";
+import type { Services } from "./servers";
 import { useTask } from "./task";
 import { readTokens } from "./typed";
 

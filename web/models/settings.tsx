@@ -8,12 +8,13 @@ import { Diagnostics } from "../ui/diagnostics";
 import { useChanges } from "../ui/hooks";
 import { Icon } from "../ui/icons";
 import { Aliases } from "./aliases";
+import type { Connection } from "./changes";
 import { change, putEndpoint } from "./changes";
 import { Checkup } from "./checkup";
 import { Endpoint, SkippedProvider } from "./endpoint";
 import { Connect } from "./first-run";
 import { ModelSelect } from "./model-select";
-import type { Connection, Services } from "./servers";
+import type { Services } from "./servers";
 import { useTask } from "./task";
 
 /** The models' part of the settings. Each change is saved at once. */
