@@ -30,14 +30,14 @@ func TestScoring(t *testing.T) {
 }
 
 func TestThePublishedFiguresAreThoseOfTheRecordings(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/library.md")
+	page, err := os.ReadFile("../../../docs/quality.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, set := range []string{"tuning", "held-out"} {
 		table, err := evaluation{dir: "data", set: set, model: recordedModel}.report(t.Context(), regexp.MustCompile(""))
 		if err != nil || !strings.Contains(string(page), table) {
-			t.Errorf("%v: docs/library.md does not hold the table of the %s set:\n%s", err, set, table)
+			t.Errorf("%v: docs/quality.md does not hold the table of the %s set:\n%s", err, set, table)
 		}
 	}
 }

@@ -61,7 +61,7 @@ var measures = []struct {
 	}},
 }
 
-// table is Markdown, as docs/library.md holds it.
+// table is Markdown, as docs/quality.md holds it.
 func table(columns []column) string {
 	var out strings.Builder
 	row := func(name string, value func(column) string) {

@@ -22,7 +22,7 @@ func TestTheBundledCasesReplayToTheirPublishedVerdicts(t *testing.T) {
 	replay := exec.CommandContext(t.Context(), "siyuan-copilot", "test", bundledFolder, "--min-pass", "0")
 	replay.Stderr = &progress
 	if table, err := replay.Output(); err != nil || string(table) != string(published) {
-		t.Errorf("%v: the verdicts are not those of skills/verdicts.txt; docs/library.md says how to record again\n%s\n%s", err, table, &progress)
+		t.Errorf("%v: the verdicts are not those of skills/verdicts.txt; docs/quality.md says how to record again\n%s\n%s", err, table, &progress)
 	}
 
 	bundled, problems := api.WorkspacePlaces(t.Context(), nil).Scan(t.Context(), nil, time.Now())

@@ -38,7 +38,8 @@ func crossCheck(skills []skill.Summary) {
 			target, exists := owners[strings.ToLower(call.Skill)]
 			switch {
 			case !exists:
-				d := addAt(s, call, missingSkill.New(call.Skill))
+				d := missingSkill.New(call.Skill)
+				addAt(s, call, d)
 				if suggestions++; suggestions <= skill.MaxDiagnostics { // each compares with the whole library
 					skill.Suggest(d, call.Skill, known)
 				}
@@ -65,10 +66,9 @@ func without(list diag.List, kinds ...*diag.Kind) (rest diag.List) {
 	return rest
 }
 
-func addAt(s *skill.Summary, call skill.Call, d *diag.Diagnostic) *diag.Diagnostic {
+func addAt(s *skill.Summary, call skill.Call, d *diag.Diagnostic) {
 	d.File, d.Line, d.Column, d.SourceLine = s.File, call.Line, call.Column, call.SourceLine
 	s.Diagnostics = append(s.Diagnostics, d)
-	return d
 }
 
 func commands(skills []skill.Summary) []string {
