@@ -52,13 +52,17 @@ type parser struct {
 	at      int
 	latex   bool                   // \[ opens a formula
 	mayNest func(line string) bool // whether a line that is indented too little may join an item; nil for never
+	literal map[string]bool        // marks of lists and headings that are text
 	open    []*container
 	blocks  []*block
 }
 
 func parse(source []string, latex bool, mayNest func(line string) bool) []*block {
-	p := parser{source: source, latex: latex, mayNest: mayNest}
-	for ; p.at < len(source); p.at++ {
+	return (&parser{source: source, latex: latex, mayNest: mayNest}).parse()
+}
+
+func (p *parser) parse() []*block {
+	for ; p.at < len(p.source); p.at++ {
 		p.line()
 	}
 	return p.blocks
@@ -151,7 +155,7 @@ func (p *parser) openContainers(b *block, line string, interrupts bool) string {
 		}
 		marker := listMarker(text)
 		gap, content := indentation(text[len(marker):])
-		if marker == "" || isRule(text) || interrupts && (content == "" || len(marker) > len("999.")) {
+		if marker == "" || p.literal[marker] || isRule(text) || interrupts && (content == "" || len(marker) > len("999.")) {
 			break
 		}
 		if gap > 4 || content == "" || strings.HasPrefix(text[len(marker):], "\t") {
@@ -176,7 +180,7 @@ func (p *parser) leaf(b *block, line string) {
 		b.kind, b.indent = blank, 0
 	case isRule(text):
 		b.kind = rule
-	case headingMarker(text) != "":
+	case headingMarker(text) != "" && !p.literal[headingMarker(text)]:
 		b.kind = heading
 	case openingFence(text) != "":
 		p.code(b, text)
@@ -185,11 +189,15 @@ func (p *parser) leaf(b *block, line string) {
 		b.kind = attributes
 	case len(p.open) == 0 && slices.Contains([]string{"{{{", "{{{row", "{{{col", "}}}"}, trimmed):
 		b.kind, b.lines[0] = superBlock, trimmed
-	case slices.Contains([]string{"div", "iframe", "video", "audio"}, tagName(text)):
+	case opensHTMLBlock(text):
 		p.html(b)
 	default:
 		b.kind = paragraph
 	}
+}
+
+func opensHTMLBlock(text string) bool {
+	return slices.Contains([]string{"div", "iframe", "video", "audio"}, tagName(text))
 }
 
 func (p *parser) code(b *block, opener string) {

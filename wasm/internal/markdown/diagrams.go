@@ -11,8 +11,8 @@ import (
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
-// isDrawn reports whether SiYuan hands code in this language to a library that draws it.
-func isDrawn(language string) bool {
+// IsDrawn reports whether SiYuan hands code in this language to a library that draws it.
+func IsDrawn(language string) bool {
 	return slices.Contains([]string{"mermaid", "echarts", "abc", "graphviz", "mindmap", "flowchart", "plantuml", "infographic"}, language)
 }
 

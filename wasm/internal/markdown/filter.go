@@ -151,7 +151,7 @@ func (f *filter) fenced(b *block, margin string) {
 	case name == "math" && strings.TrimSpace(source) != "":
 		f.formula(source, false)
 		return
-	case !isDrawn(name):
+	case !IsDrawn(name):
 	case isSafeDiagram(name, source):
 		info = name
 	case !f.holds(name + "\n" + source):

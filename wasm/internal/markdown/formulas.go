@@ -46,20 +46,27 @@ func looksLikeTeX(text string) bool {
 
 // latexFormula turns \( \) and \[ \] into dollar signs.
 func (s *scanner) latexFormula(opener, closer string) bool {
+	source, length := s.latexSource(opener, closer)
+	if length > 0 {
+		s.writeFormula(length, source, opener == `\[`)
+	}
+	return length > 0
+}
+
+func (s *scanner) latexSource(opener, closer string) (source string, length int) {
 	if !strings.HasPrefix(s.rest(), opener) {
-		return false
+		return "", 0
 	}
 	end := s.next(closer, s.at+2)
 	if end == len(s.line) || s.next(opener, s.at+2) < end {
-		return false
+		return "", 0
 	}
-	source := strings.TrimSpace(s.line[s.at+2 : end])
+	source = strings.TrimSpace(s.line[s.at+2 : end])
 	isWords := !looksLikeTeX(source) && (opener == `\[` || strings.ContainsFunc(source, textutil.IsHan))
 	if source == "" || isWords {
-		return false
+		return "", 0
 	}
-	s.writeFormula(end+2-s.at, source, opener == `\[`)
-	return true
+	return source, end + 2 - s.at
 }
 
 func (s *scanner) dollar() {

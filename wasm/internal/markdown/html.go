@@ -40,6 +40,8 @@ func (s *scanner) mayOpen() bool {
 	return opensTag(s.rest()) || s.closesAngle && !strings.HasPrefix(strings.TrimLeft(s.rest()[1:], "=-"+digits), " ")
 }
 
+func isLineBreak(tag string) bool { return tag == "<br>" || tag == "<br/>" || tag == "<br />" }
+
 func (s *scanner) angle() {
 	end := s.next(">", s.at) + 1
 	if end > len(s.line) || s.next("<", s.at+2) < end {
@@ -47,7 +49,7 @@ func (s *scanner) angle() {
 		return
 	}
 	switch tag := s.line[s.at:end]; {
-	case tag == "<br>" || tag == "<br/>" || tag == "<br />":
+	case isLineBreak(tag):
 		s.keep(len(tag))
 	case hasPrefix(tag, "<http://", "<https://", "<mailto:") && isInert(tag[1:len(tag)-1]) && !strings.ContainsAny(tag, "\" \t"):
 		s.keep(len(tag))

@@ -134,22 +134,33 @@ func (s *scanner) image() {
 }
 
 func (s *scanner) reference() {
+	switch id, anchor, quote, length := s.readReference(); {
+	case id == "":
+		s.keep(1)
+	case length == 0:
+		s.escape(2)
+	case quote == "":
+		s.replace(length, "(("+id+"))")
+	default:
+		s.replace(length, reference(id, anchor, quote))
+	}
+}
+
+// readReference gives only the id of one that is begun and not finished.
+func (s *scanner) readReference() (id, anchor, quote string, length int) {
 	inner, isDouble := strings.CutPrefix(s.rest(), "((")
 	if inner = strings.TrimLeft(inner, " \t"); !isDouble || !startsWithID(inner) {
-		s.keep(1)
-		return
+		return "", "", "", 0
 	}
 	id, after := inner[:idLength], strings.TrimLeft(inner[idLength:], " ")
 	start := len(s.line) - len(after)
 	if strings.HasPrefix(after, "))") {
-		s.replace(start+2-s.at, "(("+id+"))")
-		return
+		return id, "", "", start + 2 - s.at
 	}
 	if startsWithAny(after, `"'`) {
 		if end := s.next(after[:1]+"))", start+1); end < len(s.line) {
-			s.replace(end+3-s.at, reference(id, s.line[start+1:end], after[:1]))
-			return
+			return id, s.line[start+1 : end], after[:1], end + 3 - s.at
 		}
 	}
-	s.escape(2)
+	return id, "", "", 0
 }

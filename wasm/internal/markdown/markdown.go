@@ -15,12 +15,16 @@ import (
 // Clean prepares a model's whole answer for a note: it removes an outer markdown fence,
 // turns \( \) and \[ \] into formulas and ＊＊ into bold, and does what Safe does.
 func Clean(text, input string) (string, diag.List) {
-	lines := sourceLines(text)
-	if !isMarkdownFence(strings.TrimSpace(input)) {
-		lines = withoutOuterFence(withoutBlankEnds(lines))
-	}
 	f := filter{input: input, answer: true}
-	return strings.TrimRight(f.document(withoutBlankEnds(lines)), " \t\n"), f.notices
+	return strings.TrimRight(f.document(answerLines(text, input)), " \t\n"), f.notices
+}
+
+func answerLines(text, input string) []string {
+	lines := withoutBlankEnds(sourceLines(text))
+	if isMarkdownFence(strings.TrimSpace(input)) {
+		return lines
+	}
+	return withoutBlankEnds(withoutOuterFence(lines))
 }
 
 // Safe turns whatever would run or load in SiYuan into text, code or a link, and says so.

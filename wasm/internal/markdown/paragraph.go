@@ -1,30 +1,46 @@
 package markdown
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
 
+const mostColumns = 200
+
 // paragraph sets tables apart, since Lute misses or shortens one that touches other text.
 func (f *filter) paragraph(lines []string) {
-	for len(lines) > 0 {
-		piped := 0
-		for piped < len(lines) && strings.Contains(lines[piped], "|") {
-			piped++
-		}
-		rule := slices.IndexFunc(lines[min(piped, 1):piped], isTableRule) + 1
-		if rule == 0 {
-			piped = max(piped, 1)
-			f.text(lines[:piped])
+	for rows, rule := range tablesApart(lines) {
+		if rule > 0 {
+			f.table(rows, rule)
 		} else {
-			head := rule - 1
-			for head > 0 && startsWithAny(strings.TrimSpace(lines[head-1]), "|") {
-				head--
-			}
-			f.text(lines[:head])
-			f.table(lines[head:piped], rule-head)
+			f.text(rows)
 		}
-		lines = lines[piped:]
+	}
+}
+
+// tablesApart yields each table with the index of its rule, and the text between them with 0.
+func tablesApart(lines []string) iter.Seq2[[]string, int] {
+	return func(yield func([]string, int) bool) {
+		start := 0
+		for at := 0; at < len(lines); {
+			end := at
+			for end < len(lines) && strings.Contains(lines[end], "|") {
+				end++
+			}
+			if found := slices.IndexFunc(lines[min(at+1, end):end], isTableRule); found >= 0 {
+				head := at + found
+				for head > at && startsWithAny(strings.TrimSpace(lines[head-1]), "|") {
+					head--
+				}
+				if !yield(lines[start:head], 0) || !yield(lines[head:end], at+found+1-head) {
+					return
+				}
+				start = end
+			}
+			at = max(end, at+1)
+		}
+		yield(lines[start:], 0)
 	}
 }
 
@@ -77,7 +93,6 @@ func isCallout(text string) bool {
 
 // table widens the head to the longest row, since Lute drops the cells beyond it.
 func (f *filter) table(rows []string, rule int) {
-	const mostColumns = 200
 	written, widths := make([]string, len(rows)), make([]int, len(rows))
 	for i, row := range rows {
 		if written[i] = strings.TrimSpace(row); i != rule {

@@ -118,7 +118,7 @@ func (s *splitter) addLines(b *block) error {
 			continue
 		}
 		for line != "" {
-			sentence := firstSentence(line)
+			sentence := FirstSentence(line)
 			if line = line[len(sentence):]; !s.add(sentence, "") {
 				return tooLong.New(s.tokens(sentence), s.budget, excerpt(sentence))
 			}
@@ -127,7 +127,8 @@ func (s *splitter) addLines(b *block) error {
 	return nil
 }
 
-func firstSentence(text string) string {
+// FirstSentence is the start of a text, up to the end of a sentence.
+func FirstSentence(text string) string {
 	for i, r := range text {
 		end := i + utf8.RuneLen(r)
 		if strings.ContainsRune("。！？；", r) || strings.ContainsRune(".!?;", r) && startsWithAny(text[end:], " ") {
