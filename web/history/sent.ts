@@ -38,11 +38,13 @@ export function onlySent({ request, events: all }: FinishedRun): Pick<FinishedRu
 
   const { scope, read } = events.find(({ start, step }: run.Event) => start && !step)?.start ?? {};
   if (scope && scope !== "none" && scope !== "auto") {
-    const text = scope === "document" ? known("document") : (read?.text ?? request.input[scope]);
+    // To whoever repeats the run, a section is a selection.
+    const part = scope === "section" ? "selection" : scope;
+    const text = part === "document" ? known("document") : (read?.text ?? request.input[part]);
     // Parts of a long text may end within a word. A run that ended well has been through all of them.
     const inParts = events.some(({ progress }: run.Event) => progress);
-    if (!events.some(({ result }: run.Event) => result)) input[scope] = sent.whole(text);
-    else input[scope] = text && !inParts ? sent.part(text) : text;
+    if (!events.some(({ result }: run.Event) => result)) input[part] = sent.whole(text);
+    else input[part] = text && !inParts ? sent.part(text) : text;
   }
   // The day stands in for the heading or title that it came from.
   const dated = read?.date ? { ...values, date: read.date } : values;
