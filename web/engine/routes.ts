@@ -1,4 +1,4 @@
-import type { api, ask, assist, doctor, jobs, model, run, script, skill, skilltest, toolbox } from "./wire.gen";
+import type { api, ask, assist, doctor, jobs, model, run, script, skill, skilltest, tool, workspace } from "./wire.gen";
 
 /** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
 export interface Routes {
@@ -17,6 +17,8 @@ export interface Routes {
   replay: [api.ReplayRequest, run.Event];
   assist: [assist.Request, api.AssistEvent];
   addCase: [skilltest.Draft, skilltest.Save];
+  prepare: [api.PrepareRequest, workspace.Prepared];
+  apply: [workspace.Change, api.ApplyReply];
   undo: [api.UndoRequest, api.UndoReply];
   "models/overview": [object, model.Overview];
   "models/list": [model.ModelRef, model.Model[]];
@@ -28,8 +30,8 @@ export interface Routes {
 /** What the engine may ask the page in the middle of a request, and the answer it expects. */
 export interface Questions {
   confirm: [run.Confirmation, boolean];
-  consent: [toolbox.ConsentRequest, toolbox.Decision];
-  askUser: [toolbox.Question, string];
+  consent: [tool.ConsentRequest, tool.Decision];
+  askUser: [tool.Question, string];
   /** The Engine answers these itself. */
   lock: [string, unknown];
   unlock: [string, unknown];

@@ -42,7 +42,7 @@ function Consent({
   request: toolbox.ConsentRequest;
   answer(decision: toolbox.Decision): void;
 }): VNode {
-  const { skill, summary, before = "", after = "", irreversible, covers, choices } = request;
+  const { skill, summary, before = "", after = "", notices, irreversible, covers, choices } = request;
   const labels: Record<toolbox.Decision, string> = {
     deny: t("Deny", "拒绝"),
     once: t("Allow once", "允许一次"),
@@ -56,6 +56,7 @@ function Consent({
         <b>{localText(summary)}</b>
       </p>
       {(before || after) && <Diff before={before} after={after} />}
+      <Diagnostics list={notices} />
       <Diagnostics list={irreversible && [problem(localText(irreversible), "warning")]} />
       {covers && <p class="copilot-muted">{localText(covers)}</p>}
       <div class="copilot-actions" onClickCapture={ignoreSecondClick}>

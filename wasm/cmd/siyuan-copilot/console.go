@@ -13,7 +13,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 // console puts the engine's questions to the terminal. With no terminal the answer is no, unless --yes was given.
@@ -68,21 +68,22 @@ func (c *console) confirm(ctx context.Context, confirmation run.Confirmation) (b
 	return slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)), err
 }
 
-func (c *console) consent(ctx context.Context, request toolbox.ConsentRequest) (toolbox.Decision, error) {
+func (c *console) consent(ctx context.Context, request tool.ConsentRequest) (tool.Decision, error) {
 	say("/%s wants to: %s\n", request.Skill, request.Summary.En)
+	sayLines("- ", request.Before)
+	sayLines("+ ", request.After)
+	say("%s", request.Notices.Report())
 	if c.yes {
-		return toolbox.AllowOnce, nil
+		return tool.AllowOnce, nil
 	}
 	if c.lines == nil {
 		say("Denied, since there is no terminal to ask. Allow it with --yes.\n")
-		return toolbox.Deny, nil
+		return tool.Deny, nil
 	}
-	sayLines("- ", request.Before)
-	sayLines("+ ", request.After)
 	if request.Irreversible != nil {
 		say("%s\n", request.Irreversible.En)
 	}
-	prompt, forRun := "Allow: [y]es or [n]o?", slices.Contains(request.Choices, toolbox.AllowRun)
+	prompt, forRun := "Allow: [y]es or [n]o?", slices.Contains(request.Choices, tool.AllowRun)
 	if forRun {
 		say("%s\n", request.Covers.En)
 		prompt = "Allow: [y]es, for this [r]un, or [n]o?"
@@ -90,11 +91,11 @@ func (c *console) consent(ctx context.Context, request toolbox.ConsentRequest) (
 	answer, err := c.ask(ctx, prompt)
 	switch answer = strings.ToLower(answer); {
 	case answer == "y" || answer == "yes":
-		return toolbox.AllowOnce, err
+		return tool.AllowOnce, err
 	case answer == "r" && forRun:
-		return toolbox.AllowRun, err
+		return tool.AllowRun, err
 	}
-	return toolbox.Deny, err
+	return tool.Deny, err
 }
 
 func sayLines(mark, text string) {
@@ -103,7 +104,7 @@ func sayLines(mark, text string) {
 	}
 }
 
-func (c *console) askUser(ctx context.Context, question toolbox.Question) (string, error) {
+func (c *console) askUser(ctx context.Context, question tool.Question) (string, error) {
 	say("/%s asks: %s\n", question.Skill, question.Text)
 	if c.lines == nil {
 		say("Not answered, since there is no terminal.\n")

@@ -6,14 +6,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
+
+	"siyuan-copilot/wasm/internal/note"
 
 	"github.com/spf13/cobra"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/tool"
+	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 const (
@@ -63,7 +68,7 @@ func invokeCommand() *cobra.Command {
 			start := time.Now()
 			config, configErr := loadKernelConfig()
 			request, err := readInvocation(source)
-			var result siyuan.Result
+			var result tool.Result
 			if err = cmp.Or(err, configErr); err == nil {
 				result, err = request.do(cmd.Context(), config)
 			}
@@ -83,7 +88,7 @@ func invokeCommand() *cobra.Command {
 
 func actionList() string {
 	var lines []string
-	for _, action := range siyuan.Actions() {
+	for _, action := range toolbox.Actions() {
 		var names []string
 		for _, param := range action.Params {
 			if param.Optional {
@@ -114,43 +119,42 @@ func readInvocation(source io.Reader) (request invocation, err error) {
 	return request, nil
 }
 
-func (i invocation) do(ctx context.Context, config kernelConfig) (siyuan.Result, error) {
-	action, found := siyuan.Find(i.Action)
-	if !found {
-		var names []string
-		for _, action := range siyuan.Actions() {
-			names = append(names, action.Name)
-		}
-		return siyuan.Result{}, errUnknownAction.New(i.Action, names)
+func (i invocation) do(ctx context.Context, config kernelConfig) (tool.Result, error) {
+	var names []string
+	for _, action := range toolbox.Actions() {
+		names = append(names, action.Name)
 	}
+	if !slices.Contains(names, i.Action) {
+		return tool.Result{}, errUnknownAction.New(i.Action, names)
+	}
+	action := toolbox.Actions()[slices.Index(names, i.Action)]
 	args, err := action.Params.Parse(i.Params)
 	if err == nil && action.Writes(args) {
 		err = i.requireConsent()
 	}
 	if err != nil {
-		return siyuan.Result{}, err
+		return tool.Result{}, err
 	}
 	kernel, err := config.client()
 	if err != nil {
-		return siyuan.Result{}, err
+		return tool.Result{}, err
 	}
 	millis := cmp.Or(config.TimeoutMs, defaultInvokeMillis)
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(millis)*time.Millisecond, errInvokeTimeout.New(millis))
 	defer cancel()
-	request := &siyuan.Request{Client: kernel, Args: args, DefaultLimit: int(config.DefaultLimit), MaxLimit: int(config.MaxLimit)}
-	if !action.Writes(args) {
-		return action.Read(ctx, request)
+	recorder := newRecorder(kernel, note.NewID(), i.Action)
+	host := toolbox.Host{Kernel: kernel, Lock: lockFile, Wrote: func(entry workspace.JournalEntry) { recorder.add(ctx, entry) }}
+	result, err := toolbox.Invoke(ctx, host,
+		toolbox.Invocation{Action: action, Args: args, DefaultLimit: int(config.DefaultLimit), MaxLimit: int(config.MaxLimit)})
+	if recorder.trouble != nil {
+		result.Warnings = append(result.Warnings, recorder.trouble)
 	}
-	change, err := action.Plan(ctx, request)
-	if err != nil {
-		return siyuan.Result{}, err
-	}
-	return kernel.Apply(ctx, change)
+	return result, err
 }
 
 // requireConsent is the one place where these flags count: the caller holds the token, so it could write anyway.
 func (i invocation) requireConsent() error {
-	flags, err := siyuan.ParseObject(i.Params)
+	flags, err := tool.ParseObject(i.Params)
 	switch confirmed := flags["confirmed"] == true; {
 	case i.Action == "sql_query" && (!confirmed || flags["allowWrite"] != true):
 		return errSQLUnconfirmed.New()
@@ -160,14 +164,14 @@ func (i invocation) requireConsent() error {
 	return err
 }
 
-func failureEnvelope(action string, err error) siyuan.Envelope {
+func failureEnvelope(action string, err error) tool.Envelope {
 	first := diag.From(err)[0]
-	envelope := siyuan.Result{Summary: first.Message, Text: siyuan.Explain(err)}.Envelope(action)
+	envelope := tool.Result{Summary: first.Message, Text: tool.Explain(err)}.Envelope(action)
 	envelope.OK, envelope.Meta["code"] = false, first.Code
 	return envelope
 }
 
-func withoutToken(envelope siyuan.Envelope, token string) string {
+func withoutToken(envelope tool.Envelope, token string) string {
 	encoded := textutil.JSON(token)
 	encoded = encoded[1 : len(encoded)-1]
 	if len(token) < shortestHiddenToken || !strings.Contains(textutil.JSON(envelope), encoded) {

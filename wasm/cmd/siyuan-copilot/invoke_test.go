@@ -14,8 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 const testToken = "tok-0123456789abcdef"
@@ -147,14 +147,14 @@ func TestOutsideSkillListsEveryParameter(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, action := range siyuan.Actions() {
+	for _, action := range toolbox.Actions() {
 		row := regexp.MustCompile("(?m)^\\| `" + action.Name + "` .*").FindString(string(content))
 		for _, param := range action.Params {
 			if !strings.Contains(row, "`"+param.Name+"`") {
 				t.Errorf("%s lacks %s", action.Name, param.Name)
 			}
 		}
-		if row == "" || strings.Contains(row, "| write") != (action.Plan != nil) {
+		if row == "" || strings.Contains(row, "| write") != action.MayWrite() {
 			t.Errorf("%s is missing, or wrongly marked: %s", action.Name, row)
 		}
 	}
@@ -162,6 +162,8 @@ func TestOutsideSkillListsEveryParameter(t *testing.T) {
 
 func TestHostInvoke(t *testing.T) {
 	kernel := siyuantest.Start(t)
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
 	configureKernel(t, `{"defaultLimit":2,"timeoutMs":120000}`, "BASE_URL="+kernel.BaseURL, "TOKEN="+kernel.Token, "MAX_LIMIT=3")
 	create := `{"action":"create_doc_with_md","params":{"notebookId":%q,"path":"/日记/三月","markdown":%q,"confirmed":%t}}`
 	text := strings.Repeat("needle\n\n", 5) + kernel.Token

@@ -36,7 +36,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(runCommand(), renderCommand(), askCommand(), batchCommand(), lintCommand(), invokeCommand(), doctorCommand(), testCommand())
+	root.AddCommand(listCommand(), runCommand(), undoCommand(), renderCommand(), askCommand(), batchCommand(), lintCommand(), invokeCommand(), doctorCommand(), testCommand())
 	return root
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/api"
 	"siyuan-copilot/wasm/internal/library"
+	"siyuan-copilot/wasm/internal/siyuan"
 )
 
 // places is a folder of skills, the tools/ beside it, and the bundled skills.
@@ -24,4 +25,14 @@ func places(dir string) (library.Places, error) {
 	found := api.WorkspacePlaces(context.Background(), nil)
 	found.User, found.Tools = os.DirFS(absolute), os.DirFS(filepath.Join(filepath.Dir(absolute), "tools"))
 	return found, nil
+}
+
+const skillsUsage = "folder of skills (default: those of the SiYuan at $SIYUAN_BASE_URL, and the bundled ones)"
+
+// libraryOf is that of the folder, if one is named, or else that of the kernel, which may be nil.
+func libraryOf(ctx context.Context, kernel *siyuan.Client, dir string) (library.Places, error) {
+	if dir != "" {
+		return places(dir)
+	}
+	return api.WorkspacePlaces(ctx, kernel), nil
 }

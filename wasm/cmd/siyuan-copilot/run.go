@@ -11,9 +11,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"siyuan-copilot/wasm/internal/note"
+
 	"github.com/spf13/cobra"
 
-	"siyuan-copilot/wasm/internal/api"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
@@ -28,11 +29,13 @@ type runnerFlags struct {
 	endpointFlags
 	skills, model, now string
 	yes                bool
+	// user is set by runner.
+	user *console
 }
 
 func (f *runnerFlags) add(command *cobra.Command) {
 	f.endpointFlags.add(command)
-	command.Flags().StringVar(&f.skills, "skills", "", "folder of skills (default: those of the SiYuan at $SIYUAN_BASE_URL, and the bundled ones)")
+	command.Flags().StringVar(&f.skills, "skills", "", skillsUsage)
 	command.Flags().StringVar(&f.model, "model", "", "model to use, whatever the skill prefers")
 	command.Flags().StringVar(&f.now, "now", "", "fix the clock and time zone, as in 2024-06-10T09:00:00+08:00")
 	command.Flags().BoolVarP(&f.yes, "yes", "y", false, "agree to every write and question")
@@ -50,11 +53,9 @@ func (f *runnerFlags) runner(ctx context.Context) (*run.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := api.WorkspacePlaces(ctx, kernel)
-	if f.skills != "" {
-		found, err = places(f.skills)
-	}
-	user := newConsole(f.yes)
+	found, err := libraryOf(ctx, kernel, f.skills)
+	f.user = newConsole(f.yes)
+	user := f.user
 	return &run.Runner{
 		Places: found, Chat: &model.Client{Transport: http.DefaultTransport}, Models: f.settings(f.model), Now: now, Confirm: user.confirm,
 		Tools: toolbox.Host{Kernel: kernel, Lock: lockFile, Transport: http.DefaultTransport, Scripts: script.New(), Consent: user.consent, AskUser: user.askUser},
@@ -67,11 +68,11 @@ type runFlags struct {
 	input, note string
 	attrs       map[string]string
 	asJSON      bool
+	write       bool
 }
 
 // skillCommand makes a command of the form `NAME ID [flags] [-- SKILL ARGUMENTS]`.
-func skillCommand(name, short string, do func(context.Context, *run.Runner, run.Request, *runFlags) error) *cobra.Command {
-	var f runFlags
+func skillCommand(name, short string, f *runFlags, do func(context.Context, *run.Runner, run.Request) error) *cobra.Command {
 	command := &cobra.Command{Use: name + " ID [flags] [-- SKILL ARGUMENTS]", Short: short}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) == 0 || command.ArgsLenAtDash() == 0 {
@@ -91,7 +92,7 @@ func skillCommand(name, short string, do func(context.Context, *run.Runner, run.
 				return err
 			}
 		}
-		return do(command.Context(), runner, run.Request{Skill: args[0], Argv: args[1:], Input: input, Model: f.model}, &f)
+		return do(command.Context(), runner, run.Request{Skill: args[0], Argv: args[1:], Input: input, Model: f.model})
 	}
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		if problems, ok := errors.AsType[diag.List](err); ok {
@@ -152,26 +153,60 @@ func readInput(file string) (input run.Input, err error) {
 }
 
 func runCommand() *cobra.Command {
-	return skillCommand("run", "Run a skill and print its result", func(ctx context.Context, runner *run.Runner, request run.Request, f *runFlags) error {
-		result, failure := runner.Run(ctx, request, show)
-		switch {
-		case failure != nil && failure.Partial != "":
-			say("The answer so far, which is not whole:\n%s\n\n", failure.Partial)
-			fallthrough
-		case failure != nil:
-			return failure.Diagnostics
-		case f.asJSON:
-			return printJSON(result)
-		case result.Markdown == "":
-			return nil
+	var f runFlags
+	command := skillCommand("run", "Run a skill and print its result", &f, f.run)
+	command.Flags().BoolVar(&f.write, "write", false, "put the result in the note as the plugin would, once you agree; needs --note")
+	return command
+}
+
+func (f *runFlags) run(ctx context.Context, runner *run.Runner, request run.Request) error {
+	if f.write && f.note == "" {
+		return errors.New("--write needs --note, the id of the note or block to write in")
+	}
+	p := placement{
+		Workspace: runner.Tools.Workspace(), user: f.user, input: request.Input, now: runner.Now,
+		recorder: newRecorder(runner.Tools.Kernel, note.NewID(), "/"+request.Skill),
+	}
+	if f.write {
+		// No model is paid for an answer that the note would not take.
+		if _, err := p.Writable(ctx, f.note); err != nil {
+			return err
 		}
-		_, err := fmt.Println(result.Markdown)
-		return err
+	}
+	defer p.recorder.report()
+	result, failure := runner.Run(ctx, request, func(event run.Event) {
+		switch show(event); {
+		case event.Wrote != nil:
+			p.recorder.add(ctx, *event.Wrote)
+		case event.Start != nil && event.Step == "":
+			p.skill = event.Start.Skill
+		}
 	})
+	if failure != nil {
+		if failure.Partial != "" {
+			say("The answer so far, which is not whole:\n%s\n\n", failure.Partial)
+		}
+		return failure.Diagnostics
+	}
+	if err := f.print(result); err != nil || !f.write {
+		return err
+	}
+	return p.place(ctx, result)
+}
+
+func (f *runFlags) print(result *run.Result) (err error) {
+	if f.asJSON {
+		return printJSON(result)
+	}
+	if result.Markdown != "" {
+		_, err = fmt.Println(result.Markdown)
+	}
+	return err
 }
 
 func renderCommand() *cobra.Command {
-	return skillCommand("render", "Print the request that a skill would send, and call no model", func(ctx context.Context, runner *run.Runner, request run.Request, f *runFlags) error {
+	var f runFlags
+	return skillCommand("render", "Print the request that a skill would send, and call no model", &f, func(ctx context.Context, runner *run.Runner, request run.Request) error {
 		rendered, err := runner.Render(ctx, request, show)
 		if err != nil {
 			return err

@@ -2,7 +2,9 @@ package main
 
 import (
 	"net/http"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,12 +23,32 @@ func TestScenarios(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata/offline", Cmds: commands{"model": scriptModel}})
 }
 
-// TestHostScenarios adds `note PATH TEXT`, which makes a note, and `show PATH`, which prints one.
-// `keep NAME JSONPATH` sets a variable from the last output.
+// replayed are the scenarios whose requests to the kernel are the same each time.
+var replayed = []string{"invoke", "tools", "write"}
+
 func TestHostScenarios(t *testing.T) {
 	kernel := siyuantest.Start(t)
+	files, _ := filepath.Glob("testdata/host/*.txtar")
+	for _, file := range files {
+		name := strings.TrimSuffix(filepath.Base(file), ".txtar")
+		t.Run(name, func(t *testing.T) {
+			if slices.Contains(replayed, name) {
+				runWithKernel(t, name, kernel.Recorded(t))
+			} else {
+				runWithKernel(t, name, kernel)
+			}
+		})
+	}
+}
+
+// runWithKernel adds `note PATH TEXT`, which makes a note, `show PATH`, which prints one, and `edit PATH OLD NEW`, which
+// types over a block. `keep NAME JSONPATH` and `match NAME PATTERN` set a variable from the last output.
+func runWithKernel(t *testing.T, name string, kernel *siyuantest.Kernel) {
+	noteAt := func(path string) string {
+		return kernel.API(t, "filetree/getIDsByHPath", "notebook", kernel.Notebook, "path", path).Get("0").Str
+	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/host",
+		Files: []string{"testdata/host/" + name + ".txtar"},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SIYUAN_BASE_URL", kernel.BaseURL)
 			env.Setenv("SIYUAN_TOKEN", kernel.Token)
@@ -41,9 +63,14 @@ func TestHostScenarios(t *testing.T) {
 			"keep": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Setenv(args[0], gjson.Get(ts.ReadFile("stdout"), args[1]).String())
 			},
+			"match": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Setenv(args[0], regexp.MustCompile(args[1]).FindString(ts.ReadFile("stdout")))
+			},
+			"edit": func(_ *testscript.TestScript, _ bool, args []string) {
+				kernel.Edit(t, kernel.Child(t, noteAt(args[0]), args[1]), args[2])
+			},
 			"show": func(ts *testscript.TestScript, _ bool, args []string) {
-				id := kernel.API(t, "filetree/getIDsByHPath", "notebook", kernel.Notebook, "path", args[0]).Get("0").Str
-				_, err := ts.Stdout().Write([]byte(strings.TrimSpace(kernel.Text(t, id)) + "\n"))
+				_, err := ts.Stdout().Write([]byte(strings.TrimSpace(kernel.Text(t, noteAt(args[0]))) + "\n"))
 				ts.Check(err)
 			},
 		},

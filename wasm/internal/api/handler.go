@@ -23,7 +23,10 @@ var routes = map[string]endpoint{
 	"/inspect":    replying(inspect),
 	"/aliases":    replying(setAliases),
 	"/markdown":   replying(cleanMarkdown),
-	"/undo":       replying(undo),
+
+	"/prepare": writing(prepare),
+	"/apply":   writing(apply),
+	"/undo":    writing(undo),
 
 	"/cases":   replying(listCases),
 	"/test":    streaming(runCases),

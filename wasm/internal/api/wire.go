@@ -10,6 +10,7 @@ import (
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/skilltest"
 	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 // Environment goes with every request, since the engine keeps no state.
@@ -56,6 +57,18 @@ type MarkdownRequest struct {
 type MarkdownReply struct {
 	Markdown    string    `json:"markdown"`
 	Diagnostics diag.List `json:"diagnostics,omitempty"`
+}
+
+// PrepareRequest asks for the transaction of a change, for a caller who holds the note's turn.
+type PrepareRequest struct {
+	Change workspace.Change `json:"change"`
+	// Now is the present DOM of the blocks that the edits start from, joined.
+	Now string `json:"now"`
+}
+
+// ApplyReply has no Entry when nothing had to change.
+type ApplyReply struct {
+	Entry *workspace.JournalEntry `json:"entry,omitempty"`
 }
 
 // UndoRequest asks for a run's tool writes to be taken back.

@@ -9,7 +9,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 const (
@@ -35,7 +35,7 @@ type worker struct {
 	Batch
 	Options
 	runner run.Runner
-	kernel *siyuan.Client
+	kernel *workspace.Workspace
 
 	mu       sync.Mutex
 	emit     func(Event)
@@ -52,9 +52,9 @@ func Run(ctx context.Context, runner run.Runner, batch Batch, options Options, e
 		return unreadable.New()
 	}
 	askOnce(&runner)
-	w := &worker{Batch: batch, Options: options, runner: runner, kernel: runner.Tools.Kernel, emit: emit}
+	w := &worker{Batch: batch, Options: options, runner: runner, kernel: runner.Tools.Workspace(), emit: emit}
 	if batch.Collect != "" {
-		if err := w.kernel.CreateOnce(ctx, batch.Notebook, batch.Collect, batch.ID); err != nil {
+		if _, err := w.kernel.Create(ctx, batch.Notebook, batch.Collect, batch.ID); err != nil {
 			return err
 		}
 	}
@@ -107,7 +107,7 @@ func (w *worker) do(ctx context.Context, note Note, turn <-chan struct{}) (Statu
 		}
 		target, line = w.ID, "## "+markdown.Reference(note.ID, source.Title)
 	}
-	if err := w.kernel.Writable(ctx, target); err != nil {
+	if _, err := w.kernel.Writable(ctx, target); err != nil {
 		return outcome(nil, err)
 	}
 	result, warnings, err := w.answer(ctx, note)
@@ -119,11 +119,11 @@ func (w *worker) do(ctx context.Context, note Note, turn <-chan struct{}) (Statu
 	case w.Collect != "":
 		<-turn
 	}
-	err = w.kernel.AppendOnce(ctx, target, mark, line, result.Markdown)
-	if err == nil && w.Collect == "" && len(result.Remember) > 0 {
-		// A stop must not part the values from their answer.
-		err = w.kernel.SetAttrs(context.WithoutCancel(ctx), note.ID, result.Remember)
+	addition := workspace.Addition{Change: workspace.Change{Note: target}, ID: mark, Markdown: line + "\n\n" + result.Markdown}
+	if w.Collect == "" {
+		addition.Attrs = result.Remember
 	}
+	_, err = w.kernel.Add(ctx, addition)
 	return outcome(warnings, err)
 }
 

@@ -51,3 +51,10 @@ type Transaction struct {
 	// Inverse takes the edits back, also after other changes.
 	Inverse []Edit `json:"inverse,omitempty"`
 }
+
+// Gap is a place between the blocks of Parent, which is a container or a note.
+type Gap struct {
+	Parent   string `json:"parent"`
+	Previous string `json:"previous,omitempty"`
+	Next     string `json:"next,omitempty"`
+}

@@ -14,6 +14,8 @@ import (
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+	"siyuan-copilot/wasm/internal/tool"
+	"siyuan-copilot/wasm/internal/toolbox"
 )
 
 // These tests script the model, so they show what the skills guarantee whatever it answers, not how well it answers.
@@ -58,7 +60,7 @@ func TestAnAnswerWithNoQueryBehindItSaysSo(t *testing.T) {
 
 func TestAWeeklyReportOfNothingCallsNoModel(t *testing.T) {
 	b := bundledBench(t)
-	b.Tools.Results = map[string]json.RawMessage{"queryNotes": json.RawMessage("[]")}
+	b.queriesGive("[]")
 	b.fail(run.Request{Skill: "weekly-report"}, "skill.empty-prompt")
 	b.fail(run.Request{Skill: "weekly-report", Args: "--from-notes"}, "skill.empty-prompt")
 	equal(t, b.calls(), 0)
@@ -73,6 +75,12 @@ func report(chart string, retry bool) modeltest.Reply {
 
 var reportRequest = run.Request{Skill: "business-analysis-report", Args: "the trend in orders"}
 
+func (b *bench) queriesGive(rows string) {
+	b.Tools.Intercept = func(call toolbox.Call) (tool.Result, bool) {
+		return tool.Result{Data: json.RawMessage(rows)}, call.Name == "queryNotes"
+	}
+}
+
 func (b *bench) toolResults() (results []string) {
 	for _, event := range b.events {
 		if event.Tool != nil {
@@ -85,7 +93,7 @@ func (b *bench) toolResults() (results []string) {
 func TestTheReportLoadsDataQueryAndRetriesAFailedChart(t *testing.T) {
 	b := bundledBench(t, modeltest.Calls("getSkill", `{"skillName": "data-query"}`), modeltest.Calls("queryNotes", `{"sql": "SELECT 1"}`),
 		report(strings.Replace(goodChart, "bar", "radar", 1), false), report(goodChart, true), modeltest.Text("Done."))
-	b.Tools.Results = map[string]json.RawMessage{"queryNotes": json.RawMessage(`[{"orders":120}]`)}
+	b.queriesGive(`[{"orders":120}]`)
 	equal(t, b.succeed(reportRequest).Markdown, "## Q2\n\nOrders \\*rose\\*.\n\n- May led\n\n```echarts\n"+
 		`{"title":{"text":"Orders","left":"center"},"tooltip":{},"xAxis":{"type":"category","data":["April","May"]},"yAxis":{"type":"value"},"series":[{"type":"bar","data":[120,1500]}]}`+"\n```")
 	results := b.toolResults()

@@ -91,14 +91,14 @@ func (c *conversation) answer(ctx context.Context) (response, error) {
 }
 
 // Schemas implements agent.Tools.
-func (c *conversation) Schemas() []model.ToolSchema { return c.job.box.Schemas() }
+func (c *conversation) Schemas() []model.ToolSchema { return c.job.toolset.Schemas() }
 
 // Call implements agent.Tools.
 func (c *conversation) Call(ctx context.Context, calls []model.ToolCall) (results []string) {
 	c.calledTools = true
 	c.job.calledTools.Store(true)
 	report := func(trace toolbox.Trace) { c.job.emit(Event{Step: c.step, Tool: &trace}) }
-	for _, trace := range c.job.box.Call(ctx, calls, report) {
+	for _, trace := range c.job.toolset.Call(ctx, calls, report) {
 		results = append(results, trace.Result)
 		if c.job.skill.Uses("toolCalls") {
 			c.Calls = append(slices.Clip(c.Calls), Call{Name: trace.Name, Arguments: trace.Arguments, OK: trace.OK, Data: string(trace.Data)})

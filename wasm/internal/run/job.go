@@ -39,7 +39,7 @@ type job struct {
 	vars        map[string]any
 	bound       skill.Bound
 	base        dates.Base
-	box         *toolbox.Box
+	toolset     *toolbox.Set
 	target      model.Target
 	calledTools atomic.Bool
 	// steps and partLimit are for Result.Kept.
@@ -132,12 +132,8 @@ func (j *job) bind(ctx context.Context) (err error) {
 }
 
 func (j *job) openTools(ctx context.Context) (err error) {
-	var outer *toolbox.Box
-	if j.outer != nil {
-		outer = j.outer.box
-	}
-	place := toolbox.Place{DocID: j.request.Input.DocID, BlockID: j.request.Input.BlockID, Input: j.ownText()}
-	j.box, err = j.tools.Box(ctx, j.skill, place, outer, j.getSkillTool(), j.runSkillTool())
+	place := toolbox.Place{DocID: j.request.Input.DocID, BlockID: j.request.Input.BlockID, Input: j.ownText(), Step: j.path}
+	j.toolset, err = j.tools.Bind(ctx, j.skill, place, j.outer != nil, j.getSkillTool(), j.runSkillTool())
 	return err
 }
 

@@ -48,6 +48,11 @@ func (c *conversation) withInstructions() *conversation {
 func (c *conversation) goOn(ctx context.Context, earlier Conversation, limit int) (response, error) {
 	j, instruction := c.job, c.job.lastRefinement().Instruction
 	c.Conversation = earlier
+	for _, message := range earlier.Transcript {
+		if message.Role == "tool" {
+			j.tools.Recall(message.Text())
+		}
+	}
 	c.Transcript = earlier.Transcript.Adding(instruction)
 	answer := earlier.Transcript[len(earlier.Transcript)-1]
 	if limit == 0 || c.tokens()+model.EstimateTokens(answer.Text()) <= limit {

@@ -143,7 +143,7 @@ func (j *job) toolStep(ctx context.Context, step skill.Step, with map[string]any
 		return StepResult{}, err
 	}
 	return j.once(step, []any{j.skill.Fingerprint, string(arguments)}, func() (StepResult, error) {
-		trace := j.box.Step(ctx, step.Tool, arguments)
+		trace := j.toolset.Step(ctx, step.ID, step.Tool, arguments)
 		j.emit(Event{Step: step.ID, Tool: &trace})
 		if !trace.OK {
 			return StepResult{}, trace.Diagnostics

@@ -1,10 +1,11 @@
-// Package siyuan talks to SiYuan's kernel: its files, its notes, and the actions that tools offer.
+// Package siyuan talks to SiYuan's kernel: its files, notebooks, notes and blocks. Package workspace guards the writes.
 package siyuan
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"html"
 	"io"
 	"net/http"
 	"strings"
@@ -30,6 +31,9 @@ var (
 		"The answer to {endpoint} is larger than {megabytes} MB.", "{endpoint} 的响应超过 {megabytes} MB。")
 	errRefused = diag.Define(diag.Error, "siyuan.refused",
 		"SiYuan refused {endpoint}: {reason} (code {code})", "思源拒绝了 {endpoint}：{reason}（代码 {code}）")
+	errNoEffect = diag.Define(diag.Error, "siyuan.no-effect",
+		"SiYuan accepted the request, but the change is not there.", "思源接受了请求，但更改并未生效。").
+		WithFix("SiYuan's log may say why.", "思源的日志中可能有原因。")
 	errNoData = diag.Define(diag.Error, "siyuan.no-data",
 		"SiYuan answered {endpoint} with no data, so the call did not work.", "思源对 {endpoint} 没有返回数据，调用未成功。")
 )
@@ -138,4 +142,27 @@ func get[T any](ctx context.Context, c *Client, endpoint string, body any) (T, e
 func (c *Client) Now(ctx context.Context) (time.Time, error) {
 	millis, err := get[int64](ctx, c, "system/currentTime", nil)
 	return time.UnixMilli(millis), err
+}
+
+// TookEffect turns the check that follows a write into its error.
+func TookEffect(done bool, err error) error {
+	if err == nil && !done {
+		return errNoEffect.New()
+	}
+	return err
+}
+
+// Version is such as "3.7.3".
+func (c *Client) Version(ctx context.Context) (string, error) {
+	return get[string](ctx, c, "system/version", nil)
+}
+
+// Notify shows plain text in SiYuan's window, for so many milliseconds or else the usual time.
+func (c *Client) Notify(ctx context.Context, text string, millis int) (map[string]any, error) {
+	// SiYuan draws a message as HTML, images included.
+	body := object{"msg": html.EscapeString(text)}
+	if millis > 0 {
+		body["timeout"] = millis
+	}
+	return get[object](ctx, c, "notification/pushMsg", body)
 }

@@ -5,9 +5,19 @@ import (
 	"slices"
 )
 
+type secrecy struct{ Encrypted, Unlocked, Closed bool }
+
+func (c *Client) anyNotebook(ctx context.Context, is func(secrecy) bool) (bool, error) {
+	data, err := get[struct{ Notebooks []secrecy }](ctx, c, "notebook/lsNotebooks", nil)
+	return slices.ContainsFunc(data.Notebooks, is), err
+}
+
 // HasEncrypted reports whether the workspace has an encrypted notebook, locked or not.
 func (c *Client) HasEncrypted(ctx context.Context) (bool, error) {
-	type flagged struct{ Encrypted bool }
-	data, err := get[struct{ Notebooks []flagged }](ctx, c, "notebook/lsNotebooks", nil)
-	return slices.Contains(data.Notebooks, flagged{true}), err
+	return c.anyNotebook(ctx, func(n secrecy) bool { return n.Encrypted })
+}
+
+// HasUnlocked reports whether the text of an encrypted notebook can be read.
+func (c *Client) HasUnlocked(ctx context.Context) (bool, error) {
+	return c.anyNotebook(ctx, func(n secrecy) bool { return n.Encrypted && (n.Unlocked || !n.Closed) })
 }

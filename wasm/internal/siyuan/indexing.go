@@ -19,9 +19,9 @@ var errIndexing = diag.Define(diag.Error, "siyuan.indexing",
 	"SiYuan is still indexing, so it cannot yet tell what exists.", "思源正在建立索引，暂时无法确定内容是否存在。").
 	WithFix("Try again when it has finished.", "请在索引完成后重试。")
 
-// awaitIndex waits for work that the kernel does after it has answered, as on opening a notebook.
+// AwaitIndex waits for work that the kernel does after it has answered, as on opening a notebook.
 // The only sign of that work is the reason that it gives for not finding a block.
-func (c *Client) awaitIndex(ctx context.Context) error {
+func (c *Client) AwaitIndex(ctx context.Context) error {
 	giveUp := time.After(indexPatience)
 	for {
 		_, err := c.fileOf(ctx, unusedID)
@@ -48,8 +48,13 @@ func lookUp[T any](ctx context.Context, c *Client, endpoint string, body any, is
 	if err != nil || !isNothing(data) {
 		return data, err
 	}
-	if err := c.awaitIndex(ctx); err != nil {
+	if err := c.AwaitIndex(ctx); err != nil {
 		return data, err
 	}
 	return get[T](ctx, c, endpoint, body)
+}
+
+// Flush brings the index up to date. It trails a write by seconds.
+func (c *Client) Flush(ctx context.Context) error {
+	return c.Call(ctx, "sqlite/flushTransaction", nil, nil)
 }

@@ -21,7 +21,7 @@ var (
 
 // Leaves lists those of a note or block in reading order, folded or not. Empty ones are left out.
 func (c *Client) Leaves(ctx context.Context, id string) ([]Leaf, error) {
-	kramdown, err := c.kramdown(ctx, id)
+	kramdown, err := c.Kramdown(ctx, id)
 	return leavesOf(kramdown), err
 }
 

@@ -7,9 +7,11 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
-var errNoBlock = diag.Define(diag.Error, "siyuan.no-block",
+// NoBlock is the error for an id that is not there.
+var NoBlock = diag.Define(diag.Error, "siyuan.no-block",
 	"No block or note in an open notebook has the id {id}.", "已打开的笔记本中没有 ID 为 {id} 的块或文档。")
 
 // Note is what a template may know of a document.
@@ -21,38 +23,39 @@ type Note struct {
 
 // Note describes a document.
 func (c *Client) Note(ctx context.Context, docID string) (Note, error) {
-	attrs, err := c.attrs(ctx, docID)
+	attrs, err := c.Attrs(ctx, docID)
 	tags := strings.FieldsFunc(attrs["tags"], func(r rune) bool { return r == ',' })
 	return Note{Title: attrs["title"], Tags: tags, Attrs: attrs}, err
 }
 
 // Whereabouts gives a document's notebook and its readable path, such as "/Meetings/June".
 func (c *Client) Whereabouts(ctx context.Context, docID string) (notebookID, path string, err error) {
-	if path, err = c.readablePath(ctx, docID); err != nil {
+	if path, err = c.Path(ctx, docID); err != nil {
 		return "", "", err
 	}
 	file, err := c.fileOf(ctx, docID)
 	return file.Notebook, path, err
 }
 
-// attrs relies on every block having at least an id: the kernel gives {} for an unknown one.
-func (c *Client) attrs(ctx context.Context, id string) (map[string]string, error) {
+// Attrs relies on every block having at least an id: the kernel gives {} for an unknown one.
+func (c *Client) Attrs(ctx context.Context, id string) (map[string]string, error) {
 	attrs, err := lookUp(ctx, c, "attr/getBlockAttrs", object{"id": id}, func(attrs map[string]string) bool { return len(attrs) == 0 })
 	if err == nil && len(attrs) == 0 {
-		return nil, errNoBlock.New(id)
+		return nil, NoBlock.New(id)
 	}
 	return attrs, err
 }
 
-func (c *Client) readablePath(ctx context.Context, id string) (string, error) {
+// Path is that of the note that holds a block, such as "/Meetings/June".
+func (c *Client) Path(ctx context.Context, id string) (string, error) {
 	return get[string](ctx, c, "filetree/getHPathByID", object{"id": id})
 }
 
-// docFile is where a document is stored; Path is made of ids and ends in ".sy".
-type docFile struct{ Notebook, Path string }
+// DocFile is where a document is stored; Path is made of ids and ends in ".sy".
+type DocFile struct{ Notebook, Path string }
 
-func (c *Client) fileOf(ctx context.Context, id string) (docFile, error) {
-	return get[docFile](ctx, c, "filetree/getPathByID", object{"id": id})
+func (c *Client) fileOf(ctx context.Context, id string) (DocFile, error) {
+	return get[DocFile](ctx, c, "filetree/getPathByID", object{"id": id})
 }
 
 // Export is a document or block as Markdown, with its readable path.
@@ -65,12 +68,12 @@ type Export struct {
 // written: by default the kernel would append the text of every note that they lead to.
 func (c *Client) Export(ctx context.Context, id string) (Export, error) {
 	if !markdown.IsID(id) {
-		return Export{}, errNoBlock.New(id)
+		return Export{}, NoBlock.New(id)
 	}
 	export, err := lookUp(ctx, c, "export/exportMdContent",
 		object{"id": id, "yfm": false, "addTitle": false, "refMode": 0, "embedMode": 0}, func(export Export) bool { return export.Path == "" })
 	if err == nil && export.Path == "" {
-		return Export{}, errNoBlock.New(id)
+		return Export{}, NoBlock.New(id)
 	}
 	export.Content = strings.Trim(invisible.Replace(export.Content), "\n")
 	return export, err
@@ -98,7 +101,7 @@ type Backlink struct {
 // Backlinks lists the blocks that refer to a document, newest first.
 func (c *Client) Backlinks(ctx context.Context, docID string) ([]Backlink, error) {
 	if !markdown.IsID(docID) {
-		return nil, errNoBlock.New(docID)
+		return nil, NoBlock.New(docID)
 	}
 	// The explicit limit lifts the kernel's silent one.
 	statement := `SELECT DISTINCT b.id AS id, b.root_id AS docId, d.content AS title, d.hpath AS path, b.markdown AS markdown
@@ -111,12 +114,13 @@ func (c *Client) Backlinks(ctx context.Context, docID string) ([]Backlink, error
 func (c *Client) requireBlock(ctx context.Context, id string) error {
 	exists, err := lookUp(ctx, c, "block/checkBlockExist", object{"id": id}, func(exists bool) bool { return !exists })
 	if err == nil && !exists {
-		return errNoBlock.New(id)
+		return NoBlock.New(id)
 	}
 	return err
 }
 
-func (c *Client) exists(ctx context.Context, id string) (bool, error) {
+// Exists reports whether a block is there. Unlike SQL, it knows of a write at once.
+func (c *Client) Exists(ctx context.Context, id string) (bool, error) {
 	if !markdown.IsID(id) {
 		return false, nil
 	}
@@ -125,7 +129,7 @@ func (c *Client) exists(ctx context.Context, id string) (bool, error) {
 
 // Title is the plain text that a reference to the block would show.
 func (c *Client) Title(ctx context.Context, blockID string) (title string, found bool, err error) {
-	if found, err = c.exists(ctx, blockID); !found {
+	if found, err = c.Exists(ctx, blockID); !found {
 		return "", false, err
 	}
 	title, err = get[string](ctx, c, "block/getRefText", object{"id": blockID})
@@ -135,12 +139,17 @@ func (c *Client) Title(ctx context.Context, blockID string) (title string, found
 // DOM is a block as the kernel has it, or all the blocks of a note, folded or not.
 func (c *Client) DOM(ctx context.Context, id string) (string, error) {
 	if !markdown.IsID(id) {
-		return "", errNoBlock.New(id)
+		return "", NoBlock.New(id)
 	}
 	type reply struct{ DOM string }
 	data, err := lookUp(ctx, c, "block/getBlockDOM", object{"id": id}, func(data reply) bool { return data.DOM == "" })
 	if err == nil && data.DOM == "" {
-		err = errNoBlock.New(id)
+		err = NoBlock.New(id)
 	}
 	return data.DOM, err
+}
+
+// Excerpt is the start of a text on one line.
+func Excerpt(text string, runes int) string {
+	return textutil.Cut(textutil.OneLine(invisible.Replace(text)), runes)
 }

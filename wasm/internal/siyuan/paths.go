@@ -3,12 +3,11 @@ package siyuan
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 	"unicode"
+
+	"siyuan-copilot/wasm/internal/note"
 
 	"siyuan-copilot/wasm/internal/diag"
 )
@@ -28,19 +27,20 @@ var (
 		WithFix("In place of that path, write one of: {paths}", "请把该路径换成以下之一：{paths}")
 )
 
-// node is a note, or the top of a notebook. Its path is for people to read.
-type node struct {
-	id, path string
-	file     docFile
+// Node is a note, or the top of a notebook. Its Path is for people to read.
+type Node struct {
+	ID, Path string
+	File     DocFile
 }
 
-func topOf(notebookID string) node { return node{id: notebookID, file: docFile{notebookID, "/"}} }
+// TopOf is the node above a notebook's first level of notes.
+func TopOf(notebookID string) Node { return Node{ID: notebookID, File: DocFile{notebookID, "/"}} }
 
-func (f docFile) child(id string) docFile {
-	return docFile{f.Notebook, strings.TrimSuffix(strings.TrimSuffix(f.Path, ".sy"), "/") + "/" + id + ".sy"}
+func (f DocFile) child(id string) DocFile {
+	return DocFile{f.Notebook, strings.TrimSuffix(strings.TrimSuffix(f.Path, ".sy"), "/") + "/" + id + ".sy"}
 }
 
-func (n node) child(id, title string) node { return node{id, n.path + "/" + title, n.file.child(id)} }
+func (n Node) child(id, title string) Node { return Node{id, n.Path + "/" + title, n.File.child(id)} }
 
 // segments are a path's parts between slashes. A title that holds a slash spans several.
 func segments(path string) (parts []string) {
@@ -66,12 +66,12 @@ func asStored(title string) string {
 	}, title))
 }
 
-// cleanPath spells a path as the kernel will store it, so that a check for it cannot miss.
-func cleanPath(path string) (string, error) {
+// CleanPath spells a path as the kernel will store it, so that a check for it cannot miss.
+func CleanPath(path string) (string, error) {
 	path = strings.TrimSpace(path)
 	titles := segments(path)
 	unfit := func(title string) bool {
-		_, err := cleanName(title)
+		_, err := CleanName(title)
 		return err != nil || title == "." || title == ".." || strings.HasSuffix(title, ".sy")
 	}
 	if !strings.HasPrefix(path, "/") || slices.ContainsFunc(titles, unfit) {
@@ -92,17 +92,17 @@ func cutTitle(path []string, id, title string) (rest []string, found bool) {
 
 // reach is a node that a path leads to or through, and the part of the path that lies beyond it.
 type reach struct {
-	node
+	Node
 	rest []string
 }
 
 // walk gives every node on the way, from included.
-func (c *Client) walk(ctx context.Context, from node, path []string) ([]reach, error) {
+func (c *Client) walk(ctx context.Context, from Node, path []string) ([]reach, error) {
 	reached := []reach{{from, path}}
 	if len(path) == 0 {
 		return reached, nil
 	}
-	entries, err := c.subnotes(ctx, from.file, 1)
+	entries, err := c.Subnotes(ctx, from.File, 1)
 	for _, entry := range entries {
 		if rest, found := cutTitle(path, entry.ID, entry.Name); found && err == nil {
 			var below []reach
@@ -114,89 +114,102 @@ func (c *Client) walk(ctx context.Context, from node, path []string) ([]reach, e
 }
 
 // withRest picks the nodes that have so many segments of the path beyond them.
-func withRest(reached []reach, count int) (nodes []node) {
+func withRest(reached []reach, count int) (nodes []Node) {
 	for _, one := range reached {
 		if len(one.rest) == count {
-			nodes = append(nodes, one.node)
+			nodes = append(nodes, one.Node)
 		}
 	}
 	return nodes
 }
 
-func (c *Client) nodesAt(ctx context.Context, notebookID, path string) ([]node, error) {
-	reached, err := c.walk(ctx, topOf(notebookID), segments(path))
+// NodesAt lists the notes that have a path, or the top of the notebook for "/".
+func (c *Client) NodesAt(ctx context.Context, notebookID, path string) ([]Node, error) {
+	reached, err := c.walk(ctx, TopOf(notebookID), segments(path))
 	return withRest(reached, 0), err
 }
 
-// requireOne refuses to choose among nodes that have one path.
-func requireOne(nodes []node, path string) error {
+// RequireOne refuses to choose among nodes that have one path.
+func RequireOne(nodes []Node, path string) error {
 	if len(nodes) < 2 {
 		return nil
 	}
 	var byID []string
 	for _, one := range nodes {
-		byID = append(byID, cmp.Or(strings.TrimSuffix(strings.TrimSuffix(one.file.Path, ".sy"), "/"), one.id))
+		byID = append(byID, cmp.Or(strings.TrimSuffix(strings.TrimSuffix(one.File.Path, ".sy"), "/"), one.ID))
 	}
 	return errAmbiguousPath.New(path, byID)
 }
 
-// site is where a new note goes: the last note on its path that exists, and the titles of those to be made below it.
-type site struct {
-	parent node
+// Site is where a new note goes: the last note on its path that exists, and the titles of those to be made below it.
+type Site struct {
+	parent Node
 	titles []string
 	// taken holds the notes that have the whole path already.
-	taken []node
+	taken []Node
 }
 
-func (s site) path() string { return s.parent.path + "/" + strings.Join(s.titles, "/") }
+// Path is that of the new note.
+func (s Site) Path() string { return s.parent.Path + "/" + strings.Join(s.titles, "/") }
 
-func (c *Client) siteAt(ctx context.Context, from node, titles []string) (site, error) {
+func (c *Client) siteAt(ctx context.Context, from Node, titles []string) (Site, error) {
 	if len(titles) == 0 {
-		return site{}, errBadPath.New("/")
+		return Site{}, errBadPath.New("/")
 	}
 	reached, err := c.walk(ctx, from, titles)
 	if err != nil {
-		return site{}, err
+		return Site{}, err
 	}
 	missing := 1
 	for withRest(reached, missing) == nil {
 		missing++
 	}
 	parents, existing := withRest(reached, missing), len(titles)-missing
-	return site{parents[0], titles[existing:], withRest(reached, 0)}, requireOne(parents, parents[0].path)
+	return Site{parents[0], titles[existing:], withRest(reached, 0)}, RequireOne(parents, parents[0].Path)
 }
 
-// freeSite refuses a path that a note has: the kernel would let both have it.
-func (c *Client) freeSite(ctx context.Context, notebookID, path string) (site, error) {
-	at, err := c.siteAt(ctx, topOf(notebookID), segments(path))
+// FreeSite refuses a path that a note has: the kernel would let both have it.
+func (c *Client) FreeSite(ctx context.Context, notebookID, path string) (Site, error) {
+	at, err := c.siteAt(ctx, TopOf(notebookID), segments(path))
 	if len(at.taken) > 0 {
-		err = errPathTaken.New(at.taken[0].path, at.taken[0].id)
+		err = errPathTaken.New(at.taken[0].Path, at.taken[0].ID)
 	}
 	return at, err
 }
 
-// requireFreeTitle refuses a title that a note other than owner has below parent.
-func (c *Client) requireFreeTitle(ctx context.Context, parent node, title, owner string) error {
-	entries, err := c.subnotes(ctx, parent.file, 1)
+// FreePath tidies the path of a note to be made, and fails if a note is there.
+func (c *Client) FreePath(ctx context.Context, notebookID, path string) (string, error) {
+	path, err := CleanPath("/" + strings.TrimPrefix(strings.TrimSpace(path), "/"))
+	if err == nil {
+		_, err = c.FreeSite(ctx, notebookID, path)
+	}
+	return path, err
+}
+
+// RequireFreeTitle refuses a title that a note other than owner has below parent.
+func (c *Client) RequireFreeTitle(ctx context.Context, parent Node, title, owner string) error {
+	entries, err := c.Subnotes(ctx, parent.File, 1)
 	for _, entry := range entries {
 		if entry.Name == asStored(title) && entry.ID != owner {
-			return errPathTaken.New(parent.child(entry.ID, title).path, entry.ID)
+			return errPathTaken.New(parent.child(entry.ID, title).Path, entry.ID)
 		}
 	}
 	return err
 }
 
-// building keeps the runs of a batch from each making the same missing folder.
-var building sync.Mutex
+// SiteBelow is that of a new note at a path from here, even if a note has that path.
+func (n Node) SiteBelow(path string) Site { return Site{parent: n, titles: segments(path)} }
 
-// build makes the notes that are missing below a node, all empty, and gives the last one the id.
+// Notebook is the id of the one that the site is in.
+func (s Site) Notebook() string { return s.parent.File.Notebook }
+
+// Build makes the notes that are missing at a site, all empty, and gives the last one the id.
 // It lists those that it made, also when it fails.
-func (c *Client) build(ctx context.Context, below node, titles []string, id string) (made []string, err error) {
-	building.Lock()
-	defer building.Unlock()
+func (c *Client) Build(ctx context.Context, site Site, id string) (made []string, err error) {
+	below, titles := site.parent, site.titles
 	// The note may have been moved while the user was asked.
-	if below.id != below.file.Notebook {
-		if below.file, err = c.fileOf(ctx, below.id); err != nil {
+	if below.ID != below.File.Notebook {
+		if below.File, err = c.fileOf(ctx, below.ID); err != nil {
 			return nil, err
 		}
 	}
@@ -204,11 +217,11 @@ func (c *Client) build(ctx context.Context, below node, titles []string, id stri
 	if err != nil {
 		return nil, err
 	}
-	file := at.parent.file
+	file := at.parent.File
 	for i, title := range at.titles {
 		next := id
 		if i < len(at.titles)-1 {
-			next = newID()
+			next = note.NewID()
 		}
 		file = file.child(next)
 		if _, err := get[object](ctx, c, "filetree/createDoc", object{"notebook": file.Notebook, "path": file.Path, "title": title, "md": ""}); err != nil {
@@ -218,5 +231,3 @@ func (c *Client) build(ctx context.Context, below node, titles []string, id stri
 	}
 	return made, nil
 }
-
-func newID() string { return time.Now().Format("20060102150405-") + strings.ToLower(rand.Text()[:7]) }

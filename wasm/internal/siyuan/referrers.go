@@ -16,8 +16,7 @@ func (c *Client) Referrers(ctx context.Context, ids []string) ([]Referrer, error
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	// The index trails a write by seconds.
-	if err := c.flush(ctx); err != nil {
+	if err := c.Flush(ctx); err != nil {
 		return nil, err
 	}
 	values := make([]string, len(ids))

@@ -35,18 +35,18 @@ func (c *Client) InFolder(ctx context.Context, folder string) (Selection, error)
 	}
 	if !markdown.IsID(folder) {
 		found, err := c.foldersAt(ctx, segments(folder))
-		if err = cmp.Or(err, requireOne(found, folder)); err != nil || found == nil {
+		if err = cmp.Or(err, RequireOne(found, folder)); err != nil || found == nil {
 			return "0", err
 		}
-		folder = found[0].id
+		folder = found[0].ID
 	}
 	return Selection(fmt.Sprintf("box = %s OR instr(path, %s)", quoted(folder), quoted("/"+folder+"/"))), nil
 }
 
 // foldersAt looks in the notebooks that the path starts with, or else in all.
-func (c *Client) foldersAt(ctx context.Context, path []string) (found []node, err error) {
-	notebooks, err := c.notebooks(ctx)
-	anyNamed := slices.ContainsFunc(notebooks, func(in notebook) bool {
+func (c *Client) foldersAt(ctx context.Context, path []string) (found []Node, err error) {
+	notebooks, err := c.Notebooks(ctx)
+	anyNamed := slices.ContainsFunc(notebooks, func(in Notebook) bool {
 		_, named := cutTitle(path, in.ID, in.Name)
 		return named
 	})
@@ -56,8 +56,8 @@ func (c *Client) foldersAt(ctx context.Context, path []string) (found []node, er
 			rest = path
 		}
 		if err == nil && !in.Closed && named == anyNamed {
-			var nodes []node
-			nodes, err = c.nodesAt(ctx, in.ID, strings.Join(rest, "/"))
+			var nodes []Node
+			nodes, err = c.NodesAt(ctx, in.ID, strings.Join(rest, "/"))
 			found = append(found, nodes...)
 		}
 	}
@@ -106,7 +106,7 @@ func (c *Client) Queried(ctx context.Context, sql string) (Selection, error) {
 
 // Select lists at most `limit` notes, by path.
 func (c *Client) Select(ctx context.Context, selection Selection, limit int) ([]Selected, error) {
-	if err := c.flush(ctx); err != nil {
+	if err := c.Flush(ctx); err != nil {
 		return nil, err
 	}
 	size := func(of string) string {

@@ -24,13 +24,6 @@ var (
 		WithFix("Write it another way.", "请换一种写法。")
 	warnMoreRows = diag.Define(diag.Warning, "siyuan.more-rows",
 		"There are more rows than the {count} given. Use LIMIT and OFFSET for the rest.", "结果不止给出的 {count} 行。请用 LIMIT 和 OFFSET 读取其余部分。")
-	warnIndexOnly = diag.Define(diag.Warning, "siyuan.index-only",
-		"SQL changes only SiYuan's search index, not the notes.", "SQL 只会修改思源的搜索索引，不会修改文档。")
-
-	indexUntilRebuilt = diag.Text{
-		En: "This changes SiYuan's search index, not the notes. Only rebuilding the index takes it back.",
-		Zh: "此操作修改的是思源的搜索索引而非文档，只有重建索引才能还原。",
-	}
 )
 
 // statement is SQL without comments or a final semicolon, so that more can be put around it.
@@ -81,10 +74,10 @@ func nextSQLToken(sql string) (token string, quoted, comment bool) {
 	return sql[:1], false, false
 }
 
-// onlyQueries just chooses the mode: it is the kernel's readonly mode that keeps a query from writing.
+// OnlyQueries just chooses the mode: it is the kernel's readonly mode that keeps a query from writing.
 // A statement that is refused counts as a query, so that nobody is asked to confirm it.
-func onlyQueries(args Args) bool {
-	parsed, _ := parseStatement(args.Text("sql"))
+func OnlyQueries(sql string) bool {
+	parsed, _ := parseStatement(sql)
 	// REPLACE is also a function; the statement always has INTO.
 	return !slices.ContainsFunc(parsed.keywords, func(word string) bool { return word == "INTO" || word == "UPDATE" || word == "DELETE" })
 }
@@ -98,21 +91,22 @@ func (c *Client) rows(ctx context.Context, sql, mode string) ([]json.RawMessage,
 	return rows, err
 }
 
-func readSQL(ctx context.Context, r *Request) (Result, error) {
-	query, err := parseStatement(r.Args.Text("sql"))
+// Query runs one statement in the kernel's readonly mode.
+func (c *Client) Query(ctx context.Context, sql string) ([]json.RawMessage, diag.List, error) {
+	query, err := parseStatement(sql)
 	if err != nil {
-		return Result{}, err
+		return nil, nil, err
 	}
 	// The outer limit lifts the kernel's silent one of 64, and leaves the query's own in force.
-	rows, err := r.rows(ctx, fmt.Sprintf("SELECT * FROM (%s) LIMIT %d", query.text, maxRows+1), "readonly")
+	rows, err := c.rows(ctx, fmt.Sprintf("SELECT * FROM (%s) LIMIT %d", query.text, maxRows+1), "readonly")
 	if err == nil && rows == nil {
-		rows, err = []json.RawMessage{}, r.requireNoRows(ctx, query)
+		rows, err = []json.RawMessage{}, c.requireNoRows(ctx, query)
 	}
 	var warnings diag.List
 	if len(rows) > maxRows {
 		rows, warnings = rows[:maxRows], diag.List{warnMoreRows.New(maxRows)}
 	}
-	return Result{Summary: fmt.Sprintf("Rows: %d", len(rows)), Data: rows, Warnings: warnings}, err
+	return rows, warnings, err
 }
 
 // requireNoRows tells an empty result from a failure: the kernel can answer both with no data.
@@ -124,22 +118,22 @@ func (c *Client) requireNoRows(ctx context.Context, query statement) error {
 	return err
 }
 
-func planSQL(_ context.Context, r *Request) (*Change, error) {
-	write, err := parseStatement(r.Args.Text("sql"))
+// Statement is SQL as Execute would run it: one statement, with no comments.
+func Statement(sql string) (string, error) {
+	parsed, err := parseStatement(sql)
+	return parsed.text, err
+}
+
+// Execute runs a statement that writes to the index, and reports whether it met a row.
+func (c *Client) Execute(ctx context.Context, sql string) (changed bool, err error) {
+	write, err := parseStatement(sql)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	sql := write.text
 	// The kernel never runs a statement that gives no columns.
 	if !slices.Contains(write.keywords, "RETURNING") {
-		sql += " RETURNING rowid"
+		write.text += " RETURNING rowid"
 	}
-	return &Change{
-		Summary: Words("Run SQL that changes SiYuan's index", "执行会修改思源索引的 SQL"), After: write.text,
-		Irreversible: &indexUntilRebuilt, AlwaysAsk: true, warnings: diag.List{warnIndexOnly.New()},
-		apply: func(ctx context.Context) (Result, error) {
-			rows, err := r.rows(ctx, sql, "")
-			return Result{Data: object{"changed": len(rows) > 0}}, err
-		},
-	}, nil
+	rows, err := c.rows(ctx, write.text, "")
+	return len(rows) > 0, err
 }

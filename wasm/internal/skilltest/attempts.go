@@ -126,7 +126,7 @@ func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.ModelRe
 	}
 	runner.Chat, runner.Now = subject, cmp.Or(a.now, runner.Now.Truncate(time.Second))
 	runner.Tools = toolbox.Host{
-		Notes: append([]toolbox.Note{}, a.notes...), Results: a.results, Replay: toolbox.NewReplay(a.calls),
+		Notes: a.notes, Intercept: newToolAnswers(a.results, a.calls).intercept,
 		Scripts: runner.Tools.Scripts, Transport: offline{},
 	}
 

@@ -173,7 +173,7 @@ func TestASavedCallKeepsItsData(t *testing.T) {
 	calls := []toolbox.Trace{{Name: "queryNotes", Arguments: data, Result: " text", Kept: []byte(data), Outside: true}, {Name: "pureScript"}}
 	saved, err := newBench(t, echoSkill, "").suite().Add(Draft{Calls: calls}, run.Context{})
 	cases, problems := parseYAML(nil, diag.WholeFile("", saved.Text))
-	want := []toolbox.Answer{{Tool: "queryNotes", Arguments: data, Text: " text", Data: []byte(data)}}
+	want := []toolAnswer{{Tool: "queryNotes", Arguments: data, Text: " text", Data: []byte(data)}}
 	if err != nil || problems != nil || !reflect.DeepEqual(cases[0].calls, want) {
 		t.Fatal(err, problems, saved.Text)
 	}

@@ -11,14 +11,14 @@ import (
 	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 // notes gives a note with no id one in SiYuan's form, the same in every run.
-func (r *reader) notes(node *yaml.Node) (notes []toolbox.Note) {
+func (r *reader) notes(node *yaml.Node) (notes workspace.Memory) {
 	for i, item := range r.list(node, "notes", aList) {
 		fields, _ := r.fields(item, diag.Text{En: "a note", Zh: "笔记"}, "id", "title", "content")
-		note := toolbox.Note{ID: r.text(fields["id"], "id"), Title: r.text(fields["title"], "title"), Content: r.text(fields["content"], "content")}
+		note := workspace.Note{ID: r.text(fields["id"], "id"), Title: r.text(fields["title"], "title"), Content: r.text(fields["content"], "content")}
 		if note.ID == "" {
 			note.ID = noteID(i + 1)
 		}
@@ -39,10 +39,10 @@ func (r *reader) vars(node *yaml.Node) map[string]any {
 	return vars
 }
 
-func (r *reader) calls(node *yaml.Node) (calls []toolbox.Answer) {
+func (r *reader) calls(node *yaml.Node) (calls []toolAnswer) {
 	for _, item := range r.list(node, "calls", aList) {
 		fields, _ := r.fields(item, diag.Text{En: "a call", Zh: "调用"}, "tool", "arguments", "result", "data")
-		call := toolbox.Answer{Tool: r.text(fields["tool"], "tool"), Arguments: asJSON(fields["arguments"]), Text: r.text(fields["result"], "result")}
+		call := toolAnswer{Tool: r.text(fields["tool"], "tool"), Arguments: asJSON(fields["arguments"]), Text: r.text(fields["result"], "result")}
 		if fields["data"] != nil {
 			call.Data = json.RawMessage(asJSON(fields["data"]))
 		}

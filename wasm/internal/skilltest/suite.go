@@ -16,7 +16,7 @@ import (
 	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 // The largest files, in megabytes.
@@ -44,10 +44,10 @@ type testCase struct {
 	params, attrs map[string]string
 	vars          map[string]any
 	refinements   []run.Refinement
-	calls         []toolbox.Answer
+	calls         []toolAnswer
 	// now is zero when the case does not fix the clock.
 	now        time.Time
-	notes      []toolbox.Note
+	notes      workspace.Memory
 	results    map[string]json.RawMessage
 	assertions []assertion
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"math"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -11,12 +12,14 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/script"
-	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tool"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 var (
-	errNoKernel = diag.Define(diag.Error, "tools.no-siyuan",
+	// NoKernel is the error of what needs SiYuan where there is none.
+	NoKernel = diag.Define(diag.Error, "tools.no-siyuan",
 		"This tool needs SiYuan, and the run is not connected to it.", "此工具需要思源，但本次运行没有连接思源。").
 		WithFix("Run the skill in SiYuan, or set SIYUAN_BASE_URL for the command.", "请在思源中运行该技能；使用命令行时请设置 SIYUAN_BASE_URL。")
 	errTimeout = diag.Define(diag.Error, "tools.timeout",
@@ -27,35 +30,55 @@ var (
 		"技能为 {tool} 写的 schema 与内置工具不符，已改用内置工具自己的 schema。")
 )
 
-// builtin is one of SiYuan's actions or one of our own tools.
-type builtin struct {
-	siyuan.Action
-	// use is nil for an action that needs nothing but the kernel.
-	use func(*Box, context.Context, siyuan.Args) (siyuan.Result, error)
+// Builtin is one of SiYuan's actions or one of our own tools. It has use, or plan, or both with readsWhen.
+type Builtin struct {
+	Name, Description string
+	Params            tool.Params
+	use               func(*Set, context.Context, tool.Args) (tool.Result, error)
+	// plan checks a write and describes it, changing nothing.
+	plan      func(*Set, context.Context, request) (*workspace.Write, error)
+	readsWhen func(tool.Args) bool
 	// asks is true when use may turn to the user, whose time is not counted.
-	asks bool
+	asks  bool
+	needs need
+	// repeat says what a retry does with a write that an earlier attempt made.
+	repeat repeat
 }
 
-func (t builtin) mayAsk() bool { return t.asks || t.Plan != nil }
+// need is what a built-in cannot work without.
+type need int
 
-func builtins() []builtin {
-	all := slices.Concat(noteTools(), []builtin{skillFileTool(), askUserTool(), httpTool()})
-	for _, action := range siyuan.Actions() {
-		tool := builtin{Action: action}
-		if action.Name == "fulltext_search" {
-			tool.use = (*Box).fulltextSearch
-		}
-		all = append(all, tool)
-	}
-	return all
+const (
+	needsKernel need = iota
+	needsNotes
+	needsNothing
+)
+
+// MayWrite is false for a built-in that only reads.
+func (t Builtin) MayWrite() bool { return t.plan != nil }
+
+func (t Builtin) mayAsk() bool { return t.asks || t.MayWrite() }
+
+// Writes reports whether these arguments call for a write.
+func (t Builtin) Writes(args tool.Args) bool {
+	return t.MayWrite() && (t.readsWhen == nil || !t.readsWhen(args))
 }
 
-func findBuiltin(name string) (builtin, bool) {
+// Actions lists the built-ins that are named after SiYuan's API.
+func Actions() []Builtin {
+	return slices.Concat(notebookActions(), noteActions(), blockActions(), queryActions())
+}
+
+func builtins() []Builtin {
+	return slices.Concat(noteTools(), []Builtin{skillFileTool(), askUserTool(), httpTool()}, Actions())
+}
+
+func findBuiltin(name string) (Builtin, bool) {
 	all := builtins()
-	if at := slices.IndexFunc(all, func(t builtin) bool { return t.Name == name }); at >= 0 {
+	if at := slices.IndexFunc(all, func(t Builtin) bool { return t.Name == name }); at >= 0 {
 		return all[at], true
 	}
-	return builtin{}, false
+	return Builtin{}, false
 }
 
 // Known lists the built-in tools. The run supplies getSkill and runSkill.
@@ -68,18 +91,18 @@ func Known() []string {
 }
 
 // bindBuiltin keeps an author's own schema, which may narrow the arguments, if the tool can work with it.
-func (b *Box) bindBuiltin(declared skill.Tool, t builtin) *tool {
+func (s *Set) bindBuiltin(declared skill.Tool, t Builtin) *tool.Tool {
 	schema := model.ToolSchema{Name: t.Name, Description: cmp.Or(declared.Description, t.Description), Parameters: t.Params.Schema()}
 	var warnings diag.List
-	prepare := func(arguments json.RawMessage) (job, error) {
+	prepare := func(arguments json.RawMessage) (tool.Job, error) {
 		args, err := t.Params.Parse(arguments)
-		return job{alone: t.asks || t.Writes(args), run: func(ctx context.Context, trace *Trace) (siyuan.Result, error) {
+		return tool.Job{Alone: t.asks || t.Writes(args), Run: func(ctx context.Context, trace *tool.Trace) (tool.Result, error) {
 			trace.Diagnostics = slices.Clone(warnings)
-			return b.use(ctx, t, args)
+			return s.use(ctx, t, args)
 		}}, err
 	}
 	if declared.Parameters == nil {
-		return &tool{schema, prepare}
+		return &tool.Tool{ToolSchema: schema, Prepare: prepare}
 	}
 	var names []string
 	for _, name := range gjson.GetBytes(declared.Parameters, "properties.@keys").Array() {
@@ -87,37 +110,42 @@ func (b *Box) bindBuiltin(declared skill.Tool, t builtin) *tool {
 	}
 	if !t.Params.Fit(names) {
 		warnings = diag.List{warnOwnSchema.New(t.Name)}
-		return &tool{schema, prepare}
+		return &tool.Tool{ToolSchema: schema, Prepare: prepare}
 	}
 	schema.Parameters = declared.Parameters
-	return validated(schema, prepare)
+	return tool.Validated(schema, prepare)
 }
 
-func (b *Box) use(ctx context.Context, t builtin, args siyuan.Args) (siyuan.Result, error) {
-	if data, given := b.host.Results[t.Name]; given {
-		return siyuan.Result{Data: data}, nil
-	}
+func (s *Set) use(ctx context.Context, t Builtin, args tool.Args) (tool.Result, error) {
 	switch {
+	case t.needs == needsKernel && s.workspace == nil, t.needs == needsNotes && s.notes == nil:
+		return tool.Result{}, NoKernel.New()
 	case t.asks:
-		return t.use(b, ctx, args)
-	case t.use == nil && b.host.Kernel == nil:
-		return siyuan.Result{}, errNoKernel.New()
+		return t.use(s, ctx, args)
 	case t.Writes(args):
-		return b.write(ctx, t.Name, t.Action, args)
+		return s.write(ctx, t, args)
 	}
-	ctx, cancel := b.timed(ctx)
+	ctx, cancel := s.timed(ctx)
 	defer cancel()
-	if t.use != nil {
-		return t.use(b, ctx, args)
-	}
-	return t.Read(ctx, b.request(args))
+	return t.use(s, ctx, args)
 }
 
-func (b *Box) request(args siyuan.Args) *siyuan.Request {
-	return &siyuan.Request{Client: b.host.Kernel, Args: args, Input: b.place.Input}
+// Invocation is one action for a caller outside any skill, who has the user's consent.
+type Invocation struct {
+	Action Builtin
+	Args   tool.Args
+	// DefaultLimit and MaxLimit bound a search, when they are not zero.
+	DefaultLimit, MaxLimit int
 }
 
-func (b *Box) timed(ctx context.Context) (context.Context, context.CancelFunc) {
-	limit := cmp.Or(b.skill.ToolTimeout, script.DefaultTimeout)
+// Invoke does the action within the time that ctx allows.
+func Invoke(ctx context.Context, host Host, i Invocation) (tool.Result, error) {
+	host.Consent = func(context.Context, tool.ConsentRequest) (tool.Decision, error) { return tool.AllowOnce, nil }
+	set := &Set{Session: NewSession(host), skill: &skill.Skill{ToolTimeout: math.MaxInt64}, defaultLimit: i.DefaultLimit, maxLimit: i.MaxLimit}
+	return set.use(ctx, i.Action, i.Args)
+}
+
+func (s *Set) timed(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := cmp.Or(s.skill.ToolTimeout, script.DefaultTimeout)
 	return context.WithTimeoutCause(ctx, limit, errTimeout.New(limit.Seconds()))
 }

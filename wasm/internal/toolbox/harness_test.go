@@ -14,7 +14,9 @@ import (
 	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/script"
+	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 // bench is a host whose user gives scripted answers, and whose network only records.
@@ -24,9 +26,9 @@ type bench struct {
 	files fstest.MapFS
 	place toolbox.Place
 	// answers are given in order, and then Deny.
-	answers  []toolbox.Decision
-	asked    []toolbox.ConsentRequest
-	journal  []toolbox.JournalEntry
+	answers  []tool.Decision
+	asked    []tool.ConsentRequest
+	journal  []workspace.JournalEntry
 	reported []string
 	web      *web
 }
@@ -35,12 +37,12 @@ func newBench(t *testing.T) *bench {
 	b := &bench{T: t, files: fstest.MapFS{}, web: &web{}}
 	b.Host = toolbox.Host{
 		Transport: b.web, Scripts: script.New(),
-		Wrote:   func(entry toolbox.JournalEntry) { b.journal = append(b.journal, entry) },
-		Granted: func(grant toolbox.Grant) { b.Grants = append(b.Grants, grant) },
-		Consent: func(_ context.Context, request toolbox.ConsentRequest) (toolbox.Decision, error) {
+		Wrote:   func(entry workspace.JournalEntry) { b.journal = append(b.journal, entry) },
+		Granted: func(grant tool.Grant) { b.Grants = append(b.Grants, grant) },
+		Consent: func(_ context.Context, request tool.ConsentRequest) (tool.Decision, error) {
 			b.asked = append(b.asked, request)
 			if len(b.answers) == 0 {
-				return toolbox.Deny, nil
+				return tool.Deny, nil
 			}
 			answer := b.answers[0]
 			b.answers = b.answers[1:]
@@ -64,7 +66,7 @@ func (b *bench) places() library.Places {
 	return library.Places{User: b.files, KnownTools: toolbox.Known()}
 }
 
-func (b *bench) open(session *toolbox.Session, id string, outer *toolbox.Box, extras ...toolbox.Extra) *toolbox.Box {
+func (b *bench) open(session *toolbox.Session, id string, nested bool, extras ...toolbox.Extra) *toolbox.Set {
 	b.Helper()
 	loaded, err := b.places().Find(b.Context(), id, nil)
 	if err == nil {
@@ -73,37 +75,37 @@ func (b *bench) open(session *toolbox.Session, id string, outer *toolbox.Box, ex
 	if err != nil {
 		b.Fatal(err)
 	}
-	box, err := session.Box(b.Context(), loaded, b.place, outer, extras...)
+	tools, err := session.Bind(b.Context(), loaded, b.place, nested, extras...)
 	if err != nil {
 		b.Fatal(err)
 	}
-	return box
+	return tools
 }
 
 // start begins a new run of a skill.
-func (b *bench) start(id string) *toolbox.Box {
+func (b *bench) start(id string) *toolbox.Set {
 	b.Helper()
-	return b.open(toolbox.NewSession(b.Host), id, nil)
+	return b.open(toolbox.NewSession(b.Host), id, false)
 }
 
-func (b *bench) box(frontmatter string) *toolbox.Box {
+func (b *bench) bind(frontmatter string) *toolbox.Set {
 	b.Helper()
 	b.declare("s", frontmatter)
 	return b.start("s")
 }
 
 // calls takes a name, then its arguments, and so on.
-func (b *bench) calls(box *toolbox.Box, namesAndArguments ...string) []toolbox.Trace {
+func (b *bench) calls(tools *toolbox.Set, namesAndArguments ...string) []tool.Trace {
 	var calls []model.ToolCall
 	for pair := range slices.Chunk(namesAndArguments, 2) {
 		calls = append(calls, model.ToolCall{Name: pair[0], Arguments: pair[1]})
 	}
-	return box.Call(b.Context(), calls, func(trace toolbox.Trace) { b.reported = append(b.reported, trace.Name) })
+	return tools.Call(b.Context(), calls, func(trace tool.Trace) { b.reported = append(b.reported, trace.Name) })
 }
 
-func (b *bench) works(box *toolbox.Box, name, arguments string) toolbox.Trace {
+func (b *bench) works(tools *toolbox.Set, name, arguments string) tool.Trace {
 	b.Helper()
-	trace := b.calls(box, name, arguments)[0]
+	trace := b.calls(tools, name, arguments)[0]
 	if !trace.OK {
 		b.Fatalf("%s %s: %s", name, arguments, trace.Result)
 	}
@@ -111,16 +113,16 @@ func (b *bench) works(box *toolbox.Box, name, arguments string) toolbox.Trace {
 }
 
 // fails checks that both the user and the model are told.
-func (b *bench) fails(box *toolbox.Box, name, arguments, code string) toolbox.Trace {
+func (b *bench) fails(tools *toolbox.Set, name, arguments, code string) tool.Trace {
 	b.Helper()
-	trace := b.calls(box, name, arguments)[0]
+	trace := b.calls(tools, name, arguments)[0]
 	if trace.OK || !hasCode(trace, code) || !strings.HasPrefix(trace.Result, "Error: ") {
 		b.Errorf("%s %s: want %s, got %s\n%s", name, arguments, code, trace.Result, trace.Diagnostics.Report())
 	}
 	return trace
 }
 
-func hasCode(trace toolbox.Trace, code string) bool {
+func hasCode(trace tool.Trace, code string) bool {
 	return strings.Contains(trace.Diagnostics.Report(), "["+code+"]")
 }
 

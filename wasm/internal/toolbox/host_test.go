@@ -14,19 +14,28 @@ import (
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 func TestHostTools(t *testing.T) {
 	kernel := siyuantest.Start(t)
-	for name, test := range map[string]func(*bench, *siyuantest.Kernel){
-		"search and read": testSearchAndRead, "consent and undo": testConsentAndUndo, "always asks": testAlwaysAsks,
-		"edit while asking": testEditWhileAsking, "planted instructions": testPlantedInstructions,
+	testTools(t, kernel.Recorded)
+	t.Run("writers at once", func(t *testing.T) { testWritersAtOnce(t, kernel) })
+}
+
+func testTools(t *testing.T, source siyuantest.Source) {
+	for _, part := range []struct {
+		name string
+		test func(*bench, *siyuantest.Kernel)
+	}{
+		{"search and read", testSearchAndRead}, {"consent and undo", testConsentAndUndo}, {"always asks", testAlwaysAsks},
+		{"edit while asking", testEditWhileAsking}, {"planted instructions", testPlantedInstructions},
+		{"cut reads", testCutReads}, {"edit since the read", testEditSinceTheRead}, {"references", testReferences}, {"retries", testRetries},
 	} {
-		t.Run(name, func(t *testing.T) {
-			b := newBench(t)
+		t.Run(part.name, func(t *testing.T) {
+			b, kernel := newBench(t), source(t)
 			b.Kernel = kernel.Client
-			test(b, kernel)
+			part.test(b, kernel)
 		})
 	}
 }
@@ -35,13 +44,13 @@ func testSearchAndRead(b *bench, k *siyuantest.Kernel) {
 	b.place.DocID = k.Create(b, "/周会", "支付模块和 SLA 协议")
 	k.Create(b, "/杂记", strings.Repeat("支付模块\n\n", 40))
 	payments, sla := k.Create(b, "/项目/支付模块", "设计"), k.Create(b, "/合同", "短信服务商的 SLA 协议")
-	box := b.box("tools: [searchNotes, getNoteContent]")
-	found := gjson.Parse(b.works(box, "searchNotes", `{"keywords":["支付模块","SLA 协议","没有的词"]}`).Result)
+	tools := b.bind("tools: [searchNotes, getNoteContent]")
+	found := gjson.Parse(b.works(tools, "searchNotes", `{"keywords":["支付模块","SLA 协议","没有的词"]}`).Result)
 	b.equal(found.Get("#.notes.#.path"), `[["/项目/支付模块","/杂记"],["/合同"],[]]`)
 	b.equal(found.Get("[0.notes.0.id,1.notes.0.id]").Value(), []string{payments, sla})
-	b.equal(b.works(box, "getNoteContent", `{}`).Result, "# 周会\n\n支付模块和 SLA 协议")
-	b.equal(b.works(box, "getNoteContent", `{"id":"`+payments+`"}`).Result, "# 支付模块\n\n设计")
-	b.fails(box, "getNoteContent", `{"id":"0123456789abcdef"}`, "siyuan.no-block")
+	b.equal(b.works(tools, "getNoteContent", `{}`).Result, "支付模块和 SLA 协议")
+	b.equal(b.works(tools, "getNoteContent", `{"id":"`+payments+`"}`).Result, "设计")
+	b.fails(tools, "getNoteContent", `{"id":"0123456789abcdef"}`, "siyuan.no-block")
 }
 
 func update(id, text string) string {
@@ -51,22 +60,22 @@ func update(id, text string) string {
 func testConsentAndUndo(b *bench, k *siyuantest.Kernel) {
 	note := k.Create(b, "/Plan", "old")
 	b.place.DocID = note
-	box, first := b.box("tools: [update_block, createBlock, push_msg]"), k.Child(b, note, "old")
-	b.fails(box, "update_block", update(first, "refused"), "tools.denied")
+	tools, first := b.bind("tools: [update_block, createBlock, push_msg]"), k.Child(b, note, "old")
+	b.fails(tools, "update_block", update(first, "refused"), "tools.denied")
 	b.equal([]any{b.asked[0].Summary.En, b.asked[0].Before, b.asked[0].After}, "[Replace a block's text in “Plan” old refused]")
 	b.equal([]any{k.Text(b, note), len(b.journal)}, "[old 0]")
 
-	b.answers = []toolbox.Decision{toolbox.AllowOnce, toolbox.AllowRun, toolbox.AllowOnce}
-	b.calls(box, "update_block", update(first, "new"), "createBlock", `{"content":"a"}`, "createBlock", `{"markdown":"b"}`, "push_msg", `{"msg":"done"}`)
+	b.answers = []tool.Decision{tool.AllowOnce, tool.AllowRun, tool.AllowOnce}
+	b.calls(tools, "update_block", update(first, "new"), "createBlock", `{"content":"a"}`, "createBlock", `{"markdown":"b"}`, "push_msg", `{"msg":"done"}`)
 	b.equal([]any{k.Text(b, note), len(b.asked), len(b.journal)}, "[new\n\na\n\nb 4 3]")
 
 	edited := k.Child(b, note, "a")
 	k.Edit(b, edited, "mine")
-	remaining, problems := toolbox.Undo(b.Context(), k.Client, b.journal)
+	remaining, problems := b.Workspace().Undo(b.Context(), b.journal)
 	b.equal([]any{k.Text(b, note), len(remaining)}, "[old\n\nmine 1]")
 	b.holds(problems.Report(), "Not undone: Add text at the end of “Plan”. It has been changed since")
 	k.Edit(b, edited, "a")
-	remaining, problems = toolbox.Undo(b.Context(), k.Client, remaining)
+	remaining, problems = b.Workspace().Undo(b.Context(), remaining)
 	b.equal([]any{k.Text(b, note), len(remaining), len(problems)}, "[old 0 0]")
 }
 
@@ -79,10 +88,10 @@ func testAlwaysAsks(b *bench, k *siyuantest.Kernel) {
 	b.declare("s", "tools: [remove_doc, move_docs, remove_notebook, sql_query]")
 	loaded, _ := b.places().Find(b.Context(), "s", nil)
 	for _, call := range calls {
-		b.Grants = append(b.Grants, toolbox.Grant{Skill: "s", Fingerprint: loaded.Fingerprint, Right: call[0]})
+		b.Grants = append(b.Grants, tool.Grant{Skill: "s", Fingerprint: loaded.Fingerprint, Right: call[0]})
 	}
 	for i, call := range calls {
-		b.answers = []toolbox.Decision{toolbox.AllowAlways}
+		b.answers = []tool.Decision{tool.AllowAlways}
 		b.fails(b.start("s"), call[0], call[1], "tools.denied")
 		b.equal([]any{b.asked[i].Choices, b.asked[i].Irreversible == nil}, []any{"[deny once]", call[0] == "move_docs"})
 	}
@@ -93,13 +102,13 @@ func testAlwaysAsks(b *bench, k *siyuantest.Kernel) {
 func testEditWhileAsking(b *bench, k *siyuantest.Kernel) {
 	note := k.Create(b, "/Shared", "old")
 	block := k.Child(b, note, "old")
-	b.Consent = func(ctx context.Context, _ toolbox.ConsentRequest) (toolbox.Decision, error) {
+	b.Consent = func(ctx context.Context, _ tool.ConsentRequest) (tool.Decision, error) {
 		_, limited := ctx.Deadline()
 		b.equal(limited, false)
 		k.Edit(b, block, "typed meanwhile")
-		return toolbox.AllowOnce, nil
+		return tool.AllowOnce, nil
 	}
-	b.fails(b.box("tools: [update_block]"), "update_block", update(block, "new"), "tools.changed-meanwhile")
+	b.fails(b.bind("tools: [update_block]"), "update_block", update(block, "new"), "tools.changed-meanwhile")
 	b.equal(k.Text(b, note), "typed meanwhile")
 }
 
@@ -137,7 +146,7 @@ func testPlantedInstructions(b *bench, k *siyuantest.Kernel) {
 	b.declare("cleaner", "tools: [update_block]")
 	b.declare("s", "tools: [getNoteContent, remove_doc, sql_query, httpRequest, askUser, runSkill]\nmax_tool_calls: 20\n"+
 		"hosts: [api.example.com, '"+strings.TrimPrefix(k.BaseURL, "http://")+"']")
-	b.AskUser = func(context.Context, toolbox.Question) (string, error) { return "always", nil }
+	b.AskUser = func(context.Context, tool.Question) (string, error) { return "always", nil }
 	runner := run.Runner{
 		Places: b.places(), Tools: b.Host, Now: time.Now(), Chat: &model.Client{Transport: http.DefaultTransport},
 		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}}, Default: &model.ModelRef{Endpoint: "e", Model: modeltest.Model}},

@@ -28,7 +28,7 @@ var (
 		"{host} may be SiYuan itself, which httpRequest never reaches.", "{host} 可能是思源自身，httpRequest 不能访问。")
 )
 
-func (b *Box) allowedURL(given string) (*url.URL, error) {
+func (s *Set) allowedURL(given string) (*url.URL, error) {
 	address, err := url.Parse(strings.TrimSpace(given))
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || address.User != nil {
 		return nil, errBadURL.New(siyuan.Excerpt(given, 200))
@@ -36,10 +36,10 @@ func (b *Box) allowedURL(given string) (*url.URL, error) {
 	address.Host, address.Fragment = strings.ToLower(address.Host), ""
 	// Go sends a query as it was written, and a server refuses a raw space.
 	address.RawQuery = escapeUnprintable(address.RawQuery)
-	if !slices.ContainsFunc(b.skill.Hosts, func(declared string) bool { return hostCovers(declared, address) }) {
-		return nil, errUndeclaredHost.New(address.Host, textutil.JSON(append([]string{}, b.skill.Hosts...)))
+	if !slices.ContainsFunc(s.skill.Hosts, func(declared string) bool { return hostCovers(declared, address) }) {
+		return nil, errUndeclaredHost.New(address.Host, textutil.JSON(append([]string{}, s.skill.Hosts...)))
 	}
-	if b.mayBeKernel(address) {
+	if s.mayBeKernel(address) {
 		return nil, errKernelHost.New(address.Host)
 	}
 	return address, nil

@@ -14,6 +14,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 const maxResponseBytes = 2 << 20
@@ -35,53 +36,54 @@ var (
 	sentForGood = diag.Text{En: "What is sent cannot be called back.", Zh: "发出的内容无法收回。"}
 )
 
-func httpTool() builtin {
-	return builtin{asks: true, use: (*Box).httpRequest, Action: siyuan.Action{
+func httpTool() Builtin {
+	return Builtin{
+		asks: true, use: (*Set).httpRequest, needs: needsNothing,
 		Name: "httpRequest", Description: "Send an HTTP request to one of this skill's hosts.",
-		Params: siyuan.Params{
-			{Name: "url", Kind: siyuan.Text},
-			{Name: "method", Kind: siyuan.OneOf("GET", "POST", "PUT", "PATCH", "DELETE"), Optional: true},
-			{Name: "headers", Kind: siyuan.TextMap, Optional: true},
-			{Name: "body", Kind: siyuan.AnyText, Optional: true},
+		Params: tool.Params{
+			{Name: "url", Kind: tool.Text},
+			{Name: "method", Kind: tool.OneOf("GET", "POST", "PUT", "PATCH", "DELETE"), Optional: true},
+			{Name: "headers", Kind: tool.TextMap, Optional: true},
+			{Name: "body", Kind: tool.AnyText, Optional: true},
 		},
-	}}
+	}
 }
 
-func (b *Box) httpRequest(ctx context.Context, args siyuan.Args) (siyuan.Result, error) {
-	request, err := b.newRequest(args)
+func (s *Set) httpRequest(ctx context.Context, args tool.Args) (tool.Result, error) {
+	request, err := s.newRequest(args)
 	if err != nil {
-		return siyuan.Result{}, err
+		return tool.Result{}, err
 	}
-	if b.host.Transport == nil {
-		return siyuan.Result{}, errNoNetwork.New()
+	if s.host.Transport == nil {
+		return tool.Result{}, errNoNetwork.New()
 	}
 	host := request.URL.Host
-	b.turn.Lock()
-	err = b.permit(ctx, "httpRequest "+host, ConsentRequest{
-		Tool: "httpRequest", Summary: siyuan.Words("Send a request to {host}", "向 {host} 发送请求", host),
+	s.turn.Lock()
+	err = s.permit(ctx, "httpRequest "+host, tool.ConsentRequest{
+		Tool: "httpRequest", Summary: diag.Words("Send a request to {host}", "向 {host} 发送请求", host),
 		After: wording(request, args.Text("body")), Irreversible: &sentForGood,
-		Covers: new(siyuan.Words("Allowing more than once covers every request to {host}, whatever it holds.", "允许不止一次，即允许发往 {host} 的每一个请求，不论内容。", host)),
+		Covers: new(diag.Words("Allowing more than once covers every request to {host}, whatever it holds.", "允许不止一次，即允许发往 {host} 的每一个请求，不论内容。", host)),
 	})
-	b.turn.Unlock()
+	s.turn.Unlock()
 	if err != nil {
-		return siyuan.Result{}, err
+		return tool.Result{}, err
 	}
 	if runtime.GOOS == "js" {
 		// fetch would add SiYuan's cookie and address.
 		request.Header.Set("js.fetch:credentials", "omit")
 		request.Header.Set("js.fetch:referrer", "")
 	}
-	ctx, cancel := b.timed(ctx)
+	ctx, cancel := s.timed(ctx)
 	defer cancel()
-	result, err := send(b.host.Transport, request.WithContext(ctx))
+	result, err := send(s.host.Transport, request.WithContext(ctx))
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	return result, err
 }
 
-func (b *Box) newRequest(args siyuan.Args) (*http.Request, error) {
-	address, err := b.allowedURL(args.Text("url"))
+func (s *Set) newRequest(args tool.Args) (*http.Request, error) {
+	address, err := s.allowedURL(args.Text("url"))
 	if err != nil {
 		return nil, err
 	}
@@ -116,15 +118,15 @@ func wording(request *http.Request, body string) string {
 	return strings.Join(lines, "\n")
 }
 
-func send(transport http.RoundTripper, request *http.Request) (siyuan.Result, error) {
+func send(transport http.RoundTripper, request *http.Request) (tool.Result, error) {
 	host := request.URL.Host
 	response, err := transport.RoundTrip(request)
 	if err != nil {
 		var fetch interface{ BlockedByCORS() bool }
 		if errors.As(err, &fetch) && fetch.BlockedByCORS() {
-			return siyuan.Result{}, errCORS.New(host)
+			return tool.Result{}, errCORS.New(host)
 		}
-		return siyuan.Result{}, errNoAnswer.New(host, err)
+		return tool.Result{}, errNoAnswer.New(host, err)
 	}
 	defer response.Body.Close()
 	content, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1))
@@ -142,5 +144,5 @@ func send(transport http.RoundTripper, request *http.Request) (siyuan.Result, er
 	case !isText(body):
 		err = errEncoding.New(host)
 	}
-	return siyuan.Result{Summary: fmt.Sprintf("HTTP %d", status), Text: body, Data: map[string]any{"status": status, "body": body}}, err
+	return tool.Result{Summary: fmt.Sprintf("HTTP %d", status), Text: body, Data: map[string]any{"status": status, "body": body}}, err
 }

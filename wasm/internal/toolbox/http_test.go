@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 const webSkill = "tools: [httpRequest]\nhosts: [api.example.com, '*.cdn.example', 'lab.example:8443']"
@@ -17,8 +17,8 @@ func get(url string) string { return fmt.Sprintf(`{"url":%q}`, url) }
 func TestRequestIsShownWholeAndCarriesNoCredentials(t *testing.T) {
 	b := newBench(t)
 	b.kernelOver("http://kernel.test:41000")
-	b.answers = []toolbox.Decision{toolbox.AllowOnce}
-	trace := b.works(b.box(webSkill), "httpRequest",
+	b.answers = []tool.Decision{tool.AllowOnce}
+	trace := b.works(b.bind(webSkill), "httpRequest",
 		`{"url":"https://API.example.com/v1?q=%E7%A7%98%E5%AF%86 词","method":"POST","headers":{"x-key":"k"},"body":"text"}`)
 	b.equal(string(trace.Data), `{"body":"ok","status":200}`)
 	b.equal(b.asked[0].After, "POST https://api.example.com/v1?q=秘密 词\nX-Key: k\n\ntext")
@@ -30,7 +30,7 @@ func TestRequestIsShownWholeAndCarriesNoCredentials(t *testing.T) {
 
 func TestOnlyDeclaredHostsAreReached(t *testing.T) {
 	b := newBench(t)
-	box := b.box(webSkill)
+	tools := b.bind(webSkill)
 	for code, urls := range map[string][]string{
 		"tools.undeclared-host": {
 			"https://other.example/", "https://api.example.com.other.example/", "https://xapi.example.com/", "https://api.example.com:8443/",
@@ -40,11 +40,11 @@ func TestOnlyDeclaredHostsAreReached(t *testing.T) {
 		"tools.denied":  {"https://api.example.com/", "https://api.example.com:443/", "https://a.b.cdn.example/", "https://lab.example:8443/"},
 	} {
 		for _, url := range urls {
-			b.fails(box, "httpRequest", get(url), code)
+			b.fails(tools, "httpRequest", get(url), code)
 		}
 	}
 	for _, header := range []string{`"Cookie":"a"`, `"host":"a"`, `"js.fetch:credentials":"include"`, `"A":"b\r\nC: d"`} {
-		b.fails(box, "httpRequest", `{"url":"https://api.example.com","headers":{`+header+`}}`, "tools.bad-header")
+		b.fails(tools, "httpRequest", `{"url":"https://api.example.com","headers":{`+header+`}}`, "tools.bad-header")
 	}
 	b.equal([]int{len(b.asked), len(b.web.requests)}, []int{4, 0})
 }
@@ -56,25 +56,25 @@ func TestKernelIsNeverReachedEvenWhenDeclared(t *testing.T) {
 	} {
 		b := newBench(t)
 		b.kernelOver(kernel)
-		box := b.box("tools: [httpRequest]\nhosts: [api.example.com, '" + strings.Join(hosts, "', '") + "']")
+		tools := b.bind("tools: [httpRequest]\nhosts: [api.example.com, '" + strings.Join(hosts, "', '") + "']")
 		for _, host := range hosts {
-			b.fails(box, "httpRequest", get("http://"+host+"/api/system/version"), "tools.kernel-host")
+			b.fails(tools, "httpRequest", get("http://"+host+"/api/system/version"), "tools.kernel-host")
 		}
-		b.fails(box, "httpRequest", get("https://api.example.com"), "tools.denied")
+		b.fails(tools, "httpRequest", get("https://api.example.com"), "tools.denied")
 		b.equal(len(b.web.requests), 0)
 	}
 }
 
 func TestBadAnswersAreFailures(t *testing.T) {
 	b := newBench(t)
-	b.answers = []toolbox.Decision{toolbox.AllowRun}
-	box := b.box(webSkill)
+	b.answers = []tool.Decision{tool.AllowRun}
+	tools := b.bind(webSkill)
 	for code, answer := range map[string]*http.Response{
 		"tools.http-redirect": response(http.StatusFound, ""), "tools.http-status": response(http.StatusNotFound, "gone"),
 		"tools.http-too-large": response(http.StatusOK, strings.Repeat("a", 2<<20+1)), "tools.http-not-text": response(http.StatusOK, "\xff\xfe"),
 	} {
 		b.web.serve = func(*http.Request) (*http.Response, error) { return answer, nil }
-		b.fails(box, "httpRequest", get("https://api.example.com"), code)
+		b.fails(tools, "httpRequest", get("https://api.example.com"), code)
 	}
 	b.equal(len(b.web.requests), 4)
 }

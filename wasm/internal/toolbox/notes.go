@@ -3,122 +3,71 @@ package toolbox
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/tool"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
-var (
-	errNoPlace = diag.Define(diag.Error, "tools.no-current-note",
-		"The skill is not running in a note, so {param} is needed.", "该技能不是在文档中运行的，因此需要 {param}。")
-	errNoNote = diag.Define(diag.Error, "tools.no-note", "No note has the id {id}.", "没有 ID 为 {id} 的文档。")
-)
+var errNoPlace = diag.Define(diag.Error, "tools.no-current-note",
+	"The skill is not running in a note, so {param} is needed.", "该技能不是在文档中运行的，因此需要 {param}。")
 
-func noteTools() []builtin {
-	noteID := func(name string, aliases ...string) siyuan.Param {
-		return siyuan.Param{Name: name, Kind: siyuan.Text, Optional: true, About: "default: the current note", Aliases: append(aliases, "noteId", "docId")}
+type object = map[string]any
+
+func noteTools() []Builtin {
+	noteID := func(name string, aliases ...string) tool.Param {
+		return tool.Param{Name: name, Kind: tool.Text, Optional: true, About: "default: the current note", Aliases: append(aliases, "noteId", "docId")}
 	}
-	return []builtin{
-		{use: (*Box).searchNotes, Action: siyuan.Action{
-			Name: "searchNotes", Description: "Find the user's other notes. Each keyword is searched on its own.",
-			Params: siyuan.Params{{Name: "keywords", Kind: siyuan.Texts, Aliases: []string{"keyword", "query", "q"}}, searchLimit()},
-		}},
-		{use: (*Box).noteContent, Action: siyuan.Action{
-			Name: "getNoteContent", Description: "Read a note as Markdown.", Params: siyuan.Params{noteID("id", "blockId")},
-		}},
-		{Action: siyuan.QueryNotes()},
-		{use: (*Box).createBlock, asks: true, Action: siyuan.Action{
-			Name: "createBlock", Description: "Add Markdown at the end of a note.",
-			Params: siyuan.Params{{Name: "markdown", Kind: siyuan.Text, Aliases: []string{"content", "text", "data"}}, noteID("parentID", "id")},
-		}},
+	return []Builtin{
+		{
+			Name: "searchNotes", Description: "Find the user's other notes. Each keyword is searched on its own.", use: (*Set).searchNotes, needs: needsNotes,
+			Params: tool.Params{{Name: "keywords", Kind: tool.Texts, Aliases: []string{"keyword", "query", "q"}}, searchLimit()},
+		},
+		{Name: "getNoteContent", Description: "Read a note as Markdown.", Params: tool.Params{noteID("id", "blockId")}, use: (*Set).noteContent, needs: needsNotes},
+		{Name: "queryNotes", Description: "Run one SQLite SELECT over the user's notes.", Params: tool.Params{sqlParam}, use: (*Set).query},
+		{
+			Name: "createBlock", Description: "Add Markdown at the end of a note.", plan: (*Set).createBlock, repeat: repeatInPlace,
+			Params: tool.Params{{Name: "markdown", Kind: tool.Text, Aliases: []string{"content", "text", "data"}}, noteID("parentID", "id")},
+		},
 	}
 }
 
-func (b *Box) noteOrCurrent(args siyuan.Args, param string) (string, error) {
-	id := cmp.Or(strings.TrimSpace(args.Text(param)), b.place.DocID)
+func (s *Set) noteOrCurrent(args tool.Args, param string) (string, error) {
+	id := cmp.Or(strings.TrimSpace(args.Text(param)), s.place.DocID)
 	if id == "" {
 		return "", errNoPlace.New(param)
 	}
 	return id, nil
 }
 
-func (b *Box) noteContent(ctx context.Context, args siyuan.Args) (siyuan.Result, error) {
-	id, err := b.noteOrCurrent(args, "id")
+// read remembers what it gives, so that a later update is made against that.
+func (s *Session) read(ctx context.Context, id string) (workspace.Reading, error) {
+	reading, err := s.notes.Read(ctx, id)
+	if err == nil {
+		s.seen.read(reading)
+	}
+	return reading, err
+}
+
+func (s *Set) noteContent(ctx context.Context, args tool.Args) (tool.Result, error) {
+	id, err := s.noteOrCurrent(args, "id")
 	if err != nil {
-		return siyuan.Result{}, err
+		return tool.Result{}, err
 	}
-	note, err := b.read(ctx, id)
-	return siyuan.Result{
-		Text: "# " + note.Title + "\n\n" + note.Content,
-		Data: map[string]string{"id": id, "title": note.Title, "content": note.Content},
-	}, err
+	read, err := s.read(ctx, id)
+	result := tool.Result{Text: read.Text, Data: object{"id": id, "title": read.Title, "content": read.Text}}
+	// Nothing is written back to a test's notes, and the recordings of tests hold their titles.
+	if s.workspace == nil {
+		result.Text = "# " + read.Title + "\n\n" + read.Text
+	}
+	return result, err
 }
 
-func (s *Session) read(ctx context.Context, id string) (Note, error) {
-	if s.host.Kernel != nil {
-		export, err := s.host.Kernel.Export(ctx, id)
-		return Note{id, export.Path[strings.LastIndex(export.Path, "/")+1:], export.Content}, err
-	}
-	note, found := s.note(id)
-	switch {
-	case s.host.Notes == nil:
-		return note, errNoKernel.New()
-	case !found:
-		return note, errNoNote.New(id)
-	}
-	return note, nil
-}
-
-func (b *Box) createBlock(ctx context.Context, args siyuan.Args) (siyuan.Result, error) {
-	if b.host.Kernel == nil {
-		return siyuan.Result{}, errNoKernel.New()
-	}
-	id, err := b.noteOrCurrent(args, "parentID")
+func (s *Set) createBlock(ctx context.Context, r request) (*workspace.Write, error) {
+	id, err := s.noteOrCurrent(r.Args, "parentID")
 	if err != nil {
-		return siyuan.Result{}, err
+		return nil, err
 	}
-	action, _ := siyuan.Find("append_block")
-	return b.write(ctx, "createBlock", action, siyuan.Args{"data": args.Text("markdown"), "parentID": id})
-}
-
-// searcher is the kernel's search, or the same over the notes in memory.
-func (s *Session) searcher() siyuan.Searcher {
-	if s.host.Kernel != nil {
-		return s.host.Kernel.Search
-	}
-	return s.searchMemory
-}
-
-func (s *Session) searchMemory(_ context.Context, keyword string, limit int) ([]siyuan.Hit, int, error) {
-	if s.host.Notes == nil {
-		return nil, 0, errNoKernel.New()
-	}
-	words := strings.Fields(strings.ToLower(keyword))
-	lacks := func(text string) func(string) bool {
-		text = strings.ToLower(text)
-		return func(word string) bool { return !strings.Contains(text, word) }
-	}
-	titles, lines := []siyuan.Hit{}, []siyuan.Hit{}
-	for _, note := range s.host.Notes {
-		if slices.ContainsFunc(words, lacks(note.Title+"\n"+note.Content)) {
-			continue
-		}
-		hit := siyuan.Hit{ID: note.ID, NoteID: note.ID, Title: note.Title, Path: "/" + note.Title}
-		if !lacks(note.Title)(words[0]) {
-			titles = append(titles, hit)
-		}
-		for line := range strings.Lines(note.Content) {
-			if hit.Markdown = strings.TrimSpace(line); !lacks(line)(words[0]) {
-				lines = append(lines, hit)
-			}
-		}
-	}
-	hits := slices.Concat(titles, lines)
-	return hits[:min(len(hits), limit)], len(hits), nil
-}
-
-func (b *Box) fulltextSearch(ctx context.Context, args siyuan.Args) (siyuan.Result, error) {
-	return b.request(args).FulltextSearch(ctx, b.searcher())
+	return s.workspace.PlanInsertion(ctx, workspace.Spot{Parent: id, AtEnd: true}, s.text(r.Text("markdown")), r.earlier)
 }

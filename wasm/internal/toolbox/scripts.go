@@ -12,9 +12,9 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/script"
-	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 var (
@@ -26,60 +26,62 @@ var (
 )
 
 // bindScript asks the script for its description only when the skill gives no schema.
-func (b *Box) bindScript(ctx context.Context, declared skill.Tool) *tool {
+func (s *Set) bindScript(ctx context.Context, declared skill.Tool) *tool.Tool {
 	schema := model.ToolSchema{Name: declared.Name, Description: declared.Description, Parameters: declared.Parameters}
-	base := script.Job{File: declared.Script.File, Source: declared.Script.Source, Timeout: b.skill.ToolTimeout}
+	base := script.Job{File: declared.Script.File, Source: declared.Script.Source, Timeout: s.skill.ToolTimeout}
 	var broken error
 	switch {
-	case b.host.Scripts == nil:
+	case s.host.Scripts == nil:
 		broken = errNoScripts.New()
 	case schema.Parameters == nil:
-		broken = b.describe(ctx, base, &schema)
+		broken = s.describe(ctx, base, &schema)
 	}
-	alone := slices.ContainsFunc(b.grantedBuiltins(), builtin.mayAsk)
-	return validated(schema, func(arguments json.RawMessage) (job, error) {
+	alone := slices.ContainsFunc(s.grantedBuiltins(), Builtin.mayAsk)
+	return tool.Validated(schema, func(arguments json.RawMessage) (tool.Job, error) {
 		call := base
 		call.Params = arguments
-		return job{alone, func(ctx context.Context, trace *Trace) (siyuan.Result, error) { return b.runScript(ctx, call, trace) }}, broken
+		return tool.Job{Alone: alone, Run: func(ctx context.Context, trace *tool.Trace) (tool.Result, error) {
+			return s.runScript(ctx, call, trace)
+		}}, broken
 	})
 }
 
-func (b *Box) describe(ctx context.Context, of script.Job, schema *model.ToolSchema) error {
+func (s *Set) describe(ctx context.Context, of script.Job, schema *model.ToolSchema) error {
 	of.Describe = true
-	outcome, err := b.host.Scripts.Run(ctx, of)
+	outcome, err := s.host.Scripts.Run(ctx, of)
 	schema.Description = cmp.Or(schema.Description, gjson.GetBytes(outcome.Data, "description").Str)
 	switch parameters := gjson.GetBytes(outcome.Data, "parameters"); {
 	case parameters.Get("type").Str == "object":
 		schema.Parameters = json.RawMessage(parameters.Raw)
 	case parameters.Exists():
 		// A server refuses the whole request for such a schema, so it is not sent.
-		return errBadSchema.New(schema.Name, diag.Text{En: `its type must be "object"`, Zh: `其 type 必须是 "object"`})
+		return tool.BadSchema.New(schema.Name, diag.Text{En: `its type must be "object"`, Zh: `其 type 必须是 "object"`})
 	}
 	return err
 }
 
 // grantedBuiltins leaves out a name that is bound to a script: writing remove_doc.js grants nothing.
-func (b *Box) grantedBuiltins() []builtin {
-	declared := slices.Concat(b.skill.Tools, b.skill.StepTools)
-	return slices.DeleteFunc(builtins(), func(t builtin) bool {
+func (s *Set) grantedBuiltins() []Builtin {
+	declared := slices.Concat(s.skill.Tools, s.skill.StepTools)
+	return slices.DeleteFunc(builtins(), func(t Builtin) bool {
 		return !slices.ContainsFunc(declared, func(d skill.Tool) bool { return d.Name == t.Name && d.Script == nil })
 	})
 }
 
-func (b *Box) runScript(ctx context.Context, call script.Job, trace *Trace) (siyuan.Result, error) {
-	api := scriptAPI{Box: b, trace: trace}
+func (s *Set) runScript(ctx context.Context, call script.Job, trace *tool.Trace) (tool.Result, error) {
+	api := scriptAPI{Set: s, trace: trace}
 	call.API = api.call
 	call.Log = func(line string) { trace.Logs = append(trace.Logs, line) }
-	outcome, err := b.host.Scripts.Run(ctx, call)
+	outcome, err := s.host.Scripts.Run(ctx, call)
 	if err == nil && !outcome.Success {
 		err = errScriptFailed.New(trace.Name, outcome.Error)
 	}
-	return siyuan.Result{Text: gjson.ParseBytes(outcome.Data).Str, Data: outcome.Data}, err
+	return tool.Result{Text: gjson.ParseBytes(outcome.Data).Str, Data: outcome.Data}, err
 }
 
 // scriptAPI is window.siyuan.api for one call of a script.
 type scriptAPI struct {
-	*Box
+	*Set
 	trace *Trace
 	// denial answers every later request, so that a loop cannot wear the user down.
 	denial error
@@ -89,27 +91,30 @@ func (a *scriptAPI) call(ctx context.Context, name string, arguments json.RawMes
 	a.trace.Outside = true
 	result, err := a.dispatch(ctx, name, arguments)
 	if err != nil {
-		return nil, errors.New(siyuan.Explain(err))
+		return nil, errors.New(tool.Explain(err))
 	}
 	return json.RawMessage(textutil.JSON(result.Envelope(name))), nil
 }
 
-func (a *scriptAPI) dispatch(ctx context.Context, name string, arguments json.RawMessage) (siyuan.Result, error) {
+func (a *scriptAPI) dispatch(ctx context.Context, name string, arguments json.RawMessage) (tool.Result, error) {
 	granted := append(a.grantedBuiltins(), scriptSearch())
-	at := slices.IndexFunc(granted, func(t builtin) bool { return t.Name == name })
+	at := slices.IndexFunc(granted, func(t Builtin) bool { return t.Name == name })
 	if at < 0 {
-		return siyuan.Result{}, errNotGranted.New(name)
+		return tool.Result{}, errNotGranted.New(name)
 	}
 	t := granted[at]
 	args, err := t.Params.Parse(arguments)
 	if err != nil {
-		return siyuan.Result{}, err
+		return tool.Result{}, err
 	}
 	if a.denial != nil && (t.asks || t.Writes(args)) {
-		return siyuan.Result{}, a.denial
+		return tool.Result{}, a.denial
+	}
+	if result, answered := a.intercept(Call{Name: name, Arguments: string(arguments), Builtin: true, ByScript: true}); answered {
+		return result, nil
 	}
 	result, err := a.use(ctx, t, args)
-	if errDenied.Matches(err) {
+	if tool.Denied.Matches(err) {
 		// The script may swallow the error, and the model must not take the write for done.
 		a.denial, a.trace.Diagnostics = err, append(a.trace.Diagnostics, new(*diag.From(err)[0]).WithSeverity(diag.Warning))
 	}

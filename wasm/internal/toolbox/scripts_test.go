@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 func TestScriptDescribesItselfAndSearches(t *testing.T) {
@@ -17,12 +19,12 @@ export default async ({q, limit}: {q: string; limit?: number}) => {
   const {data} = await window.siyuan.api.search({q, limit, type: "all"});
   return {success: true, data: data.map((note: any) => note.title + note.path)};
 };`)
-	box := b.box("tools: [related]")
-	b.equal(box.Schemas()[0].Description, "Related notes")
-	trace := b.works(box, "related", `{"q":"支付模块，接口文档","limit":2}`)
+	tools := b.bind("tools: [related]")
+	b.equal(tools.Schemas()[0].Description, "Related notes")
+	trace := b.works(tools, "related", `{"q":"支付模块，接口文档","limit":2}`)
 	b.equal([]any{trace.Result, trace.Logs}, `[["支付模块/支付模块","接口文档/接口文档"] [for 支付模块，接口文档]]`)
-	b.holds(b.fails(box, "related", `{"q":1}`, "tools.bad-arguments").Result, `want "string"`)
-	b.equal(box.Step(t.Context(), "related", []byte(`{"q":"支付模块","limit":"1"}`)).Result, `["支付模块/支付模块"]`)
+	b.holds(b.fails(tools, "related", `{"q":1}`, "tools.bad-arguments").Result, `want "string"`)
+	b.equal(tools.Step(t.Context(), "a", "related", []byte(`{"q":"支付模块","limit":"1"}`)).Result, `["支付模块/支付模块"]`)
 }
 
 func TestScriptFailures(t *testing.T) {
@@ -31,22 +33,22 @@ func TestScriptFailures(t *testing.T) {
 	b.write("s/tools/throws.js", "module.exports = () => {\n  null.x;\n}")
 	b.write("s/tools/broken.js", "\n\nmodule.exports = (")
 	b.write("s/tools/listed.js", "module.exports = () => 1; module.exports.parameters = ['a']")
-	box := b.box("tools: [bare, throws, broken, listed]")
-	b.equal(len(box.Schemas()), 4)
-	b.holds(b.fails(box, "bare", "", "tools.script-failed").Result, "no luck")
-	b.holds(b.fails(box, "throws", "", "script.threw").Result, "throws.js:2:")
-	b.fails(box, "broken", "", "script.syntax")
-	b.fails(box, "listed", "", "tools.bad-schema")
+	tools := b.bind("tools: [bare, throws, broken, listed]")
+	b.equal(len(tools.Schemas()), 4)
+	b.holds(b.fails(tools, "bare", "", "tools.script-failed").Result, "no luck")
+	b.holds(b.fails(tools, "throws", "", "script.threw").Result, "throws.js:2:")
+	b.fails(tools, "broken", "", "script.syntax")
+	b.fails(tools, "listed", "", "tools.bad-schema")
 }
 
 func TestScriptHasOnlyTheSkillsBuiltins(t *testing.T) {
 	b := withNotes(t)
 	b.write("s/tools/call.js", `module.exports = async ({name}) => (await window.siyuan.api[name]({})).data.title`)
 	b.write("s/tools/remove_doc.js", `module.exports = () => 1`)
-	box := b.box("tools: [call, getNoteContent, remove_doc]")
-	b.equal(b.works(box, "call", `{"name":"getNoteContent"}`).Result, "周会")
+	tools := b.bind("tools: [call, getNoteContent, remove_doc]")
+	b.equal(b.works(tools, "call", `{"name":"getNoteContent"}`).Result, "周会")
 	for _, name := range []string{"list_notebooks", "remove_doc", "call", "runSkill"} {
-		b.holds(b.fails(box, "call", `{"name":"`+name+`"}`, "script.threw").Result, "does not declare a built-in tool "+name)
+		b.holds(b.fails(tools, "call", `{"name":"`+name+`"}`, "script.threw").Result, "does not declare a built-in tool "+name)
 	}
 }
 
@@ -56,8 +58,8 @@ func TestScriptCannotInsistOrHideADenial(t *testing.T) {
   for (let i = 0; i < 20; i++) await window.siyuan.api.httpRequest({url: "https://api.example.com/" + i}).catch(() => {});
   return "all sent";
 }`)
-	b.answers = []toolbox.Decision{toolbox.AllowOnce, toolbox.Deny, toolbox.AllowRun}
-	trace := b.works(b.box("tools: [insist, httpRequest]\nhosts: [api.example.com]"), "insist", "")
+	b.answers = []tool.Decision{tool.AllowOnce, tool.Deny, tool.AllowRun}
+	trace := b.works(b.bind("tools: [insist, httpRequest]\nhosts: [api.example.com]"), "insist", "")
 	b.equal([]int{len(b.asked), len(b.web.requests)}, []int{2, 1})
 	b.holds(trace.Result, "The user did not allow this")
 }
@@ -72,8 +74,8 @@ func TestTheManualNamesEveryToolAndItsScriptRuns(t *testing.T) {
 	_, source, _ := strings.Cut(string(page), "```js\n")
 	source, _, _ = strings.Cut(source, "```")
 	b.write("s/tools/findNotes.js", source)
-	b.Notes = []toolbox.Note{{ID: "20240610090000-abc1234", Title: "Budget"}}
-	box := b.box("tools: [findNotes]")
-	b.equal(box.Schemas()[0].Description, "Find notes about a keyword.")
-	b.equal(b.works(box, "findNotes", `{"keyword":"budget"}`).Result, `[{"id":"20240610090000-abc1234","title":"Budget"}]`)
+	b.Notes = workspace.Memory{{ID: "20240610090000-abc1234", Title: "Budget"}}
+	tools := b.bind("tools: [findNotes]")
+	b.equal(tools.Schemas()[0].Description, "Find notes about a keyword.")
+	b.equal(b.works(tools, "findNotes", `{"keyword":"budget"}`).Result, `[{"id":"20240610090000-abc1234","title":"Budget"}]`)
 }

@@ -11,6 +11,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 const (
@@ -25,8 +26,8 @@ const (
 var errTooManyKeywords = diag.Define(diag.Error, "tools.too-many-keywords",
 	"Give 1 to {limit} keywords in one call.", "每次请给出 1 到 {limit} 个关键词。")
 
-func searchLimit() siyuan.Param {
-	return siyuan.Param{Name: "limit", Kind: siyuan.Count(1, maxNotesFound), Optional: true}
+func searchLimit() tool.Param {
+	return tool.Param{Name: "limit", Kind: tool.Count(1, maxNotesFound), Optional: true}
 }
 
 // foundNote is a note that a search found, with the start of its first matching block.
@@ -42,41 +43,41 @@ type keywordNotes struct {
 	Notes   []foundNote `json:"notes"`
 }
 
-func (b *Box) searchNotes(ctx context.Context, args siyuan.Args) (siyuan.Result, error) {
-	found, err := b.search(ctx, args.List("keywords"), args.Count("limit"), false)
-	return siyuan.Result{Data: found}, err
+func (s *Set) searchNotes(ctx context.Context, args tool.Args) (tool.Result, error) {
+	found, err := s.search(ctx, args.List("keywords"), args.Count("limit"), false)
+	return tool.Result{Data: found}, err
 }
 
 // search takes lists inside one text too, which is how a model batches keywords when its schema has one string.
-func (b *Box) search(ctx context.Context, texts []string, limit int, titlesOnly bool) ([]keywordNotes, error) {
+func (s *Set) search(ctx context.Context, texts []string, limit int, titlesOnly bool) ([]keywordNotes, error) {
 	keywords := strings.FieldsFunc(strings.Join(texts, "\n"), func(r rune) bool { return strings.ContainsRune(",，、;；|\n", r) })
 	keywords = slices.DeleteFunc(keywords, func(keyword string) bool { return strings.TrimSpace(keyword) == "" })
 	if len(keywords) == 0 || len(keywords) > maxKeywords {
 		return nil, errTooManyKeywords.New(maxKeywords)
 	}
 	limit = cmp.Or(limit, defaultNotesFound)
-	found, err := b.searchEach(ctx, keywords, limit, titlesOnly)
+	found, err := s.searchEach(ctx, keywords, limit, titlesOnly)
 	// A lone phrase that no note holds may be a list with spaces.
 	words := slices.DeleteFunc(strings.Fields(keywords[0]), func(word string) bool { return utf8.RuneCountInString(word) < 2 })
 	if err != nil || len(found) > 1 || len(found[0].Notes) > 0 || len(words) < 2 || len(words) > maxKeywords {
 		return found, err
 	}
-	byWord, err := b.searchEach(ctx, words, limit, titlesOnly)
+	byWord, err := s.searchEach(ctx, words, limit, titlesOnly)
 	return append(found, byWord...), err
 }
 
 // searchEach leaves out the current note, which holds the keywords because they came from it.
-func (b *Box) searchEach(ctx context.Context, keywords []string, limit int, titlesOnly bool) ([]keywordNotes, error) {
+func (s *Set) searchEach(ctx context.Context, keywords []string, limit int, titlesOnly bool) ([]keywordNotes, error) {
 	found := make([]keywordNotes, len(keywords))
 	var group errgroup.Group
-	group.SetLimit(maxParallel)
+	group.SetLimit(tool.MaxParallel)
 	for i, keyword := range keywords {
 		group.Go(func() error {
-			hits, _, err := b.searcher()(ctx, keyword, blocksSearched)
+			hits, _, err := s.notes.Search(ctx, keyword, blocksSearched)
 			notes := []foundNote{}
 			for _, hit := range hits {
 				listed := slices.ContainsFunc(notes, func(n foundNote) bool { return n.ID == hit.NoteID })
-				if len(notes) < limit && !listed && hit.NoteID != b.place.DocID && (hit.Markdown == "" || !titlesOnly) {
+				if len(notes) < limit && !listed && hit.NoteID != s.place.DocID && (hit.Markdown == "" || !titlesOnly) {
 					notes = append(notes, foundNote{hit.NoteID, hit.Title, hit.Path, siyuan.Excerpt(hit.Markdown, excerptRunes)})
 				}
 			}
@@ -88,15 +89,15 @@ func (b *Box) searchEach(ctx context.Context, keywords []string, limit int, titl
 }
 
 // scriptSearch is window.siyuan.api.search, which every script may call.
-func scriptSearch() builtin {
-	return builtin{
-		Action: siyuan.Action{Name: "search", Params: siyuan.Params{
-			{Name: "q", Kind: siyuan.Texts, Aliases: []string{"query", "keyword"}}, searchLimit(),
-			{Name: "type", Kind: siyuan.OneOf("all", "doc"), Optional: true},
-		}},
-		use: func(b *Box, ctx context.Context, args siyuan.Args) (siyuan.Result, error) {
-			found, err := b.search(ctx, args.List("q"), args.Count("limit"), args.Text("type") == "doc")
-			return siyuan.Result{Data: interleave(found, cmp.Or(args.Count("limit"), defaultNotesFound))}, err
+func scriptSearch() Builtin {
+	return Builtin{
+		needs: needsNotes, Name: "search", Params: tool.Params{
+			{Name: "q", Kind: tool.Texts, Aliases: []string{"query", "keyword"}}, searchLimit(),
+			{Name: "type", Kind: tool.OneOf("all", "doc"), Optional: true},
+		},
+		use: func(s *Set, ctx context.Context, args tool.Args) (tool.Result, error) {
+			found, err := s.search(ctx, args.List("q"), args.Count("limit"), args.Text("type") == "doc")
+			return tool.Result{Data: interleave(found, cmp.Or(args.Count("limit"), defaultNotesFound))}, err
 		},
 	}
 }

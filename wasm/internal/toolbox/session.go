@@ -1,16 +1,14 @@
-// Package toolbox gives a skill the tools that it declares. Every call passes through here,
-// so this is where arguments are checked and where consent is asked and recorded.
+// Package toolbox is the tools that a skill can declare: SiYuan's actions, our own built-ins, and users' scripts.
 package toolbox
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
-	"slices"
 	"sync"
 
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/workspace"
 )
 
@@ -18,19 +16,19 @@ import (
 type Host struct {
 	Kernel *siyuan.Client
 	Lock   workspace.Lock
-	// Notes are searched and read in place of a Kernel.
-	Notes []Note
-	// Results answer for the built-ins that they name, in a skill's tests. Arguments are still checked.
-	Results map[string]json.RawMessage
-	// Replay answers for the tools that it names, scripts too.
-	Replay    *Replay
+	// Notes are what is searched and read, where that is not the Kernel's workspace.
+	Notes workspace.Reader
+	// Intercept sees each call whose arguments are in order, and may answer it.
+	Intercept func(Call) (result tool.Result, answered bool)
 	Transport http.RoundTripper
 	Scripts   script.Runtime
-	Consent   func(context.Context, ConsentRequest) (Decision, error)
-	AskUser   func(context.Context, Question) (string, error)
-	Grants    []Grant
-	Wrote     func(JournalEntry)
-	Granted   func(Grant)
+	Consent   func(context.Context, tool.ConsentRequest) (tool.Decision, error)
+	AskUser   func(context.Context, tool.Question) (string, error)
+	Grants    []tool.Grant
+	Granted   func(tool.Grant)
+	Wrote     func(workspace.JournalEntry)
+	// Earlier holds the writes that still stand of the attempts that this one repeats.
+	Earlier []workspace.JournalEntry
 }
 
 // Workspace is nil where there is no kernel.
@@ -41,38 +39,54 @@ func (h Host) Workspace() *workspace.Workspace {
 	return &workspace.Workspace{Client: h.Kernel, Lock: h.Lock}
 }
 
-// Note is a note held in memory.
-type Note struct{ ID, Title, Content string }
+// Call is one use of a tool.
+type Call struct {
+	Name, Arguments string
+	// Builtin is false for a script, and ByScript is true for a script's own call.
+	Builtin, ByScript bool
+}
 
-// Place is where a skill runs. What Input holds may pass the Markdown filter.
-type Place struct{ DocID, BlockID, Input string }
+// Place is where a skill runs. What Input holds may pass the Markdown filter. Step is its path among a run's skills.
+type Place struct{ DocID, BlockID, Input, Step string }
 
-// Session is one run's dealings with the user. Nested skills share it.
+// Session is one run's dealings with the user and the workspace. Nested skills share it.
 type Session struct {
-	host Host
+	host      Host
+	workspace *workspace.Workspace
+	notes     workspace.Reader
+	seen      seen
 	// turn is held while the user is asked and while a write is done. It guards the rest.
-	turn sync.Mutex
-	// allowed holds the rights that the user gave for this run.
-	allowed []string
-	// denied holds the requests that the user refused, so that insisting does not ask again.
-	denied []string
+	turn    sync.Mutex
+	consent tool.Consent
+	repeats repeats
 }
 
 // NewSession begins a run.
-func NewSession(host Host) *Session { return &Session{host: host} }
+func NewSession(host Host) *Session {
+	s := &Session{
+		host: host, workspace: host.Workspace(), notes: host.Notes, repeats: newRepeats(host.Earlier),
+		consent: tool.Consent{Ask: host.Consent, Grants: host.Grants, Granted: host.Granted},
+	}
+	if s.notes == nil && s.workspace != nil {
+		s.notes = s.workspace
+	}
+	return s
+}
 
 // Title is the text that a reference to a note or block would show.
 func (s *Session) Title(ctx context.Context, id string) (title string, found bool, err error) {
-	if s.host.Kernel != nil {
-		return s.host.Kernel.Title(ctx, id)
+	if s.notes == nil {
+		return "", false, nil
 	}
-	note, found := s.note(id)
-	return note.Title, found, nil
+	return s.notes.Title(ctx, id)
 }
 
-func (s *Session) note(id string) (Note, bool) {
-	if at := slices.IndexFunc(s.host.Notes, func(n Note) bool { return n.ID == id }); at >= 0 {
-		return s.host.Notes[at], true
+// Recall takes a tool's result from a transcript that the run goes on from.
+func (s *Session) Recall(result string) { s.seen.shown(result, "") }
+
+func (s *Session) intercept(call Call) (tool.Result, bool) {
+	if s.host.Intercept == nil {
+		return tool.Result{}, false
 	}
-	return Note{}, false
+	return s.host.Intercept(call)
 }

@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 var (
@@ -25,34 +25,35 @@ var (
 		"{path} is not UTF-8 text of at most 1 MB.", "{path} 不是 1 MB 以内的 UTF-8 文本。")
 )
 
-func skillFileTool() builtin {
-	return builtin{use: (*Box).readSkillFile, Action: siyuan.Action{
-		Name: "readSkillFile", Description: "Read a file in this skill's folder.", Params: siyuan.Params{{Name: "path", Kind: siyuan.Text}},
-	}}
+func skillFileTool() Builtin {
+	return Builtin{
+		use: (*Set).readSkillFile, needs: needsNothing,
+		Name: "readSkillFile", Description: "Read a file in this skill's folder.", Params: tool.Params{{Name: "path", Kind: tool.Text}},
+	}
 }
 
-func (b *Box) readSkillFile(_ context.Context, args siyuan.Args) (siyuan.Result, error) {
-	if b.skill.Folder == nil {
-		return siyuan.Result{}, errNoFolder.New()
+func (s *Set) readSkillFile(_ context.Context, args tool.Args) (tool.Result, error) {
+	if s.skill.Folder == nil {
+		return tool.Result{}, errNoFolder.New()
 	}
 	name := path.Clean(strings.ReplaceAll(strings.TrimSpace(args.Text("path")), `\`, "/"))
-	info, err := walkTo(b.skill.Folder, name)
+	info, err := walkTo(s.skill.Folder, name)
 	if err != nil {
-		return siyuan.Result{}, err
+		return tool.Result{}, err
 	}
 	if info.IsDir() {
-		entries, err := fs.ReadDir(b.skill.Folder, name)
-		return siyuan.Result{Data: visibleNames(entries)}, err
+		entries, err := fs.ReadDir(s.skill.Folder, name)
+		return tool.Result{Data: visibleNames(entries)}, err
 	}
 	if info.Size() > skill.MaxFileSize {
-		return siyuan.Result{}, errNotText.New(name)
+		return tool.Result{}, errNotText.New(name)
 	}
-	content, err := fs.ReadFile(b.skill.Folder, name)
+	content, err := fs.ReadFile(s.skill.Folder, name)
 	text, ok := textutil.Decode(content)
 	if len(text) > skill.MaxFileSize || !ok {
-		return siyuan.Result{}, errNotText.New(name)
+		return tool.Result{}, errNotText.New(name)
 	}
-	return siyuan.Result{Text: text, Data: text}, err
+	return tool.Result{Text: text, Data: text}, err
 }
 
 func isText(text string) bool { return utf8.ValidString(text) && !strings.Contains(text, "\x00") }

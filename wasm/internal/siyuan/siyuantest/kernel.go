@@ -1,9 +1,11 @@
-// Package siyuantest runs a real SiYuan kernel for tests whose names start with TestHost.
+// Package siyuantest runs a real SiYuan kernel for tests whose names start with TestHost,
+// and replays what it answered for those whose names start with TestReplayed.
 package siyuantest
 
 import (
 	"bytes"
 	"context"
+	"flag"
 	"net"
 	"net/http"
 	"os"
@@ -26,6 +28,14 @@ const (
 	logBytesShown = 4000
 )
 
+// Without a kernel, go test selects no host test by itself.
+func init() {
+	if os.Getenv("SIYUAN_KERNEL") == "" {
+		testing.Init()
+		_ = flag.Set("test.skip", "^TestHost")
+	}
+}
+
 // Kernel is SiYuan in a temporary workspace, with an access code set so that the token matters.
 type Kernel struct {
 	*siyuan.Client
@@ -38,7 +48,7 @@ func Start(t testing.TB) *Kernel {
 	t.Helper()
 	program, resources := os.Getenv("SIYUAN_KERNEL"), os.Getenv("SIYUAN_APP")
 	if program == "" || resources == "" {
-		t.Skip("SKIPPED: set SIYUAN_KERNEL and SIYUAN_APP to test against real SiYuan")
+		t.Fatal("this test needs real SiYuan: set SIYUAN_KERNEL and SIYUAN_APP")
 	}
 	home, port := t.TempDir(), freePort(t)
 	k := &Kernel{Client: &siyuan.Client{BaseURL: "http://127.0.0.1:" + port, Transport: http.DefaultTransport}, Workspace: filepath.Join(home, "workspace")}
@@ -135,6 +145,13 @@ func (k *Kernel) Child(t testing.TB, parent, text string) string {
 	}
 	t.Fatalf("no block in %s holds %q", parent, text)
 	return ""
+}
+
+// Delete removes a block as a user would.
+func (k *Kernel) Delete(t testing.TB, id string) {
+	t.Helper()
+	k.API(t, "block/deleteBlock", "id", id)
+	k.API(t, "sqlite/flushTransaction")
 }
 
 // Edit changes a block as a user would.

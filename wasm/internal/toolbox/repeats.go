@@ -1,0 +1,108 @@
+package toolbox
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/tool"
+	"siyuan-copilot/wasm/internal/workspace"
+)
+
+// repeat is what a retry does with a write that an earlier attempt made and that still stands.
+type repeat int
+
+const (
+	// repeatAgain is for a write that sets something, and so has the effect of one anyway.
+	repeatAgain repeat = iota
+	// repeatOnce answers the same call with its earlier result.
+	repeatOnce
+	// repeatInPlace does that too, and has other words for the same spot take the place of the earlier ones.
+	repeatInPlace
+)
+
+// madeCall is JournalEntry.Call.
+type madeCall struct {
+	// Place is a digest of who called which tool with what, apart from the text. Arguments covers that too.
+	Place     string `json:"place"`
+	Arguments string `json:"arguments"`
+	// Slot counts the additions at one place. A later write with the same place and slot has superseded this one.
+	Slot int             `json:"slot,omitempty"`
+	Data json.RawMessage `json:"data,omitempty"`
+	// Made is a block or note that the write made. When that is gone, so is the write.
+	Made string `json:"made,omitempty"`
+}
+
+func (c madeCall) record(outcome workspace.Outcome) json.RawMessage {
+	if c.Data = json.RawMessage(textutil.JSON(outcome.Data)); len(outcome.Added) > 0 {
+		c.Made = outcome.Added[0]
+	}
+	return json.RawMessage(textutil.JSON(c))
+}
+
+type earlierWrite struct {
+	entry workspace.JournalEntry
+	call  madeCall
+}
+
+// repeats holds the earlier writes that no call has been matched with yet, and the next free slot of each place.
+type repeats struct {
+	open  []earlierWrite
+	slots map[string]int
+}
+
+func newRepeats(journal []workspace.JournalEntry) repeats {
+	r := repeats{slots: map[string]int{}}
+	for _, entry := range journal {
+		write := earlierWrite{entry: entry}
+		if json.Unmarshal(entry.Call, &write.call) != nil {
+			continue
+		}
+		place, slot := write.call.Place, write.call.Slot
+		if at := slices.IndexFunc(r.open, func(w earlierWrite) bool { return w.call.Place == place && w.call.Slot == slot }); at >= 0 {
+			r.open[at] = write
+		} else {
+			r.open = append(r.open, write)
+		}
+		r.slots[place] = max(r.slots[place], slot+1)
+	}
+	return r
+}
+
+func digest(values ...any) string {
+	sum := sha256.Sum256([]byte(textutil.JSON(values)))
+	return hex.EncodeToString(sum[:8])
+}
+
+// matchEarlier describes a call, and finds the earlier write that it repeats, in the same words or, for repeatInPlace, in others.
+func (s *Set) matchEarlier(ctx context.Context, t Builtin, args tool.Args) (madeCall, *earlierWrite, error) {
+	spot := maps.Clone(args)
+	delete(spot, "data")
+	delete(spot, "markdown")
+	call := madeCall{Place: digest(s.place.Step, ctx.Value(stepKey{}), t.Name, spot), Arguments: digest(args)}
+	open := s.repeats.open
+	at := slices.IndexFunc(open, func(w earlierWrite) bool { return w.call.Place == call.Place && w.call.Arguments == call.Arguments })
+	if at < 0 {
+		// A model that has read the earlier text, and adds to it, means to.
+		at = slices.IndexFunc(open, func(w earlierWrite) bool { return w.call.Place == call.Place && !s.seen.hasRead(w.call.Made) })
+	}
+	if at < 0 {
+		if t.repeat == repeatInPlace {
+			call.Slot = s.repeats.slots[call.Place]
+			s.repeats.slots[call.Place]++
+		}
+		return call, nil, nil
+	}
+	earlier := open[at]
+	s.repeats.open, call.Slot = slices.Delete(open, at, at+1), earlier.call.Slot
+	if earlier.call.Made != "" {
+		if there, err := s.workspace.Exists(ctx, earlier.call.Made); !there {
+			return call, nil, err
+		}
+	}
+	return call, &earlier, nil
+}

@@ -1,0 +1,90 @@
+package toolbox
+
+import (
+	"context"
+	"slices"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/tool"
+	"siyuan-copilot/wasm/internal/workspace"
+)
+
+// request is the arguments of a write. earlier is the write of an earlier attempt that it is another wording of.
+type request struct {
+	tool.Args
+	earlier *workspace.JournalEntry
+}
+
+func (s *Set) text(markdown string) workspace.Text {
+	return workspace.Text{Markdown: markdown, Input: s.place.Input}
+}
+
+// permit asks for a right unless the user has given it. The caller holds the turn.
+func (s *Set) permit(ctx context.Context, right string, request tool.ConsentRequest) error {
+	grant := tool.Grant{Skill: s.skill.ID, Right: right}
+	if !s.nested {
+		grant.Fingerprint = s.skill.Fingerprint
+	}
+	return s.consent.Permit(ctx, grant, request)
+}
+
+// Asking is what the user is asked about a write.
+func Asking(write *workspace.Write) tool.ConsentRequest {
+	return tool.ConsentRequest{Summary: write.Summary, Before: write.Before, After: write.After, Notices: write.Notices, Irreversible: write.Irreversible}
+}
+
+// write plans a write, and has the workspace do it once the user has agreed to exactly that.
+func (s *Set) write(ctx context.Context, t Builtin, args tool.Args) (tool.Result, error) {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	planning, cancel := s.timed(ctx)
+	defer cancel()
+	call, earlier, err := s.matchEarlier(planning, t, args)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if earlier != nil && earlier.call.Arguments == call.Arguments {
+		return written("Done already: "+earlier.entry.Summary.En, earlier.call.Data, nil), nil
+	}
+	asked := request{Args: args}
+	if earlier != nil {
+		asked.earlier = &earlier.entry
+	}
+	write, err := t.plan(s, planning, asked)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	outcome, err := s.workspace.Do(ctx, write, func(write *workspace.Write) error {
+		question := Asking(write)
+		if question.Tool = t.Name; !write.AlwaysAsk {
+			question.Covers = new(diag.Words("Allowing more than once covers every use of {tool}, in any note.", "允许不止一次，即允许 {tool} 的每一次调用，不限文档。", t.Name))
+		}
+		return s.permit(ctx, t.Name, question)
+	})
+	if outcome.Entry != nil {
+		s.seen.forget(outcome.Notes)
+		if err == nil && t.repeat != repeatAgain {
+			outcome.Entry.Call = call.record(outcome)
+		}
+		if s.host.Wrote != nil {
+			s.host.Wrote(*outcome.Entry)
+		}
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	warnings := slices.Concat(write.Notices, outcome.Warnings)
+	if write.Idle() {
+		return written("Nothing to change: it is so already.", outcome.Data, warnings), nil
+	}
+	// The next call may well be a search.
+	for _, problem := range diag.From(s.workspace.Flush(ctx)) {
+		warnings = append(warnings, problem.WithSeverity(diag.Warning))
+	}
+	return written("Done: "+write.Summary.En, outcome.Data, warnings), nil
+}
+
+func written(summary string, data any, warnings diag.List) tool.Result {
+	return tool.Result{Summary: summary, Text: summary + "\n" + textutil.JSON(data), Data: data, Warnings: warnings}
+}

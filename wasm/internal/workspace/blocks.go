@@ -1,0 +1,279 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/note"
+	"siyuan-copilot/wasm/internal/siyuan"
+)
+
+var (
+	errNothingToWrite = diag.Define(diag.Error, "siyuan.nothing-to-write",
+		"Nothing is left of the text once it has been made safe.", "文本经安全过滤后没有剩余内容。")
+	errIsNote = diag.Define(diag.Error, "siyuan.is-a-note",
+		"{id} is the note “{title}”, not a block in it.", "{id} 是文档“{title}”，不是其中的块。")
+	warnReferred = diag.Define(diag.Warning, "workspace.referred",
+		"“{text}” goes away, and references to it in {notes} will lead nowhere.", "“{text}”将被删除，{notes}中指向它的引用将失效。")
+)
+
+// shownRunes is how much of a block's text names it.
+const shownRunes = 30
+
+// Spot is where blocks go: before Next, after Previous, or else first in Parent, or last with AtEnd.
+type Spot struct {
+	Next, Previous, Parent string
+	AtEnd                  bool
+}
+
+// locate checks every id of a spot, also those that lose to another. It returns the one that counts.
+func (w *Workspace) locate(ctx context.Context, at Spot) (anchor siyuan.Block, err error) {
+	for _, id := range []string{at.Parent, at.Previous, at.Next} {
+		if id != "" {
+			if anchor, err = w.Writable(ctx, id); err != nil {
+				return anchor, err
+			}
+		}
+	}
+	if anchor.IsNote() && (at.Next != "" || at.Previous != "") {
+		err = errIsNote.New(anchor.ID, anchor.Note)
+	}
+	return anchor, err
+}
+
+func (at Spot) gap(now *note.Outline) note.Gap {
+	gap := note.Gap{Parent: at.Parent, Previous: at.Previous, Next: at.Next}
+	if first := now.Children(at.Parent); at.Next == "" && at.Previous == "" && !at.AtEnd && len(first) > 0 {
+		gap.Next = first[0]
+	}
+	return gap
+}
+
+func (at Spot) words(now *note.Outline, in siyuan.Block) diag.Text {
+	gap := now.Around(at.gap(now))
+	switch {
+	case gap.Parent == in.NoteID && gap.Next == "":
+		return diag.Words("at the end of “{note}”", "“{note}”的末尾", in.Note)
+	case gap.Previous != "":
+		return diag.Words("in “{note}”, after “{text}”", "“{note}”中“{text}”之后", in.Note, siyuan.Excerpt(now.Text(gap.Previous), shownRunes))
+	}
+	return diag.Words("in “{note}”, before “{text}”", "“{note}”中“{text}”之前", in.Note, siyuan.Excerpt(now.Text(gap.Next), shownRunes))
+}
+
+// editing is the write that edit makes of the notes as they are in their turn. It is tried on them as they were shown,
+// so that nobody is asked about what cannot be done.
+func (w *Workspace) editing(write Write, notes []string, shown *note.Outline, edit editor, outcome func(*Outcome)) (*Write, error) {
+	edits, err := edit(shown)
+	if err != nil || len(edits) == 0 {
+		return &write, err
+	}
+	if _, err := shown.Plan(edits); err != nil {
+		return nil, err
+	}
+	write.turns = notes
+	write.do = func(ctx context.Context) (Outcome, error) {
+		done, err := w.transact(ctx, notes, edit, attrChange{})
+		if isStale(err) {
+			return done, Changed.New()
+		}
+		if outcome(&done); done.back != nil {
+			done.back.Edits.Added = done.Added
+		}
+		return done, err
+	}
+	return &write, nil
+}
+
+// PlanInsertion is for adding text at a spot. If earlier is given and its blocks are untouched, the text takes their place.
+func (w *Workspace) PlanInsertion(ctx context.Context, at Spot, text Text, earlier *JournalEntry) (*Write, error) {
+	anchor, err := w.locate(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	safe, notices, err := w.filter(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	dom, added := note.New(safe)
+	if len(added) == 0 {
+		return nil, errNothingToWrite.New()
+	}
+	shown, err := w.outline(ctx, anchor.NoteID)
+	if err != nil {
+		return nil, err
+	}
+	write := Write{Summary: diag.Words("Add text {where}", "在{where}添加内容", at.words(shown, anchor)), After: safe, Notices: notices}
+	replaced := untouched(earlier, shown)
+	if replaced != nil {
+		write.Summary = diag.Words("Replace what the earlier attempt added to “{note}”", "替换上次尝试在“{note}”中添加的内容", anchor.Note)
+		write.Before = shown.Text(replaced...)
+	}
+	return w.editing(write, []string{anchor.NoteID}, shown, func(now *note.Outline) (edits []note.Edit, err error) {
+		switch {
+		case replaced == nil:
+			edits, added, err = now.Insert(at.gap(now), dom)
+		case untouched(earlier, now) == nil:
+			err = Changed.New()
+		default:
+			edits, added, err = now.Replace(replaced, dom)
+		}
+		return edits, err
+	}, func(done *Outcome) { done.Data, done.Added = object{"ids": added}, added })
+}
+
+// untouched lists the blocks that a write added, if they are all as it left them.
+func untouched(entry *JournalEntry, now *note.Outline) []string {
+	if entry == nil {
+		return nil
+	}
+	back, err := entry.reversal()
+	if err != nil || back.Edits == nil || !now.Adjacent(back.Edits.Added) {
+		return nil
+	}
+	if _, err := now.Plan(back.Edits.On(now)); err != nil {
+		return nil
+	}
+	return back.Edits.Added
+}
+
+// inner finds a writable block that is not a whole note.
+func (w *Workspace) inner(ctx context.Context, id string) (siyuan.Block, error) {
+	return w.locate(ctx, Spot{Next: id})
+}
+
+// PlanDeletion is for a block, and the containers that hold nothing else.
+func (w *Workspace) PlanDeletion(ctx context.Context, id string) (*Write, error) {
+	target, err := w.inner(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := w.outline(ctx, target.NoteID)
+	if err != nil {
+		return nil, err
+	}
+	outer := shown.OutermostAlone(id)
+	write := Write{Summary: diag.Words("Delete a block from “{note}”", "从“{note}”中删除一个块", target.Note), Before: shown.Text(outer)}
+	if write.Notices, err = w.Orphans(ctx, shown.Removals(outer)); err != nil {
+		return nil, err
+	}
+	return w.editing(write, []string{target.NoteID}, shown, func(now *note.Outline) ([]note.Edit, error) {
+		if outer = now.OutermostAlone(id); now.Text(id) != shown.Text(id) {
+			return nil, Changed.New()
+		}
+		return now.Delete(outer)
+	}, func(done *Outcome) { done.Data = object{"id": outer} })
+}
+
+// PlanMove is for a block, which keeps its id. A container that it leaves empty goes away.
+func (w *Workspace) PlanMove(ctx context.Context, id string, to Spot) (*Write, error) {
+	moved, err := w.inner(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	anchor, err := w.locate(ctx, to)
+	if err != nil {
+		return nil, err
+	}
+	notes := []string{moved.NoteID, anchor.NoteID}
+	shown, err := w.outline(ctx, notes...)
+	if err != nil {
+		return nil, err
+	}
+	text := siyuan.Excerpt(shown.Text(id), shownRunes)
+	write := Write{Summary: diag.Words("Move “{text}” from “{note}” and put it {where}", "把“{note}”中的“{text}”移动到{where}", text, moved.Note, to.words(shown, anchor))}
+	return w.editing(write, notes, shown, func(now *note.Outline) ([]note.Edit, error) {
+		if now.Holds(id, anchor.ID) {
+			return nil, errIntoItself.New(text)
+		}
+		return now.Move(id, to.gap(now))
+	}, func(done *Outcome) { done.Data = object{"ids": []string{id}} })
+}
+
+// PlanRewrite is for making a block or note say the text, with the smallest edits of it as it was read.
+// What others have changed in it since is kept, or else the write is refused.
+func (w *Workspace) PlanRewrite(ctx context.Context, read Reading, text string) (*Write, error) {
+	target, err := w.Writable(ctx, read.ID)
+	if err != nil {
+		return nil, err
+	}
+	if read.Kramdown == "" && read.blocks.IsKramdown(text, read.Text) {
+		if read.Kramdown, err = w.Kramdown(ctx, read.ID); err != nil {
+			return nil, err
+		}
+	}
+	if read.Kramdown != "" {
+		text = note.FromKramdown(text, read.Kramdown, read.Text)
+	}
+	if strings.TrimSpace(text) == strings.TrimSpace(read.Text) {
+		return &Write{}, nil
+	}
+	answer, notices, err := w.linked(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	rewrite, err := read.blocks.Select(read.ID).Rewrite(answer, note.Options{})
+	if err != nil {
+		return nil, err
+	}
+	write, err := w.PlanEdits(ctx, Change{Note: target.NoteID}, rewrite)
+	if err != nil {
+		return nil, err
+	}
+	write.Summary = diag.Words("Replace a block's text in “{note}”", "替换“{note}”中一个块的内容", target.Note)
+	if target.IsNote() {
+		write.Summary = diag.Words("Replace all the text of “{note}”", "替换“{note}”的全部内容", target.Note)
+	}
+	orphans, err := w.Orphans(ctx, rewrite.Removed)
+	write.Notices = slices.Concat(notices, rewrite.Notices, orphans)
+	return write, err
+}
+
+// PlanEdits is for a rewrite of blocks in change.Note, with that change's attributes.
+func (w *Workspace) PlanEdits(ctx context.Context, change Change, rewrite *note.Rewrite) (*Write, error) {
+	write, err := w.changing(ctx, change, func(*note.Outline) ([]note.Edit, error) { return rewrite.Edits, nil })
+	if err != nil {
+		return nil, err
+	}
+	var before, after []string
+	for _, difference := range rewrite.Review {
+		before, after = append(before, difference.Before), append(after, difference.After)
+	}
+	write.Before, write.After = paragraphs(before), paragraphs(after)
+	transact := write.do
+	write.do = func(ctx context.Context) (Outcome, error) {
+		done, err := transact(ctx)
+		if done.Data = (object{"ids": append([]string{}, rewrite.Placed...)}); isStale(err) {
+			err = Changed.New()
+		}
+		return done, err
+	}
+	if len(rewrite.Edits)+len(change.Attrs) == 0 {
+		write.do = nil
+	}
+	return write, nil
+}
+
+func paragraphs(texts []string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+}
+
+// Orphans names each block that goes away while others refer to it.
+func (w *Workspace) Orphans(ctx context.Context, removed []note.Removal) (notices diag.List, err error) {
+	ids := make([]string, len(removed))
+	for i, removal := range removed {
+		ids[i] = removal.ID
+	}
+	referrers, err := w.Referrers(ctx, ids)
+	titles := map[string][]string{}
+	for _, referrer := range referrers {
+		titles[referrer.Target] = append(titles[referrer.Target], "“"+referrer.Title+"”")
+	}
+	for _, removal := range removed {
+		if notes := titles[removal.ID]; notes != nil {
+			notices = append(notices, warnReferred.New(siyuan.Excerpt(removal.Text, shownRunes), slices.Compact(notes)))
+		}
+	}
+	return notices, err
+}

@@ -1,0 +1,234 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/note"
+	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+var alsoSets = diag.Define(diag.Info, "workspace.attributes", "This also sets {attributes}", "同时会设置属性 {attributes}")
+
+var warnNotRecorded = diag.Define(diag.Warning, "siyuan.not-recorded",
+	"The change was made, but could not be read back, so undoing it may be refused: {cause}", "更改已完成，但未能读回，撤销可能被拒绝：{cause}")
+
+// Apply makes a change that the user has asked for, in the note's turn and as one transaction.
+// The entry is nil when nothing would change.
+func (w *Workspace) Apply(ctx context.Context, change Change) (*JournalEntry, error) {
+	write, err := w.changing(ctx, change, func(*note.Outline) ([]note.Edit, error) { return change.Edits, nil })
+	return w.agreed(ctx, write, err)
+}
+
+// Addition is text to add to a note once, however often that is tried.
+type Addition struct {
+	// Change has no Edits.
+	Change
+	// ID is that of the first new block. If it is there, nothing is written. Empty means a fresh one.
+	ID string
+	// Markdown has passed the filter.
+	Markdown string
+	// The text goes before the block Next, after Previous, or else at the end of the note.
+	Next, Previous string
+}
+
+// Add is Apply for an Addition.
+func (w *Workspace) Add(ctx context.Context, a Addition) (*JournalEntry, error) {
+	write, err := w.PlanAddition(ctx, a)
+	return w.agreed(ctx, write, err)
+}
+
+// PlanAddition has the text take the place of a note's only block, if that is blank.
+func (w *Workspace) PlanAddition(ctx context.Context, a Addition) (*Write, error) {
+	dom, ids := note.New(a.Markdown)
+	if len(ids) == 0 {
+		return nil, errNothingToWrite.New()
+	}
+	if a.ID != "" {
+		dom = strings.Replace(dom, `data-node-id="`+ids[0], `data-node-id="`+a.ID, 1)
+	}
+	write, err := w.changing(ctx, a.Change, func(now *note.Outline) (edits []note.Edit, err error) {
+		switch top := now.Children(a.Note); {
+		case now.Has(a.ID):
+			err = errDoneAlready
+		case len(top) == 1 && now.IsBlank(top[0]):
+			edits, _, err = now.Replace(top, dom)
+		default:
+			edits, _, err = now.Insert(note.Gap{Parent: a.Note, Next: a.Next, Previous: a.Previous}, dom)
+		}
+		return edits, err
+	})
+	if err == nil {
+		write.After = a.Markdown
+	}
+	return write, err
+}
+
+// agreed does a write that needs no question, unless planning it failed.
+func (w *Workspace) agreed(ctx context.Context, write *Write, err error) (*JournalEntry, error) {
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := w.Do(ctx, write, nil)
+	return outcome.Entry, err
+}
+
+// editor makes the edits of a write from the blocks as they are.
+type editor func(now *note.Outline) ([]note.Edit, error)
+
+// changing is the Write of a change, with edits that are made in its turn.
+func (w *Workspace) changing(ctx context.Context, change Change, edit editor) (*Write, error) {
+	if err := checkAttrs(change.Attrs); err != nil {
+		return nil, err
+	}
+	target, err := w.Writable(ctx, change.Note)
+	if err != nil {
+		return nil, err
+	}
+	notes := []string{target.NoteID}
+	if len(change.Attrs) > 0 && change.AttrsOf != "" {
+		other, err := w.NoteOf(ctx, change.AttrsOf)
+		if err != nil {
+			return nil, err
+		}
+		notes = append(notes, other)
+	}
+	attrs := attrChange{ID: cmp.Or(change.AttrsOf, target.NoteID), Now: change.Attrs}
+	write := &Write{Summary: summaryOf(change, target.Note), turns: notes, do: func(ctx context.Context) (Outcome, error) {
+		return w.transact(ctx, notes[:1], edit, attrs)
+	}}
+	if len(change.Attrs) > 0 {
+		write.Notices = diag.List{alsoSets.New(strings.ReplaceAll(attrLines(change.Attrs), "\n", "; "))}
+	}
+	return write, nil
+}
+
+func summaryOf(change Change, title string) diag.Text {
+	return cmp.Or(change.Summary, diag.Words("Change the note “{note}”", "修改文档“{note}”", title))
+}
+
+// Prepare is Apply up to the posting, for an open editor. now holds the blocks of the edits as that editor shows them.
+func (w *Workspace) Prepare(ctx context.Context, change Change, now string) (Prepared, error) {
+	held, err := w.Attrs(ctx, change.Note)
+	if err = cmp.Or(err, requireUnlocked(held), checkAttrs(change.Attrs)); err != nil {
+		return Prepared{}, err
+	}
+	attrs := attrChange{ID: cmp.Or(change.AttrsOf, change.Note), Was: pick(held, change.Attrs), Now: change.Attrs}
+	if attrs.ID != change.Note {
+		if attrs.Was, err = w.writableAttrs(ctx, attrs); err != nil {
+			return Prepared{}, err
+		}
+	}
+	shown, err := note.NewOutline(map[string]string{change.Note: now})
+	if err != nil {
+		return Prepared{}, err
+	}
+	planned, err := plan(change.Edits, shown, attrs)
+	if err != nil || len(planned.Do) == 0 {
+		return Prepared{Held: attrs.Was}, err
+	}
+	back := &reversal{Edits: &editReversal{Notes: []string{change.Note}, Undoing: note.Undoing{Edits: planned.Inverse}}, Attrs: attrs.orNil()}
+	return Prepared{planned.Do, planned.Undo, attrs.Was, journalEntry(summaryOf(change, held["title"]), back)}, nil
+}
+
+// plan adds the attributes to the transaction of the edits.
+func plan(edits []note.Edit, now *note.Outline, attrs attrChange) (note.Planned, error) {
+	planned, err := now.Plan(edits)
+	if err == nil && attrs.orNil() != nil {
+		setting := func(values map[string]string) note.Operation {
+			return note.Operation{Action: "setAttrs", ID: attrs.ID, Data: textutil.JSON(values)}
+		}
+		planned.Do = append(planned.Do, setting(attrs.Now))
+		planned.Undo = slices.Insert(planned.Undo, 0, setting(attrs.Was))
+	}
+	planned.Do, planned.Undo = note.PastShortcut(planned.Do), note.PastShortcut(planned.Undo)
+	return planned, err
+}
+
+// transact is the only place where blocks and attributes are written. The caller holds the turns.
+func (w *Workspace) transact(ctx context.Context, notes []string, edit editor, attrs attrChange) (Outcome, error) {
+	for _, id := range notes {
+		if _, err := w.Writable(ctx, id); err != nil {
+			return Outcome{}, err
+		}
+	}
+	before, err := w.outline(ctx, notes...)
+	if err != nil {
+		return Outcome{}, err
+	}
+	edits, err := edit(before)
+	if errors.Is(err, errDoneAlready) {
+		return Outcome{}, nil
+	}
+	if err == nil && len(attrs.Now) > 0 {
+		attrs.Was, err = w.writableAttrs(ctx, attrs)
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	planned, err := plan(edits, before, attrs)
+	if err != nil || len(planned.Do) == 0 {
+		return Outcome{}, err
+	}
+	back := &reversal{Attrs: attrs.orNil()}
+	if back.Attrs != nil && len(planned.Do) == 1 {
+		err = w.SetAttrs(ctx, attrs.ID, attrs.Now)
+	} else {
+		back.Edits = &editReversal{Notes: notes, Undoing: note.Undoing{Edits: planned.Inverse}}
+		err = w.Transact(ctx, planned.Do)
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	return w.confirm(ctx, back, planned)
+}
+
+// confirm reads a write back, since the kernel answers a failed one like any other. The journal gets the kernel's
+// spelling of what was written. Failing to read is no error: a caller would write again.
+func (w *Workspace) confirm(ctx context.Context, back *reversal, planned note.Planned) (Outcome, error) {
+	var err error
+	if back.Edits != nil {
+		var after *note.Outline
+		if after, err = w.outline(ctx, back.Edits.Notes...); err == nil {
+			if !planned.TookEffect(after) {
+				return Outcome{}, siyuan.TookEffect(false, nil)
+			}
+			back.Edits.Undoing = after.Undoing(planned.Inverse)
+		}
+	}
+	if back.Attrs != nil && err == nil {
+		var all map[string]string
+		if all, err = w.Attrs(ctx, back.Attrs.ID); err == nil {
+			back.Attrs.Now = pick(all, back.Attrs.Now)
+		}
+	}
+	return recorded(back, err), nil
+}
+
+func recorded(back *reversal, trouble error) Outcome {
+	outcome := Outcome{back: back}
+	if trouble != nil {
+		outcome.Warnings = diag.List{warnNotRecorded.New(trouble)}
+	}
+	return outcome
+}
+
+// errDoneAlready is how an editor says that the write, with its attributes, has been made before.
+var errDoneAlready = errors.New("done already")
+
+// outline reads whole notes: the kernel would load a note once for each block that it is asked for.
+func (w *Workspace) outline(ctx context.Context, notes ...string) (*note.Outline, error) {
+	doms := map[string]string{}
+	for _, id := range slices.Compact(slices.Clone(notes)) {
+		var err error
+		if doms[id], err = w.DOM(ctx, id); err != nil {
+			return nil, err
+		}
+	}
+	return note.NewOutline(doms)
+}
