@@ -141,6 +141,12 @@ func AsTitle(spans, old []Span) []Span {
 	return safe
 }
 
+// OpensHTML is true of a text that starts with what a browser would take for a tag or an entity.
+func OpensHTML(text string) bool {
+	before, _, _ := strings.Cut(text[1:], "&")
+	return text[0] == '<' && opensTag(text) || text[0] == '&' && hasEntity("&"+before)
+}
+
 // Escapes reports, for each byte of a block's text, whether SiYuan's editor would take it for a mark once the user types there.
 func Escapes(text string) func(at int) bool {
 	marker, counts := blockMarker(text), [256]int{}

@@ -314,7 +314,7 @@ func (s *spanReader) attributes() bool {
 	for off := s.pieces[last].off; off != 0 && s.pieces[first].on != off; {
 		first--
 	}
-	if p := s.pieces[first]; p.on == 0 && p.Style == (Style{}) && p.CSS == "" && p.Memo == "" {
+	if p := s.pieces[first]; p.on == 0 && p.Style == (Style{}) && !strings.HasSuffix(s.line[:s.at], "</span>") {
 		return false
 	}
 	for i := first; i <= last; i++ {

@@ -173,7 +173,7 @@ func newCode(language, source string) *element {
 
 func newDrawing(kind, subtype, source string) *element {
 	block := newBlock(kind, "render-node", newElement("div", "spin", "1"))
-	set(block, "data-content", escapeSource(source))
+	set(block, "data-content", source)
 	set(block, "data-subtype", subtype)
 	return block
 }

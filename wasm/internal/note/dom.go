@@ -267,7 +267,7 @@ func textOf(n *element) string {
 	return strings.ReplaceAll(out.String(), zeroWidth, "")
 }
 
-// SiYuan escapes a formula, diagram, query or memo once more inside its attribute, and reads it with or without.
+// SiYuan's editor escapes a formula, diagram, query or memo once more inside its attribute, and reads it with or without.
 var (
 	escapeSource   = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace
 	unescapeSource = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&#34;", `"`, "&#39;", "'").Replace

@@ -292,7 +292,10 @@ func (e *editing) updateLeaf(old, n *markdown.Node) *element {
 	case o.area == nil && (n.Info == "" || n.Info == old.Info):
 		wanted := markdown.Node{Kind: old.Kind, Info: old.Info, Source: n.Source}
 		if safe := markdown.NewGuard(nil).Block(&wanted); safe.Kind == old.Kind && safe.Info == old.Info {
-			set(block, "data-content", escapeSource(safe.Source))
+			if sourceOf(block) != get(block, "data-content") {
+				safe.Source = escapeSource(safe.Source)
+			}
+			set(block, "data-content", safe.Source)
 		} else if n.Source != old.Source {
 			e.notify(notRedrawn.New(excerpt(old.Source)))
 		}

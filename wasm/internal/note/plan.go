@@ -81,7 +81,10 @@ func (p *planner) add(edit Edit) error {
 		return Deleted.New()
 	}
 	// Later edits change the present blocks in place, so a change keeps copies.
-	p.changes = append(p.changes, changes(clones(current), clones(merged))...)
+	for _, c := range changes(clones(current), clones(merged)) {
+		makeStorable(slices.Concat(c.from, c.to))
+		p.changes = append(p.changes, c)
+	}
 	for _, block := range merged {
 		putBefore(block, current[0])
 	}

@@ -81,7 +81,7 @@ func (t *typist) reword(old []char, answer []markdown.Span) (chars []char) {
 		from, to := was.span(h.Start, h.End)
 		skipTo(max(from, at), max(to, at))
 		around := slices.Concat(was.cut(max(h.Start-1, 0), h.Start), was.cut(h.End, min(h.End+1, len(was.keys))))
-		if h.End-h.Start == h.ReplEnd-h.ReplStart {
+		if slices.EqualFunc(was.keys[h.Start:h.End], now.keys[h.ReplStart:h.ReplEnd], func(a, b string) bool { return (a == " ") == (b == " ") }) {
 			for k := range h.End - h.Start {
 				chars = append(chars, t.replaced(was.cut(h.Start+k, h.Start+k+1), now.cut(h.ReplStart+k, h.ReplStart+k+1), around)...)
 			}
@@ -102,16 +102,18 @@ func (t *typist) reword(old []char, answer []markdown.Span) (chars []char) {
 // isRestyledSpace is false of a space whose style Markdown could not show, as at the end of a bold phrase.
 func isRestyledSpace(was, now wording, i, j int) bool {
 	styles := func(w wording, at int) (before, own, after markdown.Style) {
-		from, to := w.span(at, at+1)
 		if at > 0 {
 			before = w.chars[w.bounds[at-1][1]-1].Style
 		}
 		if at+1 < len(w.keys) {
 			after = w.chars[w.bounds[at+1][0]].Style
 		}
-		return before, w.chars[min(from, to-1)].Style, after
+		return before, w.cut(at, at+1)[0].Style, after
 	}
 	before, own, after := styles(was, i)
+	if slices.ContainsFunc(was.cut(i, i+1), func(c char) bool { return c.Style != own }) {
+		return false
+	}
 	newBefore, newOwn, newAfter := styles(now, j)
 	return before == own && own == after || before != after && newBefore == newOwn && newOwn == newAfter
 }

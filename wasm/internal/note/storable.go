@@ -1,0 +1,66 @@
+package note
+
+import (
+	"strings"
+
+	"siyuan-copilot/wasm/internal/markdown"
+)
+
+// unescapedMarks are the styles whose text the kernel stores, and later draws, as HTML.
+const unescapedMarks = markdown.Strong | markdown.Emphasis | markdown.Strike | markdown.Highlight | markdown.Superscript | markdown.Subscript
+
+// makeStorable rewrites the few forms of text that the kernel would save as something else.
+func makeStorable(blocks []*element) {
+	for _, block := range allBlocks(blocks...) {
+		for _, area := range areasOf(block) {
+			if typeOf(block) == codeBlock || !strings.ContainsAny(textOf(area), signs) {
+				continue
+			}
+			if chars := charsOf(area, nil); mendForKernel(chars) {
+				writeChars(area, chars)
+			}
+		}
+	}
+}
+
+// signs are those that Markdown gives a meaning inside a line.
+const signs = "<&\\*_~=^#$`[({:"
+
+func mendForKernel(chars []char) (changed bool) {
+	const longestEntity = 12
+	for start, end := 0, 1; start < len(chars); start, end = end, end+1 {
+		first := chars[start]
+		for end < len(chars) && chars[end].look == first.look && !first.IsObject() {
+			end++
+		}
+		run := chars[start:end]
+		switch {
+		case first.IsObject():
+		case first.Marks&unescapedMarks != 0 && first.Marks&markdown.Monospace == 0:
+			// A sign that would begin a tag or an entity does without these styles.
+			style := first.Style
+			style.Marks &^= unescapedMarks
+			bare := lookOf(newSpan(style, first.unseen), plain)
+			for at, c := range run {
+				if (c.text == "<" || c.text == "&") && markdown.OpensHTML(plainText(shown(chars[start+at:min(start+at+longestEntity, len(chars))]))) {
+					run[at].look, changed = bare, true
+				}
+			}
+		case typeOf(&element{Attr: first.attrs}) == "u" && strings.ContainsAny(plainText(run), signs):
+			// It reads text that is only underlined as Markdown.
+			underlined := lookOf(newElement("span", "data-type", "text"), first.look)
+			for at := range run {
+				run[at].look, changed = underlined, true
+			}
+		case first.attrs == nil:
+			// It doubles a backslash before a span.
+			for at, c := range run {
+				next := start + at + 1
+				if c.text == `\` && !c.escaped && next < len(chars) && (next == end || chars[next].escaped) {
+					run[at].escaped, changed = true, true
+				}
+			}
+		}
+	}
+	return changed
+}
