@@ -33,8 +33,9 @@ type conversation struct {
 	agent agent.Agent
 	job   *job
 	// step is the Step of the events, for a part of a long note.
-	step        string
-	calledTools bool
+	step string
+	// calledTools and acted are about this turn.
+	calledTools, acted bool
 }
 
 // plain is a conversation with the skill's model, and neither its tools nor its JSON.
@@ -82,7 +83,7 @@ func (c *conversation) tokens() int { return c.request().EstimatedTokens() }
 // answer takes the turn. Beside an error it returns the text that did arrive.
 func (c *conversation) answer(ctx context.Context) (response, error) {
 	answer, err := c.agent.Answer(ctx, c.Transcript)
-	if err == nil && blank(answer.Text) {
+	if err == nil && blank(answer.Text) && !c.acted {
 		err = emptyAnswer.New()
 	}
 	after := c.Conversation
@@ -100,6 +101,10 @@ func (c *conversation) Call(ctx context.Context, calls []model.ToolCall) (result
 	report := func(trace toolbox.Trace) { c.job.emit(Event{Step: c.step, Tool: &trace}) }
 	for _, trace := range c.job.toolset.Call(ctx, calls, report) {
 		results = append(results, trace.Result)
+		if trace.Acted {
+			c.job.noteActed(trace.Name)
+		}
+		c.acted = c.acted || trace.Acted || trace.OK && trace.Name == "runSkill" && c.job.hasActed()
 		if c.job.skill.Uses("toolCalls") {
 			c.Calls = append(slices.Clip(c.Calls), Call{Name: trace.Name, Arguments: trace.Arguments, OK: trace.OK, Data: string(trace.Data)})
 		}

@@ -42,6 +42,8 @@ type job struct {
 	toolset     *toolbox.Set
 	target      model.Target
 	calledTools atomic.Bool
+	// acted is for Result.Acted. The session's mutex guards it.
+	acted []string
 	// steps and partLimit are for Result.Kept.
 	steps     map[string]StepResult
 	partLimit int

@@ -102,8 +102,12 @@ func (j *job) runNested(ctx context.Context, request Request) (string, error) {
 		return "", err
 	}
 	j.rememberNested(result.Remember)
-	if result.Markdown == "" {
-		return "The skill found nothing.", nil
+	j.noteActed(result.Acted...)
+	switch {
+	case result.Markdown != "":
+		return result.Markdown, nil
+	case result.Acted != nil:
+		return "The skill has done its work, and has no text.", nil
 	}
-	return result.Markdown, nil
+	return "The skill found nothing.", nil
 }

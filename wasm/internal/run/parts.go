@@ -266,7 +266,7 @@ func (j *job) merge(answers []response) response {
 
 // combine has the model join the answers, by halves when they are too long to see at once.
 func (j *job) combine(ctx context.Context, texts []string, limit int) (response, error) {
-	if len(texts) == 1 {
+	if len(texts) == 1 || blank(strings.Join(texts, "")) {
 		return response{text: texts[0]}, nil
 	}
 	vars := maps.Clone(j.vars)

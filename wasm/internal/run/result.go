@@ -46,7 +46,7 @@ func (j *job) clean(reply string) string {
 
 // finish turns an answer into the Markdown for the note.
 func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
-	result := &Result{Reply: reply.text, Insert: j.skill.Insert, Kept: j.keep(reply)}
+	result := &Result{Reply: reply.text, Insert: j.skill.Insert, Acted: j.acted, Kept: j.keep(reply)}
 	vars := maps.Clone(j.vars)
 	if j.skill.Uses("toolCalls") {
 		vars["toolCalls"] = callVariables(reply.conversations)
@@ -75,7 +75,9 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 	var err error
 	if result.Data != nil && j.skill.Output.Empty(result.Data) {
 		j.notify(noneFound.New(j.skill.ID))
-	} else if result.Markdown, err = j.layOut(ctx, vars, result); err != nil {
+	} else if result.Markdown, err = j.layOut(ctx, vars, result); emptyResult.Matches(err) && j.acted != nil {
+		j.notify(onlyActed.New(j.skill.ID, strings.Join(j.acted, ", ")))
+	} else if err != nil {
 		return nil, err
 	}
 	if j.onlySteps() {

@@ -49,6 +49,7 @@ type StepResult struct {
 	Text     string            `json:"text"`
 	Data     json.RawMessage   `json:"data,omitempty"`
 	Remember map[string]string `json:"remember,omitempty"`
+	Acted    []string          `json:"acted,omitempty"`
 	// Status is set only for a step that was skipped.
 	Status StepStatus `json:"status,omitempty"`
 }
@@ -100,6 +101,8 @@ type Kept struct {
 	Limit int `json:"limit,omitempty"`
 	// Steps is by a workflow's step ids.
 	Steps map[string]StepResult `json:"steps,omitempty"`
+	// Remember holds the attributes of nested skills.
+	Remember map[string]string `json:"remember,omitempty"`
 }
 
 // Conversation is what a skill and its model said about a text, or about one Part of it.
@@ -236,6 +239,8 @@ type Learned struct {
 type Result struct {
 	// Markdown has passed the output filter. It is empty when a JSON skill found nothing.
 	Markdown string `json:"markdown"`
+	// Acted names the tools that wrote or sent something. With any, Markdown may be empty.
+	Acted []string `json:"acted,omitempty"`
 	// Reply is the model's own text, for a Refinement.
 	Reply  string           `json:"reply"`
 	Data   json.RawMessage  `json:"data,omitempty"`

@@ -70,6 +70,7 @@ func (j *job) runSteps(ctx context.Context) error {
 			problems = append(append(problems, stepFailed.New(step.ID)), diag.From(err)...)
 		}
 		j.rememberNested(results[step.ID].Remember)
+		j.noteActed(results[step.ID].Acted...)
 	}
 	if problems != nil {
 		return problems
@@ -148,7 +149,11 @@ func (j *job) toolStep(ctx context.Context, step skill.Step, with map[string]any
 		if !trace.OK {
 			return StepResult{}, trace.Diagnostics
 		}
-		return StepResult{Text: trace.Result, Data: trace.Data}, nil
+		result := StepResult{Text: trace.Result, Data: trace.Data}
+		if trace.Acted {
+			result.Acted = []string{trace.Name}
+		}
+		return result, nil
 	})
 }
 
@@ -175,7 +180,7 @@ func (j *job) skillStep(ctx context.Context, step skill.Step, with, vars map[str
 		if err != nil {
 			return StepResult{}, err
 		}
-		return StepResult{Text: result.Markdown, Data: result.Data, Remember: result.Remember}, nil
+		return StepResult{Text: result.Markdown, Data: result.Data, Remember: result.Remember, Acted: result.Acted}, nil
 	})
 }
 

@@ -31,7 +31,9 @@ type Tool struct {
 // Job is a checked call. One that may write or ask the user runs Alone.
 type Job struct {
 	Alone bool
-	Run   func(context.Context, *Trace) (Result, error)
+	// Acts is true when the call writes or sends something.
+	Acts bool
+	Run  func(context.Context, *Trace) (Result, error)
 }
 
 // List is the tools that one caller has.

@@ -33,6 +33,7 @@ func (j Job) trace(ctx context.Context, name, arguments string) Trace {
 		result, err = j.Run(ctx, &trace)
 	}
 	trace.Millis, trace.OK = time.Since(start).Milliseconds(), err == nil
+	trace.Acted = trace.OK && (trace.Acted || j.Acts)
 	if err != nil {
 		trace.Result = "Error: " + Explain(err)
 		for _, problem := range diag.From(err) {

@@ -65,6 +65,8 @@ type Trace struct {
 	Millis      int64     `json:"millis"`
 	// Data is the whole result as JSON, for a workflow's later steps.
 	Data json.RawMessage `json:"-"`
+	// Acted is true when the call succeeded in writing or sending something.
+	Acted bool `json:"-"`
 	// Withheld is the end of a result that was too long for the model.
 	Withheld string `json:"-"`
 	// Outside is true when the result depends on SiYuan, the network or the user, so that a test must be given it.

@@ -64,6 +64,11 @@ func (t Builtin) Writes(args tool.Args) bool {
 	return t.MayWrite() && (t.readsWhen == nil || !t.readsWhen(args))
 }
 
+// acts is true of a write, and of a web request that does more than read.
+func (t Builtin) acts(args tool.Args) bool {
+	return t.Writes(args) || t.Name == "httpRequest" && cmp.Or(args.Text("method"), "GET") != "GET"
+}
+
 // Actions lists the built-ins that are named after SiYuan's API.
 func Actions() []Builtin {
 	return slices.Concat(notebookActions(), noteActions(), blockActions(), queryActions())
@@ -96,7 +101,7 @@ func (s *Set) bindBuiltin(declared skill.Tool, t Builtin) *tool.Tool {
 	var warnings diag.List
 	prepare := func(arguments json.RawMessage) (tool.Job, error) {
 		args, err := t.Params.Parse(arguments)
-		return tool.Job{Alone: t.asks || t.Writes(args), Run: func(ctx context.Context, trace *tool.Trace) (tool.Result, error) {
+		return tool.Job{Alone: t.asks || t.Writes(args), Acts: t.acts(args), Run: func(ctx context.Context, trace *tool.Trace) (tool.Result, error) {
 			trace.Diagnostics = slices.Clone(warnings)
 			return s.use(ctx, t, args)
 		}}, err

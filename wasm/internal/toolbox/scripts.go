@@ -110,10 +110,11 @@ func (a *scriptAPI) dispatch(ctx context.Context, name string, arguments json.Ra
 	if a.denial != nil && (t.asks || t.Writes(args)) {
 		return tool.Result{}, a.denial
 	}
-	if result, answered := a.intercept(Call{Name: name, Arguments: string(arguments), Builtin: true, ByScript: true}); answered {
-		return result, nil
+	result, answered := a.intercept(Call{Name: name, Arguments: string(arguments), Builtin: true, ByScript: true})
+	if !answered {
+		result, err = a.use(ctx, t, args)
 	}
-	result, err := a.use(ctx, t, args)
+	a.trace.Acted = a.trace.Acted || err == nil && t.acts(args)
 	if tool.Denied.Matches(err) {
 		// The script may swallow the error, and the model must not take the write for done.
 		a.denial, a.trace.Diagnostics = err, append(a.trace.Diagnostics, new(*diag.From(err)[0]).WithSeverity(diag.Warning))

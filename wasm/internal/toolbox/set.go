@@ -87,7 +87,7 @@ func (s *Set) observed(declared skill.Tool, t *tool.Tool) *tool.Tool {
 	readsData := len(s.skill.StepTools) > 0 || s.skill.Uses("toolCalls")
 	return &tool.Tool{ToolSchema: t.ToolSchema, Prepare: func(arguments json.RawMessage) (tool.Job, error) {
 		checked, err := t.Prepare(arguments)
-		return tool.Job{Alone: checked.Alone, Run: func(ctx context.Context, trace *tool.Trace) (tool.Result, error) {
+		return tool.Job{Alone: checked.Alone, Acts: checked.Acts, Run: func(ctx context.Context, trace *tool.Trace) (tool.Result, error) {
 			if result, answered := s.intercept(Call{Name: t.Name, Arguments: string(arguments), Builtin: isBuiltin}); answered {
 				return result, nil
 			}
