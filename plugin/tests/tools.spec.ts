@@ -208,7 +208,6 @@ test("Stop lets a slow write finish, and it can be undone", async ({ siyuan, pag
   const note = await siyuan.openNote("old\n\nlast");
   const update = call("update_block", { id: await note.blockId("old"), dataType: "markdown", data: "new" });
   model.reply({ toolCalls: [update, call("createBlock", { markdown: "never" })] }, "Done");
-  // By this request, the new text stands beside the old.
   await page.route(
     "**/api/transactions",
     async (route) => {
@@ -225,6 +224,127 @@ test("Stop lets a slow write finish, and it can be undone", async ({ siyuan, pag
   await note.expectMarkdown("new\n\nlast");
   await ui.button("Undo this run").click();
   await note.expectMarkdown("old\n\nlast");
+});
+
+test("a deleted folded heading leaves its section in the open note, and no result is hidden", async ({
+  siyuan,
+  page,
+  model,
+}) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("tidy.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [delete_block, createBlock]"));
+  const original = "top\n\n## First\n\nunder first\n\n## Second\n\nunder second";
+  const note = await siyuan.openNote(original);
+  const [first, second] = [await note.blockId("First"), await note.blockId("Second")];
+  for (const id of [first, second]) await siyuan.call("block/foldBlock", { id });
+  await expect(note.editor).not.toContainText("under");
+  model.reply(
+    { toolCalls: [call("delete_block", { id: first }), call("createBlock", { markdown: "result" })] },
+    "Done",
+  );
+  await note.select("top");
+  await ui.pick("tidy");
+  for (const asked of ["Delete", "Add"]) {
+    await expect(ui.card.locator(".copilot-question")).toContainText(asked);
+    await ui.button("Allow once").click();
+  }
+  await ui.expectPhase("review");
+  await note.expectMarkdown("top\n\nunder first\n\n## Second\n\nunder second\n\nresult");
+  await ui.button("Undo this run").click();
+  await note.expectMarkdown(original);
+});
+
+test("update_block shows only what changes, and names a block that others refer to", async ({
+  siyuan,
+  page,
+  model,
+}) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("tidy.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [getNoteContent, update_block]"));
+  const note = await siyuan.openNote("top\n\n- apples\n- pears\n\nold decision\n\nend");
+  const kept = await Promise.all(["top", "apples", "pears", "end"].map((text) => note.blockId(text)));
+  await siyuan.createNote(`((${await note.blockId("decision")} "why"))`, "Minutes");
+  model.reply(
+    { toolCalls: [call("getNoteContent", {})] },
+    ({ body }) => {
+      const data = body.messages.at(-1).content.replace("old decision\n\n", "").replace("- pears", "- figs\n- pears");
+      return { toolCalls: [call("update_block", { id: note.id, dataType: "markdown", data })] };
+    },
+    "Done",
+  );
+  await note.select("top");
+  await ui.pick("tidy");
+  const question = ui.card.locator(".copilot-question");
+  await expect(question).toContainText("“old decision” goes away, and references to it in “Minutes”");
+  await expect(question).toContainText("figs");
+  await expect(question).not.toContainText("apples");
+  await ui.button("Allow once").click();
+  await note.expectMarkdown("top\n\n- apples\n- figs\n- pears\n\nend");
+  expect(await Promise.all(["top", "apples", "pears", "end"].map((text) => note.blockId(text)))).toEqual(kept);
+});
+
+test("Retry repeats no write that stands, and makes again one that was undone", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  const steps = "steps:\n  - {id: stamp, tool: createBlock, with: {markdown: stamped}}";
+  siyuan.writeSkill("retry.md", skillFile(`insert: preview\ntool_timeout: 60\ntools: [createBlock]\n${steps}`));
+  const note = await siyuan.openNote("text");
+  const adding = (markdown: string) => ({ toolCalls: [call("createBlock", { markdown })] });
+  const refusal = { status: 400, body: { error: { message: "not now" } } };
+  model.reply(adding("added"), refusal);
+  await note.select("text");
+  await ui.pick("retry");
+  await ui.button("Allow for this run").click();
+  await ui.expectPhase("failed");
+
+  model.reply(adding("added"), refusal);
+  await ui.button("Retry").click();
+  await expect.poll(() => model.requests.at(-1)?.prompt).toContain("Done already");
+  await ui.expectPhase("failed");
+  await note.expectMarkdown("text\n\nstamped\n\nadded");
+
+  await ui.button("Undo this run").click();
+  await expect(ui.card).toContainText("changes were undone");
+  model.reply(adding("added"), "Done");
+  await ui.button("Retry").click();
+  await ui.button("Allow for this run").click();
+  await ui.expectPhase("review");
+  await note.expectMarkdown("text\n\nstamped\n\nadded");
+
+  model.reply(adding("reworded"), "Done");
+  await ui.button("Retry").click();
+  await expect(ui.card.locator(".copilot-question")).toContainText("Replace what the earlier attempt added");
+  await ui.button("Allow once").click();
+  await note.expectMarkdown("text\n\nstamped\n\nreworded");
+});
+
+test("a tool's write waits for the note's turn, and a stopped one gives it back", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("tidy.md", skillFile("insert: preview\ntool_timeout: 60\ntools: [createBlock]"));
+  const note = await siyuan.openNote("text");
+  const name = `copilot-note-${note.id}`;
+  const turn = await page.evaluateHandle(
+    (name) =>
+      new Promise<{ free(): void }>((held) =>
+        navigator.locks.request(name, () => new Promise<void>((free) => held({ free }))),
+      ),
+    name,
+  );
+  const isAwaited = () =>
+    page.evaluate(async (name) => (await navigator.locks.query()).pending?.some((lock) => lock.name === name), name);
+  model.reply({ toolCalls: [call("createBlock", { markdown: "never" })] }, "Done");
+  await note.select("text");
+  await ui.pick("tidy");
+  await ui.button("Allow once").click();
+  await expect.poll(isAwaited).toBe(true);
+  await ui.button("Stop").click();
+  await ui.expectPhase("stopped");
+
+  model.reply({ toolCalls: [call("createBlock", { markdown: "added" })] }, "Done");
+  await ui.button("Retry").click();
+  await ui.button("Allow once").click();
+  await note.expectMarkdown("text");
+  await turn.evaluate(({ free }) => free());
+  await note.expectMarkdown("text\n\nadded");
 });
 
 test("a grant ends when it is revoked or a script changes, and deleting a note always asks", async ({

@@ -71,6 +71,8 @@ export class Run extends Observable {
   readonly questions = new Questions(() => this.changed());
   private placed: Placement | undefined;
   private remembered: Placement["remember"];
+  /** Writes were taken back after the latest attempt. */
+  private undone = false;
   private stopper = new AbortController();
   private redraw: ReturnType<typeof setTimeout> | undefined;
 
@@ -88,6 +90,7 @@ export class Run extends Observable {
     this.stopper = stopper;
     this.request = request;
     this.state = initialState;
+    this.undone = false;
     this.markdown = "";
     this.offer = undefined;
     this.problems = [];
@@ -111,9 +114,9 @@ export class Run extends Observable {
     this.context.finished(attempt);
   }
 
-  /** After a failure, the workflow steps that succeeded are kept. After an answer, all is done anew. */
+  /** After a failure, the workflow steps that succeeded are kept, unless writes were undone. No write that stands is made again. */
   retry(): Promise<void> {
-    return this.start({ ...this.request, reuse: this.state.failure?.reuse });
+    return this.start({ ...this.request, reuse: this.undone ? undefined : this.state.failure?.reuse });
   }
 
   refine(instruction: string): Promise<void> {
@@ -154,6 +157,7 @@ export class Run extends Observable {
     this.changed();
     await this.attempt(async () => {
       const { remaining = [], diagnostics = [] } = await this.context.engine.call("undo", { journal: this.journal });
+      this.undone ||= remaining.length < this.journal.length;
       this.journal = remaining;
       this.problems = diagnostics;
     });
@@ -170,7 +174,7 @@ export class Run extends Observable {
     };
     try {
       await this.origin.ready;
-      const request = { ...this.request, refinable: true };
+      const request = { ...this.request, refinable: true, written: this.journal };
       const options = { signal, answers: this.questions.answers };
       for await (const event of this.context.engine.stream("run", request, options)) onEvent(event);
     } catch (error) {

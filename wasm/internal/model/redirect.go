@@ -1,16 +1,12 @@
 package model
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"io"
 	"net/http"
 	"net/url"
 
-	"github.com/tidwall/gjson"
-
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/siyuan"
 )
 
 var notFollowed = diag.Define(diag.Info, "chat.redirect-not-followed",
@@ -20,21 +16,14 @@ var notFollowed = diag.Define(diag.Info, "chat.redirect-not-followed",
 // leadsElsewhere reports whether the server redirects to another host. SiYuan's streaming proxy would follow with
 // the key, so this asks first through its other proxy, which can be told not to. It sends no text.
 func (c *Client) leadsElsewhere(ctx context.Context, method string, address *url.URL, header http.Header) bool {
-	headers := map[string]string{}
-	for name := range header {
-		headers[name] = header.Get(name)
-	}
-	order, _ := json.Marshal(map[string]any{"url": address.String(), "method": method, "payload": struct{}{}, "headers": []any{headers}, "redirect": false}) // strings cannot fail
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.KernelURL+"/api/network/forwardProxy", bytes.NewReader(order))
-	if err != nil {
-		return false
-	}
-	response, err := c.Transport.RoundTrip(request)
+	location, err := c.kernel().RedirectOf(ctx, method, address.String(), header)
 	if err != nil {
 		return false // the call itself will fail, and say why
 	}
-	defer response.Body.Close()
-	reply, _ := io.ReadAll(response.Body)
-	next, err := address.Parse(gjson.GetBytes(reply, "data.headers.Location.0").Str)
+	next, err := address.Parse(location)
 	return err != nil || next.Host != address.Host || next.Scheme != address.Scheme
+}
+
+func (c *Client) kernel() *siyuan.Client {
+	return &siyuan.Client{BaseURL: c.KernelURL, Transport: c.Transport}
 }

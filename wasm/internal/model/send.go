@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -76,9 +74,7 @@ func (c *Client) newRequest(ctx context.Context, e Endpoint, relative string, bo
 		if len(e.secrets()) > 0 && c.leadsElsewhere(ctx, probe, u, header) {
 			return nil, newRefusal(e, http.StatusTemporaryRedirect, "")
 		}
-		relayed, _ := json.Marshal(header) // a map of strings cannot fail
-		encode := base64.RawURLEncoding.EncodeToString
-		address = c.KernelURL + "/api/network/proxy?u=" + encode([]byte(address)) + "&h=" + encode(relayed)
+		address = c.kernel().ProxyAddress(address, header)
 		header = http.Header{}
 	}
 	method, content := http.MethodGet, io.Reader(nil)

@@ -42,7 +42,7 @@ func newSession(r *Runner, request Request, sink func(Event)) *session {
 	}
 	s.ConfirmOnce(&sync.Mutex{})
 	host := r.Tools
-	host.Earlier = request.Written
+	host.Earlier, host.Turn = request.Written, len(request.Refinements)
 	host.Wrote = func(entry toolbox.JournalEntry) { s.emit(Event{Wrote: &entry}) }
 	host.Granted = func(grant toolbox.Grant) { s.emit(Event{Learned: &Learned{Grant: &grant}}) }
 	s.tools = toolbox.NewSession(host)

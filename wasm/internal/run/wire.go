@@ -38,7 +38,7 @@ type Request struct {
 	Scope skill.InputScope `json:"scope,omitempty"`
 	// Insert stands in for the skill's own insert mode.
 	Insert skill.InsertMode `json:"insert,omitempty"`
-	// Written holds the tools' writes of the attempts that this one repeats, as far as they still stand. None is made twice.
+	// Written holds the writes of earlier attempts that have not been undone, so that none is made twice.
 	Written []toolbox.JournalEntry `json:"written,omitempty"`
 	// Reuse is that of an earlier attempt's Result or Failure.
 	Reuse map[string]StepResult `json:"reuse,omitempty"`

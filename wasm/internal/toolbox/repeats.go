@@ -83,7 +83,7 @@ func (s *Set) matchEarlier(ctx context.Context, t Builtin, args tool.Args) (made
 	spot := maps.Clone(args)
 	delete(spot, "data")
 	delete(spot, "markdown")
-	call := madeCall{Place: digest(s.place.Step, ctx.Value(stepKey{}), t.Name, spot), Arguments: digest(args)}
+	call := madeCall{Place: digest(s.host.Turn, s.place.Step, ctx.Value(stepKey{}), t.Name, spot), Arguments: digest(args)}
 	open := s.repeats.open
 	at := slices.IndexFunc(open, func(w earlierWrite) bool { return w.call.Place == call.Place && w.call.Arguments == call.Arguments })
 	if at < 0 {

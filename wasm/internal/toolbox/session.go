@@ -29,6 +29,8 @@ type Host struct {
 	Wrote     func(workspace.JournalEntry)
 	// Earlier holds the writes that still stand of the attempts that this one repeats.
 	Earlier []workspace.JournalEntry
+	// Turn counts the refinements. A write of another turn is never a repeat.
+	Turn int
 }
 
 // Workspace is nil where there is no kernel.

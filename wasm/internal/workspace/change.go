@@ -182,10 +182,12 @@ func (w *Workspace) transact(ctx context.Context, notes []string, edit editor, a
 		back.Edits = &editReversal{Notes: notes, Undoing: note.Undoing{Edits: planned.Inverse}}
 		err = w.Transact(ctx, planned.Do)
 	}
-	if err != nil {
+	outcome, failure := w.confirm(ctx, back, planned)
+	// A write whose answer was lost may have been made all the same.
+	if err != nil && (failure != nil || outcome.Warnings != nil || back.Edits == nil) {
 		return Outcome{}, err
 	}
-	return w.confirm(ctx, back, planned)
+	return outcome, failure
 }
 
 // confirm reads a write back, since the kernel answers a failed one like any other. The journal gets the kernel's
