@@ -19,12 +19,12 @@ var (
 		"无法确定文中的日期从哪一天算起（{days}），受此影响的日期保留原文说法。").
 		WithFix("Name the day with --date.", "可用 --date 指定这一天。")
 
-	fromFlag    = diag.Text{En: "as --date says", Zh: "由 --date 指定"}
-	fromText    = diag.Text{En: "the text's own date", Zh: "文中写明的日期"}
-	fromTitle   = diag.Text{En: "the date in the note's title", Zh: "文档标题中的日期"}
-	fromDaily   = diag.Text{En: "the day of this daily note", Zh: "这篇日记的日期"}
-	fromCreated = diag.Text{En: "the day that the text was created", Zh: "这段文字的创建日期"}
-	fromClock   = diag.Text{En: "which is today", Zh: "今天"}
+	fromFlag    = diag.Words("as --date says", "由 --date 指定")
+	fromText    = diag.Words("the text's own date", "文中写明的日期")
+	fromTitle   = diag.Words("the date in the note's title", "文档标题中的日期")
+	fromDaily   = diag.Words("the day of this daily note", "这篇日记的日期")
+	fromCreated = diag.Words("the day that the text was created", "这段文字的创建日期")
+	fromClock   = diag.Words("which is today", "今天")
 )
 
 // mostDays bounds the days that every phrase is counted from.

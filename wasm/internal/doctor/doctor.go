@@ -13,12 +13,12 @@ import (
 )
 
 var (
-	endpointCheck  = Check{Name: "endpoint", Title: diag.Text{En: "Endpoint", Zh: "服务"}}
-	modelCheck     = Check{Name: "model", Title: diag.Text{En: "Model", Zh: "模型"}}
-	streamingCheck = Check{Name: "streaming", Title: diag.Text{En: "Streaming", Zh: "流式输出"}}
-	toolsCheck     = Check{Name: "tools", Title: diag.Text{En: "Tool calls", Zh: "工具调用"}}
-	jsonCheck      = Check{Name: "json", Title: diag.Text{En: "JSON mode", Zh: "JSON 模式"}}
-	skillsCheck    = Check{Name: "skills", Title: diag.Text{En: "Skills folder", Zh: "技能文件夹"}}
+	endpointCheck  = Check{Name: "endpoint", Title: diag.Words("Endpoint", "服务")}
+	modelCheck     = Check{Name: "model", Title: diag.Words("Model", "模型")}
+	streamingCheck = Check{Name: "streaming", Title: diag.Words("Streaming", "流式输出")}
+	toolsCheck     = Check{Name: "tools", Title: diag.Words("Tool calls", "工具调用")}
+	jsonCheck      = Check{Name: "json", Title: diag.Words("JSON mode", "JSON 模式")}
+	skillsCheck    = Check{Name: "skills", Title: diag.Words("Skills folder", "技能文件夹")}
 )
 
 // Doctor checks the default model and the skills.

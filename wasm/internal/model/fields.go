@@ -40,7 +40,7 @@ func ReadFields(typed string) (Fields, error) {
 	set := func(name, value string) {
 		var compact bytes.Buffer
 		if json.Compact(&compact, []byte(value)) != nil {
-			problems = append(problems, badFieldValue.New(name, diag.Text{En: "valid JSON or a single word", Zh: "有效的 JSON 或单个词"}, excerpt(value)))
+			problems = append(problems, badFieldValue.New(name, diag.Words("valid JSON or a single word", "有效的 JSON 或单个词"), excerpt(value)))
 		} else if _, twice := fields[name]; twice {
 			problems = append(problems, fieldTwice.New(name))
 		} else {
@@ -107,19 +107,19 @@ func expectation(name string, value gjson.Result) (wanted diag.Text, fits bool) 
 	whole := value.Num == math.Trunc(value.Num)
 	switch name {
 	case "temperature":
-		return diag.Text{En: "a number from 0 to 2", Zh: "介于 0 和 2 之间的数"}, between(0, 2)
+		return diag.Words("a number from 0 to 2", "介于 0 和 2 之间的数"), between(0, 2)
 	case "top_p", "min_p":
-		return diag.Text{En: "a number from 0 to 1", Zh: "介于 0 和 1 之间的数"}, between(0, 1)
+		return diag.Words("a number from 0 to 1", "介于 0 和 1 之间的数"), between(0, 1)
 	case "presence_penalty", "frequency_penalty":
-		return diag.Text{En: "a number from -2 to 2", Zh: "介于 -2 和 2 之间的数"}, between(-2, 2)
+		return diag.Words("a number from -2 to 2", "介于 -2 和 2 之间的数"), between(-2, 2)
 	case maxTokens, maxCompletionTokens:
-		return diag.Text{En: "a whole number above 0", Zh: "正整数"}, between(1, math.MaxInt32) && whole
+		return diag.Words("a whole number above 0", "正整数"), between(1, math.MaxInt32) && whole
 	case "top_k", "seed":
-		return diag.Text{En: "a whole number", Zh: "整数"}, value.Type == gjson.Number && whole
+		return diag.Words("a whole number", "整数"), value.Type == gjson.Number && whole
 	case "enable_thinking":
-		return diag.Text{En: "true or false", Zh: "布尔值 true 或 false"}, value.IsBool()
+		return diag.Words("true or false", "布尔值 true 或 false"), value.IsBool()
 	case "chat_template_kwargs":
-		return diag.Text{En: "a JSON object", Zh: "一个 JSON 对象"}, value.IsObject()
+		return diag.Words("a JSON object", "一个 JSON 对象"), value.IsObject()
 	}
 	return diag.Text{}, true
 }

@@ -91,12 +91,11 @@ const (
 )
 
 var (
-	raiseSkillLimit  = diag.Text{En: "Raise or remove max_tokens in the skill.", Zh: "请调大或删除技能中的 max_tokens。"}
-	raiseOwnLimit    = diag.Text{En: "Raise or remove max_tokens in the model's request fields.", Zh: "请调大或删除模型请求字段中的 max_tokens。"}
-	raiseServerLimit = diag.Text{
-		En: "Select less text, raise the model's context size, or give it a larger max_tokens as a request field.",
-		Zh: "请少选一些文本、调大模型的上下文，或在模型的请求字段中设置更大的 max_tokens。",
-	}
+	raiseSkillLimit  = diag.Words("Raise or remove max_tokens in the skill.", "请调大或删除技能中的 max_tokens。")
+	raiseOwnLimit    = diag.Words("Raise or remove max_tokens in the model's request fields.", "请调大或删除模型请求字段中的 max_tokens。")
+	raiseServerLimit = diag.Words(
+		"Select less text, raise the model's context size, or give it a larger max_tokens as a request field.",
+		"请少选一些文本、调大模型的上下文，或在模型的请求字段中设置更大的 max_tokens。")
 )
 
 // Answers that are not whole.

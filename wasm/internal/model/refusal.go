@@ -196,7 +196,7 @@ func (t Target) NotAmong(models []Model, cause any) *diag.Diagnostic {
 	var available any = names
 	switch {
 	case len(names) == 0:
-		available = diag.Text{En: "none listed", Zh: "未列出任何模型"}
+		available = diag.Words("none listed", "未列出任何模型")
 	case len(names) > mostNames:
 		available = slices.Concat(names[:mostNames], []string{fmt.Sprintf("… (+%d)", len(names)-mostNames)})
 	}

@@ -24,9 +24,9 @@ func (s *Skill) UsesBaseDate() bool {
 
 func (l *loader) addDateParam() {
 	if l.UsesBaseDate() && !slices.Contains(l.paramNames(), DateParam) {
-		l.Params = append(l.Params, Param{Name: DateParam, Type: TypeDate, Description: diag.Text{
-			En: `The day that "next Friday" counts from, if not the text's own date`, Zh: "“下周五”这类说法从哪天算起，默认是文中的日期",
-		}})
+		l.Params = append(l.Params, Param{Name: DateParam, Type: TypeDate, Description: diag.Words(
+			`The day that "next Friday" counts from, if not the text's own date`,
+			"“下周五”这类说法从哪天算起，默认是文中的日期")})
 	}
 }
 

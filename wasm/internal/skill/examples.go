@@ -14,7 +14,7 @@ func (l *loader) readExamples(e entry) {
 		fields := l.fields(item, names(exampleTerms)...)
 		example, index := Example{l.text(fields["input"]), l.text(fields["answer"])}, len(l.Examples)
 		if example.Input == "" || example.Answer == "" {
-			l.refuse(item, diag.Text{En: "a list of entries, each with an input and an answer", Zh: "列表，每项都有 input 和 answer"})
+			l.refuse(item, diag.Words("a list of entries, each with an input and an answer", "列表，每项都有 input 和 answer"))
 			continue
 		}
 		l.Examples = append(l.Examples, example)

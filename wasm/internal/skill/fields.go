@@ -176,7 +176,7 @@ func (l *loader) readCombine(e entry) {
 	l.Combine.Prompt = l.template(template.Compile, e, "parts")
 	if l.Combine.Prompt != nil && !l.Combine.Prompt.Uses("parts") {
 		l.Combine.Prompt = nil
-		Suggest(l.refuse(e, diag.Text{En: "concat, or a prompt that uses `parts`", Zh: " concat，或用到 `parts` 的提示词"}), e.Value, []string{"concat"})
+		Suggest(l.refuse(e, diag.Words("concat, or a prompt that uses `parts`", " concat，或用到 `parts` 的提示词")), e.Value, []string{"concat"})
 	}
 }
 
@@ -200,7 +200,7 @@ func (l *loader) readToolTimeout(e entry) {
 	if timeout, err := time.ParseDuration(text); err == nil && timeout > 0 && timeout <= maxToolTimeout {
 		l.ToolTimeout = timeout
 	} else {
-		l.refuse(e, diag.Text{En: "up to 600 seconds, written as 10, 10s or 500ms", Zh: "不超过 600 秒的时长，写作 10、10s 或 500ms"})
+		l.refuse(e, diag.Words("up to 600 seconds, written as 10, 10s or 500ms", "不超过 600 秒的时长，写作 10、10s 或 500ms"))
 	}
 }
 

@@ -187,7 +187,7 @@ func (l *loader) dropBadEntries() {
 		case err == nil && root.Kind == yaml.MappingNode || l.onlyLacksAnchor(err):
 			continue
 		case err == nil:
-			l.report(badYAML.New(diag.Text{En: "this line has no key", Zh: "此行没有键名"}), l.offset(&yaml.Node{Line: start + root.Line, Column: root.Column}))
+			l.report(badYAML.New(diag.Words("this line has no key", "此行没有键名")), l.offset(&yaml.Node{Line: start + root.Line, Column: root.Column}))
 		default:
 			l.reportYAML(err, entry[firstBadLine(entry)].start)
 		}

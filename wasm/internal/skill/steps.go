@@ -52,7 +52,7 @@ func (l *loader) readSteps(e entry) {
 
 func (l *loader) readStep(item entry) (step Step, ok bool) {
 	if item.Kind != yaml.MappingNode {
-		l.refuse(item, diag.Text{En: "a list of steps, each with an id and a skill or tool", Zh: "步骤列表，每项包含 id 以及 skill 或 tool"})
+		l.refuse(item, diag.Words("a list of steps, each with an id and a skill or tool", "步骤列表，每项包含 id 以及 skill 或 tool"))
 		return step, false
 	}
 	fields := l.fields(item, names(stepTerms)...)

@@ -23,14 +23,14 @@ var (
 )
 
 var (
-	wantText    = diag.Text{En: "text", Zh: "文本"}
-	wantMap     = diag.Text{En: "a map of `key: value` entries", Zh: "由 `键: 值` 组成的映射"}
-	wantBoolean = diag.Text{En: "true or false", Zh: " true 或 false"}
-	wantNumber  = diag.Text{En: "a number", Zh: "数字"}
+	wantText    = diag.Words("text", "文本")
+	wantMap     = diag.Words("a map of `key: value` entries", "由 `键: 值` 组成的映射")
+	wantBoolean = diag.Words("true or false", " true 或 false")
+	wantNumber  = diag.Words("a number", "数字")
 )
 
 func wantOneOf(choices []string) diag.Text {
-	return diag.Text{En: "one of " + strings.Join(choices, ", "), Zh: "以下之一：" + strings.Join(choices, "、")}
+	return diag.Words("one of {choices}", "以下之一：{choices}", choices)
 }
 
 // entry is one `key: value` of a mapping.
@@ -220,7 +220,7 @@ func (l *loader) fraction(e entry, most int) *float64 {
 	if n, ok := parseNumber(e.Value); ok && n >= 0 && n <= float64(most) {
 		return &n
 	}
-	l.refuse(e, diag.Text{En: "a number from 0 to " + strconv.Itoa(most), Zh: " 0 到 " + strconv.Itoa(most) + " 之间的数字"})
+	l.refuse(e, diag.Words("a number from 0 to {most}", " 0 到 {most} 之间的数字", most))
 	return nil
 }
 
@@ -228,7 +228,7 @@ func (l *loader) count(e entry) *int {
 	if n, ok := parseNumber(e.Value); ok && n >= 1 && n <= math.MaxInt32 && n == math.Trunc(n) {
 		return new(int(n))
 	}
-	l.refuse(e, diag.Text{En: "a whole number above 0", Zh: "大于 0 的整数"})
+	l.refuse(e, diag.Words("a whole number above 0", "大于 0 的整数"))
 	return nil
 }
 

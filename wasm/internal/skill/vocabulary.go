@@ -13,7 +13,7 @@ func Language(knownTools []string) Vocabulary {
 }
 
 func term(name, en, zh string, values ...string) Term {
-	return Term{Name: name, About: diag.Text{En: en, Zh: zh}, Values: values}
+	return Term{Name: name, About: diag.Words(en, zh), Values: values}
 }
 
 func (t Term) holding(keys ...Term) Term {

@@ -96,7 +96,7 @@ var assertionTypes = map[string]func(written) test{
 func Words() (keys, types []string) { return caseKeys, slices.Sorted(maps.Keys(assertionTypes)) }
 
 func (r *reader) assertion(node *yaml.Node) (a assertion) {
-	fields, ok := r.fields(node, diag.Text{En: "an assertion", Zh: "断言"}, "type", "value", "path", "threshold")
+	fields, ok := r.fields(node, diag.Words("an assertion", "断言"), "type", "value", "path", "threshold")
 	if !ok {
 		return a
 	}

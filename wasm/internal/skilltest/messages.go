@@ -54,21 +54,21 @@ var (
 	cannotAppend = diag.Define(diag.Error, "test.cannot-append", "a case cannot be added to {file}: {cause}", "无法向 {file} 添加用例：{cause}")
 )
 
-var recordFix = diag.Text{En: "Record it: `siyuan-copilot test DIR --live --record`.", Zh: "请录制：`siyuan-copilot test DIR --live --record`。"}
+var recordFix = diag.Words("Record it: `siyuan-copilot test DIR --live --record`.", "请录制：`siyuan-copilot test DIR --live --record`。")
 
 // The shapes that wrongShape names.
 var (
-	aCaseList = diag.Text{En: "a list of cases, each starting with `- name:`", Zh: "用例列表，每项以 `- name:` 开头"}
-	aList     = diag.Text{En: "a list", Zh: "列表"}
-	aMap      = diag.Text{En: "a map of `key: value`", Zh: "`键: 值` 形式的映射"}
-	someText  = diag.Text{En: "text; quote it if it holds `: ` or starts with a bracket", Zh: "文本；含有 `: ` 或以括号开头时请加引号"}
-	notEmpty  = diag.Text{En: "given, and not empty", Zh: "非空的值"}
-	aDuration = diag.Text{En: "a number of milliseconds", Zh: "毫秒数"}
+	aCaseList = diag.Words("a list of cases, each starting with `- name:`", "用例列表，每项以 `- name:` 开头")
+	aList     = diag.Words("a list", "列表")
+	aMap      = diag.Words("a map of `key: value`", "`键: 值` 形式的映射")
+	someText  = diag.Words("text; quote it if it holds `: ` or starts with a bracket", "文本；含有 `: ` 或以括号开头时请加引号")
+	notEmpty  = diag.Words("given, and not empty", "非空的值")
+	aDuration = diag.Words("a number of milliseconds", "毫秒数")
 )
 
 func notPlain(character rune) diag.Text {
 	if character == '：' {
-		return diag.Text{En: "this colon is full-width", Zh: "这里是全角冒号"}
+		return diag.Words("this colon is full-width", "这里是全角冒号")
 	}
-	return diag.Text{En: "this is a no-break or full-width space", Zh: "这里是不换行空格或全角空格"}
+	return diag.Words("this is a no-break or full-width space", "这里是不换行空格或全角空格")
 }

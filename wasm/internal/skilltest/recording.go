@@ -111,7 +111,7 @@ func readVersioned(file string, data []byte, version int, into any, malformed *d
 		return malformed.New(file, err)
 	}
 	if !found.Exists() {
-		return malformed.New(file, diag.Text{En: "it has no version", Zh: "缺少 version"})
+		return malformed.New(file, diag.Words("it has no version", "缺少 version"))
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func ParseReport(file string, data []byte) (*Report, error) {
 		return nil, err
 	}
 	if len(report.Results) == 0 {
-		return nil, badBaseline.New(file, diag.Text{En: "it has no results", Zh: "其中没有结果"})
+		return nil, badBaseline.New(file, diag.Words("it has no results", "其中没有结果"))
 	}
 	return &report, nil
 }

@@ -17,7 +17,7 @@ import (
 // notes gives a note with no id one in SiYuan's form, the same in every run.
 func (r *reader) notes(node *yaml.Node) (notes workspace.Memory) {
 	for i, item := range r.list(node, "notes", aList) {
-		fields, _ := r.fields(item, diag.Text{En: "a note", Zh: "笔记"}, "id", "title", "content")
+		fields, _ := r.fields(item, diag.Words("a note", "笔记"), "id", "title", "content")
 		note := workspace.Note{ID: r.text(fields["id"], "id"), Title: r.text(fields["title"], "title"), Content: r.text(fields["content"], "content")}
 		if note.ID == "" {
 			note.ID = noteID(i + 1)
@@ -41,7 +41,7 @@ func (r *reader) vars(node *yaml.Node) map[string]any {
 
 func (r *reader) calls(node *yaml.Node) (calls []toolAnswer) {
 	for _, item := range r.list(node, "calls", aList) {
-		fields, _ := r.fields(item, diag.Text{En: "a call", Zh: "调用"}, "tool", "arguments", "result", "data")
+		fields, _ := r.fields(item, diag.Words("a call", "调用"), "tool", "arguments", "result", "data")
 		call := toolAnswer{Tool: r.text(fields["tool"], "tool"), Arguments: asJSON(fields["arguments"]), Text: r.text(fields["result"], "result")}
 		if fields["data"] != nil {
 			call.Data = json.RawMessage(asJSON(fields["data"]))
@@ -53,7 +53,7 @@ func (r *reader) calls(node *yaml.Node) (calls []toolAnswer) {
 
 func (r *reader) refinements(node *yaml.Node) (refinements []run.Refinement) {
 	for _, item := range r.list(node, "refinements", aList) {
-		fields, _ := r.fields(item, diag.Text{En: "a refinement", Zh: "修改要求"}, "reply", "instruction")
+		fields, _ := r.fields(item, diag.Words("a refinement", "修改要求"), "reply", "instruction")
 		refinements = append(refinements, run.Refinement{Reply: r.text(fields["reply"], "reply"), Instruction: r.text(fields["instruction"], "instruction")})
 	}
 	return refinements

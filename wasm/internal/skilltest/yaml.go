@@ -84,7 +84,7 @@ func (r *reader) syntaxError(err error) *diag.Diagnostic {
 }
 
 func (r *reader) testCase(node *yaml.Node, number int) testCase {
-	fields, ok := r.fields(node, diag.Text{En: "a case", Zh: "用例"}, caseKeys...)
+	fields, ok := r.fields(node, diag.Words("a case", "用例"), caseKeys...)
 	if !ok {
 		return testCase{}
 	}

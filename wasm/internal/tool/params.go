@@ -2,7 +2,6 @@ package tool
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -33,13 +32,13 @@ type Kind struct {
 
 // The kinds of parameter.
 var (
-	ID   = stringKind(diag.Text{En: "an id such as 20250317123456-abc1234", Zh: "形如 20250317123456-abc1234 的 ID"}, markdown.IsID)
-	Text = stringKind(diag.Text{En: "text that is not blank", Zh: "非空文本"}, func(s string) bool { return strings.TrimSpace(s) != "" })
+	ID   = stringKind(diag.Words("an id such as 20250317123456-abc1234", "形如 20250317123456-abc1234 的 ID"), markdown.IsID)
+	Text = stringKind(diag.Words("text that is not blank", "非空文本"), func(s string) bool { return strings.TrimSpace(s) != "" })
 	// AnyText may be empty.
-	AnyText = stringKind(diag.Text{En: "text", Zh: "文本"}, func(string) bool { return true })
-	IDs     = listOf(ID, diag.Text{En: "a list of one or more ids", Zh: "至少含一个 ID 的列表"})
-	Texts   = listOf(Text, diag.Text{En: "a list of one or more texts", Zh: "至少含一项的文本列表"})
-	TextMap = Kind{`"type":"object","additionalProperties":{"type":"string"}`, diag.Text{En: "an object whose values are text", Zh: "值均为文本的对象"}, readTextMap}
+	AnyText = stringKind(diag.Words("text", "文本"), func(string) bool { return true })
+	IDs     = listOf(ID, diag.Words("a list of one or more ids", "至少含一个 ID 的列表"))
+	Texts   = listOf(Text, diag.Words("a list of one or more texts", "至少含一项的文本列表"))
+	TextMap = Kind{`"type":"object","additionalProperties":{"type":"string"}`, diag.Words("an object whose values are text", "值均为文本的对象"), readTextMap}
 )
 
 func stringKind(wanted diag.Text, valid func(string) bool) Kind {
@@ -51,7 +50,7 @@ func stringKind(wanted diag.Text, valid func(string) bool) Kind {
 
 // OneOf is a choice among words.
 func OneOf(words ...string) Kind {
-	kind := stringKind(diag.Text{En: strings.Join(words, " or "), Zh: " " + strings.Join(words, " 或 ")},
+	kind := stringKind(diag.Words(strings.Join(words, " or "), " "+strings.Join(words, " 或 ")),
 		func(s string) bool { return slices.Contains(words, s) })
 	kind.schema += `,"enum":` + textutil.JSON(words)
 	return kind
@@ -65,7 +64,7 @@ func (k Kind) Wanting(wanted diag.Text) Kind {
 
 // Count is a whole number in a range. Small models often quote one, so digits in a string do too.
 func Count(least, most int) Kind {
-	wanted := diag.Text{En: fmt.Sprintf("a whole number from %d to %d", least, most), Zh: fmt.Sprintf(" %d 到 %d 之间的整数", least, most)}
+	wanted := diag.Words("a whole number from {least} to {most}", " {least} 到 {most} 之间的整数", least, most)
 	return Kind{`"type":"integer"`, wanted, func(value any) (any, bool) {
 		number, err := strconv.Atoi(strings.Trim(textutil.JSON(value), `"`))
 		return number, err == nil && number >= least && number <= most

@@ -33,7 +33,7 @@ var (
 	errTooLarge = diag.Define(diag.Error, "tools.http-too-large", "The answer from {host} is larger than {limit} MB.", "{host} 的响应超过 {limit} MB。")
 	errEncoding = diag.Define(diag.Error, "tools.http-not-text", "The answer from {host} is not UTF-8 text.", "{host} 的响应不是 UTF-8 文本。")
 
-	sentForGood = diag.Text{En: "What is sent cannot be called back.", Zh: "发出的内容无法收回。"}
+	sentForGood = diag.Words("What is sent cannot be called back.", "发出的内容无法收回。")
 )
 
 func httpTool() Builtin {
