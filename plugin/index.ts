@@ -66,7 +66,7 @@ export default class CopilotSkills extends Plugin {
     this.launcher = new Launcher(app, root);
     addCommands(this, this.launcher, signal);
     addMenus(this, this.launcher);
-    addBatches(this, this.launcher, signal);
+    addBatches(this, this.launcher, this.monitor.history, signal);
     addAgentActions(this, this.launcher);
     this.studio.start(app, this.monitor, signal);
     new TypedCommands(this.launcher, signal);

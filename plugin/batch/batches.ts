@@ -1,26 +1,17 @@
 import type { App } from "../../web/app";
 import { problemsOf } from "../../web/engine/problems";
-import type { diag, jobs, toolbox } from "../../web/engine/wire.gen";
-import { currentLanguage } from "../../web/i18n";
-import { exclusively } from "../../web/lock";
+import type { diag, jobs, workspace } from "../../web/engine/wire.gen";
+import { readJournal } from "../../web/history/journal";
+import type { Recorder, Work } from "../../web/history/recorder";
+import { currentLanguage, t } from "../../web/i18n";
 import { Observable } from "../../web/observable";
 import { Questions } from "../../web/runs/questions";
 import { readVersioned } from "../../web/storage/versioned";
-import { hasEncrypted } from "../monitor/encrypted";
+import { batchTrace, countOf, recordID, summarizeBatch } from "./record";
 
 const FOLDER = "batches";
-/** What is written between two saves is not lost: the engine finds it in the notes. */
-const SAVE_EVERY_MS = 2000;
 
-export function countOf({ notes }: jobs.Batch, ...statuses: jobs.Status[]): number {
-  return notes.filter(({ status }) => statuses.includes(status)).length;
-}
-
-/** Leaves what a resume needs. The note that collects is found by its ID once it is there. */
-function withoutText(planned: jobs.Batch): jobs.Batch {
-  const notes = planned.notes.map(({ id, status }: jobs.Note) => ({ id, status, path: "" }));
-  return { ...planned, notes, source: "", collect: planned.collect && `/${planned.request.skill}` };
-}
+const pathOf = (id: string): string => `${FOLDER}/${id}.json`;
 
 /** The batch at work in this window, and those that are left unfinished. One runs at a time, also with its dialog closed. */
 export class Batches extends Observable {
@@ -28,13 +19,18 @@ export class Batches extends Observable {
   current: jobs.Batch | undefined;
   unfinished: jobs.Batch[] = [];
   problems: diag.Diagnostic[] = [];
-  /** What the skill's own tools wrote. */
-  journal: toolbox.JournalEntry[] = [];
+  /** What the current batch wrote: its results, and its tools' writes. */
+  journal: workspace.JournalEntry[] = [];
+  undoing: "busy" | "done" | undefined;
   readonly questions = new Questions(() => this.changed());
   private stopper: AbortController | undefined;
 
-  constructor(private readonly app: App) {
+  constructor(
+    private readonly app: App,
+    private readonly history: Recorder,
+  ) {
     super();
+    history.undone = (record: string) => void this.forget(record);
   }
 
   get running(): boolean {
@@ -55,19 +51,27 @@ export class Batches extends Observable {
     this.changed();
   }
 
-  async start(planned: jobs.Batch): Promise<void> {
-    if (this.running) return;
-    const stopper = new AbortController();
-    if (this.current?.id !== planned.id) this.journal = [];
-    this.stopper = stopper;
-    this.current = planned;
-    this.problems = [];
-    this.changed();
-    // Another window may be at the same batch.
-    await this.attempt(() => exclusively(`batch-${planned.id}`, () => this.work(planned, stopper.signal)));
-    this.stopper = undefined;
-    this.questions.clear();
-    await this.load();
+  start(planned: jobs.Batch): Promise<void> {
+    return this.run(planned, async () => planned);
+  }
+
+  /** Goes on from what is stored, since another window may have got further. */
+  resume(shown: jobs.Batch): Promise<void> {
+    return this.run(shown, async () => {
+      const stored = await this.read(shown.id);
+      if (!stored) {
+        throw new Error(
+          t("The batch was finished or discarded in another window.", "该批量任务已在其他窗口中完成或被放弃。"),
+        );
+      }
+      if (this.journal.length === 0 && stored.record) {
+        await this.attempt(async () => {
+          this.journal = await readJournal(this.app.host.storage, stored.record ?? "");
+        });
+      }
+      // These may not have been stored.
+      return { ...stored, source: shown.source, collect: shown.collect };
+    });
   }
 
   stop(): void {
@@ -84,57 +88,116 @@ export class Batches extends Observable {
 
   /** Forgets the progress. What was written stays. */
   async discard({ id }: jobs.Batch): Promise<void> {
-    await this.attempt(() => this.app.host.storage.remove(`${FOLDER}/${id}.json`));
+    await this.attempt(() => this.app.host.storage.remove(pathOf(id)));
     await this.load();
   }
 
-  async undoToolWrites(): Promise<void> {
+  /** Takes back all that the current batch wrote. */
+  async undo(): Promise<void> {
+    const { current, journal } = this;
+    this.undoing = "busy";
+    this.problems = [];
+    this.changed();
     await this.attempt(async () => {
-      const { remaining = [], diagnostics = [] } = await this.app.host.engine.call("undo", { journal: this.journal });
+      const { remaining = [], diagnostics = [] } = await this.app.host.engine.call("undo", { journal });
       this.journal = remaining;
       this.problems = diagnostics;
     });
+    this.undoing = this.journal.length < journal.length ? "done" : undefined;
+    if (current && this.undoing) await this.discard(current);
     this.changed();
   }
 
-  private async work(planned: jobs.Batch, signal: AbortSignal): Promise<void> {
+  /** A batch that was undone cannot go on: it would take its first notes for done. */
+  private async forget(record: string): Promise<void> {
+    if (this.current?.record === record) this.dismiss();
+    await this.load();
+    const undone = this.unfinished.find((saved: jobs.Batch) => saved.record === record);
+    if (undone) await this.discard(undone);
+  }
+
+  private async run(shown: jobs.Batch, latest: () => Promise<jobs.Batch>): Promise<void> {
+    if (this.running) return;
+    const stopper = new AbortController();
+    if (this.current?.id !== shown.id) this.journal = [];
+    this.stopper = stopper;
+    this.current = shown;
+    this.undoing = undefined;
+    this.problems = [];
+    this.changed();
+    let began = false;
+    await this.attempt(async () => {
+      began = await this.work(await latest(), stopper.signal);
+    });
+    if (!began) this.current = undefined;
+    this.questions.clear();
+    await this.load();
+    this.stopper = undefined;
+    this.changed();
+  }
+
+  /** Resolves to whether the engine took the batch on. It refuses one that is running elsewhere. */
+  private async work(planned: jobs.Batch, signal: AbortSignal): Promise<boolean> {
     const { host, settings } = this.app;
-    const path = `${FOLDER}/${planned.id}.json`;
-    const save = (): Promise<void> =>
-      host.storage.write(path, JSON.stringify(hasEncrypted() ? withoutText(planned) : planned));
-    await save();
-    let savedAt = Date.now();
+    const id = recordID(planned);
+    const batch = { ...planned, record: id };
+    this.current = batch;
+    let saved: jobs.Batch = batch;
+    let saves = 0;
+    let saving = Promise.resolve();
+    let code: string | undefined;
+    const work: Work = {
+      id,
+      startedAt: new Date(),
+      input: {},
+      progress: () => saves,
+      summary: () => summarizeBatch(saved, id, code),
+      trace: (keys: string[]) => batchTrace(saved, keys),
+    };
+    const saveBatch = (progress: jobs.Batch): Promise<void> => {
+      if (saves++ === 0) this.history.watch(work);
+      saved = progress;
+      saving = host.storage.write(pathOf(batch.id), JSON.stringify(progress));
+      return saving;
+    };
+    const journal = (entry: workspace.JournalEntry): Promise<void> => {
+      this.journal.push(entry);
+      return this.history.addWrite(work, entry);
+    };
     try {
-      const request = { batch: planned, chinese: currentLanguage() === "zh" };
-      const events = host.engine.stream("batch/run", request, { signal, answers: this.questions.answers });
-      for await (const { index, note, run } of events) {
-        if (note) planned.notes[index] = note;
-        if (run?.learned) void settings.learn(run.learned);
-        if (run?.wrote) this.journal.push(run.wrote);
+      const request = { batch, chinese: currentLanguage() === "zh" };
+      const answers = { ...this.questions.answers, saveBatch, journal };
+      for await (const { index, note, learned } of host.engine.stream("batch/run", request, { signal, answers })) {
+        if (note) batch.notes[index] = note;
+        if (learned) void settings.learn(learned);
         this.changed();
-        if (Date.now() - savedAt < SAVE_EVERY_MS) continue;
-        await save();
-        savedAt = Date.now();
       }
     } catch (error) {
-      if (!signal.aborted) throw error;
-    } finally {
-      await (countOf(planned, "waiting", "failed") > 0 ? save() : host.storage.remove(path));
+      if (!signal.aborted) code = this.report(error).at(-1)?.code;
     }
+    if (saves === 0) return false;
+    await this.attempt(async () => {
+      await saving;
+      if (countOf(saved, "waiting", "failed") === 0) await host.storage.remove(pathOf(batch.id));
+    });
+    await this.history.finish(work);
+    return true;
   }
 
   private read(id: string): Promise<jobs.Batch | undefined> {
     const wellFormed = (stored: Partial<jobs.Batch>): boolean =>
       stored.id === id && Array.isArray(stored.notes) && Boolean(stored.name);
-    return readVersioned<jobs.Batch>(this.app.host.storage, `${FOLDER}/${id}.json`, 1, wellFormed);
+    return readVersioned<jobs.Batch>(this.app.host.storage, pathOf(id), 1, wellFormed);
   }
 
   private async attempt(work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      const fresh = problemsOf(error).filter(({ message }) => !this.problems.some((old) => old.message === message));
-      this.problems = [...this.problems, ...fresh];
-    }
+    await work().catch((error: unknown) => this.report(error));
+  }
+
+  private report(error: unknown): diag.Diagnostic[] {
+    const found = problemsOf(error);
+    const fresh = found.filter(({ message }) => !this.problems.some((old) => old.message === message));
+    this.problems = [...this.problems, ...fresh];
+    return found;
   }
 }

@@ -145,7 +145,8 @@ function TextField(props: {
   );
 }
 
-function Estimate({ planned: { notes, estimatedTokens, collect } }: { planned: jobs.Batch }): VNode {
+function Estimate({ planned }: { planned: jobs.Batch }): VNode {
+  const { notes, estimatedTokens } = planned;
   const SHOWN_PATHS = 3;
   const tokens = estimatedTokens.toLocaleString();
   const paths = notes.slice(0, SHOWN_PATHS).map(({ path }) => path);
@@ -159,13 +160,23 @@ function Estimate({ planned: { notes, estimatedTokens, collect } }: { planned: j
       </b>
       <span class="copilot-muted">{[...paths, ...(notes.length > SHOWN_PATHS ? ["…"] : [])].join(" · ")}</span>
       <span class="copilot-muted">
-        {collect
-          ? t(`The results go in the new note ${collect}.`, `结果将写入新笔记 ${collect}。`)
-          : t(
-              "Each result is added below the skill's name. Nothing is overwritten, and Ctrl+Z does not take a batch back.",
-              "每个结果都追加在技能名称之下，不会覆盖原有内容；Ctrl+Z 无法撤销批量运行。",
-            )}
+        {destination(planned)}{" "}
+        {t(
+          "“Undo this run” takes the batch back; Ctrl+Z does not.",
+          "可用“撤销本次运行”撤销，Ctrl+Z 无法撤销批量运行。",
+        )}
       </span>
     </div>
+  );
+}
+
+function destination({ collect, insert }: jobs.Batch): string {
+  if (collect) return t(`The results go in the new note ${collect}.`, `结果将写入新笔记 ${collect}。`);
+  if (insert === "replace")
+    return t("Each note is rewritten in place, with no review.", "每篇笔记都将被原地改写，不经预览。");
+  if (insert === "beside") return t("Each block gets its result below it.", "每个块的结果都写在它的下方。");
+  return t(
+    "Each result is added below the skill's name. Nothing is overwritten.",
+    "每个结果都追加在技能名称之下，不会覆盖原有内容。",
   );
 }

@@ -1,16 +1,18 @@
 import { fetchSyncPost, type Plugin } from "siyuan";
+import type { Recorder } from "../../web/history/recorder";
 import { t } from "../../web/i18n";
 import { Lazy } from "../../web/ui/lazy";
 import type { Launcher } from "../entry/launcher";
 import { ICON } from "../siyuan/html";
-import { Batches, countOf } from "./batches";
+import { Batches } from "./batches";
 import type { Folder } from "./form";
+import { countOf } from "./record";
 import type { BatchViewProps } from "./view";
 
 /** The ways into a batch: the command panel, the document tree's menu, and the status bar while one is unfinished. */
-export function addBatches(plugin: Plugin, launcher: Launcher, signal: AbortSignal): void {
+export function addBatches(plugin: Plugin, launcher: Launcher, history: Recorder, signal: AbortSignal): void {
   const { app } = launcher;
-  const batches = new Batches(app);
+  const batches = new Batches(app, history);
   const title = t("Run a skill on many notes", "对多篇笔记运行技能");
   const open = (folder?: Folder): void => {
     if (app.dialogs.isOpen) return;

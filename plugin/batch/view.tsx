@@ -1,14 +1,16 @@
 import type { VNode } from "preact";
 import type { App } from "../../web/app";
 import type { jobs } from "../../web/engine/wire.gen";
+import { BatchNotes, routeOf, tallyOf } from "../../web/history/batch-notes";
 import { localText, t } from "../../web/i18n";
 import { QuestionPanel } from "../../web/runs/question-panel";
 import { Button } from "../../web/ui/button";
 import { Diagnostics } from "../../web/ui/diagnostics";
 import { useChanges } from "../../web/ui/hooks";
 import { mountable } from "../../web/ui/lazy";
-import { type Batches, countOf } from "./batches";
+import type { Batches } from "./batches";
 import { BatchForm, type Folder } from "./form";
+import { countOf } from "./record";
 import "./batch.css";
 
 export interface BatchViewProps {
@@ -29,9 +31,9 @@ function BatchView({ app, batches, folder }: BatchViewProps): VNode {
         <div key={saved.id} class="copilot-batch__card">
           <Title shown={saved} />
           <div class="copilot-actions">
-            <span class="copilot-muted copilot-batch__tally">{tally(saved)}</span>
+            <span class="copilot-muted copilot-batch__tally">{tallyOf(saved.notes)}</span>
             <Button onClick={() => batches.discard(saved)}>{t("Discard", "放弃")}</Button>
-            <Button look="outline" onClick={() => batches.start(saved)}>
+            <Button look="outline" onClick={() => batches.resume(saved)}>
               {t("Resume", "继续")}
             </Button>
           </div>
@@ -42,26 +44,21 @@ function BatchView({ app, batches, folder }: BatchViewProps): VNode {
 }
 
 function Progress({ batches, shown }: { batches: Batches; shown: jobs.Batch }): VNode {
-  const { running, questions, journal } = batches;
+  const { running, questions, journal, undoing } = batches;
   const total = shown.notes.length;
   return (
     <div class="copilot-form" data-running={running}>
       <div class="copilot-modal__body copilot-batch">
         <Title shown={shown} />
         <progress value={total - countOf(shown, "waiting")} max={total} aria-label={t("Notes done", "已处理的笔记")} />
-        <p class="copilot-batch__tally">{tally(shown)}</p>
+        <p class="copilot-batch__tally">
+          {undoing === "done" && journal.length === 0
+            ? t("The batch was undone.", "批量运行已撤销。")
+            : tallyOf(shown.notes)}
+        </p>
         {questions.current && <QuestionPanel question={questions.current} mayFocus />}
         <Diagnostics list={batches.problems} />
-        {shown.notes
-          .filter(({ diagnostics }) => diagnostics?.length)
-          .map(({ id, path, diagnostics }: jobs.Note) => (
-            <div key={id} class="copilot-batch__note">
-              <a href={`siyuan://blocks/${id}`} onClick={openNote}>
-                {path}
-              </a>
-              <Diagnostics list={diagnostics} />
-            </div>
-          ))}
+        <BatchNotes notes={shown.notes.filter(({ diagnostics }) => diagnostics?.length)} />
       </div>
       <footer class="copilot-actions">
         {running ? (
@@ -71,11 +68,15 @@ function Progress({ batches, shown }: { batches: Batches; shown: jobs.Batch }): 
         ) : (
           <>
             {journal.length > 0 && (
-              <Button onClick={() => batches.undoToolWrites()}>{t("Undo the tools' writes", "撤销工具的写入")}</Button>
+              <Button disabled={undoing === "busy"} onClick={() => batches.undo()}>
+                {t("Undo this run", "撤销本次运行")}
+              </Button>
             )}
-            <Button onClick={() => batches.dismiss()}>{t("New batch", "新的批量运行")}</Button>
-            {countOf(shown, "waiting", "failed") > 0 && (
-              <Button look="primary" onClick={() => batches.start(shown)}>
+            <Button disabled={undoing === "busy"} onClick={() => batches.dismiss()}>
+              {t("New batch", "新的批量运行")}
+            </Button>
+            {!undoing && countOf(shown, "waiting", "failed") > 0 && (
+              <Button look="primary" onClick={() => batches.resume(shown)}>
                 {countOf(shown, "waiting") > 0 ? t("Resume", "继续") : t("Retry the failed", "重试失败的笔记")}
               </Button>
             )}
@@ -86,29 +87,10 @@ function Progress({ batches, shown }: { batches: Batches; shown: jobs.Batch }): 
   );
 }
 
-function openNote(event: MouseEvent): void {
-  event.preventDefault();
-  const link = event.currentTarget as HTMLAnchorElement;
-  link.closest("dialog")?.close();
-  window.openFileByURL(link.href);
-}
-
-function Title({ shown: { name, source, collect } }: { shown: jobs.Batch }): VNode {
+function Title({ shown }: { shown: jobs.Batch }): VNode {
   return (
     <p>
-      <b>{localText(name)}</b>{" "}
-      <span class="copilot-muted">{source && collect ? `${source} → ${collect}` : source}</span>
+      <b>{localText(shown.name)}</b> <span class="copilot-muted">{routeOf(shown)}</span>
     </p>
   );
-}
-
-function tally(shown: jobs.Batch): string {
-  const labels: [jobs.Status, string][] = [
-    ["written", t("written", "篇已写入")],
-    ["empty", t("with nothing to write", "篇没有可写的内容")],
-    ["failed", t("failed", "篇失败")],
-    ["waiting", t("to go", "篇待处理")],
-  ];
-  const counted = labels.filter(([status]) => countOf(shown, status) > 0);
-  return counted.map(([status, label]) => `${countOf(shown, status)} ${label}`).join(" · ");
 }

@@ -14,13 +14,6 @@ import { notify } from "../siyuan/notify";
 import { unlockedSince, watchEncrypted } from "./encrypted";
 import type * as TableNote from "./table-note";
 
-declare global {
-  interface Window {
-    /** SiYuan's own, on the desktop and on phones. */
-    openFileByURL(url: string): boolean;
-  }
-}
-
 interface KeyedConfig {
   api: { token: string };
   ai: { providers?: Keyed[]; embedding?: Keyed; rerank?: Keyed };
@@ -33,7 +26,7 @@ const OPEN_PAUSE_MS = 100;
 export function startMonitor(plugin: Plugin, app: App): Monitor {
   const updateTable = async (id: string): Promise<void> => {
     const tableNote: typeof TableNote = await import(assetURL(app.host.engine.base, "table-note.js"));
-    await tableNote.updateTable(app.host.storage, id, currentLanguage());
+    await tableNote.updateTable(app.host, id, currentLanguage());
   };
   const sign = async (key: string, text: string): Promise<string> => {
     const hmac: typeof HMAC = await import(assetURL(app.host.engine.base, "hmac.js"));

@@ -1,45 +1,28 @@
 // A bundle of its own, loaded only for a user who has chosen a note.
-
+import type { note } from "../../web/engine/wire.gen";
 import { startOfDay } from "../../web/format";
-import { dailyTable, TABLE_DAYS } from "../../web/health/daily-table";
+import { dailyTable, LABEL_COLUMNS, TABLE_DAYS } from "../../web/health/daily-table";
 import { readFigures } from "../../web/history/store";
-import type { Files } from "../../web/host";
+import type { Host } from "../../web/host";
 import { type Language, setLanguage, t } from "../../web/i18n";
 import { exclusively } from "../../web/lock";
 import { kernel } from "../siyuan/kernel";
 
-/** Marks our table. Its value is the checksums of the Markdown that was written and of the text that it became. */
+/** Marks our table. Its value ends in the checksum of the text that we wrote. */
 const MARK = "custom-copilot-health";
-/** The mark's value between a write and its checksums. */
-const UNCHECKED = "new";
-
-type Attrs = Record<string, string>;
+const MARKUP_SIGN = /([!-$&(-+:-@[-`{-~])/;
 
 /** Rewrites our table where it stands in the note, or adds it at the end. One that the user edited is left to them. */
-export function updateTable(storage: Files, noteID: string, language: Language): Promise<void> {
+export function updateTable({ storage, engine }: Host, noteID: string, language: Language): Promise<void> {
   setLanguage(language);
   return exclusively("table", async () => {
     const { runs } = await readFigures(storage, startOfDay(Date.now(), TABLE_DAYS - 1));
-    const markdown = dailyTable(runs);
-    await checkWritable(noteID);
-    const table = (await blockOf(noteID)).querySelector(`[data-type="NodeTable"][${MARK}]`);
-    const [written, text] = table?.getAttribute(MARK)?.split("-") ?? [];
-    if (written === checksum(markdown)) return;
-
-    const oldID = table?.getAttribute("data-node-id") ?? "";
-    const data = `${markdown}\n{: ${MARK}="${UNCHECKED}"}`;
-    const ours = table && (written === UNCHECKED || text === checksum(textOf(table)));
-    if (table && !ours) await kernel("attr/setBlockAttrs", { id: oldID, attrs: { [MARK]: "" } });
-    const id = ours
-      ? await rewrite(oldID, data)
-      : await add(table ? { previousID: oldID } : { parentID: noteID }, data);
-    const mark = `${checksum(markdown)}-${checksum(textOf(await blockOf(id)))}`;
-    await kernel("attr/setBlockAttrs", { id, attrs: { [MARK]: mark } });
+    const edit = editFor(await blocksOf(noteID), dailyTable(runs));
+    if (edit) await engine.call("apply", { note: noteID, edits: [edit] });
   });
 }
 
-/** The kernel writes to a read-only note, and answers a write to a missing one by reloading the window. */
-async function checkWritable(id: string): Promise<void> {
+async function blocksOf(id: string): Promise<DocumentFragment> {
   if (!(await kernel<boolean>("block/checkBlockExist", { id }))) {
     throw new Error(
       t(
@@ -48,43 +31,67 @@ async function checkWritable(id: string): Promise<void> {
       ),
     );
   }
-  if ((await kernel<Attrs>("attr/getBlockAttrs", { id }))["custom-sy-readonly"] === "true") {
-    throw new Error(t("The note for the daily table is read-only.", "用于每日统计表的笔记是只读的。"));
+  return parse((await kernel<{ dom: string }>("block/getBlockDOM", { id })).dom);
+}
+
+function editFor(blocks: DocumentFragment, rows: string[][]): note.Edit | undefined {
+  const fresh = fill(emptyTable(rows[0]?.length ?? 0), rows);
+  const table = blocks.querySelector(`[data-type="NodeTable"][${MARK}]`);
+  if (!table) {
+    const last = blocks.lastElementChild?.outerHTML ?? "";
+    return { from: last, to: last + fresh.outerHTML };
   }
+  const written = table.getAttribute(MARK)?.split("-").pop();
+  if (written === fresh.getAttribute(MARK)) return undefined;
+  const from = table.outerHTML;
+  if (written === checksum(table)) return { from, to: fill(table, rows).outerHTML };
+  table.removeAttribute(MARK);
+  return { from, to: table.outerHTML + fresh.outerHTML };
 }
 
-/** An update drops a block's name, memo and other attributes, so they are put back. */
-async function rewrite(id: string, data: string): Promise<string> {
-  const { id: _, updated: __, [MARK]: ___, ...attrs } = await kernel<Attrs>("attr/getBlockAttrs", { id });
-  await kernel("block/updateBlock", { id, dataType: "markdown", data });
-  await kernel("attr/setBlockAttrs", { id, attrs });
-  return id;
+function emptyTable(columns: number): Element {
+  const table = `<table contenteditable="true" spellcheck="false"><colgroup>${"<col>".repeat(columns)}</colgroup></table>`;
+  const content = `<div contenteditable="false">${table}</div><div class="protyle-attr" contenteditable="false"></div>`;
+  const block = `<div data-node-id="${window.Lute.NewNodeID()}" data-type="NodeTable" class="table">${content}</div>`;
+  return parse(block).firstElementChild as Element;
 }
 
-async function add(place: { previousID: string } | { parentID: string }, data: string): Promise<string> {
-  const endpoint = "previousID" in place ? "block/insertBlock" : "block/appendBlock";
-  const [transaction] = await kernel<{ doOperations: { id: string }[] }[]>(endpoint, {
-    ...place,
-    dataType: "markdown",
-    data,
-  });
-  return transaction?.doOperations[0]?.id ?? "";
+/** Replaces the rows, and leaves the block its ID, its name and its columns' widths. */
+function fill(block: Element, [head = [], ...body]: string[][]): Element {
+  const table = block.querySelector("table") as HTMLTableElement;
+  for (const section of table.querySelectorAll("thead, tbody")) section.remove();
+  const addRow = (section: HTMLTableSectionElement, tag: string, texts: string[]): void => {
+    const row = section.insertRow();
+    texts.forEach((text: string, column: number) => {
+      const cell = row.appendChild(block.ownerDocument.createElement(tag));
+      cell.append(...text.split(MARKUP_SIGN).map((piece: string, at: number) => (at % 2 ? literal(piece) : piece)));
+      if (column >= LABEL_COLUMNS) cell.setAttribute("align", "right");
+    });
+  };
+  addRow(table.createTHead(), "th", head);
+  const rest = table.createTBody();
+  for (const texts of body) addRow(rest, "td", texts);
+  block.setAttribute(MARK, checksum(block));
+  return block;
 }
 
-async function blockOf(id: string): Promise<DocumentFragment> {
+/** SiYuan would read the bare sign as Markdown. */
+function literal(sign: string): Element {
+  const span = Object.assign(document.createElement("span"), { textContent: sign });
+  span.dataset.type = "backslash";
+  return span;
+}
+
+function parse(dom: string): DocumentFragment {
   const template = document.createElement("template");
-  template.innerHTML = (await kernel<{ dom: string }>("block/getBlockDOM", { id })).dom;
+  template.innerHTML = dom;
   return template.content;
 }
 
-function textOf(table: ParentNode): string {
-  const cells = [...table.querySelectorAll("th, td")].map(({ textContent }: Element) => textContent);
-  return cells.join("|").replace(/[\s\u200b]/g, "");
-}
-
 /** `crypto.subtle` is missing over plain HTTP. */
-function checksum(text: string): string {
-  return [...text]
+function checksum(table: Element): string {
+  const cells = [...table.querySelectorAll("th, td")].map(({ textContent }: Element) => textContent);
+  return [...cells.join("|").replace(/[\s\u200b]/g, "")]
     .reduce((sum: number, sign: string) => (Math.imul(sum, 31) + sign.charCodeAt(0)) >>> 0, 0)
     .toString(16);
 }

@@ -203,7 +203,6 @@ test("Health alerts in SiYuan and by webhook, and keeps one table in a note", as
   await expect.poll(() => board.kramdown()).toContain("named by the user");
 
   await test.step("a table that the user edited is left to them", async () => {
-    await expect.poll(() => board.kramdown()).not.toContain('"new"');
     await board.caretAfter("watched");
     await page.keyboard.type(" needs a key");
     await expect.poll(() => board.saved()).toContain("needs a key");

@@ -32,6 +32,9 @@ export interface Questions {
   confirm: [run.Confirmation, boolean];
   consent: [tool.ConsentRequest, tool.Decision];
   askUser: [tool.Question, string];
+  /** A batch goes on once these are stored. */
+  saveBatch: [jobs.Batch, unknown];
+  journal: [workspace.JournalEntry, unknown];
   /** The Engine answers these itself. */
   lock: [string, unknown];
   unlock: [string, unknown];

@@ -27,15 +27,20 @@ test("days are the user's own, also across a change of the clocks", () => {
   vi.unstubAllEnvs();
 });
 
-test("the daily table has a row for each day and skill, and a name stays in its cell", () => {
+test("the daily table has a row for each day and skill", () => {
   const [late, early] = [+new Date(2026, 0, 1, 0, 1), +new Date(2025, 11, 31, 23, 59)];
   const runs = [
     summary({ at: late, skill: "a|<b>\n{{x}}", outcome: "failed" }),
     summary({ at: early, millis: 1250 }),
     summary({ at: early }),
   ];
-  expect(dailyTable(runs).split("\n").slice(2)).toEqual([
-    String.raw`| 2026-01-01 | a\|\<b\> \{\{x\}\} | 1 | 100% | – | – | 30 | 7 |`,
-    "| 2025-12-31 | sum | 2 | 0% | 100 ms | 1.3 s | 60 | 14 |",
+  expect(dailyTable(runs).slice(1)).toEqual([
+    ["2026-01-01", "a|<b> {{x}}", "1", "100%", "–", "–", "30", "7"],
+    ["2025-12-31", "sum", "2", "0%", "100 ms", "1.3 s", "60", "14"],
   ]);
+});
+
+test("a batch counts as a call with its tokens, and not towards the latency", () => {
+  const batch = summary({ millis: 600_000, batch: { notes: 200, asOf: 0 } });
+  expect(tally([summary(), batch])).toMatchObject({ calls: 2, ended: 2, p95: 100, promptTokens: 60 });
 });

@@ -17,7 +17,7 @@ export interface Tally {
 
 export function tally(runs: RunSummary[]): Tally {
   const succeeded = runs.filter(({ outcome }) => outcome === "ok");
-  const times = succeeded.flatMap(({ notes, millis }) => (notes ? [] : [millis])).sort((a, b) => a - b);
+  const times = succeeded.flatMap(({ batch, millis }) => (batch ? [] : [millis])).sort((a, b) => a - b);
   const failures = runs.filter(({ outcome }) => outcome === "failed").length;
   const ended = succeeded.length + failures;
   const nearestRank = (percent: number): number | undefined => times[Math.ceil((times.length * percent) / 100) - 1];

@@ -11,6 +11,7 @@ import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon } from "../ui/icons";
+import { BatchNotes, routeOf, tallyOf } from "./batch-notes";
 import { Empty, skillName } from "./parts";
 import type { Recorder } from "./recorder";
 import type { Outcome, RunSummary } from "./summary";
@@ -52,12 +53,12 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
       (trace: Trace | undefined) => setOpened({ trace }),
       (error: unknown) => setOpened({ problems: problemsOf(error) }),
     );
-  }, [storage, run.id, run.millis]);
+  }, [storage, run.id, run.batch?.asOf]);
   const [sent, received] = [formatCount(run.promptTokens), formatCount(run.completionTokens)];
   const facts = [
     `/${run.skill}`,
     formatTime(run.at),
-    run.notes && notesLabel(run.notes),
+    run.batch && notesLabel(run.batch.notes),
     run.model,
     formatMillis(run.millis),
     // Some servers report no usage.
@@ -80,13 +81,27 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
           />
           <Recovered trace={opened.trace} run={run} {...props} />
           <PastWrites engine={props.app.host.engine} history={props.history} run={run} trace={opened.trace} />
-          <Timeline trace={opened.trace} />
+          {opened.trace.batch ? (
+            <BatchOutcome batch={opened.trace.batch} args={opened.trace.request.args} />
+          ) : (
+            <Timeline trace={opened.trace} />
+          )}
         </>
       )}
       {opened && !opened.trace && !opened.problems && (
         <Empty>{t("Only the figures of this run are kept.", "这次运行只保留了统计数据。")}</Empty>
       )}
     </section>
+  );
+}
+
+function BatchOutcome({ batch, args }: { batch: NonNullable<Trace["batch"]>; args?: string }): VNode {
+  return (
+    <div class="copilot-history__notes">
+      <h3 class="copilot-history__heading">{tallyOf(batch.notes)}</h3>
+      <p class="copilot-muted">{[routeOf(batch), args].filter(Boolean).join(" · ")}</p>
+      <BatchNotes notes={batch.notes} />
+    </div>
   );
 }
 

@@ -1,14 +1,15 @@
 import type { toolbox } from "../engine/wire.gen";
 import type { Files } from "../host";
+import { isRecord, readVersioned } from "../storage/versioned";
 import { keyHider } from "./keys";
 import { mapTexts } from "./map-texts";
-import { WRITES } from "./store";
+import { latestFirst, WRITES } from "./store";
 import { newID } from "./summary";
 
 /** A page is written anew with each entry, so a long journal has many. */
 const PAGE_CHARACTERS = 64_000;
 
-export interface JournalPage {
+interface JournalPage {
   version: 1;
   writes: toolbox.JournalEntry[];
 }
@@ -37,4 +38,16 @@ export class JournalWriter {
     await this.files.write(`${WRITES}/${this.id}/${this.name}.json`, page);
     if (page.length > PAGE_CHARACTERS) this.writes = [];
   }
+}
+
+/** A run's writes, the first first. */
+export async function readJournal(files: Files, id: string): Promise<toolbox.JournalEntry[]> {
+  const wellFormed = ({ writes }: Partial<JournalPage>): boolean => Array.isArray(writes) && writes.every(isRecord);
+  const journal: toolbox.JournalEntry[] = [];
+  for (const name of (await latestFirst(files, `${WRITES}/${id}`)).reverse()) {
+    journal.push(
+      ...((await readVersioned<JournalPage>(files, `${WRITES}/${id}/${name}`, 1, wellFormed))?.writes ?? []),
+    );
+  }
+  return journal;
 }

@@ -47,11 +47,10 @@ export class HistoryWriter {
     await prune(this.files);
   }
 
-  private async addTrace({ id, notes }: RunSummary, bytes: Uint8Array): Promise<void> {
+  private async addTrace({ id, batch }: RunSummary, bytes: Uint8Array): Promise<void> {
     const name = `${id}.${Math.ceil(bytes.length / 1024)}.json`;
     await this.files.write(`${TRACES}/${name}`, bytes);
-    // A batch is recorded each time that it stops.
-    for (const earlier of notes ? await latestFirst(this.files, TRACES) : []) {
+    for (const earlier of batch ? await latestFirst(this.files, TRACES) : []) {
       if (earlier !== name && earlier.startsWith(`${id}.`)) await this.files.remove(`${TRACES}/${earlier}`);
     }
   }
@@ -77,7 +76,7 @@ export async function readFigures(files: Files, since: number): Promise<Figures>
 
 /** A batch may go on in another window, and another browser may take a run for abandoned that then comes to its end. */
 function supersedes(run: RunSummary, other: RunSummary): boolean {
-  return run.notes ? run.millis > other.millis : run.outcome !== "stopped";
+  return run.batch && other.batch ? run.batch.asOf > other.batch.asOf : run.outcome !== "stopped";
 }
 
 /** Removes what is past a limit, the oldest first. */

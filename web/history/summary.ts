@@ -17,8 +17,8 @@ export interface RunSummary {
   millis: number;
   promptTokens: number;
   completionTokens: number;
-  /** How many notes a batch has. A run has none. */
-  notes?: number;
+  /** Of a batch: how many notes it has, and when these figures were taken. It is recorded each time that it stops. */
+  batch?: { notes: number; asOf: number };
   /** The code of the error that ended it. */
   code?: string;
   /** True on the run that raised an alert, so that no window or device raises it again. */

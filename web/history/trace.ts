@@ -1,5 +1,5 @@
 import { findLast } from "../arrays";
-import type { model, run, toolbox } from "../engine/wire.gen";
+import type { jobs, model, run, toolbox } from "../engine/wire.gen";
 import type { FinishedRun } from "../runs/run";
 import { initialState, reduce } from "../runs/state";
 import { keyHider } from "./keys";
@@ -26,6 +26,8 @@ export interface Trace {
   result?: Pick<run.Result, "markdown" | "data">;
   /** What arrived of an answer that never became whole. It has not passed the output filter. */
   unfinished?: string;
+  /** What became of each note of a batch, which has no events. */
+  batch?: Pick<jobs.Batch, "source" | "collect" | "notes">;
   /** The tools' writes, in a trace of version 0.1.0. Later ones are in files of their own. */
   journal?: toolbox.JournalEntry[];
 }

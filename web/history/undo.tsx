@@ -5,10 +5,10 @@ import type { Engine } from "../engine/client";
 import { problemsOf } from "../engine/problems";
 import type { diag, toolbox } from "../engine/wire.gen";
 import { Diagnostics } from "../ui/diagnostics";
+import { readJournal } from "./journal";
 import type { Recorder } from "./recorder";
 import type { RunSummary } from "./summary";
 import type { Trace } from "./trace";
-import { readJournal } from "./traces";
 
 interface PastWritesProps {
   engine: Engine;

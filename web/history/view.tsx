@@ -114,7 +114,7 @@ function Row({ run, name, opensDay, current, onClick }: RowProps): VNode {
         onClick={onClick}
       >
         <OutcomeIcon outcome={run.outcome} />
-        <span>{run.notes ? `${name} · ${notesLabel(run.notes)}` : name}</span>
+        <span>{run.batch ? `${name} · ${notesLabel(run.batch.notes)}` : name}</span>
         <small>{formatMillis(run.millis)}</small>
         <small>{formatTime(run.at).slice(11, 16)}</small>
       </button>

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,11 +19,9 @@ import (
 
 type batchFlags struct {
 	runnerFlags
-	jobs.Options
-	collect, state string
-	dryRun         bool
-	// idsOnly keeps titles and text out of the state file.
-	idsOnly bool
+	concurrency     int
+	collect, state  string
+	chinese, dryRun bool
 }
 
 func batchCommand() *cobra.Command {
@@ -55,16 +52,16 @@ func batchCommand() *cobra.Command {
 		names = append(names, string(kind))
 	}
 	command.MarkFlagsMutuallyExclusive(names...)
-	command.Flags().StringVar(&f.collect, "collect", "", "path of a new note for all results (default: the end of each note)")
+	command.Flags().StringVar(&f.collect, "collect", "", "path of a new note for all results, as /Notebook/Folder/Title or /Folder/Title (default: the end of each note)")
 	command.Flags().StringVar(&f.state, "state", "", "file that keeps the progress (default: one in the user's cache folder)")
-	command.Flags().IntVar(&f.Concurrency, "concurrency", jobs.DefaultConcurrency, "notes at a time")
-	command.Flags().BoolVar(&f.Chinese, "chinese", false, "label each result with the skill's Chinese name")
+	command.Flags().IntVar(&f.concurrency, "concurrency", jobs.DefaultConcurrency, "notes at a time")
+	command.Flags().BoolVar(&f.chinese, "chinese", false, "label each result with the skill's Chinese name")
 	command.Flags().BoolVar(&f.dryRun, "dry-run", false, "list the notes and the estimate, and run nothing")
 	return command
 }
 
 func (f *batchFlags) run(ctx context.Context, order jobs.Order) error {
-	if f.Concurrency < 1 {
+	if f.concurrency < 1 {
 		return errors.New("--concurrency must be at least 1")
 	}
 	runner, err := f.runner(ctx)
@@ -92,16 +89,12 @@ func (f *batchFlags) run(ctx context.Context, order jobs.Order) error {
 var batchEstimate = diag.Define(diag.Info, "batch.estimate", "/{skill} over {count} notes: about {tokens} prompt tokens.", "对 {count} 篇笔记运行 /{skill}：提示词约 {tokens} 个 token。")
 
 func (f *batchFlags) resumeOrPlan(ctx context.Context, runner *run.Runner, order jobs.Order) (saved jobs.Batch, err error) {
-	// The model is left out, so that a batch can go on with another.
-	identify := func(o jobs.Order) string {
-		return fmt.Sprintf("%q %q %q %q", o.Request.Skill, o.Request.Argv, o.Kind, o.Source)
-	}
 	if f.state == "" && runner.Tools.Kernel != nil {
 		cache, err := os.UserCacheDir()
 		if err != nil {
 			return saved, fmt.Errorf("%w; name a file with --state", err)
 		}
-		name := sha256.Sum256([]byte(runner.Tools.Kernel.BaseURL + identify(order) + order.Collect))
+		name := sha256.Sum256([]byte(runner.Tools.Kernel.BaseURL + order.Identity() + order.Collect))
 		f.state = filepath.Join(cache, "siyuan-copilot", fmt.Sprintf("batch-%x.json", name[:8]))
 	}
 	data, err := os.ReadFile(f.state)
@@ -109,81 +102,53 @@ func (f *batchFlags) resumeOrPlan(ctx context.Context, runner *run.Runner, order
 		return jobs.Plan(ctx, runner, order)
 	}
 	if err == nil {
-		err = json.Unmarshal(data, &saved)
-	}
-	if saved.Source == digest(order.Source) {
-		saved.Source = order.Source
-	}
-	if err == nil && (identify(saved.Order) != identify(order) || (saved.Collect == "") != (order.Collect == "")) {
-		err = errors.New("it is that of another batch")
+		saved, err = jobs.Resume(data, order)
 	}
 	if err != nil {
-		return saved, fmt.Errorf("the progress in %s cannot be used: %w", f.state, err)
+		return saved, fmt.Errorf("the progress in %s cannot be used, and is left as it is: %w", f.state, err)
 	}
 	say("Resuming from %s; delete it to start afresh.\n", f.state)
-	saved.Request.Model = order.Request.Model
 	return saved, nil
 }
 
 // work prints a line for each note. The progress is kept until every note is done.
-func (f *batchFlags) work(ctx context.Context, runner *run.Runner, planned jobs.Batch) (err error) {
-	if kernel := runner.Tools.Kernel; kernel != nil {
-		if f.idsOnly, err = kernel.HasEncrypted(ctx); err != nil {
-			return err
-		}
-	}
-	if err := f.save(planned); err != nil {
+func (f *batchFlags) work(ctx context.Context, runner *run.Runner, planned jobs.Batch) error {
+	var last jobs.Batch
+	writes := newRecorder(runner.Tools.Kernel, planned.ID, "/"+planned.Request.Skill)
+	defer writes.report()
+	err := jobs.Run(ctx, *runner, planned, jobs.Host{
+		Concurrency: f.concurrency, Chinese: f.chinese,
+		Save: func(_ context.Context, progress jobs.Batch) error {
+			last = progress
+			return f.save(progress)
+		},
+		Journal: writes.add,
+		Emit: func(event jobs.Event) {
+			if note := event.Note; note != nil && note.Status != jobs.Waiting {
+				fmt.Printf("%s\t%s\t%s\n", note.Status, note.ID, note.Path)
+				say("%s", note.Diagnostics.Report())
+			}
+		},
+	})
+	if last.Notes == nil {
 		return err
 	}
-	progress := planned
-	progress.Notes = append([]jobs.Note(nil), planned.Notes...)
-	savedAt := time.Now()
-	err = jobs.Run(ctx, *runner, planned, f.Options, func(event jobs.Event) {
-		if event.Note == nil {
-			return
-		}
-		progress.Notes[event.Index] = *event.Note
-		fmt.Printf("%s\t%s\t%s\n", event.Note.Status, event.Note.ID, event.Note.Path)
-		say("%s", event.Note.Diagnostics.Report())
-		// What was written since the last save is found in the notes themselves.
-		if time.Since(savedAt) > time.Second && f.save(progress) == nil {
-			savedAt = time.Now()
-		}
-	})
 	counts := map[jobs.Status]int{}
-	for _, note := range progress.Notes {
+	for _, note := range last.Notes {
 		counts[note.Status]++
 	}
 	say("%d written, %d with nothing to write, %d failed, %d not run.\n", counts[jobs.Written], counts[jobs.Empty], counts[jobs.Failed], counts[jobs.Waiting])
 	if counts[jobs.Failed]+counts[jobs.Waiting] == 0 {
-		return os.Remove(f.state)
+		return errors.Join(err, os.Remove(f.state))
 	}
 	say("Run the same command to go on.\n")
-	if err = errors.Join(err, f.save(progress)); err == nil || ctx.Err() != nil {
+	if err == nil || ctx.Err() != nil {
 		return errReported
 	}
 	return err
 }
 
-func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
-
-// withoutText leaves what a resume needs. The note that collects is found by its ID once it is there.
-func withoutText(progress jobs.Batch) jobs.Batch {
-	notes := make([]jobs.Note, len(progress.Notes))
-	for i, note := range progress.Notes {
-		notes[i] = jobs.Note{ID: note.ID, Status: note.Status}
-	}
-	progress.Notes, progress.Source = notes, digest(progress.Source)
-	if progress.Collect != "" {
-		progress.Collect = "/" + progress.Request.Skill
-	}
-	return progress
-}
-
 func (f *batchFlags) save(progress jobs.Batch) error {
-	if f.idsOnly {
-		progress = withoutText(progress)
-	}
 	data, err := json.Marshal(progress)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(f.state), 0o700)

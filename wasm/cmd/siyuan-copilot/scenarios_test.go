@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/http"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
+	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 )
@@ -43,8 +45,12 @@ func TestHostScenarios(t *testing.T) {
 
 // runWithKernel adds `note PATH TEXT`, which makes a note, `show PATH`, which prints one, and `edit PATH OLD NEW`, which
 // types over a block. `keep NAME JSONPATH` and `match NAME PATTERN` set a variable from the last output.
+// `mount DIR` opens a notebook's folder in SiYuan.
 func runWithKernel(t *testing.T, name string, kernel *siyuantest.Kernel) {
 	noteAt := func(path string) string {
+		if markdown.IsID(path) {
+			return path
+		}
 		return kernel.API(t, "filetree/getIDsByHPath", "notebook", kernel.Notebook, "path", path).Get("0").Str
 	}
 	testscript.Run(t, testscript.Params{
@@ -68,6 +74,11 @@ func runWithKernel(t *testing.T, name string, kernel *siyuantest.Kernel) {
 			},
 			"edit": func(_ *testscript.TestScript, _ bool, args []string) {
 				kernel.Edit(t, kernel.Child(t, noteAt(args[0]), args[1]), args[2])
+			},
+			"mount": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.CopyFS(filepath.Join(kernel.Workspace, args[0]), os.DirFS(ts.MkAbs(args[0]))))
+				kernel.API(t, "notebook/closeNotebook", "notebook", filepath.Base(args[0]))
+				kernel.API(t, "notebook/openNotebook", "notebook", filepath.Base(args[0]))
 			},
 			"show": func(ts *testscript.TestScript, _ bool, args []string) {
 				_, err := ts.Stdout().Write([]byte(strings.TrimSpace(kernel.Text(t, noteAt(args[0]))) + "\n"))

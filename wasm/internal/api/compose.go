@@ -6,6 +6,7 @@ import (
 	"siyuan-copilot/wasm/internal/ask"
 	"siyuan-copilot/wasm/internal/jobs"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 func chooseSkill(ctx context.Context, c call, request ask.Request, send func(RouteEvent)) error {
@@ -33,5 +34,13 @@ func runBatch(ctx context.Context, c call, request BatchRequest, send func(jobs.
 	if err != nil {
 		return err
 	}
-	return jobs.Run(ctx, *runner, request.Batch, jobs.Options{Concurrency: jobs.DefaultConcurrency, Chinese: request.Chinese}, send)
+	return jobs.Run(ctx, *runner, request.Batch, jobs.Host{
+		Concurrency: jobs.DefaultConcurrency, Chinese: request.Chinese, Emit: send,
+		Save: func(ctx context.Context, progress jobs.Batch) error {
+			return c.Ask(ctx, "saveBatch", progress, new(any))
+		},
+		Journal: func(ctx context.Context, entry workspace.JournalEntry) {
+			_ = c.Ask(context.WithoutCancel(ctx), "journal", entry, new(any)) // The page tells the user when it cannot store one.
+		},
+	})
 }

@@ -2,11 +2,13 @@ package jobs_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -17,8 +19,12 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 func runnerOf(t *testing.T, kernel *siyuantest.Kernel, replies ...modeltest.Reply) (*run.Runner, *modeltest.Server) {
@@ -27,6 +33,8 @@ func runnerOf(t *testing.T, kernel *siyuantest.Kernel, replies ...modeltest.Repl
 		Places: library.Places{KnownTools: toolbox.Known(), User: fstest.MapFS{
 			"sum.md":  {Data: []byte("---\nname: Sum *up*\nremember: {seen: \"{{ title }}\"}\n---\n{{ selection }}")},
 			"mark.md": {Data: []byte("---\nname: Mark\ntools: [set_block_attrs]\n---\n{{ docId }}")},
+			"log.md":  {Data: []byte("---\nname: Log\ntools: [append_block, update_block]\n---\n{{ selection }}")},
+			"fix.md":  {Data: []byte("---\nname: Fix\ninsert: replace\n---\n{{ selection }}")},
 		}},
 		Chat:   &model.Client{Transport: http.DefaultTransport},
 		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}}},
@@ -52,22 +60,83 @@ func plan(t *testing.T, runner *run.Runner, order jobs.Order) jobs.Batch {
 	return planned
 }
 
-func statuses(ctx context.Context, runner *run.Runner, planned jobs.Batch, after func()) ([]jobs.Status, error) {
-	seen := make([]jobs.Status, len(planned.Notes))
-	err := jobs.Run(ctx, *runner, planned, jobs.Options{Concurrency: 3}, func(event jobs.Event) {
-		if event.Note != nil {
-			seen[event.Index] = event.Note.Status
-			after()
-		}
-	})
-	return seen, err
+// stored is what a host has of a batch.
+type stored struct {
+	mu      sync.Mutex
+	batch   jobs.Batch
+	journal []workspace.JournalEntry
 }
 
-type noAppending struct{}
+// run goes on from the stored batch, and calls after for each note that ends.
+func (s *stored) run(ctx context.Context, runner *run.Runner, after func()) error {
+	return jobs.Run(ctx, *runner, s.batch, jobs.Host{
+		Concurrency: 3,
+		Save: func(_ context.Context, progress jobs.Batch) error {
+			s.batch = progress
+			return nil
+		},
+		Journal: func(_ context.Context, entry workspace.JournalEntry) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.journal = append(s.journal, entry)
+		},
+		Emit: func(jobs.Event) { after() },
+	})
+}
 
-func (noAppending) RoundTrip(r *http.Request) (*http.Response, error) {
-	if strings.HasSuffix(r.URL.Path, "/appendBlock") {
-		return nil, http.ErrServerClosed
+func (s *stored) statuses() (seen []jobs.Status) {
+	for _, note := range s.batch.Notes {
+		seen = append(seen, note.Status)
+	}
+	return seen
+}
+
+func (s *stored) expect(t *testing.T, runner *run.Runner, statuses string) {
+	t.Helper()
+	if err := s.run(t.Context(), runner, func() {}); err != nil || fmt.Sprint(s.statuses()) != "["+statuses+"]" {
+		t.Fatalf("want %s, got %v of %+v", statuses, err, s.batch.Notes)
+	}
+}
+
+func (s *stored) undo(t *testing.T, runner *run.Runner) {
+	t.Helper()
+	if remaining, problems := runner.Tools.Workspace().Undo(t.Context(), s.journal); remaining != nil {
+		t.Fatal(problems)
+	}
+	s.journal = nil
+}
+
+// statuses runs a batch from the state that it is given, and keeps nothing.
+func statuses(ctx context.Context, runner *run.Runner, planned jobs.Batch, after func()) ([]jobs.Status, error) {
+	s := stored{batch: planned}
+	err := s.run(ctx, runner, after)
+	return s.statuses(), err
+}
+
+func allow(context.Context, tool.ConsentRequest) (tool.Decision, error) { return tool.AllowRun, nil }
+
+// afterCall answers a note's first request with a tool call, and the next as it is told.
+func afterCall(name string, arguments func(prompt string) string, then modeltest.Reply) modeltest.Reply {
+	return func(w http.ResponseWriter, r modeltest.Request) {
+		if len(r.JSON.Get("messages").Array()) == 1 {
+			modeltest.Calls(name, arguments(r.Prompt()))(w, r)
+		} else {
+			then(w, r)
+		}
+	}
+}
+
+// transactions counts the writes that reach the kernel, and refuses them if told to.
+type transactions struct {
+	refuse bool
+	count  atomic.Int32
+}
+
+func (c *transactions) RoundTrip(r *http.Request) (*http.Response, error) {
+	if strings.HasSuffix(r.URL.Path, "/transactions") || strings.HasSuffix(r.URL.Path, "/setBlockAttrs") {
+		if c.count.Add(1); c.refuse {
+			return nil, http.ErrServerClosed
+		}
 	}
 	return http.DefaultTransport.RoundTrip(r)
 }
@@ -126,7 +195,7 @@ func TestHostBatches(t *testing.T) {
 		planned := plan(t, runner, jobs.Order{Request: sum, Kind: jobs.FromFolder, Source: "/each"})
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
-		if seen, err := statuses(ctx, runner, planned, stop); err == nil || seen[6] != "" {
+		if seen, err := statuses(ctx, runner, planned, stop); err == nil || seen[6] != jobs.Waiting {
 			t.Fatalf("not stopped: %v, %v", seen, err)
 		}
 		seen, err := statuses(t.Context(), runner, planned, func() {})
@@ -147,15 +216,24 @@ func TestHostBatches(t *testing.T) {
 		}
 	})
 
-	t.Run("nothing is remembered of an answer that was not written", func(t *testing.T) {
-		ids := folder("/unwritten", "a")
+	t.Run("a result and what it remembers are one write, and one undo", func(t *testing.T) {
+		id := folder("/unwritten", "a")[0]
+		before := kernel.State(t, id)
 		runner, _ := runnerOf(t, kernel, answer)
-		planned := plan(t, runner, jobs.Order{Request: sum, Kind: jobs.FromFolder, Source: "/unwritten"})
-		client := *kernel.Client
-		client.Transport, runner.Tools.Kernel = noAppending{}, &client
-		seen, _ := statuses(t.Context(), runner, planned, func() {})
-		if attrs := kernel.API(t, "attr/getBlockAttrs", "id", ids[0]); seen[0] != jobs.Failed || attrs.Get("custom-seen").Exists() {
-			t.Errorf("got %v and %s", seen, attrs)
+		s := stored{batch: plan(t, runner, jobs.Order{Request: sum, Kind: jobs.FromFolder, Source: "/unwritten"})}
+		client, writes := *kernel.Client, &transactions{refuse: true}
+		client.Transport, runner.Tools.Kernel = writes, &client
+		seen := func() string { return kernel.API(t, "attr/getBlockAttrs", "id", id).Get("custom-seen").Str }
+		if s.expect(t, runner, "failed"); seen() != "" {
+			t.Error("an answer that was not written is remembered")
+		}
+		writes.refuse = false
+		writes.count.Store(0)
+		if s.expect(t, runner, "written"); seen() != "00" || writes.count.Load() != 1 {
+			t.Errorf("remembered %q in %d writes", seen(), writes.count.Load())
+		}
+		if s.undo(t, runner); kernel.State(t, id) != before {
+			t.Errorf("undone to %s", kernel.State(t, id))
 		}
 	})
 
@@ -183,19 +261,193 @@ func TestHostBatches(t *testing.T) {
 		}
 	})
 
-	t.Run("a file of the first release resumes", func(t *testing.T) {
-		id := folder("/saved", "text")[0]
-		kernel.API(t, "attr/setBlockAttrs", "id", id, "attrs", map[string]string{"title": "TCP/IP"})
-		var saved jobs.Batch
-		err := json.Unmarshal(fmt.Appendf(nil, `{"version":1,"request":{"skill":"sum","input":{}},"kind":"folder","source":"/saved","collect":"/Saved/All",
-			"id":"20260101090000-abcdefg","name":{"en":"Sum","zh":"Sum"},"notebook":%q,"now":"2026-01-01T09:00:00Z",
-			"notes":[{"id":%q,"path":"/saved/TCP/IP","status":"waiting"}],"estimatedTokens":9}`, kernel.Notebook, id), &saved)
-		runner, _ := runnerOf(t, kernel, modeltest.Text("done"))
-		if _, failure := statuses(t.Context(), runner, saved, func() {}); err != nil || failure != nil {
-			t.Fatal(err, failure)
+	t.Run("a collection keeps its order through a retry, and is made again when deleted", func(t *testing.T) {
+		folder("/again", "poison 0", "b", "poison 2", "d")
+		failing, _ := runnerOf(t, kernel, answer)
+		working, server := runnerOf(t, kernel, func(w http.ResponseWriter, r modeltest.Request) { modeltest.Text("Result of "+r.Prompt())(w, r) })
+		results := func(id string) string {
+			return strings.Join(regexp.MustCompile(`of \w+( \d)?`).FindAllString(kernel.Text(t, id), -1), ", ")
 		}
-		if got := kernel.Text(t, saved.ID); got != fmt.Sprintf("## ((%s \"TCP/IP\"))\n\ndone", id) {
+		for path, calls := range map[string]int{"/Retried": 2, "/Deleted": 4} {
+			s := stored{batch: plan(t, failing, jobs.Order{Request: sum, Kind: jobs.FromFolder, Source: "/again", Collect: path})}
+			s.expect(t, failing, "failed written failed written")
+			if path == "/Deleted" {
+				kernel.API(t, "filetree/removeDocByID", "id", s.batch.ID)
+				s.journal = nil
+			}
+			asked := len(server.Requests())
+			s.expect(t, working, "written written written written")
+			if got := results(s.batch.ID); got != "of poison 0, of b, of poison 2, of d" || len(server.Requests())-asked != calls {
+				t.Errorf("%s: got %q in %d calls", path, got, len(server.Requests())-asked)
+			}
+			if s.undo(t, working); kernel.API(t, "block/checkBlockExist", "id", s.batch.ID).Bool() {
+				t.Errorf("%s is there after an undo", path)
+			}
+		}
+	})
+
+	t.Run("the path of a collection may begin with a notebook", func(t *testing.T) {
+		folder("/Reports/in", "a")
+		other := kernel.API(t, "notebook/createNotebook", "name", "Work").Get("notebook.id").Str
+		runner, _ := runnerOf(t, kernel, answer)
+		order := jobs.Order{Request: sum, Kind: jobs.FromFolder, Source: "/Reports/in"}
+		for typed, want := range map[string]string{
+			"/Notes/Reports/June": "Notes/Reports/June", "/Work/Reports/June": "Work/Reports/June",
+			"/" + other + "/July": "Work/July", "/Reports/May": "Notes/Reports/May",
+		} {
+			order.Collect = typed
+			s := stored{batch: plan(t, runner, order)}
+			s.expect(t, runner, "written")
+			if got := kernel.API(t, "filetree/getFullHPathByID", "id", s.batch.ID).Str; got != want {
+				t.Errorf("%s is at %s", typed, got)
+			}
+		}
+		if got := kernel.API(t, "filetree/getIDsByHPath", "notebook", kernel.Notebook, "path", "/Reports").Array(); len(got) != 1 {
+			t.Errorf("the folder is there %d times", len(got))
+		}
+		kernel.API(t, "notebook/createNotebook", "name", "Work")
+		for typed, code := range map[string]string{"/Notes/Reports/May": "siyuan.path-taken", "/Work/August": "siyuan.ambiguous-path"} {
+			order.Collect = typed
+			if _, err := jobs.Plan(t.Context(), runner, order); err == nil || diag.From(err)[0].Code != code {
+				t.Errorf("%s: want %s, got %v", typed, code, err)
+			}
+		}
+	})
+
+	t.Run("of two at once, one runs", func(t *testing.T) {
+		ids := folder("/twice", slices.Repeat([]string{"a"}, 6)...)
+		refused := make(chan struct{})
+		runner, server := runnerOf(t, kernel, func(w http.ResponseWriter, r modeltest.Request) {
+			<-refused
+			answer(w, r)
+		})
+		ends := make(chan error)
+		for _, source := range []string{"/twice", "/Notes/twice"} {
+			planned := plan(t, runner, jobs.Order{Request: sum, Kind: jobs.FromFolder, Source: source})
+			go func() {
+				_, err := statuses(t.Context(), runner, planned, func() {})
+				ends <- err
+			}()
+		}
+		first := <-ends
+		close(refused)
+		if second := <-ends; !siyuan.Claimed.Matches(first) || second != nil || len(server.Requests()) != len(ids) {
+			t.Errorf("got %v and %v, with %d calls", first, second, len(server.Requests()))
+		}
+		for _, id := range ids {
+			if got := kernel.Text(t, id); strings.Count(got, "Result of") != 1 {
+				t.Errorf("got %q", got)
+			}
+		}
+	})
+
+	t.Run("a result after a folded heading shows", func(t *testing.T) {
+		id := folder("/folded", "a\n\n## Last\n\nhidden")[0]
+		heading := kernel.Child(t, id, "Last")
+		kernel.API(t, "block/foldBlock", "id", heading)
+		runner, _ := runnerOf(t, kernel, modeltest.Text("the result"))
+		(&stored{batch: plan(t, runner, jobs.Order{Request: sum, Kind: jobs.FromFolder, Source: "/folded"})}).expect(t, runner, "written")
+		drawn := kernel.API(t, "filetree/getDoc", "id", id).Get("content").Str
+		if !strings.Contains(drawn, "the result") || !strings.HasPrefix(kernel.Text(t, id), "a\n\n## Last\n\nhidden\n\n**Sum") {
+			t.Errorf("the editor gets %s of %q", drawn, kernel.Text(t, id))
+		}
+	})
+
+	t.Run("tools that update one shared note each get their block", func(t *testing.T) {
+		var texts, want []string
+		for i := range 12 {
+			texts, want = append(texts, fmt.Sprintf("slot %02d", i)), append(want, fmt.Sprintf("slot %02d is done\n\nand %02[1]d more", i))
+		}
+		folder("/shared", texts...)
+		board := kernel.Create(t, "/Board", strings.Join(texts, "\n\n"))
+		before, slots := kernel.State(t, board), map[string]string{}
+		for _, text := range texts {
+			slots[text] = kernel.Child(t, board, text)
+		}
+		runner, _ := runnerOf(t, kernel, afterCall("update_block", func(prompt string) string {
+			return fmt.Sprintf(`{"id": %q, "dataType": "markdown", "data": "%s is done\n\nand %s more"}`, slots[prompt[:7]], prompt[:7], prompt[5:7])
+		}, modeltest.Text("done")))
+		runner.Tools.Consent = allow
+		s := stored{batch: plan(t, runner, jobs.Order{Request: run.Request{Skill: "log"}, Kind: jobs.FromFolder, Source: "/shared"})}
+		s.expect(t, runner, strings.TrimSpace(strings.Repeat("written ", len(texts))))
+		if got := kernel.Text(t, board); got != strings.Join(want, "\n\n") {
 			t.Errorf("got %q", got)
+		}
+		for text, id := range slots {
+			if kernel.Child(t, board, text) != id {
+				t.Errorf("%s lost its id", text)
+			}
+		}
+		if s.undo(t, runner); kernel.State(t, board) != before {
+			t.Errorf("undone to %s", kernel.State(t, board))
+		}
+	})
+
+	t.Run("a retried note does not repeat a tool's write, in whatever words", func(t *testing.T) {
+		folder("/retried", "a")
+		log := kernel.Create(t, "/Log", "Log")
+		attempt := func(words string, then modeltest.Reply) *run.Runner {
+			runner, _ := runnerOf(t, kernel, afterCall("append_block", func(string) string {
+				return fmt.Sprintf(`{"parentID": %q, "dataType": "markdown", "data": %q}`, log, words)
+			}, then))
+			runner.Tools.Consent = allow
+			return runner
+		}
+		refusal := modeltest.Error(http.StatusBadRequest, "no good")
+		s := stored{batch: plan(t, attempt("", nil), jobs.Order{Request: run.Request{Skill: "log"}, Kind: jobs.FromFolder, Source: "/retried"})}
+		s.expect(t, attempt("private words", refusal), "failed")
+		s.expect(t, attempt("private words", refusal), "failed")
+		if state := textutil.JSON(s.batch); strings.Contains(state, "private") {
+			t.Errorf("the progress holds a note's text: %s", state)
+		}
+		s.expect(t, attempt("other words", modeltest.Text("done")), "written")
+		if got := kernel.Text(t, log); got != "Log\n\nprivate words" {
+			t.Errorf("got %q", got)
+		}
+	})
+
+	t.Run("only an argument has notes rewritten, each once", func(t *testing.T) {
+		ids := folder("/rewrite", "# Plan\n\nteh **first**\n\n- teh item", "nothing wrong")
+		before, item := kernel.State(t, ids[0]), kernel.Child(t, ids[0], "item")
+		runner, server := runnerOf(t, kernel, func(w http.ResponseWriter, r modeltest.Request) {
+			modeltest.Text(strings.ReplaceAll(r.Prompt(), "teh", "the"))(w, r)
+		})
+		order := jobs.Order{Request: run.Request{Skill: "fix"}, Kind: jobs.FromFolder, Source: "/rewrite"}
+		s := stored{batch: plan(t, runner, order)}
+		if s.expect(t, runner, "written written"); kernel.Text(t, ids[1]) != "nothing wrong\n\n**Fix**\n\nnothing wrong" {
+			t.Errorf("a skill that replaces wrote %q", kernel.Text(t, ids[1]))
+		}
+		s.undo(t, runner)
+
+		for flag, want := range map[string]string{"--in-place": "# Plan\n\nthe **first**\n\n- the item", "--beside": "teh **first**\n\nthe **first**"} {
+			order.Request.Args = flag
+			planned := plan(t, runner, order)
+			s = stored{batch: planned}
+			s.expect(t, runner, "written empty")
+			s.batch = planned
+			asked := len(server.Requests())
+			s.expect(t, runner, "written empty")
+			if got := kernel.Text(t, ids[0]); !strings.Contains(got, want) || kernel.Child(t, ids[0], "item") != item || len(server.Requests()) != asked+1 {
+				t.Errorf("%s: got %q", flag, got)
+			}
+			if s.undo(t, runner); kernel.State(t, ids[0]) != before {
+				t.Errorf("%s: undone to %s", flag, kernel.State(t, ids[0]))
+			}
+		}
+		order.Collect = "/Both"
+		if _, err := jobs.Plan(t.Context(), runner, order); err == nil || diag.From(err)[0].Code != "batch.two-places" {
+			t.Errorf("got %v", err)
+		}
+	})
+
+	t.Run("a rewrite may not remove a block that is referred to", func(t *testing.T) {
+		const text = "The first paragraph stays.\n\nA remark\n\nThe last paragraph stays too."
+		id := folder("/referred", text)[0]
+		kernel.Create(t, "/Referrer", fmt.Sprintf(`((%s "see"))`, kernel.Child(t, id, "remark")))
+		runner, _ := runnerOf(t, kernel, modeltest.Text(strings.Replace(text, "A remark\n\n", "", 1)))
+		s := stored{batch: plan(t, runner, jobs.Order{Request: run.Request{Skill: "fix", Args: "--in-place"}, Kind: jobs.FromFolder, Source: "/referred"})}
+		if s.expect(t, runner, "failed"); kernel.Text(t, id) != text {
+			t.Errorf("got %q", kernel.Text(t, id))
 		}
 	})
 
@@ -218,9 +470,9 @@ func TestHostBatches(t *testing.T) {
 			}
 		})
 		asked := 0
-		runner.Tools.Consent = func(context.Context, toolbox.ConsentRequest) (toolbox.Decision, error) {
+		runner.Tools.Consent = func(context.Context, tool.ConsentRequest) (tool.Decision, error) {
 			asked++
-			return toolbox.AllowRun, nil
+			return tool.AllowRun, nil
 		}
 		_, err := statuses(t.Context(), runner, plan(t, runner, jobs.Order{Request: run.Request{Skill: "mark"}, Kind: jobs.FromFolder, Source: "/tools"}), func() {})
 		if got := kernel.API(t, "attr/getBlockAttrs", "id", ids[2]).Get("custom-x").Str; err != nil || asked != 1 || got != "y" {

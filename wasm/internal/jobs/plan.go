@@ -13,6 +13,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/skill"
 )
 
 const (
@@ -29,6 +30,7 @@ var (
 	noNotes  = diag.Define(diag.Error, "batch.no-notes", "No note in an open notebook matches {source}.", "已打开的笔记本中没有符合 {source} 的笔记。")
 	tooMany  = diag.Define(diag.Error, "batch.too-many", "More than the limit of {limit} notes match.", "符合条件的笔记超过 {limit} 篇的上限。").
 			WithFix("Run it over fewer at a time.", "请分几次运行。")
+	twoPlaces = diag.Define(diag.Error, "batch.two-places", "Results cannot both be collected in a new note and go --in-place or --beside.", "结果不能既汇总到新笔记，又使用 --in-place 或 --beside。")
 )
 
 // Plan checks an order, lists its notes and estimates its tokens. It writes nothing and calls no model.
@@ -47,26 +49,38 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 		ID: derivedID(started.Format("20060102150405"), strconv.FormatInt(started.UnixNano(), 10)+order.Source),
 	}
 	if order.Collect != "" {
-		if batch.Collect, err = kernel.FreePath(ctx, batch.Notebook, order.Collect); err != nil {
+		if _, batch.Collect, err = kernel.SiteFor(ctx, batch.Notebook, order.Collect); err != nil {
 			return Batch{}, err
 		}
 	}
-	request := order.Request
-	request.Input = run.Input{Selection: "…", Document: "…", DocID: notes[0].ID}
+	request := batch.request(run.Input{Selection: "…", Document: "…", DocID: notes[0].ID})
 	calls := 1
 	rendered, err := runner.Render(ctx, request, func(event run.Event) {
 		if event.Start != nil {
 			batch.Name, calls = event.Start.Skill.Name, max(len(event.Start.Skill.Calls), 1)
+			if event.Start.Skill.Insert != skill.InsertAppend {
+				batch.Insert = event.Start.Skill.Insert
+			}
 		}
 	})
 	if err != nil && !run.NoRequest.Matches(err) {
 		return Batch{}, err
+	}
+	if batch.Insert != "" && batch.Collect != "" {
+		return Batch{}, twoPlaces.New()
 	}
 	for _, note := range notes {
 		batch.Notes = append(batch.Notes, Note{ID: note.ID, Path: note.Path, Status: Waiting})
 		batch.EstimatedTokens += rendered.EstimatedTokens + calls*estimateTokens(note)
 	}
 	return batch, nil
+}
+
+// request is that of one note's run. Only an argument makes it a rewrite.
+func (b Batch) request(input run.Input) run.Request {
+	request := b.Request
+	request.Input, request.Insert = input, cmp.Or(b.Insert, skill.InsertAppend)
+	return request
 }
 
 func selectNotes(ctx context.Context, kernel *siyuan.Client, order Order) (notes []siyuan.Selected, err error) {

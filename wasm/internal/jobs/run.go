@@ -1,13 +1,16 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/workspace"
 )
@@ -19,141 +22,180 @@ const (
 	failuresInARow = 8
 )
 
-var (
-	unreadable = diag.Define(diag.Error, "batch.unreadable", "The saved batch is damaged, or is from a newer Copilot Skills.", "保存的批量任务已损坏，或来自更新版本的 Copilot 技能。")
-	gaveUp     = diag.Define(diag.Error, "batch.gave-up", "The batch was stopped after {count} notes in a row failed: {cause}", "连续 {count} 篇笔记失败，批量运行已停止：{cause}").
-			WithFix("Mend the cause, then resume it.", "请排除原因后继续。")
-)
+var gaveUp = diag.Define(diag.Error, "batch.gave-up", "The batch was stopped after {count} notes in a row failed: {cause}", "连续 {count} 篇笔记失败，批量运行已停止：{cause}").
+	WithFix("Mend the cause, then resume it.", "请排除原因后继续。")
 
-// Options says how a batch is run.
-type Options struct {
+// Host runs a batch, and keeps what it leaves. An error of Save stops the batch.
+type Host struct {
 	Concurrency int
 	Chinese     bool
+	// Save stores the progress: before the first note, as it changes, and at the end. It is not called for a batch that is refused.
+	Save func(context.Context, Batch) error
+	// Journal stores a write, of a result or of a tool. Several notes may call it at once, also after a stop.
+	Journal func(context.Context, workspace.JournalEntry)
+	// Emit is never called twice at once.
+	Emit func(Event)
 }
 
 type worker struct {
+	// Batch is as it was when this run of it began.
 	Batch
-	Options
-	runner run.Runner
-	kernel *workspace.Workspace
-
-	mu       sync.Mutex
-	emit     func(Event)
+	Host
+	runner   run.Runner
+	notes    *workspace.Workspace
+	results  results
+	progress *progress
+	stop     context.CancelCauseFunc
+	// failures is guarded by progress.
 	failures int
 }
 
-// Run does the notes that have no result yet. emit is never called twice at once.
-// The failure of a note is an event; an error means that the batch stopped early.
-func Run(ctx context.Context, runner run.Runner, batch Batch, options Options, emit func(Event)) (err error) {
-	if runner.Tools.Kernel == nil {
+// Run does the notes that have no result yet. The failure of a note is an event; an error means that the batch stopped early.
+func Run(ctx context.Context, runner run.Runner, batch Batch, host Host) (err error) {
+	notes := runner.Tools.Workspace()
+	if notes == nil {
 		return noKernel.New()
 	}
-	if runner.Now, err = run.Clock(batch.Now); err != nil || batch.Version != version || !markdown.IsID(batch.ID) {
-		return unreadable.New()
+	if err := batch.check(); err != nil {
+		return err
 	}
+	runner.Now, _ = run.Clock(batch.Now)
 	askOnce(&runner)
-	w := &worker{Batch: batch, Options: options, runner: runner, kernel: runner.Tools.Workspace(), emit: emit}
-	if batch.Collect != "" {
-		if _, err := w.kernel.Create(ctx, batch.Notebook, batch.Collect, batch.ID); err != nil {
-			return err
+	batch.Notes = slices.Clone(batch.Notes)
+	w := &worker{Batch: batch, Host: host, runner: runner, notes: notes}
+	return notes.WithClaim(ctx, batch.claim(), w.run)
+}
+
+// claim is the same for two batches that would write the same results, however their notes were named.
+func (b Batch) claim() string {
+	parts := slices.Concat([]string{b.Request.Skill}, strings.Fields(b.Request.Args), b.Request.Argv)
+	if b.Collect != "" {
+		parts = append(parts, "collected")
+	}
+	for _, note := range b.Notes {
+		parts = append(parts, note.ID)
+	}
+	return "batch-" + digest(strings.Join(parts, " "))[:16]
+}
+
+func (w *worker) run(ctx context.Context) (err error) {
+	w.progress = &progress{store: w.Save, batch: w.Batch, began: time.Now().Add(-time.Duration(w.Spent.Millis) * time.Millisecond)}
+	w.progress.batch.Notes = slices.Clone(w.Notes)
+	// Until a notebook that was just opened is indexed, its results would pass for missing.
+	if err := w.notes.AwaitIndex(ctx); err != nil {
+		return err
+	}
+	if w.progress.idsOnly, err = w.notes.HasEncrypted(ctx); err != nil {
+		return err
+	}
+	if err := w.progress.save(ctx); err != nil {
+		return err
+	}
+	ctx, w.stop = context.WithCancelCause(ctx)
+	saver := make(chan struct{})
+	go func() {
+		defer close(saver)
+		w.stop(w.progress.keepSaved(ctx))
+	}()
+	if w.results, err = w.openResults(ctx); err == nil {
+		w.reopenIfGone(ctx)
+		w.doAll(ctx)
+	}
+	err = cmp.Or(err, context.Cause(ctx))
+	w.stop(nil)
+	<-saver
+	return cmp.Or(w.progress.save(ctx), err)
+}
+
+// reopenIfGone has the written notes done again when none of their results is left: the batch was undone, or its collection deleted.
+func (w *worker) reopenIfGone(ctx context.Context) {
+	var written []int
+	for i, note := range w.Notes {
+		if note.Status != Written {
+			continue
+		}
+		if there, err := w.results.has(ctx, i); there {
+			return
+		} else if err == nil {
+			written = append(written, i)
 		}
 	}
-	group, working := errgroup.WithContext(ctx)
-	group.SetLimit(options.Concurrency)
-	previous := make(chan struct{})
-	close(previous)
+	for _, i := range written {
+		w.Notes[i].Status, w.Notes[i].Diagnostics = Waiting, nil
+		w.report(i, w.Notes[i])
+	}
+	w.saveNow(ctx)
+}
+
+func (w *worker) doAll(ctx context.Context) {
+	var group errgroup.Group
+	group.SetLimit(w.Concurrency)
 	// Notes that failed come last, so that a run of bad ones cannot keep the rest from being tried.
 	for _, status := range []Status{Waiting, Failed} {
-		for i, note := range batch.Notes {
-			if note.Status != status || working.Err() != nil {
+		for i, note := range w.Notes {
+			if note.Status != status || ctx.Err() != nil {
 				continue
 			}
-			turn, done := previous, make(chan struct{})
-			previous = done
 			group.Go(func() error {
-				defer close(done)
 				if note.Path == "" { // it was not stored
-					_, note.Path, _ = w.kernel.Whereabouts(working, note.ID) // a note that is gone fails below
+					_, note.Path, _ = w.notes.Whereabouts(ctx, note.ID) // a note that is gone fails below
 				}
-				note.Status, note.Diagnostics = w.do(working, note, turn)
-				if w.Collect != "" {
-					<-turn
+				var err error
+				if note.Status, note.Diagnostics, err = w.do(ctx, i); err != nil {
+					note.Status, note.Diagnostics = Failed, diag.From(err)
 				}
-				if note.Status == Failed && working.Err() != nil {
-					return nil
+				if err == nil || ctx.Err() == nil {
+					w.report(i, note)
 				}
-				return w.report(i, note)
+				return nil
 			})
 		}
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
+	_ = group.Wait() // Failures are in the notes.
 }
 
-// do waits for its turn before it adds to a collection, which so keeps the order of the notes.
-func (w *worker) do(ctx context.Context, note Note, turn <-chan struct{}) (Status, diag.List) {
-	// The block above a result has an id that follows from the batch and the note, so the note itself says what is done.
-	mark, target := derivedID(w.ID[:stampLength], w.ID+note.ID), note.ID
-	if done, err := w.kernel.Exists(ctx, mark); done || err != nil {
-		return outcome(nil, err)
+func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {
+	if done, err := w.results.has(ctx, index); done || err != nil {
+		return Written, nil, err
 	}
-	line := "**" + markdown.Escape(w.name()) + "**"
-	if w.Collect != "" {
-		source, err := w.kernel.Note(ctx, note.ID)
-		if err != nil {
-			return outcome(nil, err)
-		}
-		target, line = w.ID, "## "+markdown.Reference(note.ID, source.Title)
-	}
-	if _, err := w.kernel.Writable(ctx, target); err != nil {
-		return outcome(nil, err)
-	}
-	result, warnings, err := w.answer(ctx, note)
+	result, warnings, err := w.answer(ctx, index)
 	switch {
-	case run.NoInput.Matches(err), err == nil && result.Markdown == "":
-		return Empty, warnings
+	case run.NoInput.Matches(err):
+		return Empty, warnings, nil
 	case err != nil:
-		return outcome(nil, err)
-	case w.Collect != "":
-		<-turn
+		return Failed, nil, err
+	case result.Markdown == "", w.Insert != "" && result.Rewrite != nil && len(result.Rewrite.Edits) == 0:
+		return Empty, warnings, nil
 	}
-	addition := workspace.Addition{Change: workspace.Change{Note: target}, ID: mark, Markdown: line + "\n\n" + result.Markdown}
-	if w.Collect == "" {
-		addition.Attrs = result.Remember
+	entry, err := w.results.write(ctx, index, result)
+	if entry != nil {
+		w.Journal(ctx, *entry)
 	}
-	_, err = w.kernel.Add(ctx, addition)
-	return outcome(warnings, err)
+	return Written, warnings, err
 }
 
-func outcome(warnings diag.List, err error) (Status, diag.List) {
-	if err != nil {
-		return Failed, diag.From(err)
+func (w *worker) answer(ctx context.Context, index int) (result *run.Result, warnings diag.List, err error) {
+	request := w.request(run.Input{BlockID: w.Notes[index].ID, Stored: true})
+	for _, call := range w.Notes[index].Calls {
+		request.Written = append(request.Written, workspace.JournalEntry{Call: call})
 	}
-	return Written, warnings
-}
-
-func (w *worker) name() string {
-	if w.Chinese {
-		return w.Name.Zh
-	}
-	return w.Name.En
-}
-
-func (w *worker) answer(ctx context.Context, note Note) (result *run.Result, warnings diag.List, err error) {
-	request := w.Request
-	request.Input = run.Input{BlockID: note.ID, Stored: true}
 	result, failure := w.runner.Run(ctx, request, func(event run.Event) {
 		switch {
 		case event.Notice != nil && event.Notice.Severity != diag.Info:
 			warnings = append(warnings, event.Notice)
 		case event.Tool != nil:
 			warnings = append(warnings, event.Tool.Diagnostics...)
-		case event.Learned != nil, event.Wrote != nil:
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			w.emit(Event{Run: &event})
+		case event.Start != nil && event.Start.Model != "":
+			w.progress.change(func(b *Batch) { b.Spent.Model = event.Start.Model })
+		case event.Reply != nil:
+			w.progress.change(func(b *Batch) {
+				b.Spent.Usage.PromptTokens += event.Reply.Usage.PromptTokens
+				b.Spent.Usage.CompletionTokens += event.Reply.Usage.CompletionTokens
+			})
+		case event.Learned != nil:
+			w.progress.change(func(*Batch) { w.Emit(Event{Learned: event.Learned}) })
+		case event.Wrote != nil:
+			w.toolWrote(ctx, index, *event.Wrote)
 		}
 	})
 	if failure != nil {
@@ -162,15 +204,36 @@ func (w *worker) answer(ctx context.Context, note Note) (result *run.Result, war
 	return result, warnings, nil
 }
 
-func (w *worker) report(index int, note Note) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.emit(Event{Index: index, Note: &note})
-	if w.failures++; note.Status != Failed {
-		w.failures = 0
+// toolWrote saves at once: unlike a result, a tool's write has no mark that would tell of it.
+func (w *worker) toolWrote(ctx context.Context, index int, entry workspace.JournalEntry) {
+	var saved sync.WaitGroup
+	defer saved.Wait()
+	if entry.Call != nil {
+		w.progress.change(func(b *Batch) { b.Notes[index].Calls = append(slices.Clip(b.Notes[index].Calls), entry.Call) })
+		saved.Go(func() { w.saveNow(ctx) })
 	}
-	if w.failures >= failuresInARow {
-		return gaveUp.New(w.failures, note.Diagnostics[len(note.Diagnostics)-1])
+	w.Journal(ctx, entry)
+}
+
+func (w *worker) saveNow(ctx context.Context) {
+	if err := w.progress.save(ctx); err != nil {
+		w.stop(err)
 	}
-	return nil
+}
+
+func (w *worker) report(index int, note Note) {
+	w.progress.change(func(b *Batch) {
+		// Only a collection that is deleted has a finished note run again.
+		if note.Calls = b.Notes[index].Calls; note.Status != Failed && w.Collect == "" {
+			note.Calls = nil
+		}
+		b.Notes[index] = note
+		w.Emit(Event{Index: index, Note: &note})
+		if w.failures++; note.Status != Failed {
+			w.failures = 0
+		}
+		if w.failures >= failuresInARow {
+			w.stop(gaveUp.New(w.failures, note.Diagnostics[len(note.Diagnostics)-1]))
+		}
+	})
 }

@@ -1,8 +1,12 @@
 package jobs
 
 import (
+	"encoding/json"
+
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/skill"
 )
 
 // SourceKind is a way to name notes.
@@ -24,7 +28,7 @@ type Order struct {
 	Source  string      `json:"source"`
 	// FolderID is the folder that was chosen in a menu. Source is then only for people to read.
 	FolderID string `json:"folderId,omitempty"`
-	// Collect is the path of a new note for all results, in the first note's notebook. Empty means the end of each note.
+	// Collect is the path of a new note for all results. Unless it begins with a notebook, it is in that of the first note.
 	Collect string `json:"collect,omitempty"`
 }
 
@@ -37,11 +41,25 @@ type Batch struct {
 	// Name is the skill's, which stands above each result.
 	Name     diag.Text `json:"name"`
 	Notebook string    `json:"notebook"`
+	// Insert is replace or beside when the arguments ask for that. A skill's own insert mode counts for nothing.
+	Insert skill.InsertMode `json:"insert,omitempty"`
+	// SourceDigest stands for a Source that was not stored.
+	SourceDigest string `json:"sourceDigest,omitempty"`
+	// Record is the host's name for where it keeps the journal.
+	Record string `json:"record,omitempty"`
+	Spent  Spent  `json:"spent,omitzero"`
 	// Now is the clock of every run, so that a batch resumed on another day reads dates the same.
 	Now   string `json:"now"`
 	Notes []Note `json:"notes"`
 	// EstimatedTokens is for the prompts; answers come on top.
 	EstimatedTokens int `json:"estimatedTokens"`
+}
+
+// Spent is what a batch has taken, over all the times that it ran.
+type Spent struct {
+	Model  string      `json:"model,omitempty"`
+	Millis int64       `json:"millis"`
+	Usage  model.Usage `json:"usage"`
 }
 
 // Status is how far one note has come.
@@ -63,11 +81,13 @@ type Note struct {
 	Status Status `json:"status"`
 	// Diagnostics say why it failed, or warn of something in its result.
 	Diagnostics diag.List `json:"diagnostics,omitempty"`
+	// Calls holds the JournalEntry.Call of each write of its tools, so that another attempt does not repeat it.
+	Calls []json.RawMessage `json:"calls,omitempty"`
 }
 
-// Event is a note's outcome, or something for the host to keep: a Run event with Learned or Wrote.
+// Event is a note's outcome, or something for the host's settings.
 type Event struct {
-	Index int        `json:"index"`
-	Note  *Note      `json:"note,omitempty"`
-	Run   *run.Event `json:"run,omitempty"`
+	Index   int          `json:"index"`
+	Note    *Note        `json:"note,omitempty"`
+	Learned *run.Learned `json:"learned,omitempty"`
 }

@@ -8,6 +8,7 @@ import (
 	"html"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -71,12 +72,16 @@ func (c *Client) post(ctx context.Context, endpoint string, body any) (status in
 	if err != nil {
 		return 0, nil, err
 	}
+	kind := "application/json"
+	if form, is := body.(url.Values); is {
+		payload, kind = []byte(form.Encode()), "application/x-www-form-urlencoded"
+	}
 	address := strings.TrimRight(c.BaseURL, "/") + "/api/" + endpoint
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(payload))
 	if err != nil {
 		return 0, nil, c.unreachable(ctx, err)
 	}
-	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Content-Type", kind)
 	if c.Token != "" {
 		request.Header.Set("Authorization", "Token "+c.Token)
 	}

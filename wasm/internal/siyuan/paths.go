@@ -177,15 +177,6 @@ func (c *Client) FreeSite(ctx context.Context, notebookID, path string) (Site, e
 	return at, err
 }
 
-// FreePath tidies the path of a note to be made, and fails if a note is there.
-func (c *Client) FreePath(ctx context.Context, notebookID, path string) (string, error) {
-	path, err := CleanPath("/" + strings.TrimPrefix(strings.TrimSpace(path), "/"))
-	if err == nil {
-		_, err = c.FreeSite(ctx, notebookID, path)
-	}
-	return path, err
-}
-
 // RequireFreeTitle refuses a title that a note other than owner has below parent.
 func (c *Client) RequireFreeTitle(ctx context.Context, parent Node, title, owner string) error {
 	entries, err := c.Subnotes(ctx, parent.File, 1)

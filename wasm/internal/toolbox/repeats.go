@@ -44,6 +44,13 @@ func (c madeCall) record(outcome workspace.Outcome) json.RawMessage {
 	return json.RawMessage(textutil.JSON(c))
 }
 
+// WithoutTitles is a JournalEntry.Call whose result is cut down to the id of what it made.
+func WithoutTitles(recorded json.RawMessage) json.RawMessage {
+	var call madeCall
+	_ = json.Unmarshal(recorded, &call) // One that cannot be read matches no call.
+	return call.record(workspace.Outcome{Data: map[string]string{"id": call.Made}})
+}
+
 type earlierWrite struct {
 	entry workspace.JournalEntry
 	call  madeCall

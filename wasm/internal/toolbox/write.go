@@ -44,7 +44,8 @@ func (s *Set) write(ctx context.Context, t Builtin, args tool.Args) (tool.Result
 	if err != nil {
 		return tool.Result{}, err
 	}
-	if earlier != nil && earlier.call.Arguments == call.Arguments {
+	// Other words cannot take the place of a write whose undo was not kept.
+	if earlier != nil && (earlier.call.Arguments == call.Arguments || earlier.entry.Undo == nil) {
 		return written("Done already: "+earlier.entry.Summary.En, earlier.call.Data, nil), nil
 	}
 	asked := request{Args: args}

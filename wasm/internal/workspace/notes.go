@@ -51,11 +51,6 @@ func (w *Workspace) PlanNote(ctx context.Context, notebookID, path string, text 
 	return write, err
 }
 
-// Create is Apply for an empty note at a path. Once a note has the id, its path no longer matters.
-func (w *Workspace) Create(ctx context.Context, notebookID, path, id string) (*JournalEntry, error) {
-	return w.agreed(ctx, w.Creation(siyuan.TopOf(notebookID).SiteBelow(path), id, ""), nil)
-}
-
 // Creation makes a note with the given id from filtered Markdown. If that note is there already, nothing is written.
 func (w *Workspace) Creation(site siyuan.Site, id, text string) *Write {
 	// The notebook's turn keeps two writers from each making the same missing folder.

@@ -1,0 +1,176 @@
+package jobs
+
+import (
+	"context"
+	"maps"
+	"strings"
+	"sync"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/note"
+	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/workspace"
+)
+
+const (
+	// rewrittenBy is the attribute of a note that lists the last few batches that rewrote it.
+	rewrittenBy   = "custom-copilot-batch"
+	rewritersKept = 5
+)
+
+var (
+	notBlocks = diag.Define(diag.Error, "batch.no-rewrite", "The skill's answer is no rewrite of the note, so it cannot go in its place.", "技能的结果不是对笔记的改写，无法原地写入。")
+	referred  = diag.Define(diag.Error, "batch.referred", "The rewrite would remove a block that “{note}” refers to, so it was not written.", "改写会删除一个被“{note}”引用的块，因此没有写入。").
+			WithFix("Run the skill in this note, where you can review it.", "请在该笔记中单独运行此技能，以便先预览。")
+)
+
+// results is where a batch writes. Each result comes with a mark, in one transaction, so the notes themselves say what is done.
+type results interface {
+	// has reports whether a note's result is there. It fails when it is not, and could not be written.
+	has(ctx context.Context, index int) (bool, error)
+	// write gives no entry when the result is there already.
+	write(ctx context.Context, index int, result *run.Result) (*workspace.JournalEntry, error)
+}
+
+func (w *worker) openResults(ctx context.Context) (results, error) {
+	switch {
+	case w.Collect != "":
+		return w.openCollection(ctx)
+	case w.Insert != "":
+		return rewritten{w}, nil
+	}
+	return appended{w}, nil
+}
+
+// mark is the id of the block above a note's result.
+func (w *worker) mark(index int) string {
+	return derivedID(w.ID[:stampLength], w.ID+w.Notes[index].ID)
+}
+
+func (w *worker) hasMark(ctx context.Context, index int, in string) (bool, error) {
+	done, err := w.notes.Exists(ctx, w.mark(index))
+	if err == nil && !done {
+		_, err = w.notes.Writable(ctx, in)
+	}
+	return done, err
+}
+
+// appended puts each result at the end of its note.
+type appended struct{ *worker }
+
+func (a appended) has(ctx context.Context, index int) (bool, error) {
+	return a.hasMark(ctx, index, a.Notes[index].ID)
+}
+
+func (a appended) write(ctx context.Context, index int, result *run.Result) (*workspace.JournalEntry, error) {
+	name := a.Name.En
+	if a.Chinese {
+		name = a.Name.Zh
+	}
+	return a.notes.Add(ctx, workspace.Addition{
+		Change: workspace.Change{Note: a.Notes[index].ID, Attrs: result.Remember},
+		ID:     a.mark(index), Markdown: "**" + markdown.Escape(name) + "**\n\n" + result.Markdown,
+	})
+}
+
+// rewritten edits each note's own blocks.
+type rewritten struct{ *worker }
+
+func (r rewritten) has(ctx context.Context, index int) (bool, error) {
+	attrs, err := r.notes.Attrs(ctx, r.Notes[index].ID)
+	if done := strings.Contains(attrs[rewrittenBy], r.ID); done || err != nil {
+		return done, err
+	}
+	_, err = r.notes.Writable(ctx, r.Notes[index].ID)
+	return false, err
+}
+
+func (r rewritten) write(ctx context.Context, index int, result *run.Result) (*workspace.JournalEntry, error) {
+	if result.Rewrite == nil {
+		return nil, notBlocks.New()
+	}
+	if err := r.requireUnreferred(ctx, result.Rewrite.Removed); err != nil {
+		return nil, err
+	}
+	held, err := r.notes.Attrs(ctx, r.Notes[index].ID)
+	if err != nil {
+		return nil, err
+	}
+	batches := append(strings.Fields(held[rewrittenBy]), r.ID)
+	attrs := map[string]string{rewrittenBy: strings.Join(batches[max(len(batches)-rewritersKept, 0):], " ")}
+	maps.Copy(attrs, result.Remember)
+	return r.notes.Apply(ctx, workspace.Change{Note: r.Notes[index].ID, Edits: result.Rewrite.Edits, Attrs: attrs})
+}
+
+// requireUnreferred stands in for the review that a batch does not have.
+func (r rewritten) requireUnreferred(ctx context.Context, removed []note.Removal) error {
+	ids := make([]string, len(removed))
+	for i, block := range removed {
+		ids[i] = block.ID
+	}
+	referrers, err := r.notes.Referrers(ctx, ids)
+	if len(referrers) > 0 {
+		return referred.New(referrers[0].Title)
+	}
+	return err
+}
+
+// collection puts all results in one note, in the order of their notes whatever the order that they come in.
+type collection struct {
+	*worker
+	// placing keeps two results from each taking the same place.
+	placing sync.Mutex
+}
+
+// openCollection makes the note if it is not there.
+func (w *worker) openCollection(ctx context.Context) (results, error) {
+	if there, err := w.notes.Exists(ctx, w.ID); there || err != nil {
+		return &collection{worker: w}, err
+	}
+	site, _, err := w.notes.SiteFor(ctx, w.Notebook, w.Collect)
+	if err != nil {
+		return nil, err
+	}
+	made, err := w.notes.Do(ctx, w.notes.Creation(site, w.ID, ""), nil)
+	if made.Entry != nil {
+		w.Journal(ctx, *made.Entry)
+	}
+	return &collection{worker: w}, err
+}
+
+func (c *collection) has(ctx context.Context, index int) (bool, error) {
+	return c.hasMark(ctx, index, c.ID)
+}
+
+func (c *collection) write(ctx context.Context, index int, result *run.Result) (*workspace.JournalEntry, error) {
+	source, err := c.notes.Note(ctx, c.Notes[index].ID)
+	if err != nil {
+		return nil, err
+	}
+	c.placing.Lock()
+	defer c.placing.Unlock()
+	next, err := c.markAfter(ctx, index)
+	if err != nil {
+		return nil, err
+	}
+	return c.notes.Add(ctx, workspace.Addition{
+		Change: workspace.Change{Note: c.ID, Summary: diag.Words("Collect the result of “{note}”", "汇总“{note}”的结果", source.Title)},
+		ID:     c.mark(index), Next: next, Markdown: "## " + markdown.Reference(c.Notes[index].ID, source.Title) + "\n\n" + result.Markdown,
+	})
+}
+
+// markAfter finds the nearest later result that is in the note. It is empty when there is none.
+func (c *collection) markAfter(ctx context.Context, index int) (string, error) {
+	blocks, err := c.notes.Children(ctx, c.ID)
+	there := map[string]bool{}
+	for _, block := range blocks {
+		there[block.ID] = true
+	}
+	for later := index + 1; later < len(c.Notes); later++ {
+		if there[c.mark(later)] {
+			return c.mark(later), nil
+		}
+	}
+	return "", err
+}

@@ -1,0 +1,61 @@
+// What the batch dialog and History both show of a batch.
+import type { VNode } from "preact";
+import type { jobs } from "../engine/wire.gen";
+import { t } from "../i18n";
+import { Diagnostics } from "../ui/diagnostics";
+import "./batch-notes.css";
+
+function statusLabels(): Record<jobs.Status, [counted: string, alone: string]> {
+  return {
+    written: [t("written", "篇已写入"), t("written", "已写入")],
+    empty: [t("with nothing to write", "篇没有可写的内容"), t("nothing to write", "没有可写的内容")],
+    failed: [t("failed", "篇失败"), t("failed", "失败")],
+    waiting: [t("to go", "篇待处理"), t("not run", "未处理")],
+  };
+}
+
+export function tallyOf(notes: jobs.Note[]): string {
+  const counts = Object.entries(statusLabels()).flatMap(([wanted, [label]]) => {
+    const count = notes.filter(({ status }) => status === wanted).length;
+    return count > 0 ? `${count} ${label}` : [];
+  });
+  return counts.join(" · ");
+}
+
+export function routeOf({ source, collect }: Pick<jobs.Batch, "source" | "collect">): string {
+  return source && collect ? `${source} → ${collect}` : source;
+}
+
+/** Each note as a link, with its outcome. */
+export function BatchNotes({ notes }: { notes: jobs.Note[] }): VNode {
+  const labels = statusLabels();
+  return (
+    <>
+      {notes.map(({ id, path, status, diagnostics }: jobs.Note) => (
+        <div key={id} class="copilot-batch__note">
+          <span>
+            <a href={`siyuan://blocks/${id}`} onClick={openNote}>
+              {path || id}
+            </a>{" "}
+            <span class="copilot-muted">{labels[status][1]}</span>
+          </span>
+          <Diagnostics list={diagnostics} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+declare global {
+  interface Window {
+    /** SiYuan's own, on the desktop and on phones. */
+    openFileByURL(url: string): boolean;
+  }
+}
+
+function openNote(event: MouseEvent): void {
+  event.preventDefault();
+  const link = event.currentTarget as HTMLAnchorElement;
+  link.closest("dialog")?.close();
+  window.openFileByURL(link.href);
+}
