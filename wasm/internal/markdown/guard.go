@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/diag"
 )
@@ -128,6 +129,22 @@ func (g *Guard) Block(n *Node) *Node {
 		safe.Info = "text"
 	}
 	return &safe
+}
+
+// Redrawn is the new source for the user's own diagram or formula, if it may be drawn.
+func Redrawn(old *Node, source string) (string, bool) {
+	if safe := NewGuard(nil).Block(&Node{Kind: old.Kind, Info: old.Info, Source: source}); safe.Kind == old.Kind && safe.Info == old.Info {
+		return safe.Source, true
+	}
+	// In the kinds that run no code, a line of plain labels can neither start nor alter anything that loads.
+	isLabels := func(line string) bool {
+		return !mayLoad(line) && !strings.ContainsFunc(line, func(r rune) bool {
+			return r < utf8.RuneSelf && !isWordRune(r) && !strings.ContainsRune(" \t-,.:;>_", r)
+		})
+	}
+	was, now := strings.Split(old.Source, "\n"), strings.Split(source, "\n")
+	return source, slices.Contains([]string{"mindmap", "flowchart", "graphviz"}, old.Info) &&
+		slices.EqualFunc(was, now, func(a, b string) bool { return a == b || isLabels(a) && isLabels(b) })
 }
 
 // AsTitle widens the signs that are new in a callout's title, which the kernel reads as Markdown once more and exports unescaped.

@@ -137,3 +137,31 @@ func FirstSentence(text string) string {
 	}
 	return text
 }
+
+// Join puts together the filtered answers to the parts that Split made of a text. A table or code that it cut is one again.
+func Join(text string, parts, answers []string) string {
+	var joined []string
+	text = unixLines(text)
+	for i, answer := range answers {
+		lines, last := strings.Split(answer, "\n"), len(joined)-1
+		// Only a repeated head is not in the text as the part has it.
+		rest, isWhole := strings.CutPrefix(strings.TrimLeft(text, " \t\n"), strings.TrimLeft(parts[i], " \t\n"))
+		for head := parts[i]; !isWhole && head != ""; {
+			_, head, _ = strings.Cut(head, "\n")
+			if after, found := strings.CutPrefix(text, head); found {
+				rest, head = after, ""
+			}
+		}
+		switch text = rest; {
+		case i == 0:
+		case !isWhole && openingFence(joined[last]) != "" && openingFence(lines[0]) != "":
+			joined, lines = joined[:last], lines[1:]
+		case !isWhole && strings.HasPrefix(joined[last], "|") && len(lines) > 1 && isTableRule(lines[1]):
+			lines = lines[2:]
+		default:
+			joined = append(joined, "")
+		}
+		joined = append(joined, lines...)
+	}
+	return strings.Join(joined, "\n")
+}

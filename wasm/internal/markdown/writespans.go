@@ -18,7 +18,14 @@ const (
 // writeSpans gives the plainest form that reads back as the spans. With oneLine, breaks are written as tags.
 func writeSpans(spans []Span, oneLine bool) (text string) {
 	want := ""
-	for _, level := range []care{asTyped, withBackslashes, withTags} {
+	levels := []care{asTyped, withBackslashes, withTags}
+	// The start of a line may need a backslash, which these would keep as text.
+	if slices.ContainsFunc(spans, func(s Span) bool {
+		return strings.Contains(s.Text, "\n") && (s.Marks&(Monospace|Math) != 0 || s.Target > Hyperlink)
+	}) {
+		levels = levels[withTags:]
+	}
+	for _, level := range levels {
 		text = withBreaks(spanWriter{care: level}.write(spans), oneLine)
 		if !strings.ContainsAny(text, inlineMarks+"_"+wideStar) {
 			break

@@ -34,6 +34,9 @@ func (s *Selection) withoutExtras(nodes []*markdown.Node) (kept []*markdown.Node
 				row[j] = s.withoutMemos(row[j])
 			}
 		}
+		if n.Kind == markdown.Title {
+			n.Text = s.withoutIcon(n.Text)
+		}
 		isFixed := s.isFixed(n)
 		n.Children = s.withoutExtras(n.Children)
 		switch {
@@ -60,6 +63,17 @@ func (s *Selection) isFixed(n *markdown.Node) bool {
 
 func (s *Selection) withoutMemos(spans []markdown.Span) []markdown.Span {
 	return slices.DeleteFunc(spans, func(span markdown.Span) bool { return span.Marks&markdown.Superscript != 0 && s.memos[span.Text] })
+}
+
+// withoutIcon takes off a callout's title what SiYuan's own Markdown adds to it.
+func (s *Selection) withoutIcon(title []markdown.Span) []markdown.Span {
+	if len(title) == 0 {
+		return title
+	}
+	if icon, rest, _ := strings.Cut(title[0].Text, " "); s.icons[icon] {
+		title[0].Text = rest
+	}
+	return title
 }
 
 func (s *Selection) hasLayout() bool {

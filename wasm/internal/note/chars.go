@@ -69,6 +69,9 @@ func appendChars(chars []char, parent *element, like char, selected *bool) []cha
 		case n.DataAtom == atom.Br:
 			c.text = "\n"
 			chars = append(chars, c)
+		case isSwallowedText(n):
+			tag, _, _ := strings.Cut(render(&element{Type: html.ElementNode, Data: n.Data, Attr: n.Attr}), "</")
+			chars = appendChars(appendChars(chars, adopt(newElement("span"), newText(tag)), c, selected), n, c, selected)
 		case kind == "backslash":
 			c.escaped = true
 			chars = appendChars(chars, n, c, selected)
@@ -86,13 +89,15 @@ func appendChars(chars []char, parent *element, like char, selected *bool) []cha
 	return chars
 }
 
+// isSwallowedText is true of text such as <name> that the kernel stored unescaped, and so draws as a tag.
+func isSwallowedText(n *element) bool { return n.Type == html.ElementNode && n.DataAtom == 0 }
+
 func lookOf(span *element, outer *look) *look {
-	whole := &element{Attr: slices.Clone(outer.attrs)}
-	for _, a := range span.Attr {
-		if a.Key == "data-type" {
-			a.Val = strings.TrimSpace(typeOf(whole) + " " + a.Val)
+	whole := &element{Attr: slices.Clone(span.Attr)}
+	for _, a := range outer.attrs {
+		if own := get(whole, a.Key); a.Key == "data-type" || own == "" {
+			set(whole, a.Key, strings.TrimSpace(a.Val+" "+own))
 		}
-		set(whole, a.Key, a.Val)
 	}
 	attribute := func(name string) string { return get(whole, name) }
 	return &look{markdown.StyleOf(attribute), unseen{attribute("style"), attribute("data-inline-memo-content")}, whole.Attr}

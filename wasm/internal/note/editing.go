@@ -290,12 +290,11 @@ func (e *editing) updateLeaf(old, n *markdown.Node) *element {
 		source := strings.TrimRight(n.Source, " \t\n")
 		writeChars(e.twins[o.area], []char{{text: plainText(o.head) + source + plainText(o.tail), look: plain}})
 	case o.area == nil && (n.Info == "" || n.Info == old.Info):
-		wanted := markdown.Node{Kind: old.Kind, Info: old.Info, Source: n.Source}
-		if safe := markdown.NewGuard(nil).Block(&wanted); safe.Kind == old.Kind && safe.Info == old.Info {
+		if source, allowed := markdown.Redrawn(old, n.Source); allowed {
 			if sourceOf(block) != get(block, "data-content") {
-				safe.Source = escapeSource(safe.Source)
+				source = escapeSource(source)
 			}
-			set(block, "data-content", safe.Source)
+			set(block, "data-content", source)
 		} else if n.Source != old.Source {
 			e.notify(notRedrawn.New(excerpt(old.Source)))
 		}

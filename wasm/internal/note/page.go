@@ -109,6 +109,19 @@ func (p *Page) Section(id string) *Selection {
 	})
 }
 
+// Exported is what SiYuan's export takes an id for: all of the note, a heading with its section, or one block.
+func (p *Page) Exported(id, noteID string) *Selection {
+	if id == noteID {
+		return p.Whole()
+	}
+	return p.selectBlocks(id, func(root, block *element) []*element {
+		if _, after := neighbours(root, block); isHeading(block) {
+			return sectionOf(block, after)
+		}
+		return []*element{block}
+	})
+}
+
 func isHeading(block *element) bool { return typeOf(block) == headingBlock }
 
 func lastHeading(blocks []*element) int {

@@ -49,6 +49,22 @@ func Plan(edits []Edit, now string) (Transaction, error) {
 	return t, nil
 }
 
+// Without is the DOM after the edits, or as it is if they no longer fit: the user has then undone or changed what they would.
+func Without(dom string, undone []Edit) (string, error) {
+	if len(undone) == 0 {
+		return dom, nil
+	}
+	root, err := parse(dom)
+	if err != nil {
+		return "", err
+	}
+	p := planner{present: byID(allBlocks(blocksIn(root)...))}
+	if slices.ContainsFunc(undone, func(edit Edit) bool { return p.add(edit) != nil }) {
+		return dom, nil
+	}
+	return render(slices.Collect(root.ChildNodes())...), nil
+}
+
 type planner struct {
 	present map[string]*element
 	changes []change

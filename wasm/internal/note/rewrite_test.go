@@ -38,6 +38,7 @@ var awkward = map[string]string{
 	"folded item":            noteOf("- {: fold=\"1\"}teh outer\n  - inner\n- next"),
 	"diagrams":               noteOf("teh text\n\n```mermaid\ngraph LR\n  A[x<br>y] --> B\n```\n\n```graphviz\ndigraph { a -> b }\n```"),
 	"word in a diagram":      noteOf("```mermaid\ngraph LR\n  A[teh] --> B\n```"),
+	"word in a mind map":     noteOf("```mindmap\n- teh root\n  - [leaf](https://example.org)\n```"),
 	"fence in code":          noteOf("teh text\n\n````md\n```sh\nls\n```\n````"),
 	"only Markdown code":     noteOf("```markdown\n# teh title\n```"),
 	"indented code":          noteOf("- item\n\n  ```py\n    teh = 1\n\n  \tx = 2\n  ```"),

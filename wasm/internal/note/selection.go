@@ -20,9 +20,9 @@ type Selection struct {
 	fixed []*markdown.Node
 	// whole lists the outermost blocks of which all is selected.
 	whole []*element
-	// memos holds each memo as a reader is shown it.
-	memos  map[string]bool
-	folded bool
+	// memos holds each memo as a reader is shown it, and icons those of the callouts.
+	memos, icons map[string]bool
+	folded       bool
 }
 
 // origin is the place of a node among the blocks.
@@ -47,7 +47,7 @@ func (v *view) add(other view) {
 }
 
 func newSelection(root *element) *Selection {
-	s := &Selection{root: root, origins: map[*markdown.Node]*origin{}, memos: map[string]bool{}}
+	s := &Selection{root: root, origins: map[*markdown.Node]*origin{}, memos: map[string]bool{}, icons: map[string]bool{}}
 	for _, mark := range marksIn(root) {
 		takeSection(mark)
 	}
@@ -60,6 +60,8 @@ func newSelection(root *element) *Selection {
 	for n := range root.Descendants() {
 		if memo := get(n, "data-inline-memo-content"); memo != "" {
 			s.memos[memoSpan(memo).Text] = true
+		} else if hasClass(n, "callout-icon") {
+			s.icons[textOf(n)] = true
 		}
 	}
 	return s
@@ -250,6 +252,9 @@ func (s *Selection) viewOfFixed(block *element) view {
 		// A blank line would end it.
 		lines := strings.Split(sourceOf(carrier), "\n")
 		n.Source = strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" }), "\n")
+		if !strings.HasPrefix(n.Source, "<div") {
+			n.Source = "<div>\n" + n.Source + "\n</div>"
+		}
 	case player != nil:
 		n.Source = render(newElement(player.Data, "src", get(player, "src")))
 	case typeOf(block) == tableBlock:

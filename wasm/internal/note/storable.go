@@ -13,10 +13,11 @@ const unescapedMarks = markdown.Strong | markdown.Emphasis | markdown.Strike | m
 func makeStorable(blocks []*element) {
 	for _, block := range allBlocks(blocks...) {
 		for _, area := range areasOf(block) {
-			if typeOf(block) == codeBlock || !strings.ContainsAny(textOf(area), signs) {
+			swallowed := partWhere(area, func(n *element) bool { return isSwallowedText(n) && n.Namespace == "" }) != nil
+			if typeOf(block) == codeBlock || !swallowed && !strings.ContainsAny(textOf(area), signs) {
 				continue
 			}
-			if chars := charsOf(area, nil); mendForKernel(chars) {
+			if chars := charsOf(area, nil); mendForKernel(chars, isCell(area)) || swallowed {
 				writeChars(area, chars)
 			}
 		}
@@ -26,7 +27,7 @@ func makeStorable(blocks []*element) {
 // signs are those that Markdown gives a meaning inside a line.
 const signs = "<&\\*_~=^#$`[({:"
 
-func mendForKernel(chars []char) (changed bool) {
+func mendForKernel(chars []char, inCell bool) (changed bool) {
 	const longestEntity = 12
 	for start, end := 0, 1; start < len(chars); start, end = end, end+1 {
 		first := chars[start]
@@ -53,10 +54,15 @@ func mendForKernel(chars []char) (changed bool) {
 				run[at].look, changed = underlined, true
 			}
 		case first.attrs == nil:
-			// It doubles a backslash before a span.
+			// It doubles a backslash before a span, and one that is alone on its line in a cell.
+			lines, line := strings.Split(plainText(run), "\n"), 0
 			for at, c := range run {
 				next := start + at + 1
-				if c.text == `\` && !c.escaped && next < len(chars) && (next == end || chars[next].escaped) {
+				if c.text == "\n" {
+					line++
+				}
+				isAlone := inCell && strings.Trim(lines[line], `\ `) == ""
+				if c.text == `\` && !c.escaped && (isAlone || next < len(chars) && (next == end || chars[next].escaped)) {
 					run[at].escaped, changed = true, true
 				}
 			}

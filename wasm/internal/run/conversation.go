@@ -25,6 +25,8 @@ type response struct {
 	data json.RawMessage
 	// conversations led to it: one, or one for each part.
 	conversations []Conversation
+	// parts has the unfiltered answer for each part of the blocks.
+	parts []string
 }
 
 // conversation is an agent about to take a turn for a skill.
@@ -88,7 +90,7 @@ func (c *conversation) answer(ctx context.Context) (response, error) {
 	}
 	after := c.Conversation
 	after.Transcript = answer.Transcript
-	return response{answer.Text, answer.Data, []Conversation{after}}, err
+	return response{text: answer.Text, data: answer.Data, conversations: []Conversation{after}}, err
 }
 
 // Schemas implements agent.Tools.

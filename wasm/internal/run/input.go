@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -23,43 +24,68 @@ var (
 		WithFix("Select some text, or run it on the line below the text. The command takes --input.", "请选中文本，或在文本下方的空行运行；命令行可用 --input。")
 )
 
-func (j *job) readStored(ctx context.Context) (err error) {
-	in, kernel := &j.request.Input, j.Tools.Kernel
-	if !in.Stored || kernel == nil {
-		return nil
-	}
-	if in.DocID, err = kernel.NoteOf(ctx, in.BlockID); err != nil {
-		return err
-	}
-	if in.Selection, err = kernel.Markdown(ctx, in.BlockID); err == nil && blank(in.Selection) {
-		return NoInput.New(j.skill.ID)
-	}
-	if in.Block, in.Stored = in.Selection, false; in.BlockID == in.DocID {
-		in.Document = in.Selection
+// readSwitches lets --whole, --in-place, --beside and the host stand in for the skill's own scope and place.
+func (j *job) readSwitches(context.Context) error {
+	switches, err := j.skill.Switches(j.arguments())
+	j.toldInPlace = switches.Insert == skill.InsertReplace
+	j.skill.Insert = cmp.Or(j.request.Insert, switches.Insert, j.skill.Insert)
+	if j.scope = j.skill.Input; j.scope != skill.InputNone {
+		j.scope = cmp.Or(j.request.Scope, switches.Input, j.scope)
 	}
 	return err
 }
 
-func (j *job) chooseInput(ctx context.Context) (err error) {
-	in := j.request.Input
-	j.scope = j.skill.Input
-	switch {
-	case j.scope == skill.InputNone:
-	case j.scope == skill.InputDocument:
-		j.input, err = j.document(ctx)
-	case j.scope == skill.InputSelection, j.scope == skill.InputAuto && !blank(in.Selection):
-		j.scope, j.input = skill.InputSelection, in.Selection
-	case !blank(in.Block):
-		j.scope, j.input = skill.InputBlock, in.Block
-	case !blank(in.Selection):
-		j.scope, j.input = skill.InputSelection, in.Selection
-	default:
-		j.scope, j.input = skill.InputAbove, in.Above
+func (j *job) chooseInput(ctx context.Context) error {
+	if j.scope == skill.InputAuto || j.scope == skill.InputBlock {
+		j.scope = j.nearestScope(j.scope == skill.InputAuto)
 	}
-	if len(j.input) > MaxInput {
+	if j.scope == skill.InputSelection && j.request.Input.Whole && j.outer == nil {
+		j.scope, j.selectsAll = skill.InputDocument, true
+	}
+	if j.scope == skill.InputNone {
+		return nil
+	}
+	return j.readScope(ctx)
+}
+
+func (j *job) readScope(ctx context.Context) (err error) {
+	scope := j.scope
+	if j.selectsAll {
+		scope = skill.InputSelection
+	}
+	if j.input, err = j.textOf(ctx, scope); len(j.input) > MaxInput {
 		return InputTooLarge.New()
 	}
+	// A skill that reads the note as {{ document }} gets what it was told to read instead.
+	if j.scope == skill.InputDocument || j.skill.Input == skill.InputDocument {
+		j.vars["document"] = j.input
+	}
 	return err
+}
+
+// nearestScope is the text at the caret.
+func (j *job) nearestScope(selectionFirst bool) skill.InputScope {
+	switch in := j.request.Input; {
+	case !blank(in.Selection) && (selectionFirst || blank(in.Block)):
+		return skill.InputSelection
+	case !blank(in.Block):
+		return skill.InputBlock
+	}
+	return skill.InputAbove
+}
+
+// scopes lists what the card can switch between.
+func (j *job) scopes() (scopes []skill.InputScope) {
+	in := j.request.Input
+	if j.outer != nil || j.pages.shown == nil || j.scope == skill.InputNone {
+		return nil
+	}
+	if nearest := j.nearestScope(j.skill.Input != skill.InputBlock); j.scope != skill.InputSection && j.scope != skill.InputDocument {
+		scopes = append(scopes, j.scope)
+	} else if !in.Whole && !blank(in.Selection+in.Block+in.Above) {
+		scopes = append(scopes, nearest)
+	}
+	return append(scopes, skill.InputSection, skill.InputDocument)
 }
 
 // checkInput refuses to ask a model about nothing, since it would make something up.
@@ -67,7 +93,7 @@ func (j *job) checkInput() error {
 	switch {
 	case !blank(j.input) || j.scope == skill.InputNone:
 		return nil
-	case j.skill.Input == skill.InputSelection:
+	case j.scope == skill.InputSelection:
 		return noSelection.New(j.skill.ID)
 	case j.lacksText, j.bound.Words == "" && j.needsText():
 		return NoInput.New(j.skill.ID)

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -12,6 +11,7 @@ import (
 	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
@@ -44,9 +44,16 @@ type job struct {
 	calledTools atomic.Bool
 	// acted is for Result.Acted. The session's mutex guards it.
 	acted []string
-	// steps and partLimit are for Result.Kept.
-	steps     map[string]StepResult
-	partLimit int
+	pages pages
+	// stored is true of a run with no editor, and selectsAll of one whose selection is the whole note.
+	stored, selectsAll bool
+	// blocks are those that the answer edits, and parts how they were cut for it.
+	blocks      *note.Selection
+	parts       []note.Part
+	toldInPlace bool
+	// steps, partLimit and partSize are for Result.Kept.
+	steps               map[string]StepResult
+	partLimit, partSize int
 	// remembered gathers the attributes of nested skills. The session's mutex guards it.
 	remembered map[string]string
 }
@@ -65,9 +72,8 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 	if err != nil {
 		return nil, err
 	}
-	found.Insert = cmp.Or(request.Insert, found.Insert)
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readStored, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
@@ -111,8 +117,11 @@ func (j *job) checkNeeds(ctx context.Context) error {
 	return problems.Err()
 }
 
+func (j *job) arguments() skill.Arguments {
+	return skill.Arguments{Typed: j.request.Args, Argv: j.request.Argv, Values: j.request.Values}
+}
+
 func (j *job) bind(ctx context.Context) (err error) {
-	arguments := skill.Arguments{Typed: j.request.Args, Argv: j.request.Argv, Values: j.request.Values}
 	render := func(source string) (string, error) {
 		isDefault := slices.ContainsFunc(j.skill.Params, func(p skill.Param) bool { return p.Default == source })
 		if j.request.Literal && !isDefault {
@@ -120,7 +129,7 @@ func (j *job) bind(ctx context.Context) (err error) {
 		}
 		return j.renderArgument(ctx, source)
 	}
-	if j.bound, err = j.skill.Bind(arguments, render, j.Now); err != nil {
+	if j.bound, err = j.skill.Bind(j.arguments(), render, j.Now); err != nil {
 		return err
 	}
 	if missing := j.bound.Missing; missing != nil {
@@ -168,7 +177,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 }
 
 func (j *job) start(ctx context.Context) error {
-	start := &Start{Skill: j.skill.Summary, Scope: j.scope, JSON: j.skill.Output != nil, Read: j.read()}
+	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), JSON: j.skill.Output != nil, Read: j.read()}
 	for _, step := range j.skill.Steps {
 		start.Steps = append(start.Steps, step.ID)
 	}

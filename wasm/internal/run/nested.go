@@ -35,6 +35,7 @@ func (j *job) handedDown() Input {
 // standIn is an input that comes to the text whatever the nested skill's scope.
 func (j *job) standIn(text string) Input {
 	in := j.request.Input
+	in.Page = ""
 	// An empty document would be read from the kernel instead.
 	in.Selection, in.Block, in.Above, in.Document = text, text, text, cmp.Or(text, " ")
 	return in

@@ -69,6 +69,8 @@ func (j *job) answer(ctx context.Context) (response, error) {
 		reply, err = j.answerInParts(ctx, size)
 	case limit > 0 && needed > limit:
 		return response{}, cannotSplit.New(needed, j.target.Model, limit)
+	case j.rewritesText():
+		reply, err = j.rewrite(ctx, whole)
 	default:
 		reply, err = whole.answer(ctx)
 	}
@@ -133,7 +135,7 @@ type failedPart struct {
 func (f failedPart) Unwrap() []error { return []error{f.List, f.cause} }
 
 func (j *job) splittable() bool {
-	return j.skill.Output != nil || j.skill.Combine.Concat || j.skill.Combine.Prompt != nil
+	return j.skill.Output != nil || j.rewritesText() || j.skill.Combine.Concat || j.skill.Combine.Prompt != nil
 }
 
 // replyRoom is the share of a context that is kept for the answer. One that is joined to the others may be as long as its part.
@@ -141,7 +143,7 @@ func (j *job) replyRoom(limit int) int {
 	switch longest := j.target.Limit(j.skill.MaxTokens); {
 	case longest != nil:
 		return min(*longest, limit/2)
-	case j.skill.Combine.Concat:
+	case j.skill.Combine.Concat || j.rewritesText():
 		return limit / 2
 	}
 	return limit / 3
@@ -168,8 +170,15 @@ func (j *job) partOpening(ctx context.Context, part string) (*conversation, erro
 	return c.withInstructions(), err
 }
 
+func (j *job) split(size int) ([]string, error) {
+	if j.rewritesText() {
+		return j.cutBlocks(size), nil
+	}
+	return markdown.Split(j.longText(), size, model.EstimateTokens)
+}
+
 func (j *job) answerInParts(ctx context.Context, size partSize) (response, error) {
-	parts, err := markdown.Split(j.longText(), size.text, model.EstimateTokens)
+	parts, err := j.split(size.text)
 	if err != nil {
 		return response{}, err
 	}
@@ -191,7 +200,7 @@ func (j *job) answerParts(ctx context.Context, parts []string, limit int, earlie
 	if err != nil {
 		return response{}, err
 	}
-	joined, err := j.join(ctx, answers, limit)
+	joined, err := j.join(ctx, parts, answers, limit)
 	joined.conversations = nil
 	for _, part := range answers {
 		joined.conversations = append(joined.conversations, part.conversations...)
@@ -199,16 +208,22 @@ func (j *job) answerParts(ctx context.Context, parts []string, limit int, earlie
 	return joined, err
 }
 
-func (j *job) join(ctx context.Context, answers []response, limit int) (response, error) {
+func (j *job) join(ctx context.Context, parts []string, answers []response, limit int) (response, error) {
 	if j.skill.Output != nil {
 		return j.merge(answers), nil
 	}
 	texts := make([]string, len(answers))
 	for i, part := range answers {
-		texts[i] = j.clean(part.text)
+		texts[i] = part.text
+	}
+	if j.rewritesText() {
+		return response{text: strings.Join(texts, "\n\n"), parts: texts}, nil
+	}
+	for i := range texts {
+		texts[i] = j.clean(texts[i])
 	}
 	if j.skill.Combine.Concat {
-		return response{text: strings.Join(texts, "\n\n")}, nil
+		return response{text: markdown.Join(j.longText(), parts, texts)}, nil
 	}
 	return j.combine(ctx, texts, limit)
 }
@@ -231,7 +246,7 @@ func (j *job) answerEach(ctx context.Context, parts []string, earlier []Conversa
 			case earlier != nil:
 				answers[i], err = c.goOn(ctx, earlier[i], j.partLimit)
 			default:
-				answers[i], err = c.answer(ctx)
+				answers[i], err = j.answerCovering(ctx, c, i)
 			}
 			if err != nil {
 				return failedPart{append(diag.List{partFailed.New(i+1, len(parts))}, diag.From(err)...), err}

@@ -22,7 +22,7 @@ func (j *job) keep(reply response) *Kept {
 	if !j.request.Refinable {
 		return nil
 	}
-	return &Kept{Conversations: reply.conversations, Steps: j.steps, Limit: j.partLimit, Remember: j.remembered}
+	return &Kept{Conversations: reply.conversations, Steps: j.steps, Limit: j.partLimit, Size: j.partSize, Remember: j.remembered}
 }
 
 func (j *job) lastRefinement() Refinement { return j.request.Refinements[len(j.request.Refinements)-1] }
@@ -78,6 +78,12 @@ func (j *job) refine(ctx context.Context, whole *conversation, kept Kept) (respo
 	for i, earlier := range kept.Conversations {
 		parts[i] = earlier.Part
 	}
+	if j.rewritesText() {
+		// The note may have changed since.
+		if now := j.cutBlocks(kept.Size); !slices.Equal(now, parts) {
+			return j.answerParts(ctx, now, kept.Limit, nil)
+		}
+	}
 	return j.answerParts(ctx, parts, kept.Limit, kept.Conversations)
 }
 
@@ -96,5 +102,9 @@ func (j *job) revise(ctx context.Context) (*Result, error) {
 		return nil, j.withPartial(err, reply.text)
 	}
 	text, err := j.seal(ctx, j.clean(reply.text))
-	return &Result{Markdown: text, Reply: text, Insert: j.skill.Insert, Kept: j.keep(reply)}, err
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Markdown: text, Reply: text, Insert: j.skill.Insert, Kept: j.keep(reply)}
+	return result, j.edit(ctx, result, reply)
 }

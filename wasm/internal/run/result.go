@@ -40,8 +40,15 @@ func (j *job) withPartial(err error, text string) error {
 
 func (j *job) clean(reply string) string {
 	cleaned, notices := markdown.Clean(reply, j.ownText())
-	j.notify(notices...)
+	j.notifyFiltered(notices)
 	return cleaned
+}
+
+// notifyFiltered leaves it to an edit to tell of what the filter does to its new text.
+func (j *job) notifyFiltered(notices diag.List) {
+	if j.blocks == nil || !j.answersInOwnWords() {
+		j.notify(notices...)
+	}
 }
 
 // finish turns an answer into the Markdown for the note.
@@ -83,8 +90,10 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 	if j.onlySteps() {
 		result.Reply = result.Markdown
 	}
-	result.Remember, err = j.remember(ctx, vars)
-	return result, err
+	if result.Remember, err = j.remember(ctx, vars); err != nil {
+		return nil, err
+	}
+	return result, j.edit(ctx, result, reply)
 }
 
 // callVariables lets a template show what a tool returned, where a model would copy it badly.
@@ -139,7 +148,8 @@ func (j *job) layOut(ctx context.Context, vars map[string]any, result *Result) (
 func (j *job) seal(ctx context.Context, text string) (string, error) {
 	text, unlinked := markdown.Link(text, func(id string) (string, bool, error) { return j.tools.Title(ctx, id) })
 	text, removed := markdown.Safe(text, j.ownText())
-	j.notify(append(unlinked, removed...)...)
+	j.notify(unlinked...)
+	j.notifyFiltered(removed)
 	if blank(text) {
 		return "", emptyResult.New(j.skill.ID)
 	}

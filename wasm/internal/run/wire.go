@@ -62,6 +62,8 @@ type Input struct {
 	Page string `json:"page,omitempty"`
 	// Whole says that the selection is all of the note, of which Page may hold only a part.
 	Whole bool `json:"whole,omitempty"`
+	// Undone takes an earlier answer of this run back out of what is read from the kernel: it is that placement's inverse.
+	Undone []note.Edit `json:"undone,omitempty"`
 	// Selection, Block and Above are Markdown, for a host that has no blocks.
 	Selection string `json:"selection,omitempty"`
 	// Block is the caret's block. It is empty on a line that holds only the typed command.
@@ -99,6 +101,8 @@ type Kept struct {
 	Conversations []Conversation `json:"conversations,omitempty"`
 	// Limit is the tokens of a request that the parts were cut for, and 0 without parts.
 	Limit int `json:"limit,omitempty"`
+	// Size is the most tokens that a part of a rewrite was to have.
+	Size int `json:"size,omitempty"`
 	// Steps is by a workflow's step ids.
 	Steps map[string]StepResult `json:"steps,omitempty"`
 	// Remember holds the attributes of nested skills.

@@ -83,8 +83,12 @@ func (j *job) takeNote(ctx context.Context, plain string) error {
 	if !namesNote().MatchString(plain) {
 		return nil
 	}
-	note, err := j.document(ctx)
+	note, err := j.textOf(ctx, skill.InputDocument)
+	if len(note) > MaxInput {
+		return InputTooLarge.New()
+	}
 	if !blank(note) {
+		j.vars["document"] = note
 		j.setInput(skill.InputDocument, note)
 	}
 	return err
@@ -137,7 +141,9 @@ func (j *job) isInstruction(plain string) bool {
 	return isShort(plain) && (sumsUp || namesLanguage().MatchString(plain) || !j.rewrites() && narrowsTask().MatchString(plain))
 }
 
-func (j *job) rewrites() bool { return j.skill.Combine.Concat || j.skill.Insert == skill.InsertReplace }
+func (j *job) rewrites() bool {
+	return j.skill.Combine.Concat || j.skill.Insert == skill.InsertReplace || j.skill.Insert == skill.InsertBeside
+}
 
 func isShort(words string) bool {
 	const longestInstruction = 12 // words, or pairs of Chinese characters

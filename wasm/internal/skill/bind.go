@@ -178,7 +178,7 @@ func (b *binder) set(bound *Bound, param Param, text string, given bool) {
 	}
 }
 
-func (b *binder) param(name string) (Param, bool) {
+func (b *binder) ownParam(name string) (Param, bool) {
 	names := b.paramNames()
 	if i := slices.Index(names, canonicalKey(name, names)); i >= 0 {
 		return b.Params[i], true
@@ -245,6 +245,8 @@ func (b *binder) readFlag(f typedFlag, following []word) (used int) {
 	}
 	switch {
 	case f.hasValue:
+	case !slices.Contains(b.paramNames(), param.Name):
+		f.value = "true"
 	case param.Type == TypeBoolean:
 		f.value, used = b.switchValue(param, following)
 	case !b.startsWithWord(following):
@@ -294,7 +296,7 @@ func (b *binder) refuseFlag(name string) {
 	if flags == nil {
 		choices = diag.Text{En: "none", Zh: "无"}
 	}
-	b.problems = append(b.problems, Suggest(unknownFlag.New(b.ID, name, choices), name, b.paramNames()))
+	b.problems = append(b.problems, Suggest(unknownFlag.New(b.ID, name, choices), name, append(b.paramNames(), switchNames...)))
 }
 
 func (p Param) expected() diag.Text {

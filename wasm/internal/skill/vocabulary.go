@@ -30,8 +30,8 @@ func names(terms []Term) []string {
 }
 
 var (
-	inputTerm  = term("input", "Which text the skill reads", "技能读取哪些文字", "auto", "selection", "block", "document", "none")
-	insertTerm = term("insert", "Where the result goes", "结果写到哪里", "cursor", "replace", "append", "child-doc", "preview")
+	inputTerm  = term("input", "Which text the skill reads", "技能读取哪些文字", "auto", "selection", "block", "section", "document", "none")
+	insertTerm = term("insert", "Where the result goes", "结果写到哪里", "cursor", "replace", "beside", "append", "child-doc", "preview")
 	scopeTerm  = term("scope", "Whether a free-form request may choose the skill", "自由提问时是否可以选用此技能", "GENERAL", "SPECIFIED")
 	engineTerm = term("template", "Render a SKILL.md as Jinja, with sections", "把 SKILL.md 按 Jinja 和区块处理", "jinja")
 	typeTerm   = term("type", "The kind of value", "值的类型", "string", "number", "boolean", "date", "enum")

@@ -1,0 +1,148 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/note"
+	"siyuan-copilot/wasm/internal/skill"
+)
+
+// pages are the blocks that a run can pick its input from: the editor's, and all of the note's once they are needed.
+type pages struct{ shown, whole *note.Page }
+
+// readPage fills in the input's texts from the editor's blocks, or from the kernel's for a run with no editor.
+func (j *job) readPage(ctx context.Context) (err error) {
+	in := &j.request.Input
+	if in.Stored && j.Tools.Kernel != nil {
+		return j.readStored(ctx)
+	}
+	if in.Page == "" {
+		return nil
+	}
+	if j.pages.shown, err = note.ReadPage(in.Page); err != nil || j.outer != nil {
+		return err
+	}
+	for scope, text := range map[skill.InputScope]*string{skill.InputSelection: &in.Selection, skill.InputBlock: &in.Block} {
+		blocks, err := j.blocksOf(ctx, scope)
+		if err != nil {
+			return err
+		}
+		*text = blocks.Text()
+	}
+	if blank(in.Selection) && blank(in.Block) {
+		above, err := j.blocksOf(ctx, skill.InputAbove)
+		if err != nil {
+			return err
+		}
+		in.Above = above.Text()
+	}
+	return nil
+}
+
+// readStored reads as SiYuan exports, with the rows of databases and the results of embeds. A rewrite reads the blocks again.
+func (j *job) readStored(ctx context.Context) (err error) {
+	in, kernel := &j.request.Input, j.Tools.Kernel
+	if in.DocID, err = kernel.NoteOf(ctx, in.BlockID); err != nil {
+		return err
+	}
+	if in.Selection, err = kernel.Markdown(ctx, in.BlockID); err == nil && blank(in.Selection) {
+		return NoInput.New(j.skill.ID)
+	}
+	if in.Block, in.Stored, j.stored = in.Selection, false, true; in.BlockID == in.DocID {
+		in.Document = in.Selection
+	}
+	return err
+}
+
+func (j *job) hasBlocks() bool { return j.pages.shown != nil || j.stored }
+
+func (j *job) wholePage(ctx context.Context) (*note.Page, error) {
+	if j.pages.whole != nil || !j.inKernel() {
+		return cmp.Or(j.pages.whole, j.pages.shown), nil
+	}
+	dom, err := j.Tools.Kernel.DOM(ctx, j.request.Input.DocID)
+	if err != nil {
+		return nil, err
+	}
+	if dom, err = note.Without(dom, j.request.Input.Undone); err != nil {
+		return nil, err
+	}
+	if j.pages.shown == nil {
+		j.pages.whole, err = note.ReadPage(dom)
+	} else {
+		j.pages.whole, err = j.pages.shown.Over(dom)
+	}
+	return j.pages.whole, err
+}
+
+// blocksOf asks the kernel only if the editor lacks some of them.
+func (j *job) blocksOf(ctx context.Context, scope skill.InputScope) (*note.Selection, error) {
+	in := j.request.Input
+	if j.pages.shown != nil {
+		if blocks, complete := j.pick(j.pages.shown, scope); complete && !blocks.HasFolded() {
+			return blocks, nil
+		}
+	}
+	whole, err := j.wholePage(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if j.stored && scope != skill.InputDocument && scope != skill.InputSection {
+		return whole.Exported(in.BlockID, in.DocID), nil
+	}
+	blocks, _ := j.pick(whole, scope)
+	return blocks, nil
+}
+
+func (j *job) pick(page *note.Page, scope skill.InputScope) (blocks *note.Selection, complete bool) {
+	in := j.request.Input
+	switch {
+	case scope == skill.InputDocument, scope == skill.InputSelection && in.Whole, scope == skill.InputSection && in.BlockID == in.DocID:
+		if page == j.pages.shown && j.inKernel() {
+			return nil, false
+		}
+		return page.Whole(), true
+	case scope == skill.InputSelection:
+		return page.Selected(), true
+	case scope == skill.InputSection:
+		return page.Section(in.BlockID), false
+	case scope == skill.InputAbove:
+		return page.Above(in.BlockID)
+	}
+	return page.Block(in.BlockID), true
+}
+
+// textOf is the input for a scope. It also keeps the blocks that the answer is to edit.
+func (j *job) textOf(ctx context.Context, scope skill.InputScope) (string, error) {
+	in := j.request.Input
+	given := map[skill.InputScope]string{
+		skill.InputSelection: in.Selection, skill.InputBlock: in.Block, skill.InputAbove: in.Above,
+		skill.InputSection: cmp.Or(in.Selection, in.Block, in.Above),
+	}[scope]
+	edits := j.outer == nil && (j.skill.Insert == skill.InsertReplace || j.skill.Insert == skill.InsertBeside)
+	needsBlocks := edits || scope == skill.InputSection || j.outer == nil && !j.stored && (scope != skill.InputDocument || j.rewrites())
+	switch {
+	case j.hasBlocks() && needsBlocks:
+	case scope == skill.InputDocument:
+		return j.document(ctx)
+	default:
+		return given, nil
+	}
+	blocks, err := j.blocksOf(ctx, scope)
+	if err != nil {
+		return "", err
+	}
+	if j.outer == nil && !j.stored {
+		j.request.Input.FirstID, j.request.Input.LastID = blocks.Ends()
+	}
+	if !edits {
+		return blocks.Text(), nil
+	}
+	text := blocks.Markdown()
+	if strings.TrimSpace(text) != "" {
+		j.blocks = blocks
+	}
+	return text, nil
+}
