@@ -25,7 +25,7 @@ func makeStorable(blocks []*element) {
 }
 
 // signs are those that Markdown gives a meaning inside a line.
-const signs = "<&\\*_~=^#$`[({:"
+const signs = "<&\\*_~=^#$`[({:|"
 
 func mendForKernel(chars []char, inCell bool) (changed bool) {
 	const longestEntity = 12
@@ -54,7 +54,7 @@ func mendForKernel(chars []char, inCell bool) (changed bool) {
 				run[at].look, changed = underlined, true
 			}
 		case first.attrs == nil:
-			// It doubles a backslash before a span, and one that is alone on its line in a cell.
+			// It doubles a backslash before a span, and one that is alone on its line in a cell, where it also drops a leading bar.
 			lines, line := strings.Split(plainText(run), "\n"), 0
 			for at, c := range run {
 				next := start + at + 1
@@ -62,7 +62,8 @@ func mendForKernel(chars []char, inCell bool) (changed bool) {
 					line++
 				}
 				isAlone := inCell && strings.Trim(lines[line], `\ `) == ""
-				if c.text == `\` && !c.escaped && (isAlone || next < len(chars) && (next == end || chars[next].escaped)) {
+				isLast := next < len(chars) && (next == end || chars[next].escaped || inCell && chars[next].text == "|")
+				if !c.escaped && (c.text == `\` && (isAlone || isLast) || c.text == "|" && inCell) {
 					run[at].escaped, changed = true, true
 				}
 			}
