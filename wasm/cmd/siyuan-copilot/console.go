@@ -72,6 +72,11 @@ func (c *console) consent(ctx context.Context, request tool.ConsentRequest) (too
 	say("/%s wants to: %s\n", request.Skill, request.Summary.En)
 	sayLines("- ", request.Before)
 	sayLines("+ ", request.After)
+	for _, difference := range request.Review {
+		sayLines("- ", difference.Before)
+		sayLines("+ ", difference.After)
+		say("\n")
+	}
 	say("%s", request.Notices.Report())
 	if c.yes {
 		return tool.AllowOnce, nil

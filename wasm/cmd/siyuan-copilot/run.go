@@ -117,11 +117,14 @@ func inNote(ctx context.Context, kernel *siyuan.Client, id string, given run.Inp
 	if err != nil {
 		return given, err
 	}
-	text := given.Selection
-	if text == "" {
-		text, err = kernel.Markdown(ctx, id)
+	input := run.Input{Selection: given.Selection, Block: given.Block, Document: given.Document, BlockID: id, DocID: noteID, Attrs: given.Attrs}
+	if input.Selection != "" {
+		return input, nil
 	}
-	return run.Input{Selection: text, Block: text, Document: given.Document, BlockID: id, DocID: noteID, Attrs: given.Attrs}, err
+	// An empty line or note is only a place, for a skill that needs no text of it.
+	text, err := kernel.Markdown(ctx, id)
+	input.Stored = strings.TrimSpace(text) != ""
+	return input, err
 }
 
 // readInput gives the text for every scope.

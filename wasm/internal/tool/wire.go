@@ -15,6 +15,8 @@ type ConsentRequest struct {
 	// Before and After are the two sides of the diff. For a web request, After is all that would be sent.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
+	// Review stands in for them when several places change.
+	Review []Difference `json:"review,omitempty"`
 	// Notices name what the diff does not show, such as a block that goes away while others refer to it.
 	Notices diag.List `json:"notices,omitempty"`
 	// Irreversible is set when "Undo this run" cannot take this back, and says why.
@@ -23,6 +25,12 @@ type ConsentRequest struct {
 	Choices []Decision `json:"choices"`
 	// Covers says what AllowRun and AllowAlways would permit without asking again, when they are offered.
 	Covers *diag.Text `json:"covers,omitempty"`
+}
+
+// Difference is the two sides of one place that changes.
+type Difference struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
 }
 
 // Decision is the user's answer to a ConsentRequest.

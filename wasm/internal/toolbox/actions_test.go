@@ -44,7 +44,7 @@ func testActions(t *testing.T, kernel siyuantest.Source) {
 		{"block edits", testBlockEdits}, {"block failures", testBlockFailures}, {"block reads", testBlockReads},
 		{"attributes", testAttributes}, {"filter", testFilter}, {"undo refusals", testUndoRefusals},
 		{"echoes", testEchoes}, {"smallest edits", testSmallestEdits}, {"folds", testFolds}, {"lost neighbours", testUndoWithoutNeighbours},
-		{"additions", testAdditions}, {"released journals", testReleasedJournals},
+		{"moves keep cards", testMovesKeepCards}, {"additions", testAdditions}, {"released journals", testReleasedJournals},
 		{"sql", testSQL}, {"search", testSearch}, {"system", testSystem},
 		{"slashes in titles", testSlashesInTitles}, {"folders with one title", testFoldersWithOneTitle},
 		{"creating after a wait", testCreatingAfterAWait}, {"unknown containers", testUnknownContainers},

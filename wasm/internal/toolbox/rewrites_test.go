@@ -79,6 +79,25 @@ func testSmallestEdits(h host) {
 	}
 }
 
+// A block that is deleted and inserted again would lose its cards and database rows.
+func testMovesKeepCards(h host) {
+	note, other := h.note("Cards", "> question\n\nend"), h.note("More cards", "- first")
+	card := h.Child(h, h.Child(h, note, "question"), "question")
+	h.API(h, "riff/addRiffCards", "deckID", "20230218211946-2kw8jgx", "blockIDs", []string{card})
+	h.API(h, "sqlite/flushTransaction")
+	isCard := func() {
+		h.Helper()
+		h.equal(h.API(h, "attr/getBlockAttrs", "id", card).Get("custom-riff-decks").Exists(), true)
+	}
+	h.do("move_block", `{"id":%q,"previousID":%q}`, card, h.Child(h, note, "question"))
+	isCard()
+	away := h.do("move_block", `{"id":%q,"parentID":%q}`, card, other)
+	isCard()
+	h.undo(away)
+	isCard()
+	h.equal(h.Text(h, note), "question\n\nend")
+}
+
 var hidden = regexp.MustCompile(`fold="1"`)
 
 func testFolds(h host) {

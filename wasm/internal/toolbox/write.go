@@ -31,7 +31,15 @@ func (s *Set) permit(ctx context.Context, right string, request tool.ConsentRequ
 
 // Asking is what the user is asked about a write.
 func Asking(write *workspace.Write) tool.ConsentRequest {
-	return tool.ConsentRequest{Summary: write.Summary, Before: write.Before, After: write.After, Notices: write.Notices, Irreversible: write.Irreversible}
+	question := tool.ConsentRequest{Summary: write.Summary, Notices: write.Notices, Irreversible: write.Irreversible}
+	if len(write.Review) < 2 {
+		question.Before, question.After = write.Before, write.After
+		return question
+	}
+	for _, difference := range write.Review {
+		question.Review = append(question.Review, tool.Difference(difference))
+	}
+	return question
 }
 
 // write plans a write, and has the workspace do it once the user has agreed to exactly that.

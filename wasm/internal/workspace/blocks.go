@@ -240,7 +240,7 @@ func (w *Workspace) PlanEdits(ctx context.Context, change Change, rewrite *note.
 	for _, difference := range rewrite.Review {
 		before, after = append(before, difference.Before), append(after, difference.After)
 	}
-	write.Before, write.After = paragraphs(before), paragraphs(after)
+	write.Before, write.After, write.Review = paragraphs(before), paragraphs(after), rewrite.Review
 	transact := write.do
 	write.do = func(ctx context.Context) (Outcome, error) {
 		done, err := transact(ctx)

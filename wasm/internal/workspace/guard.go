@@ -6,6 +6,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/siyuan"
 )
 
@@ -25,6 +26,8 @@ var (
 type Write struct {
 	Summary       diag.Text
 	Before, After string
+	// Review is the same for each place that a rewrite changes.
+	Review []note.Difference
 	// Notices tell of what Before and After do not show.
 	Notices diag.List
 	// Irreversible says why it cannot be undone.
