@@ -42,7 +42,7 @@ func followsClosely(before, n *Node) bool { return n.Kind == Item && before.Kind
 func (w *writer) block(n *Node) []string {
 	switch n.Kind {
 	case Heading:
-		return []string{n.Info + " " + writeSpans(n.Text, true)}
+		return []string{n.Info + " " + writeSpans(n.Text, inOneLine)}
 	case Rule:
 		return []string{"***"}
 	case Code:
@@ -66,17 +66,21 @@ func (w *writer) block(n *Node) []string {
 	case SuperBlock:
 		return w.blocks(n.Children)
 	}
-	lines := strings.Split(writeSpans(n.Text, false), "\n")
+	return strings.Split(writeSpans(n.Text, w.asParagraph), "\n")
+}
+
+func (w *writer) asParagraph(text string) string {
+	lines := strings.Split(withBreaks(text), "\n")
 	for i, line := range lines {
 		lines[i] = w.asText(line)
 	}
-	return lines
+	return strings.Join(lines, "\n")
 }
 
 func (w *writer) callout(n *Node) []string {
 	first, body := "[!"+n.Info+"]", n.Children
 	if len(body) > 0 && body[0].Kind == Title {
-		first, body = first+" "+writeSpans(body[0].Text, true), body[1:]
+		first, body = first+" "+writeSpans(body[0].Text, inOneLine), body[1:]
 	}
 	if len(body) > 0 && body[0].Kind != Paragraph {
 		return append([]string{first, ""}, w.blocks(body)...)
@@ -141,7 +145,7 @@ func writeTable(n *Node) (lines []string) {
 	for i, row := range n.Rows {
 		cells := make([]string, len(row))
 		for j, cell := range row {
-			cells[j] = strings.ReplaceAll(writeSpans(cell, true), "|", `\|`)
+			cells[j] = strings.ReplaceAll(writeSpans(cell, inOneLine), "|", `\|`)
 			if attributeList(cells[j]) != "" || i == 0 && isTableRule(cells[j]) {
 				cells[j] = `\` + cells[j]
 			}

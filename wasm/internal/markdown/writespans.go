@@ -15,19 +15,11 @@ const (
 	withTags
 )
 
-// writeSpans gives the plainest form that reads back as the spans. With oneLine, breaks are written as tags.
-func writeSpans(spans []Span, oneLine bool) (text string) {
+// writeSpans gives the plainest form that reads back as the spans, once its line breaks are written by finish.
+func writeSpans(spans []Span, finish func(string) string) (text string) {
 	want := ""
-	levels := []care{asTyped, withBackslashes, withTags}
-	// The start of a line may need a backslash, which these would keep as text.
-	if slices.ContainsFunc(spans, func(s Span) bool {
-		return strings.Contains(s.Text, "\n") && (s.Marks&(Monospace|Math) != 0 || s.Target > Hyperlink)
-	}) {
-		levels = levels[withTags:]
-	}
-	for _, level := range levels {
-		text = withBreaks(spanWriter{care: level}.write(spans), oneLine)
-		if !strings.ContainsAny(text, inlineMarks+"_"+wideStar) {
+	for _, level := range []care{asTyped, withBackslashes, withTags} {
+		if text = finish(spanWriter{level}.write(spans)); !strings.ContainsAny(text, inlineMarks+"_"+wideStar) {
 			break
 		}
 		if want == "" {
@@ -40,14 +32,16 @@ func writeSpans(spans []Span, oneLine bool) (text string) {
 	return text
 }
 
+func inOneLine(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\n", "<br>") }
+
 // withBreaks writes an empty line as tags, since it would end the paragraph.
-func withBreaks(text string, oneLine bool) string {
+func withBreaks(text string) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	var out strings.Builder
 	for i, line := range lines {
 		switch {
 		case i == 0:
-		case oneLine || strings.TrimSpace(line) == "" || strings.TrimSpace(lines[i-1]) == "":
+		case strings.TrimSpace(line) == "" || strings.TrimSpace(lines[i-1]) == "":
 			out.WriteString("<br>")
 		default:
 			out.WriteByte('\n')

@@ -39,13 +39,15 @@ func matchLeaves(old, fresh []*markdown.Node, ids []string, translation bool) *m
 	}
 	m.pairByID(ids, fresh)
 	m.pairEnds()
-	m.pairUnique(m.everything(), func(p *profile) string { return p.key })
+	for _, c := range m.unique(m.everything(), func(p *profile) string { return p.key }) {
+		m.pair(c.i, c.j)
+	}
 	candidates := m.candidates()
 	m.pairBest(candidates, func(c candidate) bool { return c.score >= alikeAnywhere })
 
 	if translation = translation || m.isAllNew(); translation {
 		for _, g := range m.gaps() {
-			m.pairUnique(g, func(p *profile) string { return p.constants })
+			m.pairByConstants(g)
 		}
 	}
 	gaps := m.gaps()
@@ -148,8 +150,20 @@ func inOrder(values []int) []int {
 	return ends
 }
 
-// pairUnique pairs the leaves whose value occurs once on each side.
-func (m *matching) pairUnique(g gap, value func(*profile) string) {
+// pairByConstants finds the leaves of a translation by their numbers and links. Where the gap could be paired in order,
+// one number is not enough to overrule that: "three" may have become "3" in one block, and "3" a word in another.
+func (m *matching) pairByConstants(g gap) {
+	for _, c := range m.unique(g, func(p *profile) string { return p.constants }) {
+		ownPlace, _ := slices.BinarySearch(g.old, c.i)
+		newPlace, _ := slices.BinarySearch(g.fresh, c.j)
+		if len(g.old) != len(g.fresh) || m.old[g.old[newPlace]].constants != "" || m.fresh[g.fresh[ownPlace]].constants != "" {
+			m.pair(c.i, c.j)
+		}
+	}
+}
+
+// unique lists the pairs whose value occurs once on each side.
+func (m *matching) unique(g gap, value func(*profile) string) (pairs []candidate) {
 	index := func(side []*profile, among []int) map[string][]int {
 		found := map[string][]int{}
 		for _, at := range among {
@@ -160,9 +174,10 @@ func (m *matching) pairUnique(g gap, value func(*profile) string) {
 	old, fresh := index(m.old, g.old), index(m.fresh, g.fresh)
 	for text, is := range old {
 		if js := fresh[text]; text != "" && len(is) == 1 && len(js) == 1 {
-			m.pair(is[0], js[0])
+			pairs = append(pairs, candidate{i: is[0], j: js[0]})
 		}
 	}
+	return pairs
 }
 
 // candidates compares each leaf with those near its place and those that share its rarer words, so that the cost stays linear.
@@ -224,7 +239,7 @@ func (m *matching) isAllNew() bool {
 			}
 		}
 	}
-	return 4*found < prose
+	return 4*found < prose || len(m.unpairedOld()) == len(m.old)
 }
 
 // pairInPlace pairs the leaves of a class in order, if the gap has as many of them on each side.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // unescapedMarks are the styles whose text the kernel stores, and later draws, as HTML.
@@ -54,16 +55,12 @@ func mendForKernel(chars []char, inCell bool) (changed bool) {
 				run[at].look, changed = underlined, true
 			}
 		case first.attrs == nil:
-			// It doubles a backslash before a span, and one that is alone on its line in a cell, where it also drops a leading bar.
-			lines, line := strings.Split(plainText(run), "\n"), 0
+			// It doubles a backslash before a span, or alone in a cell, where it also drops a leading bar.
 			for at, c := range run {
-				next := start + at + 1
-				if c.text == "\n" {
-					line++
-				}
-				isAlone := inCell && strings.Trim(lines[line], `\ `) == ""
-				isLast := next < len(chars) && (next == end || chars[next].escaped || inCell && chars[next].text == "|")
-				if !c.escaped && (c.text == `\` && (isAlone || isLast) || c.text == "|" && inCell) {
+				next := chars[start+at+1 : min(start+at+2, len(chars))]
+				endsText := len(next) > 0 && (at+1 == len(run) || next[0].escaped)
+				mayBeAlone := inCell && (len(next) == 0 || !isSpelled(textutil.FirstRune(next[0].text)))
+				if !c.escaped && (c.text == `\` && (endsText || mayBeAlone) || c.text == "|" && inCell) {
 					run[at].escaped, changed = true, true
 				}
 			}

@@ -17,7 +17,7 @@ func (e *editing) tidy() error {
 	mendLists(e.root, e.moved)
 	e.prune(e.root, originals)
 	renumber(e.root, originals)
-	e.keepOnlyID()
+	e.keepOnlyID(originals)
 	for _, block := range allBlocks(blocksIn(e.root)...) {
 		original := originals[idOf(block)]
 		switch kind := typeOf(block); {
@@ -53,23 +53,28 @@ func (e *editing) prune(parent *element, originals map[string]*element) {
 }
 
 // keepOnlyID lets a block that was rewritten alone keep its id even as another kind, such as a paragraph that became a table.
-func (e *editing) keepOnlyID() {
-	if len(e.whole) != 1 && len(e.nodes) != 1 {
-		return
-	}
-	var only *element
-	if len(e.whole) == 1 {
-		only = e.whole[0]
-	}
-	if len(e.nodes) == 1 && (only == nil || !slices.Contains(allBlocks(only), e.origins[e.nodes[0]].block)) {
-		only = e.origins[e.nodes[0]].block
-	}
-	blocks, known := allBlocks(blocksIn(e.root)...), byID(allBlocks(blocksIn(e.Selection.root)...))
+func (e *editing) keepOnlyID(originals map[string]*element) {
+	only := e.onlyBlock()
+	blocks := allBlocks(blocksIn(e.root)...)
 	first := slices.IndexFunc(blocks, func(block *element) bool { return e.moved[block] })
-	isAlone := !slices.ContainsFunc(e.nodes, func(n *markdown.Node) bool { return !slices.Contains(allBlocks(only), e.origins[n].block) })
-	if isAlone && byID(blocks)[idOf(only)] == nil && first >= 0 && known[idOf(blocks[first])] == nil {
+	if only != nil && byID(blocks)[idOf(only)] == nil && first >= 0 && originals[idOf(blocks[first])] == nil {
 		succeed(only, blocks[first])
 	}
+}
+
+// onlyBlock is the block that the selection is all of, or nil.
+func (s *Selection) onlyBlock() *element {
+	isOutside := func(n *markdown.Node) bool {
+		block := s.origins[n].block
+		return block != s.whole[0] && !slices.Contains(slices.Collect(block.Ancestors()), s.whole[0])
+	}
+	switch {
+	case len(s.whole) == 1 && !slices.ContainsFunc(s.nodes, isOutside):
+		return s.whole[0]
+	case len(s.nodes) == 1:
+		return s.origins[s.nodes[0]].block
+	}
+	return nil
 }
 
 // keepColumns stacks a block that was added among columns under the one before it.
