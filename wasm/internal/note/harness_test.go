@@ -1,9 +1,11 @@
 package note
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/lutetest"
@@ -41,7 +43,17 @@ func saved(dom string) string {
 
 // noteOf makes a note from SiYuan's Markdown, in which ⟦ and ⟧ mark a selection, and RED colours a cell.
 func noteOf(kramdown string) string {
-	return strings.NewReplacer("⟦", "<!--start-->", "⟧", "<!--end-->", "<td>RED ", `<td style="color: red;">`).Replace(saved(saved(lute.Md2BlockDOM(kramdown, false))))
+	return strings.NewReplacer("⟦", "<!--start-->", "⟧", "<!--end-->", "<td>RED ", `<td style="color: red;">`).Replace(numberedIDs(saved(saved(lute.Md2BlockDOM(kramdown, false)))))
+}
+
+var (
+	anyID  = regexp.MustCompile(`data-node-id="[^"]*"`)
+	lastID atomic.Int64
+)
+
+// numberedIDs keeps a word that a test replaces from turning up in a random id.
+func numberedIDs(dom string) string {
+	return anyID.ReplaceAllStringFunc(dom, func(string) string { return fmt.Sprintf(`data-node-id="20250102000000-%07d"`, lastID.Add(1)) })
 }
 
 func paragraphOf(html string) string {

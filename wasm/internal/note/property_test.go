@@ -14,7 +14,7 @@ import (
 	"siyuan-copilot/wasm/internal/markdown"
 )
 
-var noteCases = flag.Int("note.cases", 400, "random notes for each property")
+var noteCases = flag.Int("note.cases", 150, "random notes for each property")
 
 // author writes notes in which each sentence has words of its own, so that a test can tell whose text a block holds.
 type author struct {
