@@ -160,9 +160,9 @@ export class Batches extends Observable {
       saving = host.storage.write(pathOf(batch.id), JSON.stringify(progress));
       return saving;
     };
-    const journal = (entry: workspace.JournalEntry): Promise<void> => {
-      this.journal.push(entry);
-      return this.history.addWrite(work, entry);
+    const journal = ({ note, entry }: jobs.Write): Promise<void> => {
+      if (entry && !entry.unconfirmed) this.journal.push(entry);
+      return this.history.addWrite(work, entry, note);
     };
     try {
       const request = { batch, chinese: currentLanguage() === "zh" };

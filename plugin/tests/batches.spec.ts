@@ -94,6 +94,44 @@ test("a batch cut off by a reload is one entry in History and Health, repeats no
   expect(await siyuan.call("attr/getBlockAttrs", { id: ids[0] })).not.toHaveProperty("custom-seen");
 });
 
+test("a write that a reload cuts off is not repeated if it was made, and is undone either way", async ({
+  launch,
+  model,
+}) => {
+  const siyuan = await launch();
+  const { page } = siyuan;
+  const { button, count, open, tally } = batchOf(siyuan);
+  siyuan.writeSkill("log.md", skillFile("name: Log\ntools: [append_block]", "{{ selection }}"));
+  const ids = await createNotes(siyuan, "Cut", 3);
+  const log = await siyuan.createNote("Log");
+  const call = { name: "append_block", arguments: { parentID: log.id, dataType: "markdown", data: "logged" } };
+  model.reply(({ body, prompt }) =>
+    prompt.includes("text 1") && body.messages.length === 1 ? { toolCalls: [call] } : `about ${prompt.slice(0, 6)}`,
+  );
+  // The tool's write and the second result reach the kernel, and the third does not. None is answered.
+  let held = 0;
+  await page.route("**/api/transactions", async (route) => {
+    if (!route.request().postData().includes("text 3")) await route.fetch();
+    held++;
+  });
+  await count("log", "/Cut");
+  await button("Start").click();
+  await button("Allow for this run").click();
+  await expect.poll(() => held).toBe(3);
+  await siyuan.reload(() => page.unrouteAll());
+
+  await open();
+  await button("Resume").click();
+  await expect(tally).toHaveText("3 written");
+  expect(await textsOf(siyuan, [log.id, ...ids])).toEqual([
+    "Log\n\nlogged",
+    ...[1, 2, 3].map((i) => `text ${i}\n\n**Log**\n\nabout text ${i}`),
+  ]);
+  await button("Undo this run").click();
+  await expect(tally).toHaveText("The batch was undone.");
+  expect(await textsOf(siyuan, [log.id, ...ids])).toEqual(["Log", "text 1", "text 2", "text 3"]);
+});
+
 test("of two windows that start or resume one batch, one runs it", async ({ launch, browser, model }) => {
   const one = await launch();
   one.writeSkill("brief.md", skillFile("name: Brief", "{{ selection }}"));

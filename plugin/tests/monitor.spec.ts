@@ -124,6 +124,26 @@ test("History undoes the writes of a run whose card is gone, once", async ({ siy
   }
 });
 
+test("History takes back an answer that was accepted after its run was recorded", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  const note = await siyuan.openNote("first\n\nunsent words");
+  model.reply("The answer");
+  await note.caretAfter("first");
+  await ui.pick("watched");
+  await expect.poll(() => stored(siyuan)).toContain('"outcome"');
+  await ui.button("Insert").click();
+  await note.expectMarkdown("first\n\nThe answer\n\nunsent words");
+  await expect.poll(() => stored(siyuan)).toContain('"writes"');
+  expect(stored(siyuan)).not.toContain("unsent");
+
+  await siyuan.reload();
+  const view = await openView(page, "History");
+  await view.getByRole("button", { name: "Undo this run" }).click();
+  await expect(view).toContainText("changes were undone");
+  await note.open();
+  await note.expectMarkdown("first\n\nunsent words");
+});
+
 test("two windows keep each other's runs, and neither records nor a sync reload the plugin", async ({
   siyuan,
   page,

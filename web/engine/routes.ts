@@ -34,7 +34,7 @@ export interface Questions {
   askUser: [tool.Question, string];
   /** A batch goes on once these are stored. */
   saveBatch: [jobs.Batch, unknown];
-  journal: [workspace.JournalEntry, unknown];
+  journal: [jobs.Write, unknown];
   /** The Engine answers these itself. */
   lock: [string, unknown];
   unlock: [string, unknown];

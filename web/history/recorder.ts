@@ -1,5 +1,5 @@
 import type { App } from "../app";
-import type { run, toolbox } from "../engine/wire.gen";
+import type { run, workspace } from "../engine/wire.gen";
 import type { Files } from "../host";
 import { t } from "../i18n";
 import { exclusively } from "../lock";
@@ -7,7 +7,7 @@ import { Observable } from "../observable";
 import type { FinishedRun } from "../runs/run";
 import type { SettingsStore } from "../storage/settings";
 import { type Checkpoint, keepCheckpoints, takeAbandoned } from "./checkpoints";
-import { JournalWriter } from "./journal";
+import { JournalWriter, withoutKeys } from "./journal";
 import { keysOf } from "./keys";
 import { HistoryWriter } from "./store";
 import { newID, type RunSummary, summarize } from "./summary";
@@ -79,7 +79,7 @@ export class Recorder extends Observable {
   /** Records the app's runs from now on, and those that an earlier window left unfinished. */
   follow(app: App): void {
     app.watch = (attempt: FinishedRun) => this.watch(this.workOf(attempt));
-    app.wrote = (attempt: FinishedRun, entry: toolbox.JournalEntry) => this.addWrite(this.workOf(attempt), entry);
+    app.wrote = (attempt: FinishedRun, entry: workspace.JournalEntry) => this.addWrite(this.workOf(attempt), entry);
     app.onFinished((attempt: FinishedRun) => this.record(attempt));
     this.following = true;
     void this.recover();
@@ -110,12 +110,12 @@ export class Recorder extends Observable {
     return this.watched.has(id);
   }
 
-  /** Stores a write at once, so that it can be taken back whatever becomes of the window. */
-  async addWrite(work: Work, entry: toolbox.JournalEntry): Promise<void> {
+  /** Stores a write at once, so that it can be taken back whatever becomes of the window. See `JournalWriter.add`. */
+  async addWrite(work: Work, entry: workspace.JournalEntry | undefined, writer = ""): Promise<void> {
     const journal = this.journals.get(work) ?? new JournalWriter(this.storage, work.id);
     this.journals.set(work, journal);
     await this.store(work, async (withText: boolean) => {
-      if (withText) await journal.add(entry, this.keys());
+      if (withText) await journal.add(entry && withoutKeys(entry, this.keys()), writer);
     });
     if (!this.isUnderWay(work.id)) this.changed();
   }

@@ -1,5 +1,5 @@
 import { findLast } from "../arrays";
-import type { jobs, model, run, toolbox } from "../engine/wire.gen";
+import type { jobs, model, run, workspace } from "../engine/wire.gen";
 import type { FinishedRun } from "../runs/run";
 import { initialState, reduce } from "../runs/state";
 import { keyHider } from "./keys";
@@ -29,7 +29,7 @@ export interface Trace {
   /** What became of each note of a batch, which has no events. */
   batch?: Pick<jobs.Batch, "source" | "collect" | "notes">;
   /** The tools' writes, in a trace of version 0.1.0. Later ones are in files of their own. */
-  journal?: toolbox.JournalEntry[];
+  journal?: workspace.JournalEntry[];
 }
 
 /** A run's trace as JSON, with none of the keys in it. */

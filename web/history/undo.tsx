@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Writes } from "../card/actions";
 import type { Engine } from "../engine/client";
 import { problemsOf } from "../engine/problems";
-import type { diag, toolbox } from "../engine/wire.gen";
+import type { diag, workspace } from "../engine/wire.gen";
 import { Diagnostics } from "../ui/diagnostics";
 import { readJournal } from "./journal";
 import type { Recorder } from "./recorder";
@@ -19,8 +19,8 @@ interface PastWritesProps {
 
 /** "Undo this run" for a past run. The engine refuses whatever has changed since, an earlier undo included. */
 export function PastWrites({ engine, history, run, trace }: PastWritesProps): VNode {
-  const [stored, setStored] = useState<toolbox.JournalEntry[]>([]);
-  const [left, setLeft] = useState<toolbox.JournalEntry[]>();
+  const [stored, setStored] = useState<workspace.JournalEntry[]>([]);
+  const [left, setLeft] = useState<workspace.JournalEntry[]>();
   const [busy, setBusy] = useState(false);
   const [problems, setProblems] = useState<diag.Diagnostic[]>([]);
   useEffect(() => {

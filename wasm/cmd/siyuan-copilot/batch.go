@@ -122,7 +122,12 @@ func (f *batchFlags) work(ctx context.Context, runner *run.Runner, planned jobs.
 			last = progress
 			return f.save(progress)
 		},
-		Journal: writes.add,
+		Journal: func(ctx context.Context, write jobs.Write) {
+			// Ctrl+C lets a write finish, so the command needs no word of one beforehand.
+			if write.Entry != nil && !write.Entry.Unconfirmed {
+				writes.add(ctx, *write.Entry)
+			}
+		},
 		Emit: func(event jobs.Event) {
 			if note := event.Note; note != nil && note.Status != jobs.Waiting {
 				fmt.Printf("%s\t%s\t%s\n", note.Status, note.ID, note.Path)

@@ -6,7 +6,6 @@ import (
 	"siyuan-copilot/wasm/internal/ask"
 	"siyuan-copilot/wasm/internal/jobs"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/workspace"
 )
 
 func chooseSkill(ctx context.Context, c call, request ask.Request, send func(RouteEvent)) error {
@@ -39,8 +38,8 @@ func runBatch(ctx context.Context, c call, request BatchRequest, send func(jobs.
 		Save: func(ctx context.Context, progress jobs.Batch) error {
 			return c.Ask(ctx, "saveBatch", progress, new(any))
 		},
-		Journal: func(ctx context.Context, entry workspace.JournalEntry) {
-			_ = c.Ask(context.WithoutCancel(ctx), "journal", entry, new(any)) // The page tells the user when it cannot store one.
+		Journal: func(ctx context.Context, write jobs.Write) {
+			_ = c.Ask(context.WithoutCancel(ctx), "journal", write, new(any)) // The page tells the user when it cannot store one.
 		},
 	})
 }

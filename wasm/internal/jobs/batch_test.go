@@ -75,10 +75,12 @@ func (s *stored) run(ctx context.Context, runner *run.Runner, after func()) erro
 			s.batch = progress
 			return nil
 		},
-		Journal: func(_ context.Context, entry workspace.JournalEntry) {
+		Journal: func(_ context.Context, write jobs.Write) {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			s.journal = append(s.journal, entry)
+			if write.Entry != nil && !write.Entry.Unconfirmed {
+				s.journal = append(s.journal, *write.Entry)
+			}
 		},
 		Emit: func(jobs.Event) { after() },
 	})

@@ -31,8 +31,8 @@ type Host struct {
 	Chinese     bool
 	// Save stores the progress: before the first note, as it changes, and at the end. It is not called for a batch that is refused.
 	Save func(context.Context, Batch) error
-	// Journal stores a write, of a result or of a tool. Several notes may call it at once, also after a stop.
-	Journal func(context.Context, workspace.JournalEntry)
+	// Journal stores the writes, of results and of tools. Several notes may call it at once, also after a stop.
+	Journal func(context.Context, Write)
 	// Emit is never called twice at once.
 	Emit func(Event)
 }
@@ -158,7 +158,16 @@ func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {
 	if done, err := w.results.has(ctx, index); done || err != nil {
 		return Written, nil, err
 	}
-	result, warnings, err := w.answer(ctx, index)
+	pending := false
+	journal := func(entry *workspace.JournalEntry) {
+		if entry != nil || pending {
+			w.wrote(ctx, index, entry)
+		}
+		pending = entry != nil && entry.Unconfirmed
+	}
+	defer journal(nil)
+	ctx = workspace.Beforehand(ctx, func(likely *workspace.Outcome) { journal(likely.Entry) })
+	result, warnings, err := w.answer(ctx, index, journal)
 	switch {
 	case run.NoInput.Matches(err):
 		return Empty, warnings, nil
@@ -168,13 +177,11 @@ func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {
 		return Empty, warnings, nil
 	}
 	entry, err := w.results.write(ctx, index, result)
-	if entry != nil {
-		w.Journal(ctx, *entry)
-	}
+	journal(entry)
 	return Written, warnings, err
 }
 
-func (w *worker) answer(ctx context.Context, index int) (result *run.Result, warnings diag.List, err error) {
+func (w *worker) answer(ctx context.Context, index int, journal func(*workspace.JournalEntry)) (result *run.Result, warnings diag.List, err error) {
 	request := w.request(run.Input{BlockID: w.Notes[index].ID, Stored: true})
 	for _, call := range w.Notes[index].Calls {
 		request.Written = append(request.Written, workspace.JournalEntry{Call: call})
@@ -195,7 +202,7 @@ func (w *worker) answer(ctx context.Context, index int) (result *run.Result, war
 		case event.Learned != nil:
 			w.progress.change(func(*Batch) { w.Emit(Event{Learned: event.Learned}) })
 		case event.Wrote != nil:
-			w.toolWrote(ctx, index, *event.Wrote)
+			journal(event.Wrote)
 		}
 	})
 	if failure != nil {
@@ -204,15 +211,15 @@ func (w *worker) answer(ctx context.Context, index int) (result *run.Result, war
 	return result, warnings, nil
 }
 
-// toolWrote saves at once: unlike a result, a tool's write has no mark that would tell of it.
-func (w *worker) toolWrote(ctx context.Context, index int, entry workspace.JournalEntry) {
+// wrote saves a tool's call at once: unlike a result, its write has no mark that would tell of it.
+func (w *worker) wrote(ctx context.Context, index int, entry *workspace.JournalEntry) {
 	var saved sync.WaitGroup
 	defer saved.Wait()
-	if entry.Call != nil {
+	if entry != nil && entry.Call != nil {
 		w.progress.change(func(b *Batch) { b.Notes[index].Calls = append(slices.Clip(b.Notes[index].Calls), entry.Call) })
 		saved.Go(func() { w.saveNow(ctx) })
 	}
-	w.Journal(ctx, entry)
+	w.Journal(ctx, Write{Note: w.Notes[index].ID, Entry: entry})
 }
 
 func (w *worker) saveNow(ctx context.Context) {

@@ -7,6 +7,7 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 // SourceKind is a way to name notes.
@@ -83,6 +84,13 @@ type Note struct {
 	Diagnostics diag.List `json:"diagnostics,omitempty"`
 	// Calls holds the JournalEntry.Call of each write of its tools, so that another attempt does not repeat it.
 	Calls []json.RawMessage `json:"calls,omitempty"`
+}
+
+// Write is one step of a batch's journal. An unconfirmed Entry comes just before its write, and holds until the next
+// Write of the same note, which has no Entry if nothing came of it.
+type Write struct {
+	Note  string                  `json:"note"`
+	Entry *workspace.JournalEntry `json:"entry,omitempty"`
 }
 
 // Event is a note's outcome, or something for the host's settings.

@@ -64,6 +64,12 @@ func (s *Set) write(ctx context.Context, t Builtin, args tool.Args) (tool.Result
 	if err != nil {
 		return tool.Result{}, err
 	}
+	ctx = workspace.Beforehand(ctx, func(likely *workspace.Outcome) {
+		// A retry can tell by the added blocks whether the write was made.
+		if t.repeat == repeatInPlace && len(likely.Added) > 0 {
+			likely.Entry.Call = call.record(*likely)
+		}
+	})
 	outcome, err := s.workspace.Do(ctx, write, func(write *workspace.Write) error {
 		question := Asking(write)
 		if question.Tool = t.Name; !write.AlwaysAsk {

@@ -74,7 +74,7 @@ func (w *Workspace) editing(write Write, notes []string, shown *note.Outline, ed
 	}
 	write.turns = notes
 	write.do = func(ctx context.Context) (Outcome, error) {
-		done, err := w.transact(ctx, notes, edit, attrChange{})
+		done, err := w.transact(Beforehand(ctx, outcome), notes, edit, attrChange{})
 		if isStale(err) {
 			return done, Changed.New()
 		}

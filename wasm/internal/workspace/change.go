@@ -180,6 +180,7 @@ func (w *Workspace) transact(ctx context.Context, notes []string, edit editor, a
 		err = w.SetAttrs(ctx, attrs.ID, attrs.Now)
 	} else {
 		back.Edits = &editReversal{Notes: notes, Undoing: note.Undoing{Edits: planned.Inverse}}
+		announce(ctx, &Outcome{back: back})
 		err = w.Transact(ctx, planned.Do)
 	}
 	outcome, failure := w.confirm(ctx, back, planned)

@@ -72,6 +72,10 @@ func (w *Workspace) Do(ctx context.Context, write *Write, consent func(*Write) e
 			return Outcome{}, err
 		}
 	}
+	ctx = Beforehand(ctx, func(likely *Outcome) {
+		likely.Entry = journalEntry(write.Summary, likely.back)
+		likely.Entry.Unconfirmed = true
+	})
 	var outcome Outcome
 	err := w.inTurn(ctx, write.turns, func(ctx context.Context) (err error) {
 		outcome, err = write.do(ctx)

@@ -87,7 +87,10 @@ func (w *Workspace) undo(ctx context.Context, entry JournalEntry) error {
 		return err
 	}
 	err = w.inTurn(ctx, turns, func(ctx context.Context) error { return w.reverse(ctx, back, turns) })
-	if isStale(err) {
+	switch {
+	case entry.Unconfirmed && note.Deleted.Matches(err):
+		return nil // What it would have added is not there.
+	case isStale(err):
 		return errEditedSince.New()
 	}
 	return err

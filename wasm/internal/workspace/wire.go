@@ -34,6 +34,8 @@ type JournalEntry struct {
 	Summary diag.Text `json:"summary"`
 	// Undo means nothing to the host. It is absent when the write cannot be taken back.
 	Undo json.RawMessage `json:"undo,omitempty"`
+	// Unconfirmed says that the entry was made before its write, which may not have followed.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// Call is the tool call that made the write, so that a retry does not make it again. It means nothing to the host.
 	Call json.RawMessage `json:"call,omitempty"`
 }
