@@ -442,14 +442,18 @@ func TestHostBatches(t *testing.T) {
 		}
 	})
 
-	t.Run("a rewrite may not remove a block that is referred to", func(t *testing.T) {
+	t.Run("a rewrite names a block that it removes, and may not remove one that is referred to", func(t *testing.T) {
 		const text = "The first paragraph stays.\n\nA remark\n\nThe last paragraph stays too."
-		id := folder("/referred", text)[0]
+		ids := folder("/referred", text, text)
+		id := ids[0]
 		kernel.Create(t, "/Referrer", fmt.Sprintf(`((%s "see"))`, kernel.Child(t, id, "remark")))
 		runner, _ := runnerOf(t, kernel, modeltest.Text(strings.Replace(text, "A remark\n\n", "", 1)))
 		s := stored{batch: plan(t, runner, jobs.Order{Request: run.Request{Skill: "fix", Args: "--in-place"}, Kind: jobs.FromFolder, Source: "/referred"})}
-		if s.expect(t, runner, "failed"); kernel.Text(t, id) != text {
+		if s.expect(t, runner, "failed written"); kernel.Text(t, id) != text {
 			t.Errorf("got %q", kernel.Text(t, id))
+		}
+		if told := s.batch.Notes[1].Diagnostics.Report(); !strings.Contains(told, "A remark") || strings.Contains(kernel.Text(t, ids[1]), "remark") {
+			t.Errorf("of the block that nobody refers to: %s", told)
 		}
 	})
 

@@ -58,9 +58,7 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 	rendered, err := runner.Render(ctx, request, func(event run.Event) {
 		if event.Start != nil {
 			batch.Name, calls = event.Start.Skill.Name, max(len(event.Start.Skill.Calls), 1)
-			if event.Start.Skill.Insert != skill.InsertAppend {
-				batch.Insert = event.Start.Skill.Insert
-			}
+			batch.Insert = event.Start.Told
 		}
 	})
 	if err != nil && !run.NoRequest.Matches(err) {

@@ -21,6 +21,7 @@ const (
 
 var (
 	notBlocks = diag.Define(diag.Error, "batch.no-rewrite", "The skill's answer is no rewrite of the note, so it cannot go in its place.", "技能的结果不是对笔记的改写，无法原地写入。")
+	removed   = diag.Define(diag.Warning, "batch.removed", "The rewrite removed {count} of the blocks. The first is “{text}”.", "改写删除了 {count} 个块，第一个是“{text}”。")
 	referred  = diag.Define(diag.Error, "batch.referred", "The rewrite would remove a block that “{note}” refers to, so it was not written.", "改写会删除一个被“{note}”引用的块，因此没有写入。").
 			WithFix("Run the skill in this note, where you can review it.", "请在该笔记中单独运行此技能，以便先预览。")
 )

@@ -12,6 +12,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/workspace"
 )
 
@@ -173,11 +174,14 @@ func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {
 		return Empty, warnings, nil
 	case err != nil:
 		return Failed, nil, err
-	case result.Markdown == "", w.Insert != "" && result.Rewrite != nil && len(result.Rewrite.Edits) == 0:
+	case result.Markdown == "", result.Rewrite != nil && len(result.Rewrite.Edits) == 0:
 		return Empty, warnings, nil
 	}
 	entry, err := w.results.write(ctx, index, result)
 	journal(entry)
+	if result.Rewrite != nil && len(result.Rewrite.Removed) > 0 {
+		warnings = append(warnings, removed.New(len(result.Rewrite.Removed), siyuan.Excerpt(result.Rewrite.Removed[0].Text, 40)))
+	}
 	return Written, warnings, err
 }
 

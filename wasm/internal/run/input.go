@@ -27,7 +27,7 @@ var (
 // readSwitches lets --whole, --in-place, --beside and the host stand in for the skill's own scope and place.
 func (j *job) readSwitches(context.Context) error {
 	switches, err := j.skill.Switches(j.arguments())
-	j.toldInPlace = switches.Insert == skill.InsertReplace
+	j.told = switches.Insert
 	j.skill.Insert = cmp.Or(j.request.Insert, switches.Insert, j.skill.Insert)
 	if j.scope = j.skill.Input; j.scope != skill.InputNone {
 		j.scope = cmp.Or(j.request.Scope, switches.Input, j.scope)

@@ -48,9 +48,10 @@ type job struct {
 	// stored is true of a run with no editor, and selectsAll of one whose selection is the whole note.
 	stored, selectsAll bool
 	// blocks are those that the answer edits, and parts how they were cut for it.
-	blocks      *note.Selection
-	parts       []note.Part
-	toldInPlace bool
+	blocks *note.Selection
+	parts  []note.Part
+	// told is the place that --in-place or --beside names.
+	told skill.InsertMode
 	// steps, partLimit and partSize are for Result.Kept.
 	steps               map[string]StepResult
 	partLimit, partSize int
@@ -177,7 +178,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 }
 
 func (j *job) start(ctx context.Context) error {
-	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), JSON: j.skill.Output != nil, Read: j.read()}
+	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), Told: j.told, JSON: j.skill.Output != nil, Read: j.read()}
 	for _, step := range j.skill.Steps {
 		start.Steps = append(start.Steps, step.ID)
 	}

@@ -34,7 +34,7 @@ func (j *job) answersInOwnWords() bool {
 
 // options says what the answer may do. A skill that works piece by piece, and is only told to do so in place, keeps the structure.
 func (j *job) options() note.Options {
-	o := note.Options{Beside: j.skill.Insert == skill.InsertBeside, Translation: j.toldInPlace && j.skill.Combine.Concat}
+	o := note.Options{Beside: j.skill.Insert == skill.InsertBeside, Translation: j.told == skill.InsertReplace && j.skill.Combine.Concat}
 	o.Complete = j.rewritesText() && (o.Translation || o.Beside && j.skill.Combine.Concat || len(j.parts) > 1)
 	return o
 }
