@@ -8,7 +8,6 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
-	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/workspace"
 )
@@ -22,7 +21,7 @@ const (
 var (
 	notBlocks = diag.Define(diag.Error, "batch.no-rewrite", "The skill's answer is no rewrite of the note, so it cannot go in its place.", "技能的结果不是对笔记的改写，无法原地写入。")
 	removed   = diag.Define(diag.Warning, "batch.removed", "The rewrite removed {count} of the blocks. The first is “{text}”.", "改写删除了 {count} 个块，第一个是“{text}”。")
-	referred  = diag.Define(diag.Error, "batch.referred", "The rewrite would remove a block that “{note}” refers to, so it was not written.", "改写会删除一个被“{note}”引用的块，因此没有写入。").
+	referred  = diag.Define(diag.Error, "batch.referred", "The rewrite would remove a block that others refer to, so it was not written.", "改写会删除一个被引用的块，因此没有写入。").
 			WithFix("Run the skill in this note, where you can review it.", "请在该笔记中单独运行此技能，以便先预览。")
 )
 
@@ -91,8 +90,9 @@ func (r rewritten) write(ctx context.Context, index int, result *run.Result) (*w
 	if result.Rewrite == nil {
 		return nil, notBlocks.New()
 	}
-	if err := r.requireUnreferred(ctx, result.Rewrite.Removed); err != nil {
-		return nil, err
+	// Nobody has reviewed it.
+	if workspace.Referred.Matches(result.Rewrite.Notices) {
+		return nil, referred.New()
 	}
 	held, err := r.notes.Attrs(ctx, r.Notes[index].ID)
 	if err != nil {
@@ -102,19 +102,6 @@ func (r rewritten) write(ctx context.Context, index int, result *run.Result) (*w
 	attrs := map[string]string{rewrittenBy: strings.Join(batches[max(len(batches)-rewritersKept, 0):], " ")}
 	maps.Copy(attrs, result.Remember)
 	return r.notes.Apply(ctx, workspace.Change{Note: r.Notes[index].ID, Edits: result.Rewrite.Edits, Attrs: attrs})
-}
-
-// requireUnreferred stands in for the review that a batch does not have.
-func (r rewritten) requireUnreferred(ctx context.Context, removed []note.Removal) error {
-	ids := make([]string, len(removed))
-	for i, block := range removed {
-		ids[i] = block.ID
-	}
-	referrers, err := r.notes.Referrers(ctx, ids)
-	if len(referrers) > 0 {
-		return referred.New(referrers[0].Title)
-	}
-	return err
 }
 
 // collection puts all results in one note, in the order of their notes whatever the order that they come in.

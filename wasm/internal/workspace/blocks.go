@@ -15,7 +15,8 @@ var (
 		"Nothing is left of the text once it has been made safe.", "文本经安全过滤后没有剩余内容。")
 	errIsNote = diag.Define(diag.Error, "siyuan.is-a-note",
 		"{id} is the note “{title}”, not a block in it.", "{id} 是文档“{title}”，不是其中的块。")
-	warnReferred = diag.Define(diag.Warning, "workspace.referred",
+	// Referred warns of a block that goes away while others refer to it.
+	Referred = diag.Define(diag.Warning, "workspace.referred",
 		"“{text}” goes away, and references to it in {notes} will lead nowhere.", "“{text}”将被删除，{notes}中指向它的引用将失效。")
 )
 
@@ -272,7 +273,7 @@ func (w *Workspace) Orphans(ctx context.Context, removed []note.Removal) (notice
 	}
 	for _, removal := range removed {
 		if notes := titles[removal.ID]; notes != nil {
-			notices = append(notices, warnReferred.New(siyuan.Excerpt(removal.Text, shownRunes), slices.Compact(notes)))
+			notices = append(notices, Referred.New(siyuan.Excerpt(removal.Text, shownRunes), slices.Compact(notes)))
 		}
 	}
 	return notices, err
