@@ -1,9 +1,9 @@
 // Lute writes attribute lists, link titles and fence languages into its HTML unescaped, and SiYuan's kernel does so
 // again whenever the note is opened. So every element, attribute and value that may enter a note is listed here.
-import { all, BLOCK, type Block, inlineMark, plainText, renewIds, ZWSP } from "./blocks";
+import type { markdown } from "../../web/engine/wire.gen";
+import { all, BLOCK, type Block, inlineMark, plainText, renewIds, within, ZWSP } from "./blocks";
 import { copy } from "./copy";
 import { codeBlock, sourceOf, toBlocks, toMarkdown } from "./lute";
-import { drawable } from "./rendered";
 
 const TAGS = /^(div|span|br|img|svg|use|table|colgroup|col|thead|tbody|tr|th|td)$/;
 const PLAIN_BLOCKS =
@@ -15,6 +15,10 @@ const CLASSES =
 const STYLE =
   /^(color|background(-color)?|font-\w+|text-\w+|-webkit-(text|background)-[\w-]+|width|flex)\s*:[\p{L}\d\s#%.,'()-]*$/u;
 const DRAWN_LANGUAGES = /^(abc|echarts|flowchart|graphviz|infographic|mermaid|mindmap|plantuml|math)$/i;
+/** The kinds that an answer may have drawn. The engine judges their sources. */
+const DRAWABLE = /^(math|mermaid|echarts)$/;
+/** The kernel reads the text of these as Markdown once more. */
+const READ_AGAIN = ".protyle-action__language, .callout-title, .callout-icon, .protyle-action__title";
 const MARKUP = /["<>]|&(?=#?\w+;)/g;
 
 const ATTRIBUTES: Record<string, RegExp> = {
@@ -25,6 +29,8 @@ const ATTRIBUTES: Record<string, RegExp> = {
   draggable: /^true$/,
   loading: /^lazy$/,
   spin: /^1$/,
+  colspan: /^\d+$/,
+  rowspan: /^\d+$/,
   align: /^(left|center|right)$/,
   "xlink:href": /^#icon\w+$/,
   "data-position": /^\w+$/,
@@ -46,6 +52,41 @@ export function safeBlocks(markdown: string, note: HTMLElement): Block[] {
   );
 }
 
+/**
+ * The fence for blocks that the engine has rewritten: what `old` did not have already must be on the list.
+ * Taking anything out would change what the review showed, so the answer is only yes or no.
+ */
+export function isSafeRewrite(old: Block[], rewritten: Block[], note: HTMLElement): boolean {
+  const traits = (element: HTMLElement): string[] =>
+    [...element.attributes].map(({ name, value }: Attr) => `${name}=${value}`);
+  const own = new Set(within(old, "*").flatMap((element: HTMLElement) => [element.localName, ...traits(element)]));
+  for (const element of within(old, READ_AGAIN)) own.add(element.outerHTML);
+  for (const element of within(rewritten, READ_AGAIN)) if (!own.has(element.outerHTML)) filterContent(element, note);
+  return within(rewritten, "*").every((element: HTMLElement) => {
+    const isDrawn = DRAWABLE.test(element.dataset.subtype ?? "");
+    const allows = ({ name, value }: Attr): boolean => {
+      if (own.has(`${name}=${value}`) || (isDrawn && /^data-(subtype|content)$/.test(name))) return true;
+      if (name === "data-type") return value === "NodeMathBlock" || PLAIN_BLOCKS.test(value) || MARKS.test(value);
+      return allowedValue(name, value, note) === value;
+    };
+    return (TAGS.test(element.localName) || own.has(element.localName)) && [...element.attributes].every(allows);
+  });
+}
+
+/**
+ * The formulas and diagrams in the blocks that `known` does not hold. The engine has filtered an answer's already, but by
+ * another Markdown parser than Lute, and the two may disagree on where a fence begins.
+ */
+export function newDrawings(blocks: Block[], known: Block[]): markdown.Drawing[] {
+  const drawings = (roots: Block[]): markdown.Drawing[] =>
+    within(roots, "[data-subtype][data-content]").map((element: HTMLElement) => ({
+      kind: element.dataset.subtype ?? "",
+      source: sourceOf(element),
+    }));
+  const own = new Set(drawings(known).map(({ kind, source }) => `${kind} ${source}`));
+  return drawings(blocks).filter(({ kind, source }) => !own.has(`${kind} ${source}`));
+}
+
 function isBlock(node: Node | string): node is Block {
   return node instanceof HTMLElement && node.matches(BLOCK);
 }
@@ -56,10 +97,10 @@ function filter(element: HTMLElement, note: HTMLElement): Node | string {
   if (!TAGS.test(element.localName)) return plainText(element);
   if (element.matches(`div${BLOCK}`)) {
     if (content !== undefined && /^Node(Math|Code)Block$/.test(type)) return drawnBlock(element, subtype, note);
-    if (!PLAIN_BLOCKS.test(type)) return held(element, note) ?? codeBlock(toMarkdown([element]));
+    if (!PLAIN_BLOCKS.test(type)) return held(element, note) ?? codeBlock(toMarkdown(element));
   } else {
     element.removeAttribute("data-node-id");
-    if (type.includes("inline-math")) return inlineFormula(element, note);
+    if (type.includes("inline-math")) return inlineFormula(sourceOf(element));
     if (type === "img" || element.localName === "img") {
       const replacement = otherImage(element, note);
       if (replacement) return replacement;
@@ -170,23 +211,19 @@ function held(block: Block, note: HTMLElement): Block | undefined {
   const twins = all(note, `[data-type="${CSS.escape(block.dataset.type ?? "")}"]`).filter(
     (other: Block) => identity(other) === wanted,
   );
-  const twin = twins.length > 1 ? twins.find((other: Block) => toMarkdown([other]) === toMarkdown([block])) : twins[0];
+  const twin = twins.length > 1 ? twins.find((other: Block) => toMarkdown(other) === toMarkdown(block)) : twins[0];
   return wanted && twin ? copy(twin) : undefined;
 }
 
 function drawnBlock(block: Block, kind: string, note: HTMLElement): Block {
-  const source = drawable(kind, sourceOf(block));
-  if (source === undefined) return held(block, note) ?? codeBlock(sourceOf(block));
+  const source = sourceOf(block);
+  if (!DRAWABLE.test(kind)) return held(block, note) ?? codeBlock(source);
   const clean = toBlocks(kind === "math" ? "$$\nx\n$$" : `\`\`\`${kind}\nx\n\`\`\``)[0] as Block;
   clean.dataset.content = window.Lute.EscapeHTMLStr(source);
   return clean;
 }
 
-function inlineFormula(span: HTMLElement, note: HTMLElement): HTMLElement {
-  const written = sourceOf(span);
-  const own = all(note, '[data-type~="inline-math"]').some((other: HTMLElement) => sourceOf(other) === written);
-  const source = own ? written : drawable("math", written);
-  if (source === undefined) return inlineMark("code", written, {});
+function inlineFormula(source: string): HTMLElement {
   const formula = inlineMark("inline-math", "", { subtype: "math", content: window.Lute.EscapeHTMLStr(source) });
   formula.className = "render-node";
   formula.contentEditable = "false";

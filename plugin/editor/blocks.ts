@@ -9,6 +9,7 @@ export const ZWSP = "\u200b";
 const SELECTED = "protyle-wysiwyg--select";
 /** From SiYuan 3.8, the block that Esc chose. Marked blocks take its place. */
 const CHOSEN = "protyle-wysiwyg--select-mode";
+export const FOLDED_HEADING = '[data-type="NodeHeading"][fold="1"]';
 /** Dragging over cells selects no text; it only lays this box over them. */
 export const DRAGGED_CELLS = ".table__select[style]";
 /** These show blocks that live elsewhere: the results of an embed, and the drawing of a mind map. */
@@ -23,6 +24,10 @@ export function parse(html: string): Block[] {
   const holder = inert.createElement("div");
   holder.innerHTML = html;
   return [...holder.children].filter((child: Element): child is Block => child.matches(BLOCK));
+}
+
+export function htmlOf(blocks: Block[]): string {
+  return blocks.map((block: Block) => block.outerHTML).join("");
 }
 
 export function all(root: ParentNode, selector: string): HTMLElement[] {
@@ -46,13 +51,9 @@ export function is(block: Block | undefined, ...types: string[]): boolean {
   return types.includes(block?.dataset.type ?? "");
 }
 
-/** Of a kind that a later SiYuan added, such as tabs. Markdown would not bring it back. */
-export function isUnknown(block: HTMLElement): boolean {
+/** Of a kind that a later SiYuan added, such as tabs. */
+function isUnknown(block: HTMLElement): boolean {
   return block.matches(BLOCK) && !is(block, ...CONTAINERS) && !LEAVES.test(block.dataset.type ?? "");
-}
-
-export function isContainer(block: Block): boolean {
-  return is(block, ...CONTAINERS) || (isUnknown(block) && childrenOf(block).length > 0);
 }
 
 /** True for a part of an unknown container, such as a tab or its title, beside which no other block may stand. */
@@ -80,8 +81,12 @@ export function childrenOf(container: HTMLElement): Block[] {
   return all(container, BLOCK).filter((block: Block) => parentOf(block) === container && ownBlock(block) === block);
 }
 
-export function siblingsOf(block: Block): Block[] {
-  return block.parentElement ? childrenOf(block.parentElement) : [block];
+/** The blocks that hold no others, in order. */
+export function leavesOf(container: HTMLElement): Block[] {
+  return childrenOf(container).flatMap((block: Block) => {
+    const inner = leavesOf(block);
+    return inner.length > 0 ? inner : block;
+  });
 }
 
 /** What a view shows, or an editor within a cell holds, is no block of this note: the block around it stands in. */
@@ -109,6 +114,7 @@ export function deselectBlocks(root: HTMLElement): void {
     block.classList.remove(SELECTED, CHOSEN);
     for (const name of ["select-start", "select-end"]) block.removeAttribute(name);
   }
+  for (const box of all(root, DRAGGED_CELLS)) box.removeAttribute("style");
 }
 
 /** The element that holds the text of a paragraph, heading or code block. */
@@ -128,17 +134,6 @@ export function isBlank(node: ParentNode & Node): boolean {
 
 export function isEmptyLine(block: Block): boolean {
   return is(block, "NodeParagraph") && isBlank(textArea(block));
-}
-
-export function foldedHeadings(blocks: Block[]): Block[] {
-  return within(blocks, '[data-type="NodeHeading"][fold="1"]');
-}
-
-/** What a user has attached to a block: name, alias, memo, bookmark, style and custom attributes. */
-export function userAttributes(block: Block): Attr[] {
-  return [...block.attributes].filter(({ name }: Attr) =>
-    /^(custom-|(name|alias|memo|bookmark|style|fold)$)/.test(name),
-  );
 }
 
 export function newId(): string {
@@ -165,16 +160,9 @@ export function paragraph(...content: (Node | string)[]): Block {
 }
 
 export function superBlock(children: Block[]): Block {
-  return refill(create('data-type="NodeSuperBlock" class="sb" data-sb-layout="row"', ""), children);
-}
-
-/** A container like this one, around other blocks. */
-export function refill(container: Block, children: Block[]): Block {
-  const shell = inert.importNode(container, false);
-  for (const part of container.children)
-    if (part.matches(".protyle-action, .protyle-attr")) shell.append(part.cloneNode(true));
-  shell.lastElementChild?.before(...children);
-  return shell;
+  const block = create('data-type="NodeSuperBlock" class="sb" data-sb-layout="row"', "");
+  block.prepend(...children);
+  return block;
 }
 
 export function inlineMark(type: string, text: string, data: Record<string, string>): HTMLElement {

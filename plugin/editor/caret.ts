@@ -9,11 +9,13 @@ import {
   DRAGGED_CELLS,
   deselectBlocks,
   idOf,
+  leavesOf,
+  ownBlock,
+  plainText,
   selectedBlocks,
   ZWSP,
 } from "./blocks";
 import { liveRange } from "./spot";
-import type { Target } from "./targets";
 
 const EDITABLE = '[contenteditable="true"]';
 
@@ -34,7 +36,7 @@ export class Caret {
     if (afterCommand) this.range?.collapse(false);
     this.node = this.range?.startContainer;
     this.block = this.range && closest(this.range.endContainer, BLOCK);
-    this.tail = this.block ? tailOf({ blocks: [this.block], end: this.range }) : 0;
+    this.tail = this.block && this.range ? tailOf(this.block, this.range).length : 0;
     this.marks = marksIn(editor);
   }
 
@@ -57,7 +59,7 @@ export class Caret {
     if (marks !== marksIn(editor)) return false;
     if (marks) {
       const last = selectedBlocks(editor.wysiwyg.element).at(-1);
-      unmark(editor.wysiwyg.element);
+      deselectBlocks(editor.wysiwyg.element);
       if (last) caretAfter(editor, [last]);
       return true;
     }
@@ -81,11 +83,6 @@ function marksIn({ wysiwyg }: IProtyle): string {
   return [...(wysiwyg ? selectedBlocks(wysiwyg.element).map(idOf) : []), ...boxes].join("");
 }
 
-function unmark(editor: HTMLElement): void {
-  deselectBlocks(editor);
-  for (const box of all(editor, DRAGGED_CELLS)) box.removeAttribute("style");
-}
-
 function sameRange(one: Range, other: Range): boolean {
   return [Range.START_TO_START, Range.END_TO_END].every((end: number) => one.compareBoundaryPoints(end, other) === 0);
 }
@@ -96,12 +93,41 @@ export function hasCaret(blocks: Block[]): boolean {
   return blocks.some((block: Block) => node && closest(node, `[data-node-id="${idOf(block)}"]`));
 }
 
-/** How many characters of the target's blocks follow its content. A replacement leaves them, so they tell where it ends. */
-export function tailOf({ blocks, end }: Pick<Target, "blocks" | "end">): number {
-  if (!end) return 0;
+/** The block's text after the range. */
+function tailOf(block: Block, end: Range): string {
   const following = (text: Text): string =>
     text === end.endContainer ? text.data.slice(end.endOffset) : end.comparePoint(text, 0) > 0 ? text.data : "";
-  return blocks.flatMap(textsOf).map(following).join("").replaceAll(ZWSP, "").length;
+  return textsOf(block).map(following).join("").replaceAll(ZWSP, "");
+}
+
+/**
+ * Notes the text on either side of the caret. Once a rewrite is drawn, the returned function puts the caret by
+ * the side that is still there, or else after what took the place of its block.
+ */
+export function holdCaret(editor: IProtyle): () => void {
+  const range = liveRange(editor);
+  const holder = range && closest(range.endContainer, BLOCK);
+  const page = editor.wysiwyg?.element;
+  if (!range || !holder || !page) return () => {};
+  const block = ownBlock(holder);
+  const [text, tail] = [wordsOf(block), tailOf(block, range)];
+  const head = text.slice(0, text.length - tail.length);
+  const before = leavesOf(page);
+  const later = new Set(before.slice(before.indexOf(block) + 1).map(idOf));
+  return () => {
+    const leaves = leavesOf(page);
+    const next = leaves.findIndex((leaf: Block) => later.has(idOf(leaf)));
+    const ends = leaves.slice(0, next > 0 ? next : undefined).slice(-2);
+    const same = blockIn(editor, idOf(block));
+    if (same && tail && !head) editor.getInstance?.().focusBlock(same);
+    else if (ends.map(wordsOf).join("").endsWith(tail)) caretAfter(editor, ends, tail.length);
+    else if (same && wordsOf(same).startsWith(head)) caretAfter(editor, [same], wordsOf(same).length - head.length);
+    else caretAfter(editor, ends);
+  };
+}
+
+function wordsOf(block: Block): string {
+  return textsOf(block).map(plainText).join("");
 }
 
 /** Puts the caret `tail` characters before the end of the blocks. */

@@ -19,8 +19,22 @@ export function copy(block: Block): Block {
   return clone;
 }
 
+/** The same range in a copy of the element that holds it. */
+export function rangeIn(clone: Node, original: Node, range: AbstractRange): Range {
+  const twin = (node: Node): Node => {
+    const parent = node.parentNode as ParentNode;
+    return node === original
+      ? clone
+      : (twin(parent).childNodes[[...parent.childNodes].indexOf(node as ChildNode)] as Node);
+  };
+  const mapped = inert.createRange();
+  mapped.setStart(twin(range.startContainer), range.startOffset);
+  mapped.setEnd(twin(range.endContainer), range.endOffset);
+  return mapped;
+}
+
 /** SiYuan 3.8 keeps the rows of a long table that are off screen, and its columns, in attributes of stand-ins. */
-export function restoreRows(block: Block): void {
+function restoreRows(block: Block): void {
   for (const name of ["data-sy-table-virtual-rows", "data-sy-table-virtual-columns"]) {
     for (const standIn of all(block, `[${name}]`)) standIn.outerHTML = standIn.getAttribute(name) ?? "";
   }

@@ -1,5 +1,6 @@
 // All contact with SiYuan's editor goes through this folder.
 import { getActiveEditor, type IProtyle } from "siyuan";
+import type { Engine } from "../../web/engine/client";
 import type { Origin } from "../../web/host";
 import { BLOCK, closest, is, ownBlock } from "./blocks";
 import { toMarkdown } from "./lute";
@@ -15,9 +16,9 @@ export function activeProtyle(): IProtyle | undefined {
 }
 
 /** Undefined while the editor shows no block. */
-export function captureOrigin(protyle: IProtyle, gesture: Gesture = {}): Origin | undefined {
+export function captureOrigin(engine: Engine, protyle: IProtyle, gesture: Gesture = {}): Origin | undefined {
   const spot = protyle.wysiwyg && readSpot(protyle, protyle.wysiwyg.element, gesture);
-  return spot && new EditorOrigin(protyle, spot);
+  return spot && new EditorOrigin(engine, protyle, spot);
 }
 
 /** The caret's paragraph as it was typed: the editor has already turned `**` and the like into formatting. */
@@ -25,5 +26,5 @@ export function commandLine(protyle: IProtyle): { text: string; block: HTMLEleme
   const range = liveRange(protyle);
   const block = range && closest(range.startContainer, BLOCK);
   if (!block || !is(block, "NodeParagraph") || ownBlock(block) !== block) return undefined;
-  return { text: toMarkdown([block]), block };
+  return { text: toMarkdown(block), block };
 }

@@ -1,5 +1,5 @@
 import type { Lute } from "siyuan";
-import { type Block, is, parentOf, parse, refill, textArea, ZWSP } from "./blocks";
+import { type Block, parse, textArea, ZWSP } from "./blocks";
 import { copy } from "./copy";
 
 const ON = `ProtyleWYSIWYG Spin Sanitize KramdownIAL TextMark HTMLTag2TextMark BlockRef FileAnnotationRef SuperBlock Callout
@@ -26,9 +26,13 @@ export function toBlocks(markdown: string): Block[] {
   return parse(lute().Md2BlockDOM(markdown));
 }
 
-export function toMarkdown(blocks: Block[]): string {
-  const html = inLists(blocks).map((block: Block) => block.outerHTML);
-  return lute().BlockDOM2StdMd(html.join("")).replaceAll(ZWSP, "").trim();
+export function toMarkdown(block: Block): string {
+  return lute().BlockDOM2StdMd(copy(block).outerHTML).replaceAll(ZWSP, "").trim();
+}
+
+/** The editor's DOM and the kernel's differ even where the note does not. */
+export function sameContent(one: Block | undefined, other: Block): boolean {
+  return one !== undefined && (one.outerHTML === other.outerHTML || toMarkdown(one) === toMarkdown(other));
 }
 
 export function codeBlock(code: string): Block {
@@ -40,19 +44,4 @@ export function codeBlock(code: string): Block {
 /** The source of a formula, diagram or embed, as SiYuan's renderers read it. */
 export function sourceOf(element: HTMLElement): string {
   return window.Lute.UnEscapeHTMLStr(element.dataset.content ?? "");
-}
-
-/** Puts each run of list items back in a list, so that it converts as one. */
-export function inLists(blocks: Block[]): Block[] {
-  const grouped: Block[] = [];
-  let open: { source: Block; list: Block } | undefined;
-  for (const block of blocks) {
-    const source = is(block, "NodeListItem") ? parentOf(block) : undefined;
-    if (source && source === open?.source) open.list.lastElementChild?.before(copy(block));
-    else {
-      open = source && { source, list: refill(source, [copy(block)]) };
-      grouped.push(open?.list ?? copy(block));
-    }
-  }
-  return grouped;
 }

@@ -1,33 +1,31 @@
 import type { IProtyle } from "siyuan";
-import { findLastIndex } from "../../web/arrays";
+import type { note, workspace } from "../../web/engine/wire.gen";
 import type { Placement } from "../../web/host";
-import { safeBlocks } from "./allow-list";
+import { noteTurn } from "../../web/lock";
+import { isSafeRewrite, newDrawings, safeBlocks } from "./allow-list";
 import {
-  BLOCK,
   type Block,
   childrenOf,
-  foldedHeadings,
+  FOLDED_HEADING,
   idOf,
+  inlineMark,
   is,
   isEmptyLine,
-  isPinned,
   isProse,
   isTextless,
-  isUnknown,
+  newId,
   paragraph,
   parentOf,
-  renewIds,
   superBlock,
   within,
 } from "./blocks";
-import { type Caret, caretAfter, hasCaret, tailOf } from "./caret";
-import { createChildNote } from "./child-note";
+import { type Caret, caretAfter, hasCaret, holdCaret } from "./caret";
 import { copy } from "./copy";
-import { type Edit, type Lookup, type Note, touchedBy } from "./note";
-import { bequeath, sameContent, succeed } from "./preserve";
+import { after, type Edit, inverse, parseEdit, touchedBy, writtenBy } from "./edits";
+import { sameContent } from "./lute";
+import type { Lookup, Note, Step } from "./note";
 import { refusal } from "./refusals";
 import { anchorOf, isVacant, type Spot } from "./spot";
-import { inlineOf, type Target, withText } from "./targets";
 
 /** Undoing separate blocks takes SiYuan quadratic time: a minute for 2,000. */
 const MAX_LOOSE_BLOCKS = 200;
@@ -35,11 +33,11 @@ const MAX_LOOSE_BLOCKS = 200;
 /** From SiYuan 3.8. Its content is in this attribute, and is drawn again from there. */
 const RICH_CELL = "[data-sy-table-cell-rich]";
 
+/** What a user has attached to a block, less what ties its ID to a database or a deck of cards. */
+const HERITABLE = /^(custom-(?!avs|riff-|sy-)|(name|alias|memo|bookmark)$)/;
+
 /** For a line that one answer took the place of, the last block of that answer. Other runs from that line go after it. */
 const successors = new Map<string, string>();
-
-/** Placements take turns, so that each sees what the one before has written. */
-let turn: Promise<unknown> = Promise.resolve();
 
 interface Plan {
   edits: Edit[];
@@ -47,12 +45,14 @@ interface Plan {
   placed: Block[];
   /** The answer goes elsewhere, so the caret stays on the line where the run started. */
   remote?: boolean;
+  /** The edits change the input itself, and the caret keeps its place in the text. */
+  rewrites?: boolean;
 }
 
 /** Decides where one run's answers go, and puts them there. */
 export class Placer {
-  /** The blocks that hold the latest answer, as they were written. */
-  placed: Block[] = [];
+  /** The answer that is in the note, with the edits that lead there from the note without it. */
+  latest: Plan | undefined;
 
   constructor(
     private readonly note: Note,
@@ -60,52 +60,109 @@ export class Placer {
     private readonly caret: Caret,
   ) {}
 
-  /** `target` is what a replacement overwrites. */
-  place(placement: Placement, target: Target | undefined): Promise<void> {
-    const placing = turn.then(() => this.write(placement, target));
-    turn = placing.catch(() => {});
-    return placing;
+  /** Placements take the note's turn, so that each sees what the write before it has done. */
+  place(placement: Placement): Promise<workspace.Prepared> {
+    const { rewrite, remember } = placement;
+    return noteTurn(this.note.id, () => (rewrite ? this.rewrite(rewrite, remember) : this.insert(placement)));
   }
 
-  private async write({ markdown, mode, title, remember }: Placement, target: Target | undefined): Promise<void> {
-    const { note, spot } = this;
-    const endId = mode === "append" ? await note.lastBlockId() : undefined;
-    const earlier = mode === "child-doc" ? [] : this.placed;
-    const nearby = [
-      spot.block,
-      anchorOf(spot.block),
-      ...(lastItem(spot.block) ?? []),
-      ...(target?.blocks ?? []),
-      ...earlier,
-    ];
-    const ids = [...new Set([...nearby.map(idOf), successors.get(idOf(spot.block)) ?? [], endId ?? []].flat())];
+  /** True when the user has changed the latest answer, so that no other can take its place. */
+  async isEdited(): Promise<boolean> {
+    const now = await this.note.read(this.ids([]));
+    return this.standing(now)?.placed.some((block: Block) => !sameContent(now(idOf(block)), block)) ?? false;
+  }
 
-    let answer = safeBlocks(markdown, spot.page);
+  private rewrite(rewrite: note.Rewrite, attrs: Step["attrs"]): Promise<workspace.Prepared> {
+    const edits = (rewrite.edits ?? []).map(parseEdit);
+    const old = edits.flatMap(({ from }: Edit) => from);
+    if (!isSafeRewrite([this.spot.page, ...old], writtenBy(edits), this.spot.page)) throw refusal("unsafe");
+    const cells = new Set(within(old, RICH_CELL).map((cell: HTMLElement) => cell.outerHTML));
+    if (within(writtenBy(edits), RICH_CELL).some((cell) => !cells.has(cell.outerHTML))) throw refusal("richCell");
+    return this.write(old.map(idOf), attrs, () => ({ edits, placed: writtenBy(edits), rewrites: true }));
+  }
+
+  private async insert({ markdown, mode, title, remember }: Placement): Promise<workspace.Prepared> {
+    const { note, spot } = this;
+    // What was read may end beyond the blocks that the editor shows.
+    const isFolded = anchorOf(spot.block).matches(FOLDED_HEADING);
+    const endId =
+      mode === "append" || spot.whole
+        ? await note.lastBlockId()
+        : isFolded
+          ? await note.sectionEnd(idOf(spot.block))
+          : undefined;
+    let answer = bundled(safeBlocks(markdown, spot.page));
     if (answer.every(isEmptyLine)) throw refusal("empty");
     if (mode === "child-doc") {
-      await note.read(ids, (now: Lookup) => this.anchor(now));
-      answer = [await createChildNote(note.id, title, bundled(answer))];
+      this.latest = undefined;
+      this.anchor(await note.read(this.ids([])));
+      answer = [await this.childNote(title, answer)];
     }
-    const filled = target ? renewIds(fitted(target, target.fill(answer, markdown))) : bundled(answer);
+    return this.write(endId ? [endId] : [], remember, (now: Lookup) =>
+      mode === "append" || endId ? this.atEnd(endId, answer, now) : this.atCursor(answer, now),
+    );
+  }
 
-    await note.read(ids, async (now: Lookup) => {
-      const plan =
-        revision(earlier, filled, now, target !== undefined) ??
-        (target
-          ? this.replacement(target, filled, now)
-          : mode === "append"
-            ? this.atEnd(endId, filled, now)
-            : this.atCursor(filled, now));
-      const follows = this.caret.deselect() && !plan.remote && !isTextless(plan.placed.at(-1));
-      const moves = follows || hasCaret(touchedBy(plan.edits));
-      const { edits, placed } = moves && !plan.remote ? withLineToTypeOn(plan) : plan;
-      await note.write(edits, remember, (editor: IProtyle) => {
-        if (moves && plan.remote) caretAfter(editor, [spot.block]);
-        else if (moves) caretAfter(editor, placed, target && tailOf(target));
-      });
-      this.placed = plan.placed;
-      if (isVacant(spot)) successors.set(idOf(spot.block), idOf(plan.placed.at(-1) as Block));
+  /** One undo step: the typed command goes, then the earlier answer, and then `plan` is made. */
+  private async write(ids: string[], attrs: Step["attrs"], plan: (now: Lookup) => Plan): Promise<workspace.Prepared> {
+    const { note, spot } = this;
+    let made: Plan | undefined;
+    const prepared = await note.write(this.ids(ids), (now: Lookup): Step => {
+      const earlier = this.standing(now);
+      const own = plan(now);
+      // An insertion takes the place of the one before, wherever that went.
+      const swaps = earlier && !earlier.rewrites && !own.rewrites;
+      const chosen = swaps ? { placed: own.placed, edits: [{ from: earlier.placed, to: own.placed }] } : own;
+      const revisits = earlier && !swaps;
+      const first = [...this.erasure(now), ...(revisits ? inverse(earlier.edits) : [])];
+      const takesCaret = (): boolean => hasCaret(touchedBy([...first, ...chosen.edits]));
+      const { edits, line } = withLineToTypeOn(chosen, takesCaret() && !chosen.remote);
+      made = { ...chosen, edits: swaps ? [...earlier.edits, ...edits] : edits };
+      const drawing = (editor: IProtyle): (() => void) => {
+        const follows = this.caret.deselect() && !chosen.remote && !isTextless(chosen.placed.at(-1));
+        if (!follows && !takesCaret()) return () => {};
+        if (chosen.rewrites && !line) return holdCaret(editor);
+        return () => caretAfter(editor, chosen.remote ? [spot.block] : line ? [line] : chosen.placed);
+      };
+      const known = [spot.page, ...chosen.edits.flatMap(({ from }: Edit) => from)];
+      return { edits: [...first, ...edits], attrs, drawings: newDrawings(chosen.placed, known), revisits, drawing };
     });
+    this.latest = made;
+    const last = made?.placed.at(-1);
+    if (last && !made?.rewrites && isVacant(spot)) successors.set(idOf(spot.block), idOf(last));
+    return prepared;
+  }
+
+  /** The blocks that a plan may look at. */
+  private ids(others: string[]): string[] {
+    const { block } = this.spot;
+    const earlier = this.latest?.edits.flatMap(({ from, to }: Edit) => [...from, ...to]) ?? [];
+    const nearby = [block, anchorOf(block), ...(lastItem(block) ?? []), ...earlier].map(idOf);
+    return [...new Set([...nearby, successors.get(idOf(block)) ?? [], ...others].flat())];
+  }
+
+  /** The latest answer, unless the user has undone or deleted it. */
+  private standing(now: Lookup): Plan | undefined {
+    const { latest } = this;
+    const old = new Map(latest?.edits.flatMap(({ from }: Edit) => from.map((block) => [idOf(block), block] as const)));
+    const stands = (block: Block): boolean => {
+      const [was, current] = [latest?.rewrites ? old.get(idOf(block)) : undefined, now(idOf(block))];
+      return current !== undefined && !(was && sameContent(current, was));
+    };
+    const removed = latest?.rewrites && [...old.keys()].some((id: string) => !now(id));
+    return removed || latest?.placed.some(stands) ? latest : undefined;
+  }
+
+  /** Creates a note under this one and returns a paragraph that refers to it. */
+  private async childNote(title: string, blocks: Block[]): Promise<Block> {
+    const child = await this.note.createChild(newId(), title);
+    const blankId = (await child.lastBlockId()) ?? "";
+    await child.write([blankId], (now: Lookup) => {
+      const blank = now(blankId);
+      if (!blank) throw refusal("unsaved");
+      return { edits: [{ from: [blank], to: blocks }], drawings: newDrawings(blocks, [this.spot.page]) };
+    });
+    return paragraph(inlineMark("block-ref", title, { subtype: "d", id: child.id }));
   }
 
   private anchor(now: Lookup): Block {
@@ -115,23 +172,23 @@ export class Placer {
     return anchor;
   }
 
-  /** The caret's block, unless the user has changed it since. */
-  private untouched(now: Lookup): Block | undefined {
-    const current = now(idOf(this.spot.block));
-    return current && sameContent(current, this.spot.block) ? current : undefined;
+  /** The caret's block without the typed command, unless the user has changed it since. */
+  private line(now: Lookup): Block | undefined {
+    const { block, untyped } = this.spot;
+    const current = now(idOf(block));
+    return sameContent(current, block) ? (untyped ?? current) : undefined;
   }
 
   /** Takes the typed command out of its block. */
   private erasure(now: Lookup): Edit[] {
-    const { untyped } = this.spot;
-    const line = untyped && this.untouched(now);
-    return line ? [{ from: [line], to: succeed([line], [copy(untyped)]) }] : [];
+    const { block, untyped } = this.spot;
+    return untyped && this.line(now) ? [{ from: [copy(block)], to: [untyped] }] : [];
   }
 
   private atCursor(placed: Block[], now: Lookup): Plan {
     const { block } = this.spot;
-    const line = isVacant(this.spot) && anchorOf(block) === block ? this.untouched(now) : undefined;
-    if (!line) return { placed, edits: [after(this.anchor(now), placed), ...this.erasure(now)] };
+    const line = isVacant(this.spot) && anchorOf(block) === block ? this.line(now) : undefined;
+    if (!line) return { placed, edits: [after(this.anchor(now), placed)] };
 
     // Enter at the end of a list makes a new item. A list or table that is asked for there belongs below.
     const [list, previous, item] = isProse(placed[0])
@@ -144,83 +201,34 @@ export class Placer {
       childrenOf(item).length === 1 &&
       idOf(childrenOf(list).at(-1) as Block) === idOf(item)
     ) {
-      return { placed, edits: [after(list, placed), { from: [previous, item], to: [previous] }] };
+      const emptied = copy(item);
+      childrenOf(emptied)[0]?.replaceWith(copy(line));
+      return { placed, edits: [after(list, placed), { from: [previous, emptied], to: [previous] }] };
     }
-    bequeath(line, placed[0] as Block);
+    for (const { name, value } of line.attributes) if (HERITABLE.test(name)) placed[0]?.setAttribute(name, value);
     return { placed, edits: [{ from: [line], to: placed }] };
   }
 
   private atEnd(endId: string | undefined, placed: Block[], now: Lookup): Plan {
+    if (endId === idOf(this.spot.block)) return this.atCursor(placed, now);
     const end = now(endId ?? "");
     if (!end) throw refusal("deleted");
-    if (endId === idOf(this.spot.block)) return this.atCursor(placed, now);
-    return { placed, edits: [after(end, placed), ...this.erasure(now)], remote: true };
+    return { placed, edits: [after(end, placed)], remote: true };
   }
-
-  private replacement(target: Target, filled: Block[], now: Lookup): Plan {
-    if (foldedHeadings(target.blocks).length > 0) throw refusal("folded");
-    const from = unchanged(target.blocks, now);
-    const placed = bundledAmong(from, succeed(from, filled));
-    const remote = !target.blocks.some((block: Block) => block.contains(this.spot.block));
-    return { placed, edits: [{ from, to: placed }, ...(remote ? this.erasure(now) : [])], remote };
-  }
-}
-
-/** Refuses to rewrite what Markdown cannot bring back. Of a pinned block, only the words may change. */
-function fitted({ blocks }: Target, filled: Block[]): Block[] {
-  const whole = blocks.map(copy);
-  if (within(whole, BLOCK).some(isUnknown) || within(whole, RICH_CELL).length > 0) throw refusal("unknown");
-  const [block, answer] = [blocks[0], filled[0]] as [Block, Block];
-  if (!isPinned(block)) return filled;
-  if (blocks.length > 1 || filled.length > 1 || !isProse(block) || !isProse(answer)) throw refusal("unknown");
-  return [withText(block, inlineOf(answer))];
-}
-
-/** A later answer takes the place of the earlier one. Undefined when there is none, or the user has undone it. */
-function revision(earlier: Block[], filled: Block[], now: Lookup, replacing: boolean): Plan | undefined {
-  const current = earlier.map((block: Block) => now(idOf(block)));
-  const intact = earlier.every((block: Block, index: number) => current[index] && sameContent(current[index], block));
-  // An undone replacement leaves the original, which is checked as it was the first time.
-  if (!current.some(Boolean) || (replacing && !intact)) return undefined;
-  if (!intact) throw refusal("edited");
-  const from = current as Block[];
-  const placed = bundledAmong(from, succeed(from, filled));
-  return { placed, edits: [{ from, to: placed }] };
 }
 
 /** What is typed on a rule, formula or diagram is dropped, or goes to the note's first block. */
-function withLineToTypeOn(plan: Plan): Plan {
-  const last = plan.placed.at(-1);
+function withLineToTypeOn({ edits, placed }: Plan, takesCaret: boolean): { edits: Edit[]; line?: Block } {
+  const last = placed.at(-1);
   // One that takes the place of another should not leave a line each time.
-  if (!isTextless(last) || isTextless(touchedBy(plan.edits).at(-1))) return plan;
+  if (!takesCaret || !isTextless(last) || isTextless(touchedBy(edits).at(-1))) return { edits };
   const line = paragraph();
   const followed = (blocks: Block[]): Block[] => blocks.flatMap((block) => (block === last ? [block, line] : block));
-  return { placed: [line], edits: plan.edits.map(({ from, to }: Edit) => ({ from, to: followed(to) })) };
-}
-
-function unchanged(blocks: Block[], now: Lookup): Block[] {
-  return blocks.map((block: Block) => {
-    const current = now(idOf(block));
-    if (!current) throw refusal("deleted");
-    if (foldedHeadings([current]).length > 0) throw refusal("folded");
-    if (!sameContent(current, block)) throw refusal("edited");
-    return current;
-  });
-}
-
-function after(anchor: Block, blocks: Block[]): Edit {
-  return { from: [anchor], to: [anchor, ...blocks] };
+  return { line, edits: edits.map(({ from, to }: Edit) => ({ from, to: followed(to) })) };
 }
 
 function bundled(blocks: Block[]): Block[] {
-  return blocks.length > MAX_LOOSE_BLOCKS && !is(blocks[0], "NodeListItem") ? [superBlock(blocks)] : blocks;
-}
-
-/** Bundles the new blocks that follow the last one to keep an old ID. */
-function bundledAmong(old: Block[], blocks: Block[]): Block[] {
-  const ids = new Set(old.map(idOf));
-  const kept = findLastIndex(blocks, (block: Block) => ids.has(idOf(block))) + 1;
-  return [...blocks.slice(0, kept), ...bundled(blocks.slice(kept))];
+  return blocks.length > MAX_LOOSE_BLOCKS ? [superBlock(blocks)] : blocks;
 }
 
 /** When the block is all that the last of a list's items holds: the list, the item before, and that item. */

@@ -42,7 +42,7 @@ function drawBlock(block: Block): HTMLElement {
     case "NodeMathBlock":
       return drawCode(sourceOf(block) || plainText(textArea(block)));
     default:
-      return drawCode(toMarkdown([block]));
+      return drawCode(toMarkdown(block));
   }
 }
 

@@ -11,21 +11,13 @@ const REASONS = {
   ],
   readOnly: ["The note is read-only, so it was not changed.", "笔记处于只读状态，因此没有改动。"],
   empty: ["The answer is empty, so the note was not changed.", "结果为空，因此没有改动笔记。"],
-  folded: [
-    "The text holds a folded heading. Unfold it and run the skill again to replace it.",
-    "原文中有折叠的标题。请展开后重新运行技能再替换。",
+  richCell: [
+    "The answer changes a table cell that has blocks in it, which a rewrite would break.",
+    "结果改动了含有块的单元格，改写会破坏它。",
   ],
-  unknown: [
-    "The text holds a block that a rewrite would break, such as tabs, a mind map or a cell with blocks in it. Select text inside or beside it, and run the skill again.",
-    "原文中有改写会破坏的块，例如页签、思维导图或含有块的单元格。请选中其内部或旁边的文本后重新运行技能。",
-  ],
-  cell: [
-    "A table cell holds only text, and this answer has other blocks.",
-    "表格单元格只能容纳文本，而结果中含有其他块。",
-  ],
-  cells: [
-    "The answer is not a table of the same size as the selected cells.",
-    "结果不是与所选单元格行列数相同的表格。",
+  unsafe: [
+    "The answer holds markup that could run or load something, so the note was not changed.",
+    "结果中含有可能执行代码或加载外部内容的标记，因此没有改动笔记。",
   ],
   unsaved: [
     "SiYuan has not confirmed that the note was saved. Check it before you insert again.",

@@ -1,7 +1,6 @@
 // Reads what is selected. Everything here points into a copy of the editor, so later typing changes none of it.
 
 import type { IProtyle } from "siyuan";
-import { findLastIndex } from "../../web/arrays";
 import {
   all,
   BLOCK,
@@ -17,24 +16,15 @@ import {
   isEmptyLine,
   isPinned,
   isProse,
+  leavesOf,
   ownBlock,
   parentOf,
+  plainText,
   selectedBlocks,
-  siblingsOf,
   textArea,
+  VIEWS,
 } from "./blocks";
-import {
-  acrossBlocks,
-  cells,
-  cellText,
-  changed,
-  codeText,
-  proseText,
-  rangeIn,
-  type Target,
-  wholeBlocks,
-  withText,
-} from "./targets";
+import { copy, rangeIn } from "./copy";
 
 /** How the user asked for a skill, when it was not by a key or the command panel. */
 export interface Gesture {
@@ -51,10 +41,17 @@ export interface Spot {
   page: HTMLElement;
   /** The caret's block, or the last that is selected. */
   block: Block;
-  selection?: Target;
+  /** Each thing that is selected: whole blocks, text, or from one cell to another. */
+  selection?: Range[];
+  /** The selection is all of the note, loaded or not. */
+  whole?: boolean;
+  /** Selected text that an embed or a database only shows, and that is so no part of the page. */
+  excerpt?: string;
   /** When `block` holds a typed command: that block without it. */
   untyped?: Block;
 }
+
+type Selected = Omit<Spot, "page">;
 
 export function liveRange({ wysiwyg, toolbar, title }: IProtyle): Range | undefined {
   if (title?.editElement?.contains(document.activeElement)) return undefined;
@@ -69,26 +66,63 @@ export function readSpot(protyle: IProtyle, editor: HTMLElement, gesture: Gestur
   const twin = (block: Block): Block => findBlock(page, idOf(ownBlock(block))) ?? block;
   if (gesture.command) {
     const block = twin(gesture.command);
-    return { page, block, untyped: withText(block, []) };
+    return { page, block, untyped: without(block, spanning(textArea(block))) };
   }
 
   const live = gesture.slash ? protyle.toolbar?.range : liveRange(protyle);
   const range = live && editor.contains(live.commonAncestorContainer) ? rangeIn(page, editor, live) : undefined;
-  const picked = gesture.slash ? [] : (gesture.blocks?.map(twin) ?? selectedBlocks(page));
-  const last = picked.at(-1);
-  if (last) return { page, block: ownBlock(last), selection: wholeBlocks(picked) };
-
   const caret = range && closest(range.startContainer, BLOCK);
   if (range && caret && gesture.slash && ownBlock(caret) === caret) {
-    return { page, block: caret, untyped: changed(caret, range, (typed: Range) => typed.deleteContents()) };
+    return { page, block: caret, untyped: without(caret, range) };
   }
-  const selection = gesture.slash ? undefined : (draggedCells(editor, twin) ?? (range && selectedText(page, range)));
+  const selected = gesture.slash
+    ? undefined
+    : (wholeBlocks(page, gesture.blocks?.map(twin) ?? selectedBlocks(page)) ??
+      draggedCells(editor, twin) ??
+      (range && selectedText(page, range)));
+  const showsPart = protyle.block.showAll || protyle.options.backlinkData;
+  if (selected) return { page, ...selected, whole: selected.whole && !showsPart };
   // With the caret in the title, or nowhere, a run starts at the end of what the editor shows.
-  const block = selection?.blocks.at(-1) ?? caret ?? childrenOf(page).at(-1);
-  return block && { page, block: ownBlock(block), selection };
+  const block = caret ?? childrenOf(page).at(-1);
+  return block && { page, block: ownBlock(block) };
 }
 
-function draggedCells(editor: HTMLElement, twin: (block: Block) => Block): Target | undefined {
+/** A copy of the block without what is in the range. */
+function without(block: Block, range: Range): Block {
+  const clone = block.cloneNode(true) as Block;
+  rangeIn(clone, block, range).deleteContents();
+  for (const span of all(clone, "span[data-type]:not([data-content])"))
+    if (!plainText(span) && isBlank(span)) span.remove();
+  return copy(clone);
+}
+
+function spanning(first: HTMLElement, last: HTMLElement = first): Range {
+  const range = inert.createRange();
+  range.setStart(first, 0);
+  range.setEnd(last, last.childNodes.length);
+  return range;
+}
+
+function wholeBlocks(page: HTMLElement, blocks: Block[]): Selected | undefined {
+  const last = blocks.at(-1);
+  if (!last) return undefined;
+  if (ownBlock(last) !== last) return { block: ownBlock(last), excerpt: blocks.map(plainText).join("\n\n") };
+  const selection: Range[] = [];
+  for (const [index, block] of blocks.entries()) {
+    const previous = blocks[index - 1];
+    // Between the columns of a super block stands a handle.
+    const between = block.previousElementSibling;
+    const neighbour = between?.matches(BLOCK) ? between : between?.previousElementSibling;
+    if (!previous || neighbour !== previous) {
+      selection.push(inert.createRange());
+      selection.at(-1)?.setStartBefore(block);
+    }
+    selection.at(-1)?.setEndAfter(block);
+  }
+  return { block: last, selection, whole: childrenOf(page).every((block: Block, i: number) => block === blocks[i]) };
+}
+
+function draggedCells(editor: HTMLElement, twin: (block: Block) => Block): Selected | undefined {
   const boxes = all(editor, DRAGGED_CELLS);
   // The box glides to its size, and until then covers fewer cells than were chosen.
   for (const glide of boxes.flatMap((box: HTMLElement) => box.getAnimations())) glide.finish();
@@ -104,57 +138,56 @@ function draggedCells(editor: HTMLElement, twin: (block: Block) => Block): Targe
       ? (twins[index] ?? [])
       : [];
   });
-  return covered.length > 0 ? cells(twin(table), covered) : undefined;
+  return covered[0] && { block: twin(table), selection: [spanning(covered[0], covered.at(-1))] };
 }
 
-function selectedText(page: HTMLElement, range: Range): Target | undefined {
+function selectedText(page: HTMLElement, range: Range): Selected | undefined {
   if (range.collapsed || isBlank(range.cloneContents())) return undefined;
   const holder = closest(range.commonAncestorContainer, BLOCK) ?? page;
-  const children = childrenOf(holder).filter((block: Block) => range.intersectsNode(block));
-  if (children.length === 0) return withinBlock(holder, range);
-
+  if (closest(range.commonAncestorContainer, `${VIEWS}, [data-type="NodeAttributeView"]`)) {
+    return { block: ownBlock(holder), excerpt: plainText(range.cloneContents()) };
+  }
+  const leaves = leavesOf(page);
   // A triple click ends at the very start of the next block.
-  const reached = children.filter((block: Block, index: number) => {
-    const isEnd = index === 0 || index === children.length - 1;
-    return !isEnd || !isBlank(clamped(range, block).cloneContents());
-  });
-  const [only] = reached;
-  if (reached.length > 1) return acrossBlocks(reached, range);
-  return only && withinBlock(only, range);
+  const reached = leaves.filter(
+    (leaf: Block) => range.intersectsNode(leaf) && !isBlank(clamped(range, leaf).cloneContents()),
+  );
+  const [first, last] = [reached[0], reached.at(-1)];
+  if (!first || !last) return holder === page ? undefined : wholeBlocks(page, [holder]);
+
+  const [from, to] = [first, last].map((leaf: Block) => partOf(leaf, range, first === last)) as [Range, Range];
+  from.setEnd(to.endContainer, to.endOffset);
+  let block = last;
+  while (first !== last && parentOf(block)?.contains(first) === false) block = parentOf(block) as Block;
+  // A phone's "Select all" is a range over all the text.
+  const text = (part: Range): string => plainText(part.cloneContents()).trim();
+  const isAll = (leaf: Block): boolean =>
+    text(partOf(leaf, range, false)) === text(partOf(leaf, spanning(page), false));
+  const filled = leaves.filter((leaf: Block) => !isBlank(leaf));
+  const whole = first !== last && reached.length === filled.length && isAll(first) && isAll(last);
+  return { block, selection: [from], whole };
 }
 
-function withinBlock(block: Block, range: Range): Target {
-  if (isProse(block)) return proseText(block, clamped(range, textArea(block)));
-  if (block.matches(".code-block")) return codeText(block, clamped(range, textArea(block)));
-  const corners = all(block, "th, td").filter((cell: HTMLElement) => range.intersectsNode(cell));
-  const [first, last] = [corners[0], corners.at(-1)];
-  if (!is(block, "NodeTable") || !first || !last) return wholeBlocks([block]);
-  return first === last ? cellText(block, clamped(range, first)) : cells(block, [first, last]);
+/** What the range takes of a block. A table counts whole, unless the range holds nothing else. */
+function partOf(leaf: Block, range: Range, alone: boolean): Range {
+  if (isProse(leaf) || leaf.matches(".code-block")) return clamped(range, textArea(leaf));
+  const cells = alone && is(leaf, "NodeTable") ? all(leaf, "th, td").filter((cell) => range.intersectsNode(cell)) : [];
+  if (cells[0]) return cells[1] ? spanning(cells[0], cells.at(-1)) : clamped(range, cells[0]);
+  const whole = inert.createRange();
+  whole.selectNode(leaf);
+  return whole;
 }
 
 function clamped(range: Range, element: HTMLElement): Range {
-  const inside = range.cloneRange();
-  if (!element.contains(range.startContainer)) inside.setStart(element, 0);
-  if (!element.contains(range.endContainer)) inside.setEnd(element, element.childNodes.length);
+  const inside = spanning(element);
+  if (element.contains(range.startContainer)) inside.setStart(range.startContainer, range.startOffset);
+  if (element.contains(range.endContainer)) inside.setEnd(range.endContainer, range.endOffset);
   return inside;
 }
 
 /** True when the caret's line holds nothing, or only the command, so that the answer takes its place. */
 export function isVacant({ block, untyped, selection }: Spot): boolean {
   return !selection && isEmptyLine(untyped ?? block);
-}
-
-/** The blocks above this one, back to the nearest heading. `bounded` is false when the editor shows no such heading. */
-export function blocksAbove(start: Block): { blocks: Block[]; bounded: boolean } {
-  let blocks: Block[] = [];
-  for (let block: Block | undefined = start; block; block = parentOf(block)) {
-    const siblings = siblingsOf(block);
-    const before = siblings.slice(0, siblings.indexOf(block));
-    const heading = findLastIndex(before, (other: Block) => is(other, "NodeHeading"));
-    blocks = [...before.slice(heading + 1), ...blocks];
-    if (heading >= 0) return { blocks, bounded: true };
-  }
-  return { blocks, bounded: false };
 }
 
 /** The block that new ones go after. They cannot stand between list items or tabs, and should not become new columns. */

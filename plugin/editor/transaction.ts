@@ -1,9 +1,9 @@
 import { Constants, type IOperation, type IProtyle } from "siyuan";
+import type { note } from "../../web/engine/wire.gen";
 import { kernel, pause, savedBlocks } from "../siyuan/kernel";
 import { blockIn, newId, parse } from "./blocks";
 import { deliver, socketOf, takesChanges, windowSocket } from "./internals";
-import type { Operation } from "./operations";
-import { sameContent } from "./preserve";
+import { sameContent } from "./lute";
 import { refusal } from "./refusals";
 
 export const POLL_MS = 40;
@@ -11,6 +11,8 @@ export const POLL_MS = 40;
 export const PATIENCE_MS = 3000;
 export const SAVE_TIMEOUT_MS = 60_000;
 const ASK_EVERY_MS = 1000;
+
+type Operation = note.Operation & { context?: Record<string, string> };
 
 /** One undo step on its way to the kernel: through an editor's queue, or else by the public route. */
 export class Transaction {
@@ -33,7 +35,8 @@ export class Transaction {
    * Handing the sender that same message at once has SiYuan's own code draw the change. False if it did not.
    */
   draw(editor: IProtyle): boolean {
-    if (!takesChanges(editor)) return false;
+    // Only the kernel has what a fold hides.
+    if (!takesChanges(editor) || this.doOperations.some(({ action }) => action === "unfoldHeading")) return false;
     const isDrawn = this.watch(editor);
     deliver(socketOf(editor), "transactions", [{ doOperations: this.doOperations }]);
     return isDrawn();
@@ -46,18 +49,21 @@ export class Transaction {
   }
 
   /** The sender is no editor, so the kernel has each open one draw the change. */
-  async post(editor: IProtyle | undefined, drawn: (editor: IProtyle) => void): Promise<void> {
+  async post(editor: IProtyle | undefined, drawn: () => void): Promise<void> {
     const transactions = [{ doOperations: this.doOperations, undoOperations: this.undoOperations }];
     await Promise.all([
       this.whenSaved(),
-      editor && this.whenDrawn(editor).then((shown: boolean) => shown && drawn(editor)),
+      editor && this.whenDrawn(editor).then((shown: boolean) => shown && drawn()),
       kernel("transactions", { reqId: Date.now(), app: Constants.SIYUAN_APPID, session: "copilot", transactions }),
     ]);
   }
 
   /** Returns a test for whether the editor has drawn the change since. */
   private watch(editor: IProtyle): () => boolean {
-    const id = this.witness?.id;
+    const isShown = (id: string | undefined): unknown => id && blockIn(editor, id);
+    const id = this.doOperations.find(({ action, id, previousID, nextID }: Operation) =>
+      action === "insert" ? isShown(nextID ?? previousID) : /^(update|delete)$/.test(action) && isShown(id),
+    )?.id;
     const before = id && blockIn(editor, id);
     return () => !id || blockIn(editor, id) !== before;
   }

@@ -7,7 +7,7 @@ import type { Run } from "../../web/runs/run";
 import { activeProtyle, captureOrigin } from "../editor";
 
 /** Where in SiYuan the user asked for a skill. With no editor named, it is the active one. */
-export type Spot = { protyle?: IProtyle } & Parameters<typeof captureOrigin>[1];
+export type Spot = { protyle?: IProtyle } & Parameters<typeof captureOrigin>[2];
 
 /** What every way in comes to: capture the spot, then pick or run. */
 export class Launcher {
@@ -35,7 +35,7 @@ export class Launcher {
 
   private capture({ protyle = activeProtyle(), ...options }: Spot): Origin {
     this.raise();
-    const origin = (protyle && captureOrigin(protyle, options)) ?? NO_NOTE;
+    const origin = (protyle && captureOrigin(this.app.host.engine, protyle, options)) ?? NO_NOTE;
     protyle?.hint?.element.classList.add("fn__none");
     protyle?.toolbar?.element.classList.add("fn__none");
     return origin;
@@ -46,7 +46,6 @@ export class Launcher {
 export const NO_NOTE: Origin = {
   input: {},
   rect: () => undefined,
-  replaced: () => undefined,
   place: () =>
     Promise.reject(
       new Error(t("No note was open, so copy the answer from here.", "运行时没有打开的笔记，请从这里复制结果。")),

@@ -36,6 +36,7 @@ export function startMonitor(plugin: Plugin, app: App): Monitor {
   // SiYuan neither syncs this folder nor clears it. The browser's own storage would not do: the app's port changes.
   const scratch = kernelFiles("/temp/copilot");
   const notes = { search, updateTable };
+  const addToNote = (markdown: string, input: run.Input): Promise<void> => append(app, markdown, input);
   const host: HealthHost = { notify, post, sign, keys, confidential, unlockedSince, scratch, addToNote, notes };
   const monitor = new Monitor(app.host.storage, app.settings, host);
   if (!window.siyuan.config?.readonly && !window.siyuan.isPublish) monitor.history.follow(app);
@@ -64,7 +65,7 @@ async function search(words: string): Promise<NoteName[]> {
   });
 }
 
-async function addToNote(markdown: string, { docId }: run.Input): Promise<void> {
+async function append(app: App, markdown: string, { docId }: run.Input): Promise<void> {
   const gone = new Error(
     t("The run's note cannot be opened. Copy the answer instead.", "无法打开这次运行所在的笔记，请改为复制结果。"),
   );
@@ -73,8 +74,8 @@ async function addToNote(markdown: string, { docId }: run.Input): Promise<void> 
   for (let tries = 0; tries < OPEN_TRIES; tries++) {
     await pause(OPEN_PAUSE_MS);
     const protyle = activeProtyle();
-    const origin = protyle?.block.rootID === docId ? captureOrigin(protyle) : undefined;
-    if (origin) return origin.place({ markdown, mode: "append", scope: "none", title: "" });
+    const origin = protyle?.block.rootID === docId ? captureOrigin(app.host.engine, protyle) : undefined;
+    if (origin) return void (await origin.place({ markdown, mode: "append", title: "" }));
   }
   throw gone;
 }

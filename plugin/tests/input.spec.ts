@@ -80,7 +80,8 @@ test("text that is folded away or not loaded is sent too", async ({ siyuan, page
   (await runner.start("in-place", "## New"))();
   expect(runner.input()).toBe("## Folded\n\nhidden");
   await runner.accept();
-  await runner.expectRefusal("folded heading");
+  await runner.finished();
+  await folded.expectMarkdown("## New\n\n## Next");
 
   const lines = Array.from({ length: 500 }, (_, i) => `line ${i}.`);
   const long = await siyuan.createNote(["before", "## Long", ...lines].join("\n\n"));

@@ -25,7 +25,7 @@ async function expectSaved(note: Note, markdown: string) {
   await expect.poll(async () => lines(await note.saved())).toEqual(lines(markdown));
 }
 
-test("text in a tab is rewritten in that tab, and tabs are never rewritten whole", async ({ siyuan, runner }) => {
+test("text in a tab is rewritten in that tab, and tabs stay tabs", async ({ siyuan, runner }) => {
   const note = await siyuan.openNote(TABS);
   await drawAsTabs(note);
   await note.select("one", { to: "two" });
@@ -35,18 +35,14 @@ test("text in a tab is rewritten in that tab, and tabs are never rewritten whole
   await expectSaved(note, rewritten);
 
   await note.select("above", { to: "below" });
-  (await runner.start("in-place", "flat"))();
-  await runner.accept();
-  await runner.expectRefusal("such as tabs");
-  await note.select("Title");
-  (await runner.start("in-place", "two\n\nparagraphs"))();
-  await runner.accept();
-  await runner.expectRefusal("such as tabs");
-  await expectSaved(note, rewritten);
+  await runner.rewrite((input) => input.replace("above", "over").replace("three", "three more"));
+  const longer = rewritten.replace("above", "over").replace("three", "three more");
+  await expectSaved(note, longer);
+  await expect(note.editor.locator('[data-type="NodeTabItem"]')).toHaveCount(2);
 
   await note.caretAfter("Title");
   await runner.run("in-place", "Name");
-  await expectSaved(note, rewritten.replace("Title", "Name"));
+  await expectSaved(note, longer.replace("Title", "Name"));
   await expect(note.editor.locator('.tab-item-info > [tabs-title="true"]').first()).toContainText("Name");
 });
 
@@ -88,7 +84,7 @@ test("rows that are off screen are read and kept, and a cell of blocks is not re
   await note.select("hidden");
   (await runner.start("in-place", "lost"))();
   await runner.accept();
-  await runner.expectRefusal("a cell with blocks");
+  await runner.expectRefusal("has blocks in it");
 });
 
 test("the block that Esc chose is the input, without the marks that steer its line breaks", async ({

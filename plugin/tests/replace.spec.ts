@@ -22,19 +22,19 @@ test("text that was edited or deleted meanwhile is not overwritten", async ({ si
   const note = await siyuan.openNote("a b a\n\nrest");
   const id = await note.blockId("a b");
   const type = async () => {
-    await note.caretAfter("b");
+    await note.caretAfter("a", 1);
     await page.keyboard.type("c");
   };
   const updateClosed = async () => {
     await note.close();
-    await siyuan.call("block/updateBlock", { id, dataType: "markdown", data: "a d a" });
+    await siyuan.call("block/updateBlock", { id, dataType: "markdown", data: "a b d" });
   };
   for (const [change, reason, left] of [
-    [type, "was edited", "a bc a\n\nrest"],
-    [updateClosed, "was edited", "a d a\n\nrest"],
+    [type, "was edited", "a b ac\n\nrest"],
+    [updateClosed, "was edited", "a b d\n\nrest"],
     [() => siyuan.call("block/deleteBlock", { id }), "was deleted", "rest"],
   ] as const) {
-    await note.select("a", { nth: 1 });
+    await note.select((await note.block("b").innerText()).slice(0, 5));
     const release = await runner.start("in-place", "X");
     await change();
     release();
@@ -138,9 +138,10 @@ test("blocks that are reordered keep their IDs, and merged ones pass on their at
   await note.expectMarkdown("pear\n\nplum\n\napple");
 
   await note.selectBlocks("pear", 3);
-  await runner.run("in-place", "fruit");
-  expect(await siyuan.call("attr/getBlockAttrs", { id: before[1] })).toMatchObject({ memo: "ripe" });
-  await note.expectMarkdown("fruit");
+  await runner.run("in-place", "pear, plum, apple");
+  await note.expectMarkdown("pear, plum, apple");
+  expect(before).toContain(await note.blockId("pear"));
+  await expect(note.block("pear")).toHaveAttribute("memo", "ripe");
 });
 
 test("a typed command replaces the text above it, or the whole note", async ({ siyuan, runner }) => {

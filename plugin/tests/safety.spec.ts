@@ -131,17 +131,57 @@ test("the allow-list holds by itself, without the engine's filter", async ({ siy
   await page.addScriptTag({ content: outputFiles[0].text });
   const note = await siyuan.openNote("original");
   const id = await note.blockId("original");
-  const blocks = await page.evaluate(
+  const all = await page.evaluate(
     (answers) =>
-      answers
-        .flatMap((answer) => window.allowList.safeBlocks(answer, document.createElement("div")))
-        .map((block) => ({ id: block.dataset.nodeId, data: block.outerHTML })),
+      answers.map((answer) => {
+        const made = window.allowList.safeBlocks(answer, document.createElement("div"));
+        const blocks = made.map((block) => ({ id: block.dataset.nodeId, data: block.outerHTML }));
+        return { blocks, drawings: window.allowList.newDrawings(made, []) };
+      }),
     [...vectors(url, id), ...HARMLESS],
   );
-  expect(blocks.length).toBeGreaterThanOrEqual(vectors(url, id).length);
+  // Formulas and diagrams are handed on, for the engine to judge.
+  const judged = all.filter(({ drawings }) => drawings.length > 0).slice(0, -HARMLESS.length);
+  expect(judged).toHaveLength(11);
+  const blocks = all.filter((answer) => !judged.includes(answer)).flatMap((answer) => answer.blocks);
   const doOperations = blocks.map((block, i) => ({ action: "insert", ...block, previousID: blocks[i - 1]?.id ?? id }));
   await siyuan.call("transactions", { reqId: Date.now(), transactions: [{ doOperations }] });
   await expectInertAfterReopening(siyuan, note, id);
+});
+
+test("nothing that a model writes into a rewrite runs or loads", async ({ siyuan, runner }) => {
+  const note = await siyuan.openNote("original");
+  const id = await note.blockId("original");
+  await note.caretAfter("original");
+  await runner.run("in-place", ["original", ...vectors(url, id), ...HARMLESS].join("\n\n"));
+  await expectInertAfterReopening(siyuan, note, id);
+});
+
+test("an engine's answer that is not safe is refused", async ({ siyuan, runner, page }) => {
+  const note = await siyuan.openNote("original");
+  for (const [skill, markup, reason] of [
+    ["in-place", `<img src='${url}/rewrite'>`, "holds markup"],
+    ["only-show", `\n\n${fence("echarts", `(${RUN})`)}`, "formula or diagram"],
+  ] as const) {
+    // Stands in for a gap in the engine's filter.
+    await page.evaluate((markup) => {
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function (message) {
+        postMessage.call(this, message);
+        if (message.route !== "run") return;
+        Worker.prototype.postMessage = postMessage;
+        const { onmessage } = this;
+        const spoil = (_, value) => (typeof value === "string" ? value.replace("MARKER", () => markup) : value);
+        this.onmessage = ({ data }) => onmessage({ data: JSON.parse(JSON.stringify(data), spoil) });
+      };
+    }, markup);
+    await note.caretAfter("original");
+    (await runner.start(skill, "original MARKER"))();
+    await runner.accept();
+    await runner.expectRefusal(reason);
+    await note.expectMarkdown("original");
+  }
+  expect(loaded).toEqual([]);
 });
 
 test("ordinary Markdown arrives as it was written", async ({ siyuan, runner }) => {

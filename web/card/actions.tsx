@@ -55,7 +55,7 @@ export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): V
             hotkey={phase === "review" && hasKeys ? "Enter" : undefined}
             onClick={() => run.accept()}
           >
-            {offerLabel(offer, state.result !== undefined)}
+            {run.isEcho ? t("OK", "好") : offerLabel(offer, state.result !== undefined)}
           </Button>
         )}
       </footer>
@@ -63,9 +63,9 @@ export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): V
   );
 }
 
-function offerLabel({ before }: Offer, whole: boolean): string {
+function offerLabel({ mode, review }: Offer, whole: boolean): string {
   if (!whole) return t("Insert this part", "插入这部分");
-  return before === undefined ? t("Insert", "插入") : t("Replace", "替换");
+  return review && mode !== "beside" ? t("Replace", "替换") : t("Insert", "插入");
 }
 
 export function CopyButton({ text }: { text: string }): VNode {

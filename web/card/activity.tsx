@@ -59,19 +59,24 @@ export function ToolCalls({ calls }: { calls: toolbox.Trace[] }): VNode {
   );
 }
 
+/** How far a run has come through the parts of a long text. */
+export function Parts({ progress }: Pick<RunState, "progress">): VNode | null {
+  if (!progress || progress.done >= progress.total) return null;
+  const { done, total } = progress;
+  return (
+    <div class="copilot-parts">
+      <span class="copilot-muted">{t(`${done} of ${total} parts done`, `已完成 ${done}/${total} 段`)}</span>
+      <progress value={done} max={total} aria-label={t("Parts done", "已完成的段数")} />
+    </div>
+  );
+}
+
 /** Shows that work goes on while there is no answer to read yet. */
 export function Working({ state }: { state: RunState }): VNode {
-  const { progress, text } = state;
-  const inParts = progress && progress.done < progress.total ? progress : undefined;
   return (
     <div class="copilot-working">
-      <span class="copilot-muted">
-        {inParts &&
-          t(`${inParts.done} of ${inParts.total} parts done · `, `已完成 ${inParts.done}/${inParts.total} 段 · `)}
-        {workingLabel(state)}
-      </span>
-      {inParts && <progress value={inParts.done} max={inParts.total} aria-label={t("Parts done", "已完成的段数")} />}
-      {latestRows(text).map((row: string, index: number) => (
+      <span class="copilot-muted">{workingLabel(state)}</span>
+      {latestRows(state.text).map((row: string, index: number) => (
         <div key={index} class="copilot-working__values">
           {row}
         </div>

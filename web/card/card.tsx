@@ -14,11 +14,12 @@ import type { SettingsStore } from "../storage/settings";
 import { Answer } from "../ui/answer";
 import { CloseButton } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
-import { Diff } from "../ui/diff";
 import { Icon, type IconName } from "../ui/icons";
 import { Actions, Writes } from "./actions";
-import { Reasoning, Steps, ToolCalls, Working } from "./activity";
+import { Parts, Reasoning, Steps, ToolCalls, Working } from "./activity";
 import { useBorrowedFocus } from "./borrowed-focus";
+import { Review } from "./review";
+import { Scopes, scopeLabel } from "./scopes";
 
 /** How long "Inserted" stays, for those who want to refine. */
 const LINGER_MS = 8000;
@@ -26,6 +27,7 @@ const LINGER_MS = 8000;
 const PHASE_ICONS: Partial<Record<Phase, IconName>> = {
   review: "check",
   inserted: "check",
+  done: "check",
   refused: "alert",
   failed: "alert",
   empty: "dash",
@@ -93,6 +95,8 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
         <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start)}</span>
         <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.close())} />
       </header>
+      <Scopes run={run} />
+      {phase === "running" && <Parts progress={state.progress} />}
       <Body run={run} host={host} settings={settings} />
       {question && <QuestionPanel key={question} question={question} mayFocus={attended || focused} />}
       <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} studio={studio} />
@@ -105,14 +109,7 @@ function worthReading(run: Run): boolean {
 }
 
 function startLabel({ scope, model }: run.Start): string {
-  const scopes: Partial<Record<typeof scope, string>> = {
-    selection: t("Selection", "选中内容"),
-    block: t("This block", "当前块"),
-    above: t("Text above", "上方文本"),
-    document: t("Whole note", "整篇笔记"),
-    none: t("No input", "无输入"),
-  };
-  return [scopes[scope], model].filter(Boolean).join(" · ");
+  return [scopeLabel(scope), model].filter(Boolean).join(" · ");
 }
 
 function Body({ run, host, settings }: Pick<CardProps, "run" | "host" | "settings">): VNode {
@@ -143,14 +140,14 @@ function Body({ run, host, settings }: Pick<CardProps, "run" | "host" | "setting
       <Writes run={run} />
       {phase !== "inserted" && <Reasoning text={state.reasoning} />}
       {phase !== "inserted" && <Content run={run} host={host} />}
-      {phase === "review" && <Remembered values={run.offer?.remember} />}
+      {phase === "review" && !run.isEcho && <Remembered values={run.offer?.remember} />}
     </div>
   );
 }
 
 function Content({ run, host }: { run: Run; host: Host }): VNode | null {
   const { phase, state, offer, markdown } = run;
-  if (phase === "review" && offer?.before !== undefined) return <Diff before={offer.before} after={markdown} />;
+  if (phase === "review" && offer?.review) return <Review differences={offer.review} />;
   // Drawing the whole answer now would only hold up its insertion.
   if (markdown && phase !== "placing") return <Answer markdown={markdown} streaming={false} host={host} />;
   if ((phase !== "running" && phase !== "placing") || run.questions.current) return null;

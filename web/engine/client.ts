@@ -57,7 +57,7 @@ export class Engine {
   ): AsyncGenerator<Routes[Route][1]> {
     const signals = [this.lifetime.signal, ...(options.signal ? [options.signal] : [])];
     const worker = await this.take();
-    setTimeout(() => this.warm(), route === "run" ? HEAD_START_MS : 0);
+    setTimeout(() => this.warm(), route === "run" || route === "prepare" ? HEAD_START_MS : 0);
     const listening = new AbortController();
     const sandboxes = new Sandboxes(this.base);
     const answers: Answers = {

@@ -1,5 +1,5 @@
 import type { Engine } from "../engine/client";
-import type { run, skill } from "../engine/wire.gen";
+import type { note, run, skill, workspace } from "../engine/wire.gen";
 
 /** What the shared UI needs from the place it runs in: SiYuan or the standalone page. */
 export interface Host {
@@ -36,14 +36,18 @@ export interface Files {
 /** The spot where a run began, captured before any dialog takes the focus. */
 export interface Origin {
   input: run.Input;
-  /** Text that is long, folded away or not loaded is in `input` only once this has resolved. */
+  /** Something was selected, which a key would erase. */
+  selected?: boolean;
+  /** `input` is whole only once this has resolved. */
   ready?: Promise<unknown>;
   /** Where on screen the card belongs; undefined once the spot is out of sight. */
   rect(): DOMRect | undefined;
-  /** The Markdown that `replace` would overwrite; undefined when the scope leaves nothing to replace. */
-  replaced(scope: skill.InputScope): string | undefined;
+  /** For a host with plain text, the Markdown that `replace` would overwrite. */
+  replaced?: string;
+  /** Brings `input` up to date with the note. False if an earlier answer still stands there, for the next to replace. */
+  reread?(): Promise<boolean>;
   /** Writes as one undo step. Rejects with a user-ready message, having changed nothing, when it cannot. */
-  place(placement: Placement): Promise<void>;
+  place(placement: Placement): Promise<workspace.JournalEntry | undefined>;
   /** Gives the keyboard back to the note. */
   focus(): void;
   /** Puts the caret after the run's input, if that is still selected and a key would erase it. True if it was. */
@@ -54,7 +58,8 @@ export interface Placement {
   /** Filtered by the engine. */
   markdown: string;
   mode: Exclude<skill.InsertMode, "preview">;
-  scope: skill.InputScope;
+  /** The answer as edits of the input's blocks, which then stand in for `markdown` and `mode`. */
+  rewrite?: note.Rewrite;
   /** The title for a child document. */
   title: string;
   /** Attributes of the note that are set with the answer, and undone with it. */

@@ -56,7 +56,7 @@ export class ScratchNote extends Observable {
       if (stands) this.note.setSelectionRange(end, end);
       return stands && document.activeElement === this.note;
     };
-    const place = async ({ markdown, mode, title, remember }: Placement): Promise<void> => {
+    const place = async ({ markdown, mode, title, remember }: Placement): Promise<undefined> => {
       if (mode === "replace") {
         if (this.note.value !== value.slice(0, start) + held + value.slice(end)) {
           throw new Error(t("The note was edited meanwhile, so nothing was replaced.", "笔记已被修改，因此没有替换。"));
@@ -74,7 +74,8 @@ export class ScratchNote extends Observable {
     return {
       input: { selection, document: value, attrs: this.attrs },
       rect: () => this.anchor?.getBoundingClientRect(),
-      replaced: () => selection,
+      selected: true,
+      replaced: selection,
       place,
       deselect,
       focus: () => focused instanceof HTMLElement && focused.focus({ preventScroll: true }),

@@ -1,6 +1,6 @@
 import type { Engine } from "../engine/client";
 import { problemsOf } from "../engine/problems";
-import type { diag, run, skill, toolbox } from "../engine/wire.gen";
+import type { diag, note, run, skill, toolbox } from "../engine/wire.gen";
 import type { Origin, Placement } from "../host";
 import { localText } from "../i18n";
 import { Observable } from "../observable";
@@ -22,6 +22,8 @@ export type Phase =
   /** The note would not take the answer, which is kept for copying. */
   | "refused"
   | "empty"
+  /** The skill's tools did its work, and it has no text. */
+  | "done"
   | "failed"
   | "stopped"
   | "closed";
@@ -37,7 +39,7 @@ export interface FinishedRun {
 }
 
 export interface RunContext {
-  engine: Pick<Engine, "call" | "stream">;
+  engine: Pick<Engine, "call" | "stream"> & Partial<Pick<Engine, "warm">>;
   settings: SettingsStore;
   /** Lets the user supply what a failure lacks. Undefined when it is no such failure; resolves to the request to go on with. */
   mend(run: Run, failure: run.Failure): Promise<run.Request | undefined> | undefined;
@@ -51,8 +53,9 @@ export interface RunContext {
 /** What accepting an answer would do. */
 export interface Offer {
   mode: Placement["mode"];
-  /** The Markdown that would be overwritten. */
-  before?: string;
+  rewrite?: Placement["rewrite"];
+  /** What would be overwritten, and by what. It is empty for an echo, and absent when the answer is only added. */
+  review?: note.Difference[];
   remember?: Placement["remember"];
 }
 
@@ -67,12 +70,17 @@ export class Run extends Observable {
   problems: diag.Diagnostic[] = [];
   /** The tools' writes of every attempt. */
   journal: toolbox.JournalEntry[] = [];
+  /** What the run could read instead, and what it reads. They outlast an attempt, so that the switch stays put. */
+  scopes: skill.InputScope[] = [];
+  scope: skill.InputScope | undefined;
   undoing: "busy" | "done" | undefined;
   readonly questions = new Questions(() => this.changed());
   private placed: Placement | undefined;
   private remembered: Placement["remember"];
   /** Writes were taken back after the latest attempt. */
   private undone = false;
+  private latest: FinishedRun | undefined;
+  private ended: Promise<void> = Promise.resolve();
   private stopper = new AbortController();
   private redraw: ReturnType<typeof setTimeout> | undefined;
 
@@ -85,7 +93,14 @@ export class Run extends Observable {
     super();
   }
 
-  async start(request: run.Request = this.request): Promise<void> {
+  start(request: run.Request = this.request): Promise<void> {
+    this.ended = this.perform(request);
+    return this.ended;
+  }
+
+  private async perform(request: run.Request): Promise<void> {
+    // A refinement is about the text that its answer was given.
+    const rereads = this.latest && !request.kept && (!this.placed || this.phase === "refused");
     const stopper = new AbortController();
     this.stopper = stopper;
     this.request = request;
@@ -97,8 +112,9 @@ export class Run extends Observable {
     this.enter("running");
 
     const attempt: FinishedRun = { skill: this.skill, request, startedAt: new Date(), events: [], stopped: true };
+    this.latest = attempt;
     const unwatch = this.context.watch?.(attempt);
-    await this.stream(stopper.signal, attempt);
+    await this.stream(stopper.signal, attempt, rereads);
     const stopped = stopper.signal.aborted;
     attempt.stopped = stopped;
     const { result, failure } = this.state;
@@ -116,13 +132,23 @@ export class Run extends Observable {
 
   /** After a failure, the workflow steps that succeeded are kept, unless writes were undone. No write that stands is made again. */
   retry(): Promise<void> {
-    return this.start({ ...this.request, reuse: this.undone ? undefined : this.state.failure?.reuse });
+    const kept = this.phase === "refused" ? undefined : this.request.kept;
+    return this.start({ ...this.request, kept, reuse: this.undone ? undefined : this.state.failure?.reuse });
   }
 
   refine(instruction: string): Promise<void> {
     const { reply = "", kept } = this.state.result ?? {};
     const refinements = [...(this.request.refinements ?? []), { reply, instruction }];
     return this.start({ ...this.request, refinements, kept });
+  }
+
+  /** Starts again on another part of the note. */
+  async switchScope(scope: skill.InputScope): Promise<void> {
+    this.scope = scope;
+    this.stop();
+    await this.ended;
+    if (this.phase === "closed" || this.scope !== scope) return;
+    return this.start({ ...this.request, scope, refinements: undefined, kept: undefined, reuse: undefined });
   }
 
   stop(): void {
@@ -134,15 +160,23 @@ export class Run extends Observable {
     this.enter("closed");
   }
 
+  /** The answer would change nothing. */
+  get isEcho(): boolean {
+    return this.offer?.review?.length === 0;
+  }
+
   /** Puts the answer in the note, as offered. */
   async accept(): Promise<void> {
     if (!this.offer || this.phase === "placing") return;
-    const scope = this.state.start?.scope ?? "none";
-    const { mode, remember } = this.offer;
-    const placement = { markdown: this.markdown, mode, scope, title: this.childTitle(), remember };
+    if (this.isEcho) return this.close();
+    const { mode, rewrite, remember } = this.offer;
+    const placement = { markdown: this.markdown, mode, rewrite, title: this.childTitle(), remember };
     this.problems = [];
     this.enter("placing");
-    const placed = await this.attempt(() => this.origin.place(placement));
+    const placed = await this.attempt(async () => {
+      const entry = await this.origin.place(placement);
+      if (entry && this.latest) this.context.wrote?.(this.latest, entry);
+    });
     if (placed) {
       this.placed = placement;
       this.offer = undefined;
@@ -165,7 +199,7 @@ export class Run extends Observable {
     this.changed();
   }
 
-  private async stream(signal: AbortSignal, attempt: FinishedRun): Promise<void> {
+  private async stream(signal: AbortSignal, attempt: FinishedRun, rereads = false): Promise<void> {
     const { startedAt, events } = attempt;
     const onEvent = (event: run.Event): void => {
       events.push(event);
@@ -174,6 +208,7 @@ export class Run extends Observable {
     };
     try {
       await this.origin.ready;
+      if (rereads && (await this.origin.reread?.())) this.placed = undefined;
       const request = { ...this.request, refinable: true, written: this.journal };
       const options = { signal, answers: this.questions.answers };
       for await (const event of this.context.engine.stream("run", request, options)) onEvent(event);
@@ -185,6 +220,12 @@ export class Run extends Observable {
 
   private take(event: run.Event): void {
     this.state = reduce(this.state, event);
+    if (event.start && !event.step && !this.stopper.signal.aborted) {
+      this.scopes = event.start.scopes ?? [];
+      this.scope = event.start.scope;
+    }
+    // Placing the answer takes a worker too, which can start while the model writes.
+    if (event.text) this.context.engine.warm?.();
     if (event.learned) void this.context.settings.learn(event.learned);
     if (event.wrote) {
       this.journal = [...this.journal, event.wrote];
@@ -207,24 +248,30 @@ export class Run extends Observable {
     return request ? this.start(request) : this.fail();
   }
 
-  private async deliver({ markdown, insert, remember }: run.Result): Promise<void> {
-    if (markdown.trim() === "") return this.enter("empty");
+  private async deliver({ markdown, insert, rewrite, remember, acted }: run.Result): Promise<void> {
+    if (markdown.trim() === "") return this.enter(acted?.length ? "done" : "empty");
     this.markdown = markdown;
     // A refined report of steps has no values of its own.
     this.remembered = remember ?? (this.request.refinements ? this.remembered : undefined);
-    this.offer = { ...this.offerFor(insert), remember: this.remembered };
-    const automatic = !this.placed && insert !== "replace" && insert !== "preview";
+    this.offer = { ...this.offerFor(insert, rewrite), remember: this.remembered };
+    const automatic = !this.placed && !["replace", "beside", "preview"].includes(insert);
     if (automatic) await this.accept();
     else this.enter("review");
   }
 
-  private offerFor(insert: skill.InsertMode): Offer {
+  private offerFor(insert: skill.InsertMode, rewrite: note.Rewrite | undefined): Offer {
+    const { placed, origin } = this;
+    const from = (before: string): note.Difference[] =>
+      before.trim() === this.markdown.trim() ? [] : [{ before, after: this.markdown }];
+    if (rewrite) {
+      // An echo after another answer brings the original back.
+      const review = rewrite.review ?? (placed ? from(placed.markdown) : []);
+      return { mode: insert === "beside" ? insert : "replace", rewrite, review };
+    }
     // A later answer takes the place of the one that is in the note.
-    if (this.placed && this.placed.mode !== "child-doc")
-      return { mode: this.placed.mode, before: this.placed.markdown };
-    if (insert !== "replace") return { mode: insert === "preview" ? "cursor" : insert };
-    const before = this.origin.replaced(this.state.start?.scope ?? "none");
-    return before === undefined ? { mode: "cursor" } : { mode: "replace", before };
+    if (placed && placed.mode !== "child-doc") return { mode: placed.mode, review: from(placed.markdown) };
+    if (insert === "replace" && origin.replaced !== undefined) return { mode: insert, review: from(origin.replaced) };
+    return { mode: insert === "append" || insert === "child-doc" ? insert : "cursor" };
   }
 
   private async fail(): Promise<void> {

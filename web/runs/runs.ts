@@ -54,7 +54,7 @@ export class Runs extends Observable {
     if (run.questions.current) focus(run);
     else if (run.phase === "review") void run.accept();
     // An early Enter would otherwise wipe out the selection that the skill is working on.
-    else return ["running", "placing"].includes(run.phase) && Boolean(run.origin.input.selection);
+    else return ["running", "placing"].includes(run.phase) && Boolean(run.origin.selected);
     return true;
   }
 

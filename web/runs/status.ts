@@ -7,11 +7,12 @@ export function phaseLabel(run: Run): string {
   return {
     running: t("Running...", "运行中..."),
     paused: t("Waiting for you", "等待你的确认"),
-    review: t("Ready", "已完成"),
+    review: run.isEcho ? t("No changes", "没有改动") : t("Ready", "已完成"),
     placing: t("Inserting...", "正在插入..."),
     inserted: t("Inserted", "已插入"),
     refused: t("Not inserted", "未插入"),
     empty: t("Nothing to insert", "没有可插入的内容"),
+    done: t("Done", "已完成"),
     failed: t("Error", "出错"),
     stopped: t("Stopped", "已停止"),
     closed: "",

@@ -8,6 +8,8 @@ interface ButtonProps {
   /** The key that does the same. */
   hotkey?: string;
   disabled?: boolean;
+  /** For one of several that exclude each other. */
+  pressed?: boolean;
   children: ComponentChildren;
 }
 
@@ -16,10 +18,17 @@ function keepFocus(event: MouseEvent): void {
   event.preventDefault();
 }
 
-export function Button({ onClick, look = "cancel", hotkey, disabled, children }: ButtonProps): VNode {
+export function Button({ onClick, look = "cancel", hotkey, disabled, pressed, children }: ButtonProps): VNode {
   const classes = look === "primary" ? "b3-button" : `b3-button b3-button--${look}`;
   return (
-    <button type="button" class={classes} disabled={disabled} onMouseDown={keepFocus} onClick={() => onClick()}>
+    <button
+      type="button"
+      class={classes}
+      disabled={disabled}
+      aria-pressed={pressed}
+      onMouseDown={keepFocus}
+      onClick={() => onClick()}
+    >
       {children}
       {hotkey && (
         <span class="copilot-hotkey" aria-hidden="true">

@@ -67,6 +67,32 @@ export class Note {
     await expect(selected).toHaveCount(count);
   }
 
+  /** Ctrl+A twice, from the first text that the editor shows. */
+  async selectAll() {
+    const unselected = this.editor.locator("> [data-node-id]:not(.protyle-wysiwyg--select)");
+    await this.editor.evaluate((editor) => {
+      const texts = [...editor.querySelectorAll<HTMLElement>('[spellcheck][contenteditable="true"]')];
+      const first = texts.find((text) => text.offsetParent && !text.closest(".render-node"));
+      first?.focus();
+      getSelection().collapse(first ?? editor.firstElementChild);
+    });
+    await expect(async () => {
+      await this.page.keyboard.press("Control+a");
+      expect(await unselected.count()).toBe(0);
+    }).toPass({ intervals: [0, 0, 50], timeout: 10_000 });
+  }
+
+  /** The note's file, as it is on disk. */
+  async file() {
+    const { notebook, path } = await this.kernel.call("filetree/getPathByID", { id: this.id });
+    return this.kernel.readFile(`data/${notebook}${path}`);
+  }
+
+  /** The tree in that file, without the times of the last edits, after `change` has been made to its JSON. */
+  async tree(change = (json: string) => json) {
+    return JSON.parse(change(await this.file()), (key, value) => (key === "updated" ? undefined : value));
+  }
+
   /** The kernel's copy as Markdown. Typing is saved a moment late, so poll, or use `expectMarkdown`. */
   async saved() {
     const { dom } = await this.kernel.call("block/getBlockDOM", { id: this.id });

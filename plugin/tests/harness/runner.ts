@@ -38,6 +38,19 @@ export function runnerOf(siyuan: SiYuan, model: ScriptedModel) {
       return release;
     },
 
+    /** From now on the model answers each request with its input, changed by this. */
+    edit(change: (input: string) => string) {
+      model.reply(({ prompt }) => change(/<in>(.*)<\/in>/s.exec(prompt)?.[1] ?? ""));
+    },
+
+    /** Picks the skill, and accepts what the model makes of its input. */
+    async rewrite(change: (input: string) => string, skill: TestSkill = "in-place", args = "") {
+      this.edit(change);
+      await ui.pick(skill, args);
+      await this.accept();
+      await this.finished();
+    },
+
     /** Waits for the hint: until the skills are loaded, Enter belongs to SiYuan's slash menu. */
     async typeCommand(skill: string, args = "") {
       await page.keyboard.type(`/${skill} ${args}`);

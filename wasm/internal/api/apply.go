@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/toolbox"
 	"siyuan-copilot/wasm/internal/workspace"
 )
@@ -18,6 +19,9 @@ func writing[Request, Reply any](serve func(context.Context, *workspace.Workspac
 }
 
 func prepare(ctx context.Context, w *workspace.Workspace, request PrepareRequest) (workspace.Prepared, error) {
+	if err := markdown.CheckDrawings(request.Drawings); err != nil {
+		return workspace.Prepared{}, err
+	}
 	return w.Prepare(ctx, request.Change, request.Now)
 }
 

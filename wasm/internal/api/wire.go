@@ -5,6 +5,7 @@ import (
 	"siyuan-copilot/wasm/internal/assist"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/jobs"
+	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
@@ -64,6 +65,8 @@ type PrepareRequest struct {
 	Change workspace.Change `json:"change"`
 	// Now is the present DOM of the blocks that the edits start from, joined.
 	Now string `json:"now"`
+	// Drawings are the formulas and diagrams that SiYuan's parser found in what the change adds.
+	Drawings []markdown.Drawing `json:"drawings,omitempty"`
 }
 
 // ApplyReply has no Entry when nothing had to change.

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { CopyButton, Writes } from "../../card/actions";
-import { Reasoning, Steps, ToolCalls, Working } from "../../card/activity";
+import { Parts, Reasoning, Steps, ToolCalls, Working } from "../../card/activity";
 import type { model, run } from "../../engine/wire.gen";
 import { formatCount, formatMillis } from "../../format";
 import { t } from "../../i18n";
@@ -178,6 +178,7 @@ function Result({ studio, openSkill, run }: EditorProps & { run: Run }): VNode {
       <Reasoning text={state.reasoning} />
       {question && <QuestionPanel key={question} question={question} mayFocus />}
       {(markdown || streamed) && <Answer markdown={markdown || state.text} streaming={running} host={app.host} />}
+      {running && <Parts progress={state.progress} />}
       {running && !streamed && !question && <Working state={state} />}
       {finished && state.result && (
         <div class="copilot-actions">

@@ -48,12 +48,11 @@ export class Trial extends Observable {
 
   start(): void {
     const { edited, request } = this;
-    const nothing = async (): Promise<void> => {};
+    const nothing = async (): Promise<undefined> => undefined;
     const nowhere = (): undefined => undefined;
     const origin: Origin = {
       input: request.input,
       rect: nowhere,
-      replaced: nowhere,
       place: nothing,
       focus: nowhere,
     };

@@ -87,3 +87,15 @@ test("data shows as progress while it streams, never as JSON", async ({ siyuan, 
   release();
   await expect.poll(() => note.saved()).toContain("**Ship it**");
 });
+
+test("a skill that only acts is done, and has not failed", async ({ siyuan, page, model }) => {
+  const ui = uiOf(page);
+  siyuan.writeSkill("prune.md", skillFile("tools: [delete_block]"));
+  const note = await siyuan.openNote(NOTE);
+  model.reply({ toolCalls: [{ name: "delete_block", arguments: { id: await note.blockId("last") } }] }, "");
+  await note.select("two");
+  await ui.pick("prune");
+  await ui.button("Allow once").click();
+  await expect(ui.card.getByRole("status")).toHaveText("Done");
+  await note.expectMarkdown("one two");
+});
