@@ -15,7 +15,7 @@ usage() {
 ./build.sh plugin | web         build without the command | only the TypeScript
 ./build.sh run                  serve the standalone page on loopback
 ./build.sh install [WORKSPACE]  install into a SiYuan workspace
-./build.sh test [PART [ARGS]]   run all tests, or one of: lint go unit page host
+./build.sh test [PART [ARGS]]   run all tests, or one of: lint go unit page kernel host
 ./build.sh bench [ARGS]         measure speed and memory in real SiYuan, beside its own AI
 USAGE
 }
@@ -94,18 +94,25 @@ test_unit() { vitest run .test.ts "$@"; }
 
 test_page() { playwright test --project=page "$@"; }
 
+has_siyuan() { [ -n "${SIYUAN_KERNEL:-}" ] && [ -n "${SIYUAN_APP:-}" ]; }
+
+test_kernel() {
+  has_siyuan || fail "these tests need SIYUAN_KERNEL and SIYUAN_APP"
+  go test -race -count=1 -run '^TestHost' "${GO_PACKAGES[@]}" "$@"
+}
+
 test_host() {
-  if [ -z "${SIYUAN_KERNEL:-}" ] || [ -z "${SIYUAN_APP:-}" ]; then
+  if ! has_siyuan; then
     printf '\n%s\n%s\n\n' '!!! SKIPPED: THE TESTS AGAINST REAL SIYUAN DID NOT RUN !!!' \
       '!!! Set SIYUAN_KERNEL to its kernel program and SIYUAN_APP to its resources folder. !!!'
     return
   fi
-  [ $# -gt 0 ] || go test -race -count=1 -run '^TestHost' "${GO_PACKAGES[@]}"
+  [ $# -gt 0 ] || test_kernel
   playwright test --project=host "$@"
 }
 
 bench() {
-  [ -n "${SIYUAN_KERNEL:-}" ] && [ -n "${SIYUAN_APP:-}" ] || fail "the benchmark needs SIYUAN_KERNEL and SIYUAN_APP"
+  has_siyuan || fail "the benchmark needs SIYUAN_KERNEL and SIYUAN_APP"
   build_plugin
   playwright test --project=bench "$@"
 }
@@ -117,7 +124,7 @@ run_tests() {
       build_command
       for part in lint go unit page host; do "test_$part"; done
       ;;
-    lint | go | unit) "test_$1" "${@:2}" ;;
+    lint | go | unit | kernel) "test_$1" "${@:2}" ;;
     page | host) build_plugin; "test_$1" "${@:2}" ;;
     *) fail "unknown part of the tests: $1" ;;
   esac

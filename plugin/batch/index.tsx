@@ -1,9 +1,11 @@
-import { fetchSyncPost, type Plugin } from "siyuan";
+import type { Plugin } from "siyuan";
 import type { Recorder } from "../../web/history/recorder";
 import { t } from "../../web/i18n";
 import { Lazy } from "../../web/ui/lazy";
 import type { Launcher } from "../entry/launcher";
 import { ICON } from "../siyuan/html";
+import { kernel } from "../siyuan/kernel";
+import { notify } from "../siyuan/notify";
 import { Batches } from "./batches";
 import type { Folder } from "./form";
 import { countOf } from "./record";
@@ -29,8 +31,10 @@ export function addBatches(plugin: Plugin, launcher: Launcher, history: Recorder
     const { menu, elements, type } = detail;
     const [row] = elements;
     if (!row || elements.length > 1) return;
-    const click = async (): Promise<void> =>
-      open(await folderOf(row, type === "notebook", (detail as TreeItems).items?.[0]?.id));
+    const click = (): Promise<void> =>
+      folderOf(row, type === "notebook", (detail as TreeItems).items?.[0]?.id).then(open, ({ message }: Error) =>
+        notify(message),
+      );
     menu.addItem({
       icon: ICON,
       label: `Copilot: ${t("Run a skill on the notes in it", "对其下的笔记运行技能")}`,
@@ -55,8 +59,7 @@ type TreeItems = { items?: { id: string }[] };
 async function folderOf(row: HTMLElement, isNotebook: boolean, named?: string): Promise<Folder> {
   const id = named || (isNotebook ? row.closest<HTMLElement>("[data-url]")?.dataset.url : row.dataset.nodeId);
   if (isNotebook) return { id, path: `/${row.querySelector(".b3-list-item__text")?.textContent ?? ""}` };
-  const { data } = await fetchSyncPost("/api/filetree/getFullHPathByID", { id });
-  return { id, path: `/${data}` };
+  return { id, path: `/${await kernel<string>("filetree/getFullHPathByID", { id })}` };
 }
 
 function statusLine({ running, current, questions, unfinished }: Batches): string {

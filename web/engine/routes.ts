@@ -1,6 +1,6 @@
 import type { api, ask, assist, doctor, jobs, model, run, script, skill, skilltest, tool, workspace } from "./wire.gen";
 
-/** Each route's request and what it sends back. Mirrors the table in wasm/internal/api/handler.go. */
+/** Each route's request and what it sends back. The routes are those of wasm/internal/api/handler.go. */
 export interface Routes {
   library: [api.LibraryRequest, api.LibraryReply];
   run: [run.Request, run.Event];

@@ -24,7 +24,7 @@ function scan(page: Page, cold: boolean) {
   }, cold);
 }
 
-/** What a cold scan pays besides, where the kernel cannot pack the folder. */
+/** The part of a cold scan that no engine could save: the kernel gives one file a request. */
 async function fetchSkills(count: number) {
   const start = performance.now();
   const read = async (n: number) => {

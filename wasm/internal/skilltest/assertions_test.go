@@ -66,13 +66,13 @@ func TestEachAssertionAndItsNegation(t *testing.T) {
 func TestNeitherFormOfAnAssertionOnDataPassesWithoutJSON(t *testing.T) {
 	for _, written := range []string{"json-path, path: error", "json-path, path: a, value: 1", "equals, value: {a: 1}", "equals, value: []"} {
 		for _, form := range []string{"", "not-"} {
-			b := newBench(t, echoSkill, "- {input: hi, assert: [{type: "+form+written+"}]}", modeltest.Text(`Sure: {"a": 2`))
+			b := newFixture(t, echoSkill, "- {input: hi, assert: [{type: "+form+written+"}]}", modeltest.Text(`Sure: {"a": 2`))
 			if why := b.expect(live, Failed)[0].Explain(); !strings.Contains(why, "the output is not JSON") {
 				t.Errorf("%s%s: %s", form, written, why)
 			}
 		}
 	}
-	newBench(t, echoSkill, "- {input: hi, assert: [{type: not-is-json}]}", modeltest.Text("prose")).expect(live, Passed)
+	newFixture(t, echoSkill, "- {input: hi, assert: [{type: not-is-json}]}", modeltest.Text("prose")).expect(live, Passed)
 }
 
 func TestAPathThatCouldNeverExistIsRefused(t *testing.T) {
@@ -92,7 +92,7 @@ func TestOneForbiddenToolIsEnoughToFail(t *testing.T) {
 }
 
 func TestTextAssertionsSeeTheMarkdownAndJSONOnesTheData(t *testing.T) {
-	b := newBench(t, jsonSkill, `
+	b := newFixture(t, jsonSkill, `
 - input: hi
   assert:
     - {type: equals, value: 2 found}
@@ -104,7 +104,7 @@ func TestTextAssertionsSeeTheMarkdownAndJSONOnesTheData(t *testing.T) {
 }
 
 func TestAFailedRunPassesNoNegativeAssertion(t *testing.T) {
-	b := newBench(t, jsonSkill, "- {input: hi, assert: [{type: not-contains, value: x}]}", modeltest.Text("no JSON"))
+	b := newFixture(t, jsonSkill, "- {input: hi, assert: [{type: not-contains, value: x}]}", modeltest.Text("no JSON"))
 	if why := b.expect(live, Failed)[0].Explain(); !strings.Contains(why, "run.malformed") {
 		t.Error(why)
 	}
@@ -112,7 +112,7 @@ func TestAFailedRunPassesNoNegativeAssertion(t *testing.T) {
 
 func TestARubricIsGradedByTheJudgeAndReplayed(t *testing.T) {
 	const rubric = "- {input: hi, assert: [{type: llm-rubric, value: is polite}]}"
-	b := newBench(t, echoSkill, rubric, modeltest.Text("go away"), modeltest.Text(`{"reason": "It is rude.", "pass": false}`))
+	b := newFixture(t, echoSkill, rubric, modeltest.Text("go away"), modeltest.Text(`{"reason": "It is rude.", "pass": false}`))
 	b.expect(Plan{Live: true, Record: true, Judge: &models("wise")[0]}, Failed)
 	asked := b.server.Requests()[1]
 	if asked.JSON.Get("model").Str != "wise" || !strings.Contains(asked.Prompt(), "go away") || !strings.Contains(asked.Prompt(), "is polite") {
@@ -126,6 +126,6 @@ func TestARubricIsGradedByTheJudgeAndReplayed(t *testing.T) {
 }
 
 func TestAJudgeWithNoVerdictPassesNeitherForm(t *testing.T) {
-	b := newBench(t, echoSkill, "- {input: hi, assert: [{type: not-llm-rubric, value: is rude}]}", modeltest.Text("hello"))
+	b := newFixture(t, echoSkill, "- {input: hi, assert: [{type: not-llm-rubric, value: is rude}]}", modeltest.Text("hello"))
 	b.expect(live, Broken)
 }

@@ -15,7 +15,7 @@ import (
 const recordingPath = "recordings/echo.json"
 
 func TestAReplayNeedsNoServerAndKeepsTheRecordedClock(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, modeltest.Text("hello ", secret))
+	b := newFixture(t, echoSkill, oneCase, modeltest.Text("hello ", secret))
 	b.expect(record, Passed)
 	saved := string(b.files[recordingPath].Data)
 	if strings.Contains(saved, secret) || strings.Contains(saved, b.server.URL) || !strings.Contains(saved, `"model": "scripted"`) {
@@ -28,7 +28,7 @@ func TestAReplayNeedsNoServerAndKeepsTheRecordedClock(t *testing.T) {
 }
 
 func TestAReplayFailsOnAnyChangeOfTheRequest(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, modeltest.Text("hello"))
+	b := newFixture(t, echoSkill, oneCase, modeltest.Text("hello"))
 	if !noRecording.Matches(b.expect(replay, Broken)[0].Diagnostics) {
 		t.Error("a missing recording is not named")
 	}
@@ -46,14 +46,14 @@ func TestAReplayFailsOnAnyChangeOfTheRequest(t *testing.T) {
 }
 
 func TestARecordingOutlivesAServersQuirks(t *testing.T) {
-	b := newBench(t, strings.Replace(echoSkill, "Echo", "E\nmax_tokens: 9", 1), oneCase,
+	b := newFixture(t, strings.Replace(echoSkill, "Echo", "E\nmax_tokens: 9", 1), oneCase,
 		modeltest.Error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."), modeltest.Text("hello"))
 	b.expect(record, Passed)
 	b.expect(replay, Passed)
 }
 
 func TestACutAnswerIsRecordedAndAServersFailureIsNot(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, modeltest.Events(modeltest.Content("hello"), modeltest.Finish("length"), modeltest.Done), modeltest.Error(401, "bad key"))
+	b := newFixture(t, echoSkill, oneCase, modeltest.Events(modeltest.Content("hello"), modeltest.Finish("length"), modeltest.Done), modeltest.Error(401, "bad key"))
 	b.expect(record, Failed)
 	b.expect(record, Broken)
 	if outcome := b.expect(replay, Failed)[0]; outcome.Output != "hello" || outcome.Diagnostics[0].Code != "chat.cut-by-server" {
@@ -62,7 +62,7 @@ func TestACutAnswerIsRecordedAndAServersFailureIsNot(t *testing.T) {
 }
 
 func TestEveryAttemptOnEveryModelIsRecorded(t *testing.T) {
-	b := newBench(t, strings.Replace(echoSkill, "Echo", "E\nmodel: other", 1), oneCase, modeltest.Text("hello"), modeltest.Text("no"), modeltest.Text("hello"))
+	b := newFixture(t, strings.Replace(echoSkill, "Echo", "E\nmodel: other", 1), oneCase, modeltest.Text("hello"), modeltest.Text("no"), modeltest.Text("hello"))
 	b.expect(Plan{Live: true, Record: true, Repeat: 2, Models: models("a", "b")}, Passed, Failed, Passed, Passed)
 	if got := b.server.Requests()[2].JSON.Get("model").Str; got != "b" {
 		t.Errorf("the third call went to %s", got)
@@ -75,7 +75,7 @@ func TestEveryAttemptOnEveryModelIsRecorded(t *testing.T) {
 
 func TestParallelStepsReplayInAnyOrder(t *testing.T) {
 	const workflow = "---\nname: W\nsteps:\n  - {id: a, skill: inner, input: one}\n  - {id: b, skill: inner, input: two}\n---\n"
-	b := newBench(t, workflow, `- {input: x, assert: [{type: equals, value: "one\n\ntwo"}]}`,
+	b := newFixture(t, workflow, `- {input: x, assert: [{type: equals, value: "one\n\ntwo"}]}`,
 		func(w http.ResponseWriter, r modeltest.Request) { modeltest.Text(r.Prompt())(w, r) })
 	b.write("inner.md", "{{ selection }}")
 	b.expect(record, Passed)
@@ -85,7 +85,7 @@ func TestParallelStepsReplayInAnyOrder(t *testing.T) {
 }
 
 func TestToolsSeeFixturesAndNeverTheWorkspace(t *testing.T) {
-	b := newBench(t, "---\nname: T\ntools: [searchNotes, sql_query, createBlock, httpRequest]\nhosts: [127.0.0.1]\n---\n{{ selection }}", `
+	b := newFixture(t, "---\nname: T\ntools: [searchNotes, sql_query, createBlock, httpRequest]\nhosts: [127.0.0.1]\n---\n{{ selection }}", `
 - input: hi
   notes: [{title: Payments, content: refunds}]
   tools: {sql_query: [{day: 2024-06-10, n: 3}]}
@@ -120,7 +120,7 @@ func (w tripwire) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func TestAnUnusableRecordingIsRefusedAndNotOverwritten(t *testing.T) {
 	for text, want := range map[string]string{`{"version": 2, "takes": 1}`: otherVersion.Code, "<<<<<<< HEAD": badRecording.Code, "{}": badRecording.Code} {
-		b := newBench(t, echoSkill, oneCase)
+		b := newFixture(t, echoSkill, oneCase)
 		b.write(recordingPath, text)
 		suite := b.suite()
 		if err := suite.Run(t.Context(), b.runner, record, func(Event) { t.Error("it ran") }); err == nil || suite.Diagnostics[0].Code != want {
@@ -130,7 +130,7 @@ func TestAnUnusableRecordingIsRefusedAndNotOverwritten(t *testing.T) {
 }
 
 func TestAPlanThatCannotBeFollowedIsRefused(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase)
+	b := newFixture(t, echoSkill, oneCase)
 	for _, plan := range []Plan{{Record: true}, {Repeat: 2}, {Live: true, Repeat: 101}, {Cases: []string{"other"}}} {
 		if b.suite().Run(t.Context(), b.runner, plan, func(Event) {}) == nil {
 			t.Errorf("%+v was followed", plan)
@@ -139,7 +139,7 @@ func TestAPlanThatCannotBeFollowedIsRefused(t *testing.T) {
 }
 
 func TestSamplesAnswerOnlyWhatWasRecorded(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, modeltest.Text("hello"))
+	b := newFixture(t, echoSkill, oneCase, modeltest.Text("hello"))
 	b.expect(record, Passed)
 	b.runner.Chat, b.runner.Now, _ = Samples(b.files[recordingPath].Data)
 	ask := func(text string) (*run.Result, *run.Failure) {

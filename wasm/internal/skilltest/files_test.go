@@ -48,7 +48,7 @@ func TestFaultsInATestFileAreNamedWithTheirLine(t *testing.T) {
 		"- assert:\n  - {type: regex, value: '(?=a)'}":           "2 test.bad-value",
 		"- assert:\n  - {type: is-json, value: {pattern: '(['}}": "2 test.bad-value",
 	} {
-		problems := newBench(t, echoSkill, text).suite().Diagnostics
+		problems := newFixture(t, echoSkill, text).suite().Diagnostics
 		if len(problems) == 0 || !strings.HasPrefix(fmt.Sprint(problems[0].Line, " ", problems[0].Code, " ", problems[0].Fix.En), want) {
 			t.Errorf("%.60q: got %swant %s", text, problems.Report(), want)
 		}
@@ -65,7 +65,7 @@ func TestALookAlikeOfASpaceOrColonIsNamed(t *testing.T) {
 		"- name: 甲：乙\u00a0丙\n\tinput: b":    "2:1 tab character",
 	} {
 		place, cause, _ := strings.Cut(want, " ")
-		report := newBench(t, echoSkill, text).suite().Diagnostics.Report()
+		report := newFixture(t, echoSkill, text).suite().Diagnostics.Report()
 		if !strings.Contains(report, ":"+place+": ") || !strings.Contains(report, cause) {
 			t.Errorf("%q: got %swant %s", text, report, want)
 		}
@@ -73,7 +73,7 @@ func TestALookAlikeOfASpaceOrColonIsNamed(t *testing.T) {
 }
 
 func TestCasesMayShareSettingsThroughAnchors(t *testing.T) {
-	b := newBench(t, echoSkill, "\ufeff- &first\r\n  name: a\r\n  input: hi\r\n  now: 2025-01-02T23:00:00-08:00\r\n"+
+	b := newFixture(t, echoSkill, "\ufeff- &first\r\n  name: a\r\n  input: hi\r\n  now: 2025-01-02T23:00:00-08:00\r\n"+
 		"  assert: [{type: contains, value: hello}]\r\n- {<<: *first, name: b}\r\n", modeltest.Text("hello"))
 	b.expect(live, Passed, Passed)
 	if got := b.server.Requests()[1].Prompt(); got != "Today is 2025-01-02. Repeat: hi" {
@@ -83,7 +83,7 @@ func TestCasesMayShareSettingsThroughAnchors(t *testing.T) {
 
 func TestACaseMayWriteItsDayAsPeopleDo(t *testing.T) {
 	for _, now := range []string{"2026/12/29", "2026年12月29日 晚上11点", "Dec 29, 2026", "20261229", "2026-12-29"} {
-		b := newBench(t, echoSkill, "- input: hi\n  now: "+now+"\n  assert: [{type: contains, value: hello}]", modeltest.Text("hello"))
+		b := newFixture(t, echoSkill, "- input: hi\n  now: "+now+"\n  assert: [{type: contains, value: hello}]", modeltest.Text("hello"))
 		b.expect(live, Passed)
 		if got := b.server.Requests()[0].Prompt(); got != "Today is 2026-12-29. Repeat: hi" {
 			t.Errorf("%s: %s", now, got)
@@ -107,7 +107,7 @@ func TestMarkdownCasesBecomeRubrics(t *testing.T) {
 }
 
 func TestMarkdownCasesAreNotSharedBetweenSkills(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase)
+	b := newFixture(t, echoSkill, oneCase)
 	b.write("test_cases.md", "### TC-01\nInput: a\nExpected: b")
 	b.write("README.md", "")
 	if got := len(b.suite().cases); got != 2 {
@@ -120,7 +120,7 @@ func TestMarkdownCasesAreNotSharedBetweenSkills(t *testing.T) {
 }
 
 func TestARunSavedAsACasePassesOnTheSameAnswerOnly(t *testing.T) {
-	b := newBench(t, echoSkill, "# Keep me.\n"+oneCase, modeltest.Text("hello\n\n- a: b"), modeltest.Text("hello"))
+	b := newFixture(t, echoSkill, "# Keep me.\n"+oneCase, modeltest.Text("hello\n\n- a: b"), modeltest.Text("hello"))
 	saved, err := b.suite().Add(Draft{Name: "greets", Request: run.Request{Input: run.Input{Above: "hi"}}, Markdown: "hello\n\n- a: b", Now: "2023-03-04T01:00:00+08:00"}, run.Context{})
 	if err != nil || !strings.HasPrefix(saved.Text, "# Keep me.\n"+oneCase+"\n\n- name: greets (2)\n") {
 		t.Fatal(saved, err)
@@ -134,14 +134,14 @@ func TestARunSavedAsACasePassesOnTheSameAnswerOnly(t *testing.T) {
 
 func TestNoCaseIsAddedToAFileThatItWouldSpoil(t *testing.T) {
 	for _, text := range []string{"- name: [", "[" + oneCase[2:] + "]", "- name: \xd5\xc5"} {
-		if _, err := newBench(t, echoSkill, text).suite().Add(Draft{Markdown: "a"}, run.Context{}); !cannotAppend.Matches(err) {
+		if _, err := newFixture(t, echoSkill, text).suite().Add(Draft{Markdown: "a"}, run.Context{}); !cannotAppend.Matches(err) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
 }
 
 func TestASavedCaseKeepsAnyText(t *testing.T) {
-	suite := newBench(t, echoSkill, "").suite()
+	suite := newFixture(t, echoSkill, "").suite()
 	text := rapid.StringOf(rapid.RuneFrom([]rune("a张 \t\n\n:#-|'\"“”\\{[&*!%1\u0085\u2028\u3000\ufeff😀")))
 	rapid.Check(t, func(t *rapid.T) {
 		input, args := text.Draw(t, "input"), text.Draw(t, "args")
@@ -154,7 +154,7 @@ func TestASavedCaseKeepsAnyText(t *testing.T) {
 }
 
 func TestASavedFreeFormRequestIsNotTakenForItsText(t *testing.T) {
-	b := newBench(t, echoSkill, "", modeltest.Text("hello"), modeltest.Text("hello"))
+	b := newFixture(t, echoSkill, "", modeltest.Text("hello"), modeltest.Text("hello"))
 	request := run.Request{Skill: "echo", Argv: []string{"--", "repeat this: {{ today }}"}, Literal: true, Asked: true}
 	result, _ := b.runner.Run(t.Context(), request, func(run.Event) {})
 	saved, err := b.suite().Add(Draft{Request: request, Markdown: result.Markdown, Now: b.runner.Now.Format(time.RFC3339)}, run.Context{})
@@ -171,7 +171,7 @@ func TestASavedFreeFormRequestIsNotTakenForItsText(t *testing.T) {
 func TestASavedCallKeepsItsData(t *testing.T) {
 	const data = `{"z":[1,2.50,null,true,"1","a\n\"b\" 张"],"a":{},"2024-06-10":"null"}`
 	calls := []toolbox.Trace{{Name: "queryNotes", Arguments: data, Result: " text", Kept: []byte(data), Outside: true}, {Name: "pureScript"}}
-	saved, err := newBench(t, echoSkill, "").suite().Add(Draft{Calls: calls}, run.Context{})
+	saved, err := newFixture(t, echoSkill, "").suite().Add(Draft{Calls: calls}, run.Context{})
 	cases, problems := parseYAML(nil, diag.WholeFile("", saved.Text))
 	want := []toolAnswer{{Tool: "queryNotes", Arguments: data, Text: " text", Data: []byte(data)}}
 	if err != nil || problems != nil || !reflect.DeepEqual(cases[0].calls, want) {
@@ -180,7 +180,7 @@ func TestASavedCallKeepsItsData(t *testing.T) {
 }
 
 func TestRecordingADraftDropsNoOtherCase(t *testing.T) {
-	b := newBench(t, echoSkill, oneCase, modeltest.Text("hello"), modeltest.Text("hello"))
+	b := newFixture(t, echoSkill, oneCase, modeltest.Text("hello"), modeltest.Text("hello"))
 	b.expect(record, Passed)
 	b.write("echo.tests.yaml", strings.Replace(oneCase, "greets", "draft", 1))
 	b.expect(Plan{Live: true, Record: true, Unsaved: true}, Passed)

@@ -21,16 +21,16 @@ const (
 	oneCase = "- {name: greets, input: hi, assert: [{type: contains, value: hello}]}"
 )
 
-// bench is a folder with the skill `echo`, and a scripted model.
-type bench struct {
+// fixture is a folder with the skill `echo`, and a scripted model.
+type fixture struct {
 	*testing.T
 	files  fstest.MapFS
 	server *modeltest.Server
 	runner run.Runner
 }
 
-func newBench(t *testing.T, source, cases string, replies ...modeltest.Reply) *bench {
-	b := &bench{T: t, files: fstest.MapFS{}, server: modeltest.New(t, replies...)}
+func newFixture(t *testing.T, source, cases string, replies ...modeltest.Reply) *fixture {
+	b := &fixture{T: t, files: fstest.MapFS{}, server: modeltest.New(t, replies...)}
 	b.write("echo.md", source)
 	b.write("echo.tests.yaml", cases)
 	b.runner = run.Runner{
@@ -42,9 +42,9 @@ func newBench(t *testing.T, source, cases string, replies ...modeltest.Reply) *b
 	return b
 }
 
-func (b *bench) write(file, text string) { b.files[file] = &fstest.MapFile{Data: []byte(text)} }
+func (b *fixture) write(file, text string) { b.files[file] = &fstest.MapFile{Data: []byte(text)} }
 
-func (b *bench) suite() *Suite {
+func (b *fixture) suite() *Suite {
 	b.Helper()
 	suite, err := Open(b.Context(), b.runner.Places, Subject{Skill: "echo"})
 	if err != nil {
@@ -54,7 +54,7 @@ func (b *bench) suite() *Suite {
 }
 
 // run follows a plan, and saves what it is asked to.
-func (b *bench) run(plan Plan) (outcomes []Outcome) {
+func (b *fixture) run(plan Plan) (outcomes []Outcome) {
 	b.Helper()
 	total := 0
 	err := b.suite().Run(b.Context(), b.runner, plan, func(event Event) {
@@ -71,7 +71,7 @@ func (b *bench) run(plan Plan) (outcomes []Outcome) {
 	return outcomes
 }
 
-func (b *bench) expect(plan Plan, statuses ...Status) []Outcome {
+func (b *fixture) expect(plan Plan, statuses ...Status) []Outcome {
 	b.Helper()
 	outcomes := b.run(plan)
 	if len(outcomes) != len(statuses) {

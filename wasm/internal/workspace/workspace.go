@@ -44,7 +44,7 @@ func (w *Workspace) takeTurn(ctx context.Context, ids ...string) (release func()
 		if w.Lock == nil {
 			continue
 		}
-		// The name is that of noteTurn in web/storage/lock.ts.
+		// The name is that of noteTurn in web/lock.ts.
 		free, err := w.Lock(ctx, "note-"+id)
 		if err != nil {
 			release()
