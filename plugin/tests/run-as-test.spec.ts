@@ -6,11 +6,9 @@ import { skillFile, uiOf } from "../../web/tests/ui";
 import { expect, test } from "./harness";
 import { openStudio } from "./harness/studio";
 
-/** Saves the latest run, which made the last `calls` requests, and runs its case. */
-async function expectPasses(page: Page, model: ScriptedModel, calls: number, bundled = false) {
+/** Saves the latest run, and runs its case. */
+async function expectCasePasses(page: Page, bundled = false) {
   const studio = studioOf(page);
-  const sent = () => model.requests.slice(-calls).map(({ prompt }) => prompt);
-  const [original, before] = [sent(), model.requests.length];
   await uiOf(page).closeCards();
   await openStudio(page);
   await studio.tab("History").click();
@@ -20,6 +18,13 @@ async function expectPasses(page: Page, model: ScriptedModel, calls: number, bun
   await studio.button("Run tests").click();
   await expect(studio.root.locator('table[aria-busy="false"] tfoot b')).toBeVisible({ timeout: 60_000 });
   await expect(studio.root.locator("tbody tr").last()).toContainText("Passed");
+}
+
+/** The same, for a run that made the last `calls` requests, which its case must make too. */
+async function expectPasses(page: Page, model: ScriptedModel, calls: number, bundled = false) {
+  const sent = () => model.requests.slice(-calls).map(({ prompt }) => prompt);
+  const [original, before] = [sent(), model.requests.length];
+  await expectCasePasses(page, bundled);
   expect(model.requests.length).toBeGreaterThanOrEqual(before + calls);
   expect(sent()).toEqual(original);
 }
@@ -75,6 +80,26 @@ test("with what its tools and scripts read, and the notes that it links to", asy
   await uiOf(siyuan.page).expectPhase("inserted");
   expect(model.requests[1].prompt).toMatch(/apples.*pears.*pears/s);
   await expectPasses(siyuan.page, model, 2);
+});
+
+test("with the tool results that its refinement went on from", async ({ launch, model }) => {
+  test.slow();
+  const siyuan = await launch();
+  const { page } = siyuan;
+  const { id } = await siyuan.createNote("apples");
+  siyuan.writeSkill("reads.md", skillFile("name: Reads\ninsert: preview\ntools: [getNoteContent]"));
+  model.reply(({ body, prompt }) => {
+    if (!body.messages.some(({ role }) => role === "tool"))
+      return { toolCalls: [{ name: "getNoteContent", arguments: { id } }] };
+    return prompt.includes("apples") && prompt.includes("shorter") ? "Apples." : "Some fruit.";
+  });
+  await (await siyuan.openNote("fruit")).caretAfter("fruit");
+  await uiOf(page).pick("reads");
+  await uiOf(page).button("Refine").click();
+  await page.keyboard.type("shorter\n");
+  await expect(uiOf(page).card).toContainText("Apples.");
+  await uiOf(page).expectPhase("review");
+  await expectCasePasses(page);
 });
 
 test("of a bundled workflow that searches the workspace", async ({ launch, model }) => {

@@ -41,6 +41,13 @@ test("a trace holds each message once, joins reasoning, and leaves out streamed 
   ]);
 });
 
+test("what a refinement goes on from is not stored", () => {
+  const kept = { conversations: [{ transcript: [{ role: "user", parts: [{ text: "held in memory" }] }] }] };
+  const refined = attempt(succeeded());
+  refined.request.kept = refined.events.at(-1).result.kept = kept;
+  expect(encodeTrace(refined, [])).not.toContain("held in memory");
+});
+
 test("a huge run is cut with a mark, but never its answer or its end", () => {
   const answer = "答".repeat(500_000);
   const calls = Array.from({ length: 1000 }, (_, at) => ({ at, request: request(`${at}`.padEnd(50_000, ".")) }));

@@ -1,5 +1,5 @@
 // "Save this run as a test", for a trial and for a run in History.
-import type { run, skilltest, toolbox } from "../../engine/wire.gen";
+import type { model, run, skilltest, toolbox } from "../../engine/wire.gen";
 import { formatTime } from "../../format";
 import type { RunSummary } from "../../history/summary";
 import type { Trace } from "../../history/trace";
@@ -54,7 +54,22 @@ function agreesToCopy(studio: Studio, id: string): Promise<true | undefined> {
 }
 
 function callsIn(events: run.Event[]): toolbox.Trace[] {
-  return events.flatMap(({ tool }: run.Event) => tool ?? []);
+  const opened = new Set<string | undefined>();
+  return events.flatMap(({ step, request, tool }: run.Event) => {
+    if (!request || opened.has(step)) return tool ?? [];
+    opened.add(step);
+    return earlierCalls(request.messages);
+  });
+}
+
+/** A refinement begins with the calls of the turns before it, which a test has to make anew. */
+function earlierCalls(messages: model.FlatMessage[]): toolbox.Trace[] {
+  return messages
+    .flatMap(({ toolCalls = [] }) => toolCalls)
+    .map(({ id, name, arguments: given }: model.ToolCall) => {
+      const result = messages.find(({ toolCallId }) => toolCallId === id)?.content ?? "";
+      return { name, arguments: given, result, ok: true, millis: 0, outside: true };
+    });
 }
 
 /** RFC 3339 in the user's zone, where "tomorrow" was read. */
