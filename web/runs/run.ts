@@ -132,7 +132,7 @@ export class Run extends Observable {
 
   /** After a failure, the workflow steps that succeeded are kept, unless writes were undone. No write that stands is made again. */
   retry(): Promise<void> {
-    const kept = this.phase === "refused" ? undefined : this.request.kept;
+    const kept = this.phase === "refused" || this.undone ? undefined : this.request.kept;
     return this.start({ ...this.request, kept, reuse: this.undone ? undefined : this.state.failure?.reuse });
   }
 
