@@ -5,6 +5,8 @@ linters:
   default: standard
   enable: [depguard, errorlint, gocritic, misspell, modernize, revive, unconvert, unparam]
   settings:
+    misspell:
+      ignore-rules: [teh] # the typo that tests of rewrites correct
     depguard:
       rules:
         shipped:

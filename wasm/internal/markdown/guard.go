@@ -174,7 +174,7 @@ func Escapes(text string) func(at int) bool {
 		switch sign := text[at]; {
 		case at == marker || at == 0 && (headingMarker(text) != "" || listMarker(text) == "*"):
 			return true
-		case sign == ':' || sign == '|' || sign == '\\' && !(at+1 < len(text) && isPunctuation(text[at+1])):
+		case sign == ':' || sign == '|' || sign == '\\' && (at+1 == len(text) || !isPunctuation(text[at+1])):
 			return false
 		case strings.IndexByte("`*~^$#_", sign) >= 0 && counts[sign] < 2:
 			return false

@@ -175,7 +175,7 @@ func taskBox(line string) string {
 
 // IsTaskMark is true of what a task's box may hold.
 func IsTaskMark(mark string) bool {
-	return len(mark) == 1 && (strings.Contains(" xX", mark) || isPunctuation(mark[0]) && !strings.Contains(`"<>&\[]`, mark))
+	return len(mark) == 1 && (startsWithAny(mark, " xX") || isPunctuation(mark[0]) && !startsWithAny(mark, `"<>&\[]`))
 }
 
 func (b *treeBuilder) table(rows []string, rule int) *Node {

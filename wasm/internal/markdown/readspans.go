@@ -109,11 +109,11 @@ func (s *spanReader) signs() bool {
 	if signs[0] == '_' {
 		mayOpen, mayClose = mayOpen && !isWordRune(lastRune(before)), mayClose && !isWordRune(firstRune(after))
 	}
-	if len(signs) <= 2 && strings.Contains("*=", signs[:1]) && mayBeText(signs[0], before, after) {
+	if len(signs) <= 2 && startsWithAny(signs, "*=") && mayBeText(signs[0], before, after) {
 		mayOpen = false
 	}
 	parts := []string{signs}
-	if len(signs) == 3 && strings.Contains("*_", signs[:1]) {
+	if len(signs) == 3 && startsWithAny(signs, "*_") {
 		parts = []string{signs[:2], signs[:1]}
 	}
 	var unpaired []string
@@ -141,7 +141,7 @@ func isTag(before, content, after string) bool {
 }
 
 func (s *spanReader) code() bool {
-	fence, end := len(run(s.rest())), s.scanner.spans.end(s.line, s.at)
+	fence, end := len(run(s.rest())), s.spans.end(s.line, s.at)
 	if end < 0 {
 		s.text(fence)
 		return true
@@ -307,7 +307,7 @@ func StyleOf(attribute func(name string) string) (style Style) {
 // attributes reads the list that follows a styled span.
 func (s *spanReader) attributes() bool {
 	list, last := attributeList(s.rest()), len(s.pieces)-1
-	if list == "" || last < 0 || !strings.Contains("*_~=`$)>", lastByte(s.line[:s.at])) {
+	if list == "" || last < 0 || !startsWithAny(lastByte(s.line[:s.at]), "*_~=`$)>") {
 		return false
 	}
 	first := last

@@ -182,7 +182,6 @@ func inBackticks(code string) string {
 func backslashed(text string) string {
 	var out strings.Builder
 	for i := range len(text) {
-		// An escaped ( or ] could spell the end of a LaTeX formula, but none is ever begun with \[.
 		if text[i] != '|' && text[i] != ':' && text[i] != '^' && isMark(text, i) {
 			out.WriteByte('\\')
 		}

@@ -221,7 +221,7 @@ func TestAnyTextComesBackFromMarkdown(t *testing.T) {
 			edits := must(s.Rewrite(correcting(s.Markdown()), Options{}))(t).Edits
 			equal(t, edits[0].To, correcting(edits[0].From))
 			letters := func(dom string) string { return strings.Join(strings.Fields(textOf(must(parse(dom))(t))), "") }
-			if !strings.Contains(text, "&lt;br&gt;") { // In some places, the kernel cannot store that as text.
+			if !strings.Contains(text, "&lt;br&gt;") && !strings.Contains(text, `\|`) { // In some places, the kernel cannot store these as text.
 				equal(t, letters(saved(perform(t, dom, must(Plan(edits, dom))(t).Do))), correcting(letters(dom)))
 			}
 		}
