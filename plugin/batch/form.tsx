@@ -16,6 +16,13 @@ export interface Folder {
   path: string;
 }
 
+type Place = "append" | "collect" | "replace" | "beside";
+
+function withSwitch(args: string, place: Place): string {
+  const flag = place === "replace" ? "--in-place" : place === "beside" ? "--beside" : "";
+  return !flag || args.split(/\s+/).includes(flag) ? args : `${flag} ${args}`.trim();
+}
+
 interface BatchFormProps {
   app: App;
   folder?: Folder;
@@ -27,7 +34,7 @@ interface BatchFormProps {
 export function BatchForm({ app, folder, onStart, children }: BatchFormProps): VNode {
   useChanges(app.library);
   const [kind, setKind] = useState<jobs.SourceKind>("folder");
-  const [collecting, setCollecting] = useState(false);
+  const [place, setPlace] = useState<Place>("append");
   const [planned, setPlanned] = useState<jobs.Batch>();
   const [problems, setProblems] = useState<diag.Diagnostic[]>();
   const edits = useRef(0);
@@ -40,14 +47,17 @@ export function BatchForm({ app, folder, onStart, children }: BatchFormProps): V
     event.preventDefault();
     const form = new FormData(event.target as HTMLFormElement);
     const field = (name: string): string => `${form.get(name) ?? ""}`.trim();
-    const request = { skill: field("skill"), args: field("args"), input: {} };
+    const request = { skill: field("skill"), args: withSwitch(field("args"), place), input: {} };
     const source = field("source");
     const folderId = source === folder?.path.trim() ? folder.id : undefined;
     const order = { request, kind, source, folderId, collect: field("collect") };
     const asked = edits.current;
     try {
       const reply = await app.host.engine.call("batch/plan", order);
-      if (asked === edits.current) setPlanned(reply);
+      if (asked !== edits.current) return;
+      setPlanned(reply);
+      // The arguments may have said it.
+      setPlace(reply.collect ? "collect" : ((reply.insert ?? "append") as Place));
     } catch (error) {
       setProblems(problemsOf(error));
     }
@@ -92,12 +102,15 @@ export function BatchForm({ app, folder, onStart, children }: BatchFormProps): V
           <select
             class="b3-select"
             aria-label={t("Results", "结果")}
-            onChange={({ currentTarget }) => setCollecting(currentTarget.selectedIndex === 1)}
+            value={place}
+            onInput={({ currentTarget }) => setPlace(currentTarget.value as Place)}
           >
-            <option>{t("At the end of each note", "追加到每篇笔记末尾")}</option>
-            <option>{t("In one new note", "汇总到一篇新笔记")}</option>
+            <option value="append">{t("At the end of each note", "追加到每篇笔记末尾")}</option>
+            <option value="collect">{t("In one new note", "汇总到一篇新笔记")}</option>
+            <option value="replace">{t("In place of each note's text", "原地改写每篇笔记")}</option>
+            <option value="beside">{t("Below each block", "写在每个块的下方")}</option>
           </select>
-          {collecting && (
+          {place === "collect" && (
             <TextField name="collect" label={t("Its path", "笔记路径")} example={t("/Reports/June", "/报告/六月")} />
           )}
         </Row>

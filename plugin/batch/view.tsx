@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { App } from "../../web/app";
 import type { jobs } from "../../web/engine/wire.gen";
 import { BatchNotes, routeOf, tallyOf } from "../../web/history/batch-notes";
@@ -46,8 +47,13 @@ function BatchView({ app, batches, folder }: BatchViewProps): VNode {
 function Progress({ batches, shown }: { batches: Batches; shown: jobs.Batch }): VNode {
   const { running, questions, journal, undoing } = batches;
   const total = shown.notes.length;
+  const root = useRef<HTMLDivElement>(null);
+  // The button that was pressed goes away, and SiYuan would then keep Esc from the dialog.
+  useEffect(() => {
+    if (document.activeElement === document.body) root.current?.focus();
+  });
   return (
-    <div class="copilot-form" data-running={running}>
+    <div ref={root} tabIndex={-1} class="copilot-form copilot-batch__progress" data-running={running}>
       <div class="copilot-modal__body copilot-batch">
         <Title shown={shown} />
         <progress value={total - countOf(shown, "waiting")} max={total} aria-label={t("Notes done", "已处理的笔记")} />

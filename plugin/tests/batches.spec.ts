@@ -14,10 +14,10 @@ function batchOf({ page }: SiYuan) {
       const plugin = window.siyuan.ws.app.plugins.find(({ name }) => name === "copilot");
       plugin.commands.find(({ langKey }) => langKey === "runBatch").callback();
     });
-  const count = async (skill: string, folder: string, args = "") => {
+  const count = async (skill: string, folder: string, results = "At the end of each note") => {
     await open();
     await dialog.getByLabel("Skill", { exact: true }).selectOption(skill);
-    await dialog.getByLabel("Arguments").fill(args);
+    await dialog.getByLabel("Results").selectOption({ label: results });
     await dialog.getByRole("textbox", { name: "Folder" }).fill(folder);
     await button("Count the notes").click();
     await expect(button("Start")).toBeEnabled();
@@ -173,7 +173,7 @@ test("a batch rewrites in place when told to, and its dialog undoes it although 
   const view = await openView(siyuan, "History");
   await view.getByLabel("Keep the text of new runs").uncheck();
   model.reply(({ prompt }) => (prompt.includes("text 2") ? REFUSAL : "text 1, mended"));
-  await count("fix", "/Drafts", "--in-place");
+  await count("fix", "/Drafts", "In place of each note's text");
   await expect(dialog.getByRole("status")).toContainText("rewritten in place");
   await button("Start").click();
   await expect(tally).toHaveText("1 written · 1 failed");
@@ -186,6 +186,8 @@ test("a batch rewrites in place when told to, and its dialog undoes it although 
   await expect(tally).toHaveText("The batch was undone.");
   expect(await textsOf(siyuan, ids)).toEqual(["text 1", "text 2"]);
   await expect(siyuan.page.getByText("a batch is unfinished")).toHaveCount(0);
+  await siyuan.page.keyboard.press("Escape");
+  await expect(dialog).toHaveCount(0);
 });
 
 test("the history and the unfinished batch of version 0.1.0 still work", async ({ launch, model }) => {

@@ -105,7 +105,8 @@ func (f *batchFlags) resumeOrPlan(ctx context.Context, runner *run.Runner, order
 		saved, err = jobs.Resume(data, order)
 	}
 	if err != nil {
-		return saved, fmt.Errorf("the progress in %s cannot be used, and is left as it is: %w", f.state, err)
+		say("The progress in %s cannot be used, and is left as it is.\n", f.state)
+		return saved, err
 	}
 	say("Resuming from %s; delete it to start afresh.\n", f.state)
 	return saved, nil
