@@ -409,10 +409,10 @@ func TestHostBatches(t *testing.T) {
 	})
 
 	t.Run("only an argument has notes rewritten, each once", func(t *testing.T) {
-		ids := folder("/rewrite", "# Plan\n\nteh **first**\n\n- teh item", "nothing wrong")
+		ids := folder("/rewrite", "# Plan\n\nthw **first**\n\n- thw item", "nothing wrong")
 		before, item := kernel.State(t, ids[0]), kernel.Child(t, ids[0], "item")
 		runner, server := runnerOf(t, kernel, func(w http.ResponseWriter, r modeltest.Request) {
-			modeltest.Text(strings.ReplaceAll(r.Prompt(), "teh", "the"))(w, r)
+			modeltest.Text(strings.ReplaceAll(r.Prompt(), "thw", "the"))(w, r)
 		})
 		order := jobs.Order{Request: run.Request{Skill: "fix"}, Kind: jobs.FromFolder, Source: "/rewrite"}
 		s := stored{batch: plan(t, runner, order)}
@@ -421,7 +421,7 @@ func TestHostBatches(t *testing.T) {
 		}
 		s.undo(t, runner)
 
-		for flag, want := range map[string]string{"--in-place": "# Plan\n\nthe **first**\n\n- the item", "--beside": "teh **first**\n\nthe **first**"} {
+		for flag, want := range map[string]string{"--in-place": "# Plan\n\nthe **first**\n\n- the item", "--beside": "thw **first**\n\nthe **first**"} {
 			order.Request.Args = flag
 			planned := plan(t, runner, order)
 			s = stored{batch: planned}

@@ -122,7 +122,7 @@ func (w *worker) openCollection(ctx context.Context) (results, error) {
 	}
 	made, err := w.notes.Do(ctx, w.notes.Creation(site, w.ID, ""), nil)
 	if made.Entry != nil {
-		w.Journal(ctx, Write{Entry: made.Entry})
+		w.journal(ctx, w.ID, made.Entry)
 	}
 	return &collection{worker: w}, err
 }

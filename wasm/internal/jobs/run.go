@@ -160,15 +160,15 @@ func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {
 		return Written, nil, err
 	}
 	pending := false
-	journal := func(entry *workspace.JournalEntry) {
+	record := func(entry *workspace.JournalEntry) {
 		if entry != nil || pending {
 			w.wrote(ctx, index, entry)
 		}
 		pending = entry != nil && entry.Unconfirmed
 	}
-	defer journal(nil)
-	ctx = workspace.Beforehand(ctx, func(likely *workspace.Outcome) { journal(likely.Entry) })
-	result, warnings, err := w.answer(ctx, index, journal)
+	defer record(nil)
+	ctx = workspace.Beforehand(ctx, func(likely *workspace.Outcome) { record(likely.Entry) })
+	result, warnings, err := w.answer(ctx, index, record)
 	switch {
 	case run.NoInput.Matches(err):
 		return Empty, warnings, nil
@@ -178,14 +178,14 @@ func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {
 		return Empty, warnings, nil
 	}
 	entry, err := w.results.write(ctx, index, result)
-	journal(entry)
+	record(entry)
 	if result.Rewrite != nil && len(result.Rewrite.Removed) > 0 {
 		warnings = append(warnings, removed.New(len(result.Rewrite.Removed), siyuan.Excerpt(result.Rewrite.Removed[0].Text, 40)))
 	}
 	return Written, warnings, err
 }
 
-func (w *worker) answer(ctx context.Context, index int, journal func(*workspace.JournalEntry)) (result *run.Result, warnings diag.List, err error) {
+func (w *worker) answer(ctx context.Context, index int, record func(*workspace.JournalEntry)) (result *run.Result, warnings diag.List, err error) {
 	request := w.request(run.Input{BlockID: w.Notes[index].ID, Stored: true})
 	for _, call := range w.Notes[index].Calls {
 		request.Written = append(request.Written, workspace.JournalEntry{Call: call})
@@ -206,7 +206,7 @@ func (w *worker) answer(ctx context.Context, index int, journal func(*workspace.
 		case event.Learned != nil:
 			w.progress.change(func(*Batch) { w.Emit(Event{Learned: event.Learned}) })
 		case event.Wrote != nil:
-			journal(event.Wrote)
+			record(event.Wrote)
 		}
 	})
 	if failure != nil {
@@ -223,7 +223,16 @@ func (w *worker) wrote(ctx context.Context, index int, entry *workspace.JournalE
 		w.progress.change(func(b *Batch) { b.Notes[index].Calls = append(slices.Clip(b.Notes[index].Calls), entry.Call) })
 		saved.Go(func() { w.saveNow(ctx) })
 	}
-	w.Journal(ctx, Write{Note: w.Notes[index].ID, Entry: entry})
+	w.journal(ctx, w.Notes[index].ID, entry)
+}
+
+// journal names a note by its ID where the progress does.
+func (w *worker) journal(ctx context.Context, noteID string, entry *workspace.JournalEntry) {
+	if entry != nil && w.progress.idsOnly {
+		entry = new(*entry)
+		entry.Summary, entry.Call = diag.Words("A write for the note {id}", "为笔记 {id} 所做的写入", noteID), nil
+	}
+	w.Journal(ctx, Write{Note: noteID, Entry: entry})
 }
 
 func (w *worker) saveNow(ctx context.Context) {
