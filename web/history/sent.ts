@@ -19,7 +19,7 @@ export function onlySent({ request, events: all }: FinishedRun): Pick<FinishedRu
   if (passedOn.length === 0) return { request: { skill, location, input: { blockId, docId } }, events };
 
   const reads = events.flatMap(({ start }: run.Event) => start?.read ?? []);
-  const known = (part: "document" | "title" | "path"): string | undefined =>
+  const known = (part: "block" | "document" | "title" | "path"): string | undefined =>
     reads.find((read: run.Read) => read[part])?.[part] ?? request.input[part];
   const attrs = reads
     .flatMap((read: run.Read) => Object.entries(read.attrs ?? {}))
@@ -28,7 +28,7 @@ export function onlySent({ request, events: all }: FinishedRun): Pick<FinishedRu
     blockId,
     docId,
     selection: sent.whole(request.input.selection),
-    block: sent.whole(request.input.block),
+    block: sent.whole(known("block")),
     above: sent.whole(request.input.above),
     document: sent.whole(known("document")),
     title: sent.whole(known("title")),

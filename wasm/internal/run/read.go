@@ -26,6 +26,9 @@ func (j *job) read() (read Read) {
 	if j.scope != skill.InputDocument && j.scope != skill.InputNone {
 		read.Text = j.input
 	}
+	if j.skill.Uses("blockContent") {
+		read.Block = j.request.Input.Block
+	}
 	if _, given := j.givenDate(); !given && len(j.base) == 1 && j.base[0].Format(time.DateOnly) != j.Now.Format(time.DateOnly) {
 		read.Date = j.base[0].Format(time.DateOnly)
 	}

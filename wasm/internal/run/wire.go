@@ -174,7 +174,9 @@ type Start struct {
 // Read is what a run has of its note, so that a record of the run can repeat it with no kernel.
 type Read struct {
 	// Text is that of Start.Scope, unless that is the document.
-	Text     string            `json:"text,omitempty"`
+	Text string `json:"text,omitempty"`
+	// Block is for a skill that reads blockContent.
+	Block    string            `json:"block,omitempty"`
 	Document string            `json:"document,omitempty"`
 	Title    string            `json:"title,omitempty"`
 	Path     string            `json:"path,omitempty"`
