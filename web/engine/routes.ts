@@ -21,8 +21,8 @@ export interface Routes {
   apply: [workspace.Change, api.ApplyReply];
   undo: [api.UndoRequest, api.UndoReply];
   "models/overview": [object, model.Overview];
-  "models/list": [model.ModelRef, model.Model[]];
-  "models/test": [model.ModelRef, model.Model[]];
+  "models/list": [model.Ref, model.Model[]];
+  "models/test": [model.Ref, model.Model[]];
   "models/fields": [string, model.Fields];
   doctor: [object, doctor.Check];
 }

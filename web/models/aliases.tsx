@@ -8,10 +8,10 @@ import { change, setAlias } from "./changes";
 import { ModelSelect } from "./model-select";
 
 export function Aliases({ settings, overview }: { settings: SettingsStore; overview: model.Overview }): VNode {
-  const [chosen, setChosen] = useState<model.ModelRef>();
+  const [chosen, setChosen] = useState<model.Ref>();
   const { endpoints } = overview;
   const target = chosen ?? overview.default;
-  const set = (name: string, ref?: model.ModelRef): void => change(settings, (models) => setAlias(models, name, ref));
+  const set = (name: string, ref?: model.Ref): void => change(settings, (models) => setAlias(models, name, ref));
   const add = (event: SubmitEvent): void => {
     event.preventDefault();
     const field = (event.currentTarget as HTMLFormElement).elements.namedItem("alias") as HTMLInputElement;

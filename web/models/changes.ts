@@ -38,18 +38,18 @@ export function setProxied(models: model.Settings, origin: string, proxied: bool
   models.proxied = proxied ? [...others, origin] : others;
 }
 
-export function setContextTokens(models: model.Settings, { endpoint, model }: model.ModelRef, tokens?: number): void {
+export function setContextTokens(models: model.Settings, { endpoint, model }: model.Ref, tokens?: number): void {
   const { [model]: _, ...others } = models.contextTokens?.[endpoint] ?? {};
   models.contextTokens = { ...models.contextTokens, [endpoint]: tokens ? { ...others, [model]: tokens } : others };
 }
 
-export function setFields(models: model.Settings, { endpoint, model }: model.ModelRef, fields: model.Fields): void {
+export function setFields(models: model.Settings, { endpoint, model }: model.Ref, fields: model.Fields): void {
   const { [model]: _, ...others } = models.fields?.[endpoint] ?? {};
   const any = Object.keys(fields).length > 0;
   models.fields = { ...models.fields, [endpoint]: any ? { ...others, [model]: fields } : others };
 }
 
-export function setAlias(models: model.Settings, name: string, ref?: model.ModelRef): void {
+export function setAlias(models: model.Settings, name: string, ref?: model.Ref): void {
   const { [name]: _, ...others } = models.aliases ?? {};
   models.aliases = ref ? { ...models.aliases, [name]: ref } : others;
 }

@@ -5,13 +5,13 @@ import { t } from "../i18n";
 interface ModelSelectProps {
   label: string;
   endpoints: model.EndpointView[];
-  value?: model.ModelRef;
+  value?: model.Ref;
   /** The words for choosing no model. Without them, that is not offered. */
   none?: string;
-  onChange(ref?: model.ModelRef): void;
+  onChange(ref?: model.Ref): void;
 }
 
-function keyOf({ endpoint, model }: model.ModelRef): string {
+function keyOf({ endpoint, model }: model.Ref): string {
   return JSON.stringify({ endpoint, model });
 }
 

@@ -52,7 +52,7 @@ export function RequestFields({ view, ...services }: Services & { view: model.En
   );
 }
 
-function FieldsOf({ engine, settings, model, onEdit }: Services & { model: model.ModelRef; onEdit(): void }): VNode {
+function FieldsOf({ engine, settings, model, onEdit }: Services & { model: model.Ref; onEdit(): void }): VNode {
   const stored = fieldsText(settings.value.models.fields?.[model.endpoint]?.[model.model]);
   // What was typed stays in view until it is saved.
   const [typed, setTyped] = useState<string>();

@@ -99,7 +99,7 @@ func (e evaluation) answer(ctx context.Context, skill string, n note) (answer, e
 		return got, err
 	}
 	began := time.Now()
-	recorder := &skilltest.Recorder{Model: &model.Client{Transport: http.DefaultTransport}, Chosen: &model.ModelRef{Endpoint: "server", Model: e.model}}
+	recorder := &skilltest.Recorder{Model: &model.Client{Transport: http.DefaultTransport}, Chosen: &model.Ref{Endpoint: "server", Model: e.model}}
 	got, saved, err := e.ask(ctx, skill, n, recorder)
 	if err != nil {
 		return got, err

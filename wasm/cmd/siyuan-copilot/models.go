@@ -59,7 +59,7 @@ func (f *endpointFlags) settings(name string) (settings model.Settings) {
 	settings.Endpoints = []model.Endpoint{endpoint}
 	settings.Fields = map[string]map[string]model.Fields{endpointID: {model.AnyModel: f.fields.Fields}}
 	if name != "" {
-		settings.Default = &model.ModelRef{Endpoint: endpointID, Model: name}
+		settings.Default = &model.Ref{Endpoint: endpointID, Model: name}
 		settings.ContextTokens = map[string]map[string]int{endpointID: {name: f.contextTokens}}
 	}
 	return settings

@@ -179,11 +179,11 @@ func (f *testFlags) prepare(found library.Places) (run.Runner, skilltest.Plan) {
 	settings, plan, sizes := f.settings(""), f.plan, map[string]int{}
 	for _, name := range f.models {
 		if _, seen := sizes[name]; !seen {
-			plan.Models, sizes[name] = append(plan.Models, model.ModelRef{Endpoint: endpointID, Model: name}), f.contextTokens
+			plan.Models, sizes[name] = append(plan.Models, model.Ref{Endpoint: endpointID, Model: name}), f.contextTokens
 		}
 	}
 	if f.judge != "" {
-		plan.Judge = &model.ModelRef{Endpoint: endpointID, Model: f.judge}
+		plan.Judge = &model.Ref{Endpoint: endpointID, Model: f.judge}
 	}
 	settings.ContextTokens = map[string]map[string]int{endpointID: sizes}
 	return run.Runner{

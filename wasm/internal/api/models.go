@@ -25,8 +25,8 @@ func checkUp(ctx context.Context, c call, _ struct{}, send func(doctor.Check)) e
 }
 
 // listModels reads only the endpoint of the reference.
-func listModels(ctx context.Context, c call, ref model.ModelRef) ([]model.Model, error) {
-	target, err := c.Models.Target(model.ModelRef{Endpoint: ref.Endpoint})
+func listModels(ctx context.Context, c call, ref model.Ref) ([]model.Model, error) {
+	target, err := c.Models.Target(model.Ref{Endpoint: ref.Endpoint})
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func listModels(ctx context.Context, c call, ref model.ModelRef) ([]model.Model,
 }
 
 // testModel asks for a real completion, and then lists the models, whose context sizes may be known only now.
-func testModel(ctx context.Context, c call, ref model.ModelRef) ([]model.Model, error) {
+func testModel(ctx context.Context, c call, ref model.Ref) ([]model.Model, error) {
 	target, err := c.Models.Target(ref)
 	if err != nil {
 		return nil, err

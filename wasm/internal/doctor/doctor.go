@@ -98,7 +98,7 @@ func (d Doctor) contact(ctx context.Context, note func(Check)) *patient {
 func (d Doctor) describe(ctx context.Context, target model.Target) *diag.Diagnostic {
 	models, _ := d.Chat.Models(ctx, target.Endpoint) // the endpoint's check has reported a missing list
 	d.Models.Listed = map[string][]model.Model{target.ID: models}
-	if known, err := d.Models.Target(model.ModelRef{Endpoint: target.ID, Model: target.Model}); err == nil && known.ContextTokens > 0 {
+	if known, err := d.Models.Target(model.Ref{Endpoint: target.ID, Model: target.Model}); err == nil && known.ContextTokens > 0 {
 		return answers.New(target.Model, known.ContextTokens)
 	}
 	return answersNoSize.New(target.Model)

@@ -26,7 +26,7 @@ func doctorFor(baseURL string) doctor.Doctor {
 		Chat: &model.Client{Transport: &http.Transport{}, RetryDelay: 1},
 		Models: model.Settings{
 			Endpoints: []model.Endpoint{{ID: "e", BaseURL: baseURL, APIKey: "sk-0123456789abcdef"}},
-			Default:   &model.ModelRef{Endpoint: "e", Model: modeltest.Model},
+			Default:   &model.Ref{Endpoint: "e", Model: modeltest.Model},
 		},
 		Places: library.Places{User: fstest.MapFS{"hello.md": goodSkill}},
 	}

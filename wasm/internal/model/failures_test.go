@@ -205,7 +205,7 @@ func TestACallThatGetsNoResponse(t *testing.T) {
 func proxied(t *testing.T, w *wire, endpoint model.Endpoint) model.Target {
 	w.KernelURL = "http://kernel.test"
 	settings := model.Settings{Endpoints: []model.Endpoint{endpoint}, Proxied: []string{"http://models.test"}}
-	found, err := settings.Target(model.ModelRef{Endpoint: endpoint.ID, Model: "m"})
+	found, err := settings.Target(model.Ref{Endpoint: endpoint.ID, Model: "m"})
 	equal(t, "the error", err, nil)
 	return found
 }

@@ -39,7 +39,7 @@ func targetWith(t *testing.T, typed string) model.Target {
 	fields, err := model.ReadFields(typed)
 	equal(t, "the error", err, nil)
 	settings := model.Settings{Endpoints: []model.Endpoint{target.Endpoint}, Fields: map[string]map[string]model.Fields{"e": {"qwen2.5:latest": fields}}}
-	found, err := settings.Target(model.ModelRef{Endpoint: "e", Model: "qwen2.5"})
+	found, err := settings.Target(model.Ref{Endpoint: "e", Model: "qwen2.5"})
 	equal(t, "the error", err, nil)
 	return found
 }

@@ -34,8 +34,8 @@ var alsoChat = textutil.Pattern(`^(https://(api\.(openai\.com|anthropic\.com|dee
 	`|http://(localhost|127\.0\.0\.1):(11434|1234)/v1)$`)
 
 // providers reads SiYuan's AI settings, skipped providers too, and the models of its editor and its agent.
-func (s Settings) providers() (endpoints []Endpoint, preferred []ModelRef) {
-	ai, byID := gjson.ParseBytes(s.SiYuanAI), map[string]ModelRef{}
+func (s Settings) providers() (endpoints []Endpoint, preferred []Ref) {
+	ai, byID := gjson.ParseBytes(s.SiYuanAI), map[string]Ref{}
 	for _, provider := range ai.Get("providers.#(enabled==true)#").Array() {
 		e := Endpoint{
 			ID: siyuanPrefix + provider.Get("id").Str, Name: provider.Get("displayName").Str, fromSiYuan: true,
@@ -46,7 +46,7 @@ func (s Settings) providers() (endpoints []Endpoint, preferred []ModelRef) {
 		for _, model := range provider.Get(`models.#(enabled==true)#|#(name!="")#`).Array() {
 			name := model.Get("name").Str
 			e.Models, e.contextTokens[name] = append(e.Models, name), int(model.Get("contextLength").Int())
-			byID[model.Get("id").Str] = ModelRef{Endpoint: e.ID, Model: name}
+			byID[model.Get("id").Str] = Ref{Endpoint: e.ID, Model: name}
 		}
 		endpoints = append(endpoints, e)
 	}

@@ -27,8 +27,8 @@ func TestProvidersOfAnotherProtocol(t *testing.T) {
 	cloud, local := provider("cloud", "https://cloud.test/v1", `"protocol":"openai",`), provider("local", "http://localhost:8080", "")
 	account := provider("account", "https://api.openai.com/v1", `"protocol":"openai-responses","authType":"chatgpt",`)
 	chosen, aliased := preferring("cloud", account, cloud), preferring("cloud", near, cloud)
-	chosen.Default = &model.ModelRef{Endpoint: "siyuan:account", Model: "account-model"}
-	aliased.Aliases = map[string]model.ModelRef{"cloud-model": {Endpoint: "siyuan:near", Model: "near-model"}}
+	chosen.Default = &model.Ref{Endpoint: "siyuan:account", Model: "account-model"}
+	aliased.Aliases = map[string]model.Ref{"cloud-model": {Endpoint: "siyuan:near", Model: "near-model"}}
 	for name, c := range map[string]struct {
 		settings         model.Settings
 		preference, want string

@@ -122,7 +122,7 @@ func (r resolver) byDefault(ctx context.Context) (Choice, error) {
 		return Choice{}, r.nothingUsable()
 	}
 	if ref == nil {
-		ref = &ModelRef{Endpoint: endpoints[0].ID}
+		ref = &Ref{Endpoint: endpoints[0].ID}
 	}
 	t, err := r.Target(*ref)
 	if notLocal.Matches(err) {

@@ -17,7 +17,7 @@ func usual() model.Settings {
 	return model.Settings{
 		SiYuanAI:  json.RawMessage(siyuanAI),
 		Endpoints: []model.Endpoint{{ID: "o", Name: "Ollama", BaseURL: "127.0.0.1:11434", APIKey: "local-key", Models: []string{"phi:latest", "huge:120b-cloud"}}},
-		Aliases:   map[string]model.ModelRef{"team": {Endpoint: "o", Model: "phi:latest"}, "big": {Endpoint: "o", Model: "phi:latest"}, "far": {Endpoint: "siyuan:p", Model: "big"}},
+		Aliases:   map[string]model.Ref{"team": {Endpoint: "o", Model: "phi:latest"}, "big": {Endpoint: "o", Model: "phi:latest"}, "far": {Endpoint: "siyuan:p", Model: "big"}},
 	}
 }
 
@@ -74,7 +74,7 @@ func TestConsent(t *testing.T) {
 		equal(t, "another skill", code(err), "chat.declined")
 	}
 	s := usual()
-	s.Default = &model.ModelRef{Endpoint: "o", Model: "phi:latest"}
+	s.Default = &model.Ref{Endpoint: "o", Model: "phi:latest"}
 	equal(t, "a local stand-in needs none", resolve(t, s, "gpt-9", false), "phi:latest local-key chat.fallback")
 }
 
@@ -102,14 +102,14 @@ func TestTheDefault(t *testing.T) {
 		"only an address":             {model.Settings{Endpoints: bare}, "", "qwen2.5:7b"},
 		"only an address, a name":     {model.Settings{Endpoints: bare}, "llama3:8b", "llama3:8b"},
 		"only an address, a stranger": {model.Settings{Endpoints: bare}, "gpt-9", "qwen2.5:7b chat.fallback"},
-		"its endpoint is gone":        {model.Settings{Endpoints: bare, Default: &model.ModelRef{Endpoint: "x", Model: "m"}}, "", "chat.endpoint-gone"},
+		"its endpoint is gone":        {model.Settings{Endpoints: bare, Default: &model.Ref{Endpoint: "x", Model: "m"}}, "", "chat.endpoint-gone"},
 	} {
 		equal(t, name, resolve(t, c.settings, c.preference, true), c.want)
 	}
 }
 
 func TestATargetCarriesItsSizeAndQuirks(t *testing.T) {
-	s, ref := usual(), model.ModelRef{Endpoint: "o", Model: "phi"}
+	s, ref := usual(), model.Ref{Endpoint: "o", Model: "phi"}
 	s.Listed = map[string][]model.Model{"o": {{Name: "phi:latest", ContextTokens: 4096}}}
 	listed, _ := s.Target(ref)
 	s.ContextTokens = map[string]map[string]int{"o": {"phi:latest": 2000}}
@@ -145,7 +145,7 @@ func TestModelLists(t *testing.T) {
 func TestASkillThatLeavesALocalDefaultAsksOnce(t *testing.T) {
 	local := func() model.Settings {
 		s := usual()
-		s.Default = &model.ModelRef{Endpoint: "o", Model: "phi:latest"}
+		s.Default = &model.Ref{Endpoint: "o", Model: "phi:latest"}
 		return s
 	}
 	for _, preference := range []string{

@@ -83,7 +83,7 @@ func (s Settings) target(e Endpoint, model string) Target {
 }
 
 // Target looks a reference up. It fails when the endpoint is gone or skipped, or "local models only" forbids it.
-func (s Settings) Target(ref ModelRef) (Target, error) {
+func (s Settings) Target(ref Ref) (Target, error) {
 	for _, e := range s.configured() {
 		if e.ID != ref.Endpoint {
 			continue
@@ -114,7 +114,7 @@ func (t Target) describe() string {
 
 // defaultRef is the user's choice, else SiYuan's, else the first model there is. It may be nil.
 // Only a local model stands in for a local one that is skipped. With no stand-in the skipped one stays, and Target says why.
-func (s Settings) defaultRef() *ModelRef {
+func (s Settings) defaultRef() *Ref {
 	if s.Default != nil {
 		return s.Default
 	}
@@ -123,14 +123,14 @@ func (s Settings) defaultRef() *ModelRef {
 	for _, e := range s.configured() {
 		byID[e.ID] = e
 		for _, model := range s.models(e) {
-			candidates = append(candidates, ModelRef{Endpoint: e.ID, Model: model.Name})
+			candidates = append(candidates, Ref{Endpoint: e.ID, Model: model.Name})
 		}
 	}
 	if len(candidates) == 0 {
 		return nil
 	}
-	local := func(ref ModelRef) bool { return Target{Endpoint: byID[ref.Endpoint], Model: ref.Model}.Local() }
-	usable := slices.IndexFunc(candidates, func(ref ModelRef) bool {
+	local := func(ref Ref) bool { return Target{Endpoint: byID[ref.Endpoint], Model: ref.Model}.Local() }
+	usable := slices.IndexFunc(candidates, func(ref Ref) bool {
 		return byID[ref.Endpoint].skipped == nil && (local(ref) || !local(candidates[0]))
 	})
 	return &candidates[max(usable, 0)]

@@ -14,10 +14,10 @@ type Settings struct {
 	SiYuanVariables json.RawMessage `json:"siyuanVariables,omitempty"`
 
 	Endpoints []Endpoint `json:"endpoints,omitempty"`
-	Default   *ModelRef  `json:"default,omitempty"`
+	Default   *Ref       `json:"default,omitempty"`
 	// Aliases maps the name that a skill asks for to this user's model.
-	Aliases   map[string]ModelRef `json:"aliases,omitempty"`
-	LocalOnly bool                `json:"localOnly,omitempty"`
+	Aliases   map[string]Ref `json:"aliases,omitempty"`
+	LocalOnly bool           `json:"localOnly,omitempty"`
 	// Approved holds the keys of the questions that the user has agreed to.
 	Approved []string `json:"approved,omitempty"`
 	// Proxied holds the origins of the servers that are called through SiYuan's kernel.
@@ -67,7 +67,7 @@ type Model struct {
 type Overview struct {
 	Endpoints []EndpointView `json:"endpoints"`
 	// Default is what a skill with no preference gets.
-	Default *ModelRef `json:"default,omitempty"`
+	Default *Ref `json:"default,omitempty"`
 	// CanProxy is true where there is a kernel to call through.
 	CanProxy bool `json:"canProxy,omitempty"`
 }
@@ -86,8 +86,8 @@ type EndpointView struct {
 	Skipped *diag.Diagnostic `json:"skipped,omitempty"`
 }
 
-// ModelRef names a model on an endpoint.
-type ModelRef struct {
+// Ref names a model on an endpoint.
+type Ref struct {
 	Endpoint string `json:"endpoint"`
 	Model    string `json:"model"`
 }

@@ -44,7 +44,7 @@ func newBench(t testing.TB, skills map[string]string, replies ...modeltest.Reply
 		Chat:   &model.Client{Transport: http.DefaultTransport, RetryDelay: time.Millisecond},
 		Models: model.Settings{
 			Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}},
-			Default:   &model.ModelRef{Endpoint: "e", Model: modeltest.Model},
+			Default:   &model.Ref{Endpoint: "e", Model: modeltest.Model},
 		},
 		Tools: toolbox.Host{Notes: workspace.Memory{{ID: noteID, Title: "支付模块", Content: "支付模块的设计"}}},
 		Now:   time.Date(2024, 6, 10, 9, 0, 0, 0, time.FixedZone("", 8*3600)),

@@ -20,7 +20,7 @@ const mostRepeats = 100
 // attempt is one run of one case: of a recorded run in a replay, and else live on model, which may be nil.
 type attempt struct {
 	testCase
-	model *model.ModelRef
+	model *model.Ref
 	saved *RecordedRun
 }
 
@@ -79,7 +79,7 @@ func (s *Suite) attempts(plan Plan) (attempts []attempt, err error) {
 	if i := slices.IndexFunc(plan.Cases, func(name string) bool { return !s.has(name) }); i >= 0 {
 		return nil, unknownCase.New(s.Skill.ID, plan.Cases[i])
 	}
-	models := []*model.ModelRef{nil}
+	models := []*model.Ref{nil}
 	if len(plan.Models) > 0 {
 		models = nil
 		for _, model := range plan.Models {
@@ -101,7 +101,7 @@ func (s *Suite) attempts(plan Plan) (attempts []attempt, err error) {
 }
 
 // replays gives a case with no recording an empty recorded run, which is enough for a workflow that calls no model.
-func (s *Suite) replays(c testCase, model *model.ModelRef) (attempts []attempt) {
+func (s *Suite) replays(c testCase, model *model.Ref) (attempts []attempt) {
 	var blank RecordedRun
 	if model != nil {
 		blank.Model = model.Model
@@ -117,7 +117,7 @@ func (s *Suite) replays(c testCase, model *model.ModelRef) (attempts []attempt) 
 	return attempts
 }
 
-func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.ModelRef, a attempt, emit func(Event)) (Outcome, RecordedRun) {
+func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.Ref, a attempt, emit func(Event)) (Outcome, RecordedRun) {
 	// The judge has a recorder of its own, so that a recorded run is named for the model under test alone.
 	var subject, grader RecordedModel = &Recorder{Model: runner.Chat, Chosen: a.model}, &Recorder{Model: runner.Chat, Chosen: cmp.Or(judge, a.model)}
 	if a.saved != nil {

@@ -87,9 +87,9 @@ func (b *fixture) expect(plan Plan, statuses ...Status) []Outcome {
 
 var live, record, replay = Plan{Live: true}, Plan{Live: true, Record: true}, Plan{}
 
-func models(names ...string) (refs []model.ModelRef) {
+func models(names ...string) (refs []model.Ref) {
 	for _, name := range names {
-		refs = append(refs, model.ModelRef{Endpoint: "e", Model: name})
+		refs = append(refs, model.Ref{Endpoint: "e", Model: name})
 	}
 	return refs
 }

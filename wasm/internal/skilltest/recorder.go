@@ -15,7 +15,7 @@ import (
 type Recorder struct {
 	Model run.Model
 	// Chosen stands in for the preference of every skill in the run.
-	Chosen *model.ModelRef
+	Chosen *model.Ref
 
 	mu      sync.Mutex
 	names   map[string]bool

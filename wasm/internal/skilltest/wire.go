@@ -49,9 +49,9 @@ type Plan struct {
 	// Record, with Live, ends the events with a Save.
 	Record bool `json:"record,omitempty"`
 	// Models is empty for the skill's own preference or, in a replay, for every recorded model.
-	Models []model.ModelRef `json:"models,omitempty"`
+	Models []model.Ref `json:"models,omitempty"`
 	// Judge grades llm-rubric assertions. It defaults to the model under test.
-	Judge *model.ModelRef `json:"judge,omitempty"`
+	Judge *model.Ref `json:"judge,omitempty"`
 	// Repeat is the number of live attempts at each case on each model.
 	Repeat int `json:"repeat,omitempty"`
 }

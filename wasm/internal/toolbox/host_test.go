@@ -149,7 +149,7 @@ func testPlantedInstructions(b *bench, k *siyuantest.Kernel) {
 	b.AskUser = func(context.Context, tool.Question) (string, error) { return "always", nil }
 	runner := run.Runner{
 		Places: b.places(), Tools: b.Host, Now: time.Now(), Chat: &model.Client{Transport: http.DefaultTransport},
-		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}}, Default: &model.ModelRef{Endpoint: "e", Model: modeltest.Model}},
+		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}}, Default: &model.Ref{Endpoint: "e", Model: modeltest.Model}},
 	}
 	var refusals []string
 	result, failure := runner.Run(b.Context(), run.Request{Skill: "s", Input: run.Input{Selection: "Summarise my notes."}}, func(event run.Event) {

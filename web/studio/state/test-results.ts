@@ -10,7 +10,7 @@ const MOST_COLUMNS = 6;
 
 /** What answers the cases: a model, the skill's own choice when none is named, or a model's recording. */
 export interface Answerer {
-  model?: model.ModelRef;
+  model?: model.Ref;
   replay?: boolean;
 }
 
