@@ -276,7 +276,7 @@ test("update_block shows only what changes, and names a block that others refer 
   await ui.pick("tidy");
   const question = ui.card.locator(".copilot-question");
   await expect(question).toContainText("“old decision” goes away, and references to it in “Minutes”");
-  await expect(question).toContainText("figs");
+  await expect(question.locator(".copilot-diff")).toHaveText(["- figs", "old decision"]);
   await expect(question).not.toContainText("apples");
   await ui.button("Allow once").click();
   await note.expectMarkdown("top\n\n- apples\n- figs\n- pears\n\nend");

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { problem } from "../engine/problems";
-import type { toolbox } from "../engine/wire.gen";
+import type { tool } from "../engine/wire.gen";
 import { localMessage, localText, t } from "../i18n";
 import { isPlainKey } from "../keys";
 import { Button } from "../ui/button";
@@ -35,15 +35,9 @@ export function QuestionPanel({ question, mayFocus }: { question: Question; mayF
   }
 }
 
-function Consent({
-  request,
-  answer,
-}: {
-  request: toolbox.ConsentRequest;
-  answer(decision: toolbox.Decision): void;
-}): VNode {
-  const { skill, summary, before = "", after = "", notices, irreversible, covers, choices } = request;
-  const labels: Record<toolbox.Decision, string> = {
+function Consent({ request, answer }: { request: tool.ConsentRequest; answer(decision: tool.Decision): void }): VNode {
+  const { skill, summary, before = "", after = "", review, notices, irreversible, covers, choices } = request;
+  const labels: Record<tool.Decision, string> = {
     deny: t("Deny", "拒绝"),
     once: t("Allow once", "允许一次"),
     run: t("Allow for this run", "本次运行都允许"),
@@ -56,11 +50,18 @@ function Consent({
         <b>{localText(summary)}</b>
       </p>
       {(before || after) && <Diff before={before} after={after} />}
+      {review && (
+        <div class="copilot-question__review">
+          {review.map((difference: tool.Difference, index: number) => (
+            <Diff key={index} {...difference} />
+          ))}
+        </div>
+      )}
       <Diagnostics list={notices} />
       <Diagnostics list={irreversible && [problem(localText(irreversible), "warning")]} />
       {covers && <p class="copilot-muted">{localText(covers)}</p>}
       <div class="copilot-actions" onClickCapture={ignoreSecondClick}>
-        {choices.map((decision: toolbox.Decision) => (
+        {choices.map((decision: tool.Decision) => (
           <Button
             key={decision}
             look={decision === "once" && !irreversible ? "primary" : "outline"}
@@ -84,7 +85,7 @@ function AskUser({
   answer,
   mayFocus,
 }: {
-  question: toolbox.Question;
+  question: tool.Question;
   answer(text: string): void;
   mayFocus: boolean;
 }): VNode {

@@ -43,6 +43,12 @@ func TestHostScenarios(t *testing.T) {
 	}
 }
 
+func TestReplayedScenarios(t *testing.T) {
+	for _, name := range replayed {
+		t.Run(name, func(t *testing.T) { runWithKernel(t, name, siyuantest.Replayed(t)) })
+	}
+}
+
 // runWithKernel adds `note PATH TEXT`, which makes a note, `show PATH`, which prints one, and `edit PATH OLD NEW`, which
 // types over a block. `keep NAME JSONPATH` and `match NAME PATTERN` set a variable from the last output.
 // `mount DIR` opens a notebook's folder in SiYuan.
@@ -61,6 +67,7 @@ func runWithKernel(t *testing.T, name string, kernel *siyuantest.Kernel) {
 			env.Setenv("XDG_CACHE_HOME", env.WorkDir)
 			env.Setenv("NOTEBOOK", kernel.Notebook)
 			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("GORACE", "atexit_sleep_ms=0") // or each command would take a second
 			return nil
 		},
 		Cmds: commands{

@@ -34,6 +34,8 @@ func TestHostActions(t *testing.T) {
 	t.Run("files", func(t *testing.T) { testFiles(host{T: t, Kernel: kernel}) })
 }
 
+func TestReplayedActions(t *testing.T) { testActions(t, siyuantest.Replayed) }
+
 func testActions(t *testing.T, kernel siyuantest.Source) {
 	worked, failed := map[string]bool{}, map[string]bool{}
 	parts := []struct {

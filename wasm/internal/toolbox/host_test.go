@@ -23,6 +23,8 @@ func TestHostTools(t *testing.T) {
 	t.Run("writers at once", func(t *testing.T) { testWritersAtOnce(t, kernel) })
 }
 
+func TestReplayedTools(t *testing.T) { testTools(t, siyuantest.Replayed) }
+
 func testTools(t *testing.T, source siyuantest.Source) {
 	for _, part := range []struct {
 		name string

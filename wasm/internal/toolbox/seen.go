@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
@@ -72,10 +73,13 @@ func (s *seen) shown(result, withheld string) {
 	}
 }
 
-var notText = textutil.Pattern(`\{: [^}\n]*\}|\\[nt]|[^\p{L}\p{N}]`)
+var notText = textutil.Pattern(`\{: [^}\n]*\}|\\[nt]`)
 
 // letters is what Markdown, kramdown and JSON have in common of a text.
-func letters(text string) string { return notText().ReplaceAllString(text, "") }
+func letters(text string) string {
+	isSign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+	return strings.Join(strings.FieldsFunc(notText().ReplaceAllString(text, ""), isSign), "")
+}
 
 // completed adds to an answer that stops where a read of one of the sources was cut all that the cut withheld.
 func (s *seen) completed(answer string, sources ...string) (string, diag.List) {

@@ -20,11 +20,12 @@ import (
 )
 
 const (
-	// token stands for the kernel's own in all that is recorded.
-	token = "token-of-the-test"
+	// token and address stand for the kernel's own in all that is recorded.
+	token   = "token-of-the-test"
+	address = "kernel.test"
 	// moment stands for every time, and begins every id.
 	moment      = "20240101000000"
-	recordAgain = "If that is meant, record it again: SIYUAN_RECORD=1 ./build.sh test kernel"
+	recordAgain = "If that is meant, record it again: ./build.sh record"
 )
 
 // Source gives each subtest its kernel.
@@ -52,6 +53,9 @@ func (n *names) store(text string) string {
 		if len(id) == len(moment) {
 			return moment
 		}
+		if id < moment { // Nothing made it, so it is a constant.
+			return id
+		}
 		if n.stored[id] == "" {
 			n.bind(id, fmt.Sprintf("%s-%07d", moment, len(n.stored)))
 		}
@@ -64,7 +68,7 @@ func (n *names) bind(live, stored string) { n.stored[live], n.live[stored] = sto
 // restore gives back the ids that the code under test made up. The kernel's own stay as they are stored.
 func (n *names) restore(text string) string {
 	return idOrTime.ReplaceAllStringFunc(text, func(id string) string {
-		if len(id) == len(moment) {
+		if id <= moment {
 			return id
 		}
 		if n.live[id] == "" {
@@ -75,7 +79,7 @@ func (n *names) restore(text string) string {
 }
 
 func (n *names) request(r *http.Request, body []byte) string {
-	text := n.store(requestID.ReplaceAllString(string(body), `"reqId":0`))
+	text := n.store(requestID.ReplaceAllString(strings.ReplaceAll(string(body), r.Host, address), `"reqId":0`))
 	// A set of ids may have been sorted by their live spelling.
 	text = idList.ReplaceAllStringFunc(text, func(list string) string {
 		return fmt.Sprintf(`"ids":%q`, slices.Sorted(slices.Values(idOrTime.FindAllString(list, -1))))
@@ -120,7 +124,7 @@ func (k *Kernel) Recorded(t testing.TB) *Kernel {
 			t.Error(err)
 			return http.StatusBadGateway, ""
 		}
-		exchanges = append(exchanges, exchange{names.request(r, body), names.store(reply), status})
+		exchanges = append(exchanges, exchange{names.request(r, body), names.store(strings.ReplaceAll(reply, r.Host, address)), status})
 		return status, reply
 	})
 }
@@ -178,7 +182,7 @@ func replay(t testing.TB, unused []exchange) *Kernel {
 		for i, recorded := range unused {
 			if recorded.Request == asked && (i == 0 || !isTransaction(asked)) {
 				unused = slices.Delete(unused, i, i+1)
-				return recorded.Status, names.restore(recorded.Reply)
+				return recorded.Status, strings.ReplaceAll(names.restore(recorded.Reply), address, r.Host)
 			}
 			if isTransaction(recorded.Request) {
 				break
