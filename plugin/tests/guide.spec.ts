@@ -26,6 +26,8 @@ for (const [language, { id, words, other }] of Object.entries(GUIDES)) {
     const prepare = async (kernel: Kernel) => {
       cpSync(source, join(kernel.workspace, "data", NOTEBOOK), { recursive: true });
       cpSync(join(source, "storage"), join(kernel.workspace, "data/storage"), { recursive: true });
+      // A notebook is indexed as it opens.
+      await kernel.call("notebook/closeNotebook", { notebook: NOTEBOOK });
       await kernel.call("notebook/openNotebook", { notebook: NOTEBOOK });
     };
     const siyuan = await launch({ prepare });

@@ -39,7 +39,7 @@ test("/translate --in-place on select-all keeps every ID, shows its progress, an
   await expect(note.block("Sentence 1 "), "the editor stays where it was").toBeAttached();
 });
 
-test("/translate --whole --beside puts each translation under its block", async ({ siyuan, runner, model }) => {
+test("/translate --whole --beside puts each translation under its block", async ({ siyuan, runner, model, page }) => {
   test.slow();
   const note = await siyuan.openNote(NOTE);
   const before = await note.tree();
@@ -48,13 +48,18 @@ test("/translate --whole --beside puts each translation under its block", async 
   await runner.typeCommand("translate", "--whole --beside");
   await runner.accept();
   await runner.finished();
-  expect((await note.saved()).split(/\n+/)).toEqual(LINES.flatMap((line) => [line, translate(line)]));
+  expect((await note.saved()).split(/\n+/)).toEqual(
+    LINES.flatMap((line) => [line, translate(line).replace("## ", "")]),
+  );
   expect((await note.tree()).Children).toEqual(expect.arrayContaining(before.Children));
   await expect(note.block("第 2 句")).toHaveCount(1);
 
+  const loads: string[] = [];
+  page.on("request", (request) => request.url().endsWith("/filetree/getDoc") && loads.push(request.url()));
   await runner.undo();
   await expect.poll(() => note.saved()).toBe(NOTE.replace("happened.", "happened.\n\n/translate --whole --beside"));
   await expect(note.editor).not.toContainText("句");
+  expect(loads.length, "the note is not loaded again for each block that was out of sight").toBeLessThan(5);
 });
 
 test("select-all reads all of the note, and the answer goes below all of it", async ({ siyuan, runner, model }) => {

@@ -95,7 +95,8 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
         <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start)}</span>
         <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.close())} />
       </header>
-      <Scopes run={run} />
+      {/* The next Enter accepts the new answer. */}
+      <Scopes run={run} onSwitch={() => focused && card.current?.focus()} />
       {phase === "running" && <Parts progress={state.progress} />}
       <Body run={run} host={host} settings={settings} />
       {question && <QuestionPanel key={question} question={question} mayFocus={attended || focused} />}

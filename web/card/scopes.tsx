@@ -17,15 +17,19 @@ export function scopeLabel(scope: skill.InputScope): string {
 }
 
 /** Runs the skill again on more of the note, or less. */
-export function Scopes({ run }: { run: Run }): VNode | null {
+export function Scopes({ run, onSwitch }: { run: Run; onSwitch(): void }): VNode | null {
   const { scopes, scope: current } = run;
   if (scopes.length < 2) return null;
+  const choose = (scope: skill.InputScope): void => {
+    onSwitch();
+    if (scope !== current) void run.switchScope(scope);
+  };
   const label = t("Read", "读取范围");
   return (
     <fieldset class="copilot-scopes" aria-label={label} disabled={run.phase === "placing"}>
-      <span class="copilot-muted">{label}</span>
+      <span class="copilot-muted">{label + t(":", "：")}</span>
       {scopes.map((scope: skill.InputScope) => (
-        <Button key={scope} pressed={scope === current} onClick={() => scope === current || run.switchScope(scope)}>
+        <Button key={scope} pressed={scope === current} onClick={() => choose(scope)}>
           {scopeLabel(scope)}
         </Button>
       ))}

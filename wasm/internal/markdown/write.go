@@ -96,7 +96,7 @@ func (w *writer) item(n *Node) []string {
 			lines = slices.Delete(lines, gap, gap+1)
 		}
 	}
-	switch box := "[" + n.Task + "]"; {
+	switch box := "[" + strings.ToUpper(n.Task) + "]"; { // SiYuan writes [X].
 	case n.Task == "":
 	case len(lines) > 0 && n.Children[0].Kind == Paragraph:
 		lines[0] = box + " " + lines[0]

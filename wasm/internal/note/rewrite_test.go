@@ -83,7 +83,7 @@ func TestSiYuansOwnMarkdownIsAnEchoToo(t *testing.T) {
 func TestWhatAModelIsSent(t *testing.T) {
 	for dom, want := range map[string]string{
 		noteOf("**注意：** 2\\*3\\*4 = \\$24 in C#"):            "**注意：** 2*3*4 = $24 in C#",
-		noteOf("- a\n  - [x] b\n- c\n\n> q\n\n5. d"):         "- a\n  - [x] b\n- c\n\n> q\n\n5. d",
+		noteOf("- a\n  - [x] b\n- c\n\n> q\n\n5. d"):         "- a\n  - [X] b\n- c\n\n> q\n\n5. d",
 		paragraphOf("先看 ⟦1. 接口以经联调⟧ 再说"):                     "1. 接口以经联调",
 		noteOf("## ⟦1\\. 项目⟧"):                               "1. 项目",
 		noteOf("- one ⟦two\n- three⟧ four"):                  "- two\n- three",
