@@ -16,7 +16,6 @@ usage() {
 ./build.sh run                  serve the standalone page on loopback
 ./build.sh install [WORKSPACE]  install into a SiYuan workspace
 ./build.sh test [PART [ARGS]]   run all tests, or one of: lint go unit page kernel host
-./build.sh record               record real SiYuan's answers, which the Go tests replay
 ./build.sh bench [ARGS]         measure speed and memory in real SiYuan, beside its own AI
 USAGE
 }
@@ -112,11 +111,6 @@ test_host() {
   playwright test --project=host "$@"
 }
 
-record() {
-  [ -n "${SIYUAN_KERNEL:-}" ] && [ -n "${SIYUAN_APP:-}" ] || fail "recording needs SIYUAN_KERNEL and SIYUAN_APP"
-  SIYUAN_RECORD=1 go test -count=1 -run '^TestHost(Actions|Tools|Scenarios)$' "${GO_PACKAGES[@]}"
-}
-
 bench() {
   has_siyuan || fail "the benchmark needs SIYUAN_KERNEL and SIYUAN_APP"
   build_plugin
@@ -143,7 +137,6 @@ case "${1:-all}" in
   run) prepare; build_plugin; exec node .cache/serve.mjs ;;
   install) prepare; install_plugin "${@:2}" ;;
   test) prepare; run_tests "${@:2}" ;;
-  record) record ;;
   bench) prepare; bench "${@:2}" ;;
   help | -h | --help) usage ;;
   *) usage >&2; exit 2 ;;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { toolbox } from "../engine/wire.gen";
+import type { tool } from "../engine/wire.gen";
 import { t } from "../i18n";
 import type { RunState } from "../runs/state";
 import { Diagnostics } from "../ui/diagnostics";
@@ -40,10 +40,10 @@ export function Reasoning({ text }: { text: string }): VNode | null {
   );
 }
 
-export function ToolCalls({ calls }: { calls: toolbox.Trace[] }): VNode {
+export function ToolCalls({ calls }: { calls: tool.Trace[] }): VNode {
   return (
     <>
-      {calls.map((call: toolbox.Trace, index: number) => (
+      {calls.map((call: tool.Trace, index: number) => (
         <div key={index} class="copilot-tool" data-tool={call.name} data-ok={`${call.ok}`}>
           <details class="copilot-fold">
             <summary>

@@ -15,10 +15,10 @@ import { Answer } from "../ui/answer";
 import { CloseButton } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon, type IconName } from "../ui/icons";
+import { Review } from "../ui/review";
 import { Actions, Writes } from "./actions";
 import { Parts, Reasoning, Steps, ToolCalls, Working } from "./activity";
 import { useBorrowedFocus } from "./borrowed-focus";
-import { Review } from "./review";
 import { Scopes, scopeLabel } from "./scopes";
 
 /** How long "Inserted" stays, for those who want to refine. */

@@ -1,5 +1,5 @@
 // A run is handed all the text around its spot, and uses a part. Only that part may be stored.
-import type { run, toolbox } from "../engine/wire.gen";
+import type { run, tool } from "../engine/wire.gen";
 import type { FinishedRun } from "../runs/run";
 import { mapTexts } from "./map-texts";
 import { SentTexts } from "./sent-texts";
@@ -59,9 +59,9 @@ function textsPassedOn({ request, reply, tool, result }: run.Event): string[] {
 }
 
 /** A run at work is copied each second, mostly with nothing more sent than the last time. */
-const lastCuts = new WeakMap<toolbox.Trace, { size: number; cut: toolbox.Trace }>();
+const lastCuts = new WeakMap<tool.Trace, { size: number; cut: tool.Trace }>();
 
-function cutOnce(call: toolbox.Trace, sent: SentTexts): toolbox.Trace {
+function cutOnce(call: tool.Trace, sent: SentTexts): tool.Trace {
   const last = lastCuts.get(call);
   const cut = last?.size === sent.texts.length ? last.cut : sentOf(call, sent);
   lastCuts.set(call, { size: sent.texts.length, cut });
@@ -69,7 +69,7 @@ function cutOnce(call: toolbox.Trace, sent: SentTexts): toolbox.Trace {
 }
 
 /** A workflow's tool may read much more than its templates pass on. The shape stays, so that a test can replay it. */
-function sentOf(call: toolbox.Trace, sent: SentTexts): toolbox.Trace {
+function sentOf(call: tool.Trace, sent: SentTexts): tool.Trace {
   const cut = (text: string): string => {
     try {
       return sent.whole(text) ?? JSON.stringify(mapTexts(JSON.parse(text), sent.part));

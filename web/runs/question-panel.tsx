@@ -8,6 +8,7 @@ import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Diff } from "../ui/diff";
 import { focusOnMount } from "../ui/hooks";
+import { Review } from "../ui/review";
 import type { Question } from "./questions";
 
 /** No button here has the focus or is a default, so a stray Enter answers nothing. */
@@ -52,9 +53,7 @@ function Consent({ request, answer }: { request: tool.ConsentRequest; answer(dec
       {(before || after) && <Diff before={before} after={after} />}
       {review && (
         <div class="copilot-question__review">
-          {review.map((difference: tool.Difference, index: number) => (
-            <Diff key={index} {...difference} />
-          ))}
+          <Review differences={review} />
         </div>
       )}
       <Diagnostics list={notices} />

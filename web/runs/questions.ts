@@ -1,4 +1,4 @@
-import type { run, toolbox } from "../engine/wire.gen";
+import type { run, tool } from "../engine/wire.gen";
 
 interface Asked<Kind, Body, Answer> {
   kind: Kind;
@@ -9,8 +9,8 @@ interface Asked<Kind, Body, Answer> {
 /** Something that the engine is waiting to hear from the user. */
 export type Question =
   | Asked<"confirm", run.Confirmation, boolean>
-  | Asked<"consent", toolbox.ConsentRequest, toolbox.Decision>
-  | Asked<"askUser", toolbox.Question, string>;
+  | Asked<"consent", tool.ConsentRequest, tool.Decision>
+  | Asked<"askUser", tool.Question, string>;
 
 /** Steps that run side by side may each ask; the user sees one question at a time. */
 export class Questions {
@@ -20,9 +20,8 @@ export class Questions {
 
   readonly answers = {
     confirm: (body: run.Confirmation) => this.ask<boolean>((answer) => ({ kind: "confirm", body, answer })),
-    consent: (body: toolbox.ConsentRequest) =>
-      this.ask<toolbox.Decision>((answer) => ({ kind: "consent", body, answer })),
-    askUser: (body: toolbox.Question) => this.ask<string>((answer) => ({ kind: "askUser", body, answer })),
+    consent: (body: tool.ConsentRequest) => this.ask<tool.Decision>((answer) => ({ kind: "consent", body, answer })),
+    askUser: (body: tool.Question) => this.ask<string>((answer) => ({ kind: "askUser", body, answer })),
   };
 
   get current(): Question | undefined {

@@ -1,6 +1,6 @@
 import type { Engine } from "../engine/client";
 import { problemsOf } from "../engine/problems";
-import type { diag, note, run, skill, toolbox } from "../engine/wire.gen";
+import type { diag, note, run, skill, workspace } from "../engine/wire.gen";
 import type { Origin, Placement } from "../host";
 import { localText } from "../i18n";
 import { Observable } from "../observable";
@@ -46,7 +46,7 @@ export interface RunContext {
   /** Gets an attempt as it begins; its events grow. The returned function says that it will never be `finished`. */
   watch?(attempt: FinishedRun): () => void;
   /** Gets each write of an attempt, also one after its end, so that History can take it back. */
-  wrote?(attempt: FinishedRun, entry: toolbox.JournalEntry): void;
+  wrote?(attempt: FinishedRun, entry: workspace.JournalEntry): void;
   finished(attempt: FinishedRun): void;
 }
 
@@ -69,7 +69,7 @@ export class Run extends Observable {
   /** What went wrong after the engine had finished. */
   problems: diag.Diagnostic[] = [];
   /** The tools' writes of every attempt. */
-  journal: toolbox.JournalEntry[] = [];
+  journal: workspace.JournalEntry[] = [];
   /** What the run could read instead, and what it reads. They outlast an attempt, so that the switch stays put. */
   scopes: skill.InputScope[] = [];
   scope: skill.InputScope | undefined;

@@ -1,4 +1,4 @@
-import type { diag, run, toolbox } from "../engine/wire.gen";
+import type { diag, run, tool } from "../engine/wire.gen";
 
 /** What the events of one attempt add up to. */
 export interface RunState {
@@ -10,7 +10,7 @@ export interface RunState {
   nestedChars: number;
   progress?: run.Progress;
   steps: Record<string, run.StepStatus | "waiting">;
-  tools: toolbox.Trace[];
+  tools: tool.Trace[];
   notices: diag.Diagnostic[];
   result?: run.Result;
   failure?: run.Failure;

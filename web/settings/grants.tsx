@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { problem } from "../engine/problems";
-import type { toolbox } from "../engine/wire.gen";
+import type { tool } from "../engine/wire.gen";
 import { t } from "../i18n";
 import type { Settings, SettingsStore } from "../storage/settings";
 import { Button } from "../ui/button";
@@ -10,9 +10,9 @@ import { useChanges } from "../ui/hooks";
 /** The permissions that the user asked us to remember. */
 export function Grants({ settings }: { settings: SettingsStore }): VNode {
   useChanges(settings);
-  const revoke = ({ skill, right }: toolbox.Grant): void => {
+  const revoke = ({ skill, right }: tool.Grant): void => {
     const without = (stored: Settings): void => {
-      stored.grants = stored.grants.filter((grant: toolbox.Grant) => grant.skill !== skill || grant.right !== right);
+      stored.grants = stored.grants.filter((grant: tool.Grant) => grant.skill !== skill || grant.right !== right);
     };
     // A failure shows as `settings.problem`.
     settings.update(without).catch(() => {});
@@ -27,7 +27,7 @@ export function Grants({ settings }: { settings: SettingsStore }): VNode {
           : t("A permission lapses when its skill or scripts change.", "技能或其脚本改动后，授权即失效。")}
       </p>
       <ul>
-        {grants.map((grant: toolbox.Grant) => (
+        {grants.map((grant: tool.Grant) => (
           <li key={`${grant.skill} ${grant.right}`}>
             <span>/{grant.skill}</span>
             <code>{grant.right}</code>

@@ -1,4 +1,4 @@
-import type { model, run, toolbox } from "../engine/wire.gen";
+import type { model, run, tool } from "../engine/wire.gen";
 import type { Files } from "../host";
 import { exclusively } from "../lock";
 import { hasTypesOf, isRecord, readVersioned } from "./versioned";
@@ -8,7 +8,7 @@ const FILE = "settings.json";
 export interface Settings {
   version: 1;
   models: model.Settings;
-  grants: toolbox.Grant[];
+  grants: tool.Grant[];
   /** Commands, the latest first. */
   recent: string[];
   disabled: string[];
@@ -130,8 +130,8 @@ function addLearned(settings: Settings, { quirks, approved, grant }: run.Learned
   if (approved) models.approved = [...new Set([...(models.approved ?? []), approved])];
   if (grant) {
     // Grants for an earlier content of the skill have lapsed.
-    const superseded = (old: toolbox.Grant): boolean =>
+    const superseded = (old: tool.Grant): boolean =>
       old.skill === grant.skill && (old.fingerprint !== grant.fingerprint || old.right === grant.right);
-    settings.grants = [...settings.grants.filter((old: toolbox.Grant) => !superseded(old)), grant];
+    settings.grants = [...settings.grants.filter((old: tool.Grant) => !superseded(old)), grant];
   }
 }

@@ -7,6 +7,7 @@ import (
 	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -55,8 +56,8 @@ func (c call) runner(ctx context.Context) (*run.Runner, error) {
 		Confirm: asking[run.Confirmation, bool](c, "confirm"),
 		Tools: toolbox.Host{
 			Kernel: c.kernel(), Lock: c.lock, Transport: c.Transport, Scripts: c.Scripts, Grants: c.Grants,
-			Consent: asking[toolbox.ConsentRequest, toolbox.Decision](c, "consent"),
-			AskUser: asking[toolbox.Question, string](c, "askUser"),
+			Consent: asking[tool.ConsentRequest, tool.Decision](c, "consent"),
+			AskUser: asking[tool.Question, string](c, "askUser"),
 		},
 	}, err
 }

@@ -10,7 +10,7 @@ import (
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/skilltest"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/workspace"
 )
 
@@ -22,7 +22,7 @@ type Environment struct {
 	// unsaved drafts in SiYuan, and all of the user's files on the standalone page.
 	Files  map[string]string `json:"files,omitempty"`
 	Models model.Settings    `json:"models"`
-	Grants []toolbox.Grant   `json:"grants,omitempty"`
+	Grants []tool.Grant      `json:"grants,omitempty"`
 	// Now fixes the clock, as RFC 3339. Empty means the real time in the user's zone.
 	Now string `json:"now,omitempty"`
 }
@@ -76,13 +76,13 @@ type ApplyReply struct {
 
 // UndoRequest asks for a run's tool writes to be taken back.
 type UndoRequest struct {
-	Journal []toolbox.JournalEntry `json:"journal"`
+	Journal []workspace.JournalEntry `json:"journal"`
 }
 
 // UndoReply says what could not be taken back, and why.
 type UndoReply struct {
-	Remaining   []toolbox.JournalEntry `json:"remaining,omitempty"`
-	Diagnostics diag.List              `json:"diagnostics,omitempty"`
+	Remaining   []workspace.JournalEntry `json:"remaining,omitempty"`
+	Diagnostics diag.List                `json:"diagnostics,omitempty"`
 }
 
 // RouteEvent is something for the host to store, or else the choice, which comes last.

@@ -8,7 +8,7 @@ import (
 	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 var (
@@ -100,7 +100,7 @@ func (c *conversation) Schemas() []model.ToolSchema { return c.job.toolset.Schem
 func (c *conversation) Call(ctx context.Context, calls []model.ToolCall) (results []string) {
 	c.calledTools = true
 	c.job.calledTools.Store(true)
-	report := func(trace toolbox.Trace) { c.job.emit(Event{Step: c.step, Tool: &trace}) }
+	report := func(trace tool.Trace) { c.job.emit(Event{Step: c.step, Tool: &trace}) }
 	for _, trace := range c.job.toolset.Call(ctx, calls, report) {
 		results = append(results, trace.Result)
 		if trace.Acted {

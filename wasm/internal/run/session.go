@@ -8,7 +8,9 @@ import (
 	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 var (
@@ -43,8 +45,8 @@ func newSession(r *Runner, request Request, sink func(Event)) *session {
 	s.ConfirmOnce(&sync.Mutex{})
 	host := r.Tools
 	host.Earlier, host.Turn = request.Written, len(request.Refinements)
-	host.Wrote = func(entry toolbox.JournalEntry) { s.emit(Event{Wrote: &entry}) }
-	host.Granted = func(grant toolbox.Grant) { s.emit(Event{Learned: &Learned{Grant: &grant}}) }
+	host.Wrote = func(entry workspace.JournalEntry) { s.emit(Event{Wrote: &entry}) }
+	host.Granted = func(grant tool.Grant) { s.emit(Event{Learned: &Learned{Grant: &grant}}) }
 	s.tools = toolbox.NewSession(host)
 	return s
 }

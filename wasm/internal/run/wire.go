@@ -8,7 +8,8 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/tool"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 // Request asks for one run of a skill.
@@ -39,7 +40,7 @@ type Request struct {
 	// Insert stands in for the skill's own insert mode.
 	Insert skill.InsertMode `json:"insert,omitempty"`
 	// Written holds the writes of earlier attempts that have not been undone, so that none is made twice.
-	Written []toolbox.JournalEntry `json:"written,omitempty"`
+	Written []workspace.JournalEntry `json:"written,omitempty"`
 	// Reuse is that of an earlier attempt's Result or Failure.
 	Reuse map[string]StepResult `json:"reuse,omitempty"`
 }
@@ -141,12 +142,12 @@ type Event struct {
 	// Restart voids the text streamed in this model call: it was reasoning, or the call is being retried.
 	Restart  bool             `json:"restart,omitempty"`
 	Reply    *ModelReply      `json:"reply,omitempty"`
-	Tool     *toolbox.Trace   `json:"tool,omitempty"`
+	Tool     *tool.Trace      `json:"tool,omitempty"`
 	Progress *Progress        `json:"progress,omitempty"`
 	State    *StepState       `json:"state,omitempty"`
 	Notice   *diag.Diagnostic `json:"notice,omitempty"`
 	// Wrote is a tool's write. The host keeps these for "Undo this run", also when the run fails or is stopped.
-	Wrote *toolbox.JournalEntry `json:"wrote,omitempty"`
+	Wrote *workspace.JournalEntry `json:"wrote,omitempty"`
 	// Learned is something for the host to store in its settings.
 	Learned *Learned `json:"learned,omitempty"`
 	Result  *Result  `json:"result,omitempty"`
@@ -240,7 +241,7 @@ type StepState struct {
 type Learned struct {
 	Quirks   map[string]model.Quirks `json:"quirks,omitempty"`
 	Approved string                  `json:"approved,omitempty"`
-	Grant    *toolbox.Grant          `json:"grant,omitempty"`
+	Grant    *tool.Grant             `json:"grant,omitempty"`
 }
 
 // Result is a whole answer.

@@ -9,6 +9,7 @@ import (
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -99,7 +100,7 @@ func TestToolsSeeFixturesAndNeverTheWorkspace(t *testing.T) {
 	workspace := tripwire{t}
 	b.runner.Tools = toolbox.Host{
 		Kernel: &siyuan.Client{BaseURL: b.server.URL, Transport: workspace}, Transport: workspace,
-		Consent: func(context.Context, toolbox.ConsentRequest) (toolbox.Decision, error) { return toolbox.AllowRun, nil },
+		Consent: func(context.Context, tool.ConsentRequest) (tool.Decision, error) { return tool.AllowRun, nil },
 	}
 	b.expect(record, Passed)
 	told := b.server.Requests()[1].JSON.Get(`messages.#(role=="tool")#.content`).Array()

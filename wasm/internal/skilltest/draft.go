@@ -15,7 +15,7 @@ import (
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 // Add returns the skill's YAML test file with one more case, which expects the lines that a run gave.
@@ -103,7 +103,7 @@ func (d Draft) linkedNotes(input string) (notes []draftNote) {
 func (d Draft) outsideCalls() (calls []draftCall) {
 	for _, trace := range d.Calls {
 		// A script that is given any answer does not run, so it needs all of them.
-		if !slices.ContainsFunc(d.Calls, func(other toolbox.Trace) bool { return other.Outside && other.Name == trace.Name }) {
+		if !slices.ContainsFunc(d.Calls, func(other tool.Trace) bool { return other.Outside && other.Name == trace.Name }) {
 			continue
 		}
 		call := draftCall{Tool: trace.Name, Result: quoted(trace.Result)}

@@ -13,7 +13,7 @@ import (
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 func TestFaultsInATestFileAreNamedWithTheirLine(t *testing.T) {
@@ -170,7 +170,7 @@ func TestASavedFreeFormRequestIsNotTakenForItsText(t *testing.T) {
 
 func TestASavedCallKeepsItsData(t *testing.T) {
 	const data = `{"z":[1,2.50,null,true,"1","a\n\"b\" 张"],"a":{},"2024-06-10":"null"}`
-	calls := []toolbox.Trace{{Name: "queryNotes", Arguments: data, Result: " text", Kept: []byte(data), Outside: true}, {Name: "pureScript"}}
+	calls := []tool.Trace{{Name: "queryNotes", Arguments: data, Result: " text", Kept: []byte(data), Outside: true}, {Name: "pureScript"}}
 	saved, err := newFixture(t, echoSkill, "").suite().Add(Draft{Calls: calls}, run.Context{})
 	cases, problems := parseYAML(nil, diag.WholeFile("", saved.Text))
 	want := []toolAnswer{{Tool: "queryNotes", Arguments: data, Text: " text", Data: []byte(data)}}

@@ -5,7 +5,7 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
-	"siyuan-copilot/wasm/internal/toolbox"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 // Subject names the skill under test.
@@ -131,5 +131,5 @@ type Draft struct {
 	Now      string `json:"now,omitempty"`
 	Markdown string `json:"markdown"`
 	// Calls are the run's calls of tools.
-	Calls []toolbox.Trace `json:"calls,omitempty"`
+	Calls []tool.Trace `json:"calls,omitempty"`
 }

@@ -82,7 +82,7 @@ func (s *Set) runScript(ctx context.Context, call script.Job, trace *tool.Trace)
 // scriptAPI is window.siyuan.api for one call of a script.
 type scriptAPI struct {
 	*Set
-	trace *Trace
+	trace *tool.Trace
 	// denial answers every later request, so that a loop cannot wear the user down.
 	denial error
 }

@@ -1,5 +1,5 @@
 // "Save this run as a test", for a trial and for a run in History.
-import type { model, run, skilltest, toolbox } from "../../engine/wire.gen";
+import type { model, run, skilltest, tool } from "../../engine/wire.gen";
 import { formatTime } from "../../format";
 import type { RunSummary } from "../../history/summary";
 import type { Trace } from "../../history/trace";
@@ -53,7 +53,7 @@ function agreesToCopy(studio: Studio, id: string): Promise<true | undefined> {
   });
 }
 
-function callsIn(events: run.Event[]): toolbox.Trace[] {
+function callsIn(events: run.Event[]): tool.Trace[] {
   const opened = new Set<string | undefined>();
   return events.flatMap(({ step, request, tool }: run.Event) => {
     if (!request || opened.has(step)) return tool ?? [];
@@ -63,7 +63,7 @@ function callsIn(events: run.Event[]): toolbox.Trace[] {
 }
 
 /** A refinement begins with the calls of the turns before it, which a test has to make anew. */
-function earlierCalls(messages: model.FlatMessage[]): toolbox.Trace[] {
+function earlierCalls(messages: model.FlatMessage[]): tool.Trace[] {
   return messages
     .flatMap(({ toolCalls = [] }) => toolCalls)
     .map(({ id, name, arguments: given }: model.ToolCall) => {

@@ -25,7 +25,7 @@ const (
 	address = "kernel.test"
 	// moment stands for every time, and begins every id.
 	moment      = "20240101000000"
-	recordAgain = "If that is meant, record it again: ./build.sh record"
+	recordAgain = "If that is meant, record it again: SIYUAN_RECORD=1 ./build.sh test kernel"
 )
 
 // Source gives each subtest its kernel.

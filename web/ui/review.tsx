@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { note } from "../engine/wire.gen";
 import { t } from "../i18n";
-import { Button } from "../ui/button";
-import { Diff } from "../ui/diff";
+import { Button } from "./button";
+import { Diff } from "./diff";
 
 /** The changes to a long note are compared this many at a time. */
 const WINDOW = 50;
