@@ -8,8 +8,8 @@
 // removed, since other devices would take that for an uninstall, so the copy of each is kept in step.
 import type { FileEntry, Files } from "../../web/host";
 import { exclusively } from "../../web/lock";
+import { pause } from "../../web/pause";
 import type { KernelFiles } from "../siyuan/files";
-import { pause } from "../siyuan/kernel";
 import { Backup } from "./backup";
 import { type Survey, Surveyor } from "./survey";
 

@@ -1,7 +1,8 @@
 import { getAllEditor, type IProtyle } from "siyuan";
 import type { Engine } from "../../web/engine/client";
 import type { markdown, workspace } from "../../web/engine/wire.gen";
-import { type ChildBlock, kernel, pause, savedBlocks } from "../siyuan/kernel";
+import { pause } from "../../web/pause";
+import { type ChildBlock, kernel, savedBlocks } from "../siyuan/kernel";
 import {
   all,
   BLOCK,

@@ -1,6 +1,7 @@
 import { Constants, type IOperation, type IProtyle } from "siyuan";
 import type { note } from "../../web/engine/wire.gen";
-import { kernel, pause, savedBlocks } from "../siyuan/kernel";
+import { pause } from "../../web/pause";
+import { kernel, savedBlocks } from "../siyuan/kernel";
 import { blockIn, newId, parse } from "./blocks";
 import { deliver, socketOf, takesChanges, windowSocket } from "./internals";
 import { sameContent } from "./lute";

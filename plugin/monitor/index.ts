@@ -7,9 +7,10 @@ import { type HealthHost, type NoteName, WEBHOOK_TIMEOUT_MS } from "../../web/he
 import { Monitor } from "../../web/health/monitor";
 import { type Keyed, keysOf } from "../../web/history/keys";
 import { currentLanguage, t } from "../../web/i18n";
+import { pause } from "../../web/pause";
 import { activeProtyle, captureOrigin } from "../editor";
 import { kernelFiles } from "../siyuan/files";
-import { kernel, pause } from "../siyuan/kernel";
+import { kernel } from "../siyuan/kernel";
 import { notify } from "../siyuan/notify";
 import { unlockedSince, watchEncrypted } from "./encrypted";
 import type * as TableNote from "./table-note";

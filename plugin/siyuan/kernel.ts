@@ -59,7 +59,3 @@ export interface ChildBlock {
   type: string;
   markdown?: string;
 }
-
-export function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}

@@ -294,7 +294,7 @@ func (b *binder) refuseFlag(name string) {
 	}
 	var choices any = flags
 	if flags == nil {
-		choices = diag.Text{En: "none", Zh: "无"}
+		choices = diag.Words("none", "无")
 	}
 	b.problems = append(b.problems, Suggest(unknownFlag.New(b.ID, name, choices), name, append(b.paramNames(), switchNames...)))
 }
@@ -308,7 +308,7 @@ func (p Param) expected() diag.Text {
 	case p.Type == TypeBoolean:
 		return wantBoolean
 	case p.Type == TypeDate:
-		return diag.Text{En: "a date, such as 2024-06-15, tomorrow or next Friday", Zh: "日期，例如 2024-06-15、明天或下周五"}
+		return diag.Words("a date, such as 2024-06-15, tomorrow or next Friday", "日期，例如 2024-06-15、明天或下周五")
 	}
 	return wantText
 }
@@ -328,7 +328,7 @@ func (p Param) parse(text string, now time.Time) (any, *diag.Diagnostic) {
 		if whole, err := strconv.ParseInt(narrow(trimmed), 10, 64); err == nil {
 			return whole, nil
 		} else if errors.Is(err, strconv.ErrRange) {
-			return nil, badArgument.New(p.Name, text, diag.Text{En: "a number of at most 18 digits", Zh: "不超过 18 位的数字"})
+			return nil, badArgument.New(p.Name, text, diag.Words("a number of at most 18 digits", "不超过 18 位的数字"))
 		}
 		if n, ok := parseNumber(trimmed); ok && n == math.Trunc(n) && math.Abs(n) < exactIntegers {
 			return int64(n), nil

@@ -55,7 +55,7 @@ func (s *Set) describe(ctx context.Context, of script.Job, schema *model.ToolSch
 		schema.Parameters = json.RawMessage(parameters.Raw)
 	case parameters.Exists():
 		// A server refuses the whole request for such a schema, so it is not sent.
-		return tool.BadSchema.New(schema.Name, diag.Text{En: `its type must be "object"`, Zh: `其 type 必须是 "object"`})
+		return tool.BadSchema.New(schema.Name, diag.Words(`its type must be "object"`, `其 type 必须是 "object"`))
 	}
 	return err
 }

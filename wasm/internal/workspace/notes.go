@@ -17,10 +17,9 @@ var (
 		"The notes to move include “{title}” twice, another note of that title, or a note above it.",
 		"要移动的文档中，“{title}”出现了两次，或含有它的同名文档或上级文档。")
 
-	onlyInHistory = diag.Text{
-		En: "Copilot cannot bring it back. Only SiYuan's data history can, for as long as it is kept.",
-		Zh: "Copilot 无法恢复它，只能在保留期内从思源的数据历史中找回。",
-	}
+	onlyInHistory = diag.Words(
+		"Copilot cannot bring it back. Only SiYuan's data history can, for as long as it is kept.",
+		"Copilot 无法恢复它，只能在保留期内从思源的数据历史中找回。")
 )
 
 func (w *Workspace) writableDoc(ctx context.Context, id string) (siyuan.Doc, error) {
