@@ -52,16 +52,18 @@ func TestReplayedScenarios(t *testing.T) {
 // runWithKernel adds `note PATH TEXT`, which makes a note, `show PATH`, which prints one, and `edit PATH OLD NEW`, which
 // types over a block. `keep NAME JSONPATH` and `match NAME PATTERN` set a variable from the last output.
 // `mount DIR` opens a notebook's folder in SiYuan.
-func runWithKernel(t *testing.T, name string, kernel *siyuantest.Kernel) {
+func runWithKernel(outer *testing.T, name string, kernel *siyuantest.Kernel) {
+	var t testing.TB // the script's own
 	noteAt := func(path string) string {
 		if markdown.IsID(path) {
 			return path
 		}
 		return kernel.API(t, "filetree/getIDsByHPath", "notebook", kernel.Notebook, "path", path).Get("0").Str
 	}
-	testscript.Run(t, testscript.Params{
+	testscript.Run(outer, testscript.Params{
 		Files: []string{"testdata/host/" + name + ".txtar"},
 		Setup: func(env *testscript.Env) error {
+			t = env.T().(testing.TB)
 			env.Setenv("SIYUAN_BASE_URL", kernel.BaseURL)
 			env.Setenv("SIYUAN_TOKEN", kernel.Token)
 			env.Setenv("XDG_CACHE_HOME", env.WorkDir)

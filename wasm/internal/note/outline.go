@@ -326,10 +326,8 @@ func (o *Outline) nearest(once Gap) Gap {
 	return o.Around(Gap{Parent: once.Parent})
 }
 
-func (o *Outline) take(id string) *element {
-	block := detach(o.blocks[id])
-	for _, inner := range allBlocks(block) {
+func (o *Outline) take(id string) {
+	for _, inner := range allBlocks(detach(o.blocks[id])) {
 		delete(o.blocks, idOf(inner))
 	}
-	return block
 }

@@ -100,7 +100,7 @@ func isStale(err error) bool { return note.Edited.Matches(err) || note.Deleted.M
 
 // turnsOf lists the notes and notebooks that a reversal writes to.
 func (w *Workspace) turnsOf(ctx context.Context, back reversal) ([]string, error) {
-	turns, blocks := slices.Clone(back.Created), back.version1.blocks()
+	turns, blocks := slices.Clone(back.Created), back.blocks()
 	if back.Edits != nil {
 		turns = append(turns, back.Edits.Notes...)
 	}
@@ -136,7 +136,7 @@ func (w *Workspace) reverse(ctx context.Context, back reversal, notes []string) 
 	case back.Docs != nil:
 		return w.unplace(ctx, back.Docs)
 	}
-	edit := back.version1.edit
+	edit := back.edit
 	if back.Edits != nil {
 		edit, notes = back.Edits.edit, back.Edits.Notes
 	}
