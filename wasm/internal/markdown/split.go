@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // Split cuts text into parts of at most budget tokens, at the widest boundary that will do: between blocks,
@@ -138,7 +140,15 @@ func FirstSentence(text string) string {
 	return text
 }
 
-// Join puts together the filtered answers to the parts that Split made of a text. A table or code that it cut is one again.
+// SentenceGap is what stands before a sentence that follows another: a space, but not in Chinese.
+func SentenceGap(sentence string) string {
+	if textutil.CountHan(textutil.Cut(sentence, 8)) > 0 {
+		return ""
+	}
+	return " "
+}
+
+// Join puts together the filtered answers to the parts that Split made of a text. A table, code or paragraph that it cut is one again.
 func Join(text string, parts, answers []string) string {
 	var joined []string
 	text = unixLines(text)
@@ -158,6 +168,8 @@ func Join(text string, parts, answers []string) string {
 			joined, lines = joined[:last], lines[1:]
 		case !isWhole && strings.HasPrefix(joined[last], "|") && len(lines) > 1 && isTableRule(lines[1]):
 			lines = lines[2:]
+		case isWhole && !strings.HasSuffix(parts[i-1], "\n"):
+			joined[last], lines = joined[last]+SentenceGap(lines[0])+strings.TrimLeft(lines[0], " "), lines[1:]
 		default:
 			joined = append(joined, "")
 		}

@@ -51,6 +51,9 @@ type Node struct {
 // IsLeaf is false of a node that holds others.
 func (n *Node) IsLeaf() bool { return n.Kind < Quote }
 
+// IsText is true of a node whose content is Text.
+func (n *Node) IsText() bool { return n.Kind <= Title }
+
 // IsNumbered is true of an item with a number.
 func (n *Node) IsNumbered() bool { return n.Kind == Item && startsWithAny(n.Info, digits) }
 

@@ -50,7 +50,14 @@ func charsOf(area *element, selected *bool) []char {
 	if selected == nil {
 		selected = new(bool)
 	}
-	return appendChars(nil, area, char{look: plain}, selected)
+	chars := appendChars(nil, area, char{look: plain}, selected)
+	for at := 1; at < len(chars); at++ {
+		// The kernel puts a joiner before a fence inside code.
+		if chars[at].text == "`" && chars[at-1].text == "\u200d" {
+			chars[at-1].text = zeroWidth
+		}
+	}
+	return chars
 }
 
 func appendChars(chars []char, parent *element, like char, selected *bool) []char {

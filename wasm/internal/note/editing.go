@@ -1,6 +1,7 @@
 package note
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,8 +16,9 @@ var notRedrawn = diag.Define(diag.Warning, "note.not-redrawn", "The answer chang
 type editing struct {
 	*Selection
 	*typist
-	root  *element
-	twins map[*element]*element
+	root    *element
+	twins   map[*element]*element
+	origins map[*markdown.Node]*origin
 	// moved holds the blocks that are new where they stand, and emptied the containers that may have nothing left.
 	moved, emptied map[*element]bool
 	notices        diag.List
@@ -29,7 +31,7 @@ type editing struct {
 }
 
 func (s *Selection) edit() *editing {
-	e := &editing{Selection: s, typist: newTypist(s.nodes), twins: map[*element]*element{}, moved: map[*element]bool{}, emptied: map[*element]bool{}}
+	e := &editing{Selection: s, typist: newTypist(s.nodes), origins: maps.Clone(s.origins), twins: map[*element]*element{}, moved: map[*element]bool{}, emptied: map[*element]bool{}}
 	e.root = clone(s.root, e.twins)
 	for _, n := range markdown.Leaves(s.nodes) {
 		o := s.origins[n]
@@ -57,7 +59,7 @@ func (e *editing) takeTexts(r *reading) {
 		// One that took in its neighbours would repeat their text, since they stay.
 		if i >= 0 && len(r.lenders(j)) == 1 {
 			fresh := *r.freshLeaves[j]
-			if old := r.oldLeaves[i]; fresh.Kind <= markdown.Title {
+			if old := r.oldLeaves[i]; fresh.IsText() {
 				fresh.Kind, fresh.Info = old.Kind, old.Info
 			}
 			e.updateLeaf(r.oldLeaves[i], &fresh)
@@ -94,11 +96,11 @@ func (e *editing) putBeside(r *reading) {
 	}
 	for j, n := range r.freshLeaves {
 		fresh, old := *n, r.oldLeaves[under[j]]
-		if fresh.Kind <= markdown.Title {
+		if fresh.IsText() {
 			// A second heading would take over the section.
 			fresh.Kind, fresh.Info = markdown.Paragraph, ""
 		}
-		if r.oldOf[j] < 0 || old.Key() != n.Key() && (n.Kind > markdown.Title || !sameText(old.Text, n.Text)) {
+		if r.oldOf[j] < 0 || old.Key() != n.Key() && (!n.IsText() || !sameText(old.Text, n.Text)) {
 			put(old, e.block(&fresh))
 		}
 	}
@@ -117,7 +119,11 @@ func (e *editing) takeAll(r *reading) {
 	}
 	matchContainers(r.old, r.fresh, e.pairs)
 	tail := e.takeTail(r)
-	e.markSlots(r.old, r.oldLeaves[len(r.oldLeaves)-1])
+	var left *markdown.Node
+	if end := len(r.oldLeaves) - 1; r.freshOf[end] < 0 && hasInk(e.origins[r.oldLeaves[end]].tail) {
+		left = r.oldLeaves[end]
+	}
+	e.markSlots(r.old, left)
 	last := e.place(r.old, r.fresh)
 	e.putTail(tail, last, r.fresh[len(r.fresh)-1])
 
@@ -141,10 +147,7 @@ func (e *editing) takeTail(r *reading) []char {
 	}
 	tail := o.tail
 	o.tail = nil
-	shortened := *e.Selection
-	shortened.origins = map[*markdown.Node]*origin{only: &o}
-	eachContainer(r.old, func(n *markdown.Node) { shortened.origins[n] = e.origins[n] })
-	e.Selection = &shortened
+	e.origins[only] = &o
 	writeChars(e.twins[o.area], slices.Concat(o.head, o.body))
 	return tail
 }
@@ -162,15 +165,15 @@ func (e *editing) putTail(tail []char, last *element, n *markdown.Node) {
 	writeChars(textArea(last), append(charsOf(textArea(last), nil), tail...))
 }
 
-// markSlots puts a slot after each block, or before one whose text goes on after the selection.
-func (e *editing) markSlots(old []*markdown.Node, lastLeaf *markdown.Node) {
+// markSlots puts a slot after each block, or before the leaf of which only the text after the selection is left.
+func (e *editing) markSlots(old []*markdown.Node, left *markdown.Node) {
 	for at, n := range old {
-		e.markSlots(n.Children, lastLeaf)
+		e.markSlots(n.Children, left)
 		if n.Kind == markdown.Title {
 			continue
 		}
 		e.slots[n] = newComment("")
-		if at == len(old)-1 && hasInk(e.origins[lastLeaf].tail) && depthOf(old[at:], lastLeaf) >= 0 {
+		if at == len(old)-1 && left != nil && depthOf(old[at:], left) >= 0 {
 			putBefore(e.slots[n], e.blockOf(n))
 		} else {
 			putAfter(e.slots[n], e.blockOf(n))
@@ -224,7 +227,7 @@ func (e *editing) continued(n *markdown.Node) *element {
 	switch {
 	case old == nil && n.IsLeaf():
 		block := e.block(n)
-		if lent := e.lent(n); lent != nil && n.Kind <= markdown.Heading {
+		if lent := e.lent(n); lent != nil && n.IsText() {
 			writeChars(textArea(block), e.reword(lent, n.Text))
 		}
 		return block
@@ -238,6 +241,9 @@ func (e *editing) continued(n *markdown.Node) *element {
 		kind := get(block, "data-subtype")
 		setItem(block, n)
 		e.moved[block] = e.moved[block] || kind != get(block, "data-subtype")
+	}
+	if old.IsNumbered() && n.IsNumbered() && old.Apart && e.origins[old].block.PrevSibling == nil {
+		setNumber(block, numberIn(n.Info))
 	}
 	if n.Kind == markdown.Callout {
 		e.updateCallout(block, old, n)
@@ -284,7 +290,7 @@ func (e *editing) updateLeaf(old, n *markdown.Node) *element {
 	case n.Kind == markdown.Table:
 		e.updateTable(old, n)
 	case old.Key() == n.Key():
-	case n.Kind <= markdown.Title:
+	case n.IsText():
 		e.updateText(old, n)
 	case n.Kind == markdown.Code && o.area != nil && (n.Info == "" || strings.EqualFold(n.Info, old.Info) || o.isCut()):
 		source := strings.TrimRight(n.Source, " \t\n")
@@ -338,9 +344,9 @@ func (e *editing) drop(old []*markdown.Node, continued map[*markdown.Node]bool) 
 	for _, n := range old {
 		e.drop(n.Children, continued)
 		switch o := e.origins[n]; {
-		case continued[n], n.Kind == markdown.Title, n.IsLeaf() && typeOf(o.block) == calloutBlock:
+		case continued[n], n.IsLeaf() && typeOf(o.block) == calloutBlock:
 		case !n.IsLeaf():
-			e.emptied[e.blockOf(n)] = true
+			e.emptied[e.blockOf(n)] = !e.hasUnselectedTitle(n)
 		case o.isCut():
 			rest := slices.Concat(o.head, o.tail)
 			if n.Kind != markdown.Code {
@@ -351,6 +357,13 @@ func (e *editing) drop(old []*markdown.Node, continued map[*markdown.Node]bool) 
 			detach(e.blockOf(n))
 		}
 	}
+}
+
+func (e *editing) hasUnselectedTitle(n *markdown.Node) bool {
+	if first := n.Children[0]; first.Kind == markdown.Title {
+		return e.origins[first].isCut()
+	}
+	return hasOwnTitle(e.origins[n].block)
 }
 
 // succeed gives a new block the id and attributes of the one that it replaces.

@@ -18,7 +18,8 @@ type profile struct {
 	terms map[string]int
 	size  int
 	// constants are what a translation leaves as it is: numbers, addresses, code and formulas.
-	constants string
+	constants []string
+	shape     string
 }
 
 // classOf is the same for the kinds that can turn into each other.
@@ -27,6 +28,16 @@ func classOf(n *markdown.Node) markdown.Kind {
 		return markdown.Paragraph
 	}
 	return n.Kind
+}
+
+// profilesOf has one for each leaf.
+func profilesOf(nodes []*markdown.Node) (profiles []*profile) {
+	shapes := shapesOf(nodes, "")
+	for at, leaf := range markdown.Leaves(nodes) {
+		profiles = append(profiles, profileOf(leaf))
+		profiles[at].shape = shapes[at]
+	}
+	return profiles
 }
 
 func profileOf(n *markdown.Node) *profile {
@@ -56,7 +67,7 @@ func profileOf(n *markdown.Node) *profile {
 		}
 	}
 	slices.Sort(constants)
-	p.constants = strings.Join(constants, "\x00")
+	p.constants = constants
 	return p
 }
 
@@ -80,6 +91,22 @@ func likeness(a, b *profile) float64 {
 	}
 	// Not quite 1, so that the same text in the same styles comes first.
 	return 2 * float64(shared(a, b)) / (float64(a.size+b.size) + 0.01)
+}
+
+// isRephrased is for two texts in the same place. A short Chinese sentence that is reworded keeps its characters, but few pairs of them.
+func isRephrased(was, now *profile) bool {
+	const longestSentence = 60
+	characters := func(p *profile) *profile {
+		single := &profile{key: p.key, terms: map[string]int{}}
+		for _, r := range p.text {
+			if isUnspaced(r) && !strings.ContainsRune("的了是在", r) {
+				single.terms[string(r)], single.size = single.terms[string(r)]+1, single.size+1
+			}
+		}
+		return single
+	}
+	a, b := characters(was), characters(now)
+	return likeness(was, now) >= alikeInPlace || max(a.size, b.size) <= longestSentence && likeness(a, b) >= alikeInPlace
 }
 
 // isPartOf is true if nearly all of a text is in another, as after a split or before a merge.

@@ -60,12 +60,13 @@ func setItem(item *element, n *markdown.Node) {
 	set(handle, "contenteditable", map[string]string{numbered: "false"}[kind])
 	set(handle, "draggable", "true")
 	fill(handle, icon(sign))
-	number, _ := strconv.Atoi(strings.TrimRight(n.Info, ".)"))
-	setNumber(item, number)
+	setNumber(item, numberIn(n.Info))
 }
 
-func numberOf(item *element) int {
-	number, _ := strconv.Atoi(strings.TrimRight(get(item, "data-marker"), ".)"))
+func numberOf(item *element) int { return numberIn(get(item, "data-marker")) }
+
+func numberIn(marker string) int {
+	number, _ := strconv.Atoi(strings.TrimRight(marker, ".)"))
 	return number
 }
 
@@ -127,7 +128,7 @@ func expelStrangers(list *element, moved map[*element]bool) {
 	}
 }
 
-// renumber counts from where each list began, if its items have changed.
+// renumber counts from where each list began, or from its new first number, if its items have changed.
 func renumber(root *element, originals map[string]*element) {
 	for _, list := range allBlocks(blocksIn(root)...) {
 		original, items := originals[idOf(list)], blocksIn(list)
@@ -136,7 +137,9 @@ func renumber(root *element, originals map[string]*element) {
 		}
 		start := numberOf(items[0])
 		if before := blocksIn(original); get(original, "data-subtype") == numbered && len(before) > 0 {
-			if start = numberOf(before[0]); slices.Equal(idsOf(before), idsOf(items)) {
+			if idOf(before[0]) != idOf(items[0]) {
+				start = numberOf(before[0])
+			} else if start == numberOf(before[0]) && slices.Equal(idsOf(before), idsOf(items)) {
 				continue
 			}
 		}

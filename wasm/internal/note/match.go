@@ -18,7 +18,7 @@ const (
 
 // matching pairs the leaves of an answer with those that it was written for. An unpaired index has -1.
 type matching struct {
-	old, fresh     []*profile
+	was, now       []*profile
 	oldOf, freshOf []int
 }
 
@@ -30,14 +30,12 @@ type candidate struct {
 // matchLeaves goes by ids that the answer gives, then by words, then by place. Place alone is enough only where
 // no words can be expected to match: in a translation, or a text that is rewritten throughout.
 func matchLeaves(old, fresh []*markdown.Node, ids []string, translation bool) *matching {
-	m := &matching{oldOf: slices.Repeat([]int{-1}, len(fresh)), freshOf: slices.Repeat([]int{-1}, len(old))}
-	for _, n := range old {
-		m.old = append(m.old, profileOf(n))
+	m := &matching{was: profilesOf(old), now: profilesOf(fresh)}
+	m.oldOf, m.freshOf = slices.Repeat([]int{-1}, len(m.now)), slices.Repeat([]int{-1}, len(m.was))
+	if translation && m.pairByShape() {
+		return m
 	}
-	for _, n := range fresh {
-		m.fresh = append(m.fresh, profileOf(n))
-	}
-	m.pairByID(ids, fresh)
+	m.pairByID(ids, markdown.Leaves(fresh))
 	m.pairEnds()
 	for _, c := range m.unique(m.everything(), func(p *profile) string { return p.key }) {
 		m.pair(c.i, c.j)
@@ -45,10 +43,14 @@ func matchLeaves(old, fresh []*markdown.Node, ids []string, translation bool) *m
 	candidates := m.candidates()
 	m.pairBest(candidates, func(c candidate) bool { return c.score >= alikeAnywhere })
 
-	if translation = translation || m.isAllNew(); translation {
-		for _, g := range m.gaps() {
-			m.pairByConstants(g)
+	if !translation && m.isAllNew() {
+		// What little was found by its words may be chance.
+		if whole := matchLeaves(old, fresh, ids, true); len(whole.unpairedOld()) <= len(m.unpairedOld()) {
+			return whole
 		}
+	}
+	if translation {
+		m.pairTranslation()
 	}
 	gaps := m.gaps()
 	gapOfOld, gapOfFresh := map[int]int{}, map[int]int{}
@@ -62,14 +64,14 @@ func matchLeaves(old, fresh []*markdown.Node, ids []string, translation bool) *m
 		}
 	}
 	m.pairBest(candidates, func(c candidate) bool {
-		was, now := m.old[c.i], m.fresh[c.j]
+		was, now := m.was[c.i], m.now[c.j]
 		return gapOfOld[c.i] == gapOfFresh[c.j] && (c.score >= alikeNearby || isPartOf(was, now) || isPartOf(now, was))
 	})
 	return m
 }
 
 func (m *matching) pair(i, j int) {
-	if m.freshOf[i] < 0 && m.oldOf[j] < 0 && m.old[i].class == m.fresh[j].class {
+	if m.freshOf[i] < 0 && m.oldOf[j] < 0 && m.was[i].class == m.now[j].class {
 		m.freshOf[i], m.oldOf[j] = j, i
 	}
 }
@@ -93,12 +95,12 @@ func (m *matching) pairByID(ids []string, fresh []*markdown.Node) {
 }
 
 func (m *matching) pairEnds() {
-	shorter, start := min(len(m.old), len(m.fresh)), 0
-	for ; start < shorter && m.old[start].key == m.fresh[start].key; start++ {
+	shorter, start := min(len(m.was), len(m.now)), 0
+	for ; start < shorter && m.was[start].key == m.now[start].key; start++ {
 		m.pair(start, start)
 	}
-	for back := 1; back <= shorter-start && m.old[len(m.old)-back].key == m.fresh[len(m.fresh)-back].key; back++ {
-		m.pair(len(m.old)-back, len(m.fresh)-back)
+	for back := 1; back <= shorter-start && m.was[len(m.was)-back].key == m.now[len(m.now)-back].key; back++ {
+		m.pair(len(m.was)-back, len(m.now)-back)
 	}
 }
 
@@ -114,9 +116,9 @@ func unpaired(partners []int, start, end int) (indexes []int) {
 	return indexes
 }
 
-func (m *matching) unpairedOld() []int { return unpaired(m.freshOf, 0, len(m.old)) }
+func (m *matching) unpairedOld() []int { return unpaired(m.freshOf, 0, len(m.was)) }
 
-func (m *matching) everything() gap { return gap{m.unpairedOld(), unpaired(m.oldOf, 0, len(m.fresh))} }
+func (m *matching) everything() gap { return gap{m.unpairedOld(), unpaired(m.oldOf, 0, len(m.now))} }
 
 func (m *matching) gaps() (gaps []gap) {
 	i, j := 0, 0
@@ -124,7 +126,7 @@ func (m *matching) gaps() (gaps []gap) {
 		gaps = append(gaps, gap{unpaired(m.freshOf, i, m.oldOf[next]), unpaired(m.oldOf, j, next)})
 		i, j = m.oldOf[next]+1, next+1
 	}
-	return append(gaps, gap{unpaired(m.freshOf, i, len(m.old)), unpaired(m.oldOf, j, len(m.fresh))})
+	return append(gaps, gap{unpaired(m.freshOf, i, len(m.was)), unpaired(m.oldOf, j, len(m.now))})
 }
 
 // inOrder gives the positions of a longest rising run among the values that are not negative.
@@ -150,28 +152,17 @@ func inOrder(values []int) []int {
 	return ends
 }
 
-// pairByConstants finds the leaves of a translation by their numbers and links. Where the gap could be paired in order,
-// one number is not enough to overrule that: "three" may have become "3" in one block, and "3" a word in another.
-func (m *matching) pairByConstants(g gap) {
-	for _, c := range m.unique(g, func(p *profile) string { return p.constants }) {
-		ownPlace, _ := slices.BinarySearch(g.old, c.i)
-		newPlace, _ := slices.BinarySearch(g.fresh, c.j)
-		if len(g.old) != len(g.fresh) || m.old[g.old[newPlace]].constants != "" || m.fresh[g.fresh[ownPlace]].constants != "" {
-			m.pair(c.i, c.j)
-		}
+func groupBy[Key comparable](side []*profile, among []int, key func(*profile) Key) map[Key][]int {
+	found := map[Key][]int{}
+	for _, at := range among {
+		found[key(side[at])] = append(found[key(side[at])], at)
 	}
+	return found
 }
 
 // unique lists the pairs whose value occurs once on each side.
 func (m *matching) unique(g gap, value func(*profile) string) (pairs []candidate) {
-	index := func(side []*profile, among []int) map[string][]int {
-		found := map[string][]int{}
-		for _, at := range among {
-			found[value(side[at])] = append(found[value(side[at])], at)
-		}
-		return found
-	}
-	old, fresh := index(m.old, g.old), index(m.fresh, g.fresh)
+	old, fresh := groupBy(m.was, g.old, value), groupBy(m.now, g.fresh, value)
 	for text, is := range old {
 		if js := fresh[text]; text != "" && len(is) == 1 && len(js) == 1 {
 			pairs = append(pairs, candidate{i: is[0], j: js[0]})
@@ -187,12 +178,12 @@ func (m *matching) candidates() (all []candidate) {
 	free := m.everything()
 	holders := map[string][]int{}
 	for _, i := range free.old {
-		for term := range m.old[i].terms {
+		for term := range m.was[i].terms {
 			holders[term] = append(holders[term], i)
 		}
 	}
-	expected := make([]int, len(m.fresh))
-	for j, next := 0, 0; j < len(m.fresh); j, next = j+1, next+1 {
+	expected := make([]int, len(m.now))
+	for j, next := 0, 0; j < len(m.now); j, next = j+1, next+1 {
 		if m.oldOf[j] >= 0 {
 			next = m.oldOf[j]
 		}
@@ -200,7 +191,7 @@ func (m *matching) candidates() (all []candidate) {
 	}
 	for _, j := range free.fresh {
 		votes := map[int]int{}
-		for term, weight := range m.fresh[j].terms {
+		for term, weight := range m.now[j].terms {
 			if len(holders[term]) <= commonest {
 				for _, i := range holders[term] {
 					votes[i] += weight
@@ -213,7 +204,7 @@ func (m *matching) candidates() (all []candidate) {
 		others = append(others, free.old[max(near-reach, 0):min(near+reach+1, len(free.old))]...)
 		slices.Sort(others)
 		for _, i := range slices.Compact(others) {
-			all = append(all, candidate{i, j, likeness(m.old[i], m.fresh[j])})
+			all = append(all, candidate{i, j, likeness(m.was[i], m.now[j])})
 		}
 	}
 	distance := func(c candidate) int { return max(c.i-expected[c.j], expected[c.j]-c.i) }
@@ -232,34 +223,28 @@ func (m *matching) pairBest(candidates []candidate, accepts func(candidate) bool
 // isAllNew is true if hardly any of the prose was found again by its words.
 func (m *matching) isAllNew() bool {
 	prose, found := 0, 0
-	for i, p := range m.old {
+	for i, p := range m.was {
 		if p.class == markdown.Paragraph && !p.isLabel() {
 			if prose++; m.freshOf[i] >= 0 {
 				found++
 			}
 		}
 	}
-	return 4*found < prose || len(m.unpairedOld()) == len(m.old)
+	return 4*found < prose || len(m.unpairedOld()) == len(m.was)
 }
 
 // pairInPlace pairs the leaves of a class in order, if the gap has as many of them on each side.
 func (m *matching) pairInPlace(g gap, translation bool) {
-	byClass := func(side []*profile, among []int) map[markdown.Kind][]int {
-		found := map[markdown.Kind][]int{}
-		for _, at := range among {
-			found[side[at].class] = append(found[side[at].class], at)
-		}
-		return found
-	}
-	fresh := byClass(m.fresh, g.fresh)
-	for class, old := range byClass(m.old, g.old) {
+	class := func(p *profile) markdown.Kind { return p.class }
+	fresh := groupBy(m.now, g.fresh, class)
+	for class, old := range groupBy(m.was, g.old, class) {
 		if len(old) != len(fresh[class]) {
 			continue
 		}
 		for at, i := range old {
 			j := fresh[class][at]
-			was, now := m.old[i], m.fresh[j]
-			if translation || class == markdown.Title || likeness(was, now) >= alikeInPlace || was.isLabel() && now.isLabel() || was.script() != now.script() {
+			was, now := m.was[i], m.now[j]
+			if translation || class == markdown.Title || isRephrased(was, now) || was.isLabel() && now.isLabel() || was.script() != now.script() {
 				m.pair(i, j)
 			}
 		}
@@ -273,7 +258,7 @@ func (m *matching) lenders(j int) (lenders []int) {
 		const reach = 8
 		for step := 1; step <= reach; step++ {
 			for _, near := range []int{j - step, j + step} {
-				if near >= 0 && near < len(m.fresh) && m.oldOf[near] >= 0 && isPartOf(m.fresh[j], m.old[m.oldOf[near]]) {
+				if near >= 0 && near < len(m.now) && m.oldOf[near] >= 0 && isPartOf(m.now[j], m.was[m.oldOf[near]]) {
 					return []int{m.oldOf[near]}
 				}
 			}
@@ -281,7 +266,7 @@ func (m *matching) lenders(j int) (lenders []int) {
 		return nil
 	}
 	isMerged := func(i int) bool {
-		return i >= 0 && i < len(m.old) && m.freshOf[i] < 0 && isPartOf(m.old[i], m.fresh[j])
+		return i >= 0 && i < len(m.was) && m.freshOf[i] < 0 && isPartOf(m.was[i], m.now[j])
 	}
 	first, last := own, own
 	for isMerged(first - 1) {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 	"golang.org/x/net/html/atom"
+
+	"siyuan-copilot/wasm/internal/markdown"
 )
 
 // mergeRuns makes of the current blocks what an edit makes of its base, and returns new elements.
@@ -60,19 +62,20 @@ func mergeBlock(base, wanted, now *element) (*element, error) {
 	if identical(base, now) {
 		return merged, nil
 	}
-	for _, a := range slices.Concat(base.Attr, now.Attr) {
-		if isUsers(a.Key) && get(base, a.Key) == get(wanted, a.Key) {
-			set(merged, a.Key, get(now, a.Key))
-		}
-	}
+	mergeAttributes(base, merged, now)
 	isContainer := len(blocksIn(base)) > 0 && len(blocksIn(merged)) > 0
 	areas, wantedAreas, nowAreas := areasOf(base), areasOf(merged), areasOf(now)
 	isParallel := outline(base) == outline(now) && len(areas) == len(wantedAreas) && len(areas) == len(nowAreas) && (isContainer || len(areas) > 0)
 	if !isParallel {
-		if gist(base) != gist(now) {
+		if gist(base) != gist(now) || formatOf(base) != formatOf(now) {
 			return nil, Edited.New()
 		}
 		return merged, nil
+	}
+	if typeOf(base) == tableBlock {
+		if err := mergeFormats(base, merged, now); err != nil {
+			return nil, err
+		}
 	}
 	for at, area := range wantedAreas {
 		if was, is := charsOf(areas[at], nil), charsOf(nowAreas[at], nil); !slices.Equal(styledWords(was).keys, styledWords(is).keys) {
@@ -93,11 +96,64 @@ func mergeBlock(base, wanted, now *element) (*element, error) {
 	return merged, err
 }
 
+// mergeAttributes gives the wanted element each present value that the edit leaves alone.
+func mergeAttributes(base, wanted, now *element) {
+	for _, a := range slices.Concat(base.Attr, now.Attr) {
+		isSetting := isUsers(a.Key) || slices.Contains([]string{"align", "colspan", "rowspan", "colgroup", "linewrap", "linenumber", "ligatures"}, a.Key)
+		if isSetting && get(base, a.Key) == get(wanted, a.Key) {
+			set(wanted, a.Key, get(now, a.Key))
+		}
+	}
+}
+
+var isFormatted = ofTag(atom.Col, atom.Th, atom.Td)
+
+// formatOf is a table's widths, colours and alignments.
+func formatOf(block *element) string {
+	var out strings.Builder
+	for _, part := range partsWhere(block, isFormatted) {
+		if format := get(part, "align") + squeezed(get(part, "style")); format != "" {
+			out.WriteString(format + ",")
+		}
+	}
+	return out.String()
+}
+
+// mergeFormats goes by place. So it refuses where the user changed a cell whose row the edit may have moved.
+func mergeFormats(base, wanted, now *element) error {
+	was, will, is := partsWhere(base, isFormatted), partsWhere(wanted, isFormatted), partsWhere(now, isFormatted)
+	if len(was) != len(will) || len(was) != len(is) {
+		return Edited.New()
+	}
+	edited, rows := 0, map[*element]bool{}
+	for at := range was {
+		if textOf(was[at]) != textOf(will[at]) {
+			edited, rows[was[at].Parent] = edited+1, true
+		}
+	}
+	for at := range was {
+		typed := inkOf(charsOf(was[at], nil)) != inkOf(charsOf(is[at], nil))
+		if edited > 1 && rows[was[at].Parent] && (typed || squeezed(get(was[at], "style")) != squeezed(get(is[at], "style"))) {
+			return Edited.New()
+		}
+		mergeAttributes(was[at], will[at], is[at])
+	}
+	return nil
+}
+
+// squeezed evens out a style, which a browser writes in its own way.
+var squeezed = strings.NewReplacer(" ", "", ";", "").Replace
+
 // styledWords tells words apart by their styles too, and keeps every space.
 func styledWords(chars []char) wording {
 	w := wordsOf(chars)
 	for at := range w.keys {
-		w.keys[at] = styled(w.cut(at, at+1))
+		word := w.cut(at, at+1)
+		if w.keys[at] = styled(word); word[0].Target == markdown.Image {
+			for _, part := range append(partsWhere(word[0].object, ofTag(atom.Span, atom.Img)), word[0].object) {
+				w.keys[at] += squeezed(get(part, "style"))
+			}
+		}
 	}
 	return w
 }
@@ -106,8 +162,7 @@ func styled(chars []char) string {
 	var out strings.Builder
 	var last lookKey
 	for _, c := range shown(chars) {
-		// A browser writes a style in its own way, and the kernel escapes a memo once more.
-		key := lookKey{c.Style, unseen{strings.NewReplacer(" ", "", ";", "").Replace(c.css), unescapeSource(c.memo)}}
+		key := lookKey{c.Style, unseen{squeezed(c.css), unescapeSource(c.memo)}}
 		if key != last {
 			fmt.Fprintf(&out, "\x00%v\x00", key)
 		}
@@ -153,7 +208,7 @@ func outline(block *element) string {
 		facts = append(facts, languageOf(block))
 	case tableBlock:
 		for _, cell := range partsWhere(block, isCell) {
-			facts = append(facts, fmt.Sprint(hasClass(cell, covered), get(cell, "style") != "", cell.PrevSibling == nil))
+			facts = append(facts, fmt.Sprint(hasClass(cell, covered), cell.PrevSibling == nil))
 		}
 	}
 	for _, carrier := range partsWhere(block, func(n *element) bool {

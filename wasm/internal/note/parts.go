@@ -1,6 +1,7 @@
 package note
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func (p Part) Blocks() int { return len(markdown.Leaves(p.nodes)) }
 
 // Lost counts the blocks that an answer has nothing for.
 func (p Part) Lost(answer string, o Options) (count int) {
-	fresh := p.selection.read(p.nodes, answer)
+	fresh := p.selection.read(p.nodes, answer, o)
 	if p.whole != nil {
 		if p.piece(fresh) == nil {
 			return 1
@@ -45,7 +46,7 @@ func (p Part) piece(fresh []*markdown.Node) *markdown.Node {
 		return nil
 	}
 	piece := r.freshLeaves[r.freshOf[0]]
-	if piece.Kind <= markdown.Heading {
+	if piece.IsText() {
 		piece = &markdown.Node{}
 		for at, n := range r.freshLeaves {
 			if at > 0 {
@@ -163,9 +164,9 @@ func sentences(spans []markdown.Span) (cut []markdown.Span) {
 // wholeAnswer is the answer to some whole blocks. lost has those of which a piece was not answered, and stands as it was.
 type wholeAnswer struct{ old, fresh, lost []*markdown.Node }
 
-func joinParts(parts []Part, answers []string) (wholes []wholeAnswer) {
+func joinParts(parts []Part, answers []string, o Options) (wholes []wholeAnswer) {
 	for at, p := range parts {
-		fresh := p.selection.read(p.nodes, answers[at])
+		fresh := p.selection.read(p.nodes, answers[at], o)
 		if p.whole == nil {
 			wholes = append(wholes, wholeAnswer{old: p.nodes, fresh: fresh})
 			continue
@@ -176,7 +177,7 @@ func joinParts(parts []Part, answers []string) (wholes []wholeAnswer) {
 		}
 		whole := &wholes[len(wholes)-1]
 		if piece == nil {
-			piece, whole.lost = p.selection.read(p.nodes, p.Markdown())[0], whole.old
+			piece, whole.lost = p.selection.read(p.nodes, p.Markdown(), Options{})[0], whole.old
 		}
 		joined := whole.fresh[0]
 		switch {
@@ -187,7 +188,8 @@ func joinParts(parts []Part, answers []string) (wholes []wholeAnswer) {
 		case joined.Kind == markdown.Code:
 			joined.Source += p.gap + piece.Source
 		default:
-			joined.Text = append(append(joined.Text, markdown.Span{Text: p.gap}), piece.Text...)
+			gap := cmp.Or(p.gap, markdown.SentenceGap(markdown.PlainText(piece.Text)))
+			joined.Text = append(append(joined.Text, markdown.Span{Text: gap}), piece.Text...)
 		}
 	}
 	return wholes

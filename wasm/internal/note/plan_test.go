@@ -34,6 +34,25 @@ func TestTypingMeanwhile(t *testing.T) {
 	}
 }
 
+func TestFormattingMeanwhile(t *testing.T) {
+	dom := strings.Replace(noteOf("|teh|b|\n|-|-|\n|RED c|d|\n\nteh picture is ![](assets/a.png)"), `<img `, `<img style="width: 120px;" `, 1)
+	_, rewrite := rewritten(t, dom, Options{}, correcting)
+	now := strings.NewReplacer("<th>b", `<th align="right">b`, "<col />", `<col style="width: 9px;" />`, "red", "blue", "120px", "300px").Replace(dom)
+	equal(t, perform(t, now, must(Plan(rewrite.Edits, now))(t).Do), correcting(perform(t, now, nil)))
+}
+
+func TestTypingDoesNotPassToAnotherRow(t *testing.T) {
+	dom := noteOf("|h|\n|-|\n|zebra one|\n|apple one|")
+	_, sorted := rewritten(t, dom, Options{}, saying("|h|\n|-|\n|apple one|\n|zebra one|"))
+	_, err := Plan(sorted.Edits, strings.Replace(dom, "zebra one", "zebra one paid", 1))
+	equal(t, errorCode(err), "note.edited")
+}
+
+func TestAFenceInsideCodeCanBeUndone(t *testing.T) {
+	after, _ := rewritten(t, noteOf("```md\ntext\n```"), Options{}, saying("````md\ntext\n```\nx\n```\n````"))
+	equal(t, must(Select(saved(after)))(t).Markdown(), "````md\ntext\n```\nx\n```\n````")
+}
+
 func TestABlockThatWasEditedIsNotRemoved(t *testing.T) {
 	dom := noteOf("kept as it is\n\nthis one goes")
 	edits := must(must(Select(dom))(t).Rewrite("kept as it is", Options{}))(t).Edits

@@ -159,7 +159,7 @@ func (t *typist) replaced(old, fresh, around []char) (chars []char) {
 		}
 	}
 	inherited, near := heritage(models, added), slices.Concat(old, around)
-	lendMemos(inherited, gone, slices.Concat(old[:head], old[len(old)-tail:], around))
+	lendMemos(inherited, added, gone, slices.Concat(old[:head], old[len(old)-tail:], around))
 	if head > 0 {
 		chars = t.restyled(old[:head], fresh[:head])
 	}
@@ -206,7 +206,7 @@ func heritage(models, added []char) []unseen {
 }
 
 // lendMemos puts a memo whose words are all gone on the same stretch of the new text. It is the user's writing, so it must not go with them.
-func lendMemos(inherited []unseen, gone, staying []char) {
+func lendMemos(inherited []unseen, added, gone, staying []char) {
 	carried := map[string]bool{"": true}
 	for _, c := range staying {
 		carried[c.memo] = true
@@ -221,6 +221,14 @@ func lendMemos(inherited []unseen, gone, staying []char) {
 		start := i * len(inherited) / len(gone)
 		for at := start; at < max((i+1)*len(inherited)/len(gone), start+1); at++ {
 			inherited[at].memo = c.memo
+		}
+	}
+	for _, word := range wordsOf(added).bounds {
+		letters := inherited[word[0]:word[1]]
+		if at := slices.IndexFunc(letters, func(u unseen) bool { return !carried[u.memo] }); at >= 0 {
+			for k := range letters {
+				letters[k].memo = letters[at].memo
+			}
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (s *Selection) Rewrite(answer string, o Options) (*Rewrite, error) {
 func (s *Selection) RewriteParts(parts []Part, answers []string, o Options) (*Rewrite, error) {
 	e := s.edit()
 	var lost []*markdown.Node
-	for _, whole := range joinParts(parts, answers) {
+	for _, whole := range joinParts(parts, answers, o) {
 		fresh, err := s.fittedFor(whole, o)
 		if err != nil {
 			return nil, err
@@ -54,7 +54,7 @@ func (s *Selection) RewriteParts(parts []Part, answers []string, o Options) (*Re
 		switch hasExtras := slices.Contains(r.oldOf, -1); {
 		case o.Beside:
 			e.putBeside(r)
-		case len(missing) > 0, o.Translation && !hasExtras:
+		case len(missing) > 0, o.Translation && !hasExtras, s.tearsEnds(r):
 			e.takeTexts(r)
 		default:
 			s.fitEnds(r)
@@ -83,7 +83,7 @@ func (s *Selection) fillEmpty(answer string) (*Rewrite, error) {
 	if at < 0 {
 		return nil, NoText.New()
 	}
-	fresh := s.read(nil, answer)
+	fresh := s.read(nil, answer, Options{})
 	if len(fresh) == 0 {
 		return nil, NoAnswer.New()
 	}

@@ -125,7 +125,7 @@ func (s *Selection) viewIn(parent *element, selected *bool, inWhole bool) (seen 
 func (s *Selection) viewOfContainer(block *element, selected *bool, isWhole bool) view {
 	entered := *selected
 	var inner view
-	if area := textArea(block); area != nil && (len(marksIn(area)) > 0 || textOf(area) != usualTitle(get(block, "data-subtype"))) {
+	if area := textArea(block); area != nil && (len(marksIn(area)) > 0 || hasOwnTitle(block)) {
 		inner = s.viewOfText(&markdown.Node{Kind: markdown.Title}, block, area, new(*selected), !entered && len(marksIn(area)) > 1)
 	}
 	inner.add(s.viewIn(block, selected, isWhole))
@@ -160,6 +160,11 @@ func (s *Selection) viewOfContainer(block *element, selected *bool, isWhole bool
 		n.Children, seen.nodes, s.origins[n] = inner.nodes, []*markdown.Node{n}, &origin{block: block}
 	}
 	return seen
+}
+
+func hasOwnTitle(container *element) bool {
+	title := textArea(container)
+	return title != nil && textOf(title) != usualTitle(get(container, "data-subtype"))
 }
 
 func (s *Selection) viewOfLeaf(block *element, selected *bool, marks []*element) view {
