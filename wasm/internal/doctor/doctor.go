@@ -59,8 +59,8 @@ func (d Doctor) checkServer(ctx context.Context, note func(Check)) {
 }
 
 // contact checks the endpoint and the model. It returns nil when the model does not answer.
-func (d Doctor) contact(ctx context.Context, note func(Check)) *patient {
-	unreachable := func(err error) *patient {
+func (d Doctor) contact(ctx context.Context, note func(Check)) *prober {
+	unreachable := func(err error) *prober {
 		note(endpointCheck.found(diag.From(err)...))
 		note(modelCheck.as(Skipped))
 		return nil
@@ -77,7 +77,7 @@ func (d Doctor) contact(ctx context.Context, note func(Check)) *patient {
 		note(endpointCheck.found(listsModels.New(choice.Address(), len(models))))
 		note(modelCheck.as(Running))
 	}
-	p := &patient{client: d.Chat, target: choice.Target}
+	p := &prober{client: d.Chat, target: choice.Target}
 	err = p.greet(ctx)
 	if listErr != nil {
 		// Azure deployments and some gateways have no list, so only a completion tells whether the address is right.

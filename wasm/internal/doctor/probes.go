@@ -16,8 +16,8 @@ import (
 // The limits keep a model that rambles from holding up the report.
 const greetingTokens, taskTokens = 32, 1024
 
-// patient is a model under examination. None of the user's text is sent to it.
-type patient struct {
+// prober tries one model, and sends it none of the user's text.
+type prober struct {
 	client   *model.Client
 	target   model.Target
 	streamed bool
@@ -25,10 +25,10 @@ type patient struct {
 
 // Greet asks a model for one short completion, and returns nil when it answers.
 func Greet(ctx context.Context, client *model.Client, target model.Target) error {
-	return (&patient{client: client, target: target}).greet(ctx)
+	return (&prober{client: client, target: target}).greet(ctx)
 }
 
-func (p *patient) ask(ctx context.Context, request model.Request, limit *int) (model.Reply, error) {
+func (p *prober) ask(ctx context.Context, request model.Request, limit *int) (model.Reply, error) {
 	request.MaxTokens, request.Temperature = limit, new(0.0)
 	reply, err := p.client.Stream(ctx, p.target, request, nil)
 	p.target.Quirks = reply.Quirks
@@ -36,7 +36,7 @@ func (p *patient) ask(ctx context.Context, request model.Request, limit *int) (m
 }
 
 // task asks as a skill does, with no limit, when a model has reasoned its way to the limit.
-func (p *patient) task(ctx context.Context, request model.Request) (model.Reply, error) {
+func (p *prober) task(ctx context.Context, request model.Request) (model.Reply, error) {
 	reply, err := p.ask(ctx, request, new(taskTokens))
 	if model.CutOff(err) {
 		return p.ask(ctx, request, nil)
@@ -46,7 +46,7 @@ func (p *patient) task(ctx context.Context, request model.Request) (model.Reply,
 
 func question(text string) []model.Message { return []model.Message{model.Say("user", text)} }
 
-func (p *patient) greet(ctx context.Context) error {
+func (p *prober) greet(ctx context.Context) error {
 	reply, err := p.ask(ctx, model.Request{Messages: question("Say hello in one word.")}, new(greetingTokens))
 	p.streamed = reply.Streamed
 	switch {
@@ -58,7 +58,7 @@ func (p *patient) greet(ctx context.Context) error {
 	return err
 }
 
-func (p *patient) streaming() *diag.Diagnostic {
+func (p *prober) streaming() *diag.Diagnostic {
 	switch {
 	case !p.streamed:
 		return inOneGo.New()
@@ -69,7 +69,7 @@ func (p *patient) streaming() *diag.Diagnostic {
 }
 
 // tools goes through both rounds, since some servers refuse only the second.
-func (p *patient) tools(ctx context.Context) diag.List {
+func (p *prober) tools(ctx context.Context) diag.List {
 	const tool, result = "get_room_number", "7319"
 	request := model.Request{
 		Messages: question("Call the tool " + tool + ", then tell me the number."),
@@ -96,7 +96,7 @@ func (p *patient) tools(ctx context.Context) diag.List {
 }
 
 // jsonMode keeps the property's name out of the prompt, so only a server that applies the schema can produce it.
-func (p *patient) jsonMode(ctx context.Context) diag.List {
+func (p *prober) jsonMode(ctx context.Context) diag.List {
 	const schema = `{"type":"object","properties":{"town_name":{"type":"string"}},"required":["town_name"],"additionalProperties":false}`
 	request := model.Request{Messages: question("What is the capital of France? Answer in JSON."), Schema: json.RawMessage(schema)}
 	reply, err := p.task(ctx, request)
@@ -110,7 +110,7 @@ func (p *patient) jsonMode(ctx context.Context) diag.List {
 }
 
 // answerAsJSON does what a JSON skill does: the form is in the prompt, the answer is checked, and one repair is allowed.
-func (p *patient) answerAsJSON(ctx context.Context) error {
+func (p *prober) answerAsJSON(ctx context.Context) error {
 	spec, _ := answer.Parse(diag.WholeFile("", `{"type":"object","properties":{"capital":{"type":"string"}},"required":["capital"]}`))
 	request := model.Request{Messages: question("What is the capital of France?\n\n" + spec.Instruction()), Schema: spec.Schema()}
 	reply, err := p.task(ctx, request)

@@ -44,7 +44,7 @@ func (r *Runner) Run(ctx context.Context, request Request, emit func(Event)) (*R
 	s := newSession(r, request, emit)
 	result, err := s.run(ctx, request)
 	if err == nil {
-		result.Usage, result.Reuse = s.agents.Usage(), s.finishedSteps
+		result.Usage = s.agents.Usage()
 		s.emit(Event{Result: result})
 		return result, nil
 	}

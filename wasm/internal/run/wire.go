@@ -41,7 +41,7 @@ type Request struct {
 	Insert skill.InsertMode `json:"insert,omitempty"`
 	// Written holds the writes of earlier attempts that have not been undone, so that none is made twice.
 	Written []workspace.JournalEntry `json:"written,omitempty"`
-	// Reuse is that of an earlier attempt's Result or Failure.
+	// Reuse is that of an earlier attempt's Failure.
 	Reuse map[string]StepResult `json:"reuse,omitempty"`
 }
 
@@ -260,8 +260,6 @@ type Result struct {
 	Remember map[string]string `json:"remember,omitempty"`
 	Usage    model.Usage       `json:"usage"`
 	Kept     *Kept             `json:"kept,omitempty"`
-	// Reuse lets a Refinement skip the workflow's steps.
-	Reuse map[string]StepResult `json:"reuse,omitempty"`
 }
 
 // Failure ends a run that has no whole answer.
