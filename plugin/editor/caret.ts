@@ -119,9 +119,13 @@ export function holdCaret(editor: IProtyle): () => void {
     const next = leaves.findIndex((leaf: Block) => later.has(idOf(leaf)));
     const ends = leaves.slice(0, next > 0 ? next : undefined).slice(-2);
     const same = blockIn(editor, idOf(block));
-    if (same && tail && !head) editor.getInstance?.().focusBlock(same);
-    else if (ends.map(wordsOf).join("").endsWith(tail)) caretAfter(editor, ends, tail.length);
-    else if (same && wordsOf(same).startsWith(head)) caretAfter(editor, [same], wordsOf(same).length - head.length);
+    // Code may gain or lose its last line break.
+    const [ending, rest] = [ends.map(wordsOf).join(""), tail.trimEnd()];
+    const isKept = rest !== "" && ending.trimEnd().endsWith(rest);
+    if (same && rest && !head) editor.getInstance?.().focusBlock(same);
+    else if (isKept) caretAfter(editor, ends, ending.length - ending.lastIndexOf(rest));
+    else if (same && rest && wordsOf(same).startsWith(head))
+      caretAfter(editor, [same], wordsOf(same).length - head.length);
     else caretAfter(editor, ends);
   };
 }

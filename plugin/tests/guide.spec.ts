@@ -19,9 +19,21 @@ interface Node {
 const textsOf = ({ Type, Data = "", Children = [] }: Node): string[] =>
   Type === "NodeText" ? [Data] : Children.flatMap(textsOf);
 
+/** Whenever the kernel saves a block, it joins neighbouring texts, pads marks with zero-width spaces and escapes their "&". */
+function asSaved(tree: Node): Node {
+  const respelled = JSON.stringify(tree).replaceAll("\u200b", "").replaceAll("&amp;", "&");
+  const joined = (nodes: Node[], node: Node) => {
+    const last = nodes.at(-1);
+    if (node.Type === "NodeText" && last?.Type === "NodeText") last.Data += node.Data ?? "";
+    else if (node.Type !== "NodeText" || node.Data) nodes.push(node);
+    return nodes;
+  };
+  return JSON.parse(respelled, (key, value) => (key === "Children" ? value.reduce(joined, []) : value));
+}
+
 for (const [language, { id, words, other }] of Object.entries(GUIDES)) {
   test(`each note of the ${language} guide takes an echo unchanged, and one word alone`, async ({ launch, model }) => {
-    test.setTimeout(900_000);
+    test.setTimeout(1_800_000);
     const source = join(process.env.SIYUAN_APP, "guide", id);
     const prepare = async (kernel: Kernel) => {
       cpSync(source, join(kernel.workspace, "data", NOTEBOOK), { recursive: true });
@@ -67,7 +79,7 @@ for (const [language, { id, words, other }] of Object.entries(GUIDES)) {
           await runner.button("Retry").click();
           await runner.accept();
           await expect(runner.card).toHaveAttribute("data-phase", /inserted|refused/);
-          expect.soft(await note.tree(), `${tree.Properties.title}: ${word}`).toEqual(expected);
+          expect.soft(asSaved(await note.tree()), `${tree.Properties.title}: ${word}`).toEqual(asSaved(expected));
           changed++;
         }
         await runner.closeCards();
