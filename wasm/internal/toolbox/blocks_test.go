@@ -69,7 +69,7 @@ func testBlockEdits(h host) {
 			{"delete_block", `"id":"$X"`, "3. y\n4. z\n\nend\n\n1. other"},
 			{"insert_block", `$MD:"1. a\n2. b","nextID":"$X"`, "3. a\n4. b\n5. x\n6. y\n7. z\n\nend\n\n1. other"},
 			{"insert_block", `$MD:"a","previousID":"$X"`, "3. x\n4. a\n5. y\n6. z\n\nend\n\n1. other"},
-			{"update_block", `$MD:"1. a\n2. b","id":"$X"`, "3. a\n4. b\n5. y\n6. z\n\nend\n\n1. other"},
+			{"update_block", `$MD:"3. a\n3. b","id":"$X"`, "3. a\n4. b\n5. y\n6. z\n\nend\n\n1. other"},
 		} {
 			note := h.note(fmt.Sprint("Numbered ", i), "3. x\n4. y\n5. z\n\nend\n\n1. other")
 			list, other, before := h.Child(h, note, "x"), h.Child(h, note, "other"), h.State(h, note)
