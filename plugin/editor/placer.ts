@@ -17,7 +17,6 @@ import {
   paragraph,
   parentOf,
   superBlock,
-  within,
 } from "./blocks";
 import { type Caret, caretAfter, hasCaret, holdCaret } from "./caret";
 import { copy } from "./copy";
@@ -29,9 +28,6 @@ import { anchorOf, isVacant, type Spot } from "./spot";
 
 /** Undoing separate blocks takes SiYuan quadratic time: a minute for 2,000. */
 const MAX_LOOSE_BLOCKS = 200;
-
-/** From SiYuan 3.8. Its content is in this attribute, and is drawn again from there. */
-const RICH_CELL = "[data-sy-table-cell-rich]";
 
 /** What a user has attached to a block, less what ties its ID to a database or a deck of cards. */
 const HERITABLE = /^(custom-(?!avs|riff-|sy-)|(name|alias|memo|bookmark)$)/;
@@ -76,8 +72,6 @@ export class Placer {
     const edits = (rewrite.edits ?? []).map(parseEdit);
     const old = edits.flatMap(({ from }: Edit) => from);
     if (!isSafeRewrite([this.spot.page, ...old], writtenBy(edits), this.spot.page)) throw refusal("unsafe");
-    const cells = new Set(within(old, RICH_CELL).map((cell: HTMLElement) => cell.outerHTML));
-    if (within(writtenBy(edits), RICH_CELL).some((cell) => !cells.has(cell.outerHTML))) throw refusal("richCell");
     return this.write(old.map(idOf), attrs, () => ({ edits, placed: writtenBy(edits), rewrites: true }));
   }
 

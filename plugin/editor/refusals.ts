@@ -11,10 +11,6 @@ const REASONS = {
   ],
   readOnly: ["The note is read-only, so it was not changed.", "笔记处于只读状态，因此没有改动。"],
   empty: ["The answer is empty, so the note was not changed.", "结果为空，因此没有改动笔记。"],
-  richCell: [
-    "The answer changes a table cell that has blocks in it, which a rewrite would break.",
-    "结果改动了含有块的单元格，改写会破坏它。",
-  ],
   unsafe: [
     "The answer holds markup that could run or load something, so the note was not changed.",
     "结果中含有可能执行代码或加载外部内容的标记，因此没有改动笔记。",

@@ -82,10 +82,9 @@ test("rows that are off screen are read and kept, and a cell of blocks is not re
   await note.expectMarkdown(`${before.replace("shown", "drawn")}\n\nread`);
 
   await note.editor.getByText("hidden").evaluate((cell) => cell.setAttribute("data-sy-table-cell-rich", "e30"));
-  await note.select("hidden");
-  (await runner.start("in-place", "lost"))();
-  await runner.accept();
-  await runner.expectRefusal("has blocks in it");
+  await note.selectAll();
+  await runner.rewrite((input) => input.replace("hidden", "lost").replace("read", "changed"));
+  await note.expectMarkdown(`${before.replace("shown", "drawn")}\n\nchanged`);
 });
 
 test("the block that Esc chose is the input, without the marks that steer its line breaks", async ({
