@@ -19,13 +19,19 @@ interface Node {
 const textsOf = ({ Type, Data = "", Children = [] }: Node): string[] =>
   Type === "NodeText" ? [Data] : Children.flatMap(textsOf);
 
-/** Whenever the kernel saves a block, it joins neighbouring texts, pads marks with zero-width spaces and escapes their "&". */
+/**
+ * Whenever the kernel saves a block, it joins neighbouring texts, pads marks with zero-width spaces, escapes their
+ * signs in its present way, and drops the empty IDs and heading markers that an older version wrote.
+ */
 function asSaved(tree: Node): Node {
-  const respelled = JSON.stringify(tree).replaceAll("\u200b", "").replaceAll("&amp;", "&");
+  const respelled = JSON.stringify(tree)
+    .replace(/\u200b|,"Properties":\{"id":""\}/g, "")
+    .replaceAll("&quot;", '\\"')
+    .replaceAll("&amp;", "&");
   const joined = (nodes: Node[], node: Node) => {
     const last = nodes.at(-1);
     if (node.Type === "NodeText" && last?.Type === "NodeText") last.Data += node.Data ?? "";
-    else if (node.Type !== "NodeText" || node.Data) nodes.push(node);
+    else if (node.Type === "NodeText" ? node.Data : node.Type !== "NodeHeadingC8hMarker") nodes.push(node);
     return nodes;
   };
   return JSON.parse(respelled, (key, value) => (key === "Children" ? value.reduce(joined, []) : value));
