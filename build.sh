@@ -47,7 +47,13 @@ build_web() {
 
 # Inlining adds 0.5 MB to the download. It stays on where it saves size or where the time goes.
 build_plugin() {
-  GOOS=js GOARCH=wasm go build -buildvcs=false -ldflags='-s -w' -o dist/engine.wasm \
+  # Go refuses an overlay of a toolchain that it has downloaded, unless that is reached by another path.
+  local goroot=$PWD/.cache/goroot
+  mkdir -p .cache/notls
+  ln -sfn "$(go env GOROOT)" "$goroot"
+  go run ./wasm/cmd/notls "$goroot" "$PWD/.cache/notls"
+  GOROOT=$goroot GOTOOLCHAIN=local GOOS=js GOARCH=wasm "$goroot/bin/go" build -overlay .cache/notls/overlay.json \
+    -buildvcs=false -ldflags='-s -w' -o dist/engine.wasm \
     -gcflags=all=-l -gcflags={runtime,internal/...,crypto/...,net/...}= ./wasm
   build_web
 }

@@ -10,7 +10,7 @@ import (
 
 var (
 	// NoText refuses a rewrite of a selection that holds none.
-	NoText = diag.Define(diag.Error, "note.no-text", "There is no text to rewrite: a rewrite leaves databases, embeds and HTML as they are.", "没有可改写的文字：改写不会改动数据库、嵌入块和 HTML。")
+	NoText = diag.Define(diag.Error, "note.no-text", "There is no text to rewrite: a rewrite leaves databases, embeds, HTML and tables with blocks in their cells as they are.", "没有可改写的文字：改写不会改动数据库、嵌入块、HTML 和单元格中含有块的表格。")
 	// NoAnswer refuses to replace a text with nothing.
 	NoAnswer   = diag.Define(diag.Error, "note.no-answer", "The answer is empty, so the note is not changed.", "结果为空，因此不会改动笔记。")
 	blocksLost = diag.Define(diag.Warning, "note.blocks-lost", "The answer has nothing for {count} of the blocks, so these stay as they are. The first is “{text}”.",

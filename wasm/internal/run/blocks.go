@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/skill"
@@ -141,8 +140,10 @@ func (j *job) textOf(ctx context.Context, scope skill.InputScope) (string, error
 		return blocks.Text(), nil
 	}
 	text := blocks.Markdown()
-	if strings.TrimSpace(text) != "" {
+	if text != "" {
 		j.blocks = blocks
+	} else if blocks.Text() != "" {
+		return "", note.NoText.New()
 	}
 	return text, nil
 }

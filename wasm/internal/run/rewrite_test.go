@@ -75,6 +75,7 @@ func TestARewriteIsEditsOfTheBlocks(t *testing.T) {
 	request := inEditor("framed", "", "teh text")
 	got, _ := afterwards(t, request, b.succeed(request))
 	equal(t, got, "> the text")
+	b.fail(inEditor("fix", "", "{{select 1}}"), "note.no-text")
 	equal(t, len(b.succeed(inEditor("fix", "", "no typo")).Rewrite.Edits), 0)
 }
 

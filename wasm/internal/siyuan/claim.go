@@ -2,11 +2,12 @@ package siyuan
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"io/fs"
+	"math/rand/v2"
 	"net/url"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 
@@ -38,7 +39,7 @@ type claim struct {
 
 // WithClaim does work unless someone else who uses this kernel is at work under the name. The claim of one that died is taken over.
 func (c *Client) WithClaim(ctx context.Context, name string, work func(context.Context) error) error {
-	own := claim{c, name, rand.Text()}
+	own := claim{c, name, strconv.FormatUint(rand.Uint64(), 36)}
 	if err := own.take(ctx); err != nil {
 		return err
 	}

@@ -2,8 +2,9 @@ package siyuan
 
 import (
 	"context"
-	"html"
 	"strings"
+
+	"golang.org/x/net/html"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"

@@ -2,9 +2,10 @@ package siyuan
 
 import (
 	"context"
-	"html"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/html"
 )
 
 // Hit is a block that a search found. Title and Path are its note's.

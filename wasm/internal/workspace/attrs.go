@@ -2,10 +2,11 @@ package workspace
 
 import (
 	"context"
-	"html"
 	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/html"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
