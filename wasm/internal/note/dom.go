@@ -243,6 +243,11 @@ func holderOf(n *element) *element {
 	return nil
 }
 
+// isWithin is also true of the block itself.
+func isWithin(block, outer *element) bool {
+	return block == outer || slices.Contains(slices.Collect(block.Ancestors()), outer)
+}
+
 // textArea is the element that holds the text of a paragraph, heading, code block or callout's title. Others have none.
 func textArea(block *element) *element {
 	isEditable := func(n *element) bool { return n.DataAtom == atom.Div && get(n, "contenteditable") != "" }

@@ -1,6 +1,7 @@
 package note
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -27,7 +28,7 @@ func (o *Outline) Plan(edits []Edit) (Planned, error) {
 		return Planned{}, err
 	}
 	forth, err := o.perform(t.Do)
-	if err != nil {
+	if err = cmp.Or(err, keepsRows(forth.done, o.blocks, forth.blocks)); err != nil {
 		return Planned{}, err
 	}
 	back, err := forth.perform(t.Undo)

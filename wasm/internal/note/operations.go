@@ -2,6 +2,8 @@ package note
 
 import (
 	"slices"
+
+	"siyuan-copilot/wasm/internal/diag"
 )
 
 // shortcut is the number of operations from which the kernel drops a first or last one that neither inserts nor deletes.
@@ -80,6 +82,27 @@ func (c change) releasing() (left []*element, list []Operation) {
 		spare = (&typist{filtered: true}).blockAround(itemNode(first), nil)
 	}
 	return []*element{spare}, slices.Insert(list, 0, Operation{Action: "insert", ID: idOf(spare), Data: render(spare), NextID: idOf(c.from[0])})
+}
+
+var unbinds = diag.Define(diag.Error, "note.unbinds", "“{text}” is a row of a database, which SiYuan would delete if the block moved into or out of another in this way. Nothing was changed.",
+	"“{text}”是数据库中的一行；以这种方式把它移入或移出其他块，思源会删除该行，因此没有改动。").WithFix("Move that block by hand.", "请手动移动该块。")
+
+// keepsRows refuses operations that delete a database's block only to insert it again: the row and its values would not come back.
+func keepsRows(operations []Operation, before, after map[string]*element) error {
+	for _, op := range operations {
+		if op.Action != "delete" || before[op.ID] == nil {
+			continue
+		}
+		hasMoved := func(block *element) bool {
+			return slices.ContainsFunc(operations, func(other Operation) bool { return other.Action == "move" && isWithin(block, before[other.ID]) })
+		}
+		for _, block := range allBlocks(before[op.ID]) {
+			if get(block, "custom-avs") != "" && after[idOf(block)] != nil && !hasMoved(block) {
+				return unbinds.New(excerpt(textOf(block)))
+			}
+		}
+	}
+	return nil
 }
 
 // PastShortcut repeats the first operation that the kernel could drop. That does no harm, and it is then never only first or last.

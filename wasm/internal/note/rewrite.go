@@ -1,6 +1,7 @@
 package note
 
 import (
+	"cmp"
 	"slices"
 
 	"siyuan-copilot/wasm/internal/diag"
@@ -113,6 +114,10 @@ func (e *editing) finish() (*Rewrite, error) {
 	var before, after []*element
 	for _, c := range changes(blocksIn(e.Selection.root), blocksIn(e.root)) {
 		from, to := c.withoutAnchor()
+		was, now := byID(allBlocks(from...)), byID(allBlocks(to...))
+		if err := cmp.Or(keepsRows(c.operations(), was, now), keepsRows(c.inverse().operations(), now, was)); err != nil {
+			return nil, err
+		}
 		before, after = append(before, from...), append(after, to...)
 		result.Edits = append(result.Edits, c.edit())
 		result.Review = append(result.Review, Difference{markdownOf(from), markdownOf(to)})

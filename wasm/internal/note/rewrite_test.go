@@ -209,6 +209,7 @@ func TestAnswersThatDoNotFit(t *testing.T) {
 		{noteOf("|⟦a⟧|b|\n|-|-|"), "- x", "note.cell"},
 		{noteOf("text"), " \n", "note.no-answer"},
 		{noteOf("{{select 1}}"), "x", "note.no-text"},
+		{noteOf("a task of ours\n{: custom-avs=\"20250101000000-av00001\"}\n\nanother one"), "- a task of ours\n- another one", "note.unbinds"},
 		{tabs, "first title", "note.pinned"},
 	} {
 		_, err := must(Select(c[0]))(t).Rewrite(c[1], Options{})

@@ -64,10 +64,7 @@ func (e *editing) keepOnlyID(originals map[string]*element) {
 
 // onlyBlock is the block that the selection is all of, or nil.
 func (s *Selection) onlyBlock() *element {
-	isOutside := func(n *markdown.Node) bool {
-		block := s.origins[n].block
-		return block != s.whole[0] && !slices.Contains(slices.Collect(block.Ancestors()), s.whole[0])
-	}
+	isOutside := func(n *markdown.Node) bool { return !isWithin(s.origins[n].block, s.whole[0]) }
 	switch {
 	case len(s.whole) == 1 && !slices.ContainsFunc(s.nodes, isOutside):
 		return s.whole[0]
