@@ -3,14 +3,14 @@ import type { Engine } from "../../web/engine/client";
 import type { run, workspace } from "../../web/engine/wire.gen";
 import type { Origin, Placement } from "../../web/host";
 import { kernel } from "../siyuan/kernel";
-import { type Block, blockIn, findBlock, idOf, inert } from "./blocks";
+import { type Block, blockIn, findBlock, idOf, inert, plainText } from "./blocks";
 import { Caret, caretAfter } from "./caret";
 import { inverse, printEdit } from "./edits";
 import { sameContent } from "./lute";
 import { Note } from "./note";
 import { markedPage, type Page, reselected } from "./page";
 import { Placer } from "./placer";
-import type { Spot } from "./spot";
+import { isVacant, type Spot } from "./spot";
 
 /** A spot in one of SiYuan's notes. It holds block IDs and copies, so it outlives its editor. */
 export class EditorOrigin implements Origin {
@@ -50,13 +50,16 @@ export class EditorOrigin implements Origin {
 
   async reread(): Promise<boolean> {
     const { note, placer, spot } = this;
-    if (!this.page || (placer.latest && !(await placer.isEdited()))) return false;
+    // A rewrite that was refused is read again as it stands; an insertion waits to be replaced.
+    if (!this.page || (placer.latest && !placer.latest.rewrites && !(await placer.isEdited()))) return false;
     placer.latest = this.input.undone = undefined;
     const shown = note.editor([...this.page.keys()])?.wysiwyg?.element;
     const page = shown ? inert.importNode(shown, true) : await note.saved([note.id]);
-    const untyped = sameContent(findBlock(page, idOf(spot.block)), spot.block) ? spot.untyped : undefined;
+    const line = findBlock(page, idOf(spot.block));
+    const isCommand = line && isVacant(spot) && /^[/、／]/.test(plainText(line));
+    const untyped = isCommand || sameContent(line, spot.block) ? spot.untyped : undefined;
     const fresh = reselected(this.page, markedPage({ page, block: spot.block, untyped }));
-    if (fresh && findBlock(page, idOf(spot.block))) this.take(fresh);
+    if (fresh && line) this.take(fresh);
     return true;
   }
 

@@ -134,3 +134,50 @@ test("the card names what was read, and the keyboard switches it", async ({ siyu
   await runner.finished();
   await note.expectMarkdown("## One\n\nthe a\n\nthe b\n\n## Two\n\nteh c");
 });
+
+test("a switch after an answer reads the note as it is, and shows what goes back", async ({
+  siyuan,
+  runner,
+  model,
+}) => {
+  const note = await siyuan.openNote("teh opening\n\n## Part\n\nbudget is 10\n\nteh end");
+  runner.edit((input) => input.replaceAll("teh", "the"));
+  await note.caretAfter("teh end");
+  await runner.pick("whole-note");
+  await runner.accept();
+  await runner.expectPhase("inserted");
+  const id = await note.block("budget").getAttribute("data-node-id");
+  await siyuan.call("block/updateBlock", { id, dataType: "markdown", data: "budget is 99" });
+  await runner.card.getByRole("group", { name: "Read" }).getByRole("button", { name: "Section" }).click();
+  await expect(runner.card.locator("del")).toHaveText(["teh", "the"]);
+  expect(model.requests.at(-1).prompt).toContain("## Part\n\nbudget is 99\n\nteh end");
+});
+
+test("a retry on the whole note does not read the run's own answer", async ({ siyuan, runner, model }) => {
+  siyuan.writeSkill("sum.md", skillFile("name: Sum\ninput: document", "{{ document }}"));
+  const note = await siyuan.openNote("one\n\ntwo");
+  model.reply(() => "A summary.");
+  await note.caretAfter("two");
+  await runner.pick("sum");
+  await runner.expectPhase("inserted");
+  await runner.button("Retry").click();
+  await expect.poll(() => model.requests.length).toBe(2);
+  expect(model.requests[1].prompt).toBe("one\n\ntwo");
+});
+
+test("a retry does not take a command that was edited for its input", async ({ siyuan, runner, model, page }) => {
+  siyuan.writeSkill("sum.md", skillFile("name: Sum", "{{ selection }}"));
+  const note = await siyuan.openNote("the text");
+  model.reply(() => ({ status: 400, body: { error: { message: "no good" } } }));
+  await note.caretAfter("the text");
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("/sum ");
+  await page.keyboard.press("Enter");
+  await runner.expectPhase("failed");
+  const id = await note.block("/sum").getAttribute("data-node-id");
+  await siyuan.call("block/updateBlock", { id, dataType: "markdown", data: "/sum more" });
+  await expect(note.block("/sum more")).toBeVisible();
+  await runner.button("Retry").click();
+  await expect.poll(() => model.requests.length).toBe(2);
+  expect(model.requests[1].prompt).toBe("the text");
+});

@@ -264,8 +264,12 @@ export class Run extends Observable {
     const from = (before: string): note.Difference[] =>
       before.trim() === this.markdown.trim() ? [] : [{ before, after: this.markdown }];
     if (rewrite) {
-      // An echo after another answer brings the original back.
-      const review = rewrite.review ?? (placed ? from(placed.markdown) : []);
+      // What an earlier answer changed goes back, unless this one changes it too.
+      const own = rewrite.review ?? [];
+      const revertedOnly = (placed?.rewrite?.review ?? []).filter(
+        (earlier: note.Difference) => !own.some(({ before }: note.Difference) => before === earlier.before),
+      );
+      const review = [...own, ...revertedOnly.map(({ before, after }) => ({ before: after, after: before }))];
       return { mode: insert === "beside" ? insert : "replace", rewrite, review };
     }
     // A later answer takes the place of the one that is in the note.

@@ -49,20 +49,17 @@ func Plan(edits []Edit, now string) (Transaction, error) {
 	return t, nil
 }
 
-// Without is the DOM after the edits, or as it is if they no longer fit: the user has then undone or changed what they would.
-func Without(dom string, undone []Edit) (string, error) {
-	if len(undone) == 0 {
-		return dom, nil
-	}
+// Applied is the DOM after the edits. If they no longer fit, as when the user has undone or changed what they would, it is as it was.
+func Applied(dom string, edits []Edit) (after string, fits bool) {
 	root, err := parse(dom)
 	if err != nil {
-		return "", err
+		return dom, false
 	}
 	p := planner{present: byID(allBlocks(blocksIn(root)...))}
-	if slices.ContainsFunc(undone, func(edit Edit) bool { return p.add(edit) != nil }) {
-		return dom, nil
+	if slices.ContainsFunc(edits, func(edit Edit) bool { return p.add(edit) != nil }) {
+		return dom, false
 	}
-	return render(slices.Collect(root.ChildNodes())...), nil
+	return render(slices.Collect(root.ChildNodes())...), true
 }
 
 type planner struct {

@@ -3,13 +3,14 @@ package run
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/skill"
 )
 
-// pages are the blocks that a run can pick its input from: the editor's, and all of the note's once they are needed.
-type pages struct{ shown, whole *note.Page }
+// pages are the blocks that a run can pick its input from: the editor's, and once they are needed all of the note's, also with the selection marked.
+type pages struct{ shown, whole, marked *note.Page }
 
 // readPage fills in the input's texts from the editor's blocks, or from the kernel's for a run with no editor.
 func (j *job) readPage(ctx context.Context) (err error) {
@@ -57,23 +58,27 @@ func (j *job) readStored(ctx context.Context) (err error) {
 
 func (j *job) hasBlocks() bool { return j.pages.shown != nil || j.stored }
 
-func (j *job) wholePage(ctx context.Context) (*note.Page, error) {
+// readWhole lays the editor's blocks over the kernel's. Once an answer has been placed those are old, and serve only to find the selection.
+func (j *job) readWhole(ctx context.Context) error {
 	if j.pages.whole != nil || !j.inKernel() {
-		return cmp.Or(j.pages.whole, j.pages.shown), nil
+		return nil
 	}
 	dom, err := j.Tools.Kernel.DOM(ctx, j.request.Input.DocID)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if dom, err = note.Without(dom, j.request.Input.Undone); err != nil {
-		return nil, err
+	isNewer := j.pages.shown == nil
+	if undone := j.request.Input.Undone; len(undone) > 0 {
+		dom, isNewer = note.Applied(dom, undone)
 	}
-	if j.pages.shown == nil {
-		j.pages.whole, err = note.ReadPage(dom)
-	} else {
-		j.pages.whole, err = j.pages.shown.Over(dom)
+	if j.pages.shown != nil {
+		if j.pages.marked, err = j.pages.shown.Over(dom); err != nil || !isNewer {
+			j.pages.whole = j.pages.marked
+			return err
+		}
 	}
-	return j.pages.whole, err
+	j.pages.whole, err = note.ReadPage(dom)
+	return err
 }
 
 // blocksOf asks the kernel only if the editor lacks some of them.
@@ -84,9 +89,12 @@ func (j *job) blocksOf(ctx context.Context, scope skill.InputScope) (*note.Selec
 			return blocks, nil
 		}
 	}
-	whole, err := j.wholePage(ctx)
-	if err != nil {
+	if err := j.readWhole(ctx); err != nil {
 		return nil, err
+	}
+	whole := cmp.Or(j.pages.whole, j.pages.shown)
+	if scope == skill.InputSelection && !in.Whole {
+		whole = cmp.Or(j.pages.marked, whole)
 	}
 	if j.stored && scope != skill.InputDocument && scope != skill.InputSection {
 		return whole.Exported(in.BlockID, in.DocID), nil
@@ -113,6 +121,13 @@ func (j *job) pick(page *note.Page, scope skill.InputScope) (blocks *note.Select
 	return page.Block(in.BlockID), true
 }
 
+// needsOwnBlocks is true where SiYuan's export would mislead: it holds this run's earlier answer, and a skill that
+// writes it back would turn the results of embeds and the rows of databases into text.
+func (j *job) needsOwnBlocks() bool {
+	writesBack := slices.ContainsFunc(slices.Concat(j.skill.Tools, j.skill.StepTools), func(t skill.Tool) bool { return t.Name == "update_block" })
+	return j.outer == nil && j.hasBlocks() && (writesBack || len(j.request.Input.Undone) > 0)
+}
+
 // textOf is the input for a scope. It also keeps the blocks that the answer is to edit.
 func (j *job) textOf(ctx context.Context, scope skill.InputScope) (string, error) {
 	in := j.request.Input
@@ -121,7 +136,7 @@ func (j *job) textOf(ctx context.Context, scope skill.InputScope) (string, error
 		skill.InputSection: cmp.Or(in.Selection, in.Block, in.Above),
 	}[scope]
 	edits := j.outer == nil && (j.skill.Insert == skill.InsertReplace || j.skill.Insert == skill.InsertBeside)
-	needsBlocks := edits || scope == skill.InputSection || j.outer == nil && !j.stored && (scope != skill.InputDocument || j.rewrites())
+	needsBlocks := edits || j.needsOwnBlocks() || scope == skill.InputSection || j.outer == nil && !j.stored && (scope != skill.InputDocument || j.rewrites())
 	switch {
 	case j.hasBlocks() && needsBlocks:
 	case scope == skill.InputDocument:

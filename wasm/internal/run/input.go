@@ -113,7 +113,13 @@ func (j *job) document(ctx context.Context) (string, error) {
 	}
 	in, kernel := j.request.Input, j.Tools.Kernel
 	text := in.Document
-	if text == "" && kernel != nil && in.DocID != "" {
+	if j.needsOwnBlocks() {
+		blocks, err := j.blocksOf(ctx, skill.InputDocument)
+		if err != nil {
+			return "", err
+		}
+		text = blocks.Text()
+	} else if text == "" && kernel != nil && in.DocID != "" {
 		var err error
 		if text, err = kernel.Markdown(ctx, in.DocID); err != nil {
 			return "", err

@@ -45,9 +45,9 @@ func replacing(pairs ...string) modeltest.Reply {
 // afterwards is the page once the result's edits are made, as text and as its ids.
 func afterwards(t *testing.T, request run.Request, result *run.Result) (text, ids string) {
 	t.Helper()
-	dom, err := note.Without(strings.NewReplacer("<!--start-->", "", "<!--end-->", "").Replace(request.Input.Page), result.Rewrite.Edits)
+	dom, fits := note.Applied(strings.NewReplacer("<!--start-->", "", "<!--end-->", "").Replace(request.Input.Page), result.Rewrite.Edits)
 	page, _ := note.Select(dom)
-	equal(t, err, nil)
+	equal(t, fits, true)
 	return page.Text(), idsIn(dom)
 }
 

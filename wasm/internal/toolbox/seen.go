@@ -57,11 +57,17 @@ func (s *seen) hasRead(id string) bool {
 	return found
 }
 
-// forget drops the readings of notes that the run has written to since.
-func (s *seen) forget(notes []string) {
+// wrote brings the readings up to date with one of the run's own writes.
+func (s *seen) wrote(outcome workspace.Outcome) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.readings = slices.DeleteFunc(s.readings, func(reading workspace.Reading) bool { return slices.Contains(notes, reading.NoteID) })
+	follow, readings := outcome.Following(), s.readings
+	s.readings = nil
+	for _, reading := range readings {
+		if after, ok := follow(reading); ok {
+			s.readings = append(s.readings, after)
+		}
+	}
 }
 
 func (s *seen) shown(result, withheld string) {

@@ -78,7 +78,7 @@ func (s *Set) write(ctx context.Context, t Builtin, args tool.Args) (tool.Result
 		return s.permit(ctx, t.Name, question)
 	})
 	if outcome.Entry != nil {
-		s.seen.forget(outcome.Notes)
+		s.seen.wrote(outcome)
 		if err == nil && t.repeat != repeatAgain {
 			outcome.Entry.Call = call.record(outcome)
 		}

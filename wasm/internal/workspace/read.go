@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 
 	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/siyuan"
@@ -51,6 +52,30 @@ func (r Reading) Of(id string) (read Reading, found bool) {
 		r.ID, r.Text, r.Kramdown = id, r.blocks.Text(id), ""
 	}
 	return r, true
+}
+
+// Following returns what brings a reading of a written note up to date with that write alone, so that the next
+// write still tells what the user has typed from what the model changes. ok is false where that cannot be done.
+func (o Outcome) Following() func(Reading) (after Reading, ok bool) {
+	var edits []note.Edit
+	if o.back != nil && o.back.Edits != nil {
+		for _, inverse := range slices.Backward(o.back.Edits.Edits) {
+			edits = append(edits, note.Edit{From: inverse.To, To: inverse.From})
+		}
+	}
+	updated := map[*note.Outline]*note.Outline{}
+	return func(r Reading) (Reading, bool) {
+		if !slices.Contains(o.Notes, r.NoteID) {
+			return r, true
+		}
+		if _, tried := updated[r.blocks]; !tried && r.blocks != nil {
+			updated[r.blocks] = nil
+			if dom, fits := note.Applied(r.blocks.DOM(r.NoteID), edits); fits {
+				updated[r.blocks], _ = note.NewOutline(map[string]string{r.NoteID: dom}) // It was just parsed.
+			}
+		}
+		return Reading{NoteID: r.NoteID, Title: r.Title, blocks: updated[r.blocks]}.Of(r.ID)
+	}
 }
 
 // Holds reports whether a block is part of what was read.
