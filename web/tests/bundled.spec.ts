@@ -44,7 +44,10 @@ for (const language of ["en", "zh"] as const) {
       const before = await page.locator(".page__result").count();
       await page.locator(`.page__skills [data-skill="${skill}"]`).click();
       if (skill === "polish") {
-        await expect(ui.card.locator(".copilot-diff")).toBeVisible();
+        // The English sample has no mistake, and the model repeats it.
+        await expect(
+          language === "en" ? ui.card.getByText("No changes") : ui.card.locator(".copilot-diff"),
+        ).toBeVisible();
         await page.keyboard.press("Escape");
       } else {
         await expect(page.locator(".page__result"), skill).toHaveCount(before + 1);

@@ -112,7 +112,7 @@ test("Draft and Improve work on a model that thinks by default", async ({ open, 
   await studio.dialog.getByLabel("What should it do?").fill("Greet");
   for (const [reply, code] of [
     [{ reasoning: "Hm", finish: "length" }, "chat.only-reasoning"],
-    [{ status: 400, body: { error: "maximum context length is 256 tokens" } }, "run.no-room"],
+    [{ status: 400, body: { error: "maximum context length is 256 tokens" } }, "chat.context-too-long"],
   ] as const) {
     model.reply(reply);
     await studio.button("Draft it").click();
