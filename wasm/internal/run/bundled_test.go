@@ -139,7 +139,7 @@ func TestHostBundledSQLRunsAndCannotWrite(t *testing.T) {
 	id := kernel.Create(t, "/日记", "搜索功能已经上线。\n\n- [ ] 做压测\n- [x] 写文档")
 	hosted := func(replies ...modeltest.Reply) *bench {
 		b := bundledBench(t, replies...)
-		b.Tools.Kernel, b.Now = kernel.Client, time.Now()
+		b.Tools.Kernel, b.Tools.Notes, b.Now = kernel.Client, nil, time.Now()
 		return b
 	}
 
