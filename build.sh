@@ -36,7 +36,7 @@ prepare() {
 
 # Node 20 cannot run TypeScript itself.
 compile_script() {
-  esbuild "build/$1.ts" --bundle --platform=node --format=esm --packages=external --log-level=warning --outfile=".cache/$1.mjs"
+  esbuild "web/build/$1.ts" --bundle --platform=node --format=esm --packages=external --log-level=warning --outfile=".cache/$1.mjs"
 }
 
 build_web() {

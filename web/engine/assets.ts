@@ -1,4 +1,4 @@
-/** build/bundle.ts replaces this with a hash of the build. SiYuan's own caching would serve a stale file. */
+/** web/build/bundle.ts replaces this with a hash of the build. SiYuan's own caching would serve a stale file. */
 export const VERSION = "__ASSET_VERSION__";
 
 /** The address of a file of the build, given the address of their folder. */

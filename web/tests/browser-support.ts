@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import type { CompatData, Identifier } from "@mdn/browser-compat-data";
 import { generate, parse, walk } from "css-tree";
 import ts from "typescript";
-import { OLDEST_CHROMIUM } from "../../build/target";
+import { OLDEST_CHROMIUM } from "../build/target";
 
 const data: CompatData = createRequire(import.meta.url)("@mdn/browser-compat-data");
 const interfaces = { ...data.api, ...data.javascript.builtins, WebAssembly: data.webassembly.api } as Identifier;

@@ -19,7 +19,7 @@ export function mountable<Props extends object>(View: ComponentType<Props>): Mou
 }
 
 interface LazyProps<Props> {
-  /** The address of the build's folder, and the bundle's name in build/bundle.ts. */
+  /** The address of the build's folder, and the bundle's name in web/build/bundle.ts. */
   base: string;
   name: string;
   /** Read once. */

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import type { model } from "../web/engine/wire.gen";
+import type { model } from "../engine/wire.gen";
 
 const ROOT = "dist/page";
 /** The page's skills and settings are stored by origin, so the port should not wander. */
