@@ -41,9 +41,10 @@ func losses(before, after []*element) (notices diag.List) {
 	had, has := possessions(before), possessions(after)
 	lost := map[*diag.Kind][]string{}
 	for thing, labels := range had {
-		// A colour may be on fewer stretches of text; a link that was there twice should still be.
-		if count := len(has[thing]); count == 0 || count < len(labels) && thing.warning != coloursLost && thing.warning != memosLost {
-			lost[thing.warning] = append(lost[thing.warning], labels[len(labels)-1])
+		// A memo may be on fewer stretches of text; a link or colour that was there twice should still be.
+		if count := len(has[thing]); count == 0 || count < len(labels) && thing.warning != memosLost {
+			gone := slices.IndexFunc(labels, func(label string) bool { return !slices.Contains(has[thing], label) })
+			lost[thing.warning] = append(lost[thing.warning], labels[max(gone, 0)])
 		}
 	}
 	for _, warning := range slices.SortedFunc(maps.Keys(lost), func(a, b *diag.Kind) int { return strings.Compare(a.Code, b.Code) }) {

@@ -120,7 +120,9 @@ func (e *editing) finish() (*Rewrite, error) {
 		}
 		before, after = append(before, from...), append(after, to...)
 		result.Edits = append(result.Edits, c.edit())
-		result.Review = append(result.Review, Difference{markdownOf(from), markdownOf(to)})
+		stored := clones(to)
+		makeStorable(stored)
+		result.Review = append(result.Review, Difference{markdownOf(from), markdownOf(stored)})
 	}
 	if result.Edits == nil {
 		result.Notices = e.notices

@@ -127,6 +127,8 @@ func TestAnswers(t *testing.T) {
 		{name: "sorted rows keep their colours", note: "|h|\n|-|\n|RED zebra|\n|apple|", answer: "|h|\n|-|\n|apple|\n|zebra|", want: "|h|\n|-|\n|apple|\n|{: style=\"color: red;\"}zebra|"},
 		{name: "what is dropped is named", note: "see [docs](https://example.org), ((20250101000000-bbbbbb1 \"that\")) and ![](assets/a.png) " + withMemo("here"), answer: "see", want: "see",
 			notices: "note.images-lost note.links-lost note.memos-lost note.references-lost"},
+		{name: "one of two coloured words goes", note: "keep " + inRed("this") + " word and then " + inRed("that") + " one", answer: "keep this word and then one",
+			want: `keep <span data-type="text">this</span>{: style="color: red;"} word and then one`, notices: "note.colours-lost"},
 		{name: "a memo follows a split", note: "First sentence here. Second " + withMemo("sentence") + " follows it closely now.", answer: "First sentence here.\n\nSecond sentence follows it closely now.",
 			want: "First sentence here.\nSecond " + withMemo("sentence") + " follows it closely now."},
 		{name: "a name follows a merge", note: "First sentence is here.\n\nSecond one.\n{: name=\"n\"}", answer: "First sentence is here. Second one.", want: "First sentence is here. Second one.\n{: name=\"n\"}"},
@@ -168,6 +170,17 @@ func TestAnswers(t *testing.T) {
 			equal(t, codes(rewrite.Notices), c.notices)
 		})
 	}
+}
+
+func TestWhatTheKernelWouldRespellIsKeptOrShown(t *testing.T) {
+	for _, text := range []string{"teh 10\u00a0kg", `teh <span data-type="strong">bold </span> tail`} {
+		dom := paragraphOf(text)
+		edits := must(must(Select(dom))(t).Rewrite(correcting(must(Select(dom))(t).Markdown()), Options{}))(t).Edits
+		stored := saved(perform(t, dom, must(Plan(edits, dom))(t).Do))
+		equal(t, texts(t, stored)[ids(t, dom)[0]], correcting(texts(t, dom)[ids(t, dom)[0]]))
+	}
+	s := must(Select(paragraphOf(`teh <span data-type="strong">Map&lt;K&gt;</span>`)))(t)
+	equal(t, must(s.Rewrite(correcting(s.Markdown()), Options{}))(t).Review[0].After, "the **Map**<**K>**")
 }
 
 func TestIDsStayWithTheirText(t *testing.T) {

@@ -15,10 +15,7 @@ func makeStorable(blocks []*element) {
 	for _, block := range allBlocks(blocks...) {
 		for _, area := range areasOf(block) {
 			swallowed := partWhere(area, func(n *element) bool { return isSwallowedText(n) && n.Namespace == "" }) != nil
-			if typeOf(block) == codeBlock || !swallowed && !strings.ContainsAny(textOf(area), signs) {
-				continue
-			}
-			if chars := charsOf(area, nil); mendForKernel(chars, isCell(area)) || swallowed {
+			if chars := charsOf(area, nil); typeOf(block) != codeBlock && (mendForKernel(chars, isCell(area)) || swallowed) {
 				writeChars(area, chars)
 			}
 		}
@@ -39,12 +36,14 @@ func mendForKernel(chars []char, inCell bool) (changed bool) {
 		switch {
 		case first.IsObject():
 		case first.Marks&unescapedMarks != 0 && first.Marks&markdown.Monospace == 0:
-			// A sign that would begin a tag or an entity does without these styles.
+			// A sign that would begin a tag or an entity does without these styles. So do the spaces at the ends, or it may drop them.
+			head, _, tail := trimmed(run)
 			style := first.Style
 			style.Marks &^= unescapedMarks
 			bare := lookOf(newSpan(style, first.unseen), plain)
 			for at, c := range run {
-				if (c.text == "<" || c.text == "&") && markdown.OpensHTML(plainText(shown(chars[start+at:min(start+at+longestEntity, len(chars))]))) {
+				isOuterSpace := c.isSpace() && (at < len(head) || at >= len(run)-len(tail))
+				if isOuterSpace || (c.text == "<" || c.text == "&") && markdown.OpensHTML(plainText(shown(chars[start+at:min(start+at+longestEntity, len(chars))]))) {
 					run[at].look, changed = bare, true
 				}
 			}
@@ -56,7 +55,11 @@ func mendForKernel(chars []char, inCell bool) (changed bool) {
 			}
 		case first.attrs == nil:
 			// It doubles a backslash before a span, or alone in a cell, where it also drops a leading bar.
+			// Outside a span, it makes a plain space of a no-break one.
 			for at, c := range run {
+				if c.text == "\u00a0" {
+					run[at].look, changed = lookOf(newElement("span", "data-type", "text"), plain), true
+				}
 				next := chars[start+at+1 : min(start+at+2, len(chars))]
 				endsText := len(next) > 0 && (at+1 == len(run) || next[0].escaped)
 				mayBeAlone := inCell && (len(next) == 0 || !isSpelled(textutil.FirstRune(next[0].text)))
