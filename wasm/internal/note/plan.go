@@ -14,15 +14,6 @@ var (
 	badEdit = diag.Define(diag.Error, "note.bad-edit", "An edit has no blocks on one of its sides.", "更改的一侧没有任何块。")
 )
 
-// IDs lists the outermost blocks that the edit starts from.
-func (e Edit) IDs() []string {
-	root, err := parse(e.From)
-	if err != nil {
-		return nil // Plan reports it.
-	}
-	return idsOf(blocksIn(root))
-}
-
 // Plan makes the edits, one after another, of the blocks as they are now. What has been changed since stays if the edits do not touch it.
 // The caller passes the finished lists through PastShortcut.
 func Plan(edits []Edit, now string) (Transaction, error) {

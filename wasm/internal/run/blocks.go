@@ -10,7 +10,10 @@ import (
 )
 
 // pages are the blocks that a run can pick its input from: the editor's, and once they are needed all of the note's, also with the selection marked.
-type pages struct{ shown, whole, marked *note.Page }
+type pages struct {
+	shown, whole, marked *note.Page
+	picked               map[skill.InputScope]*note.Selection
+}
 
 // readPage fills in the input's texts from the editor's blocks, or from the kernel's for a run with no editor.
 func (j *job) readPage(ctx context.Context) (err error) {
@@ -81,8 +84,18 @@ func (j *job) readWhole(ctx context.Context) error {
 	return err
 }
 
-// blocksOf asks the kernel only if the editor lacks some of them.
-func (j *job) blocksOf(ctx context.Context, scope skill.InputScope) (*note.Selection, error) {
+func (j *job) blocksOf(ctx context.Context, scope skill.InputScope) (blocks *note.Selection, err error) {
+	if j.pages.picked == nil {
+		j.pages.picked = map[skill.InputScope]*note.Selection{}
+	}
+	if j.pages.picked[scope] == nil {
+		j.pages.picked[scope], err = j.readBlocks(ctx, scope)
+	}
+	return j.pages.picked[scope], err
+}
+
+// readBlocks asks the kernel only if the editor lacks some of them.
+func (j *job) readBlocks(ctx context.Context, scope skill.InputScope) (*note.Selection, error) {
 	in := j.request.Input
 	if j.pages.shown != nil {
 		if blocks, complete := j.pick(j.pages.shown, scope); complete && !blocks.HasFolded() {
