@@ -1,5 +1,5 @@
 import type { Engine } from "../engine/client";
-import type { note, run, skill, workspace } from "../engine/wire.gen";
+import type { database, note, run, skill, workspace } from "../engine/wire.gen";
 
 /** What the shared UI needs from the place it runs in: SiYuan or the standalone page. */
 export interface Host {
@@ -64,4 +64,8 @@ export interface Placement {
   title: string;
   /** Attributes of the note that are set with the answer, and undone with it. */
   remember?: Record<string, string>;
+  /** Saved with the answer, and undone with it. With `rows` or `tags`, `markdown` may be empty. */
+  rows?: database.Proposal;
+  cards?: boolean;
+  tags?: string[];
 }

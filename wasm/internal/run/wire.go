@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"siyuan-copilot/wasm/internal/agent"
+	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/note"
@@ -41,6 +42,8 @@ type Request struct {
 	Insert skill.InsertMode `json:"insert,omitempty"`
 	// Written holds the writes of earlier attempts that have not been undone, so that none is made twice.
 	Written []workspace.JournalEntry `json:"written,omitempty"`
+	// Rematch asks again which of a database's columns and options are meant.
+	Rematch bool `json:"rematch,omitempty"`
 	// Reuse is that of an earlier attempt's Failure.
 	Reuse map[string]StepResult `json:"reuse,omitempty"`
 }
@@ -146,6 +149,8 @@ type Event struct {
 	Progress *Progress        `json:"progress,omitempty"`
 	State    *StepState       `json:"state,omitempty"`
 	Notice   *diag.Diagnostic `json:"notice,omitempty"`
+	// Filled holds rows that a fill has finished, to add to the earlier ones. The host offers them after a stop or a failure.
+	Filled *database.Proposal `json:"filled,omitempty"`
 	// Wrote is a tool's write. The host keeps these for "Undo this run", also when the run fails or is stopped.
 	Wrote *workspace.JournalEntry `json:"wrote,omitempty"`
 	// Learned is something for the host to store in its settings.
@@ -258,8 +263,14 @@ type Result struct {
 	Rewrite *note.Rewrite `json:"rewrite,omitempty"`
 	// Remember holds attributes for the host to set on the note, in the write that places Markdown.
 	Remember map[string]string `json:"remember,omitempty"`
-	Usage    model.Usage       `json:"usage"`
-	Kept     *Kept             `json:"kept,omitempty"`
+	// Rows, Cards and Tags are saved in that write too. With Rows or Tags, Markdown may be empty. Rows are always reviewed.
+	Rows *database.Proposal `json:"rows,omitempty"`
+	// Cards puts each outermost list item of Markdown in the review queue.
+	Cards bool `json:"cards,omitempty"`
+	// Tags are those that the note gains.
+	Tags  []string    `json:"tags,omitempty"`
+	Usage model.Usage `json:"usage"`
+	Kept  *Kept       `json:"kept,omitempty"`
 }
 
 // Failure ends a run that has no whole answer.

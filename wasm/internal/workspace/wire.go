@@ -3,6 +3,7 @@ package workspace
 import (
 	"encoding/json"
 
+	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/note"
 )
@@ -16,6 +17,11 @@ type Change struct {
 	// Attrs are set on AttrsOf, a block or note, which by default is Note. An empty value removes one.
 	Attrs   map[string]string `json:"attrs,omitempty"`
 	AttrsOf string            `json:"attrsOf,omitempty"`
+	// Rows go to their database, whichever note shows it. Edits hold the block of a new one.
+	Rows *database.Proposal `json:"rows,omitempty"`
+	// Cards are the blocks that enter the review queue, and Tags are added to those of Note.
+	Cards []string `json:"cards,omitempty"`
+	Tags  []string `json:"tags,omitempty"`
 }
 
 // Prepared is a change that has passed the guard, for a caller who holds the note's turn and posts it itself.

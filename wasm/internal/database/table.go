@@ -1,0 +1,38 @@
+// Package database turns the items of an answer into rows: which column takes what, which row is meant, and what
+// would change. It does no I/O.
+package database
+
+import "slices"
+
+// Table is a database at one moment, with every row whatever its views hide.
+type Table struct {
+	Place
+	// Columns has the title first.
+	Columns []Column
+	Rows    []Row
+}
+
+// Row is one item of a database.
+type Row struct {
+	ID string
+	// Bound is the note or block that the row stands for, if any.
+	Bound string
+	// Cells is by column id, and lacks the empty ones.
+	Cells map[string]string
+}
+
+// Column finds a column by its id.
+func (t Table) Column(id string) (Column, bool) {
+	if at := slices.IndexFunc(t.Columns, func(c Column) bool { return c.ID == id }); at >= 0 {
+		return t.Columns[at], true
+	}
+	return Column{}, false
+}
+
+func (t Table) rowsByID() map[string]Row {
+	rows := make(map[string]Row, len(t.Rows))
+	for _, row := range t.Rows {
+		rows[row.ID] = row
+	}
+	return rows
+}

@@ -1,0 +1,155 @@
+package database
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+// The forms of a Date cell.
+const (
+	MinuteLayout = "2006-01-02 15:04"
+	PeriodMark   = " ~ "
+)
+
+var wrongKind = diag.Define(diag.Error, "database.wrong-kind", "“{value}” does not suit the column “{column}”, which takes {kind}.", "“{value}”不适合“{column}”列，该列只接受{kind}。")
+
+var takes = map[Kind]diag.Text{
+	Number:   diag.Words("a number", "数字"),
+	Date:     diag.Words("a date, such as 2026-12-07", "日期，例如 2026-12-07"),
+	Checkbox: diag.Words("true or false", "“是”或“否”"),
+	URL:      diag.Words("a web address or a siyuan:// link", "网址或 siyuan:// 链接"),
+	Links:    diag.Words("web addresses or siyuan:// links", "网址或 siyuan:// 链接"),
+	Email:    diag.Words("an email address", "邮箱地址"),
+	Phone:    diag.Words("a phone number", "电话号码"),
+	Computed: diag.Words("only what SiYuan works out", "思源自己算出的值"),
+}
+
+var (
+	safeAddress = textutil.Pattern(`(?i)^(?:https?://|siyuan://blocks/|assets/|www\.)[^\s<>"]+$`)
+	email       = textutil.Pattern(`^[^\s@<>"]+@[^\s@<>"]+\.[^\s@<>"]+$`)
+	phone       = textutil.Pattern(`^[+(]*\d[\d ()./,#x转-]*$`)
+	grouped     = textutil.Pattern(`^[-+]?\d{1,3}(?:,\d{3})+(?:\.\d+)?$`)
+)
+
+// Accept gives a value in the one form that a cell of the column has, or says why it cannot go there.
+// An option that the column lacks is accepted, and writing it adds it.
+func (c Column) Accept(value string) (string, error) {
+	if value = strings.TrimSpace(value); value == "" && c.Kind != Computed {
+		return "", nil
+	}
+	cell, suits := value, true
+	narrow := strings.Map(textutil.Narrow, value)
+	switch c.Kind {
+	case Title:
+		cell = textutil.OneLine(value)
+	case Number:
+		cell, suits = number(narrow)
+	case Date:
+		cell, suits = period(narrow)
+	case Select:
+		cell = c.option(value)
+	case MultiSelect:
+		cell = c.options(value)
+	case Checkbox:
+		cell, suits = ticked(narrow)
+	case URL:
+		suits = safeAddress().MatchString(value)
+	case Links:
+		for line := range strings.Lines(value) {
+			address, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+			suits = suits && safeAddress().MatchString(address)
+		}
+	case Email:
+		cell, suits = narrow, email().MatchString(narrow)
+	case Phone:
+		cell, suits = narrow, phone().MatchString(narrow)
+	case Computed:
+		suits = false
+	}
+	if !suits {
+		return "", wrongKind.New(textutil.Cut(value, 60), c.Name, takes[c.Kind])
+	}
+	return cell, nil
+}
+
+func number(text string) (string, bool) {
+	if grouped().MatchString(text) {
+		text = strings.ReplaceAll(text, ",", "")
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	return strconv.FormatFloat(value, 'f', -1, 64), err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
+func period(text string) (string, bool) {
+	ends := strings.Split(strings.NewReplacer("/", "-", ".", "-", "年", "-", "月", "-", "日", " ", "T", " ").Replace(text), "~")
+	for i, end := range ends {
+		if day, err := time.Parse("2006-1-2", textutil.OneLine(end)); err == nil {
+			ends[i] = day.Format(time.DateOnly)
+		} else if minute, err := time.Parse("2006-1-2 15:04", textutil.OneLine(end)); err == nil {
+			ends[i] = minute.Format(MinuteLayout)
+		} else {
+			return "", false
+		}
+	}
+	return strings.Join(ends, PeriodMark), len(ends) <= 2
+}
+
+func ticked(text string) (string, bool) {
+	if text = strings.ToLower(text); slices.Contains([]string{"true", "yes", "1", "是", "✓", "✅"}, text) {
+		return "true", true
+	}
+	return "", slices.Contains([]string{"false", "no", "0", "否"}, text)
+}
+
+// Option finds the column's own spelling of a value, whatever its case, width, spaces and emoji.
+func (c Column) Option(value string) (string, bool) {
+	if slices.Contains(c.Options, value) {
+		return value, true
+	}
+	wanted := fold(value)
+	if at := slices.IndexFunc(c.Options, func(option string) bool { return fold(option) == wanted }); at >= 0 && wanted != "" {
+		return c.Options[at], true
+	}
+	return "", false
+}
+
+func (c Column) option(value string) string {
+	if own, found := c.Option(value); found {
+		return own
+	}
+	return textutil.OneLine(value)
+}
+
+// options cuts a list at its commas too, unless the column has an option with them.
+func (c Column) options(value string) string {
+	var chosen []string
+	for line := range strings.Lines(value) {
+		parts := []string{strings.TrimSpace(line)}
+		if _, found := c.Option(parts[0]); !found {
+			parts = strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",，、;；", r) })
+		}
+		for _, part := range parts {
+			if option := c.option(part); option != "" && !slices.Contains(chosen, option) {
+				chosen = append(chosen, option)
+			}
+		}
+	}
+	return strings.Join(chosen, "\n")
+}
+
+// fold keeps what tells two names apart. C, C# and C++ differ, as do A and A+.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r = textutil.Narrow(r); unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("+#<>.", r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
