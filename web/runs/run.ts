@@ -51,12 +51,9 @@ export interface RunContext {
 }
 
 /** What accepting an answer would do. */
-export interface Offer {
-  mode: Placement["mode"];
-  rewrite?: Placement["rewrite"];
+export interface Offer extends Omit<Placement, "markdown" | "title"> {
   /** What would be overwritten, and by what. It is empty for an echo, and absent when the answer is only added. */
   review?: note.Difference[];
-  remember?: Placement["remember"];
 }
 
 /** A skill at work on one spot of a note: its attempts, and what becomes of their answers. It draws nothing. */
@@ -162,15 +159,15 @@ export class Run extends Observable {
 
   /** The answer would change nothing. */
   get isEcho(): boolean {
-    return this.offer?.review?.length === 0;
+    return this.offer?.review?.length === 0 && !this.offer.rows && !this.offer.tags?.length;
   }
 
   /** Puts the answer in the note, as offered. */
   async accept(): Promise<void> {
     if (!this.offer || this.phase === "placing") return;
     if (this.isEcho) return this.close();
-    const { mode, rewrite, remember } = this.offer;
-    const placement = { markdown: this.markdown, mode, rewrite, title: this.childTitle(), remember };
+    const { review: _, ...offered } = this.offer;
+    const placement = { ...offered, markdown: this.markdown, title: this.childTitle() };
     this.problems = [];
     this.enter("placing");
     const placed = await this.attempt(async () => {
@@ -248,13 +245,13 @@ export class Run extends Observable {
     return request ? this.start(request) : this.fail();
   }
 
-  private async deliver({ markdown, insert, rewrite, remember, acted }: run.Result): Promise<void> {
-    if (markdown.trim() === "") return this.enter(acted?.length ? "done" : "empty");
+  private async deliver({ markdown, insert, rewrite, remember, rows, cards, tags, acted }: run.Result): Promise<void> {
+    if (markdown.trim() === "" && !rows && !tags?.length) return this.enter(acted?.length ? "done" : "empty");
     this.markdown = markdown;
     // A refined report of steps has no values of its own.
     this.remembered = remember ?? (this.request.refinements ? this.remembered : undefined);
-    this.offer = { ...this.offerFor(insert, rewrite), remember: this.remembered };
-    const automatic = !this.placed && !["replace", "beside", "preview"].includes(insert);
+    this.offer = { ...this.offerFor(insert, rewrite), remember: this.remembered, rows, cards, tags };
+    const automatic = !this.placed && !rows && !["replace", "beside", "preview"].includes(insert);
     if (automatic) await this.accept();
     else this.enter("review");
   }
