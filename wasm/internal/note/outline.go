@@ -104,6 +104,16 @@ func (o *Outline) DOM(ids ...string) string { return render(o.pick(ids...)...) }
 // Text is Selection.Text of blocks or notes.
 func (o *Outline) Text(ids ...string) string { return markdownOf(o.pick(ids...)) }
 
+// Section lists a heading and the blocks under it. Any other block or note is only itself.
+func (o *Outline) Section(id string) []string {
+	block := o.blocks[id]
+	if block == nil || !isHeading(block) {
+		return []string{id}
+	}
+	_, after := neighbours(o.blocks[o.parent(block)], block)
+	return idsOf(sectionOf(block, after))
+}
+
 // Removals lists all that would go away with these blocks.
 func (o *Outline) Removals(ids ...string) []Removal { return removals(o.pick(ids...), nil) }
 
