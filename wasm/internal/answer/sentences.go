@@ -73,7 +73,7 @@ func terms(text string) (found []string) {
 			continue
 		}
 		if len(word) > 0 && !slices.Contains(fillers, string(word)) {
-			found = append(found, stem(word))
+			found = append(found, textutil.Stem(word))
 		}
 		if unspaced && previous != 0 {
 			found = append(found, string([]rune{previous, r}))
@@ -88,22 +88,6 @@ func terms(text string) (found []string) {
 
 func isUnspaced(r rune) bool {
 	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
-}
-
-// stem makes one of "fix", "fixes" and "fixing".
-func stem(word []rune) string {
-	const shortest, longest = 3, 5
-	if !unicode.IsLetter(word[len(word)-1]) {
-		return string(word)
-	}
-	text := string(word)
-	for _, ending := range []string{"ing", "ed", "s", "e"} {
-		if rest, cut := strings.CutSuffix(text, ending); cut && len(rest) >= shortest {
-			text = rest
-		}
-	}
-	word = []rune(text)
-	return string(word[:min(len(word), longest)])
 }
 
 var fillers = []string{"a", "an", "and", "be", "for", "in", "is", "of", "on", "the", "to", "will"}

@@ -74,8 +74,11 @@ func (c *Client) post(ctx context.Context, endpoint string, body any) (status in
 		return 0, nil, err
 	}
 	kind := "application/json"
-	if form, is := body.(url.Values); is {
+	switch form := body.(type) {
+	case url.Values:
 		payload, kind = []byte(form.Encode()), "application/x-www-form-urlencoded"
+	case upload:
+		payload, kind = form.encode()
 	}
 	address := strings.TrimRight(c.BaseURL, "/") + "/api/" + endpoint
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(payload))

@@ -87,6 +87,8 @@ func (l *loader) readField(e entry) {
 		l.readCombine(e)
 	case "remember":
 		l.readRemember(e)
+	case "save":
+		l.readSave(e)
 	case "tools", "allowed-tools":
 		l.readToolNames(e)
 	case "hosts":

@@ -180,6 +180,9 @@ func (l *loader) compile(compile compiler, span diag.Span, place func(*diag.Diag
 		if slices.Contains(extra, "data") && l.Output != nil {
 			known = append(known, l.Output.Properties()...)
 		}
+		if slices.Contains(extra, "data") && l.Save.Rows != nil {
+			known = append(known, RowsVariable)
+		}
 		add(template.Lint(known))
 	})
 	return template

@@ -33,6 +33,7 @@ type Skill struct {
 	ToolTimeout      time.Duration
 	Needs            []Need
 	Remember         []Remember
+	Save             Save
 	Steps            []Step
 	Combine          Combine
 	// Extra keeps the frontmatter keys that mean nothing to us.

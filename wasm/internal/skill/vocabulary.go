@@ -86,6 +86,7 @@ var keyTerms = []Term{
 	insertTerm,
 	term("combine", "How to join the answers for the parts of a long note", "长文分段后如何合并各段的回答", "concat"),
 	term("remember", "Values to store as attributes of the note", "保存为笔记属性的值"),
+	term("save", "Saves the answer as rows, cells, cards or tags", "把回答保存为数据库的行、单元格、闪卡或标签").holding(saveTerms...),
 	term("tools", "The tools that the model may call", "模型可以调用的工具"),
 	term("allowed-tools", "The same as tools", "同 tools"),
 	term("hosts", "The hosts that httpRequest may reach", "httpRequest 可以访问的主机"),
@@ -134,6 +135,9 @@ var laterTerms = []Term{
 	term("text", "In template and remember: the answer", "template 和 remember 中：回答的文字"),
 	term("data", "In template and remember: the JSON answer", "template 和 remember 中：JSON 回答"),
 	term("toolCalls", "In template and remember: the model's calls, each with name, arguments, ok and data", "template 和 remember 中：模型的各次工具调用，含 name、arguments、ok 和 data"),
+	term(ItemVariable, "In a column of save.rows: one entry of the list", "save.rows 的各列中：列表里的一项"),
+	term(RowsVariable, "In template, with save.rows: each row's values, by column", "有 save.rows 时，template 中：各行的值，按列名读取"),
+	term(OpenRowsVariable, "With save.rows: the database's open rows that bear on the input", "有 save.rows 时：数据库中与输入相关的未结束的行"),
 	term("parts", "In combine: the answer for each part", "combine 中：各段的回答"),
 }
 
@@ -187,6 +191,9 @@ func (s *Skill) Variables() []string {
 	}
 	if len(s.Steps) > 0 {
 		variables = append(variables, "steps")
+	}
+	if s.Save.Rows != nil {
+		variables = append(variables, OpenRowsVariable)
 	}
 	return variables
 }
