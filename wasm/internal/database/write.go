@@ -14,6 +14,9 @@ var (
 	rowChanged = diag.Define(diag.Error, "database.row-changed",
 		"The row “{row}” of “{database}” changed in the meantime, so nothing was written.",
 		"“{database}”中的“{row}”一行在此期间发生了变化，因此没有写入。").WithFix("Run the skill again.", "请重新运行技能。")
+	addedMeanwhile = diag.Define(diag.Error, "database.added-meanwhile",
+		"A row like “{row}” was added to “{database}” in the meantime, so nothing was written.",
+		"在此期间，已有与“{row}”相同的行加入“{database}”，因此没有写入。").WithFix("Run the skill again.", "请重新运行技能。")
 	badCell = diag.Define(diag.Error, "database.bad-cell", "Nothing was written. In the row “{row}”: {cause}", "没有写入。“{row}”一行：{cause}")
 )
 
@@ -35,11 +38,14 @@ func (w Write) Idle() bool { return w.Rows == nil && w.Cells == nil }
 // Write checks the proposal against the table as it is now, which is the zero Table if that is yet to be created.
 // What has been done already is left out, so accepting twice does no harm.
 func (p Proposal) Write(now Table) (write Write, err error) {
-	present := now.rowsByID()
+	present, before, kin := now.rowsByID(), p.basis(), p.kin(now)
 	for _, row := range p.Rows {
 		held, exists := present[row.ID]
 		if row.Skip || exists && row.Status == Added {
 			continue
+		}
+		if p.Basis != nil && row.Status == Added && kin[row.ID] > before.Kin[row.ID] {
+			return Write{}, addedMeanwhile.New(p.titleOf(row), p.Database.Name)
 		}
 		added := Row{ID: row.ID, Cells: map[string]string{}}
 		for _, shown := range p.Columns {
