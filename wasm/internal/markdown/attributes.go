@@ -43,7 +43,7 @@ func (f *filter) keptAttributes(text string) string {
 	var kept []string
 	for _, a := range list {
 		switch {
-		case a.name == "id" && f.usedIDs[a.value]:
+		case a.name == "id" && f.usedIDs[a.value], IsOutputMark(strings.ToLower(a.name)):
 		case a.isHarmless() && !strings.Contains(a.value, "}") && (a.isPlainStyle() || f.holds(a.String())):
 			kept = append(kept, a.String())
 			f.usedIDs[a.value] = f.usedIDs[a.value] || a.name == "id"
@@ -85,8 +85,17 @@ func (a attribute) isPlainStyle() bool {
 	return a.name == "style" && isInert(a.value)
 }
 
-// ReservedAttribute reports whether SiYuan keeps the custom- attribute for itself: locks, databases, flashcards, hidden notes.
+// The attributes that mark a block as a skill's output: the skill's id, and what tells whether the block was edited since.
+const (
+	SkillAttribute  = "custom-copilot-skill"
+	OutputAttribute = "custom-copilot-output"
+)
+
+// IsOutputMark is true of the attributes that only the guard sets.
+func IsOutputMark(name string) bool { return name == SkillAttribute || name == OutputAttribute }
+
+// ReservedAttribute is true of a mark, and of what SiYuan keeps for itself: locks, databases, flashcards, hidden notes.
 func ReservedAttribute(name string) bool {
 	return strings.HasPrefix(name, "custom-sy-") || strings.HasPrefix(name, "custom-riff-") ||
-		name == "custom-avs" || name == "custom-hidden"
+		name == "custom-avs" || name == "custom-hidden" || IsOutputMark(name)
 }

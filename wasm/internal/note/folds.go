@@ -4,7 +4,7 @@ import "slices"
 
 func (p *performance) section(heading *element) []*element {
 	_, after := neighbours(p.blocks[p.parent(heading)], heading)
-	return sectionOf(heading, after)[1:]
+	return sectionOf(heading, after, isHeading)[1:]
 }
 
 // unfold opens a heading and, as the kernel does, all that is folded under it.

@@ -236,7 +236,7 @@ func sameAttributes(now, base *element) bool {
 	was := byID(allBlocks(base))
 	for _, block := range allBlocks(now) {
 		for _, a := range block.Attr {
-			if isUsers(a.Key) && a.Key != "style" && a.Key != "fold" && get(was[idOf(block)], a.Key) == "" {
+			if isUsers(a.Key) && a.Key != "style" && a.Key != "fold" && !markdown.IsOutputMark(a.Key) && get(was[idOf(block)], a.Key) == "" {
 				return false
 			}
 		}

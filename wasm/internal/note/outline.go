@@ -111,7 +111,7 @@ func (o *Outline) Section(id string) []string {
 		return []string{id}
 	}
 	_, after := neighbours(o.blocks[o.parent(block)], block)
-	return idsOf(sectionOf(block, after))
+	return idsOf(sectionOf(block, after, isHeading))
 }
 
 // Removals lists all that would go away with these blocks.
@@ -121,13 +121,13 @@ func (o *Outline) Removals(ids ...string) []Removal { return removals(o.pick(ids
 func (o *Outline) Select(id string) *Selection {
 	top := o.blocks[id]
 	if o.notes[top] != "" {
-		return (&Page{top}).Whole()
+		return (&Page{root: top}).Whole()
 	}
 	for holderOf(top) != nil {
 		top = holderOf(top)
 	}
 	twins := map[*element]*element{}
-	page := &Page{adopt(newElement("div"), clone(top, twins))}
+	page := &Page{root: adopt(newElement("div"), clone(top, twins))}
 	set(twins[o.blocks[id]], "fold", "")
 	return page.Block(id)
 }

@@ -41,12 +41,15 @@ func followAll(n *element, selected *bool) bool {
 }
 
 // Page is some or all of a note's blocks, in which a selection may be marked.
-type Page struct{ root *element }
+type Page struct {
+	root   *element
+	reader Reader
+}
 
 // ReadPage reads block DOM in which <!--start--> and <!--end--> enclose what is selected.
 func ReadPage(dom string) (*Page, error) {
 	root, err := parse(dom)
-	return &Page{root}, err
+	return &Page{root: root}, err
 }
 
 // Select is what is marked in the DOM, or else all of it.
@@ -65,7 +68,7 @@ func Select(dom string) (*Selection, error) {
 func (p *Page) HasSelection() bool { return len(marksIn(p.root)) > 0 }
 
 // Selected is what is marked.
-func (p *Page) Selected() *Selection { return newSelection(clone(p.root, nil)) }
+func (p *Page) Selected() *Selection { return p.reader.selection(clone(p.root, nil)) }
 
 // Whole is all of the page.
 func (p *Page) Whole() *Selection {
@@ -77,12 +80,13 @@ func (p *Page) Block(id string) *Selection {
 	return p.selectBlocks(id, func(_, block *element) []*element { return []*element{block} })
 }
 
-// Above is what lies between a block and the nearest heading before it. bounded is false if the page has no such heading.
+// Above is what lies between a block and the nearest heading before it, other than those of the results just above. bounded is false if the page has no such heading.
 func (p *Page) Above(id string) (above *Selection, bounded bool) {
 	above = p.selectBlocks(id, func(root, block *element) (blocks []*element) {
+		begins := p.reader.headings(root)
 		for ; block != nil && !bounded; block = holderOf(block) {
 			before, _ := neighbours(root, block)
-			start := lastHeading(before) + 1
+			start := lastWhere(p.reader.beforeOutput(before), begins) + 1
 			blocks, bounded = append(before[start:], blocks...), start > 0
 		}
 		return blocks
@@ -93,14 +97,15 @@ func (p *Page) Above(id string) (above *Selection, bounded bool) {
 // Section is the nearest heading at or above a block, with all that is under it; above the first heading, it is the note's opening.
 func (p *Page) Section(id string) *Selection {
 	return p.selectBlocks(id, func(root, block *element) []*element {
+		begins := p.reader.headings(root)
 		for {
 			before, after := neighbours(root, block)
 			blocks := slices.Concat(before, []*element{block}, after)
-			if heading := lastHeading(blocks[:len(before)+1]); heading >= 0 {
-				return sectionOf(blocks[heading], blocks[heading+1:])
+			if heading := lastWhere(blocks[:len(before)+1], begins); heading >= 0 {
+				return sectionOf(blocks[heading], blocks[heading+1:], begins)
 			}
 			if block = holderOf(block); block == nil {
-				if end := slices.IndexFunc(blocks, isHeading); end >= 0 {
+				if end := slices.IndexFunc(blocks, begins); end >= 0 {
 					return blocks[:end]
 				}
 				return blocks
@@ -116,7 +121,7 @@ func (p *Page) Exported(id, noteID string) *Selection {
 	}
 	return p.selectBlocks(id, func(root, block *element) []*element {
 		if _, after := neighbours(root, block); isHeading(block) {
-			return sectionOf(block, after)
+			return sectionOf(block, after, p.reader.headings(root))
 		}
 		return []*element{block}
 	})
@@ -124,9 +129,9 @@ func (p *Page) Exported(id, noteID string) *Selection {
 
 func isHeading(block *element) bool { return typeOf(block) == headingBlock }
 
-func lastHeading(blocks []*element) int {
+func lastWhere(blocks []*element, wanted func(*element) bool) int {
 	for i, block := range slices.Backward(blocks) {
-		if isHeading(block) {
+		if wanted(block) {
 			return i
 		}
 	}
@@ -142,9 +147,9 @@ func neighbours(root, block *element) (before, after []*element) {
 	return siblings[:at:at], siblings[at+1:]
 }
 
-func sectionOf(heading *element, after []*element) []*element {
+func sectionOf(heading *element, after []*element, begins func(*element) bool) []*element {
 	end := slices.IndexFunc(after, func(next *element) bool {
-		return isHeading(next) && get(next, "data-subtype") <= get(heading, "data-subtype")
+		return begins(next) && get(next, "data-subtype") <= get(heading, "data-subtype")
 	})
 	if end < 0 {
 		end = len(after)
@@ -163,7 +168,7 @@ func (p *Page) selectBlocks(id string, pick func(root, block *element) []*elemen
 			putAfter(newComment(endMark), picked)
 		}
 	}
-	return newSelection(root)
+	return p.reader.selection(root)
 }
 
 // Over is the stored note with the page's blocks and selection in place of its own, since typing reaches the kernel late.

@@ -23,6 +23,8 @@ type Selection struct {
 	// memos holds each memo as a reader is shown it, and icons those of the callouts.
 	memos, icons map[string]bool
 	folded       bool
+	// LeftOut is the output that the page's Reader is not given.
+	LeftOut []Omission
 }
 
 // origin is the place of a node among the blocks.

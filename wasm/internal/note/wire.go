@@ -33,6 +33,12 @@ type Removal struct {
 	Text string `json:"text"`
 }
 
+// Output is what a run inserts: the ids of its outermost blocks, and the skill that wrote them.
+type Output struct {
+	Skill  string   `json:"skill"`
+	Blocks []string `json:"blocks"`
+}
+
 // Operation is one step of a kernel transaction.
 type Operation struct {
 	Action     string `json:"action"`

@@ -1,0 +1,61 @@
+package note
+
+import (
+	"slices"
+
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+// Item is an outermost list item, a table's row or a paragraph of a result.
+type Item struct {
+	// Pieces are its text, cut at each cell, paragraph and change of style. References are left out.
+	Pieces []string
+	// Sources are the blocks that it refers to, and its own: once it is edited it is read as notes.
+	Sources []string
+}
+
+// Items lists what a skill has written on the page, edited or not, except in the blocks that skip is true of.
+func (p *Page) Items(skill string, skip func(id string) bool) []Item {
+	return itemsIn(p.root, func(leaf *element) bool { return skillOf(leaf) == skill && !skip(idOf(leaf)) })
+}
+
+// ItemsOf lists the items of Markdown that has passed the filter.
+func ItemsOf(filtered string) []Item {
+	dom, _ := New(filtered)
+	root, _ := parse(dom) // It was just rendered.
+	return itemsIn(root, func(*element) bool { return true })
+}
+
+func itemsIn(root *element, wanted func(leaf *element) bool) (items []Item) {
+	var lastItem *element
+	for _, leaf := range allBlocks(blocksIn(root)...) {
+		if len(blocksIn(leaf)) > 0 || !wanted(leaf) {
+			continue
+		}
+		// A result may have been put inside an item of the user's.
+		var listItem *element
+		for outer := range leaf.Ancestors() {
+			if typeOf(outer) == itemBlock && wanted(blocksIn(outer)[0]) {
+				listItem = outer
+			}
+		}
+		for _, line := range linesOf(leaf) {
+			if listItem == nil || listItem != lastItem {
+				items = append(items, Item{})
+			}
+			lastItem = listItem
+			item := &items[len(items)-1]
+			item.Pieces, item.Sources = append(item.Pieces, piecesOf(line)...), slices.Concat(item.Sources, referencesIn(line), []string{idOf(leaf)})
+		}
+	}
+	return items
+}
+
+func piecesOf(line *element) (pieces []string) {
+	for _, chars := range charsIn(line) {
+		for _, span := range spansOf(slices.DeleteFunc(chars, char.isReference), false) {
+			pieces = append(pieces, textutil.OneLine(span.Text))
+		}
+	}
+	return pieces
+}
