@@ -118,16 +118,3 @@ func referencesIn(n *element) (ids []string) {
 	}
 	return ids
 }
-
-// Cards makes flashcards of the outermost list items in block DOM, and lists them.
-func Cards(dom, deck string) (carded string, ids []string) {
-	root, _ := parse(dom) // New has just rendered it.
-	isItem := func(n *element) bool { return typeOf(n) == itemBlock }
-	for _, block := range allBlocks(blocksIn(root)...) {
-		if isItem(block) && !slices.ContainsFunc(slices.Collect(block.Ancestors()), isItem) {
-			set(block, "custom-riff-decks", deck)
-			ids = append(ids, idOf(block))
-		}
-	}
-	return render(blocksIn(root)...), ids
-}

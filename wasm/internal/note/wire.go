@@ -47,6 +47,9 @@ type Operation struct {
 	ParentID   string `json:"parentID,omitempty"`
 	PreviousID string `json:"previousID,omitempty"`
 	NextID     string `json:"nextID,omitempty"`
+	// DeckID and BlockIDs are for flashcards.
+	DeckID   string   `json:"deckID,omitempty"`
+	BlockIDs []string `json:"blockIDs,omitempty"`
 }
 
 // Transaction is what some edits come to, on the blocks as they are now.

@@ -25,8 +25,7 @@ type Note struct {
 // Note describes a document.
 func (c *Client) Note(ctx context.Context, docID string) (Note, error) {
 	attrs, err := c.Attrs(ctx, docID)
-	tags := strings.FieldsFunc(attrs["tags"], func(r rune) bool { return r == ',' })
-	return Note{Title: attrs["title"], Tags: tags, Attrs: attrs}, err
+	return Note{Title: attrs["title"], Tags: SplitTags(attrs["tags"]), Attrs: attrs}, err
 }
 
 // Whereabouts gives a document's notebook and its readable path, such as "/Meetings/June".

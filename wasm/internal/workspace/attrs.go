@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -35,6 +36,14 @@ func checkAttrs(attrs map[string]string) error {
 	return nil
 }
 
+func (c Change) checkAttrs() error {
+	return cmp.Or(checkAttrs(c.Attrs), checkAttr("tags", strings.Join(c.Tags, ",")))
+}
+
+func (c Change) attrsOn(noteID string) attrChange {
+	return attrChange{ID: cmp.Or(c.AttrsOf, noteID), Now: c.Attrs, Gained: c.Tags, Lost: c.FormerTags}
+}
+
 func checkAttr(name, value string) error {
 	if slices.Contains(shownAttrs, name) {
 		if strings.Contains(value, "<") || html.UnescapeString(value) != value {
@@ -54,6 +63,10 @@ type attrChange struct {
 	ID  string            `json:"id"`
 	Was map[string]string `json:"was"`
 	Now map[string]string `json:"now"`
+	// Gained and Lost are tags, which come and go one by one. own has also those of Gained that were to be lost.
+	Gained []string `json:"gained,omitempty"`
+	Lost   []string `json:"lost,omitempty"`
+	own    []string
 }
 
 func (a attrChange) orNil() *attrChange {
@@ -72,13 +85,13 @@ func pick(all, like map[string]string) map[string]string {
 	return picked
 }
 
-// writableAttrs reads what the attributes of a change hold.
-func (w *Workspace) writableAttrs(ctx context.Context, of attrChange) (map[string]string, error) {
+// writableAttrs completes a change with what its attributes hold.
+func (w *Workspace) writableAttrs(ctx context.Context, of attrChange) (attrChange, error) {
 	if _, err := w.Writable(ctx, of.ID); err != nil {
-		return nil, err
+		return of, err
 	}
 	all, err := w.Attrs(ctx, of.ID)
-	return pick(all, of.Now), err
+	return of.over(all), err
 }
 
 // PlanAttrs is for setting attributes of a block or note.

@@ -15,6 +15,8 @@ import (
 
 var alsoSets = diag.Define(diag.Info, "workspace.attributes", "This also sets {attributes}", "同时会设置属性 {attributes}")
 
+var addsCards = diag.Define(diag.Info, "workspace.cards", "Flashcards for the review queue: {count}", "加入复习队列的闪卡：{count} 张")
+
 var warnNotRecorded = diag.Define(diag.Warning, "siyuan.not-recorded",
 	"The change was made, but could not be read back, so undoing it may be refused: {cause}", "更改已完成，但未能读回，撤销可能被拒绝：{cause}")
 
@@ -35,6 +37,9 @@ type Addition struct {
 	Markdown string
 	// The text goes before the block Next, after Previous, or else at the end of the note.
 	Next, Previous string
+	// Skill, if there is one, wrote the text. AsCards puts its outermost list items in the review queue.
+	Skill   string
+	AsCards bool
 }
 
 // Add is Apply for an Addition.
@@ -51,6 +56,10 @@ func (w *Workspace) PlanAddition(ctx context.Context, a Addition) (*Write, error
 	}
 	if a.ID != "" {
 		dom = strings.Replace(dom, `data-node-id="`+ids[0], `data-node-id="`+a.ID, 1)
+		ids[0] = a.ID
+	}
+	if a.Output = (note.Output{Skill: a.Skill, Blocks: ids}); a.AsCards {
+		dom, a.Cards = note.Cards(dom)
 	}
 	write, err := w.changing(ctx, a.Change, func(now *note.Outline) (edits []note.Edit, err error) {
 		switch top := now.Children(a.Note); {
@@ -83,7 +92,7 @@ type editor func(now *note.Outline) ([]note.Edit, error)
 
 // changing is the Write of a change, with edits that are made in its turn.
 func (w *Workspace) changing(ctx context.Context, change Change, edit editor) (*Write, error) {
-	if err := checkAttrs(change.Attrs); err != nil {
+	if err := change.checkAttrs(); err != nil {
 		return nil, err
 	}
 	target, err := w.Writable(ctx, change.Note)
@@ -98,12 +107,21 @@ func (w *Workspace) changing(ctx context.Context, change Change, edit editor) (*
 		}
 		notes = append(notes, other)
 	}
-	attrs := attrChange{ID: cmp.Or(change.AttrsOf, target.NoteID), Now: change.Attrs}
+	marking := func(now *note.Outline) ([]note.Edit, error) {
+		edits, err := edit(now)
+		return change.Output.Marked(edits), err
+	}
 	write := &Write{Summary: summaryOf(change, target.Note), turns: notes, do: func(ctx context.Context) (Outcome, error) {
-		return w.transact(ctx, notes[:1], edit, attrs)
+		return w.transact(ctx, notes[:1], marking, change.attrsOn(target.NoteID), change.Cards...)
 	}}
 	if len(change.Attrs) > 0 {
 		write.Notices = diag.List{alsoSets.New(strings.ReplaceAll(attrLines(change.Attrs), "\n", "; "))}
+	}
+	if len(change.Tags) > 0 {
+		write.Notices = append(write.Notices, addsTags.New(change.Tags))
+	}
+	if len(change.Cards) > 0 {
+		write.Notices = append(write.Notices, addsCards.New(len(change.Cards)))
 	}
 	return write, nil
 }
@@ -115,30 +133,33 @@ func summaryOf(change Change, title string) diag.Text {
 // Prepare is Apply up to the posting, for an open editor. now holds the blocks of the edits as that editor shows them.
 func (w *Workspace) Prepare(ctx context.Context, change Change, now string) (Prepared, error) {
 	held, err := w.Attrs(ctx, change.Note)
-	if err = cmp.Or(err, requireUnlocked(held), checkAttrs(change.Attrs)); err != nil {
+	if err = cmp.Or(err, requireUnlocked(held), change.checkAttrs()); err != nil {
 		return Prepared{}, err
 	}
-	attrs := attrChange{ID: cmp.Or(change.AttrsOf, change.Note), Was: pick(held, change.Attrs), Now: change.Attrs}
-	if attrs.ID != change.Note {
-		if attrs.Was, err = w.writableAttrs(ctx, attrs); err != nil {
-			return Prepared{}, err
-		}
+	attrs := change.attrsOn(change.Note)
+	if attrs.ID == change.Note {
+		attrs = attrs.over(held)
+	} else if attrs, err = w.writableAttrs(ctx, attrs); err != nil {
+		return Prepared{}, err
 	}
 	shown, err := note.NewOutline(map[string]string{change.Note: now})
 	if err != nil {
 		return Prepared{}, err
 	}
-	planned, err := plan(change.Edits, shown, attrs)
+	planned, err := plan(change.Output.Marked(change.Edits), shown, attrs, change.Cards)
+	prepared := Prepared{Do: planned.Do, Undo: planned.Undo, Held: pick(attrs.Was, change.Attrs), Tags: attrs.own}
 	if err != nil || len(planned.Do) == 0 {
-		return Prepared{Held: attrs.Was}, err
+		return prepared, err
 	}
-	back := &reversal{Edits: &editReversal{Notes: []string{change.Note}, Undoing: note.Undoing{Edits: planned.Inverse}}, Attrs: attrs.orNil()}
-	return Prepared{planned.Do, planned.Undo, attrs.Was, journalEntry(summaryOf(change, held["title"]), back)}, nil
+	back := &reversal{Edits: &editReversal{Notes: []string{change.Note}, Undoing: note.Undoing{Edits: planned.Inverse}, Cards: change.Cards}, Attrs: attrs.orNil()}
+	prepared.Entry = journalEntry(summaryOf(change, held["title"]), back)
+	return prepared, nil
 }
 
-// plan adds the attributes to the transaction of the edits.
-func plan(edits []note.Edit, now *note.Outline, attrs attrChange) (note.Planned, error) {
+// plan adds the attributes and cards to the transaction of the edits.
+func plan(edits []note.Edit, now *note.Outline, attrs attrChange, cards []string) (note.Planned, error) {
 	planned, err := now.Plan(edits)
+	planned = planned.WithCards(cards)
 	if err == nil && attrs.orNil() != nil {
 		setting := func(values map[string]string) note.Operation {
 			return note.Operation{Action: "setAttrs", ID: attrs.ID, Data: textutil.JSON(values)}
@@ -151,7 +172,7 @@ func plan(edits []note.Edit, now *note.Outline, attrs attrChange) (note.Planned,
 }
 
 // transact is the only place where blocks and attributes are written. The caller holds the turns.
-func (w *Workspace) transact(ctx context.Context, notes []string, edit editor, attrs attrChange) (Outcome, error) {
+func (w *Workspace) transact(ctx context.Context, notes []string, edit editor, attrs attrChange, cards ...string) (Outcome, error) {
 	for _, id := range notes {
 		if _, err := w.Writable(ctx, id); err != nil {
 			return Outcome{}, err
@@ -165,13 +186,13 @@ func (w *Workspace) transact(ctx context.Context, notes []string, edit editor, a
 	if errors.Is(err, errDoneAlready) {
 		return Outcome{}, nil
 	}
-	if err == nil && len(attrs.Now) > 0 {
-		attrs.Was, err = w.writableAttrs(ctx, attrs)
+	if err == nil && (len(attrs.Now) > 0 || attrs.changesTags()) {
+		attrs, err = w.writableAttrs(ctx, attrs)
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
-	planned, err := plan(edits, before, attrs)
+	planned, err := plan(edits, before, attrs, cards)
 	if err != nil || len(planned.Do) == 0 {
 		return Outcome{}, err
 	}
@@ -179,7 +200,7 @@ func (w *Workspace) transact(ctx context.Context, notes []string, edit editor, a
 	if back.Attrs != nil && len(planned.Do) == 1 {
 		err = w.SetAttrs(ctx, attrs.ID, attrs.Now)
 	} else {
-		back.Edits = &editReversal{Notes: notes, Undoing: note.Undoing{Edits: planned.Inverse}}
+		back.Edits = &editReversal{Notes: notes, Undoing: note.Undoing{Edits: planned.Inverse}, Cards: cards}
 		announce(ctx, &Outcome{back: back})
 		err = w.Transact(ctx, planned.Do)
 	}

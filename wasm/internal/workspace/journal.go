@@ -45,6 +45,8 @@ type editReversal struct {
 	note.Undoing
 	// Added is Outcome.Added.
 	Added []string `json:"added,omitempty"`
+	// Cards is Change.Cards.
+	Cards []string `json:"cards,omitempty"`
 }
 
 func (e *editReversal) edit(now *note.Outline) ([]note.Edit, error) { return e.On(now), nil }
@@ -136,24 +138,28 @@ func (w *Workspace) reverse(ctx context.Context, back reversal, notes []string) 
 	case back.Docs != nil:
 		return w.unplace(ctx, back.Docs)
 	}
-	edit := back.edit
+	edit, cards := back.edit, []string(nil)
 	if back.Edits != nil {
-		edit, notes = back.Edits.edit, back.Edits.Notes
+		edit, notes, cards = back.Edits.edit, back.Edits.Notes, back.Edits.Cards
 	}
 	var attrs attrChange
 	if back.Attrs != nil {
-		now, err := w.writableAttrs(ctx, *back.Attrs)
+		attrs = attrChange{ID: back.Attrs.ID, Now: back.Attrs.Was, Gained: back.Attrs.Lost, Lost: back.Attrs.Gained}
+		if attrs.changesTags() {
+			delete(attrs.Now, "tags")
+		}
+		found, err := w.writableAttrs(ctx, attrChange{ID: attrs.ID, Now: attrs.Now})
 		if err != nil {
 			return err
 		}
+		now := found.Was
 		// Beside edits, an attribute that has been set again since is left as it is.
-		attrs = attrChange{ID: back.Attrs.ID, Now: back.Attrs.Was}
 		maps.DeleteFunc(attrs.Now, func(name, was string) bool { return now[name] != back.Attrs.Now[name] && now[name] != was })
 		if back.Edits == nil && len(attrs.Now) < len(now) {
 			return errEditedSince.New()
 		}
 	}
-	_, err := w.transact(ctx, notes, edit, attrs)
+	_, err := w.transact(ctx, notes, edit, attrs, cards...)
 	return err
 }
 

@@ -72,7 +72,7 @@ func (w *Workspace) PlanEdits(ctx context.Context, change Change, rewrite *note.
 		}
 		return done, err
 	}
-	if len(rewrite.Edits)+len(change.Attrs) == 0 {
+	if len(rewrite.Edits)+len(change.Attrs)+len(change.Tags) == 0 {
 		write.do = nil
 	}
 	return write, nil

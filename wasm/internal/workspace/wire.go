@@ -19,9 +19,13 @@ type Change struct {
 	AttrsOf string            `json:"attrsOf,omitempty"`
 	// Rows go to their database, whichever note shows it. Edits hold the block of a new one.
 	Rows *database.Proposal `json:"rows,omitempty"`
-	// Cards are the blocks that enter the review queue, and Tags are added to those of Note.
+	// Output is marked as its skill's.
+	Output note.Output `json:"output,omitzero"`
+	// Cards are blocks that enter the review queue as Edits add them, and leave it as Edits remove them.
 	Cards []string `json:"cards,omitempty"`
-	Tags  []string `json:"tags,omitempty"`
+	// Tags are added to those of Note, in place of the FormerTags of an earlier answer.
+	Tags       []string `json:"tags,omitempty"`
+	FormerTags []string `json:"formerTags,omitempty"`
 }
 
 // Prepared is a change that has passed the guard, for a caller who holds the note's turn and posts it itself.
@@ -32,6 +36,8 @@ type Prepared struct {
 	// Held is what the change's attributes hold before it; empty for one that is not set.
 	Held  map[string]string `json:"held,omitempty"`
 	Entry *JournalEntry     `json:"entry,omitempty"`
+	// Tags are those that the note would not have but for the change.
+	Tags []string `json:"tags,omitempty"`
 }
 
 // JournalEntry records one write and how to take it back.
