@@ -31,7 +31,7 @@ func (p *Page) Grids(caret string) (grids []Grid, meant int) {
 		}
 		switch {
 		case typeOf(n) == databaseBlock:
-			grid := gridOf(n)
+			grid := shownGrid(n)
 			if grid.Block == caret {
 				own = len(grids)
 			} else if selected || grid.Column != "" {
@@ -53,13 +53,15 @@ func (p *Page) Grids(caret string) (grids []Grid, meant int) {
 	return grids, -1
 }
 
-func gridOf(block *element) Grid {
+func shownGrid(block *element) Grid {
 	grid := Grid{Block: idOf(block), Database: get(block, "data-av-id")}
 	var headerTicks []bool
 	for n := range block.Descendants() {
 		switch {
 		case hasClass(n, "av__row--header"):
-			headerTicks = append(headerTicks, partWhere(n, func(icon *element) bool { return get(icon, "href") == "#iconCheck" && hasClass(icon.Parent.Parent, "av__firstcol") }) != nil)
+			headerTicks = append(headerTicks, partWhere(n, func(icon *element) bool {
+				return get(icon, "href") == "#iconCheck" && hasClass(icon.Parent.Parent, "av__firstcol")
+			}) != nil)
 		case hasClass(n, "av__row--select"), hasClass(n, "av__gallery-item--select"):
 			grid.Ticked = append(grid.Ticked, get(n, "data-id"))
 		case hasClass(n, "av__cell--select"):
