@@ -7,7 +7,7 @@ import { setLanguage, t } from "../web/i18n";
 import { SettingsStore } from "../web/storage/settings";
 import { startBackup } from "./backup";
 import { addBatches } from "./batch";
-import { drawMarkdown } from "./editor";
+import { drawMarkdown, followTags } from "./editor";
 import { addAgentActions } from "./entry/agent";
 import { addCommands } from "./entry/commands";
 import { Launcher } from "./entry/launcher";
@@ -71,6 +71,7 @@ export default class CopilotSkills extends Plugin {
     this.studio.start(app, this.monitor, signal);
     new TypedCommands(this.launcher, signal);
     addFieldUndo(signal);
+    followTags(this);
     warnOfPublishing(this, app.library);
     void app.library.refresh();
   }

@@ -7,6 +7,17 @@ export function socketOf(editor: IProtyle): WebSocket | undefined {
   return editor.ws?.ws;
 }
 
+interface TitleArea {
+  ial: Record<string, string | undefined>;
+  render(ial: TitleArea["ial"], id: string): void;
+}
+
+/** What draws a note's tags, above its title. */
+export function titleAreaOf(editor: IProtyle): TitleArea | undefined {
+  const area = editor.background as Partial<TitleArea> | undefined;
+  return area?.ial && area.render ? (area as TitleArea) : undefined;
+}
+
 export function windowSocket(): WebSocket | undefined {
   return window.siyuan.ws?.ws;
 }

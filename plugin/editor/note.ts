@@ -34,8 +34,8 @@ export type Lookup = (id: string) => Block | undefined;
 /** One undo step. */
 export interface Step {
   edits: Edit[];
-  /** Attributes of the note. */
-  attrs?: Record<string, string>;
+  /** What the change does besides. */
+  saves?: Omit<workspace.Change, "note" | "edits">;
   /** The formulas and diagrams that it adds. */
   drawings?: markdown.Drawing[];
   /** Later edits change what earlier ones made. The editor's queue would draw such passing blocks again, and leave them. */
@@ -148,11 +148,11 @@ export class Note {
   async write(ids: string[], plan: (now: Lookup) => Step): Promise<workspace.Prepared> {
     for (const deadline = Date.now() + SAVE_TIMEOUT_MS; Date.now() < deadline; ) {
       const now = await this.read(ids);
-      const { edits, attrs, drawings, revisits, drawing = () => () => {} } = plan(now);
+      const { edits, saves, drawings, revisits, drawing = () => () => {} } = plan(now);
       const blocksOf = (blocks: Block[]): Block[] => [...new Set(blocks.map(idOf))].flatMap((id) => now(id) ?? []);
       const used = blocksOf(edits.flatMap(({ from }: Edit) => from));
       const touched = blocksOf(touchedBy(edits));
-      const change = { note: this.id, edits: edits.map(printEdit), attrs };
+      const change = { ...saves, note: this.id, edits: edits.map(printEdit) };
       const shown = used.map(idOf).filter((id: string) => this.editor([id]));
       const prepared = await this.engine.call("prepare", { change, now: await this.outline(used), drawings });
       if (!prepared.do?.length) return prepared;

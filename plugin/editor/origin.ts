@@ -69,6 +69,7 @@ export class EditorOrigin implements Origin {
     const { held, entry } = await this.placer.place({ ...placement, remember });
     // Retry and Refine start from the note as this run found it.
     this.input.undone = inverse(this.placer.latest?.edits ?? []).map(printEdit);
+    this.input.tagged = this.placer.tagged;
     if (placement.remember) this.input.attrs = { ...held, ...this.input.attrs };
     return entry;
   }

@@ -1,4 +1,4 @@
-import type { IProtyle } from "siyuan";
+import { Constants, type IProtyle } from "siyuan";
 import type { note, workspace } from "../../web/engine/wire.gen";
 import type { Placement } from "../../web/host";
 import { noteTurn } from "../../web/lock";
@@ -17,6 +17,7 @@ import {
   paragraph,
   parentOf,
   superBlock,
+  within,
 } from "./blocks";
 import { type Caret, caretAfter, hasCaret, holdCaret } from "./caret";
 import { copy } from "./copy";
@@ -30,7 +31,7 @@ import { anchorOf, isVacant, type Spot } from "./spot";
 const MAX_LOOSE_BLOCKS = 200;
 
 /** What a user has attached to a block, less what ties its ID to a database or a deck of cards. */
-const HERITABLE = /^(custom-(?!avs|riff-|sy-)|(name|alias|memo|bookmark)$)/;
+const HERITABLE = /^(custom-(?!avs|riff-|sy-|copilot-)|(name|alias|memo|bookmark)$)/;
 
 /** For a line that one answer took the place of, the last block of that answer. Other runs from that line go after it. */
 const successors = new Map<string, string>();
@@ -49,6 +50,10 @@ interface Plan {
 export class Placer {
   /** The answer that is in the note, with the edits that lead there from the note without it. */
   latest: Plan | undefined;
+  /** The tags that the note owes to that answer. */
+  tagged: string[] | undefined;
+  /** The blocks of every answer that became flashcards. */
+  private readonly cards: string[] = [];
 
   constructor(
     private readonly note: Note,
@@ -58,8 +63,8 @@ export class Placer {
 
   /** Placements take the note's turn, so that each sees what the write before it has done. */
   place(placement: Placement): Promise<workspace.Prepared> {
-    const { rewrite, remember } = placement;
-    return noteTurn(this.note.id, () => (rewrite ? this.rewrite(rewrite, remember) : this.insert(placement)));
+    const { rewrite } = placement;
+    return noteTurn(this.note.id, () => (rewrite ? this.rewrite(rewrite, placement) : this.insert(placement)));
   }
 
   /** True when the user has changed the latest answer, so that no other can take its place. */
@@ -68,15 +73,18 @@ export class Placer {
     return this.standing(now)?.placed.some((block: Block) => !sameContent(now(idOf(block)), block)) ?? false;
   }
 
-  private rewrite(rewrite: note.Rewrite, attrs: Step["attrs"]): Promise<workspace.Prepared> {
+  private rewrite(rewrite: note.Rewrite, placement: Placement): Promise<workspace.Prepared> {
     const edits = (rewrite.edits ?? []).map(parseEdit);
     const old = edits.flatMap(({ from }: Edit) => from);
     if (!isSafeRewrite([this.spot.page, ...old], writtenBy(edits), this.spot.page)) throw refusal("unsafe");
-    return this.write(old.map(idOf), attrs, () => ({ edits, placed: writtenBy(edits), rewrites: true }));
+    return this.write(old.map(idOf), placement, () => ({ edits, placed: writtenBy(edits), rewrites: true }));
   }
 
-  private async insert({ markdown, mode, title, remember }: Placement): Promise<workspace.Prepared> {
+  private async insert(placement: Placement): Promise<workspace.Prepared> {
     const { note, spot } = this;
+    const { markdown, mode, cards } = placement;
+    // With no text to insert, only the typed command goes.
+    if (markdown.trim() === "") return this.write([], placement, () => ({ edits: [], placed: [], remote: true }));
     // What was read may end beyond the blocks that the editor shows.
     const isFolded = anchorOf(spot.block).matches(FOLDED_HEADING);
     const endId =
@@ -87,23 +95,25 @@ export class Placer {
           : undefined;
     let answer = bundled(safeBlocks(markdown, spot.page));
     if (answer.every(isEmptyLine)) throw refusal("empty");
+    if (cards) this.cards.push(...asCards(answer));
     if (mode === "child-doc") {
       this.latest = undefined;
       this.anchor(await note.read(this.ids([])));
-      answer = [await this.childNote(title, answer)];
+      answer = [await this.childNote(placement, answer)];
     }
-    return this.write(endId ? [endId] : [], remember, (now: Lookup) =>
+    return this.write(endId ? [endId] : [], placement, (now: Lookup) =>
       mode === "append" || endId ? this.atEnd(endId, answer, now) : this.atCursor(answer, now),
     );
   }
 
   /** One undo step: the typed command goes, then the earlier answer, and then `plan` is made. */
-  private async write(ids: string[], attrs: Step["attrs"], plan: (now: Lookup) => Plan): Promise<workspace.Prepared> {
+  private async write(ids: string[], placement: Placement, plan: (now: Lookup) => Plan): Promise<workspace.Prepared> {
     const { note, spot } = this;
+    const { remember: attrs, tags, skill = "" } = placement;
     let made: Plan | undefined;
     const prepared = await note.write(this.ids(ids), (now: Lookup): Step => {
-      const earlier = this.standing(now);
       const own = plan(now);
+      const earlier = own.placed.length > 0 || own.rewrites ? this.standing(now) : undefined;
       // An insertion takes the place of the one before, wherever that went.
       const swaps = earlier && !earlier.rewrites && !own.rewrites;
       const chosen = swaps ? { placed: own.placed, edits: [{ from: earlier.placed, to: own.placed }] } : own;
@@ -119,9 +129,12 @@ export class Placer {
         return () => caretAfter(editor, chosen.remote ? [spot.block] : line ? [line] : chosen.placed);
       };
       const known = [spot.page, ...chosen.edits.flatMap(({ from }: Edit) => from)];
-      return { edits: [...first, ...edits], attrs, drawings: newDrawings(chosen.placed, known), revisits, drawing };
+      const output = { skill, blocks: chosen.rewrites ? [] : chosen.placed.map(idOf) };
+      const saves = { attrs, output, cards: this.cards, tags, formerTags: this.tagged };
+      return { edits: [...first, ...edits], saves, drawings: newDrawings(chosen.placed, known), revisits, drawing };
     });
-    this.latest = made;
+    if (made?.placed.length || made?.rewrites) this.latest = made;
+    this.tagged = prepared.tags;
     const last = made?.placed.at(-1);
     if (last && !made?.rewrites && isVacant(spot)) successors.set(idOf(spot.block), idOf(last));
     return prepared;
@@ -148,13 +161,14 @@ export class Placer {
   }
 
   /** Creates a note under this one and returns a paragraph that refers to it. */
-  private async childNote(title: string, blocks: Block[]): Promise<Block> {
+  private async childNote({ title, skill = "" }: Placement, blocks: Block[]): Promise<Block> {
     const child = await this.note.createChild(newId(), title);
     const blankId = (await child.lastBlockId()) ?? "";
     await child.write([blankId], (now: Lookup) => {
       const blank = now(blankId);
       if (!blank) throw refusal("unsaved");
-      return { edits: [{ from: [blank], to: blocks }], drawings: newDrawings(blocks, [this.spot.page]) };
+      const saves = { output: { skill, blocks: blocks.map(idOf) }, cards: this.cards };
+      return { edits: [{ from: [blank], to: blocks }], saves, drawings: newDrawings(blocks, [this.spot.page]) };
     });
     return paragraph(inlineMark("block-ref", title, { subtype: "d", id: child.id }));
   }
@@ -219,6 +233,13 @@ function withLineToTypeOn({ edits, placed }: Plan, takesCaret: boolean): { edits
   const line = paragraph();
   const followed = (blocks: Block[]): Block[] => blocks.flatMap((block) => (block === last ? [block, line] : block));
   return { line, edits: edits.map(({ from, to }: Edit) => ({ from, to: followed(to) })) };
+}
+
+/** Shows the outermost list items as flashcards, and lists them for the engine to queue. */
+function asCards(blocks: Block[]): string[] {
+  const items = within(blocks, ".li:not(.li *)");
+  for (const item of items) item.setAttribute(Constants.CUSTOM_RIFF_DECKS, Constants.QUICK_DECK_ID);
+  return items.map(idOf);
 }
 
 function bundled(blocks: Block[]): Block[] {

@@ -60,6 +60,8 @@ export interface Placement {
   mode: Exclude<skill.InsertMode, "preview">;
   /** The answer as edits of the input's blocks, which then stand in for `markdown` and `mode`. */
   rewrite?: note.Rewrite;
+  /** The skill that the new blocks are marked as the output of. */
+  skill?: string;
   /** The title for a child document. */
   title: string;
   /** Attributes of the note that are set with the answer, and undone with it. */

@@ -42,6 +42,8 @@ type Request struct {
 	Insert skill.InsertMode `json:"insert,omitempty"`
 	// Written holds the writes of earlier attempts that have not been undone, so that none is made twice.
 	Written []workspace.JournalEntry `json:"written,omitempty"`
+	// Apart says that the result will not go into the input's note, so it keeps the items that this has already.
+	Apart bool `json:"apart,omitempty"`
 	// Rematch asks again which of a database's columns and options are meant.
 	Rematch bool `json:"rematch,omitempty"`
 	// Reuse is that of an earlier attempt's Failure.
@@ -68,6 +70,8 @@ type Input struct {
 	Whole bool `json:"whole,omitempty"`
 	// Undone takes an earlier answer of this run back out of what is read from the kernel: it is that placement's inverse.
 	Undone []note.Edit `json:"undone,omitempty"`
+	// Tagged are the note's tags that an earlier answer of this run added, and that the next takes the place of.
+	Tagged []string `json:"tagged,omitempty"`
 	// Selection, Block and Above are Markdown, for a host that has no blocks.
 	Selection string `json:"selection,omitempty"`
 	// Block is the caret's block. It is empty on a line that holds only the typed command.
@@ -267,6 +271,8 @@ type Result struct {
 	Rows *database.Proposal `json:"rows,omitempty"`
 	// Cards puts each outermost list item of Markdown in the review queue.
 	Cards bool `json:"cards,omitempty"`
+	// Repeated says that the note has all of the answer already. The run has done its job, so a typed command goes.
+	Repeated bool `json:"repeated,omitempty"`
 	// Tags are those that the note gains.
 	Tags  []string    `json:"tags,omitempty"`
 	Usage model.Usage `json:"usage"`
