@@ -49,12 +49,14 @@ build_web() {
 build_plugin() {
   # Go refuses an overlay of a toolchain that it has downloaded, unless that is reached by another path.
   local goroot=$PWD/.cache/goroot
-  mkdir -p .cache/notls
+  mkdir -p .cache/notls dist
   ln -sfn "$(go env GOROOT)" "$goroot"
   go run ./wasm/cmd/notls "$goroot" "$PWD/.cache/notls"
   GOROOT=$goroot GOTOOLCHAIN=local GOOS=js GOARCH=wasm "$goroot/bin/go" build -overlay .cache/notls/overlay.json \
-    -buildvcs=false -ldflags='-s -w' -o dist/engine.wasm \
+    -buildvcs=false -ldflags='-s -w' -o .cache/engine.wasm \
     -gcflags=all=-l -gcflags={runtime,internal/...,crypto/...,net/...}= ./wasm
+  compile_script pack
+  node .cache/pack.mjs
   build_web
 }
 

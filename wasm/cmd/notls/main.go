@@ -1,12 +1,13 @@
 // Command notls writes an overlay for `go build` that leaves the ciphers of TLS out of the engine.
 //
-// The engine's requests go through the browser's fetch, but net/http imports crypto/tls, and the closures that its
-// packages set up at their start keep a megabyte of curves alive. Each gets a panic as its first statement, so
-// the compiler drops the rest. Nothing else changes, so this does not depend on the version of Go.
+// The engine's requests go through the browser's fetch, but net/http imports crypto/tls, and what its packages set
+// up at their start keeps a megabyte of curves and hashes alive. So each init returns at once, each closure gets a
+// panic as its first statement, and the compiler drops the rest.
 package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -18,9 +19,13 @@ import (
 )
 
 // patterns name the packages that only TLS uses, and the self-tests of the rest, which only FIPS mode runs.
+// The four hashes still work: they are only no longer found by their number.
 var patterns = []string{
-	"ecdh/*.go", "elliptic/*.go", "hpke/*.go", "tls/*.go", "x509/*.go", "x509/pkix/*.go", "internal/fips140/*/cast.go", "internal/fips140/*/*/cast.go",
-	"internal/fips140/ec*/*.go", "internal/fips140/ed25519/*.go", "internal/fips140/mlkem/*.go", "internal/fips140/rsa/*.go",
+	"ecdh/*.go", "elliptic/*.go", "hpke/*.go", "tls/*.go", "x509/*.go", "x509/pkix/*.go",
+	"md5/md5.go", "sha1/sha1.go", "sha3/sha3.go", "sha512/sha512.go",
+	"internal/fips140/*/cast.go", "internal/fips140/*/*/cast.go", "internal/fips140/check/check.go",
+	"internal/fips140/ec*/*.go", "internal/fips140/ed25519/*.go", "internal/fips140/mlkem/*.go",
+	"internal/fips140/nistec/p256.go", "internal/fips140/rsa/*.go", "../vendor/golang.org/x/text/secure/bidirule/*.go",
 }
 
 func main() {
@@ -36,8 +41,11 @@ func writeOverlay(goroot, folder string) error {
 	replace := map[string]string{}
 	for _, pattern := range patterns {
 		files, _ := filepath.Glob(filepath.Join(goroot, "src", "crypto", pattern)) // The pattern is well formed.
+		if files == nil {
+			return fmt.Errorf("this version of Go has no crypto/%s: see wasm/cmd/notls", pattern)
+		}
 		for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
-			source, err := withPanics(file)
+			source, err := withCuts(file)
 			if err != nil {
 				return err
 			}
@@ -54,7 +62,7 @@ func writeOverlay(goroot, folder string) error {
 	return os.WriteFile(filepath.Join(folder, "overlay.json"), overlay, 0o644)
 }
 
-func withPanics(file string) ([]byte, error) {
+func withCuts(file string) ([]byte, error) {
 	source, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -63,29 +71,32 @@ func withPanics(file string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var bodies []int
-	cut := func(body *ast.BlockStmt) { bodies = append(bodies, int(body.Lbrace-parsed.FileStart)+1) }
+	const noTLS = `panic("the engine has no TLS");`
+	added := 0 // Inspect goes in the order of the source.
+	cut := func(body *ast.BlockStmt, statement string) {
+		source = slices.Insert(source, int(body.Lbrace-parsed.FileStart)+1+added, []byte(statement)...)
+		added += len(statement)
+	}
 	calledAtOnce := map[ast.Node]bool{}
 	ast.Inspect(parsed, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
 			// A request has fields of these packages' types, which keeps their methods.
 			if node.Recv != nil && node.Body != nil && slices.Contains([]string{"tls", "x509", "pkix"}, parsed.Name.Name) {
-				cut(node.Body)
+				cut(node.Body, noTLS)
+			} else if node.Recv == nil && node.Name.Name == "init" {
+				cut(node.Body, "return;")
 			}
-			return node.Name.Name == "init"
+			return false
 		case *ast.CallExpr:
 			calledAtOnce[node.Fun] = true
 		case *ast.FuncLit:
 			if !calledAtOnce[node] {
-				cut(node.Body)
+				cut(node.Body, noTLS)
 			}
 			return false
 		}
 		return true
 	})
-	for _, at := range slices.Backward(bodies) {
-		source = slices.Insert(source, at, []byte(`panic("the engine has no TLS");`)...)
-	}
 	return source, nil
 }
