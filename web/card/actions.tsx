@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { workspace } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import type { StudioOpener } from "../library/studio-opener";
 import { LineInput } from "../runs/question-panel";
@@ -51,8 +52,8 @@ export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): V
         )}
         {!busy && offer && (
           <Button
-            look={phase === "review" ? "primary" : "outline"}
-            hotkey={phase === "review" && hasKeys ? "Enter" : undefined}
+            look={run.awaitsReview ? "primary" : "outline"}
+            hotkey={run.awaitsReview && hasKeys ? "Enter" : undefined}
             onClick={() => run.accept()}
           >
             {run.isEcho ? t("OK", "好") : offerLabel(offer, state.result !== undefined)}
@@ -63,15 +64,27 @@ export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): V
   );
 }
 
-function offerLabel({ mode, review }: Offer, whole: boolean): string {
+function offerLabel({ mode, review, rows }: Offer, whole: boolean): string {
+  if (rows?.database.id) return whole ? t("Save", "保存") : t("Save these rows", "保存这些行");
   if (!whole) return t("Insert this part", "插入这部分");
   return review && mode !== "beside" ? t("Replace", "替换") : t("Insert", "插入");
 }
 
-export function CopyButton({ text }: { text: string }): VNode {
+/** `text` is a function where it is too much work to make at each drawing. */
+export function CopyButton({
+  text,
+  label = t("Copy", "复制"),
+}: {
+  text: string | (() => string);
+  label?: string;
+}): VNode {
   const [copied, setCopied] = useState<boolean>();
   const outcome = copied ? t("Copied", "已复制") : t("Could not copy", "复制失败");
-  return <Button onClick={() => setCopied(copy(text))}>{copied === undefined ? t("Copy", "复制") : outcome}</Button>;
+  return (
+    <Button onClick={() => setCopied(copy(typeof text === "string" ? text : text()))}>
+      {copied === undefined ? label : outcome}
+    </Button>
+  );
 }
 
 /** `navigator.clipboard` is missing over plain HTTP, which is how SiYuan is reached on a home network. */
@@ -87,20 +100,27 @@ function copy(text: string): boolean {
   return copied;
 }
 
-/** What the run's tools changed, with the way back. */
-export function Writes({ run }: { run: Pick<Run, "journal" | "undoing" | "phase" | "undoWrites"> }): VNode | null {
+interface WritesProps {
+  run: Pick<Run, "journal" | "undoing" | "phase" | "undoWrites">;
+  /** List items that say more of a write than its summary does. */
+  describe?(entry: workspace.JournalEntry): VNode | undefined;
+}
+
+/** What the run changed, with the way back. */
+export function Writes({ run, describe }: WritesProps): VNode | null {
   const { journal, undoing, phase } = run;
   if (undoing === "done")
-    return <p class="copilot-writes">{t("The tools' changes were undone.", "工具所做的修改已撤销。")}</p>;
+    return <p class="copilot-writes">{t("The run's changes were undone.", "本次运行所做的修改已撤销。")}</p>;
   if (journal.length === 0) return null;
   return (
     <div class="copilot-writes">
       <ul>
-        {journal.map(({ summary }, index: number) => (
-          <li key={index}>{localText(summary)}</li>
-        ))}
+        {journal.map(
+          (entry: workspace.JournalEntry, index: number) =>
+            describe?.(entry) ?? <li key={index}>{localText(entry.summary)}</li>,
+        )}
       </ul>
-      {phase !== "running" && journal.some(({ undo }) => undo) && (
+      {phase !== "running" && phase !== "placing" && journal.some(({ undo }) => undo) && (
         <Button look="outline" disabled={undoing === "busy"} onClick={() => run.undoWrites()}>
           {t("Undo this run", "撤销本次运行")}
         </Button>

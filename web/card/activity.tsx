@@ -59,14 +59,17 @@ export function ToolCalls({ calls }: { calls: tool.Trace[] }): VNode {
   );
 }
 
-/** How far a run has come through the parts of a long text. */
-export function Parts({ progress }: Pick<RunState, "progress">): VNode | null {
+/** How far a run has come through the parts of a long text, or the rows of a fill. */
+export function Parts({ progress, filled }: Pick<RunState, "progress" | "filled">): VNode | null {
   if (!progress || progress.done >= progress.total) return null;
   const { done, total } = progress;
+  const [unit, name] = filled
+    ? [t("rows", "行"), t("Rows done", "已完成的行数")]
+    : [t("parts", "段"), t("Parts done", "已完成的段数")];
   return (
     <div class="copilot-parts">
-      <span class="copilot-muted">{t(`${done} of ${total} parts done`, `已完成 ${done}/${total} 段`)}</span>
-      <progress value={done} max={total} aria-label={t("Parts done", "已完成的段数")} />
+      <span class="copilot-muted">{t(`${done} of ${total} ${unit} done`, `已完成 ${done}/${total} ${unit}`)}</span>
+      <progress value={done} max={total} aria-label={name} />
     </div>
   );
 }

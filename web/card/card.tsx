@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { run } from "../engine/wire.gen";
+import type { run, workspace } from "../engine/wire.gen";
 import type { Host } from "../host";
-import { localText, t } from "../i18n";
+import { localText } from "../i18n";
 import { isPlainKey, isTyping } from "../keys";
 import type { StudioOpener } from "../library/studio-opener";
 import { ProxyOffer } from "../models";
 import { QuestionPanel } from "../runs/question-panel";
-import type { Offer, Phase, Run } from "../runs/run";
+import type { Phase, Run } from "../runs/run";
 import { hasWarnings } from "../runs/state";
 import { phaseLabel } from "../runs/status";
 import type { SettingsStore } from "../storage/settings";
@@ -15,10 +15,12 @@ import { Answer } from "../ui/answer";
 import { CloseButton } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon, type IconName } from "../ui/icons";
+import { Lazy } from "../ui/lazy";
 import { Review } from "../ui/review";
 import { Actions, Writes } from "./actions";
 import { Parts, Reasoning, Steps, ToolCalls, Working } from "./activity";
 import { useBorrowedFocus } from "./borrowed-focus";
+import { AlsoSaved, Saved } from "./saved";
 import { Scopes, scopeLabel } from "./scopes";
 
 /** How long "Inserted" stays, for those who want to refine. */
@@ -60,18 +62,24 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
 
   const keydown = (event: KeyboardEvent): void => {
     event.stopPropagation();
-    if (isTyping(event) && ![" ", "Enter"].includes(event.key) && !(event.target instanceof HTMLInputElement)) {
+    const target = event.target as HTMLElement;
+    // The table's open fields keep their keys to themselves.
+    const inTable = target.matches("td :is(input, select, .copilot-rows__control), th input");
+    if (isTyping(event) && ![" ", "Enter"].includes(event.key) && !target.matches("input, select")) {
       // The card has no use for text, so it goes on in the note.
       giveBack();
       run.origin.deselect?.();
       return;
     }
-    if (isPlainKey(event, "Escape") && event.target instanceof HTMLInputElement) card.current?.focus();
-    else if (isPlainKey(event, "Escape")) phase === "running" ? run.stop() : run.close();
+    if (isPlainKey(event, "Escape") && (inTable || target.matches("input"))) card.current?.focus();
+    else if (isPlainKey(event, "Escape")) phase === "running" ? run.stop() : run.dismiss();
     else if (isPlainKey(event, "F6")) giveBack();
-    else if (isPlainKey(event, "Enter") && event.target === card.current && phase === "review") void run.accept();
     // A held Enter would go on to press whichever button comes next.
-    else if (!(event.key === "Enter" && event.repeat)) return;
+    else if (event.key === "Enter" && event.repeat) event.preventDefault();
+    else if (isPlainKey(event, "Enter") && (inTable || target === card.current) && run.awaitsReview) void run.accept();
+    else if (isPlainKey(event, "ArrowDown") && target === card.current && run.offer?.rows) {
+      card.current.querySelector<HTMLElement>("tbody :is(input, button)")?.focus();
+    } else return;
     event.preventDefault();
   };
 
@@ -80,6 +88,7 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
       ref={card}
       class="copilot-preview"
       data-phase={phase}
+      data-rows={run.offer?.rows !== undefined}
       data-skill={run.skill.id}
       aria-label={localText(run.skill.name)}
       tabIndex={-1}
@@ -93,12 +102,15 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
         <b>{localText(run.skill.name)}</b>
         <span role="status">{phaseLabel(run)}</span>
         <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start)}</span>
-        <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.close())} />
+        <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.dismiss())} />
       </header>
       {/* The next Enter accepts the new answer. */}
       <Scopes run={run} onSwitch={() => focused && card.current?.focus()} />
-      {phase === "running" && <Parts progress={state.progress} />}
+      {phase === "running" && <Parts {...state} />}
       <Body run={run} host={host} settings={settings} />
+      {run.offer?.rows && (
+        <Lazy key={state.result ?? state.start} base={host.engine.base} name="rows" props={{ run }} />
+      )}
       {question && <QuestionPanel key={question} question={question} mayFocus={attended || focused} />}
       <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} studio={studio} />
     </section>
@@ -106,7 +118,11 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
 }
 
 function worthReading(run: Run): boolean {
-  return hasWarnings(run.state) || run.journal.length > 0 || run.problems.length > 0;
+  // Cards and tags show in the note. Rows and the tools' writes may be anywhere.
+  const unseen = run.journal.some(
+    (entry: workspace.JournalEntry) => !run.saved.has(entry) || run.saved.get(entry)?.rows,
+  );
+  return hasWarnings(run.state) || unseen || run.problems.length > 0;
 }
 
 function startLabel({ scope, model }: run.Start): string {
@@ -132,38 +148,31 @@ function Body({ run, host, settings }: Pick<CardProps, "run" | "host" | "setting
   }): void => {
     following.current = scrollHeight - scrollTop - clientHeight < 40;
   };
+  const describe = (entry: workspace.JournalEntry): VNode | undefined => {
+    const placement = run.saved.get(entry);
+    return placement && <Saved key={entry} placement={placement} host={host} />;
+  };
   return (
     <div ref={body} class="copilot-preview__body" onScroll={scroll}>
       <Diagnostics list={[...run.problems, ...(state.failure?.diagnostics ?? []), ...state.notices]} />
       <ProxyOffer problems={state.failure?.diagnostics} settings={settings} onRouted={() => run.retry()} />
       <Steps steps={state.steps} />
       <ToolCalls calls={state.tools} />
-      <Writes run={run} />
+      <Writes run={run} describe={describe} />
       {phase !== "inserted" && <Reasoning text={state.reasoning} />}
       {phase !== "inserted" && <Content run={run} host={host} />}
-      {phase === "review" && !run.isEcho && <Remembered values={run.offer?.remember} />}
+      {phase === "review" && !run.isEcho && run.offer && <AlsoSaved {...run.offer} />}
     </div>
   );
 }
 
 function Content({ run, host }: { run: Run; host: Host }): VNode | null {
   const { phase, state, offer, markdown } = run;
+  if (offer?.rows && !offer.review?.length && (offer.review || !markdown.trim())) return null;
   if (phase === "review" && offer?.review) return <Review differences={offer.review} />;
   // Drawing the whole answer now would only hold up its insertion.
   if (markdown && phase !== "placing") return <Answer markdown={markdown} streaming={false} host={host} />;
   if ((phase !== "running" && phase !== "placing") || run.questions.current) return null;
   if (state.text.trim() && !state.start?.json) return <Answer markdown={state.text} streaming host={host} />;
   return <Working state={state} />;
-}
-
-function Remembered({ values = {} }: { values: Offer["remember"] }): VNode {
-  return (
-    <>
-      {Object.entries(values).map(([name, value]) => (
-        <p key={name} class="copilot-muted copilot-prose">
-          {t(`Also sets the note's attribute ${name} to: ${value}`, `同时把笔记属性 ${name} 设为：${value}`)}
-        </p>
-      ))}
-    </>
-  );
 }

@@ -29,6 +29,7 @@ export function Cards({ runs, ...shared }: CardsProps): VNode {
     const card = (run: Run, index: number) => ({
       element: stack.current?.children[index] as HTMLElement,
       spot: run.phase === "inserted" ? undefined : run.origin.rect(),
+      large: run.offer?.rows !== undefined,
     });
     const place = (): void => arrange(all.map(card).reverse());
     place();

@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import type { jobs } from "../engine/wire.gen";
 import { t } from "../i18n";
+import { BlockLink } from "../ui/block-link";
 import { Diagnostics } from "../ui/diagnostics";
 import "./batch-notes.css";
 
@@ -34,28 +35,11 @@ export function BatchNotes({ notes }: { notes: jobs.Note[] }): VNode {
       {notes.map(({ id, path, status, diagnostics }: jobs.Note) => (
         <div key={id} class="copilot-batch__note">
           <span>
-            <a href={`siyuan://blocks/${id}`} onClick={openNote}>
-              {path || id}
-            </a>{" "}
-            <span class="copilot-muted">{labels[status][1]}</span>
+            <BlockLink id={id}>{path || id}</BlockLink> <span class="copilot-muted">{labels[status][1]}</span>
           </span>
           <Diagnostics list={diagnostics} />
         </div>
       ))}
     </>
   );
-}
-
-declare global {
-  interface Window {
-    /** SiYuan's own, on the desktop and on phones. */
-    openFileByURL(url: string): boolean;
-  }
-}
-
-function openNote(event: MouseEvent): void {
-  event.preventDefault();
-  const link = event.currentTarget as HTMLAnchorElement;
-  link.closest("dialog")?.close();
-  window.openFileByURL(link.href);
 }

@@ -3,6 +3,8 @@ import { useEffect, useState } from "preact/hooks";
 import type { App } from "../app";
 import { findLast } from "../arrays";
 import { CopyButton } from "../card/actions";
+import { RowsTable } from "../card/rows/table";
+import { AlsoSaved } from "../card/saved";
 import { problemsOf } from "../engine/problems";
 import type { diag } from "../engine/wire.gen";
 import { formatCount, formatMillis, formatTime } from "../format";
@@ -154,9 +156,10 @@ function Recovered({
               </Button>
             )}
           </div>
-          {markdown ? (
-            <Answer markdown={markdown} streaming={false} host={app.host} />
-          ) : (
+          {markdown && <Answer markdown={markdown} streaming={false} host={app.host} />}
+          {result?.rows && <RowsTable key={trace} proposal={result.rows} />}
+          <AlsoSaved tags={result?.tags} />
+          {!markdown && !result?.rows && !result?.tags && (
             <p class="copilot-muted">{t("The skill found nothing.", "技能没有找到任何内容。")}</p>
           )}
         </div>

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { run } from "../engine/wire.gen";
 import { attempt, failed, succeeded } from "../tests/attempts";
+import { columns, heldRow, newRow, proposal } from "../tests/proposals";
 import { encodeTrace } from "./trace";
 
 const around = {
@@ -83,4 +84,23 @@ test("a tool's result that the model got is kept whole, and so is what went to a
   const call = searched();
   expect(JSON.parse(stored([call, asking(call.tool.result)])).events[0].tool.data).toEqual(hits);
   expect(JSON.parse(stored([searched("httpRequest")])).request.input.title).toBe("UNSENT title");
+});
+
+test("of a proposal, the new values are kept, and nothing else that the database held", () => {
+  const events = succeeded();
+  const resembled = { ...heldRow("UNSENT task", { was: "UNSENT status", now: "Done" }), id: "held" };
+  const rows = proposal(
+    { ...newRow("私密内容"), other: resembled },
+    resembled,
+    heldRow("私密", { was: "UNSENT", now: "UNSENT" }),
+  );
+  rows.columns = [...columns, { id: "tags", name: "Tags", kind: "multi-select", options: ["UNSENT option"] }];
+  resembled.cells.tags = { was: "UNSENT tag", now: "UNSENT tag\nurgent" };
+  events.at(-1).result.rows = { ...rows, basis: "UNSENT", database: { ...rows.database, path: "/UNSENT" } };
+  expect(stored(events)).not.toContain("UNSENT");
+  expect(JSON.parse(stored(events)).result.rows.rows).toMatchObject([
+    { cells: { task: { now: "私密内容" } } },
+    { cells: { state: { now: "Done" }, tags: { now: "urgent" } } },
+    { cells: { task: { now: "私密" } } },
+  ]);
 });

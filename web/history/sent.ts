@@ -1,13 +1,19 @@
 // A run is handed all the text around its spot, and uses a part. Only that part may be stored.
-import type { run, tool } from "../engine/wire.gen";
+import type { database, run, tool } from "../engine/wire.gen";
+import { differs } from "../runs/rows";
 import type { FinishedRun } from "../runs/run";
 import { mapTexts } from "./map-texts";
 import { SentTexts } from "./sent-texts";
 
 const NO_CONNECTION = ["chat.not-running", "chat.unreachable"];
 
+interface Sent extends Pick<FinishedRun, "request" | "events"> {
+  /** Those of the result. */
+  rows?: database.Proposal;
+}
+
 /** The run without the text that reached no model, web service or answer. What the engine read from the note itself is added. */
-export function onlySent({ request, events: all }: FinishedRun): Pick<FinishedRun, "request" | "events"> {
+export function onlySent({ request, events: all }: FinishedRun): Sent {
   const happened = neverConnected(all) ? all.filter((event: run.Event) => !event.request) : all;
   const passedOn = happened.flatMap(textsPassedOn);
   const sent = new SentTexts([...new Set(passedOn)]);
@@ -48,7 +54,35 @@ export function onlySent({ request, events: all }: FinishedRun): Pick<FinishedRu
   }
   // The day stands in for the heading or title that it came from.
   const dated = read?.date ? { ...values, date: read.date } : values;
-  return { request: { skill, location, args, argv, asked, literal, values: dated, refinements, input }, events };
+  const proposal = events.at(-1)?.result?.rows;
+  const rows = proposal && sentRows(proposal, sent);
+  return { request: { skill, location, args, argv, asked, literal, values: dated, refinements, input }, events, rows };
+}
+
+/** A proposal also holds what the database held, which no model saw. Of that, only the columns' names stay. */
+function sentRows(
+  { database, new: created, columns, rows = [] }: database.Proposal,
+  sent: SentTexts,
+): database.Proposal {
+  const sentCell = (cell: database.Cell = {}, kind: database.Kind): database.Cell => {
+    const { was = "", now = "", skip } = cell;
+    if (!differs(cell)) return kind === "title" ? { was: sent.part(was), now: sent.part(was) } : {};
+    const held = kind === "links" || kind === "multi-select" ? was.split("\n") : [];
+    const gained = now.split("\n").filter((line: string) => !held.includes(line));
+    return { was: was && "…", now: gained.join("\n"), skip };
+  };
+  return {
+    database: { id: database.id, name: database.name, block: database.block },
+    new: created,
+    columns: columns.map(({ options: _, ...column }: database.Column) => column),
+    rows: rows.map(({ id, status, skip, cells, source }: database.ProposedRow) => ({
+      id,
+      status,
+      skip,
+      cells: Object.fromEntries(columns.map(({ id, kind }: database.Column) => [id, sentCell(cells[id], kind)])),
+      source: source && { block: source.block, text: source.text && sent.part(source.text) },
+    })),
+  };
 }
 
 function textsPassedOn({ request, reply, tool, result }: run.Event): string[] {

@@ -23,7 +23,7 @@ export interface Trace {
   events: run.Event[];
   /** The number of events that were left out from the middle. */
   omitted: number;
-  result?: Pick<run.Result, "markdown" | "data">;
+  result?: Pick<run.Result, "markdown" | "data" | "rows" | "tags">;
   /** What arrived of an answer that never became whole. It has not passed the output filter. */
   unfinished?: string;
   /** What became of each note of a batch, which has no events. */
@@ -34,7 +34,7 @@ export interface Trace {
 
 /** A run's trace as JSON, with none of the keys in it. */
 export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
-  const { request, events } = onlySent(attempt);
+  const { request, events, rows } = onlySent(attempt);
   const hide = keyHider(keys);
   const all = condense(events);
   const omitted = Math.max(0, all.length - MAX_EVENTS);
@@ -53,7 +53,7 @@ export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
     request: mapTexts(request, bounded),
     events: mapTexts(all, shorten),
     omitted,
-    result: result && { markdown: result.markdown, data: result.data },
+    result: result && { markdown: result.markdown, data: result.data, rows, tags: result.tags },
     unfinished: result ? undefined : failure?.partial || (start?.json ? "" : text),
   };
   return JSON.stringify(mapTexts(trace, hide));

@@ -1,8 +1,10 @@
 import english from "../../skills/samples/en.txt";
 import chinese from "../../skills/samples/zh.txt";
+import { markdownTable } from "../card/rows/values";
 import type { Origin, Placement } from "../host";
 import { t } from "../i18n";
 import { Observable } from "../observable";
+import { isIdle } from "../runs/rows";
 
 /** Local storage is written at once, so the last key before a reload is kept too. */
 const NOTE_KEY = "copilot-note-v1";
@@ -11,6 +13,12 @@ export interface Result {
   title: string;
   markdown: string;
   recorded: boolean;
+}
+
+/** The page has no database and no tags, so they join the answer. */
+function asText({ markdown, rows, tags = [] }: Placement): string {
+  const table = rows && !isIdle(rows) ? markdownTable(rows) : "";
+  return [markdown, table, tags.map((tag: string) => `#${tag}#`).join(" ")].filter((part) => part.trim()).join("\n\n");
 }
 
 /** The page's note and the results beside it. Only `replace` changes the note, so each skill can be tried on the same text. */
@@ -56,7 +64,10 @@ export class ScratchNote extends Observable {
       if (stands) this.note.setSelectionRange(end, end);
       return stands && document.activeElement === this.note;
     };
-    const place = async ({ markdown, mode, title, remember }: Placement): Promise<undefined> => {
+    const place = async (placement: Placement): Promise<undefined> => {
+      const { mode, title, remember } = placement;
+      const markdown = asText(placement);
+      if (!markdown) return;
       if (mode === "replace") {
         if (this.note.value !== value.slice(0, start) + held + value.slice(end)) {
           throw new Error(t("The note was edited meanwhile, so nothing was replaced.", "笔记已被修改，因此没有替换。"));

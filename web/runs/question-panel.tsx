@@ -89,19 +89,39 @@ function AskUser({
   mayFocus: boolean;
 }): VNode {
   return (
-    <div class="copilot-question" data-kind="askUser">
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its controls
+    <div class="copilot-question" data-kind="askUser" onKeyDown={stepThroughAnswers}>
       <p class="copilot-prose">{question.text}</p>
+      {question.options && (
+        <div class="copilot-question__options" onClickCapture={ignoreSecondClick}>
+          {question.options.map((option: string) => (
+            <Button key={option} look="outline" onClick={() => answer(option)}>
+              {option}
+            </Button>
+          ))}
+        </div>
+      )}
       <LineInput label={t("Your answer", "你的回答")} action={t("Answer", "回答")} focus={mayFocus} onEnter={answer} />
-      <div class="copilot-actions">
-        {question.options?.map((option: string) => (
-          <Button key={option} look="outline" onClick={() => answer(option)}>
-            {option}
-          </Button>
-        ))}
+      <div class="copilot-actions" onClickCapture={ignoreSecondClick}>
+        {question.options && (
+          <span class="copilot-muted copilot-keys">
+            <kbd>↑↓</kbd> {t("to choose", "选择")}
+          </span>
+        )}
         <Button onClick={() => answer("")}>{t("Skip", "跳过")}</Button>
       </div>
     </div>
   );
+}
+
+function stepThroughAnswers(event: KeyboardEvent): void {
+  const step = isPlainKey(event, "ArrowDown") ? 1 : isPlainKey(event, "ArrowUp") ? -1 : 0;
+  if (step === 0) return;
+  event.preventDefault();
+  const answers = [
+    ...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(".copilot-question__options > *, input"),
+  ];
+  answers.at((answers.indexOf(event.target as HTMLElement) + step) % answers.length)?.focus();
 }
 
 interface LineInputProps {

@@ -1,11 +1,12 @@
 import type { Engine } from "../engine/client";
 import { problemsOf } from "../engine/problems";
-import type { diag, note, run, skill, workspace } from "../engine/wire.gen";
+import type { database, diag, note, run, skill, workspace } from "../engine/wire.gen";
 import type { Origin, Placement } from "../host";
 import { localText } from "../i18n";
 import { Observable } from "../observable";
 import type { SettingsStore } from "../storage/settings";
 import { Questions } from "./questions";
+import { isIdle } from "./rows";
 import { initialState, type RunState, reduce } from "./state";
 
 /** Events come far faster than anyone reads, and each drawing parses Markdown and lays out the card. */
@@ -65,8 +66,10 @@ export class Run extends Observable {
   offer: Offer | undefined;
   /** What went wrong after the engine had finished. */
   problems: diag.Diagnostic[] = [];
-  /** The tools' writes of every attempt. */
+  /** The writes of every attempt: the tools', and those that saved rows, cards or tags. */
   journal: workspace.JournalEntry[] = [];
+  /** What each of the latter placed. */
+  readonly saved = new Map<workspace.JournalEntry, Placement>();
   /** What the run could read instead, and what it reads. They outlast an attempt, so that the switch stays put. */
   scopes: skill.InputScope[] = [];
   scope: skill.InputScope | undefined;
@@ -100,7 +103,8 @@ export class Run extends Observable {
     const rereads = this.latest && !request.kept && (!this.placed || this.phase === "refused");
     const stopper = new AbortController();
     this.stopper = stopper;
-    this.request = request;
+    // Only this attempt asks about the columns again.
+    this.request = { ...request, rematch: undefined };
     this.state = initialState;
     this.undone = false;
     this.markdown = "";
@@ -133,6 +137,10 @@ export class Run extends Observable {
     return this.start({ ...this.request, kept, reuse: this.undone ? undefined : this.state.failure?.reuse });
   }
 
+  rematch(): Promise<void> {
+    return this.start({ ...this.request, kept: undefined, reuse: undefined, rematch: true });
+  }
+
   refine(instruction: string): Promise<void> {
     const { reply = "", kept } = this.state.result ?? {};
     const refinements = [...(this.request.refinements ?? []), { reply, instruction }];
@@ -157,15 +165,35 @@ export class Run extends Observable {
     this.enter("closed");
   }
 
+  /** The user closes the card. Rows that change nothing were all that the typed command had to do, so that goes too. */
+  dismiss(): void {
+    if (this.phase === "review" && this.offer?.rows && this.isEcho) void this.accept();
+    this.close();
+  }
+
   /** The answer would change nothing. */
   get isEcho(): boolean {
-    return this.offer?.review?.length === 0 && !this.offer.rows && !this.offer.tags?.length;
+    const { review, rows, tags } = this.offer ?? {};
+    const sameText = review ? review.length === 0 : rows !== undefined && this.markdown.trim() === "";
+    return sameText && !tags?.length && (!rows || isIdle(rows));
+  }
+
+  /** Enter accepts. Rows are whole even when their run is not. */
+  get awaitsReview(): boolean {
+    return this.phase === "review" || (this.offer?.rows !== undefined && !["placing", "closed"].includes(this.phase));
+  }
+
+  /** Takes the user's ticks and corrections. */
+  correct(rows: database.Proposal): void {
+    if (this.offer) this.offer = { ...this.offer, rows };
+    this.changed();
   }
 
   /** Puts the answer in the note, as offered. */
   async accept(): Promise<void> {
     if (!this.offer || this.phase === "placing") return;
-    if (this.isEcho) return this.close();
+    const { isEcho } = this;
+    if (isEcho && !this.offer.rows) return this.close();
     const { review: _, ...offered } = this.offer;
     const placement = { ...offered, markdown: this.markdown, title: this.childTitle() };
     this.problems = [];
@@ -173,7 +201,12 @@ export class Run extends Observable {
     const placed = await this.attempt(async () => {
       const entry = await this.origin.place(placement);
       if (entry && this.latest) this.context.wrote?.(this.latest, entry);
+      if (entry && (offered.rows || offered.cards || offered.tags?.length)) {
+        this.saved.set(entry, placement);
+        this.addWrite(entry);
+      }
     });
+    if (isEcho && placed) return this.close();
     if (placed) {
       this.placed = placement;
       this.offer = undefined;
@@ -181,7 +214,7 @@ export class Run extends Observable {
     this.enter(placed ? "inserted" : "refused");
   }
 
-  /** Takes back the tools' writes. Those that cannot be taken back stay in the journal. */
+  /** Takes back the journal's writes. Those that cannot be taken back stay in it. */
   async undoWrites(): Promise<void> {
     this.undoing = "busy";
     this.problems = [];
@@ -190,6 +223,7 @@ export class Run extends Observable {
       const { remaining = [], diagnostics = [] } = await this.context.engine.call("undo", { journal: this.journal });
       this.undone ||= remaining.length < this.journal.length;
       this.journal = remaining;
+      if (this.saved.size > 0 && remaining.length === 0) this.placed = undefined;
       this.problems = diagnostics;
     });
     this.undoing = this.journal.length === 0 ? "done" : undefined;
@@ -206,7 +240,7 @@ export class Run extends Observable {
     try {
       await this.origin.ready;
       if (rereads && (await this.origin.reread?.())) this.placed = undefined;
-      const request = { ...this.request, refinable: true, written: this.journal };
+      const request = { ...attempt.request, refinable: true, written: this.journal };
       const options = { signal, answers: this.questions.answers };
       for await (const event of this.context.engine.stream("run", request, options)) onEvent(event);
     } catch (error) {
@@ -224,10 +258,7 @@ export class Run extends Observable {
     // Placing the answer takes a worker too, which can start while the model writes.
     if (event.text) this.context.engine.warm?.();
     if (event.learned) void this.context.settings.learn(event.learned);
-    if (event.wrote) {
-      this.journal = [...this.journal, event.wrote];
-      this.undoing = undefined;
-    }
+    if (event.wrote) this.addWrite(event.wrote);
     const firstText = event.text !== undefined && event.text === this.state.text;
     if (firstText) this.changed();
     else {
@@ -236,6 +267,11 @@ export class Run extends Observable {
         this.changed();
       }, STREAM_REDRAW_MS);
     }
+  }
+
+  private addWrite(entry: workspace.JournalEntry): void {
+    this.journal = [...this.journal, entry];
+    this.undoing = undefined;
   }
 
   private async resume(mending: Promise<run.Request | undefined>): Promise<void> {
@@ -270,27 +306,29 @@ export class Run extends Observable {
       return { mode: insert === "beside" ? insert : "replace", rewrite, review };
     }
     // A later answer takes the place of the one that is in the note.
-    if (placed && placed.mode !== "child-doc") return { mode: placed.mode, review: from(placed.markdown) };
+    if (placed?.markdown.trim() && placed.mode !== "child-doc")
+      return { mode: placed.mode, review: from(placed.markdown) };
     if (insert === "replace" && origin.replaced !== undefined) return { mode: insert, review: from(origin.replaced) };
     return { mode: insert === "append" || insert === "child-doc" ? insert : "cursor" };
   }
 
   private async fail(): Promise<void> {
     const partial = this.state.failure?.partial;
-    if (partial) this.keepPartial(partial);
-    else await this.filterStreamed();
+    if (partial && !this.state.filled) this.keepPartial(partial);
+    else await this.keepArrived();
     this.enter("failed");
   }
 
   private async keepStopped(): Promise<void> {
-    await this.filterStreamed();
+    await this.keepArrived();
     this.enter("stopped");
   }
 
   /** What is copied may be pasted into a note, so it passes the filter like any answer. */
-  private async filterStreamed(): Promise<void> {
-    const { text, start } = this.state;
-    if (this.phase === "closed" || start?.json || text.trim() === "") return;
+  private async keepArrived(): Promise<void> {
+    const { text, start, filled } = this.state;
+    if (filled?.rows?.length) this.offer = { mode: "cursor", rows: filled };
+    if (this.phase === "closed" || filled || start?.json || text.trim() === "") return;
     await this.attempt(async () => {
       this.keepPartial((await this.context.engine.call("markdown", { markdown: text })).markdown);
     });

@@ -52,7 +52,7 @@ export class Runs extends Observable {
     if (held) return true;
     // Enter never answers a question: it only leads to it.
     if (run.questions.current) focus(run);
-    else if (run.phase === "review") void run.accept();
+    else if (run.awaitsReview) void run.accept();
     // An early Enter would otherwise wipe out the selection that the skill is working on.
     else return ["running", "placing"].includes(run.phase) && Boolean(run.origin.selected);
     return true;
@@ -61,7 +61,7 @@ export class Runs extends Observable {
   private escape(): boolean {
     const { attended } = this;
     const working = findLast(this.all, ({ phase }) => phase === "running");
-    if (attended && !["running", "placing", "closed"].includes(attended.phase)) attended.close();
+    if (attended && !["running", "placing", "closed"].includes(attended.phase)) attended.dismiss();
     else if (working) working.stop();
     else return false;
     return true;

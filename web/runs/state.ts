@@ -1,4 +1,4 @@
-import type { diag, run, tool } from "../engine/wire.gen";
+import type { database, diag, run, tool } from "../engine/wire.gen";
 
 /** What the events of one attempt add up to. */
 export interface RunState {
@@ -9,6 +9,8 @@ export interface RunState {
   /** Characters streamed by steps and by the parts of a long note, which are no part of `text`. */
   nestedChars: number;
   progress?: run.Progress;
+  /** The rows that a fill has finished. */
+  filled?: database.Proposal;
   steps: Record<string, run.StepStatus | "waiting">;
   tools: tool.Trace[];
   notices: diag.Diagnostic[];
@@ -19,6 +21,10 @@ export interface RunState {
 export const initialState: RunState = { text: "", reasoning: "", nestedChars: 0, steps: {}, tools: [], notices: [] };
 
 export function reduce(state: RunState, event: run.Event): RunState {
+  if (event.filled) {
+    const rows = [...(state.filled?.rows ?? []), ...(event.filled.rows ?? [])];
+    return { ...state, filled: { ...event.filled, rows }, progress: event.progress ?? state.progress };
+  }
   if (event.tool) return { ...state, tools: [...state.tools, event.tool] };
   if (event.notice) return withNotice(state, event.notice);
   if (event.progress) return { ...state, progress: event.progress };

@@ -1,16 +1,20 @@
+import type { workspace } from "../engine/wire.gen";
 import { localMessage, localText, t } from "../i18n";
 import type { Run } from "./run";
 
 /** A run's state in a word or two. */
 export function phaseLabel(run: Run): string {
   if (run.questions.current) return t("Waiting for you", "等待你的确认");
+  const { rows, tags } = run.offer ?? run.saved.get(run.journal.at(-1) as workspace.JournalEntry) ?? {};
+  const saves = rows?.database.id || (tags?.length && !run.markdown.trim());
+  if (run.phase === "inserted" && run.saved.size > 0 && run.undoing === "done") return t("Undone", "已撤销");
   return {
     running: t("Running...", "运行中..."),
     paused: t("Waiting for you", "等待你的确认"),
     review: run.isEcho ? t("No changes", "没有改动") : t("Ready", "已完成"),
-    placing: t("Inserting...", "正在插入..."),
-    inserted: t("Inserted", "已插入"),
-    refused: t("Not inserted", "未插入"),
+    placing: saves ? t("Saving...", "正在保存...") : t("Inserting...", "正在插入..."),
+    inserted: saves ? t("Saved", "已保存") : t("Inserted", "已插入"),
+    refused: saves ? t("Not saved", "未保存") : t("Not inserted", "未插入"),
     empty: t("Nothing to insert", "没有可插入的内容"),
     done: t("Done", "已完成"),
     failed: t("Error", "出错"),

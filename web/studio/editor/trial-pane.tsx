@@ -2,6 +2,8 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { CopyButton, Writes } from "../../card/actions";
 import { Parts, Reasoning, Steps, ToolCalls, Working } from "../../card/activity";
+import { RowsTable } from "../../card/rows/table";
+import { AlsoSaved } from "../../card/saved";
 import type { model, run } from "../../engine/wire.gen";
 import { formatCount, formatMillis } from "../../format";
 import { t } from "../../i18n";
@@ -178,7 +180,9 @@ function Result({ studio, openSkill, run }: EditorProps & { run: Run }): VNode {
       <Reasoning text={state.reasoning} />
       {question && <QuestionPanel key={question} question={question} mayFocus />}
       {(markdown || streamed) && <Answer markdown={markdown || state.text} streaming={running} host={app.host} />}
-      {running && <Parts progress={state.progress} />}
+      {run.offer?.rows && <RowsTable key={run.offer} proposal={run.offer.rows} />}
+      {run.offer && <AlsoSaved cards={run.offer.cards} tags={run.offer.tags} />}
+      {running && <Parts {...state} />}
       {running && !streamed && !question && <Working state={state} />}
       {finished && state.result && (
         <div class="copilot-actions">
