@@ -11,7 +11,7 @@ import (
 )
 
 // The values of `grounded`, besides true, which tie a list's item to a sentence of the input.
-const asRestated, asSentence, asDeadline = "restated", "sentence", "deadline"
+const asRestated, asSentence, asDeadline, asSource = "restated", "sentence", "deadline", "source"
 
 var (
 	notInInput = diag.Define(diag.Warning, "output.not-in-input", "“{value}” is not based on the input, and was left out", "“{value}”在输入中没有依据，已略去")
@@ -21,9 +21,10 @@ var (
 )
 
 // Anchor finds the sentence of the input that each item of a list comes from. It drops an item that has no basis
-// there or repeats another, completes a deadline that was cut, and reports all of that.
+// there or repeats another, completes a deadline that was cut, and reports all of that. Where the schema asks for a
+// source, it puts {id, text} in place of the model's number, and refuses the values that belong to another place.
 func (s *Spec) Anchor(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
-	value, a := decode(data), anchorer{basis: basis, text: sourceText{sources: basis.Texts}, standsIn: map[string][]int{}}
+	value, a := decode(data), anchorer{basis: basis, all: newGrounder(basis.Day, basis.Texts...), standsIn: map[string][]int{}}
 	a.walk(value, s.top().possible())
 	if extra := len(a.notices) - mostProblems; extra > 0 {
 		a.notices = append(a.notices[:mostProblems], moreFixed.New(extra))
@@ -33,17 +34,20 @@ func (s *Spec) Anchor(data json.RawMessage, basis Basis) (json.RawMessage, diag.
 
 type anchorer struct {
 	basis   Basis
-	text    sourceText
+	all     *grounder
 	passage *passage
 	// standsIn holds, for a deadline, some sentences in which it is whole.
 	standsIn map[string][]int
 	notices  diag.List
+	// citer is made for the first list with sources.
+	citer *citer
 }
 
 // anchored is an item, the value in it that restates the input, and that value's sentence or -1.
 type anchored struct {
 	item, claim *node
 	sentence    int
+	cited       citation
 }
 
 func (a *anchorer) walk(value *node, s shape) {
@@ -77,6 +81,9 @@ func groundedAs(way string, item *node, s shape) *node {
 }
 
 func (a *anchorer) sift(list *node, s shape) {
+	if s.sourceKey() == "" && a.basis.Refined {
+		return
+	}
 	var kept []*anchored
 	sameClaim := map[string][]*anchored{}
 	for _, item := range list.children {
@@ -84,7 +91,7 @@ func (a *anchorer) sift(list *node, s shape) {
 		if !ok {
 			continue
 		}
-		if entry.claim != nil {
+		if entry.claim != nil && !a.basis.Refined {
 			key := strings.TrimRight(fold(entry.claim.text), ".。")
 			// The same task under two headings is two tasks.
 			if earlier := sameClaim[key]; earlier != nil && len(earlier) >= a.passage.timesStated(entry.claim.text) && a.absorb(earlier, entry) {
@@ -97,8 +104,16 @@ func (a *anchorer) sift(list *node, s shape) {
 	list.children = nil
 	for _, entry := range kept {
 		list.children = append(list.children, entry.item)
-		if deadline := groundedAs(asDeadline, entry.item, s); !deadline.isBlank() && entry.sentence >= 0 {
+		if deadline := groundedAs(asDeadline, entry.item, s); !deadline.isBlank() && entry.sentence >= 0 && !a.basis.Refined {
 			a.complete(entry, deadline)
+		}
+	}
+	if key := s.sourceKey(); key != "" && len(kept) > 0 {
+		if !a.basis.Refined {
+			a.refuseMisplaced(kept, s)
+		}
+		for _, entry := range kept {
+			entry.item.children = append(entry.item.children, a.citer.source(entry.cited).named(key))
 		}
 	}
 }
@@ -109,23 +124,43 @@ func (a *anchorer) locate(item *node, s shape) (_ *anchored, keep bool) {
 	if !verbatim {
 		entry.claim = groundedAs(asRestated, item, s)
 	}
-	if entry.claim == nil {
+	key := s.sourceKey()
+	if entry.claim == nil && key == "" {
 		return entry, true
 	}
 	if a.passage == nil {
 		a.passage = newPassage(a.basis.Texts)
 	}
-	entry.sentence, keep = a.passage.find(entry.claim.text)
-	switch {
-	case item.isBlank():
+	if key != "" {
+		if a.citer == nil {
+			a.citer = newCiter(a.passage, a.basis)
+		}
+		entry.cited = a.citer.cite(item, key, entry.claim)
+	}
+	if item.isBlank() || key != "" && !item.is(kindObject) {
 		return nil, false
-	case strings.ContainsFunc(entry.claim.text, unicode.IsLetter) && a.text.holds(entry.claim.text):
+	}
+	if entry.claim == nil || a.basis.Refined {
+		return entry, true
+	}
+	entry.sentence, keep = a.passage.find(entry.claim.text)
+	if entry.cited.sure {
+		entry.sentence = entry.cited.sentence
+	} else if key != "" && entry.sentence < 0 && (!keep || verbatim) && a.citer.mayParaphrase(entry.claim.text, entry.cited) {
+		// An item that stands by its number alone is held to that place.
+		entry.sentence, entry.cited.sure, keep = entry.cited.sentence, entry.cited.numbered, true
+	}
+	switch {
+	case strings.ContainsFunc(entry.claim.text, unicode.IsLetter) && a.all.text.holds(entry.claim.text):
 	case !keep || entry.claim.isBlank() || verbatim && entry.sentence < 0:
 		a.notices = append(a.notices, notInInput.New(textutil.Cut(entry.claim.text, 60)))
 		return nil, false
 	case verbatim:
 		a.notices = append(a.notices, quoted.New(textutil.Cut(entry.claim.text, 60)))
 		entry.claim.text = a.passage.sentences[entry.sentence]
+		if entry.cited.wholeLine {
+			entry.claim.text = a.passage.lines[a.passage.lineOf[entry.sentence]].Text
+		}
 	}
 	return entry, true
 }

@@ -13,6 +13,9 @@ import (
 // cannot say in which item, so the common faults are looked for first.
 func (s *Spec) check(value *node) (json.RawMessage, diag.List) {
 	value = s.unwrap(value)
+	if s.Cites() {
+		s.numbering.tidy(value, s.top().possible())
+	}
 	var c checker
 	if c.walk(value, s.top(), ""); c.problems != nil {
 		return nil, c.problems
@@ -100,7 +103,7 @@ func (c *checker) members(object *node, s shape, path string) {
 		}
 	}
 	for _, name := range required {
-		if object.get(name) == nil {
+		if object.get(name) == nil && s.member(name).grounding() != asSource {
 			c.report(missingKey, path, name)
 		}
 	}

@@ -17,12 +17,20 @@ import (
 type Basis struct {
 	Texts []string
 	Day   dates.Base
+	// The rest is for sources. The first of Texts is the one that was numbered, and Blocks are those that it was read from.
+	Blocks []Block
+	// Examples are the answers that the model was shown.
+	Examples []string
+	// Asked is true if the user added words of their own, which may ask for another language.
+	Asked bool
+	// Refined is true of a revised answer, which may be in other words and give a task to someone else.
+	Refined bool
 }
 
 // Ground takes out of each grounded string what has no basis, and reports it. It never puts another value in its place.
 // An emptied string is removed from a list of strings.
 func (s *Spec) Ground(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
-	value, g := decode(data), grounder{basis: basis, text: sourceText{sources: basis.Texts}}
+	value, g := decode(data), newGrounder(basis.Day, basis.Texts...)
 	g.walk(value, s.top().possible(), "", false)
 	if extra := len(g.problems) - mostProblems; extra > 0 {
 		g.problems = append(g.problems[:mostProblems], andMore.New(extra))
@@ -36,6 +44,10 @@ type grounder struct {
 	plain    *sourceText
 	days     map[string]bool
 	problems diag.List
+}
+
+func newGrounder(day dates.Base, texts ...string) *grounder {
+	return &grounder{basis: Basis{Texts: texts, Day: day}, text: sourceText{sources: texts}}
 }
 
 // walk reports whether it emptied the value itself.
@@ -58,27 +70,38 @@ func (g *grounder) walk(value *node, s shape, path string, inherited bool) bool 
 
 // check returns what stays of a value.
 func (g *grounder) check(value string, isDeadline bool, path string) string {
-	day, isDate := dates.Resolve(value, g.basis.Day[0])
+	_, isDate := dates.Resolve(value, g.basis.Day[0])
 	switch {
 	case strings.Trim(fold(value), "-/") == "": // how a table says that a cell is empty
 		return ""
 	case isDeadline && !isDate && !dates.SaysWhen(value):
 		g.problems = append(g.problems, noTime.New(textutil.Cut(value, 60), path))
 		return ""
-	case g.text.holds(value), isDate && g.names(day), isDeadline && !isDate && g.holdsInOtherWords(value):
+	case g.gives(value, isDeadline):
 		return value
 	}
 	if !isDeadline && !isDate {
 		switch kept, missing := g.knownNames(value); {
-		case kept != "" && missing == nil:
+		case kept != nil && missing == nil:
 			return value
-		case kept != "":
+		case kept != nil:
 			g.problems = append(g.problems, partlyUngrounded.New(textutil.Cut(strings.Join(missing, ", "), 60), path))
-			return kept
+			return joinNames(kept)
 		}
 	}
 	g.problems = append(g.problems, ungrounded.New(textutil.Cut(value, 60), path))
 	return ""
+}
+
+// gives reports whether the texts have a value, or for a day, any words that mean it.
+func (g *grounder) gives(value string, isDeadline bool) bool {
+	if g.text.holds(value) {
+		return true
+	}
+	if day, isDate := dates.Resolve(value, g.basis.Day[0]); isDate {
+		return g.names(day)
+	}
+	return isDeadline && g.holdsInOtherWords(value)
 }
 
 // names reports whether the input gives this day in other words, as "Jan 15" does 2027-01-15.
@@ -110,18 +133,17 @@ var (
 )
 
 // knownNames reads a value as a list, such as of several owners. It returns the list without those that the input lacks.
-func (g *grounder) knownNames(value string) (kept string, missing []string) {
+func (g *grounder) knownNames(value string) (known, missing []string) {
 	const longestList = 600
 	if len(value) > longestList {
-		return "", nil
+		return nil, nil
 	}
-	var known []string
 	for _, entry := range listMark().Split(value, -1) {
 		for _, name := range g.partNames(entry) {
 			switch {
 			case name == "":
 			case !mayBeName().MatchString(name) || isClause().MatchString(name):
-				return "", nil
+				return nil, nil
 			case g.text.holds(name):
 				known = append(known, name)
 			default:
@@ -131,11 +153,16 @@ func (g *grounder) knownNames(value string) (kept string, missing []string) {
 	}
 	switch {
 	case missing != nil && slices.ContainsFunc(known, func(name string) bool { return unicode.IsLower([]rune(name)[0]) }):
-		return "", nil // What is left of a path or a phrase would be a value that nobody gave.
-	case slices.ContainsFunc(known, func(name string) bool { return strings.ContainsFunc(name, isUnspaced) }):
-		return strings.Join(known, "、"), missing
+		return nil, nil // What is left of a path or a phrase would be a value that nobody gave.
 	}
-	return strings.Join(known, ", "), missing
+	return known, missing
+}
+
+func joinNames(names []string) string {
+	if slices.ContainsFunc(names, func(name string) bool { return strings.ContainsFunc(name, isUnspaced) }) {
+		return strings.Join(names, "、")
+	}
+	return strings.Join(names, ", ")
 }
 
 // partNames cuts Chinese names apart at a joining word, where the input holds the name on one side of it.

@@ -8,7 +8,7 @@ import (
 // Instruction tells the model what to write. It shows the answer's outline, since a small model that is shown
 // a JSON Schema tends to write one. The outline is no valid JSON, so a copy of it cannot pass for an answer.
 func (s *Spec) Instruction() string {
-	var o outliner
+	o := outliner{numbering: s.numbering}
 	lines := append([]string{"Reply with JSON only, in this form:", o.outline(s.top().possible(), "", nil)}, o.notes...)
 	if o.hasList {
 		lines = append(lines, "A list has one entry for each thing found, or is [] if there is none.")
@@ -17,9 +17,10 @@ func (s *Spec) Instruction() string {
 }
 
 type outliner struct {
-	notes   []string
-	hasList bool
-	parts   int
+	notes     []string
+	hasList   bool
+	parts     int
+	numbering *numbering
 }
 
 func (o *outliner) outline(s shape, name string, within []*node) string {
@@ -60,7 +61,7 @@ func (o *outliner) note(s shape, name string) {
 	for _, schema := range s.schemas {
 		for _, keyword := range schema.children {
 			switch keyword.key {
-			case "type", "properties", "items", "required", "enum", "title", "$ref", "$defs", "definitions", "$comment", "allOf", "anyOf", "oneOf", "grounded":
+			case "type", "properties", "items", "required", "enum", "title", "$ref", "$defs", "definitions", "$comment", "allOf", "anyOf", "oneOf", "grounded", "when":
 			case "description":
 				remarks = slices.Insert(remarks, 0, strings.TrimRight(keyword.text, ".。 "))
 			default:
@@ -73,10 +74,14 @@ func (o *outliner) note(s shape, name string) {
 	if s.isGrounded() {
 		remarks = append(remarks, `copy the exact words from the text, or write "" if it has none`)
 	}
+	if s.grounding() == asSource {
+		remarks = append(remarks, "the number of the line that says it, such as 2 for "+o.numbering.mark(2))
+	}
 	if name != "" {
 		name += ": "
 	}
-	if remarks != nil {
-		o.notes = append(o.notes, "- "+name+strings.Join(remarks, "; "))
+	note := "- " + name + strings.Join(remarks, "; ")
+	if remarks != nil && (s.grounding() != asSource || !slices.Contains(o.notes, note)) {
+		o.notes = append(o.notes, note)
 	}
 }

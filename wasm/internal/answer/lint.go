@@ -11,7 +11,7 @@ import (
 const (
 	typeNames = "string number integer boolean array object null"
 	// commonKeywords are those whose misspelling would silently turn a check off.
-	commonKeywords = "grounded type properties items required enum description minItems maxItems minLength maxLength minimum maximum pattern additionalProperties"
+	commonKeywords = "grounded when type properties items required enum description minItems maxItems minLength maxLength minimum maximum pattern additionalProperties"
 	mostSchemas    = 2000
 )
 
@@ -27,10 +27,14 @@ func (s *Spec) lint(section diag.Span) (problems diag.List) {
 		for _, property := range schema.get("properties").all() {
 			s.names[strings.ToLower(property.key)] = true
 		}
+		if schema.isSource() {
+			s.numbering = numberingFor("")
+		}
 	})
 	if count > mostSchemas {
 		return diag.List{tooManySchemas.New(mostSchemas).At(section, 0)}
 	}
+	properties, ofItems := s.ownProperties()
 	errorsLeft, warningsLeft := mostProblems, mostProblems
 	report := func(problem *diag.Diagnostic, at *node) {
 		left := &warningsLeft
@@ -51,10 +55,34 @@ func (s *Spec) lint(section diag.Span) (problems diag.List) {
 		default:
 			for _, keyword := range schema.children {
 				report(s.lintKeyword(schema, keyword), keyword)
+				switch {
+				case keyword.key == "grounded" && keyword.text == asSource && (!ofItems[schema] || !slices.Equal(schema.get("type").texts(), []string{"integer"})):
+					report(misplacedSource.New(), keyword)
+				case keyword.key == "when" && !properties[schema]:
+					report(misplacedWhen.New(), keyword)
+				case keyword.key == "when":
+					s.conditions = append(s.conditions, keyword)
+				}
 			}
 		}
 	})
 	return problems
+}
+
+// ownProperties finds the schemas that are properties, and those that are properties of a list's item.
+func (s *Spec) ownProperties() (all, ofItems map[*node]bool) {
+	all, ofItems = map[*node]bool{}, map[*node]bool{}
+	eachSchema(s.root, func(schema *node) {
+		for _, property := range schema.get("properties").all() {
+			all[property] = true
+		}
+		for _, item := range (shape{root: s.root, loose: true}).of(schema.get("items")).schemas {
+			for _, property := range item.get("properties").all() {
+				ofItems[property] = true
+			}
+		}
+	})
+	return all, ofItems
 }
 
 // unfolds reports whether the validator, checking one value, gets to the end of the schemas combined with this one.
@@ -83,11 +111,16 @@ func (s *Spec) lintKeyword(schema, keyword *node) *diag.Diagnostic {
 			return badKeyword.New(keyword.key, `["a", "b"]`)
 		}
 	case "grounded":
-		if !keyword.is(kindBoolean) && !slices.Contains([]string{asRestated, asSentence, asDeadline}, keyword.text) {
-			return badKeyword.New(keyword.key, `true, "restated", "sentence" or "deadline"`)
+		if !keyword.is(kindBoolean) && !slices.Contains([]string{asRestated, asSentence, asDeadline, asSource}, keyword.text) {
+			return badKeyword.New(keyword.key, `true, "restated", "sentence", "deadline" or "source"`)
 		}
-		if declared := schema.get("type"); declared.is(kindString) && slices.Contains([]string{kindNumber, "integer", kindBoolean}, declared.text) {
+		if declared := schema.get("type"); keyword.text != asSource && declared.is(kindString) &&
+			slices.Contains([]string{kindNumber, "integer", kindBoolean}, declared.text) {
 			return groundedType.New()
+		}
+	case "when":
+		if !keyword.is(kindString) || keyword.isBlank() {
+			return badKeyword.New(keyword.key, `"to"`)
 		}
 	case "title", "then", "else":
 	default:

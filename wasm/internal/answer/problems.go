@@ -29,8 +29,12 @@ var (
 			WithFix("Define it under $defs and refer to it as #/$defs/NAME.", "请在 $defs 中定义它，并用 #/$defs/NAME 引用。")
 	tangled = diag.Define(diag.Error, "output.tangled-schema", "the schema refers to itself in a circle, or combines more than {limit} schemas for one value",
 		"schema 循环引用了自身，或为同一个值组合了超过 {limit} 个 schema")
-	groundedType = diag.Define(diag.Warning, "output.grounded-type", "`grounded` checks only text, so it does nothing here", "`grounded` 只检查文字，在这里不起作用")
-	misspelt     = diag.Define(diag.Warning, "output.unknown-keyword", "`{keyword}` means nothing in a schema", "`{keyword}` 在 schema 中没有意义").
+	groundedType    = diag.Define(diag.Warning, "output.grounded-type", "`grounded` checks only text, so it does nothing here", "`grounded` 只检查文字，在这里不起作用")
+	misplacedSource = diag.Define(diag.Error, "output.misplaced-source", "a source must be an integer property of a list's item", "来源必须是列表项的整数属性").
+			WithFix(`Write "source": {"type": "integer", "grounded": "source"} among the item's properties.`, `请在列表项的 properties 中写 "source": {"type": "integer", "grounded": "source"}。`)
+	misplacedWhen = diag.Define(diag.Error, "output.misplaced-when", "`when` belongs on a property", "`when` 只能写在属性上")
+	unknownWhen   = diag.Define(diag.Warning, "output.unknown-when", "no parameter or variable is called `{name}`, so this property is never asked for", "没有名为 `{name}` 的参数或变量，因此永远不会请求这个属性")
+	misspelt      = diag.Define(diag.Warning, "output.unknown-keyword", "`{keyword}` means nothing in a schema", "`{keyword}` 在 schema 中没有意义").
 			WithFix("Did you mean `{nearest}`?", "是不是想写 `{nearest}`？")
 )
 

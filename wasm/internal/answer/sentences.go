@@ -6,46 +6,57 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
-// passage is a text cut into sentences, for finding the one that a model restated.
+// passage is some texts cut into sentences, for finding the one that a model restated.
 type passage struct {
 	sentences []string
 	// holders lists, for each term, the sentences that have it, in order.
 	holders map[string][]int
+	lines   []line
+	// lineOf has each sentence's line. The first text has the lines before own.
+	lineOf []int
+	own    int
+}
+
+// line has the sentences from first to before last.
+type line struct {
+	markdown.Line
+	first, last int
 }
 
 func newPassage(sources []string) *passage {
 	p := &passage{holders: map[string][]int{}}
-	for line := range strings.Lines(strings.Join(sources, "\n")) {
-		for line = withoutMarker(line); line != ""; {
-			end := sentenceEnd(line)
-			for _, term := range append(terms(line[:end]), characters(line[:end])...) {
-				p.holders[term] = append(p.holders[term], len(p.sentences))
-			}
-			p.sentences, line = append(p.sentences, line[:end]), strings.TrimSpace(line[end:])
+	for i, source := range sources {
+		lines, _ := markdown.Lines(source)
+		for _, read := range lines {
+			p.add(read)
+		}
+		if i == 0 {
+			p.own = len(lines)
 		}
 	}
 	return p
 }
 
-// withoutMarker removes what makes a line a list item, a heading or a quotation.
-func withoutMarker(line string) string {
-	for {
-		line = strings.TrimSpace(line)
-		marker, rest, _ := strings.Cut(strings.Replace(line, "[ ]", "[x]", 1), " ")
-		numbered := len(marker) > 1 && strings.TrimLeft(marker, "0123456789") == "."
-		if rest == "" || !numbered && marker != "[x]" && strings.Trim(marker, "-*+#>") != "" {
-			return line
+func (p *passage) add(read markdown.Line) {
+	first := len(p.sentences)
+	for text := read.Text; text != ""; {
+		end := sentenceEnd(text)
+		for _, term := range append(terms(text[:end]), characters(text[:end])...) {
+			p.holders[term] = append(p.holders[term], len(p.sentences))
 		}
-		line = line[len(marker):]
+		p.sentences, p.lineOf, text = append(p.sentences, text[:end]), append(p.lineOf, len(p.lines)), strings.TrimSpace(text[end:])
 	}
+	p.lines = append(p.lines, line{read, first, len(p.sentences)})
 }
 
-// sentenceEnd passes over the stops in 3.2 and in "Dr. Lee".
+var abbreviation = textutil.Pattern(`^(?:\p{Lu}.?|Mrs|Prof|e\.g|i\.e|vs)$`)
+
+// sentenceEnd passes over the stops in 3.2, "Dr. Lee" and "Jan. 15".
 func sentenceEnd(line string) int {
-	const longestAbbreviation = 2
 	for i, r := range line {
 		end := i + utf8.RuneLen(r)
 		if strings.ContainsRune("。！？；", r) {
@@ -53,7 +64,8 @@ func sentenceEnd(line string) int {
 		}
 		if strings.ContainsRune(".!?;", r) && strings.HasPrefix(line[end:], " ") {
 			word := line[strings.LastIndexByte(line[:i], ' ')+1 : i]
-			if r != '.' || word == "" || len(word) > longestAbbreviation || !unicode.IsUpper(rune(word[0])) {
+			isMonth := len(word) <= len("Sept") && unicode.IsUpper(textutil.FirstRune(word)) && unicode.IsDigit(textutil.FirstRune(line[end+1:]))
+			if r != '.' || !isMonth && !abbreviation().MatchString(word) {
 				return end
 			}
 		}

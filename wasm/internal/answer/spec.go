@@ -17,6 +17,10 @@ type Spec struct {
 	schema    json.RawMessage
 	validator *jsonschema.Resolved
 	names     map[string]bool // of the properties at every depth, in lower case
+	// numbering is nil unless the schema asks for sources.
+	numbering *numbering
+	// conditions are the values of `when`.
+	conditions []*node
 }
 
 // Parse reads an output section, which may be in a code fence.
@@ -129,10 +133,22 @@ func nest(schema *node, name string) *node {
 
 func (s *Spec) compile() (err error) {
 	public := decode(s.root.json())
-	eachSchema(public, func(part *node) { part.remove("grounded") })
+	sources := map[*node]string{}
+	eachSchema(public, func(part *node) { sources[part] = shape{root: public}.of(part).sourceKey() })
+	eachSchema(public, func(part *node) {
+		part.remove("grounded")
+		part.remove("when")
+	})
 	s.schema = public.json()
+	// The model is asked for a source, but no answer fails for it.
+	for part, key := range sources {
+		if key != "" {
+			part.dropProperty(key)
+			part.remove("additionalProperties")
+		}
+	}
 	var schema jsonschema.Schema
-	if err = json.Unmarshal(s.schema, &schema); err == nil {
+	if err = json.Unmarshal(public.json(), &schema); err == nil {
 		s.validator, err = schema.Resolve(nil)
 	}
 	return err

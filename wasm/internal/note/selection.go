@@ -23,6 +23,8 @@ type Selection struct {
 	// memos holds each memo as a reader is shown it, and icons those of the callouts.
 	memos, icons map[string]bool
 	folded       bool
+	// leaves has the innermost nodes of readable, each with its block.
+	leaves []Leaf
 	// LeftOut is the output that the page's Reader is not given.
 	LeftOut []Omission
 }
@@ -118,7 +120,7 @@ func (s *Selection) viewIn(parent *element, selected *bool, inWhole bool) (seen 
 			seen.add(s.viewOfContainer(n, selected, isWhole))
 		default:
 			s.folded = s.folded || isFolded(n) && len(marks) < 2
-			seen.add(s.viewOfLeaf(n, selected, marks))
+			seen.add(s.record(n, s.viewOfLeaf(n, selected, marks)))
 		}
 	}
 	return seen
@@ -128,7 +130,7 @@ func (s *Selection) viewOfContainer(block *element, selected *bool, isWhole bool
 	entered := *selected
 	var inner view
 	if area := textArea(block); area != nil && (len(marksIn(area)) > 0 || hasOwnTitle(block)) {
-		inner = s.viewOfText(&markdown.Node{Kind: markdown.Title}, block, area, new(*selected), !entered && len(marksIn(area)) > 1)
+		inner = s.record(block, s.viewOfText(&markdown.Node{Kind: markdown.Title}, block, area, new(*selected), !entered && len(marksIn(area)) > 1))
 	}
 	inner.add(s.viewIn(block, selected, isWhole))
 	n := &markdown.Node{Kind: markdown.Quote}
@@ -289,6 +291,22 @@ func (s *Selection) Text() string {
 	text, _ := markdown.Write(s.readable)
 	return text
 }
+
+// Leaf is what a model reads of an innermost block.
+type Leaf struct {
+	ID   string
+	Node *markdown.Node
+}
+
+func (s *Selection) record(block *element, seen view) view {
+	for _, n := range seen.readable {
+		s.leaves = append(s.leaves, Leaf{idOf(block), n})
+	}
+	return seen
+}
+
+// Leaves are those of Text, in order.
+func (s *Selection) Leaves() []Leaf { return s.leaves }
 
 // Ends are the ids of the first and last innermost blocks.
 func (s *Selection) Ends() (first, last string) {

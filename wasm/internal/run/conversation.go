@@ -49,9 +49,9 @@ func (j *job) plain(prompt string) *conversation {
 	return c
 }
 
-// opening is the skill's own conversation, from variables whose `selection` is the input.
-func (j *job) opening(ctx context.Context, vars map[string]any) (*conversation, error) {
-	c := j.plain("")
+// opening is the skill's own conversation, with a text in place of the long one.
+func (j *job) opening(ctx context.Context, text string) (*conversation, error) {
+	c, vars := j.plain(""), j.withText(text)
 	c.agent.Input, _ = vars["selection"].(string)
 	if j.skill.MaxToolCalls > 0 {
 		c.agent.Tools, c.agent.MaxToolCalls = c, j.skill.MaxToolCalls
@@ -62,7 +62,7 @@ func (j *job) opening(ctx context.Context, vars map[string]any) (*conversation, 
 	system, user, err := j.skill.Messages(ctx, vars, j.bound, c.agent.Input, j.Now)
 	var examples []agent.Example
 	for _, example := range j.skill.Examples {
-		examples = append(examples, agent.Example(example))
+		examples = append(examples, agent.Example{Input: j.skill.Output.Number(example.Input), Answer: example.Answer})
 	}
 	language, _ := j.vars["inputLanguage"].(string)
 	c.Transcript = c.agent.Open(system, ExamplesIn(language, examples), user)

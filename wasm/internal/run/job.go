@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"siyuan-copilot/wasm/internal/dates"
@@ -45,6 +46,8 @@ type job struct {
 	// acted is for Result.Acted. The session's mutex guards it.
 	acted []string
 	pages pages
+	// sharing guards pages while steps run.
+	sharing sync.Mutex
 	// stored is true of a run with no editor, and selectsAll of one whose selection is the whole note.
 	stored, selectsAll bool
 	// blocks are those that the answer edits, and parts how they were cut for it.
@@ -74,7 +77,7 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 		return nil, err
 	}
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.fitOutput, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}

@@ -49,7 +49,7 @@ var (
 
 // answer asks in one piece if the text fits the model's context, and else in parts.
 func (j *job) answer(ctx context.Context) (response, error) {
-	whole, err := j.opening(ctx, j.vars)
+	whole, err := j.opening(ctx, j.numbered())
 	if err != nil {
 		return response{}, err
 	}
@@ -159,13 +159,7 @@ func (j *job) longText() string {
 
 // partOpening is the opening with a part in place of the long text. Earlier answers are left out: they were for the whole.
 func (j *job) partOpening(ctx context.Context, part string) (*conversation, error) {
-	vars, whole := maps.Clone(j.vars), j.longText()
-	for _, name := range inputVariables {
-		if vars[name] == whole {
-			vars[name] = part
-		}
-	}
-	c, err := j.opening(ctx, vars)
+	c, err := j.opening(ctx, part)
 	c.Part = part
 	return c.withInstructions(), err
 }
@@ -174,7 +168,8 @@ func (j *job) split(size int) ([]string, error) {
 	if j.rewritesText() {
 		return j.cutBlocks(size), nil
 	}
-	return markdown.Split(j.longText(), size, model.EstimateTokens)
+	parts, err := markdown.Split(j.numbered(), size, model.EstimateTokens)
+	return j.skill.Output.NumberParts(parts), err
 }
 
 func (j *job) answerInParts(ctx context.Context, size partSize) (response, error) {

@@ -60,15 +60,14 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 	}
 	switch {
 	case reply.data != nil:
-		var notices diag.List
-		basis := answer.Basis{Texts: j.sources(), Day: j.base}
-		result.Data, notices = j.skill.Output.Ground(reply.data, basis)
-		j.notify(notices...)
-		// A refinement may ask for other words, or another language.
-		if len(j.request.Refinements) == 0 {
-			result.Data, notices = j.skill.Output.Anchor(result.Data, basis)
-			j.notify(notices...)
+		basis, err := j.basis(ctx)
+		if err != nil {
+			return nil, err
 		}
+		grounded, emptied := j.skill.Output.Ground(reply.data, basis)
+		anchored, changed := j.skill.Output.Anchor(grounded, basis)
+		result.Data = anchored
+		j.notify(append(emptied, changed...)...)
 		data := answer.Value(result.Data)
 		vars["data"], vars["text"] = data, reply.text
 		if properties, ok := data.(map[string]any); ok {
@@ -110,23 +109,6 @@ func callVariables(conversations []Conversation) (calls []any) {
 		}
 	}
 	return calls
-}
-
-// sources lists where a grounded value may come from.
-func (j *job) sources() []string {
-	sources := []string{j.input, j.bound.Words}
-	for _, name := range []string{"blockContent", "document"} {
-		if text, _ := j.vars[name].(string); j.skill.Uses(name) {
-			sources = append(sources, text)
-		}
-	}
-	for _, value := range j.bound.Values {
-		sources = append(sources, fmt.Sprint(value))
-	}
-	for _, refinement := range j.request.Refinements {
-		sources = append(sources, refinement.Instruction)
-	}
-	return sources
 }
 
 func (j *job) layOut(ctx context.Context, vars map[string]any, result *Result) (text string, err error) {

@@ -81,6 +81,6 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 		return ModelRequest{}, NoRequest.New(j.skill.ID)
 	}
 	j.vars["steps"] = j.stepVariables(nil)
-	first, err := j.opening(ctx, j.vars)
+	first, err := j.opening(ctx, j.numbered())
 	return describe(first.withRefinements().request()), err
 }

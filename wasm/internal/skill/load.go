@@ -148,7 +148,9 @@ func (l *loader) readSections(sections map[string]diag.Span) {
 	}
 	if span, ok := sections["output"]; ok {
 		spec, problems := answer.Parse(span)
-		l.Output = spec
+		if l.Output = spec; spec != nil {
+			l.lints = append(l.lints, func(known []string) { l.add(spec.LintConditions(span, known)...) })
+		}
 		l.add(problems...)
 	}
 	if span, ok := sections["template"]; ok {

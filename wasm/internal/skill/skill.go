@@ -85,7 +85,7 @@ type Combine struct {
 
 // Uses reports whether any template of the skill reads the variable, so that a run fetches only what is used.
 func (s *Skill) Uses(variable string) bool {
-	return slices.ContainsFunc(s.templates, func(t *template.Template) bool { return t.Uses(variable) })
+	return s.Output.Reads(variable) || slices.ContainsFunc(s.templates, func(t *template.Template) bool { return t.Uses(variable) })
 }
 
 // Answers reports whether the command is the skill's id or one of its aliases, in any letter case.

@@ -128,13 +128,16 @@ func wordCount(_ *rendering, v value.Value, _ arguments) value.Value {
 
 func isLatin(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Digit) }
 
-// ref takes an id, or a search result with one. Without a title it writes [[ID]], whose title the Markdown filter looks up.
+// ref takes an id, or a search result or source with one. A source with no block gives nothing.
+// Without a title it writes [[ID]], whose title the Markdown filter looks up.
 func ref(_ *rendering, v value.Value, args arguments) value.Value {
 	id, title := plainText(v), args.text("title", "")
 	if v.Kind() == value.KindMap {
 		id, title = plainText(v.GetAttr("id")), args.text("title", plainText(v.GetAttr("title")))
 	}
 	switch id = strings.TrimSpace(id); {
+	case id == "" && v.Kind() == value.KindMap:
+		return value.FromString("")
 	case !markdown.IsID(id):
 		return v
 	case title == "":

@@ -158,7 +158,18 @@ func toValue(v any) value.Value {
 		for entry := container.MapRange(); entry.Next(); {
 			members[entry.Key().String()] = toValue(entry.Value().Interface())
 		}
+		if len(members) == 2 && members["text"].Kind() == value.KindString && members["source"].Kind() == value.KindMap {
+			return value.FromObject(sourced(members))
+		}
 		return value.FromMap(members)
 	}
 	return value.FromAny(v)
 }
+
+// sourced is an item of a list of strings that has its source. It prints as the string.
+type sourced map[string]value.Value
+
+func (s sourced) GetAttr(name string) value.Value { return value.FromMap(s).GetAttr(name) }
+func (s sourced) ObjectRepr() value.ObjectRepr    { return value.ObjectReprMap }
+func (s sourced) Keys() []string                  { return []string{"text", "source"} }
+func (s sourced) String() string                  { return s["text"].String() }

@@ -1,0 +1,170 @@
+package answer
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/markdown"
+)
+
+// citation is where an item comes from. Its sentence is -1 if that cannot be told.
+type citation struct {
+	sentence int
+	// numbered is true if the model pointed at the sentence's line, and wholeLine if nothing tells its sentences apart.
+	numbered, wholeLine bool
+	// sure is true if the item's values may be held to this place.
+	sure bool
+}
+
+// citer weighs the number that a model gave against the words that it wrote.
+type citer struct {
+	*passage
+	basis   Basis
+	outline outline
+	// byNumber has the sentences of each number, from the first to before the last.
+	byNumber map[int][2]int
+	// ids has the block of each of the input's lines.
+	ids      []string
+	used     map[int]bool
+	examples *passage
+}
+
+func newCiter(p *passage, basis Basis) *citer {
+	own := make([]markdown.Line, p.own)
+	for i := range own {
+		own[i] = p.lines[i].Line
+	}
+	c := &citer{passage: p, basis: basis, outline: outlineOf(own), byNumber: map[int][2]int{}, ids: blockIDs(own, basis.Blocks), used: map[int]bool{}}
+	for i, number := range numbers(own) {
+		span, begun := c.byNumber[number]
+		if !begun {
+			span[0] = p.lines[i].first
+		}
+		c.byNumber[number] = [2]int{span[0], p.lines[i].last}
+	}
+	delete(c.byNumber, 0)
+	return c
+}
+
+// cite takes the number out of an item. The claim, or else the item's first string, counts most, so words that clearly
+// point elsewhere win over the number. The other values and the number decide between sentences that are alike.
+func (c *citer) cite(item *node, key string, claim *node) citation {
+	const byOthers, byNumber, byAllWords, byBeingNew, least, mostCandidates = 0.4, 0.2, 0.3, 0.01, 0.25, 50
+	var pointed [2]int
+	if given := item.get(key); given != nil {
+		number, _ := strconv.Atoi(given.text)
+		pointed = c.byNumber[number]
+		item.remove(key)
+	}
+	var others [][]string
+	for _, member := range item.children {
+		if claim == nil && member.is(kindString) {
+			claim = member
+		} else if member != claim && member.is(kindString) && terms(member.text) != nil {
+			others = append(others, terms(member.text))
+		}
+	}
+	var words, single []string
+	if claim != nil {
+		words, single = terms(claim.text), characters(claim.text)
+	}
+	candidates := c.holding(c.known(words), 1)
+	candidates = candidates[:min(len(candidates), mostCandidates)]
+	if claim != nil {
+		if found, _ := c.find(claim.text); found >= 0 {
+			candidates = append(candidates, found)
+		}
+	}
+	for sentence := pointed[0]; sentence < min(pointed[1], pointed[0]+mostCandidates); sentence++ {
+		candidates = append(candidates, sentence)
+	}
+	best, most := citation{sentence: -1}, least
+	for _, sentence := range candidates {
+		share := c.share(words, sentence)
+		if reordered := c.share(single, sentence); len(single) > 1 && 3*reordered >= 2 {
+			share = max(share, 0.75*reordered)
+		}
+		score := share + byOthers*c.shareAround(others, sentence)
+		found := citation{sentence: sentence, numbered: sentence >= pointed[0] && sentence < pointed[1], sure: share >= 0.5}
+		found.wholeLine = share == 0 && !slices.ContainsFunc(others, func(other []string) bool { return c.shared(other, sentence) > 0 })
+		if share == 1 {
+			score += byAllWords
+		}
+		if !c.used[sentence] && share > 0 {
+			score += byBeingNew
+		}
+		if found.numbered {
+			score += byNumber
+		}
+		if score > most || found.numbered && best.sentence < 0 {
+			best, most = found, score
+		}
+	}
+	c.used[best.sentence] = true
+	return best
+}
+
+func (p *passage) share(terms []string, sentence int) float64 {
+	return float64(p.shared(terms, sentence)) / float64(max(len(terms), 1))
+}
+
+// shareAround is how much of some values a sentence has, or for a little less, the lines that it is under.
+func (c *citer) shareAround(values [][]string, sentence int) (share float64) {
+	const inherited = 0.9
+	for _, value := range values {
+		most := c.share(value, sentence)
+		for at := c.lineOf[sentence]; at >= 0 && at < c.own && most < inherited; at = c.outline[at].parent {
+			most = max(most, inherited*c.share(value, c.lines[at].first))
+		}
+		share += most / float64(len(values))
+	}
+	return share
+}
+
+// mayParaphrase is for a claim whose words the input lacks. It needs a number, unless it is in a script that the user
+// may have asked for. A small model also gives a number to what it copies from an example.
+func (c *citer) mayParaphrase(claim string, cited citation) bool {
+	if c.examples == nil {
+		var shown []string
+		for _, example := range c.basis.Examples {
+			decode(json.RawMessage(example)).contains(func(part *node) bool {
+				shown = append(shown, part.text)
+				return false
+			})
+		}
+		c.examples = newPassage(shown)
+	}
+	words := terms(claim)
+	if words == nil || c.examples.holding(c.examples.known(words), 2*len(words)/3+1) != nil {
+		return false
+	}
+	return cited.numbered || c.basis.Asked && c.own > 0 && isMostlyUnspaced(claim) != isMostlyUnspaced(c.basis.Texts[0])
+}
+
+func isMostlyUnspaced(text string) bool {
+	const sample = 2 << 10
+	text, count := text[:min(len(text), sample)], 0
+	for _, r := range text {
+		if isUnspaced(r) {
+			count++
+		}
+	}
+	return 2*count >= len(strings.Fields(text))
+}
+
+// source is what a template gets.
+func (c *citer) source(cited citation) *node {
+	id, text := "", ""
+	if cited.sentence >= 0 {
+		at := c.lineOf[cited.sentence]
+		if text = c.sentences[cited.sentence]; cited.wholeLine || c.lines[at].Kind == markdown.Table {
+			text = c.lines[at].Text
+		}
+		if at < c.own {
+			id = c.ids[at]
+		}
+	}
+	return newObject(newString(id).named("id"), newString(text).named("text"))
+}
