@@ -68,6 +68,10 @@ func (m mention) isFrom(other mention) bool {
 	return m.Block == other.Block && (m.Block != "" || m.Sentence == other.Sentence)
 }
 
+func (m mention) repeats(old statement) bool {
+	return old.isFrom(m) && old.Sentence == m.Sentence && maps.Equal(old.Said, m.Said)
+}
+
 // isUndone is true of an entry that wrote something, of which nothing stands. SiYuan's own undo does not tell us.
 func (e entry) isUndone(rows map[string]Row) (undone bool) {
 	for _, m := range e.Mentions {
@@ -103,19 +107,16 @@ func (l Ledger) With(p Proposal, before Table) Ledger {
 	b := p.basis()
 	l = l.Matched(b.Matches)
 	l.Entries = l.standing(before)
-	earlier, added := map[string][]mention{}, entry{Day: b.Day}
+	earlier, added := map[string][]statement{}, entry{Day: b.Day}
 	for _, e := range l.Entries {
 		for _, m := range e.Mentions {
-			earlier[m.Row] = append(earlier[m.Row], m)
+			earlier[m.Row] = append(earlier[m.Row], statement{mention: m})
 		}
 	}
 	for _, row := range p.Rows {
 		m := b.Mentions[row.ID].accepted(row)
-		isKnown := func(old mention) bool {
-			return old.isFrom(m) && old.Sentence == m.Sentence && maps.Equal(old.Said, m.Said)
-		}
 		// An existing row that is unticked may be the wrong one.
-		if len(m.Wrote) > 0 || (m.Adds || !row.Skip) && !slices.ContainsFunc(earlier[m.Row], isKnown) {
+		if len(m.Wrote) > 0 || (m.Adds || !row.Skip) && !slices.ContainsFunc(earlier[m.Row], m.repeats) {
 			added.Mentions = append(added.Mentions, m)
 		}
 	}

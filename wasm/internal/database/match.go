@@ -16,6 +16,7 @@ const (
 	byWords    = 4.0
 	byBlock    = 6.0
 	bySentence = 8.0
+	repeated   = 10.0
 	sameOwner  = 0.3
 	stillOpen  = 0.1
 	tooClose   = 0.05
@@ -87,6 +88,8 @@ func (t *Target) score(item *candidate, row *tracked) float64 {
 	isOther := like == 0 && min(item.title.within(item.sentence), row.title.within(item.sentence)) > 0.9
 	speaksOfChange := item.closes || postpones().MatchString(item.source.Text)
 	switch {
+	case slices.ContainsFunc(row.statements, item.repeats):
+		return repeated + score
 	case !isOther && t.isRestated(item, row, like):
 		return bySentence + score
 	case item.Block != "" && slices.Contains(row.blocks, item.Block) && !isOther && (like >= Same || !clashes && row.title.isAboutIn(item.sentence)):

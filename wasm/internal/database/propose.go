@@ -117,7 +117,7 @@ func (p proposer) rowFor(c *candidate, unwanted map[string][]mention) (ProposedR
 			row.Skip = true
 			row.Remarks = append(row.Remarks, diag.Words("It is not certain that “{item}” means this row.", "不能确定“{item}”指的就是这一行。", c.values[p.titleID()]))
 		}
-		if c.closes || c.score >= bySentence+Same+sameOwner+stillOpen {
+		if c.closes || c.score >= repeated {
 			return row, nil
 		}
 		other, err := p.added(c, note.NewID(), false)
