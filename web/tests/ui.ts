@@ -12,6 +12,10 @@ export function uiOf(page: Page) {
     card,
     cards: page.locator(".copilot-preview"),
     button: (name: string) => card.getByRole("button", { name, exact: true }),
+    /** A row of the card's table, by its title. */
+    proposed: (text: string) =>
+      card.locator("tbody").filter({ has: page.locator('[data-kind="title"]', { hasText: text }) }),
+    counts: card.locator(".copilot-rows__counts > *"),
     expectPhase: (phase: string) => expect(card).toHaveAttribute("data-phase", phase),
 
     /** Runs a skill from the picker, by keyboard. */
