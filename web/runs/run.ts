@@ -195,7 +195,7 @@ export class Run extends Observable {
     const { isEcho } = this;
     if (isEcho && !this.offer.rows) return this.close();
     const { review: _, ...offered } = this.offer;
-    const placement = { ...offered, markdown: this.markdown, title: this.childTitle() };
+    const placement = { ...offered, markdown: this.markdown, skill: this.skill.id, title: this.childTitle() };
     this.problems = [];
     this.enter("placing");
     const placed = await this.attempt(async () => {

@@ -32,3 +32,10 @@ func (p Planned) WithCards(ids []string) Planned {
 	p.Undo = with(with(p.Undo, "removeFlashcards", p.after, p.before), "addFlashcards", p.before, p.after)
 	return p
 }
+
+// HasList is true of filtered Markdown that Cards would find an item in.
+func HasList(filtered string) bool {
+	dom, _ := New(filtered)
+	_, ids := Cards(dom)
+	return ids != nil
+}

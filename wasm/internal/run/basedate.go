@@ -60,7 +60,8 @@ func (j *job) surroundings(ctx context.Context) (baseday.Note, error) {
 	}
 	note.Title, note.Attrs = about.Title, about.Attrs
 	before, own, err := j.leavesAround(ctx)
-	j.describeBlocks(&note, before, own)
+	leftOut := j.outermost().pages.leftOut
+	j.describeBlocks(&note, before, slices.DeleteFunc(own, func(leaf siyuan.Leaf) bool { return leftOut[leaf.ID] }))
 	return note, err
 }
 
@@ -68,10 +69,7 @@ func (j *job) surroundings(ctx context.Context) (baseday.Note, error) {
 func (j *job) leavesAround(ctx context.Context) (before, own []siyuan.Leaf, err error) {
 	// The editor saves a new block a moment after it is typed.
 	const tries, pause = 15, 100 * time.Millisecond
-	in, outermost := j.request.Input, j
-	for outermost.outer != nil {
-		outermost = outermost.outer
-	}
+	in, outermost := j.request.Input, j.outermost()
 	if j.scope == skill.InputDocument || outermost.scope == skill.InputDocument || in.BlockID == in.DocID {
 		own, err = j.Tools.Kernel.Leaves(ctx, in.DocID)
 		return nil, slices.DeleteFunc(own, func(leaf siyuan.Leaf) bool { return leaf.ID == in.BlockID && isCommand(leaf.Markdown) }), err

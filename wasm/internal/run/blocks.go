@@ -13,6 +13,8 @@ import (
 type pages struct {
 	shown, whole, marked *note.Page
 	picked               map[skill.InputScope]*note.Selection
+	// leftOut holds the blocks of earlier output that the model is not given.
+	leftOut map[string]bool
 }
 
 // readPage fills in the input's texts from the editor's blocks, or from the kernel's for a run with no editor.
@@ -50,10 +52,11 @@ func (j *job) readStored(ctx context.Context) (err error) {
 	if in.DocID, err = kernel.NoteOf(ctx, in.BlockID); err != nil {
 		return err
 	}
-	if in.Selection, err = kernel.Markdown(ctx, in.BlockID); err == nil && blank(in.Selection) {
+	in.Stored, j.stored = false, true
+	if in.Selection, err = j.export(ctx, in.BlockID, skill.InputSelection); err == nil && blank(in.Selection) {
 		return NoInput.New(j.skill.ID)
 	}
-	if in.Block, in.Stored, j.stored = in.Selection, false, true; in.BlockID == in.DocID {
+	if in.Block = in.Selection; in.BlockID == in.DocID {
 		in.Document = in.Selection
 	}
 	return err
@@ -97,8 +100,8 @@ func (j *job) blocksOf(ctx context.Context, scope skill.InputScope) (blocks *not
 // readBlocks asks the kernel only if the editor lacks some of them.
 func (j *job) readBlocks(ctx context.Context, scope skill.InputScope) (*note.Selection, error) {
 	in := j.request.Input
-	if j.pages.shown != nil {
-		if blocks, complete := j.pick(j.pages.shown, scope); complete && !blocks.HasFolded() {
+	if j.pages.shown != nil && (!j.isAll(scope) || !j.inKernel()) {
+		if blocks, complete := j.pickNotes(j.pages.shown, scope); complete && !blocks.HasFolded() {
 			return blocks, nil
 		}
 	}
@@ -109,20 +112,22 @@ func (j *job) readBlocks(ctx context.Context, scope skill.InputScope) (*note.Sel
 	if scope == skill.InputSelection && !in.Whole {
 		whole = cmp.Or(j.pages.marked, whole)
 	}
-	if j.stored && scope != skill.InputDocument && scope != skill.InputSection {
-		return whole.Exported(in.BlockID, in.DocID), nil
-	}
-	blocks, _ := j.pick(whole, scope)
+	blocks, _ := j.pickNotes(whole, scope)
 	return blocks, nil
+}
+
+// isAll is true of a scope that comes to the whole note.
+func (j *job) isAll(scope skill.InputScope) bool {
+	in := j.request.Input
+	return scope == skill.InputDocument || scope == skill.InputSelection && in.Whole || scope == skill.InputSection && in.BlockID == in.DocID
 }
 
 func (j *job) pick(page *note.Page, scope skill.InputScope) (blocks *note.Selection, complete bool) {
 	in := j.request.Input
 	switch {
-	case scope == skill.InputDocument, scope == skill.InputSelection && in.Whole, scope == skill.InputSection && in.BlockID == in.DocID:
-		if page == j.pages.shown && j.inKernel() {
-			return nil, false
-		}
+	case j.stored && scope != skill.InputDocument && scope != skill.InputSection:
+		return page.Exported(in.BlockID, in.DocID), true
+	case j.isAll(scope):
 		return page.Whole(), true
 	case scope == skill.InputSelection:
 		return page.Selected(), true
@@ -137,8 +142,15 @@ func (j *job) pick(page *note.Page, scope skill.InputScope) (blocks *note.Select
 // needsOwnBlocks is true where SiYuan's export would mislead: it holds this run's earlier answer, and a skill that
 // writes it back would turn the results of embeds and the rows of databases into text.
 func (j *job) needsOwnBlocks() bool {
-	writesBack := slices.ContainsFunc(slices.Concat(j.skill.Tools, j.skill.StepTools), func(t skill.Tool) bool { return t.Name == "update_block" })
-	return j.outer == nil && j.hasBlocks() && (writesBack || len(j.request.Input.Undone) > 0)
+	return j.outer == nil && j.hasBlocks() && (j.writesBack() || len(j.request.Input.Undone) > 0)
+}
+
+func (j *job) writesBack() bool {
+	return slices.ContainsFunc(slices.Concat(j.skill.Tools, j.skill.StepTools), func(t skill.Tool) bool { return t.Name == "update_block" })
+}
+
+func (j *job) editsInput() bool {
+	return j.outer == nil && (j.skill.Insert == skill.InsertReplace || j.skill.Insert == skill.InsertBeside)
 }
 
 // textOf is the input for a scope. It also keeps the blocks that the answer is to edit.
@@ -148,7 +160,7 @@ func (j *job) textOf(ctx context.Context, scope skill.InputScope) (string, error
 		skill.InputSelection: in.Selection, skill.InputBlock: in.Block, skill.InputAbove: in.Above,
 		skill.InputSection: cmp.Or(in.Selection, in.Block, in.Above),
 	}[scope]
-	edits := j.outer == nil && (j.skill.Insert == skill.InsertReplace || j.skill.Insert == skill.InsertBeside)
+	edits := j.editsInput()
 	needsBlocks := edits || j.needsOwnBlocks() || scope == skill.InputSection || j.outer == nil && !j.stored && (scope != skill.InputDocument || j.rewrites())
 	switch {
 	case j.hasBlocks() && needsBlocks:
@@ -165,6 +177,7 @@ func (j *job) textOf(ctx context.Context, scope skill.InputScope) (string, error
 		j.request.Input.FirstID, j.request.Input.LastID = blocks.Ends()
 	}
 	if !edits {
+		j.tellLeftOut(blocks)
 		return blocks.Text(), nil
 	}
 	text := blocks.Markdown()

@@ -8,7 +8,7 @@ import (
 )
 
 // NoteVariables are those that only SiYuan gives, beside the note's title, text and attributes.
-var NoteVariables = []string{"blockId", "docId", "notebookId", "filePath", "tags", "backlinks"}
+var NoteVariables = []string{"blockId", "docId", "notebookId", "filePath", "tags", "backlinks", workspaceTags}
 
 // Context is what a skill, and the skills of its steps, take from around the input.
 type Context struct {

@@ -118,10 +118,11 @@ func (j *job) document(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		j.tellLeftOut(blocks)
 		text = blocks.Text()
 	} else if text == "" && kernel != nil && in.DocID != "" {
 		var err error
-		if text, err = kernel.Markdown(ctx, in.DocID); err != nil {
+		if text, err = j.export(ctx, in.DocID, skill.InputDocument); err != nil {
 			return "", err
 		}
 		if in.Block == "" && in.Selection == "" && in.BlockID != "" && in.BlockID != in.DocID {

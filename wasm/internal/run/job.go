@@ -53,6 +53,8 @@ type job struct {
 	// blocks are those that the answer edits, and parts how they were cut for it.
 	blocks *note.Selection
 	parts  []note.Part
+	// knownTags are the workspace's, once they are needed.
+	knownTags []string
 	// told is the place that --in-place or --beside names.
 	told skill.InsertMode
 	// steps, partLimit and partSize are for Result.Kept.

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -78,18 +79,24 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 	default:
 		vars["text"] = template.Markdown(j.clean(reply.text))
 	}
-	var err error
+	wantedTags, err := j.wantedTags(ctx, vars)
+	if err != nil {
+		return nil, err
+	}
 	if result.Data != nil && j.skill.Output.Empty(result.Data) {
 		j.notify(noneFound.New(j.skill.ID))
 	} else if result.Markdown, err = j.layOut(ctx, vars, result); emptyResult.Matches(err) && j.acted != nil {
 		j.notify(onlyActed.New(j.skill.ID, strings.Join(j.acted, ", ")))
-	} else if err != nil {
+	} else if err != nil && (wantedTags == nil || !emptyResult.Matches(err)) {
 		return nil, err
 	}
 	if j.onlySteps() {
 		result.Reply = result.Markdown
 	}
 	if result.Remember, err = j.remember(ctx, vars); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(j.saveTags(ctx, wantedTags, result), j.saveCards(ctx, vars, result)); err != nil {
 		return nil, err
 	}
 	return result, j.edit(ctx, result, reply)

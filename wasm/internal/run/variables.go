@@ -45,6 +45,11 @@ func (j *job) fetch(ctx context.Context, uses func(variable string) bool) error 
 			return err
 		}
 	}
+	if wanted(workspaceTags) {
+		if err := j.fetchWorkspaceTags(ctx); err != nil {
+			return err
+		}
+	}
 	if wanted("backlinks") {
 		return j.fetchBacklinks(ctx)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/tags"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -25,7 +26,7 @@ type Note struct {
 // Note describes a document.
 func (c *Client) Note(ctx context.Context, docID string) (Note, error) {
 	attrs, err := c.Attrs(ctx, docID)
-	return Note{Title: attrs["title"], Tags: SplitTags(attrs["tags"]), Attrs: attrs}, err
+	return Note{Title: attrs["title"], Tags: tags.Split(attrs["tags"]), Attrs: attrs}, err
 }
 
 // Whereabouts gives a document's notebook and its readable path, such as "/Meetings/June".

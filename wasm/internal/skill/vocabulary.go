@@ -120,6 +120,7 @@ var runTerms = []Term{
 	term("docId", "The note's id", "笔记的 ID"),
 	term("notebookId", "The notebook's id", "笔记本的 ID"),
 	term("tags", "The note's tags", "笔记的标签"),
+	term("workspaceTags", "Up to 40 tags of the workspace, those that bear on the input first", "工作空间中的标签（最多 40 个），与输入相关的在前"),
 	term("backlinks", "What refers to the note", "笔记的反向链接"),
 	term("today", "The date, as YYYY-MM-DD", "今天的日期（YYYY-MM-DD）"),
 	term(BaseDate, "The day that the input's dates count from", "输入内容中的日期从哪天算起"),
