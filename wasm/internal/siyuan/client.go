@@ -44,6 +44,8 @@ var (
 type Client struct {
 	BaseURL, Token string
 	Transport      http.RoundTripper
+	// Zone is the user's time zone, where that is not this device's.
+	Zone *time.Location
 }
 
 // refusal keeps the kernel's own code and words beside the diagnostic.

@@ -1,0 +1,217 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/database"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+var errNoDatabase = diag.Define(diag.Error, "database.gone",
+	"The database “{database}” has been deleted, or its notebook is closed.", "数据库“{database}”已被删除，或其笔记本已关闭。")
+
+var shownDatabase = textutil.Pattern(`^<div [^>]*\bdata-av-id="([^"]+)"`)
+
+// Databases lists those that some note shows, and whose name holds name, or whose id or block's id it is.
+func (w *Workspace) Databases(ctx context.Context, name string) ([]database.Place, error) {
+	if err := w.AwaitIndex(ctx); err != nil {
+		return nil, err
+	}
+	if name = strings.TrimSpace(name); markdown.IsID(name) {
+		return w.databaseByID(ctx, name)
+	}
+	places, err := w.SearchDatabases(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	places = slices.DeleteFunc(places, func(place database.Place) bool {
+		return !strings.Contains(strings.ToLower(place.Name), strings.ToLower(name))
+	})
+	slices.SortFunc(places, func(a, b database.Place) int { return strings.Compare(a.ID, b.ID) })
+	for i, place := range places {
+		if places[i].Note, err = w.NoteOf(ctx, place.Block); err != nil {
+			return nil, err
+		}
+	}
+	return places, nil
+}
+
+func (w *Workspace) databaseByID(ctx context.Context, id string) ([]database.Place, error) {
+	place := database.Place{ID: id}
+	if block, err := w.Block(ctx, id); err == nil && !block.IsNote() {
+		dom, err := w.DOM(ctx, id)
+		match := shownDatabase().FindStringSubmatch(dom)
+		if match == nil {
+			return nil, err
+		}
+		place = database.Place{ID: match[1], Block: id}
+	} else if err != nil && !siyuan.NoBlock.Matches(err) {
+		return nil, err
+	}
+	place, _, err := w.open(ctx, place)
+	if errNoDatabase.Matches(err) {
+		return nil, nil
+	}
+	if err == nil {
+		err = w.Call(ctx, "filetree/getFullHPathByID", object{"id": place.Note}, &place.Path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []database.Place{place}, nil
+}
+
+// showing finds the place's block, or else another that shows its database. Block is empty if there is none.
+func (w *Workspace) showing(ctx context.Context, place database.Place) (database.Place, error) {
+	mirrors, err := w.Mirrors(ctx, place.ID)
+	if err != nil {
+		return place, err
+	}
+	if place.Block != "" {
+		mirrors = slices.Insert(mirrors, 0, place.Block)
+	}
+	for _, place.Block = range mirrors {
+		if place.Note, err = w.NoteOf(ctx, place.Block); !siyuan.NoBlock.Matches(err) {
+			return place, err
+		}
+	}
+	place.Block = ""
+	return place, nil
+}
+
+// open reads a database that some note shows, and brings its place up to date.
+func (w *Workspace) open(ctx context.Context, place database.Place) (database.Place, *siyuan.Database, error) {
+	place, err := w.showing(ctx, place)
+	var stored *siyuan.Database
+	if err == nil && place.Block != "" {
+		stored, err = w.Database(ctx, place.ID)
+	}
+	if stored == nil {
+		return place, nil, cmp.Or(err, error(errNoDatabase.New(cmp.Or(place.Name, place.ID))))
+	}
+	place.Name = stored.Name
+	return place, stored, nil
+}
+
+// Table reads every row and column, in the order of the block's view. The rows that it filters out come last, if it sorts.
+func (w *Workspace) Table(ctx context.Context, place database.Place) (database.Table, error) {
+	place, stored, err := w.open(ctx, place)
+	if err != nil {
+		return database.Table{}, err
+	}
+	attrs, err := w.Attrs(ctx, place.Block)
+	if err != nil {
+		return database.Table{}, err
+	}
+	view := stored.View(attrs["custom-sy-av-view"])
+	table := w.tableOf(place, stored, view)
+	var computed, numbered []string
+	for _, column := range stored.KeyValues {
+		if column.Key.Type == "lineNumber" {
+			numbered = append(numbered, column.Key.ID)
+		} else if column.Key.Column().Kind == database.Computed {
+			computed = append(computed, column.Key.ID)
+		}
+	}
+	if isArranged := len(view.Sorts) > 0 || view.Group != nil; isArranged || computed != nil {
+		rendered, err := w.Render(ctx, place, view.ID)
+		if err == nil && computed != nil {
+			err = w.compute(ctx, table, computed, rendered)
+		}
+		if err != nil {
+			return database.Table{}, err
+		}
+		if isArranged {
+			ids := make([]string, len(rendered))
+			for i, row := range rendered {
+				ids[i] = row.ID
+			}
+			arrange(table.Rows, ids)
+		}
+	}
+	for _, id := range numbered {
+		for i, row := range table.Rows {
+			row.Cells[id] = strconv.Itoa(i + 1)
+		}
+	}
+	return table, nil
+}
+
+// StoredTable is Table without computed cells, and in the order that the rows were given. It is one read, whatever the views hide.
+func (w *Workspace) StoredTable(ctx context.Context, place database.Place) (database.Table, error) {
+	place, stored, err := w.open(ctx, place)
+	if err != nil {
+		return database.Table{}, err
+	}
+	return w.tableOf(place, stored, stored.View("")), nil
+}
+
+func (w *Workspace) tableOf(place database.Place, stored *siyuan.Database, view siyuan.View) database.Table {
+	table, titles := database.Table{Place: place}, stored.Titles()
+	ids := append([]string{titles.Key.ID}, view.Keys()...)
+	for _, column := range stored.KeyValues {
+		ids = append(ids, column.Key.ID)
+	}
+	for i, id := range ids {
+		if key, found := stored.Key(id); found && slices.Index(ids, id) == i {
+			table.Columns = append(table.Columns, key.Column())
+		}
+	}
+	for _, title := range titles.Values {
+		row := database.Row{ID: title.Row, Bound: title.Bound(), Cells: map[string]string{}}
+		for _, column := range table.Columns {
+			if value, found := stored.Cell(row.ID, column.ID); found && column.Kind != database.Computed {
+				w.setCell(row, column.ID, value)
+			}
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	arrange(table.Rows, view.ItemIDs)
+	return table
+}
+
+func (w *Workspace) setCell(row database.Row, column string, value siyuan.Value) {
+	if text := value.In(w.Zone); text != "" {
+		row.Cells[column] = text
+	}
+}
+
+// arrange puts the rows with these ids first, in their order.
+func arrange(rows []database.Row, ids []string) {
+	rank := make(map[string]int, len(ids))
+	for i, id := range slices.Backward(ids) {
+		rank[id] = i - len(ids)
+	}
+	slices.SortStableFunc(rows, func(a, b database.Row) int { return rank[a.ID] - rank[b.ID] })
+}
+
+// compute fills in what only the kernel can work out. For a row that the view filters out, that takes a call of its own.
+func (w *Workspace) compute(ctx context.Context, table database.Table, columns []string, rendered []siyuan.Rendered) (err error) {
+	shown := map[string][]siyuan.Value{}
+	for _, row := range rendered {
+		for _, cell := range append(row.Cells, row.Values...) {
+			shown[row.ID] = append(shown[row.ID], cell.Value)
+		}
+	}
+	for _, row := range table.Rows {
+		values, found := shown[row.ID]
+		if !found {
+			if values, err = w.RenderRow(ctx, table.ID, row.ID); err != nil {
+				return err
+			}
+		}
+		for _, value := range values {
+			if slices.Contains(columns, value.KeyID) {
+				w.setCell(row, value.KeyID, value)
+			}
+		}
+	}
+	return nil
+}
