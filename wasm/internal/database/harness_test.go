@@ -62,10 +62,11 @@ func (d *desk) propose(day string, lines ...string) *Proposal {
 	if _, err := target.Fit(); err != nil {
 		d.t.Fatal(err)
 	}
+	text := ""
 	for _, line := range lines {
-		items = append(items, todo(line))
+		items, text = append(items, todo(line)), text+todo(line).Source.Text
 	}
-	proposal, _, err := target.Propose(items, Occasion{Day: day, Label: day})
+	proposal, _, err := target.Propose(items, Occasion{Day: day, Label: day, Text: text})
 	if err != nil {
 		d.t.Fatal(err)
 	}

@@ -37,7 +37,8 @@ type candidate struct {
 	remarks          []diag.Text
 	source           Source
 	title, sentence  wording
-	closes           bool
+	// isChange is true if it closes or postpones something, which must then have been there before.
+	closes, isChange, isHandover bool
 	// row is the one that it is about, and near the best of those that it is not.
 	row, near        *tracked
 	score, nearScore float64
@@ -86,7 +87,6 @@ func (t *Target) score(item *candidate, row *tracked) float64 {
 	}
 	// Two things that one sentence says in so many words are not one thing in two wordings.
 	isOther := like == 0 && min(item.title.within(item.sentence), row.title.within(item.sentence)) > 0.9
-	speaksOfChange := item.closes || postpones().MatchString(item.source.Text)
 	switch {
 	case slices.ContainsFunc(row.statements, item.repeats):
 		return repeated + score
@@ -96,10 +96,10 @@ func (t *Target) score(item *candidate, row *tracked) float64 {
 		return byBlock + score
 	case like == 0:
 		return 0
-	case row.closedIn != "" && !speaksOfChange && t.recurs(item, row):
-	case like >= Same && (!clashes || handsOver().MatchString(item.source.Text) || item.closes && like > 0.9):
+	case row.closedIn != "" && !item.isChange && t.recurs(item, row):
+	case like >= Same && (!clashes || item.isHandover || item.closes && like > 0.9):
 		return byWords + score
-	case clashes || !speaksOfChange:
+	case clashes || !item.isChange:
 	case row.title.isAboutIn(item.sentence) && item.title.isAboutIn(row.title):
 		return byWords + score
 	case like >= similar:
@@ -126,13 +126,20 @@ func namesIn(cell string) []string {
 	return strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune("\n,，、;；/&和与", r) })
 }
 
+// sharesName also takes “Nora” for “Nora Lee”.
+func sharesName(cell, other string) bool {
+	return slices.ContainsFunc(namesIn(other), func(name string) bool {
+		return isNamed(name, namesIn(cell)) || isNamed(name, strings.Fields(cell))
+	})
+}
+
 // compareOwners looks at the fields that identify a row. An empty one neither agrees nor clashes.
 func (t *Target) compareOwners(item *candidate, row *tracked) (agrees, clashes bool) {
 	for _, field := range t.Fields {
 		column := t.columns[field.Key].ID
 		if said, held := item.values[column], row.Cells[column]; field.Identifies && said != "" && held != "" {
 			// The user may have given the row to someone else, which a later meeting need not know.
-			same := holdsAny(held, namesIn(said)) || holdsAny(said, namesIn(held)) ||
+			same := said == held || sharesName(said, held) || sharesName(held, said) ||
 				slices.ContainsFunc(row.statements, func(s statement) bool { return s.Said[column] == item.Said[column] })
 			agrees, clashes = agrees || same, clashes || !same
 		}

@@ -27,6 +27,7 @@ type Occasion struct {
 	Day string
 	// Label is shown for a link to it.
 	Label string
+	Text  string
 }
 
 // proposer builds one Proposal.
@@ -34,6 +35,8 @@ type proposer struct {
 	*Target
 	Occasion
 	basis basis
+	// terms are those of the text.
+	terms map[string]bool
 }
 
 // Propose compares items with the table. It may ask which option is meant.
@@ -41,7 +44,10 @@ func (t *Target) Propose(items []Item, occasion Occasion) (*Proposal, diag.List,
 	if len(items) > MaxItems {
 		return nil, nil, tooManyItems.New(len(items), MaxItems)
 	}
-	p := proposer{t, occasion, basis{Day: occasion.Day, Matches: t.matches, Mentions: map[string]mention{}}}
+	p := proposer{t, occasion, basis{Day: occasion.Day, Matches: t.matches, Mentions: map[string]mention{}}, map[string]bool{}}
+	for _, term := range wordingOf(occasion.Text).terms {
+		p.terms[term] = true
+	}
 	var candidates []*candidate
 	var notices diag.List
 	for _, item := range items {
@@ -105,6 +111,7 @@ func (p proposer) read(item Item) (*candidate, error) {
 		}
 	}
 	c.title = wordingOf(c.values[p.titleID()])
+	c.isChange, c.isHandover = c.closes || postpones().MatchString(item.Source.Text), handsOver().MatchString(item.Source.Text)
 	return c, nil
 }
 
@@ -113,7 +120,9 @@ func (p proposer) rowFor(c *candidate, unwanted map[string][]mention) (ProposedR
 	if c.row != nil {
 		row := p.changed(c, c.row)
 		isTie := c.near != nil && c.score < byBlock && c.score-c.nearScore < tooClose
-		if row.Status == Changed && (c.score < byWords || isTie) {
+		// A small model repeats the open rows that it was shown, whether the text speaks of them or not.
+		isUnmentioned := c.score < byBlock && !slices.ContainsFunc(c.title.terms, func(term string) bool { return p.terms[term] })
+		if row.Status == Changed && (c.score < byWords || isTie || isUnmentioned) {
 			row.Skip = true
 			row.Remarks = append(row.Remarks, diag.Words("It is not certain that “{item}” means this row.", "不能确定“{item}”指的就是这一行。", c.values[p.titleID()]))
 		}

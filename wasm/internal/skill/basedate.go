@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
 )
@@ -19,7 +20,8 @@ func (s *Skill) UsesBaseDate() bool {
 	own := slices.Contains(s.paramNames(), BaseDate) ||
 		slices.ContainsFunc(s.Remember, func(r Remember) bool { return r.Name == BaseDate }) ||
 		s.Output != nil && slices.Contains(s.Output.Properties(), BaseDate)
-	return !own && s.Uses(BaseDate)
+	savesDates := s.Save.Rows != nil && slices.ContainsFunc(s.Save.Rows.Columns, func(c SavedColumn) bool { return c.Kind == database.Date })
+	return !own && (s.Uses(BaseDate) || savesDates)
 }
 
 func (l *loader) addDateParam() {
