@@ -92,8 +92,8 @@ func perform(t tester, dom string, operations []Operation) string {
 			return blocks[id]
 		}
 		var block *element
-		if o.Data != "" {
-			block = blocksIn(must(parse(o.Data))(t))[0]
+		if dom, has := o.Data.(string); has {
+			block = blocksIn(must(parse(dom))(t))[0]
 		}
 		switch {
 		case o.Action == "insert" && o.PreviousID != "":

@@ -117,8 +117,8 @@ func (o *Outline) asMove(operations []Operation, after *Outline) []Operation {
 
 func (p *performance) do(op Operation) (err error) {
 	var fresh *element
-	if op.Data != "" {
-		root, err := parse(op.Data)
+	if dom, has := op.Data.(string); has {
+		root, err := parse(dom)
 		if err != nil {
 			return err
 		}

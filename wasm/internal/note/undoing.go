@@ -59,3 +59,12 @@ func (u Undoing) On(now *Outline) []Edit {
 	}
 	return edits
 }
+
+// Standing leaves out of an inverse each edit whose blocks are all gone, as after the editor's own undo.
+func Standing(inverse []Edit, now *Outline) []Edit {
+	return slices.DeleteFunc(slices.Clone(inverse), func(edit Edit) bool {
+		from, _ := edit.sides()
+		written := slices.DeleteFunc(from, isAnchor)
+		return len(written) > 0 && !slices.ContainsFunc(written, func(block *element) bool { return now.Has(idOf(block)) })
+	})
+}

@@ -41,15 +41,26 @@ type Output struct {
 
 // Operation is one step of a kernel transaction.
 type Operation struct {
-	Action     string `json:"action"`
-	ID         string `json:"id"`
-	Data       string `json:"data,omitempty"`
+	Action string `json:"action"`
+	ID     string `json:"id"`
+	// Data is block DOM, or whatever else the action takes.
+	Data       any    `json:"data,omitempty"`
 	ParentID   string `json:"parentID,omitempty"`
 	PreviousID string `json:"previousID,omitempty"`
 	NextID     string `json:"nextID,omitempty"`
 	// DeckID and BlockIDs are for flashcards.
 	DeckID   string   `json:"deckID,omitempty"`
 	BlockIDs []string `json:"blockIDs,omitempty"`
+	// The rest are for databases.
+	AvID              string            `json:"avID,omitempty"`
+	KeyID             string            `json:"keyID,omitempty"`
+	RowID             string            `json:"rowID,omitempty"`
+	Name              string            `json:"name,omitempty"`
+	Type              string            `json:"type,omitempty"`
+	Srcs              []any             `json:"srcs,omitempty"`
+	SrcIDs            []string          `json:"srcIDs,omitempty"`
+	IgnoreDefaultFill bool              `json:"ignoreDefaultFill,omitempty"`
+	Context           map[string]string `json:"context,omitempty"`
 }
 
 // Transaction is what some edits come to, on the blocks as they are now.

@@ -266,7 +266,7 @@ func (k Key) Value(text string, old Value, zone *time.Location) Value {
 	if held := cmp.Or(old.Text, old.Block); held != nil && held.Rich != nil {
 		plain.Rich = json.RawMessage("null")
 	}
-	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+	lines := Lines(text)
 	switch k.Type {
 	case "block":
 		v.Block = plain
@@ -305,6 +305,16 @@ func (k Key) Value(text string, old Value, zone *time.Location) Value {
 		}
 	}
 	return v
+}
+
+// Lines gives the options or links of a cell.
+func Lines(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+}
+
+// At is the value that a date column has by default in a row that is added at that time.
+func (k Key) At(now time.Time) Value {
+	return Value{Type: k.Type, Date: &period{Start: now.UnixMilli(), HasStart: true, DayOnly: !k.Date.FillSpecificTime}}
 }
 
 // Option gives the index of an option, or -1.

@@ -23,7 +23,11 @@ var warnNotRecorded = diag.Define(diag.Warning, "siyuan.not-recorded",
 // Apply makes a change that the user has asked for, in the note's turn and as one transaction.
 // The entry is nil when nothing would change.
 func (w *Workspace) Apply(ctx context.Context, change Change) (*JournalEntry, error) {
-	write, err := w.changing(ctx, change, func(*note.Outline) ([]note.Edit, error) { return change.Edits, nil })
+	var edit editor
+	if len(change.Edits) > 0 {
+		edit = func(*note.Outline) ([]note.Edit, error) { return change.Edits, nil }
+	}
+	write, err := w.changing(ctx, change, edit)
 	return w.agreed(ctx, write, err)
 }
 
@@ -33,7 +37,7 @@ type Addition struct {
 	Change
 	// ID is that of the first new block. If it is there, nothing is written. Empty means a fresh one.
 	ID string
-	// Markdown has passed the filter.
+	// Markdown has passed the filter. With rows or tags it may be empty.
 	Markdown string
 	// The text goes before the block Next, after Previous, or else at the end of the note.
 	Next, Previous string
@@ -51,6 +55,9 @@ func (w *Workspace) Add(ctx context.Context, a Addition) (*JournalEntry, error) 
 // PlanAddition has the text take the place of a note's only block, if that is blank.
 func (w *Workspace) PlanAddition(ctx context.Context, a Addition) (*Write, error) {
 	dom, ids := note.New(a.Markdown)
+	if len(ids) == 0 && (a.Rows != nil || len(a.Tags) > 0) {
+		return w.changing(ctx, a.Change, nil)
+	}
 	if len(ids) == 0 {
 		return nil, errNothingToWrite.New()
 	}
@@ -90,10 +97,22 @@ func (w *Workspace) agreed(ctx context.Context, write *Write, err error) (*Journ
 // editor makes the edits of a write from the blocks as they are.
 type editor func(now *note.Outline) ([]note.Edit, error)
 
-// changing is the Write of a change, with edits that are made in its turn.
+func (edit editor) on(now *note.Outline) ([]note.Edit, error) {
+	if edit == nil {
+		return nil, nil
+	}
+	return edit(now)
+}
+
+// changing is the Write of a change, with edits that are made in its turn. edit is nil if there are none.
 func (w *Workspace) changing(ctx context.Context, change Change, edit editor) (*Write, error) {
 	if err := change.checkAttrs(); err != nil {
 		return nil, err
+	}
+	if p := change.Rows; p != nil && !p.New && edit == nil && len(change.Attrs)+len(change.Tags)+len(change.FormerTags) == 0 {
+		write := &Write{} // The note is not written to, and may be locked.
+		w.withRows(write, change, nil, nil)
+		return write, nil
 	}
 	target, err := w.Writable(ctx, change.Note)
 	if err != nil {
@@ -107,15 +126,18 @@ func (w *Workspace) changing(ctx context.Context, change Change, edit editor) (*
 		}
 		notes = append(notes, other)
 	}
-	marking := func(now *note.Outline) ([]note.Edit, error) {
-		edits, err := edit(now)
-		return change.Output.Marked(edits), err
+	transact := func(ctx context.Context, edit editor) (Outcome, error) {
+		return w.transact(ctx, notes[:1], func(now *note.Outline) ([]note.Edit, error) {
+			edits, err := edit.on(now)
+			return change.Output.Marked(edits), err
+		}, change.attrsOn(target.NoteID), change.Cards...)
 	}
-	write := &Write{Summary: summaryOf(change, target.Note), turns: notes, do: func(ctx context.Context) (Outcome, error) {
-		return w.transact(ctx, notes[:1], marking, change.attrsOn(target.NoteID), change.Cards...)
-	}}
+	write := &Write{Summary: summaryOf(change, target.Note), turns: notes, do: func(ctx context.Context) (Outcome, error) { return transact(ctx, edit) }}
+	if change.Note = target.NoteID; change.Rows != nil {
+		w.withRows(write, change, edit, transact)
+	}
 	if len(change.Attrs) > 0 {
-		write.Notices = diag.List{alsoSets.New(strings.ReplaceAll(attrLines(change.Attrs), "\n", "; "))}
+		write.Notices = append(write.Notices, alsoSets.New(strings.ReplaceAll(attrLines(change.Attrs), "\n", "; ")))
 	}
 	if len(change.Tags) > 0 {
 		write.Notices = append(write.Notices, addsTags.New(change.Tags))
@@ -148,11 +170,21 @@ func (w *Workspace) Prepare(ctx context.Context, change Change, now string) (Pre
 	}
 	planned, err := plan(change.Output.Marked(change.Edits), shown, attrs, change.Cards)
 	prepared := Prepared{Do: planned.Do, Undo: planned.Undo, Held: pick(attrs.Was, change.Attrs), Tags: attrs.own}
-	if err != nil || len(planned.Do) == 0 {
+	back, summary := &reversal{Attrs: attrs.orNil()}, summaryOf(change, held["title"])
+	if err == nil && change.Rows != nil {
+		back.Rows, err = w.prepareRows(ctx, change, &prepared)
+	}
+	if err != nil || len(prepared.Do) == 0 {
 		return prepared, err
 	}
-	back := &reversal{Edits: &editReversal{Notes: []string{change.Note}, Undoing: note.Undoing{Edits: planned.Inverse}, Cards: change.Cards}, Attrs: attrs.orNil()}
-	prepared.Entry = journalEntry(summaryOf(change, held["title"]), back)
+	if len(planned.Do) > 0 {
+		back.Edits = &editReversal{Notes: []string{change.Note}, Undoing: note.Undoing{Edits: planned.Inverse}, Cards: change.Cards}
+	}
+	if back.Rows != nil {
+		summary, _ = describe(*change.Rows)
+		prepared.Rows = journalEntry(summary, &reversal{Rows: back.Rows})
+	}
+	prepared.Entry = journalEntry(summary, back)
 	return prepared, nil
 }
 

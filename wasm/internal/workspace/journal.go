@@ -27,10 +27,11 @@ var (
 		"It has been changed since, and undoing would lose that change.", "它之后又被修改过，撤销会丢失那次修改。")
 )
 
-// reversal is how to take one write back. One field is set, but Attrs may go with Edits, and Written goes with Created.
+// reversal is how to take one write back. One field is set, but Edits, Attrs and Rows may go together, and Written goes with Created.
 type reversal struct {
 	Edits   *editReversal `json:"edits,omitempty"`
 	Attrs   *attrChange   `json:"attrs,omitempty"`
+	Rows    *rowsReversal `json:"rows,omitempty"`
 	Created []string      `json:"created,omitempty"`
 	// Written holds a digest of each note or block as the write left it.
 	Written  map[string]string `json:"written,omitempty"`
@@ -47,9 +48,16 @@ type editReversal struct {
 	Added []string `json:"added,omitempty"`
 	// Cards is Change.Cards.
 	Cards []string `json:"cards,omitempty"`
+	// mayBeUndone takes blocks that are gone for undone, so that they do not hold up the rest of the write.
+	mayBeUndone bool
 }
 
-func (e *editReversal) edit(now *note.Outline) ([]note.Edit, error) { return e.On(now), nil }
+func (e *editReversal) edit(now *note.Outline) ([]note.Edit, error) {
+	if e.mayBeUndone {
+		return note.Standing(e.On(now), now), nil
+	}
+	return e.On(now), nil
+}
 
 func journalEntry(summary diag.Text, back *reversal) *JournalEntry {
 	entry := &JournalEntry{Version: journalVersion, Summary: summary}
@@ -100,7 +108,7 @@ func (w *Workspace) undo(ctx context.Context, entry JournalEntry) error {
 
 func isStale(err error) bool { return note.Edited.Matches(err) || note.Deleted.Matches(err) }
 
-// turnsOf lists the notes and notebooks that a reversal writes to.
+// turnsOf lists the notes, notebooks and databases that a reversal writes to.
 func (w *Workspace) turnsOf(ctx context.Context, back reversal) ([]string, error) {
 	turns, blocks := slices.Clone(back.Created), back.blocks()
 	if back.Edits != nil {
@@ -108,6 +116,9 @@ func (w *Workspace) turnsOf(ctx context.Context, back reversal) ([]string, error
 	}
 	if back.Attrs != nil {
 		blocks = append(blocks, back.Attrs.ID)
+	}
+	if back.Rows != nil {
+		turns = append(turns, back.Rows.Database.ID)
 	}
 	if back.Notebook != nil {
 		turns = append(turns, back.Notebook.Now.ID)
@@ -131,6 +142,8 @@ func (w *Workspace) reverse(ctx context.Context, back reversal, notes []string) 
 		return err
 	}
 	switch {
+	case back.Rows != nil:
+		return w.reverseRows(ctx, back, slices.DeleteFunc(notes, func(id string) bool { return id == back.Rows.Database.ID }))
 	case back.Notebook != nil:
 		return back.Notebook.undo(ctx, w)
 	case back.Created != nil:

@@ -59,11 +59,7 @@ func (w *Workspace) PlanEdits(ctx context.Context, change Change, rewrite *note.
 	if err != nil {
 		return nil, err
 	}
-	var before, after []string
-	for _, difference := range rewrite.Review {
-		before, after = append(before, difference.Before), append(after, difference.After)
-	}
-	write.Before, write.After, write.Review = paragraphs(before), paragraphs(after), rewrite.Review
+	write.show(rewrite.Review)
 	transact := write.do
 	write.do = func(ctx context.Context) (Outcome, error) {
 		done, err := transact(ctx)
@@ -72,10 +68,18 @@ func (w *Workspace) PlanEdits(ctx context.Context, change Change, rewrite *note.
 		}
 		return done, err
 	}
-	if len(rewrite.Edits)+len(change.Attrs)+len(change.Tags) == 0 {
+	if len(rewrite.Edits)+len(change.Attrs)+len(change.Tags) == 0 && change.Rows == nil {
 		write.do = nil
 	}
 	return write, nil
+}
+
+func (write *Write) show(review []note.Difference) {
+	var before, after []string
+	for _, difference := range review {
+		before, after = append(before, difference.Before), append(after, difference.After)
+	}
+	write.Before, write.After, write.Review = paragraphs(before), paragraphs(after), review
 }
 
 func paragraphs(texts []string) string {

@@ -17,7 +17,7 @@ type Change struct {
 	// Attrs are set on AttrsOf, a block or note, which by default is Note. An empty value removes one.
 	Attrs   map[string]string `json:"attrs,omitempty"`
 	AttrsOf string            `json:"attrsOf,omitempty"`
-	// Rows go to their database, whichever note shows it. Edits hold the block of a new one.
+	// Rows go to their database, whichever note shows it. The block of a new one goes at the end of Note, unless Edits add it.
 	Rows *database.Proposal `json:"rows,omitempty"`
 	// Output is marked as its skill's.
 	Output note.Output `json:"output,omitzero"`
@@ -28,7 +28,7 @@ type Change struct {
 	FormerTags []string `json:"formerTags,omitempty"`
 }
 
-// Prepared is a change that has passed the guard, for a caller who holds the note's turn and posts it itself.
+// Prepared is a change that has passed the guard, for a caller who holds the turns of the note and the database, and posts it itself.
 // Do is empty when nothing would change. It may hold unfoldHeading, for a folded heading that is in the way.
 type Prepared struct {
 	Do   []note.Operation `json:"do,omitempty"`
@@ -36,6 +36,8 @@ type Prepared struct {
 	// Held is what the change's attributes hold before it; empty for one that is not set.
 	Held  map[string]string `json:"held,omitempty"`
 	Entry *JournalEntry     `json:"entry,omitempty"`
+	// Rows is the entry for the rows alone. Some are written already, so a caller who cannot post undoes it.
+	Rows *JournalEntry `json:"rows,omitempty"`
 	// Tags are those that the note would not have but for the change.
 	Tags []string `json:"tags,omitempty"`
 }

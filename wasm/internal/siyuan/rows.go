@@ -1,0 +1,188 @@
+package siyuan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/note"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+// cellsAtOnce keeps a call short: while it lasts, the kernel saves over whatever else is done to the database.
+const cellsAtOnce = 25
+
+// DatabaseEdit is a change of one database, or the taking back of one.
+type DatabaseEdit struct {
+	ID string
+	// Keys are added after the column Previous.
+	Keys     []Key
+	Previous string
+	// Rows are added at the end. The values of each have their KeyID and Row, and the title comes first.
+	Rows  [][]Value
+	Cells []CellEdit
+	// The rest are removed. Options has of each key only those that go.
+	RemovedRows    []string
+	RemovedOptions []Key
+	RemovedKeys    []string
+}
+
+// CellEdit writes a value to a row that exists.
+type CellEdit struct {
+	Row, Key string
+	Value    Value
+	// IsFirst says that the cell has never had a value, and IsErased that it is to be so again. Value is then blank.
+	IsFirst, IsErased bool
+}
+
+// IsIdle is true when nothing would change.
+func (e DatabaseEdit) IsIdle() bool {
+	return len(e.Keys)+len(e.Rows)+len(e.Cells)+len(e.RemovedRows)+len(e.RemovedOptions)+len(e.RemovedKeys) == 0
+}
+
+// forKernel reports whether that is 3.7, which saves the whole database after each cell, and lets a value change rows.
+// There an erased value moves to a row that is then removed. Later kernels can only leave it blank.
+func (c *Client) forKernel(ctx context.Context, e DatabaseEdit) (fitted DatabaseEdit, is37 bool, err error) {
+	if len(e.Cells) == 0 {
+		return e, false, nil
+	}
+	version, err := c.Version(ctx)
+	if !strings.HasPrefix(version, "3.7.") {
+		return e, false, err
+	}
+	e.Cells = slices.Clone(e.Cells)
+	erases := false
+	for i, cell := range e.Cells {
+		if cell.IsErased {
+			e.Cells[i].Value.Row, erases = unusedID, true
+		}
+	}
+	if erases {
+		e.RemovedRows = append(slices.Clip(e.RemovedRows), unusedID)
+	}
+	return e, true, nil
+}
+
+// DatabaseOperations is the edit for a transaction, so that the editor can undo or redo it.
+// In 3.7 each operation reads and saves the whole database. None is rolled back.
+func (c *Client) DatabaseOperations(ctx context.Context, e DatabaseEdit) ([]note.Operation, error) {
+	e, _, err := c.forKernel(ctx, e)
+	list := e.additions()
+	set := func(row, key string, value Value) {
+		list = append(list, note.Operation{Action: "updateAttrViewCell", AvID: e.ID, KeyID: key, RowID: row, Data: value})
+	}
+	for _, row := range e.Rows {
+		title := row[0]
+		// After a row that is not there is at the end of every view.
+		list = append(list, note.Operation{
+			Action: "insertAttrViewBlock", AvID: e.ID, PreviousID: unusedID, IgnoreDefaultFill: true, Context: map[string]string{"ignoreTip": "true"},
+			Srcs: []any{object{"id": title.Row, "itemID": title.Row, "isDetached": true, "content": title.Block.Content}},
+		})
+		for _, value := range row[1:] {
+			set(value.Row, value.KeyID, value)
+		}
+	}
+	for _, cell := range e.Cells {
+		set(cell.Row, cell.Key, cell.Value)
+	}
+	return append(list, e.removals()...), err
+}
+
+func (e DatabaseEdit) additions() (list []note.Operation) {
+	previous := e.Previous
+	for _, key := range e.Keys {
+		list = append(list, note.Operation{Action: "addAttrViewCol", AvID: e.ID, ID: key.ID, Name: key.Name, Type: key.Type, PreviousID: previous})
+		if previous = key.ID; len(key.Options) > 0 {
+			list = append(list, note.Operation{Action: "updateAttrViewColOptions", AvID: e.ID, ID: key.ID, Data: key.Options})
+		}
+	}
+	return list
+}
+
+func (e DatabaseEdit) removals() (list []note.Operation) {
+	if len(e.RemovedRows) > 0 {
+		list = append(list, note.Operation{Action: "removeAttrViewBlock", AvID: e.ID, SrcIDs: e.RemovedRows})
+	}
+	for _, key := range e.RemovedOptions {
+		for _, option := range key.Options {
+			list = append(list, note.Operation{Action: "removeAttrViewColOption", AvID: e.ID, ID: key.ID, Data: option.Name})
+		}
+	}
+	for _, id := range e.RemovedKeys {
+		list = append(list, note.Operation{Action: "removeAttrViewCol", AvID: e.ID, ID: id})
+	}
+	return list
+}
+
+// EditDatabase makes the edit with as few saves as the kernel allows, and has open tables drawn again.
+// It may fail halfway, and does not always know that it failed.
+func (c *Client) EditDatabase(ctx context.Context, e DatabaseEdit) error {
+	e, is37, err := c.forKernel(ctx, e)
+	transact := func(list []note.Operation) {
+		if err == nil && len(list) > 0 {
+			err = c.Transact(ctx, list)
+		}
+	}
+	call := func(endpoint, name string, list any, length int) {
+		if err == nil && length > 0 {
+			err = c.Call(ctx, endpoint, object{"avID": e.ID, name: list}, nil)
+		}
+	}
+	set := func(cells []CellEdit) {
+		values := make([]object, len(cells))
+		for i, cell := range cells {
+			values[i] = object{"keyID": cell.Key, "itemID": cell.Row, "value": cell.Value}
+		}
+		call("av/batchSetAttributeViewBlockAttrs", "values", values, len(values))
+	}
+	transact(e.additions())
+	appended := slices.Clip(e.Rows)
+	if !is37 || len(e.Cells) <= cellsAtOnce {
+		set(e.Cells)
+	} else {
+		var changed, erased []CellEdit
+		for _, cell := range e.Cells {
+			switch {
+			case cell.IsFirst: // Appending a row that exists only gives it the values.
+				cell.Value.Row, cell.Value.KeyID = cell.Row, cell.Key
+				appended = append(appended, []Value{cell.Value})
+			case cell.IsErased:
+				// The kernel does not save after an option with no name, so the last cell saves for all.
+				if last := len(erased) - 1; last >= 0 {
+					erased[last].Value.Type, erased[last].Value.Options = "select", []choice{{}}
+				}
+				erased = append(erased, cell)
+			default:
+				changed = append(changed, cell)
+			}
+		}
+		set(erased)
+		for at := 0; at < len(changed); at += cellsAtOnce {
+			set(changed[at:min(at+cellsAtOnce, len(changed))])
+		}
+	}
+	call("av/appendAttributeViewDetachedBlocksWithValues", "blocksValues", appended, len(appended))
+	transact(e.removals())
+	return err
+}
+
+// CreateDatabase stores one with no rows, which no note shows yet. Its view has the database's own id.
+// No call lets the title column be given an id, so this writes the file, in the format of 3.7, which later kernels upgrade.
+func (c *Client) CreateDatabase(ctx context.Context, id, name, viewName string, keys []Key, widths []string) error {
+	var keyValues, columns []object
+	for i, key := range keys {
+		keyValues = append(keyValues, object{"key": key})
+		columns = append(columns, object{"id": key.ID, "width": widths[i], "wrap": key.Type == "block" || key.Type == "text"})
+	}
+	view := object{
+		"id": id, "name": viewName, "type": "table", "pageSize": 50, "filters": []object{{"combination": "and"}},
+		"table": object{"spec": 0, "id": note.NewID(), "showIcon": true, "columns": columns},
+	}
+	file := object{"spec": 5, "id": id, "name": name, "keyValues": keyValues, "viewID": id, "views": []object{view}}
+	return c.WriteFile(ctx, databasesFolder+"/"+id+".json", []byte(textutil.JSON(file)))
+}
+
+// RemoveDatabase is for one that no note shows, which the kernel does not check. SiYuan's history keeps a copy.
+func (c *Client) RemoveDatabase(ctx context.Context, id string) error {
+	return c.Call(ctx, "av/removeUnusedAttributeView", object{"id": id}, nil)
+}
