@@ -1,6 +1,6 @@
 import type { App } from "../../web/app";
-import { assetURL } from "../../web/engine/assets";
-import { currentLanguage, t } from "../../web/i18n";
+import { loadBundle } from "../../web/engine/bundles";
+import { t } from "../../web/i18n";
 import { Lazy } from "../../web/ui/lazy";
 import type { KernelFiles } from "../siyuan/files";
 import { notify } from "../siyuan/notify";
@@ -19,13 +19,13 @@ export function startBackup(app: App, library: KernelFiles, syncing: () => boole
     tell(t("Copilot cannot back up your skills.", "Copilot 无法备份你的技能。"), error);
   const start = async ({ watch }: typeof Watch): Promise<void> => {
     if (signal.aborted) return;
-    const watching = watch(app, { library, syncing, signal, failed, language: currentLanguage() });
+    const watching = watch(app, { library, syncing, signal, failed });
     recheck = watching.recheck;
     await offerRestore(app, await watching.leftovers, signal).catch((error: unknown) =>
       tell(t("Copilot cannot read the backup of your skills.", "Copilot 无法读取技能备份。"), error),
     );
   };
-  if (!config?.readonly && !isPublish) import(assetURL(app.host.engine.base, "backup.js")).then(start, failed);
+  if (!config?.readonly && !isPublish) loadBundle<typeof Watch>(app.host.engine.base, "backup").then(start, failed);
   return () => recheck?.();
 }
 

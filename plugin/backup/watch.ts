@@ -1,9 +1,10 @@
 // A bundle of its own, loaded once SiYuan has started.
 import type { App } from "../../web/app";
-import { type Language, setLanguage } from "../../web/i18n";
 import type { KernelFiles } from "../siyuan/files";
 import { Copier } from "./copy";
 import { Leftovers } from "./leftovers";
+
+export { setLanguage } from "../../web/i18n";
 
 /** SiYuan reports no change of a file, so the folder is looked at this often while the window shows. */
 const POLL_MS = 3000;
@@ -13,7 +14,6 @@ interface WatchOptions {
   syncing(): boolean;
   signal: AbortSignal;
   failed(error: unknown): void;
-  language: Language;
 }
 
 interface Watching {
@@ -23,8 +23,7 @@ interface Watching {
 }
 
 /** Keeps the backup in step with the library until the signal ends it. */
-export function watch(app: App, { library, syncing, signal, failed, language }: WatchOptions): Watching {
-  setLanguage(language);
+export function watch(app: App, { library, syncing, signal, failed }: WatchOptions): Watching {
   const copier = new Copier(library, app.host.storage, syncing);
   let passes = 0;
   let failures = 0;

@@ -5,7 +5,6 @@ import { problemsOf } from "../../web/engine/problems";
 import type { diag, jobs, skill } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
 import { isBroken } from "../../web/library/library";
-import { searchSkills } from "../../web/library/search";
 import { Button } from "../../web/ui/button";
 import { Diagnostics } from "../../web/ui/diagnostics";
 import { useChanges } from "../../web/ui/hooks";
@@ -68,7 +67,7 @@ export function BatchForm({ app, folder, onStart, children }: BatchFormProps): V
     search: [t("Search", "搜索"), t("Words that each note holds", "每篇笔记都包含的词")],
     sql: ["SQL", "SELECT id FROM blocks WHERE …"],
   };
-  const skills = searchSkills(app.library.offered, "", app.settings.value.recent).filter((one) => !isBroken(one));
+  const skills = app.library.search(app.library.offered, "", app.settings.value.recent).filter((one) => !isBroken(one));
 
   return (
     <form class="copilot-form" onSubmit={count} onInput={edited}>

@@ -1,7 +1,9 @@
 import type { IProtyle } from "siyuan";
+import { loadBundle } from "../../web/engine/bundles";
 import type { Engine } from "../../web/engine/client";
 import type { run, workspace } from "../../web/engine/wire.gen";
 import type { Origin, Placement } from "../../web/host";
+import { noteTurn } from "../../web/lock";
 import { kernel } from "../siyuan/kernel";
 import { type Block, blockIn, findBlock, idOf, inert, plainText } from "./blocks";
 import { Caret, caretAfter } from "./caret";
@@ -9,7 +11,7 @@ import { inverse, printEdit } from "./edits";
 import { sameContent } from "./lute";
 import { Note } from "./note";
 import { markedPage, type Page, reselected } from "./page";
-import { Placer } from "./placer";
+import type { Placer } from "./placer";
 import { isVacant, type Spot } from "./spot";
 
 /** A spot in one of SiYuan's notes. It holds block IDs and copies, so it outlives its editor. */
@@ -18,12 +20,12 @@ export class EditorOrigin implements Origin {
   readonly selected: boolean;
   readonly ready: Promise<void> | undefined;
   private readonly note: Note;
-  private readonly placer: Placer;
+  private placer: Placer | undefined;
   private readonly caret: Caret;
   private page: Page | undefined;
 
   constructor(
-    engine: Engine,
+    private readonly engine: Engine,
     protyle: IProtyle,
     private readonly spot: Spot,
   ) {
@@ -32,7 +34,8 @@ export class EditorOrigin implements Origin {
     if (!spot.excerpt) this.take(markedPage(spot));
     this.note = new Note(engine, protyle.block.rootID ?? "", protyle.notebookId, protyle);
     this.caret = new Caret(protyle, spot.untyped !== undefined);
-    this.placer = new Placer(this.note, spot, this.caret);
+    // Placing tries again, and reports the failure.
+    this.loadPlacer().catch(() => {});
     // The backlink panel's editors show blocks of other notes.
     this.ready = protyle.options.backlinkData ? this.locate() : undefined;
     // A run reports the failure, but the picker may be closed without one.
@@ -49,7 +52,8 @@ export class EditorOrigin implements Origin {
   }
 
   async reread(): Promise<boolean> {
-    const { note, placer, spot } = this;
+    const { note, spot } = this;
+    const placer = await this.loadPlacer();
     // A rewrite that was refused is read again as it stands; an insertion waits to be replaced.
     if (!this.page || (placer.latest && !placer.latest.rewrites && !(await placer.isEdited()))) return false;
     placer.latest = this.input.undone = undefined;
@@ -66,10 +70,11 @@ export class EditorOrigin implements Origin {
   async place(placement: Placement): Promise<workspace.JournalEntry | undefined> {
     // A later answer takes the place of the earlier one, and so of all that it remembered.
     const remember = { ...this.input.attrs, ...placement.remember };
-    const { held, entry } = await this.placer.place({ ...placement, remember });
+    const placer = await this.loadPlacer();
+    const { held, entry } = await noteTurn(this.note.id, () => placer.place({ ...placement, remember }));
     // Retry and Refine start from the note as this run found it.
-    this.input.undone = inverse(this.placer.latest?.edits ?? []).map(printEdit);
-    this.input.tagged = this.placer.tagged;
+    this.input.undone = inverse(placer.latest?.edits ?? []).map(printEdit);
+    this.input.tagged = placer.tagged;
     if (placement.remember) this.input.attrs = { ...held, ...this.input.attrs };
     return entry;
   }
@@ -77,11 +82,17 @@ export class EditorOrigin implements Origin {
   focus(): void {
     const [editor, block] = this.shown() ?? [];
     if (!editor || !block?.offsetParent) return;
-    if (this.placer.latest || !this.caret.restore()) caretAfter(editor, [block]);
+    if (this.placer?.latest || !this.caret.restore()) caretAfter(editor, [block]);
   }
 
   deselect(): boolean {
     return this.caret.deselect();
+  }
+
+  private async loadPlacer(): Promise<Placer> {
+    const bundle = await loadBundle<{ Placer: typeof Placer }>(this.engine.base, "placer");
+    this.placer ??= new bundle.Placer(this.note, this.spot, this.caret);
+    return this.placer;
   }
 
   private take(page: Page): void {
@@ -91,7 +102,7 @@ export class EditorOrigin implements Origin {
 
   /** The block that stands for the run on screen: where it started, or else the end of its answer. */
   private shown(): [IProtyle, Block] | undefined {
-    for (const id of [this.placer.latest?.placed.at(-1), this.spot.block].map(
+    for (const id of [this.placer?.latest?.placed.at(-1), this.spot.block].map(
       (block?: Block) => block && idOf(block),
     )) {
       const editor = id ? this.note.editor([id]) : undefined;

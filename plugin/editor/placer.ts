@@ -1,7 +1,7 @@
-import { Constants, type IProtyle } from "siyuan";
+// A bundle of its own, which loads while a run waits for its answer. It can import only types from "siyuan".
+import type { IProtyle } from "siyuan";
 import type { note, workspace } from "../../web/engine/wire.gen";
 import type { Placement } from "../../web/host";
-import { noteTurn } from "../../web/lock";
 import { isSafeRewrite, newDrawings, safeBlocks } from "./allow-list";
 import {
   type Block,
@@ -27,8 +27,12 @@ import type { Lookup, Note, Step } from "./note";
 import { refusal } from "./refusals";
 import { anchorOf, isVacant, type Spot } from "./spot";
 
+export { setLanguage } from "../../web/i18n";
+
 /** Undoing separate blocks takes SiYuan quadratic time: a minute for 2,000. */
 const MAX_LOOSE_BLOCKS = 200;
+
+const BUILT_IN_DECK = "20230218211946-2kw8jgx";
 
 /** What a user has attached to a block, less what ties its ID to a database or a deck of cards. */
 const HERITABLE = /^(custom-(?!avs|riff-|sy-|copilot-)|(name|alias|memo|bookmark)$)/;
@@ -61,10 +65,10 @@ export class Placer {
     private readonly caret: Caret,
   ) {}
 
-  /** Placements take the note's turn, so that each sees what the write before it has done. */
+  /** Call it in the note's turn, so that it sees what the write before it has done. */
   place(placement: Placement): Promise<workspace.Prepared> {
     const { rewrite } = placement;
-    return noteTurn(this.note.id, () => (rewrite ? this.rewrite(rewrite, placement) : this.insert(placement)));
+    return rewrite ? this.rewrite(rewrite, placement) : this.insert(placement);
   }
 
   /** True when the user has changed the latest answer, so that no other can take its place. */
@@ -238,7 +242,7 @@ function withLineToTypeOn({ edits, placed }: Plan, takesCaret: boolean): { edits
 /** Shows the outermost list items as flashcards, and lists them for the engine to queue. */
 function asCards(blocks: Block[]): string[] {
   const items = within(blocks, ".li:not(.li *)");
-  for (const item of items) item.setAttribute(Constants.CUSTOM_RIFF_DECKS, Constants.QUICK_DECK_ID);
+  for (const item of items) item.setAttribute("custom-riff-decks", BUILT_IN_DECK);
   return items.map(idOf);
 }
 

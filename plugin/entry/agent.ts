@@ -4,7 +4,6 @@ import type { diag, skill } from "../../web/engine/wire.gen";
 import { t } from "../../web/i18n";
 import { parseCommand } from "../../web/library/command";
 import { isBroken } from "../../web/library/library";
-import { searchSkills } from "../../web/library/search";
 import type { Run } from "../../web/runs/run";
 import { type Launcher, NO_NOTE } from "./launcher";
 
@@ -79,7 +78,7 @@ function capabilities(launcher: Launcher): Capability[] {
 async function listSkills({ library }: App, query: string): Promise<Outcome> {
   await library.refresh();
   const usable = library.offered.filter((one: skill.Summary) => one.general && !isBroken(one));
-  const found = searchSkills(usable, query, []);
+  const found = library.search(usable, query, []);
   const lines = (found.length > 0 ? found : usable).map(({ id, description, params = [] }: skill.Summary) => {
     const flags = params.map(({ name, type, options }) => ` --${name} <${options?.join("|") ?? type}>`);
     return `/${id}${flags.join("")}: ${description.en}`;

@@ -1,7 +1,6 @@
 import type { IMenuItem, IProtyle, Plugin, Protyle } from "siyuan";
 import type { skill } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
-import { searchSkills } from "../../web/library/search";
 import { ICON_PATHS } from "../../web/ui/icons";
 import { escapeHTML, ICON } from "../siyuan/html";
 import type { Launcher, Spot } from "./launcher";
@@ -31,7 +30,7 @@ export function addMenus(plugin: Plugin, launcher: Launcher): void {
 
   plugin.eventBus.on("click-blockicon", ({ detail: { menu, protyle, blockElements: blocks } }) => {
     menu.addItem({ icon: ICON, label: `Copilot: ${pickerLabel()}`, click: () => launcher.pick({ protyle, blocks }) });
-    for (const skill of searchSkills(library.offered, "", settings.value.recent).slice(0, BLOCK_MENU_SKILLS)) {
+    for (const skill of library.search(library.offered, "", settings.value.recent).slice(0, BLOCK_MENU_SKILLS)) {
       const click = (): void => void launcher.run(skill, { protyle, blocks });
       menu.addItem({ icon: ICON, label: escapeHTML(localText(skill.name)), click });
     }

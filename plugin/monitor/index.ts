@@ -1,12 +1,12 @@
 import type { Plugin } from "siyuan";
 import type { App } from "../../web/app";
-import { assetURL } from "../../web/engine/assets";
+import { loadBundle } from "../../web/engine/bundles";
 import type { run } from "../../web/engine/wire.gen";
-import type * as HMAC from "../../web/health/hmac";
 import { type HealthHost, type NoteName, WEBHOOK_TIMEOUT_MS } from "../../web/health/host";
 import { Monitor } from "../../web/health/monitor";
+import type * as Webhook from "../../web/health/webhook";
 import { type Keyed, keysOf } from "../../web/history/keys";
-import { currentLanguage, t } from "../../web/i18n";
+import { t } from "../../web/i18n";
 import { pause } from "../../web/pause";
 import { activeProtyle, captureOrigin } from "../editor";
 import { kernelFiles } from "../siyuan/files";
@@ -26,19 +26,16 @@ const OPEN_PAUSE_MS = 100;
 /** Records the app's runs in SiYuan. */
 export function startMonitor(plugin: Plugin, app: App): Monitor {
   const updateTable = async (id: string): Promise<void> => {
-    const tableNote: typeof TableNote = await import(assetURL(app.host.engine.base, "table-note.js"));
-    await tableNote.updateTable(app.host, id, currentLanguage());
+    const tableNote = await loadBundle<typeof TableNote>(app.host.engine.base, "table-note");
+    await tableNote.updateTable(app.host, id);
   };
-  const sign = async (key: string, text: string): Promise<string> => {
-    const hmac: typeof HMAC = await import(assetURL(app.host.engine.base, "hmac.js"));
-    return hmac.sign(key, text);
-  };
+  const webhook = (): Promise<typeof Webhook> => loadBundle(app.host.engine.base, "webhook");
   const confidential = watchEncrypted(plugin);
   // SiYuan neither syncs this folder nor clears it. The browser's own storage would not do: the app's port changes.
   const scratch = kernelFiles("/temp/copilot");
   const notes = { search, updateTable };
   const addToNote = (markdown: string, input: run.Input): Promise<void> => append(app, markdown, input);
-  const host: HealthHost = { notify, post, sign, keys, confidential, unlockedSince, scratch, addToNote, notes };
+  const host: HealthHost = { notify, post, webhook, keys, confidential, unlockedSince, scratch, addToNote, notes };
   const monitor = new Monitor(app.host.storage, app.settings, host);
   if (!window.siyuan.config?.readonly && !window.siyuan.isPublish) monitor.history.follow(app);
   return monitor;

@@ -4,17 +4,18 @@ import { startOfDay } from "../../web/format";
 import { dailyTable, LABEL_COLUMNS, TABLE_DAYS } from "../../web/health/daily-table";
 import { readFigures } from "../../web/history/store";
 import type { Host } from "../../web/host";
-import { type Language, setLanguage, t } from "../../web/i18n";
+import { t } from "../../web/i18n";
 import { exclusively } from "../../web/lock";
 import { kernel } from "../siyuan/kernel";
+
+export { setLanguage } from "../../web/i18n";
 
 /** Marks our table. Its value ends in the checksum of the text that we wrote. */
 const MARK = "custom-copilot-health";
 const MARKUP_SIGN = /([!-$&(-+:-@[-`{-~])/;
 
 /** Rewrites our table where it stands in the note, or adds it at the end. One that the user edited is left to them. */
-export function updateTable({ storage, engine }: Host, noteID: string, language: Language): Promise<void> {
-  setLanguage(language);
+export function updateTable({ storage, engine }: Host, noteID: string): Promise<void> {
   return exclusively("table", async () => {
     const { runs } = await readFigures(storage, startOfDay(Date.now(), TABLE_DAYS - 1));
     const edit = editFor(await blocksOf(noteID), dailyTable(runs));

@@ -1,9 +1,9 @@
 import { render, type VNode } from "preact";
 import { type Custom, getFrontend, openTab, type Plugin } from "siyuan";
 import type { App } from "../../web/app";
-import { assetURL } from "../../web/engine/assets";
+import { loadBundle } from "../../web/engine/bundles";
 import type { Monitor } from "../../web/health/monitor";
-import { currentLanguage, t } from "../../web/i18n";
+import { t } from "../../web/i18n";
 import { PENDING } from "../../web/studio/files/paths";
 import type { StudioProps } from "../../web/studio/state/studio";
 import { Lazy } from "../../web/ui/lazy";
@@ -85,6 +85,6 @@ export class StudioTab {
 /** Finishes an import or the like that a reload cut short. */
 async function finishChanges({ app: { host, library }, device }: StudioProps): Promise<void> {
   if (window.siyuan.config?.readonly || (await host.storage.list(PENDING)).length === 0) return;
-  const { finish }: typeof Finish = await import(assetURL(host.engine.base, "studio-finish.js"));
-  if (await finish(host, device, currentLanguage())) await library.refresh();
+  const { finish } = await loadBundle<typeof Finish>(host.engine.base, "studio-finish");
+  if (await finish(host, device)) await library.refresh();
 }

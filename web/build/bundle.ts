@@ -66,6 +66,7 @@ const goRuntime = readFileSync(join(goRoot, "lib/wasm/wasm_exec.js"), "utf8");
 /** Loaded on demand, by the plugin and by the page. */
 const assets: Folder = {
   ...copy("dist", /^engine\.wasm$/),
+  ...(await bundle("search", "web/library/search.ts", { format: "esm" })),
   ...(await bundle("worker", "web/engine/worker.ts", { banner: { js: goRuntime } })),
   ...(await bundle("sandbox", "web/engine/sandbox-worker.ts", { format: "esm" })),
   ...(await bundle("settings", "web/settings/index.tsx", { format: "esm" })),
@@ -77,12 +78,13 @@ const assets: Folder = {
 const plugin = versioned({
   ...assets,
   ...(await bundle("index", "./plugin/index", { format: "cjs", external: ["siyuan"] })),
+  ...(await bundle("placer", "./plugin/editor/placer", { format: "esm" })),
   ...(await bundle("batch", "./plugin/batch/view", { format: "esm" })),
   ...(await bundle("table-note", "./plugin/monitor/table-note", { format: "esm" })),
   ...(await bundle("studio-finish", "./plugin/studio/finish", { format: "esm" })),
   ...(await bundle("backup", "./plugin/backup/watch", { format: "esm" })),
   ...(await bundle("restore", "./plugin/backup/offer", { format: "esm" })),
-  ...(await bundle("hmac", "web/health/hmac.ts", { format: "esm" })),
+  ...(await bundle("webhook", "web/health/webhook.ts", { format: "esm" })),
   ...copy("plugin", /^(plugin\.json|README.*\.md|.*\.png)$/),
   ...copy(".", /^LICENSE$/),
   "THIRD_PARTY_NOTICES.txt": Buffer.from(notices(sources)),

@@ -1,4 +1,4 @@
-// In the plugin, a bundle of its own. Web Crypto would not do: browsers withhold it over plain HTTP from another machine.
+// Web Crypto would not do: browsers withhold it over plain HTTP from another machine.
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";

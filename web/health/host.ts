@@ -1,16 +1,15 @@
 import type { HistoryHost } from "../history/recorder";
 import type { Host } from "../host";
 import { t } from "../i18n";
-import { sign } from "./hmac";
+import { type Post, sendToWebhook } from "./webhook";
 
 export const WEBHOOK_TIMEOUT_MS = 10_000;
 
 /** What Health needs from the place it runs in. */
 export interface HealthHost extends HistoryHost {
-  /** Posts JSON. It rejects, without naming the address, when no answer comes. */
-  post(address: string, json: object): Promise<{ status: number; body: string }>;
-  /** HMAC-SHA256, in Base64. */
-  sign(key: string, text: string): Promise<string>;
+  post: Post;
+  /** In the plugin, a bundle of its own. */
+  webhook(): Promise<{ sendToWebhook: typeof sendToWebhook }>;
   /** Absent where there are no notes. */
   notes?: Notes;
 }
@@ -30,7 +29,7 @@ export interface Notes {
 export function pageHealthHost(host: Pick<Host, "status">): HealthHost {
   return {
     notify: (text: string) => host.status(text),
-    sign,
+    webhook: async () => ({ sendToWebhook }),
     async post(address: string, json: object) {
       const deadline = new AbortController();
       setTimeout(() => deadline.abort(), WEBHOOK_TIMEOUT_MS);

@@ -6,7 +6,6 @@ import { Observable } from "../observable";
 import type { SettingsStore } from "../storage/settings";
 import { alertFor } from "./alerts";
 import type { HealthHost } from "./host";
-import { sendToWebhook } from "./webhook";
 
 /** A burst of runs rewrites the note once. */
 const TABLE_DELAY_MS = 3000;
@@ -45,7 +44,10 @@ export class Monitor extends Observable implements Alerts {
 
   /** Resolves to whether the webhook took the message. */
   callWebhook(message: string): Promise<boolean> {
-    return this.attempt("webhook", () => sendToWebhook(this.host, this.settings.value.monitor, message));
+    return this.attempt("webhook", async () => {
+      const { sendToWebhook } = await this.host.webhook();
+      await sendToWebhook(this.host.post, this.settings.value.monitor, message);
+    });
   }
 
   /** Resolves to whether the table is up to date, or none is wanted. */

@@ -3,7 +3,12 @@ import { webAddress } from "../address";
 import { t } from "../i18n";
 import type { MonitorSettings } from "../storage/settings";
 import { isRecord } from "../storage/versioned";
-import type { HealthHost } from "./host";
+import { sign } from "./hmac";
+
+export { setLanguage } from "../i18n";
+
+/** Posts JSON. It rejects, without naming the address, when no answer comes. */
+export type Post = (address: string, json: object) => Promise<{ status: number; body: string }>;
 
 type Service = "feishu" | "dingtalk" | "wecom" | "slack";
 
@@ -24,41 +29,41 @@ export function serviceAt(address: string): Service | undefined {
 }
 
 /** Posts plain text in the service's format. A rejection never names the address, which is a secret. */
-export async function sendToWebhook(host: HealthHost, settings: MonitorSettings, message: string): Promise<void> {
+export async function sendToWebhook(post: Post, settings: MonitorSettings, message: string): Promise<void> {
   const failed = (cause: string): Error => new Error(t(`The webhook failed: ${cause}`, `Webhook 发送失败：${cause}`));
   const service = serviceAt(settings.webhook);
   if (!service) throw failed(t("its address is not an http(s) URL", "地址不是 http(s) 网址"));
-  const { status, body } = await post(host, service, settings, message).catch((error: Error) => {
+  const { status, body } = await deliver(post, service, settings, message).catch((error: Error) => {
     throw failed(error.message);
   });
   const cause = refusal(service, status, body);
   if (cause) throw failed(withoutSecrets(cause, settings.webhook).slice(0, LONGEST_CAUSE));
 }
 
-async function post(
-  host: HealthHost,
+async function deliver(
+  post: Post,
   service: Service,
   { webhook, signingSecret }: MonitorSettings,
   message: string,
-): ReturnType<HealthHost["post"]> {
+): ReturnType<Post> {
   // Otherwise a skill named <!channel>, <@all> or <at user_id="all"> would call everyone.
   if (service === "slack") {
     const text = message.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-    return host.post(webhook, { text });
+    return post(webhook, { text });
   }
   const text = message.replaceAll("<", "‹").replaceAll(">", "›");
   if (service === "feishu") {
     const timestamp = `${Math.floor(Date.now() / 1000)}`;
-    const signature = signingSecret && { timestamp, sign: await host.sign(`${timestamp}\n${signingSecret}`, "") };
-    return host.post(webhook, { ...signature, msg_type: "text", content: { text } });
+    const signature = signingSecret && { timestamp, sign: await sign(`${timestamp}\n${signingSecret}`, "") };
+    return post(webhook, { ...signature, msg_type: "text", content: { text } });
   }
   const url = new URL(webhook);
   if (service === "dingtalk" && signingSecret) {
     const timestamp = `${Date.now()}`;
     url.searchParams.set("timestamp", timestamp);
-    url.searchParams.set("sign", await host.sign(signingSecret, `${timestamp}\n${signingSecret}`));
+    url.searchParams.set("sign", await sign(signingSecret, `${timestamp}\n${signingSecret}`));
   }
-  return host.post(url.href, { msgtype: "text", text: { content: text } });
+  return post(url.href, { msgtype: "text", text: { content: text } });
 }
 
 /** Why the message did not arrive. The three bots say so under status 200, and so may a relay to one. */

@@ -11,3 +11,14 @@ export function parseCommand(line: string): TypedCommand | undefined {
 
 /** The command for a free-form request, unless a skill has the name. */
 export const ASK = "ask";
+
+/** Guides tell users to type this into the picker, as they would into a command palette. */
+const PALETTE_COMMANDS = ["copilot:runskill", "copilot:运行技能"];
+
+export function isPaletteCommand(query: string): boolean {
+  return PALETTE_COMMANDS.includes(squeeze(query));
+}
+
+function squeeze(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replace(/^>|\s/g, "");
+}

@@ -1,8 +1,10 @@
+import { loadBundle } from "../engine/bundles";
 import type { Engine } from "../engine/client";
 import { problemsOf } from "../engine/problems";
 import type { diag, skill } from "../engine/wire.gen";
 import { Observable } from "../observable";
 import type { SettingsStore } from "../storage/settings";
+import type * as Search from "./search";
 
 /** The last list of skills. It answers at once, and is refreshed behind whatever shows it. */
 export class Library extends Observable {
@@ -11,6 +13,8 @@ export class Library extends Observable {
   /** The skills that a user may run. Broken ones stay, so that they can explain themselves. */
   offered: skill.Summary[] = [];
   loaded = false;
+  /** It is a bundle of its own, which comes with the first list. Until then there is nothing to find. */
+  search: typeof Search.searchSkills = () => [];
   /** Settles when the list is up to date; undefined while nothing is being read. */
   refreshing: Promise<void> | undefined;
   private stale = false;
@@ -64,7 +68,11 @@ export class Library extends Observable {
 
   private async scan(): Promise<void> {
     try {
-      const reply = await this.engine.call("library", { known: this.all });
+      const [reply, { searchSkills }] = await Promise.all([
+        this.engine.call("library", { known: this.all }),
+        loadBundle<typeof Search>(this.engine.base, "search"),
+      ]);
+      this.search = searchSkills;
       this.all = reply.skills;
       this.scanNotices = reply.diagnostics ?? [];
     } catch (error) {

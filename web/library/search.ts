@@ -1,13 +1,9 @@
 import { go } from "fuzzysort";
 import type { skill } from "../engine/wire.gen";
 import { localText } from "../i18n";
+import { isPaletteCommand } from "./command";
 
-/** Guides tell users to type this into the picker, as they would into a command palette. */
-const PALETTE_COMMANDS = ["copilot:runskill", "copilot:运行技能"];
-
-export function isPaletteCommand(query: string): boolean {
-  return PALETTE_COMMANDS.includes(squeeze(query));
-}
+export { setLanguage } from "../i18n";
 
 /** The best matches first; with nothing to match, the recent skills first. */
 export function searchSkills(skills: skill.Summary[], query: string, recent: string[]): skill.Summary[] {
@@ -36,8 +32,4 @@ export function searchSkills(skills: skill.Summary[], query: string, recent: str
   }
   const score = (skill: skill.Summary): number => scores.get(skill) ?? 0;
   return byRecency.filter((skill) => scores.has(skill)).sort((a, b) => score(b) - score(a));
-}
-
-function squeeze(text: string): string {
-  return text.normalize("NFKC").toLowerCase().replace(/^>|\s/g, "");
 }

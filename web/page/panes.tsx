@@ -6,7 +6,6 @@ import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { isPlainKey } from "../keys";
 import { parseCommand } from "../library/command";
-import { searchSkills } from "../library/search";
 import { SkillRow } from "../picker/skill-row";
 import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
@@ -48,7 +47,7 @@ export function Panes({ app, scratch, recorded, pick }: PanesProps): VNode {
         <Diagnostics list={app.library.notices} />
         <div class="page__scroll">
           {!app.library.loaded && <p class="page__empty">{t("Starting the engine...", "正在启动引擎...")}</p>}
-          {searchSkills(app.library.offered, "", [FIRST_SKILL]).map((skill: skill.Summary) => (
+          {app.library.search(app.library.offered, "", [FIRST_SKILL]).map((skill: skill.Summary) => (
             <button
               key={skill.id}
               type="button"

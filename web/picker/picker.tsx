@@ -4,9 +4,8 @@ import { problem } from "../engine/problems";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { isComposing, isPlainKey } from "../keys";
-import { ASK, parseCommand } from "../library/command";
+import { ASK, isPaletteCommand, parseCommand } from "../library/command";
 import { isBroken, type Library } from "../library/library";
-import { isPaletteCommand, searchSkills } from "../library/search";
 import type { SettingsStore } from "../storage/settings";
 import { Button, CloseButton } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
@@ -169,7 +168,7 @@ function choicesFor(library: Library, query: string, recent: string[]): Choice[]
   const skill = typed?.args ? library.find(typed.name) : undefined;
   if (skill) return [{ skill, args: typed?.args }];
   if (typed?.name === ASK && typed.args) return [];
-  return searchSkills(library.offered, query, recent).map((skill: skill.Summary) => ({ skill }));
+  return library.search(library.offered, query, recent).map((skill: skill.Summary) => ({ skill }));
 }
 
 /** Anything but a skill's command may be a free-form request. */

@@ -96,3 +96,13 @@ for (const colorScheme of ["light", "dark"] as const) {
     expect(await violations()).toEqual([]);
   });
 }
+
+test("a bundle that did not load is named, and asked for again", async ({ open, page }) => {
+  await open();
+  await page.route("**/search.js?*", (route) => route.abort());
+  await page.reload();
+  await expect(page.getByText("search.js did not load")).toBeVisible();
+  await page.unrouteAll();
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await expect(page.locator(skillButton("todo-extractor"))).toBeVisible();
+});

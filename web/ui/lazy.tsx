@@ -2,6 +2,7 @@
 import { type ComponentType, h, render, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { assetURL } from "../engine/assets";
+import { loadBundle } from "../engine/bundles";
 import { problemsOf } from "../engine/problems";
 import type { diag } from "../engine/wire.gen";
 import { currentLanguage, type Language, setLanguage, t } from "../i18n";
@@ -52,7 +53,7 @@ async function load<Props>(base: string, name: string, beside: HTMLElement): Pro
     beside.after(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }));
   });
   try {
-    const [bundle] = await Promise.all([import(assetURL(base, `${name}.js`)), styled]);
+    const [bundle] = await Promise.all([loadBundle<{ default: Mount<Props> }>(base, name), styled]);
     return bundle.default;
   } catch {
     throw new Error(

@@ -8,7 +8,6 @@ import { useRuns } from "../../history/use-runs";
 import { localText, t } from "../../i18n";
 import { isComposing, isPlainKey } from "../../keys";
 import { isBroken } from "../../library/library";
-import { searchSkills } from "../../library/search";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
 import { focusOnMount, useChanges } from "../../ui/hooks";
@@ -32,7 +31,7 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
   const list = useRef<HTMLDivElement>(null);
   const { runs } = useRuns(studio.host.monitor.history, HEALTH_DAYS);
   const health = useMemo(() => bySkill(runs), [runs]);
-  const skills = useMemo(() => searchSkills(library.all, query, []), [library.all, query]);
+  const skills = useMemo(() => library.search(library.all, query, []), [library.all, query]);
   const index = Math.max(0, skills.map(keyOf).indexOf(studio.chosen));
   const chosen = skills[index];
   const drawn = skills.slice(0, Math.max(count, index + 1));
