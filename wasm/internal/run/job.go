@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
@@ -55,6 +56,9 @@ type job struct {
 	parts  []note.Part
 	// knownTags are the workspace's, once they are needed.
 	knownTags []string
+	// destination is the database that rows are saved in. nestedRows are those of steps; the session's mutex guards them.
+	destination *database.Target
+	nestedRows  []*database.Proposal
 	// told is the place that --in-place or --beside names.
 	told skill.InsertMode
 	// steps, partLimit and partSize are for Result.Kept.
@@ -79,7 +83,7 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 		return nil, err
 	}
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.fitOutput, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.openTarget, j.fitOutput, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
@@ -183,7 +187,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 }
 
 func (j *job) start(ctx context.Context) error {
-	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), Told: j.told, JSON: j.skill.Output != nil, Read: j.read()}
+	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), Told: j.told, JSON: j.skill.Output != nil, Saves: j.destination != nil, Read: j.read()}
 	for _, step := range j.skill.Steps {
 		start.Steps = append(start.Steps, step.ID)
 	}

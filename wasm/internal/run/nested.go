@@ -104,9 +104,12 @@ func (j *job) runNested(ctx context.Context, request Request) (string, error) {
 	}
 	j.rememberNested(result.Remember)
 	j.noteActed(result.Acted...)
+	j.noteRows(result.Rows)
 	switch {
 	case result.Markdown != "":
 		return result.Markdown, nil
+	case result.Rows != nil:
+		return "The skill has made rows, which the user will review.", nil
 	case result.Acted != nil:
 		return "The skill has done its work, and has no text.", nil
 	}

@@ -80,14 +80,18 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 		vars["text"] = template.Markdown(j.clean(reply.text))
 	}
 	wantedTags, err := j.wantedTags(ctx, vars)
+	if err == nil {
+		err = j.saveRows(ctx, vars, result)
+	}
 	if err != nil {
 		return nil, err
 	}
+	savesElse := wantedTags != nil || j.destination != nil || result.Rows != nil
 	if result.Data != nil && j.skill.Output.Empty(result.Data) {
 		j.notify(noneFound.New(j.skill.ID))
 	} else if result.Markdown, err = j.layOut(ctx, vars, result); emptyResult.Matches(err) && j.acted != nil {
 		j.notify(onlyActed.New(j.skill.ID, strings.Join(j.acted, ", ")))
-	} else if err != nil && (wantedTags == nil || !emptyResult.Matches(err)) {
+	} else if err != nil && (!savesElse || !emptyResult.Matches(err)) {
 		return nil, err
 	}
 	if j.onlySteps() {
@@ -122,6 +126,7 @@ func (j *job) layOut(ctx context.Context, vars map[string]any, result *Result) (
 	switch {
 	case j.skill.Template != nil:
 		text, err = j.skill.Template.RenderMarkdown(ctx, vars, j.Now)
+	case j.destination != nil: // The rows are the result.
 	case result.Data != nil:
 		text = j.skill.Output.Layout(result.Data, j.skill.Body)
 	default:

@@ -72,11 +72,13 @@ func (s *session) run(ctx context.Context, request Request) (*Result, error) {
 
 // Render returns the first request that a run would send, and calls no model. A workflow's steps count as empty.
 func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) (ModelRequest, error) {
-	j, err := newSession(r, request, emit).prepare(ctx, request, nil, "")
+	s := newSession(r, request, emit)
+	s.renders = true
+	j, err := s.prepare(ctx, request, nil, "")
 	if err != nil {
 		return ModelRequest{}, err
 	}
-	j.emit(Event{Start: &Start{Skill: j.skill.Summary, Scope: j.scope, Told: j.told}})
+	j.emit(Event{Start: &Start{Skill: j.skill.Summary, Scope: j.scope, Told: j.told, Saves: j.destination != nil}})
 	if j.onlySteps() {
 		return ModelRequest{}, NoRequest.New(j.skill.ID)
 	}

@@ -28,6 +28,8 @@ type session struct {
 	started  time.Time
 	model    string
 	reusable map[string]StepResult
+	// renders is true when a request is only shown, so nothing is asked or kept.
+	renders bool
 
 	// reserving keeps parallel steps from raising the budget at once.
 	reserving sync.Mutex

@@ -52,10 +52,11 @@ type Request struct {
 
 // StepResult is what a workflow step came to. Its key covers all that the step was given.
 type StepResult struct {
-	Text     string            `json:"text"`
-	Data     json.RawMessage   `json:"data,omitempty"`
-	Remember map[string]string `json:"remember,omitempty"`
-	Acted    []string          `json:"acted,omitempty"`
+	Text     string             `json:"text"`
+	Data     json.RawMessage    `json:"data,omitempty"`
+	Remember map[string]string  `json:"remember,omitempty"`
+	Acted    []string           `json:"acted,omitempty"`
+	Rows     *database.Proposal `json:"rows,omitempty"`
 	// Status is set only for a step that was skipped.
 	Status StepStatus `json:"status,omitempty"`
 }
@@ -176,6 +177,8 @@ type Start struct {
 	Told skill.InsertMode `json:"told,omitempty"`
 	// JSON is true when the streamed text is data, not the answer itself.
 	JSON bool `json:"json,omitempty"`
+	// Saves is true when the answer goes to a database as rows.
+	Saves bool `json:"saves,omitempty"`
 	// Steps lists a workflow's step ids.
 	Steps []string `json:"steps,omitempty"`
 	Read  Read     `json:"read,omitzero"`

@@ -71,6 +71,7 @@ func (j *job) runSteps(ctx context.Context) error {
 		}
 		j.rememberNested(results[step.ID].Remember)
 		j.noteActed(results[step.ID].Acted...)
+		j.noteRows(results[step.ID].Rows)
 	}
 	if problems != nil {
 		return problems
@@ -180,7 +181,7 @@ func (j *job) skillStep(ctx context.Context, step skill.Step, with, vars map[str
 		if err != nil {
 			return StepResult{}, err
 		}
-		return StepResult{Text: result.Markdown, Data: result.Data, Remember: result.Remember, Acted: result.Acted}, nil
+		return StepResult{Text: result.Markdown, Data: result.Data, Remember: result.Remember, Acted: result.Acted, Rows: result.Rows}, nil
 	})
 }
 

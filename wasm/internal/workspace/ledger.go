@@ -32,6 +32,17 @@ func (w *Workspace) Ledger(ctx context.Context, databaseID string) (ledger datab
 	return ledger, err
 }
 
+// Destination reads a database that rows are to be saved in, and fails at once if its note is locked.
+func (w *Workspace) Destination(ctx context.Context, place database.Place) (table database.Table, ledger database.Ledger, err error) {
+	if _, err = w.Writable(ctx, place.Note); err == nil {
+		table, err = w.StoredTable(ctx, place)
+	}
+	if err == nil {
+		ledger, err = w.Ledger(ctx, place.ID)
+	}
+	return table, ledger, err
+}
+
 // KeepMatches stores the user's answers at once, so that they hold even if the run's rows are turned down.
 func (w *Workspace) KeepMatches(ctx context.Context, place database.Place, matches map[string]string) error {
 	return w.inTurn(ctx, []string{place.ID}, func(ctx context.Context) error {
