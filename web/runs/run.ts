@@ -281,7 +281,11 @@ export class Run extends Observable {
     return request ? this.start(request) : this.fail();
   }
 
-  private async deliver({ markdown, insert, rewrite, remember, rows, cards, tags, acted }: run.Result): Promise<void> {
+  private async deliver(result: run.Result): Promise<void> {
+    const { markdown, insert, rewrite, remember, rows, cards, tags, acted } = result;
+    // The job was done before, so only the typed command has to go.
+    if (result.repeated && !this.placed)
+      await this.attempt(async () => void (await this.origin.place({ markdown: "", mode: "cursor", title: "" })));
     if (markdown.trim() === "" && !rows && !tags?.length) return this.enter(acted?.length ? "done" : "empty");
     this.markdown = markdown;
     // A refined report of steps has no values of its own.

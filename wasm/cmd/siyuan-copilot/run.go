@@ -176,6 +176,7 @@ func (f *runFlags) run(ctx context.Context, runner *run.Runner, request run.Requ
 			return err
 		}
 	}
+	request.Apart = !f.write
 	defer p.recorder.report()
 	result, failure := runner.Run(ctx, request, func(event run.Event) {
 		switch show(event); {
@@ -203,6 +204,8 @@ func (f *runFlags) print(result *run.Result) (err error) {
 	}
 	if result.Markdown != "" {
 		_, err = fmt.Println(result.Markdown)
+	} else if result.Tags != nil {
+		_, err = fmt.Println(strings.Join(result.Tags, ", "))
 	}
 	return err
 }

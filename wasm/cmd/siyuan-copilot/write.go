@@ -26,23 +26,25 @@ type placement struct {
 }
 
 func (p placement) place(ctx context.Context, result *run.Result) error {
-	change := workspace.Change{Note: p.input.DocID, Attrs: result.Remember}
-	if result.Rewrite == nil && result.Markdown == "" {
+	change := workspace.Change{Note: p.input.DocID, Attrs: result.Remember, Tags: result.Tags}
+	switch {
+	case result.Repeated:
+		return p.do(ctx, &workspace.Write{}, false)
+	case result.Rewrite == nil && result.Markdown == "" && result.Tags == nil:
 		say("Nothing was written: the result is empty.\n")
 		return nil
-	}
-	if result.Rewrite != nil {
+	case result.Rewrite != nil:
 		write, err := p.PlanEdits(ctx, change, result.Rewrite)
 		if err != nil {
 			return err
 		}
 		return p.do(ctx, write, true)
 	}
-	addition := workspace.Addition{Change: change, Markdown: result.Markdown}
+	addition := workspace.Addition{Change: change, Markdown: result.Markdown, Skill: p.skill.ID, AsCards: result.Cards}
 	if result.Insert != skill.InsertAppend && p.input.BlockID != p.input.DocID {
 		addition.Previous = p.input.BlockID
 	}
-	if result.Insert == skill.InsertChildDoc {
+	if result.Insert == skill.InsertChildDoc && result.Markdown != "" {
 		return p.inChildNote(ctx, addition)
 	}
 	write, err := p.PlanAddition(ctx, addition)
@@ -59,14 +61,22 @@ func (p placement) inChildNote(ctx context.Context, addition workspace.Addition)
 		return err
 	}
 	id, title := note.NewID(), strings.ReplaceAll(p.skill.Name.En, "/", " ")+" "+p.now.Format(time.DateOnly)
-	creation := p.Creation(parent.Node().SiteBelow(title), id, addition.Markdown)
-	addition.Markdown = markdown.Reference(id, title)
+	creation := p.Creation(parent.Node().SiteBelow(title), id, "")
+	text := workspace.Addition{Change: workspace.Change{Note: id}, Markdown: addition.Markdown, Skill: addition.Skill, AsCards: addition.AsCards}
+	creation.After, addition.Markdown = addition.Markdown, markdown.Reference(id, title)
 	reference, err := p.PlanAddition(ctx, addition)
 	if err != nil {
 		return err
 	}
 	creation.Notices = reference.Notices
 	if err := p.do(ctx, creation, true); err != nil {
+		return err
+	}
+	filling, err := p.PlanAddition(ctx, text)
+	if err == nil {
+		err = p.do(ctx, filling, false)
+	}
+	if err != nil {
 		return err
 	}
 	return p.do(ctx, reference, false)

@@ -57,6 +57,7 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 	calls := 1
 	rendered, err := runner.Render(ctx, request, func(event run.Event) {
 		if event.Start != nil {
+			batch.Request.Skill = event.Start.Skill.ID // It may have been an alias.
 			batch.Name, calls = event.Start.Skill.Name, max(len(event.Start.Skill.Calls), 1)
 			batch.Insert = event.Start.Told
 		}
@@ -78,6 +79,7 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 func (b Batch) request(input run.Input) run.Request {
 	request := b.Request
 	request.Input, request.Insert = input, cmp.Or(b.Insert, skill.InsertAppend)
+	request.Apart = b.Collect != ""
 	return request
 }
 

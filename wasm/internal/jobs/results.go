@@ -8,12 +8,13 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/workspace"
 )
 
 const (
-	// rewrittenBy is the attribute of a note that lists the last few batches that rewrote it.
+	// rewrittenBy is the attribute of a note that lists the last few batches that rewrote or tagged it.
 	rewrittenBy   = "custom-copilot-batch"
 	rewritersKept = 5
 )
@@ -43,6 +44,29 @@ func (w *worker) openResults(ctx context.Context) (results, error) {
 	return appended{w}, nil
 }
 
+// has is also true of a note that got only tags.
+func (w *worker) has(ctx context.Context, index int) (bool, error) {
+	if done, err := w.results.has(ctx, index); done || err != nil || w.Insert != "" {
+		return done, err
+	}
+	attrs, err := w.notes.Attrs(ctx, w.Notes[index].ID)
+	return strings.Contains(attrs[rewrittenBy], w.ID), err
+}
+
+// write gives tags to the note that they were found for, wherever the text goes.
+func (w *worker) write(ctx context.Context, index int, result *run.Result, record func(*workspace.JournalEntry)) (*workspace.JournalEntry, error) {
+	if result.Markdown == "" {
+		return rewritten{w}.change(ctx, index, result, nil)
+	}
+	if w.Collect != "" && result.Tags != nil {
+		entry, err := w.notes.Apply(ctx, workspace.Change{Note: w.Notes[index].ID, Tags: result.Tags})
+		if record(entry); err != nil {
+			return nil, err
+		}
+	}
+	return w.results.write(ctx, index, result)
+}
+
 // mark is the id of the block above a note's result.
 func (w *worker) mark(index int) string {
 	return derivedID(w.ID[:stampLength], w.ID+w.Notes[index].ID)
@@ -69,8 +93,9 @@ func (a appended) write(ctx context.Context, index int, result *run.Result) (*wo
 		name = a.Name.Zh
 	}
 	return a.notes.Add(ctx, workspace.Addition{
-		Change: workspace.Change{Note: a.Notes[index].ID, Attrs: result.Remember},
+		Change: workspace.Change{Note: a.Notes[index].ID, Attrs: result.Remember, Tags: result.Tags},
 		ID:     a.mark(index), Markdown: "**" + markdown.Escape(name) + "**\n\n" + result.Markdown,
+		Skill: a.Request.Skill, AsCards: result.Cards,
 	})
 }
 
@@ -94,6 +119,11 @@ func (r rewritten) write(ctx context.Context, index int, result *run.Result) (*w
 	if workspace.Referred.Matches(result.Rewrite.Notices) {
 		return nil, referred.New()
 	}
+	return r.change(ctx, index, result, result.Rewrite.Edits)
+}
+
+// change makes a change that adds no block to mark, and lists the batch in the note's attribute instead.
+func (r rewritten) change(ctx context.Context, index int, result *run.Result, edits []note.Edit) (*workspace.JournalEntry, error) {
 	held, err := r.notes.Attrs(ctx, r.Notes[index].ID)
 	if err != nil {
 		return nil, err
@@ -101,7 +131,7 @@ func (r rewritten) write(ctx context.Context, index int, result *run.Result) (*w
 	batches := append(strings.Fields(held[rewrittenBy]), r.ID)
 	attrs := map[string]string{rewrittenBy: strings.Join(batches[max(len(batches)-rewritersKept, 0):], " ")}
 	maps.Copy(attrs, result.Remember)
-	return r.notes.Apply(ctx, workspace.Change{Note: r.Notes[index].ID, Edits: result.Rewrite.Edits, Attrs: attrs})
+	return r.notes.Apply(ctx, workspace.Change{Note: r.Notes[index].ID, Edits: edits, Attrs: attrs, Tags: result.Tags})
 }
 
 // collection puts all results in one note, in the order of their notes whatever the order that they come in.
@@ -145,6 +175,7 @@ func (c *collection) write(ctx context.Context, index int, result *run.Result) (
 	return c.notes.Add(ctx, workspace.Addition{
 		Change: workspace.Change{Note: c.ID, Summary: diag.Words("Collect the result of “{note}”", "汇总“{note}”的结果", source.Title)},
 		ID:     c.mark(index), Next: next, Markdown: "## " + markdown.Reference(c.Notes[index].ID, source.Title) + "\n\n" + result.Markdown,
+		Skill: c.Request.Skill, AsCards: result.Cards,
 	})
 }
 

@@ -115,7 +115,7 @@ func (w *worker) reopenIfGone(ctx context.Context) {
 		if note.Status != Written {
 			continue
 		}
-		if there, err := w.results.has(ctx, i); there {
+		if there, err := w.has(ctx, i); there {
 			return
 		} else if err == nil {
 			written = append(written, i)
@@ -156,7 +156,7 @@ func (w *worker) doAll(ctx context.Context) {
 }
 
 func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {
-	if done, err := w.results.has(ctx, index); done || err != nil {
+	if done, err := w.has(ctx, index); done || err != nil {
 		return Written, nil, err
 	}
 	pending := false
@@ -174,10 +174,10 @@ func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {
 		return Empty, warnings, nil
 	case err != nil:
 		return Failed, nil, err
-	case result.Markdown == "", result.Rewrite != nil && len(result.Rewrite.Edits) == 0:
+	case result.Tags == nil && (result.Markdown == "" || result.Rewrite != nil && len(result.Rewrite.Edits) == 0):
 		return Empty, warnings, nil
 	}
-	entry, err := w.results.write(ctx, index, result)
+	entry, err := w.write(ctx, index, result, record)
 	record(entry)
 	if result.Rewrite != nil && len(result.Rewrite.Removed) > 0 {
 		warnings = append(warnings, removed.New(len(result.Rewrite.Removed), siyuan.Excerpt(result.Rewrite.Removed[0].Text, 40)))

@@ -10,8 +10,8 @@ import (
 type Item struct {
 	// Pieces are its text, cut at each cell, paragraph and change of style. References are left out.
 	Pieces []string
-	// Sources are the blocks that it refers to, and its own: once it is edited it is read as notes.
-	Sources []string
+	// Blocks are its innermost ones, and Sources those that it refers to.
+	Blocks, Sources []string
 }
 
 // Items lists what a skill has written on the page, edited or not, except in the blocks that skip is true of.
@@ -45,7 +45,8 @@ func itemsIn(root *element, wanted func(leaf *element) bool) (items []Item) {
 			}
 			lastItem = listItem
 			item := &items[len(items)-1]
-			item.Pieces, item.Sources = append(item.Pieces, piecesOf(line)...), slices.Concat(item.Sources, referencesIn(line), []string{idOf(leaf)})
+			item.Pieces, item.Blocks = append(item.Pieces, piecesOf(line)...), append(item.Blocks, idOf(leaf))
+			item.Sources = append(item.Sources, referencesIn(line)...)
 		}
 	}
 	return items

@@ -27,10 +27,8 @@ func (j *job) reader() note.Reader {
 	if top.editsInput() || top.writesBack() || j.writesBack() {
 		return note.Reader{}
 	}
-	return note.Reader{Skill: top.skill.ID, Cites: j.cites()}
+	return note.Reader{Skill: top.skill.ID, Cites: j.skill.Output.Cites()}
 }
-
-func (j *job) cites() bool { return false }
 
 // pickNotes is pick without earlier output, unless the user has pointed at nothing else.
 func (j *job) pickNotes(page *note.Page, scope skill.InputScope) (blocks *note.Selection, complete bool) {

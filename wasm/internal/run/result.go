@@ -74,6 +74,9 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 		if properties, ok := data.(map[string]any); ok {
 			maps.Copy(vars, properties)
 		}
+		if err := j.dropRepeats(ctx, vars, result); err != nil || result.Repeated {
+			return result, err
+		}
 	case j.onlySteps():
 		vars["text"] = j.stepTexts()
 	default:

@@ -50,6 +50,7 @@ func (j *job) basis(ctx context.Context) (basis answer.Basis, err error) {
 	for _, value := range j.bound.Values {
 		basis.Texts = append(basis.Texts, fmt.Sprint(value))
 	}
+	basis.Texts = append(basis.Texts, j.offeredTags(ctx)...)
 	for _, refinement := range j.request.Refinements {
 		basis.Texts = append(basis.Texts, refinement.Instruction)
 	}

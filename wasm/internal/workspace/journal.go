@@ -168,7 +168,7 @@ func (w *Workspace) reverse(ctx context.Context, back reversal, notes []string) 
 		now := found.Was
 		// Beside edits, an attribute that has been set again since is left as it is.
 		maps.DeleteFunc(attrs.Now, func(name, was string) bool { return now[name] != back.Attrs.Now[name] && now[name] != was })
-		if back.Edits == nil && len(attrs.Now) < len(now) {
+		if back.Edits == nil && !attrs.changesTags() && len(attrs.Now) < len(now) {
 			return errEditedSince.New()
 		}
 	}
