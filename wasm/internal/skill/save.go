@@ -27,6 +27,8 @@ type Save struct {
 	// Cards is a condition.
 	Cards *template.Template
 	Tags  *SavedTags
+	// templates are all of the above.
+	templates []*template.Template
 }
 
 // SavedRows makes a row of each entry in the answer's list From, while To comes to a name.
@@ -103,7 +105,8 @@ var (
 )
 
 func (l *loader) readSave(e entry) {
-	parts := l.fields(e, names(saveTerms)...)
+	parts, first := l.fields(e, names(saveTerms)...), len(l.templates)
+	defer func() { l.Save.templates = slices.Clip(l.templates[first:]) }()
 	l.Save.Cards = l.template(template.CompileCondition, parts["cards"])
 	if rows, ok := parts["rows"]; ok {
 		l.Save.Rows = l.readSavedRows(rows)
