@@ -7,7 +7,7 @@ import { setLanguage, t } from "../web/i18n";
 import { SettingsStore } from "../web/storage/settings";
 import { startBackup } from "./backup";
 import { addBatches } from "./batch";
-import { drawMarkdown, followTags } from "./editor";
+import { drawMarkdown, followReplays, followTags } from "./editor";
 import { addAgentActions } from "./entry/agent";
 import { addCommands } from "./entry/commands";
 import { Launcher } from "./entry/launcher";
@@ -72,6 +72,7 @@ export default class CopilotSkills extends Plugin {
     new TypedCommands(this.launcher, signal);
     addFieldUndo(signal);
     followTags(this);
+    followReplays(this);
     warnOfPublishing(this, app.library);
     void app.library.refresh();
   }

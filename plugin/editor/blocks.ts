@@ -66,9 +66,9 @@ export function isProse(block: Block | undefined): boolean {
   return is(block, "NodeParagraph", "NodeHeading");
 }
 
-/** A rule, formula, diagram or the like. */
+/** A rule, formula, diagram, database or the like. */
 export function isTextless(block: Block | undefined): boolean {
-  return block?.matches(".hr, .render-node") ?? false;
+  return block?.matches(".hr, .render-node, .av") ?? false;
 }
 
 export function parentOf(block: Block): Block | undefined {
@@ -162,6 +162,17 @@ export function paragraph(...content: (Node | string)[]): Block {
 export function superBlock(children: Block[]): Block {
   const block = create('data-type="NodeSuperBlock" class="sb" data-sb-layout="row"', "");
   block.prepend(...children);
+  return block;
+}
+
+/** Shows a database that the engine creates, whose one view has its id. */
+export function databaseBlock(id: string, blockId: string): Block {
+  const block = create(
+    'data-type="NodeAttributeView" class="av" data-av-type="table"',
+    '<div spellcheck="false"></div>',
+  );
+  Object.assign(block.dataset, { nodeId: blockId, avId: id });
+  block.setAttribute("custom-sy-av-view", id);
   return block;
 }
 

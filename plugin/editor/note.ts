@@ -1,6 +1,7 @@
 import { getAllEditor, type IProtyle } from "siyuan";
 import type { Engine } from "../../web/engine/client";
-import type { markdown, workspace } from "../../web/engine/wire.gen";
+import type { database, markdown, workspace } from "../../web/engine/wire.gen";
+import { noteTurn } from "../../web/lock";
 import { pause } from "../../web/pause";
 import { type ChildBlock, kernel, savedBlocks } from "../siyuan/kernel";
 import {
@@ -55,6 +56,9 @@ function showsEnd({ block, wysiwyg, options }: IProtyle): boolean {
  * it is that editor which is read, and a change waits in its queue behind the typing.
  */
 export class Note {
+  /** Rows that may have been written for a step that was not. */
+  private stranded: workspace.JournalEntry | undefined;
+
   constructor(
     private readonly engine: Engine,
     public id: string,
@@ -76,6 +80,10 @@ export class Note {
     const showing = editors.filter((_: IProtyle, index: number) => counts[index] === most);
     const focused = showing.find(({ element }: IProtyle) => element.contains(document.activeElement));
     return focused ?? showing.find((protyle: IProtyle) => protyle === this.home) ?? showing[0];
+  }
+
+  has(id: string): Promise<boolean> {
+    return kernel<boolean>("block/checkBlockExist", { id });
   }
 
   /** The last block under a heading. */
@@ -141,6 +149,29 @@ export class Note {
     throw refusal("unsaved");
   }
 
+  /** Runs writes in the turns of the note and of the rows' database. If they fail, no row stays. */
+  async inTurn(
+    rows: database.Proposal | undefined,
+    work: () => Promise<workspace.Prepared>,
+  ): Promise<workspace.Prepared> {
+    if (!rows) return noteTurn(this.id, work);
+    // The engine takes them in this order too.
+    const [first, second] = [this.id, rows.database.id].sort() as [string, string];
+    try {
+      return await noteTurn(first, () => noteTurn(second, work));
+    } catch (error) {
+      if (this.stranded) await this.engine.call("undo", { journal: [this.stranded] });
+      throw error;
+    } finally {
+      this.stranded = undefined;
+    }
+  }
+
+  /** For a note that is locked, and so has no undo step, rows alone are written by the engine. */
+  async writeRowsIfLocked(rows: database.Proposal): Promise<workspace.Prepared | undefined> {
+    return (await this.ownLock()) === "true" ? this.engine.call("apply", { note: this.id, rows }) : undefined;
+  }
+
   /**
    * Has the engine turn the step that `plan` makes of these blocks into a transaction, and resolves when that is saved.
    * It starts again if they were typed in meanwhile. The caller holds the note's turn.
@@ -156,13 +187,17 @@ export class Note {
       const shown = used.map(idOf).filter((id: string) => this.editor([id]));
       const prepared = await this.engine.call("prepare", { change, now: await this.outline(used), drawings });
       if (!prepared.do?.length) return prepared;
+      this.stranded = prepared.rows;
 
       // From here until the editor has the change, no keystroke can come between.
       const editor = this.editor(used.map(idOf));
       flushTyping(editor);
       const typedIn = (block: Block): boolean => !sameContent(copyOf(shownIn(editor, idOf(block))) ?? block, block);
       const isGone = (id: string): boolean => !editor || !blockIn(editor, id);
-      if (touched.some(typedIn) || shown.some(isGone)) continue;
+      if (touched.some(typedIn) || shown.some(isGone)) {
+        if (prepared.rows) break;
+        continue;
+      }
 
       const transaction = new Transaction(prepared.do, prepared.undo ?? [], this.notebook);
       const drawn = editor ? drawing(editor) : () => {};
@@ -190,9 +225,13 @@ export class Note {
     return note.innerHTML;
   }
 
+  private async ownLock(): Promise<string | undefined> {
+    return (await kernel<Record<string, string>>("attr/getBlockAttrs", { id: this.id }))["custom-sy-readonly"];
+  }
+
   /** The engine knows a note's own lock, but not the editor's. */
   private async checkWritable(): Promise<void> {
-    const own = (await kernel<Record<string, string>>("attr/getBlockAttrs", { id: this.id }))["custom-sy-readonly"];
+    const own = await this.ownLock();
     const { config } = window.siyuan;
     const locked = this.editor([])?.disabled ?? (own ? own === "true" : config?.editor.readOnly);
     if (locked || config?.readonly) throw refusal("readOnly");

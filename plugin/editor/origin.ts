@@ -3,7 +3,6 @@ import { loadBundle } from "../../web/engine/bundles";
 import type { Engine } from "../../web/engine/client";
 import type { run, workspace } from "../../web/engine/wire.gen";
 import type { Origin, Placement } from "../../web/host";
-import { noteTurn } from "../../web/lock";
 import { kernel } from "../siyuan/kernel";
 import { type Block, blockIn, findBlock, idOf, inert, plainText } from "./blocks";
 import { Caret, caretAfter } from "./caret";
@@ -71,7 +70,11 @@ export class EditorOrigin implements Origin {
     // A later answer takes the place of the earlier one, and so of all that it remembered.
     const remember = { ...this.input.attrs, ...placement.remember };
     const placer = await this.loadPlacer();
-    const { held, entry } = await noteTurn(this.note.id, () => placer.place({ ...placement, remember }));
+    const { rows, markdown, tags } = placement;
+    const isRowsAlone = rows && !rows.new && !markdown.trim() && !tags?.length && !this.spot.untyped;
+    const { held, entry } =
+      (isRowsAlone && (await this.note.writeRowsIfLocked(rows))) ||
+      (await this.note.inTurn(rows, () => placer.place({ ...placement, remember })));
     // Retry and Refine start from the note as this run found it.
     this.input.undone = inverse(placer.latest?.edits ?? []).map(printEdit);
     this.input.tagged = placer.tagged;

@@ -6,6 +6,7 @@ import { isSafeRewrite, newDrawings, safeBlocks } from "./allow-list";
 import {
   type Block,
   childrenOf,
+  databaseBlock,
   FOLDED_HEADING,
   idOf,
   inlineMark,
@@ -66,9 +67,10 @@ export class Placer {
   ) {}
 
   /** Call it in the note's turn, so that it sees what the write before it has done. */
-  place(placement: Placement): Promise<workspace.Prepared> {
+  async place(placement: Placement): Promise<workspace.Prepared> {
     const { rewrite } = placement;
-    return rewrite ? this.rewrite(rewrite, placement) : this.insert(placement);
+    const table = await this.newTable(placement);
+    return rewrite ? this.rewrite(rewrite, placement, table) : this.insert(placement, table);
   }
 
   /** True when the user has changed the latest answer, so that no other can take its place. */
@@ -77,18 +79,24 @@ export class Placer {
     return this.standing(now)?.placed.some((block: Block) => !sameContent(now(idOf(block)), block)) ?? false;
   }
 
-  private rewrite(rewrite: note.Rewrite, placement: Placement): Promise<workspace.Prepared> {
+  private rewrite(rewrite: note.Rewrite, placement: Placement, table: Block[]): Promise<workspace.Prepared> {
     const edits = (rewrite.edits ?? []).map(parseEdit);
     const old = edits.flatMap(({ from }: Edit) => from);
     if (!isSafeRewrite([this.spot.page, ...old], writtenBy(edits), this.spot.page)) throw refusal("unsafe");
-    return this.write(old.map(idOf), placement, () => ({ edits, placed: writtenBy(edits), rewrites: true }));
+    return this.write(old.map(idOf), placement, (now: Lookup) => ({
+      edits: [...table.map((block: Block) => after(this.anchor(now), [block])), ...edits],
+      placed: writtenBy(edits),
+      rewrites: true,
+    }));
   }
 
-  private async insert(placement: Placement): Promise<workspace.Prepared> {
+  private async insert(placement: Placement, table: Block[]): Promise<workspace.Prepared> {
     const { note, spot } = this;
     const { markdown, mode, cards } = placement;
-    // With no text to insert, only the typed command goes.
-    if (markdown.trim() === "") return this.write([], placement, () => ({ edits: [], placed: [], remote: true }));
+    const hasText = markdown.trim() !== "";
+    // With nothing to insert, only the typed command goes.
+    if (!hasText && table.length === 0)
+      return this.write([], placement, () => ({ edits: [], placed: [], remote: true }));
     // What was read may end beyond the blocks that the editor shows.
     const isFolded = anchorOf(spot.block).matches(FOLDED_HEADING);
     const endId =
@@ -97,14 +105,15 @@ export class Placer {
         : isFolded
           ? await note.sectionEnd(idOf(spot.block))
           : undefined;
-    let answer = bundled(safeBlocks(markdown, spot.page));
-    if (answer.every(isEmptyLine)) throw refusal("empty");
+    let answer = hasText ? bundled(safeBlocks(markdown, spot.page)) : [];
+    if (hasText && answer.every(isEmptyLine)) throw refusal("empty");
     if (cards) this.cards.push(...asCards(answer));
-    if (mode === "child-doc") {
+    if (mode === "child-doc" && hasText) {
       this.latest = undefined;
       this.anchor(await note.read(this.ids([])));
       answer = [await this.childNote(placement, answer)];
     }
+    answer.push(...table);
     return this.write(endId ? [endId] : [], placement, (now: Lookup) =>
       mode === "append" || endId ? this.atEnd(endId, answer, now) : this.atCursor(answer, now),
     );
@@ -113,11 +122,15 @@ export class Placer {
   /** One undo step: the typed command goes, then the earlier answer, and then `plan` is made. */
   private async write(ids: string[], placement: Placement, plan: (now: Lookup) => Plan): Promise<workspace.Prepared> {
     const { note, spot } = this;
-    const { remember: attrs, tags, skill = "" } = placement;
+    const { remember: attrs, tags, rows, skill = "" } = placement;
+    // A new database is no part of the answer: a later one leaves it where it is.
+    const text = (blocks: Block[]): Block[] =>
+      blocks.filter((block) => !rows?.new || idOf(block) !== rows.database.block);
+    let last: Block | undefined;
     let made: Plan | undefined;
     const prepared = await note.write(this.ids(ids), (now: Lookup): Step => {
       const own = plan(now);
-      const earlier = own.placed.length > 0 || own.rewrites ? this.standing(now) : undefined;
+      const earlier = text(own.placed).length > 0 || own.rewrites ? this.standing(now) : undefined;
       // An insertion takes the place of the one before, wherever that went.
       const swaps = earlier && !earlier.rewrites && !own.rewrites;
       const chosen = swaps ? { placed: own.placed, edits: [{ from: earlier.placed, to: own.placed }] } : own;
@@ -125,7 +138,9 @@ export class Placer {
       const first = [...this.erasure(now), ...(revisits ? inverse(earlier.edits) : [])];
       const takesCaret = (): boolean => hasCaret(touchedBy([...first, ...chosen.edits]));
       const { edits, line } = withLineToTypeOn(chosen, takesCaret() && !chosen.remote);
-      made = { ...chosen, edits: swaps ? [...earlier.edits, ...edits] : edits };
+      const ofText = edits.map(({ from, to }: Edit) => ({ from, to: text(to) }));
+      made = { ...chosen, placed: text(chosen.placed), edits: swaps ? [...earlier.edits, ...ofText] : ofText };
+      last = chosen.placed.at(-1);
       const drawing = (editor: IProtyle): (() => void) => {
         const follows = this.caret.deselect() && !chosen.remote && !isTextless(chosen.placed.at(-1));
         if (!follows && !takesCaret()) return () => {};
@@ -133,15 +148,21 @@ export class Placer {
         return () => caretAfter(editor, chosen.remote ? [spot.block] : line ? [line] : chosen.placed);
       };
       const known = [spot.page, ...chosen.edits.flatMap(({ from }: Edit) => from)];
-      const output = { skill, blocks: chosen.rewrites ? [] : chosen.placed.map(idOf) };
-      const saves = { attrs, output, cards: this.cards, tags, formerTags: this.tagged };
+      const output = { skill, blocks: chosen.rewrites ? [] : made.placed.map(idOf) };
+      const saves = { attrs, rows, output, cards: this.cards, tags, formerTags: this.tagged };
       return { edits: [...first, ...edits], saves, drawings: newDrawings(chosen.placed, known), revisits, drawing };
     });
     if (made?.placed.length || made?.rewrites) this.latest = made;
     this.tagged = prepared.tags;
-    const last = made?.placed.at(-1);
     if (last && !made?.rewrites && isVacant(spot)) successors.set(idOf(spot.block), idOf(last));
     return prepared;
+  }
+
+  /** The block of the database that the rows create, if they do. The allow-list lets no answer make one. */
+  private async newTable({ rows }: Placement): Promise<Block[]> {
+    const { id = "", block = "" } = rows?.database ?? {};
+    const creates = rows?.new && rows.rows?.some(({ skip }) => !skip) && !(await this.note.has(block));
+    return creates ? [databaseBlock(id, block)] : [];
   }
 
   /** The blocks that a plan may look at. */

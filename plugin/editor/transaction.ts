@@ -13,13 +13,15 @@ export const PATIENCE_MS = 3000;
 export const SAVE_TIMEOUT_MS = 60_000;
 const ASK_EVERY_MS = 1000;
 
-type Operation = note.Operation & { context?: Record<string, string> };
+type Operation = note.Operation;
 
 /** One undo step on its way to the kernel: through an editor's queue, or else by the public route. */
 export class Transaction {
   private readonly receipt = newId();
   /** An operation whose effect shows in a block, and so stands for all. */
   private readonly witness: Operation | undefined;
+  /** The kernel tells even its sender of such a transaction. */
+  private readonly writesRows: boolean;
 
   constructor(
     private readonly doOperations: Operation[],
@@ -28,6 +30,7 @@ export class Transaction {
   ) {
     const first = (wanted: string): Operation | undefined => doOperations.find(({ action }) => action === wanted);
     this.witness = first("insert") ?? first("delete") ?? first("update");
+    this.writesRows = doOperations.some(({ avID }: Operation) => avID);
     for (const operation of doOperations.slice(0, 1)) operation.context = { copilot: this.receipt };
   }
 
@@ -37,7 +40,8 @@ export class Transaction {
    */
   draw(editor: IProtyle): boolean {
     // Only the kernel has what a fold hides.
-    if (!takesChanges(editor) || this.doOperations.some(({ action }) => action === "unfoldHeading")) return false;
+    const unfolds = this.doOperations.some(({ action }) => action === "unfoldHeading");
+    if (!takesChanges(editor) || unfolds || this.writesRows) return false;
     const isDrawn = this.watch(editor);
     deliver(socketOf(editor), "transactions", [{ doOperations: this.doOperations }]);
     return isDrawn();
@@ -100,10 +104,10 @@ export class Transaction {
   }
 
   private async tookEffect(): Promise<boolean> {
-    if (!this.witness) return true;
+    if (!this.witness) return !this.writesRows;
     const { action, id, data = "" } = this.witness;
     const saved = await savedBlocks([id], this.notebook).catch(() => undefined);
-    const [now, wanted] = [parse(saved?.[id] ?? "")[0], parse(data)[0]];
+    const [now, wanted] = [parse(saved?.[id] ?? "")[0], parse(data as string)[0]];
     if (!saved || !now || !wanted) return saved !== undefined && !now && !wanted;
     return action === "insert" || sameContent(now, wanted);
   }
