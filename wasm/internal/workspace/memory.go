@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
 )
@@ -12,7 +13,11 @@ import (
 var errNoNote = diag.Define(diag.Error, "tools.no-note", "No note has the id {id}.", "没有 ID 为 {id} 的文档。")
 
 // Note is a note held in memory.
-type Note struct{ ID, Title, Content string }
+type Note struct {
+	ID, Title, Content string
+	// Tables are the databases that it shows.
+	Tables []database.Table
+}
 
 // Memory is the notes of a skill's test case. They can only be read.
 type Memory []Note
@@ -31,6 +36,31 @@ func (m Memory) Read(_ context.Context, id string) (Reading, error) {
 		return Reading{ID: id, NoteID: id, Title: m[at].Title, Text: m[at].Content}, nil
 	}
 	return Reading{}, errNoNote.New(id)
+}
+
+// Databases implements Reader.
+func (m Memory) Databases(_ context.Context, name string) (places []database.Place, _ error) {
+	name = strings.ToLower(strings.TrimSpace(name))
+	for _, note := range m {
+		for _, table := range note.Tables {
+			if name == table.ID || name == table.Block || strings.Contains(strings.ToLower(table.Name), name) {
+				places = append(places, table.Place)
+			}
+		}
+	}
+	return places, nil
+}
+
+// Table implements Reader.
+func (m Memory) Table(_ context.Context, place database.Place) (database.Table, error) {
+	for _, note := range m {
+		for _, table := range note.Tables {
+			if table.ID == place.ID {
+				return table, nil
+			}
+		}
+	}
+	return database.Table{}, errNoDatabase.New(place.Name)
 }
 
 // Search implements Reader.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/siyuan"
 )
@@ -14,6 +15,8 @@ type Reader interface {
 	Read(ctx context.Context, id string) (Reading, error)
 	// Title is the text that a reference to a note or block would show.
 	Title(ctx context.Context, id string) (title string, found bool, err error)
+	Databases(ctx context.Context, name string) ([]database.Place, error)
+	Table(ctx context.Context, place database.Place) (database.Table, error)
 }
 
 // Reading is a note or block at one moment.
