@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -86,9 +87,8 @@ func (a *anchorer) sift(list *node, s shape) {
 	}
 	var kept []*anchored
 	sameClaim := map[string][]*anchored{}
-	for _, item := range list.children {
-		entry, ok := a.locate(item, s)
-		if !ok {
+	for _, entry := range a.entries(list, s) {
+		if !a.isBased(entry, s) {
 			continue
 		}
 		if entry.claim != nil && !a.basis.Refined {
@@ -118,43 +118,47 @@ func (a *anchorer) sift(list *node, s shape) {
 	}
 }
 
-func (a *anchorer) locate(item *node, s shape) (_ *anchored, keep bool) {
-	entry := &anchored{item: item, claim: groundedAs(asSentence, item, s), sentence: -1}
-	verbatim := entry.claim != nil
-	if !verbatim {
-		entry.claim = groundedAs(asRestated, item, s)
-	}
+// entries finds each item's claim, and its source if the schema asks for one.
+func (a *anchorer) entries(list *node, s shape) (entries []*anchored) {
 	key := s.sourceKey()
-	if entry.claim == nil && key == "" {
-		return entry, true
+	for _, item := range list.children {
+		claim := cmp.Or(groundedAs(asSentence, item, s), groundedAs(asRestated, item, s))
+		if a.passage == nil && (claim != nil || key != "") {
+			a.passage = newPassage(a.basis.Texts)
+		}
+		if key == "" || item.is(kindObject) {
+			entries = append(entries, &anchored{item: item, claim: claim, sentence: -1})
+		}
 	}
-	if a.passage == nil {
-		a.passage = newPassage(a.basis.Texts)
-	}
-	if key != "" {
+	if key != "" && entries != nil {
 		if a.citer == nil {
 			a.citer = newCiter(a.passage, a.basis)
 		}
-		entry.cited = a.citer.cite(item, key, entry.claim)
+		a.citer.citeAll(entries, key)
 	}
-	if item.isBlank() || key != "" && !item.is(kindObject) {
-		return nil, false
-	}
+	return entries
+}
+
+// isBased reports whether an item stays, and finds its sentence.
+func (a *anchorer) isBased(entry *anchored, s shape) (keep bool) {
 	if entry.claim == nil || a.basis.Refined {
-		return entry, true
+		return s.sourceKey() == "" || !entry.item.isBlank()
 	}
+	verbatim := groundedAs(asSentence, entry.item, s) != nil
 	entry.sentence, keep = a.passage.find(entry.claim.text)
 	if entry.cited.sure {
-		entry.sentence = entry.cited.sentence
-	} else if key != "" && entry.sentence < 0 && (!keep || verbatim) && a.citer.mayParaphrase(entry.claim.text, entry.cited) {
+		entry.sentence, keep = entry.cited.sentence, true
+	} else if s.sourceKey() != "" && entry.sentence < 0 && (!keep || verbatim) && a.citer.mayParaphrase(entry.claim.text, entry.cited) {
 		// An item that stands by its number alone is held to that place.
 		entry.sentence, entry.cited.sure, keep = entry.cited.sentence, entry.cited.numbered, true
 	}
 	switch {
+	case entry.item.isBlank():
+		return false
 	case strings.ContainsFunc(entry.claim.text, unicode.IsLetter) && a.all.text.holds(entry.claim.text):
 	case !keep || entry.claim.isBlank() || verbatim && entry.sentence < 0:
 		a.notices = append(a.notices, notInInput.New(textutil.Cut(entry.claim.text, 60)))
-		return nil, false
+		return false
 	case verbatim:
 		a.notices = append(a.notices, quoted.New(textutil.Cut(entry.claim.text, 60)))
 		entry.claim.text = a.passage.sentences[entry.sentence]
@@ -162,7 +166,7 @@ func (a *anchorer) locate(item *node, s shape) (_ *anchored, keep bool) {
 			entry.claim.text = a.passage.lines[a.passage.lineOf[entry.sentence]].Text
 		}
 	}
-	return entry, true
+	return true
 }
 
 // absorb keeps the fuller of two items with the same claim. Two that disagree, as on the owner, both stay.

@@ -48,16 +48,34 @@ func newCiter(p *passage, basis Basis) *citer {
 	return c
 }
 
-// cite takes the number out of an item. The claim, or else the item's first string, counts most, so words that clearly
-// point elsewhere win over the number. The other values and the number decide between sentences that are alike.
-func (c *citer) cite(item *node, key string, claim *node) citation {
-	const byOthers, byNumber, byAllWords, byBeingNew, least, mostCandidates = 0.4, 0.2, 0.3, 0.01, 0.25, 50
-	var pointed [2]int
-	if given := item.get(key); given != nil {
-		number, _ := strconv.Atoi(given.text)
-		pointed = c.byNumber[number]
-		item.remove(key)
+// citeAll takes the numbers out of a list's items. If words show most of them to be wrong, none is believed.
+func (c *citer) citeAll(entries []*anchored, key string) {
+	right, wrong := 0, 0
+	for _, entry := range entries {
+		var pointed [2]int
+		if given := entry.item.get(key); given != nil {
+			number, _ := strconv.Atoi(given.text)
+			pointed = c.byNumber[number]
+			entry.item.remove(key)
+		}
+		switch entry.cited = c.cite(entry.item, entry.claim, pointed); {
+		case entry.cited.sure && entry.cited.numbered:
+			right++
+		case entry.cited.sure && pointed[1] > 0:
+			wrong++
+		}
 	}
+	for _, entry := range entries {
+		if wrong > max(right, 1) && !entry.cited.sure && entry.cited.numbered {
+			entry.cited = c.cite(entry.item, entry.claim, [2]int{})
+		}
+	}
+}
+
+// cite counts most on the claim, or else the item's first string, so words that clearly point elsewhere win over the
+// sentences that the number pointed at. The other values and the number decide between sentences that are alike.
+func (c *citer) cite(item, claim *node, pointed [2]int) citation {
+	const byOthers, byNumber, byAllWords, byBeingNew, least, mostCandidates = 0.4, 0.2, 0.3, 0.01, 0.25, 50
 	var others [][]string
 	for _, member := range item.children {
 		if claim == nil && member.is(kindString) {

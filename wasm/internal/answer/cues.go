@@ -2,11 +2,14 @@ package answer
 
 import "siyuan-copilot/wasm/internal/textutil"
 
+const allOfWords = `(?:^|[^\d%])以上|上述|(?:^|[^平人日月年])均|都[由在要需得是归必于交定]|\b(?:both|all (?:of )?(?:the |our )?(?:\w+ )?(?:this|them|these|above|tasks|items|actions|work|deadlines|due))\b`
+
 // The words by which one sentence of a note bears on another.
 var (
-	several = textutil.Pattern(`(?i)以上|上述|以下|下列|如下|其余|剩[下余]|统一|均|都[由在要需得是归必于交定]|这些|第.{1,5}[项条点件个]|` +
-		`(?:所有|全部|各|其他|[两三四几])[项件个条]?的?(?:事|任务|工作|待办|行动|遗留|项|件)|` +
-		`\b(?:above|below|following|the rest|everything|both|these|all (?:of )?(?:the |our )?(?:\w+ )?(?:this|them|tasks|items|actions|work|deadlines|due)|items? #?\d|the (?:first|second|third|last) (?:one|item|task))\b`)
+	// several speaks of other tasks. allOf does so even in a sentence that is a task itself.
+	several = textutil.Pattern(`(?i)` + allOfWords + `|以下|下列|如下|其余|剩[下余]|统一|这些|第.{1,5}[项条点件个]|(?:所有|全部|各|其他|[两三四几])[项件个条]?的?(?:事|任务|工作|待办|行动|遗留|项|件)|` +
+		`\b(?:above|below|following|the rest|everything|these|items? #?\d|the (?:first|second|third|last) (?:one|item|task))\b`)
+	allOf    = textutil.Pattern(`(?i)` + allOfWords)
 	everyone = textutil.Pattern(`(?i)大家|全体|全员|所有人|各位|每人|\b(?:everyone|everybody|all of us|all attendees)\b`)
 	nobody   = textutil.Pattern(`(?i)有人|没人|无人|待定|谁|\b(?:someone|somebody|nobody|anyone|unassigned|tbd)\b`)
 	assigns  = textutil.Pattern(`(?i)负责|责任人|我来|\b(?:will|needs to|has to|must)\b|['’]ll\b`)
@@ -17,6 +20,7 @@ var (
 		`(?:takes?|took|taking|take) over|handed|(?:re)?assigned|volunteer(?:s|ed)|agreed|help)\b`)
 	refersBack = textutil.Pattern(`(?i)^\||同上|同前|〃|同一|同样|同时|届时|当天|那天|然后|随后|之后|顺便|一并|一起|并且|^并|还[要需得会负将]|也[要需得会由在是负]|(?:^|[^其])[他她它你]|[这那][个件事项]|` +
 		`\b(?:he|she|they|it|you|also|too|as well|same|ditto|then)\b`)
+	sameTime    = textutil.Pattern(`(?i)同|届时|[当那]天|\b(?:same|then)\b`)
 	firstPerson = textutil.Pattern(`我(?:[^们]|$)|\bI\b`)
 	nextMeeting = textutil.Pattern(`(?i)下次(?:会议|例会|周会|开会)|\bnext (?:meeting|sync|call)\b`)
 

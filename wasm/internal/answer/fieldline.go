@@ -86,13 +86,13 @@ func (l fieldLine) fill(records []*node, outer *node, placed map[string]bool) st
 	for _, record := range records {
 		var kept []string
 		for i, segment := range segments {
-			text, blank := l.fillSegment(segment, isRow, func(name string) string {
+			text, blank := l.fillSegment(segment, isRow, func(name string) *node {
 				if record.get(name) == nil && outer.get(name) != nil {
 					placed[name] = true
-					return inline(outer.get(name))
+					return outer.get(name)
 				}
 				placed[name] = placed[name] || outer == nil
-				return inline(record.get(name))
+				return record.get(name)
 			})
 			if i == 0 || !blank {
 				kept = append(kept, text)
@@ -110,7 +110,7 @@ func (l fieldLine) fill(records []*node, outer *node, placed map[string]bool) st
 }
 
 // fillSegment also reports whether the segment has placeholders, and nothing for any of them.
-func (l fieldLine) fillSegment(segment string, isRow bool, value func(name string) string) (text string, blank bool) {
+func (l fieldLine) fillSegment(segment string, isRow bool, value func(name string) *node) (text string, blank bool) {
 	var out strings.Builder
 	at, fields, filled, inCode := 0, 0, 0, false
 	for _, span := range patterns().field.FindAllStringIndex(segment, -1) {
@@ -118,7 +118,8 @@ func (l fieldLine) fillSegment(segment string, isRow bool, value func(name strin
 		if !known {
 			continue
 		}
-		start, end, content := span[0], span[1], value(name)
+		given := value(name)
+		start, end, content := span[0], span[1], inline(given)
 		// Marks around nothing would show as marks.
 		for content == "" {
 			size := enclosingMark(segment[at:start], segment[end:])
@@ -130,7 +131,7 @@ func (l fieldLine) fillSegment(segment string, isRow bool, value func(name strin
 		if inCode = inCode != (strings.Count(segment[at:start], "`")%2 == 1); inCode {
 			out.WriteString(markdown.EscapeCode(content, isRow))
 		} else {
-			out.WriteString(markdown.Escape(content))
+			out.WriteString(written(given))
 		}
 		at, fields, filled = end, fields+1, filled+len(content)
 	}

@@ -70,14 +70,15 @@ func (g *grounder) walk(value *node, s shape, path string, inherited bool) bool 
 
 // check returns what stays of a value.
 func (g *grounder) check(value string, isDeadline bool, path string) string {
-	_, isDate := dates.Resolve(value, g.basis.Day[0])
+	wanted := g.seek(value, isDeadline)
+	isDate := wanted.isDate
 	switch {
 	case strings.Trim(fold(value), "-/") == "": // how a table says that a cell is empty
 		return ""
 	case isDeadline && !isDate && !dates.SaysWhen(value):
 		g.problems = append(g.problems, noTime.New(textutil.Cut(value, 60), path))
 		return ""
-	case g.gives(value, isDeadline):
+	case g.gives(wanted):
 		return value
 	}
 	if !isDeadline && !isDate {
@@ -93,15 +94,21 @@ func (g *grounder) check(value string, isDeadline bool, path string) string {
 	return ""
 }
 
+// sought is a value to look for, with the day that it means if it is a date.
+type sought struct {
+	value              string
+	isDeadline, isDate bool
+	day                time.Time
+}
+
+func (g *grounder) seek(value string, isDeadline bool) sought {
+	day, isDate := dates.Resolve(value, g.basis.Day[0])
+	return sought{value, isDeadline, isDate, day}
+}
+
 // gives reports whether the texts have a value, or for a day, any words that mean it.
-func (g *grounder) gives(value string, isDeadline bool) bool {
-	if g.text.holds(value) {
-		return true
-	}
-	if day, isDate := dates.Resolve(value, g.basis.Day[0]); isDate {
-		return g.names(day)
-	}
-	return isDeadline && g.holdsInOtherWords(value)
+func (g *grounder) gives(s sought) bool {
+	return g.text.holds(s.value) || s.isDate && g.names(s.day) || s.isDeadline && !s.isDate && g.holdsInOtherWords(s.value)
 }
 
 // names reports whether the input gives this day in other words, as "Jan 15" does 2027-01-15.

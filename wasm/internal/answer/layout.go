@@ -12,6 +12,7 @@ import (
 // or else a table. Every property is shown, and every value stays text.
 func (s *Spec) Layout(data json.RawMessage, promptSource string) string {
 	value, top := decode(data), s.top().possible()
+	showSources(value, top)
 	names := columns(top, []*node{value})
 	lines, placed, listed := fieldLines(promptSource), map[string]bool{}, map[string]string{}
 	for _, name := range names {
@@ -46,6 +47,25 @@ func (s *Spec) Layout(data json.RawMessage, promptSource string) string {
 	return strings.Join(blocks, "\n\n")
 }
 
+// showSources puts a reference in place of each source that has a block, and its sentence in place of any other.
+func showSources(value *node, s shape) {
+	if s.grounding() == asSource && value.get("id") != nil {
+		*value = node{kind: kindString, key: value.key, text: value.get("text").text, block: value.get("id").text}
+	}
+	for i, child := range value.children {
+		childShape, _ := s.child(value, i, "")
+		showSources(child, childShape)
+	}
+}
+
+// written is a value as Markdown.
+func written(value *node) string {
+	if value != nil && value.block != "" {
+		return markdown.Reference(value.block, "↗")
+	}
+	return markdown.Escape(inline(value))
+}
+
 func isRecords(list *node) bool {
 	return list.is(kindArray) && len(list.children) > 0 && !slices.ContainsFunc(list.children, func(item *node) bool { return !item.is(kindObject) })
 }
@@ -68,7 +88,17 @@ func columns(s shape, records []*node) []string {
 }
 
 func plainBlock(value *node, s shape) string {
-	switch {
+	switch names := s.item(0).properties(); {
+	case isRecords(value) && len(names) == 2 && s.item(0).sourceKey() == names[1]:
+		var items []string
+		for _, item := range value.children {
+			text := "- " + written(item.get(names[0]))
+			if source := item.get(names[1]); source != nil && source.block != "" {
+				text += " " + written(source)
+			}
+			items = append(items, text)
+		}
+		return strings.Join(items, "\n")
 	case isRecords(value):
 		return table(columns(s.item(0), value.children), value.children)
 	case value.is(kindObject):
@@ -88,19 +118,19 @@ func plainBlock(value *node, s shape) string {
 func table(names []string, records []*node) string {
 	rows := []string{tableHead(names)}
 	for _, record := range records {
-		rows = append(rows, tableRow(names, func(name string) string { return inline(record.get(name)) }))
+		rows = append(rows, tableRow(names, func(name string) string { return written(record.get(name)) }))
 	}
 	return strings.Join(rows, "\n")
 }
 
 func tableHead(names []string) string {
-	return tableRow(names, func(name string) string { return name }) + "\n|" + strings.Repeat(" --- |", len(names))
+	return tableRow(names, markdown.Escape) + "\n|" + strings.Repeat(" --- |", len(names))
 }
 
 func tableRow(names []string, cell func(name string) string) string {
 	cells := make([]string, len(names))
 	for i, name := range names {
-		cells[i] = markdown.Escape(cell(name))
+		cells[i] = cell(name)
 	}
 	return "| " + strings.Join(cells, " | ") + " |"
 }

@@ -25,6 +25,7 @@ type node struct {
 	text     string  // a string's content, or another scalar as written
 	children []*node // members or items
 	offset   int
+	block    string // in a layout, the block that a source leads to
 }
 
 func newString(text string) *node { return &node{kind: kindString, text: text} }

@@ -50,16 +50,19 @@ func TestEverySpellingGivesOneSchema(t *testing.T) {
 
 func TestMistakesInASectionHaveAPlace(t *testing.T) {
 	for section, want := range map[string]string{
-		`{"type": "json"}`:                                            "1:1 no-schema",
-		`{"type": "xml", "schema": {}}`:                               "1:10 unknown-type",
-		"{\"schema\": {\n\"a\": {\"type\": \"text\"}}}":               "2:15 unknown-type",
-		"{\"schema\": {\n\"a\": {}\n\"b\": {}}}":                      "3:1 syntax",
-		`{"schema": {"a": {"type": "string", "groundd": true}}}`:      "1:48 unknown-keyword",
-		`{"schema": {"a": {"type": "number", "grounded": true}}}`:     "1:49 grounded-type",
-		`{"schema": {"a": {"$ref": "https://a.test/s.json"}}}`:        "1:27 bad-ref",
-		`{"schema": {"a": {"$ref": "#/properties/a"}}}`:               "1:18 tangled-schema",
-		`{"schema": {"a": {"type": "string", "pattern": "(open"}}}`:   "1:12 bad-schema",
-		`{"schema": {"a": {"type": "object", "required": "action"}}}`: "1:49 bad-keyword",
+		`{"type": "json"}`: "1:1 no-schema",
+		`{"schema": {"a": {"type": "integer", "grounded": "source"}}}`: "1:50 misplaced-source",
+		`{"schema": {"a": {"items": {"when": "to"}}}}`:                 "1:37 misplaced-when",
+		`{"schema": {"a": {"when": true}}}`:                            "1:27 bad-keyword",
+		`{"type": "xml", "schema": {}}`:                                "1:10 unknown-type",
+		"{\"schema\": {\n\"a\": {\"type\": \"text\"}}}":                "2:15 unknown-type",
+		"{\"schema\": {\n\"a\": {}\n\"b\": {}}}":                       "3:1 syntax",
+		`{"schema": {"a": {"type": "string", "groundd": true}}}`:       "1:48 unknown-keyword",
+		`{"schema": {"a": {"type": "number", "grounded": true}}}`:      "1:49 grounded-type",
+		`{"schema": {"a": {"$ref": "https://a.test/s.json"}}}`:         "1:27 bad-ref",
+		`{"schema": {"a": {"$ref": "#/properties/a"}}}`:                "1:18 tangled-schema",
+		`{"schema": {"a": {"type": "string", "pattern": "(open"}}}`:    "1:12 bad-schema",
+		`{"schema": {"a": {"type": "object", "required": "action"}}}`:  "1:49 bad-keyword",
 	} {
 		_, problems := parseSection(section)
 		if len(problems) != 1 || fmt.Sprintf("%d:%d %s", problems[0].Line, problems[0].Column, codesOf(problems)) != want {
