@@ -85,11 +85,11 @@ func Without(tags, unwanted []string) []string {
 }
 
 var (
-	plural = textutil.Pattern(`(?:(ss|x|ch|sh)es|([A-Z]{2}|[A-Za-z]{2}[a-rt-z])s)$`)
+	plural = textutil.Pattern(`([A-Z]{2}|[A-Za-z]{2}[a-rt-z])s$`)
 	// These are no plurals of what they would be cut to.
 	unlikeSingulars = []string{"news", "https", "windows", "teams", "rails", "canvas", "goods", "pandas"}
-	// What is left of "stories" and "caches" must meet "story" and "cache".
-	endings = strings.NewReplacer("ie\n", "y", "che\n", "ch", "\n", "")
+	// What is left of "stories" and "boxes" must meet "story" and "box".
+	endings = strings.NewReplacer("ie\n", "y", "che\n", "ch", "she\n", "sh", "sse\n", "ss", "xe\n", "x", "\n", "")
 	joiners = strings.NewReplacer(" ", "", "-", "", "_", "")
 )
 
@@ -97,7 +97,7 @@ var (
 func key(tag string) string {
 	tag = strings.Map(textutil.Narrow, tag)
 	if strings.HasSuffix(tag, "s") && !slices.Contains(unlikeSingulars, fold(tag)) {
-		tag = plural().ReplaceAllString(tag, "$1$2")
+		tag = plural().ReplaceAllString(tag, "$1")
 	}
 	return endings.Replace(joiners.Replace(fold(tag)) + "\n")
 }
@@ -147,7 +147,9 @@ func Respell(wanted, held, used []string) (spelled []string) {
 func Offer(used []string, text string) []string {
 	const sample = 64 << 10
 	text = joiners.Replace(fold(text[:min(len(text), sample)]))
-	named := func(part string) bool { return len(part) > 1 && (strings.Contains(text, key(part)) || strings.Contains(text, joiners.Replace(fold(part)))) }
+	named := func(part string) bool {
+		return len(part) > 1 && (strings.Contains(text, key(part)) || strings.Contains(text, joiners.Replace(fold(part))))
+	}
 	var ranks [3][]string
 	for _, tag := range New(nil, used) {
 		switch {
