@@ -49,7 +49,9 @@ func (l listing) text(ctx context.Context, entries []gjson.Result) string {
 	if s.Template == nil {
 		return s.Output.Layout(l.data(entries), s.Body)
 	}
-	l.fill(vars, l.data(entries))
+	if l.fill(vars, l.data(entries)); l.job.saveRows(ctx, vars, &Result{}) != nil { // for the variable `rows`
+		return ""
+	}
 	text, _ := s.Template.RenderMarkdown(ctx, vars, l.job.Now)
 	return text
 }
@@ -57,7 +59,8 @@ func (l listing) text(ctx context.Context, entries []gjson.Result) string {
 // dropRepeats takes out of the answer, and of the template's variables, the items that the skill has already written in the note.
 func (j *job) dropRepeats(ctx context.Context, vars map[string]any, result *Result) error {
 	list := listing{j.skill.Output.OnlyList(), j, vars}
-	if list.List == nil || j.outer != nil || !j.hasBlocks() || j.request.Apart || j.editsInput() || j.skill.Insert == skill.InsertChildDoc {
+	joinsNote := j.outer == nil && j.hasBlocks() && !j.request.Apart && !j.editsInput() && j.skill.Insert != skill.InsertChildDoc
+	if list.List == nil || !joinsNote || j.destination != nil {
 		return nil
 	}
 	written, err := j.writtenItems(ctx)

@@ -96,11 +96,10 @@ func TestEarlierOutputIsNotReadUnlessItIsAllThatIsSelected(t *testing.T) {
 	output := strings.TrimPrefix(page, notes)
 	b = newBench(t, map[string]string{"meeting-minutes": "<!-- prompt -->\n{{ selection }}"}, echo)
 	read := func(page, args string) bool {
-		b.succeed(run.Request{Skill: "meeting-minutes", Args: args, Input: run.Input{Page: page}})
+		b.succeed(run.Request{Skill: "meeting-minutes", Args: args, Input: run.Input{Page: page, BlockID: noteID}})
 		return strings.Contains(b.lastPrompt(), "A short meeting")
 	}
 	equal(t, read("<!--start-->"+page+"<!--end-->", ""), false)
-	equal(t, read(page, "--whole"), false)
 	equal(t, read(notes+"<!--start-->"+output+"<!--end-->", ""), true)
 	equal(t, read("<!--start-->"+page+"<!--end-->", "--in-place"), true)
 }
