@@ -182,7 +182,12 @@ function Estimate({ planned }: { planned: jobs.Batch }): VNode {
   );
 }
 
-function destination({ collect, insert }: jobs.Batch): string {
+function destination({ collect, insert, database }: jobs.Batch): string {
+  if (database)
+    return t(
+      `The notes feed the database “${database}”, the earliest first and with no review. Cells that you edited are kept.`,
+      `笔记按日期先后写入数据库“${database}”，不经预览；你改过的单元格保持不变。`,
+    );
   if (collect) return t(`The results go in the new note ${collect}.`, `结果将写入新笔记 ${collect}。`);
   if (insert === "replace")
     return t("Each note is rewritten in place, with no review.", "每篇笔记都将被原地改写，不经预览。");

@@ -202,6 +202,12 @@ func (f *runFlags) print(result *run.Result) (err error) {
 	if f.asJSON {
 		return printJSON(result)
 	}
+	if result.Rows != nil {
+		say("%s", result.Rows.Undecided().Report())
+		if _, err := fmt.Println(tableOf(result.Rows)); err != nil {
+			return err
+		}
+	}
 	if result.Markdown != "" {
 		_, err = fmt.Println(result.Markdown)
 	} else if result.Tags != nil {

@@ -26,12 +26,15 @@ type placement struct {
 }
 
 func (p placement) place(ctx context.Context, result *run.Result) error {
-	change := workspace.Change{Note: p.input.DocID, Attrs: result.Remember, Tags: result.Tags}
+	change := workspace.Change{Note: p.input.DocID, Attrs: result.Remember, Tags: result.Tags, Rows: result.Rows}
 	switch {
 	case result.Repeated:
 		return p.do(ctx, &workspace.Write{}, false)
-	case result.Rewrite == nil && result.Markdown == "" && result.Tags == nil:
+	case result.Rewrite == nil && result.Markdown == "" && result.Tags == nil && result.Rows == nil:
 		say("Nothing was written: the result is empty.\n")
+		return nil
+	case result.Rows != nil && !result.Rows.Writes() && result.Markdown == "" && result.Tags == nil:
+		say("Nothing was written: no row would change.\n")
 		return nil
 	case result.Rewrite != nil:
 		write, err := p.PlanEdits(ctx, change, result.Rewrite)

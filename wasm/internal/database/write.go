@@ -84,6 +84,18 @@ func (p Proposal) Write(now Table) (write Write, err error) {
 	return write, nil
 }
 
+// Writes is true if accepting it would change a cell.
+func (p Proposal) Writes() bool {
+	for _, row := range p.Rows {
+		for _, cell := range row.Cells {
+			if !row.Skip && !cell.Skip && cell.Now != cell.Was {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (p Proposal) titleOf(row ProposedRow) string {
 	return textutil.Cut(row.Cells[p.Columns[0].ID].Now, 60)
 }

@@ -59,7 +59,7 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 		if event.Start != nil {
 			batch.Request.Skill = event.Start.Skill.ID // It may have been an alias.
 			batch.Name, calls = event.Start.Skill.Name, max(len(event.Start.Skill.Calls), 1)
-			batch.Insert = event.Start.Told
+			batch.Insert, batch.Database = event.Start.Told, event.Start.Database
 		}
 	})
 	if err != nil && !run.NoRequest.Matches(err) {
@@ -72,7 +72,10 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 		batch.Notes = append(batch.Notes, Note{ID: note.ID, Path: note.Path, Status: Waiting})
 		batch.EstimatedTokens += rendered.EstimatedTokens + calls*estimateTokens(note)
 	}
-	return batch, nil
+	if batch.Database != "" {
+		err = inOrderOfDays(ctx, runner, batch.Notes)
+	}
+	return batch, err
 }
 
 // request is that of one note's run. Only an argument makes it a rewrite.

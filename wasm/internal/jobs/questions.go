@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/textutil"
 	"siyuan-copilot/wasm/internal/tool"
 )
 
@@ -31,5 +32,20 @@ func askOnce(runner *run.Runner) {
 		decision, err := consent(ctx, asked)
 		allowed[right] = err == nil && (decision == tool.AllowRun || decision == tool.AllowAlways)
 		return decision, err
+	}
+}
+
+// answerOnce is for notes that run one at a time: which database is meant is asked for the first only.
+func answerOnce(runner *run.Runner) {
+	answers, ask := map[string]string{}, runner.Tools.AskUser
+	if ask == nil {
+		return
+	}
+	runner.Tools.AskUser = func(ctx context.Context, question tool.Question) (_ string, err error) {
+		key := textutil.JSON(question)
+		if _, answered := answers[key]; !answered {
+			answers[key], err = ask(ctx, question)
+		}
+		return answers[key], err
 	}
 }

@@ -46,6 +46,9 @@ func (w *worker) openResults(ctx context.Context) (results, error) {
 
 // has is also true of a note that got only tags.
 func (w *worker) has(ctx context.Context, index int) (bool, error) {
+	if w.Database != "" {
+		return w.hasRows(ctx, index), nil
+	}
 	if done, err := w.results.has(ctx, index); done || err != nil || w.Insert != "" {
 		return done, err
 	}

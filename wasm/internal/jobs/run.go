@@ -62,6 +62,10 @@ func Run(ctx context.Context, runner run.Runner, batch Batch, host Host) (err er
 	}
 	runner.Now, _ = run.Clock(batch.Now)
 	askOnce(&runner)
+	if batch.Database != "" {
+		host.Concurrency = 1
+		answerOnce(&runner)
+	}
 	batch.Notes = slices.Clone(batch.Notes)
 	w := &worker{Batch: batch, Host: host, runner: runner, notes: notes}
 	return notes.WithClaim(ctx, batch.claim(), w.run)
@@ -124,6 +128,7 @@ func (w *worker) reopenIfGone(ctx context.Context) {
 	for _, i := range written {
 		w.Notes[i].Status, w.Notes[i].Diagnostics = Waiting, nil
 		w.report(i, w.Notes[i])
+		w.progress.change(func(b *Batch) { b.FirstRow = "" })
 	}
 	w.saveNow(ctx)
 }
@@ -169,13 +174,23 @@ func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {
 	defer record(nil)
 	ctx = workspace.Beforehand(ctx, func(likely *workspace.Outcome) { record(likely.Entry) })
 	result, warnings, err := w.answer(ctx, index, record)
-	switch {
-	case run.NoInput.Matches(err):
+	if run.NoInput.Matches(err) {
 		return Empty, warnings, nil
-	case err != nil:
+	} else if err != nil {
 		return Failed, nil, err
-	case result.Tags == nil && (result.Markdown == "" || result.Rewrite != nil && len(result.Rewrite.Edits) == 0):
-		return Empty, warnings, nil
+	}
+	status := Empty
+	if result.Rows != nil {
+		entry, undecided, err := w.writeRows(ctx, index, result)
+		if record(entry); err != nil {
+			return Failed, nil, err
+		}
+		if warnings = append(warnings, undecided...); entry != nil {
+			status = Written
+		}
+	}
+	if result.Tags == nil && (result.Markdown == "" || result.Rewrite != nil && len(result.Rewrite.Edits) == 0) {
+		return status, warnings, nil
 	}
 	entry, err := w.write(ctx, index, result, record)
 	record(entry)

@@ -44,6 +44,10 @@ type Batch struct {
 	Notebook string    `json:"notebook"`
 	// Insert is replace or beside when the arguments ask for that. A skill's own insert mode counts for nothing.
 	Insert skill.InsertMode `json:"insert,omitempty"`
+	// Database names the one that the notes feed. They then run one at a time, the earliest first.
+	Database string `json:"database,omitempty"`
+	// FirstRow holds the ids of that database and of the first row that was added. It tells whether the batch was undone.
+	FirstRow string `json:"firstRow,omitempty"`
 	// SourceDigest stands for a Source that was not stored.
 	SourceDigest string `json:"sourceDigest,omitempty"`
 	// Record is the host's name for where it keeps the journal.
@@ -70,7 +74,7 @@ type Status string
 const (
 	Waiting Status = "waiting"
 	Written Status = "written"
-	// Empty is a note with no text, or one in which the skill found nothing.
+	// Empty is a note with no text, or one in which the skill found nothing new.
 	Empty  Status = "empty"
 	Failed Status = "failed"
 )

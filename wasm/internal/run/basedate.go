@@ -36,6 +36,17 @@ func (j *job) findBaseDate(ctx context.Context) error {
 	return nil
 }
 
+// DayOf is the day that a whole note's dates count from, as YYYY-MM-DD; of several, the first.
+func (r *Runner) DayOf(ctx context.Context, noteID string) (string, error) {
+	text, err := r.Tools.Kernel.Markdown(ctx, noteID)
+	if err != nil {
+		return "", err
+	}
+	j := &job{session: &session{Runner: r}, input: text, request: Request{Input: Input{BlockID: noteID, DocID: noteID}}}
+	note, err := j.surroundings(ctx)
+	return baseday.Find(note, r.Now).Base[0].Format(time.DateOnly), err
+}
+
 func (j *job) givenDate() (baseday.Day, bool) {
 	written, _ := j.bound.Values[skill.DateParam].(string)
 	day, ok := dates.Resolve(written, j.Now)

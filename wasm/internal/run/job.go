@@ -57,8 +57,9 @@ type job struct {
 	// knownTags are the workspace's, once they are needed.
 	knownTags []string
 	// destination is the database that rows are saved in. nestedRows are those of steps; the session's mutex guards them.
-	destination *database.Target
-	nestedRows  []*database.Proposal
+	destination  *database.Target
+	databaseName string
+	nestedRows   []*database.Proposal
 	// told is the place that --in-place or --beside names.
 	told skill.InsertMode
 	// steps, partLimit and partSize are for Result.Kept.
@@ -187,7 +188,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 }
 
 func (j *job) start(ctx context.Context) error {
-	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), Told: j.told, JSON: j.skill.Output != nil, Saves: j.destination != nil, Read: j.read()}
+	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), Told: j.told, JSON: j.skill.Output != nil, Database: j.databaseName, Read: j.read()}
 	for _, step := range j.skill.Steps {
 		start.Steps = append(start.Steps, step.ID)
 	}

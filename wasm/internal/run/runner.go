@@ -78,7 +78,7 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 	if err != nil {
 		return ModelRequest{}, err
 	}
-	j.emit(Event{Start: &Start{Skill: j.skill.Summary, Scope: j.scope, Told: j.told, Saves: j.destination != nil}})
+	j.emit(Event{Start: &Start{Skill: j.skill.Summary, Scope: j.scope, Told: j.told, Database: j.databaseName}})
 	if j.onlySteps() {
 		return ModelRequest{}, NoRequest.New(j.skill.ID)
 	}

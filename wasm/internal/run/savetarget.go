@@ -29,6 +29,7 @@ var (
 func (j *job) openTarget(ctx context.Context) error {
 	saved := j.skill.Save.Rows
 	if saved == nil {
+		j.databaseName = j.databaseOfSteps(ctx)
 		return nil
 	}
 	j.vars[skill.OpenRowsVariable] = []any{}
@@ -44,13 +45,30 @@ func (j *job) openTarget(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j.destination = target
+	j.destination, j.databaseName = target, target.Table.Name
 	j.notify(notices...)
 	if open := target.OpenRows(j.input, mostOpenRows); len(open) > 0 && j.skill.Uses(skill.OpenRowsVariable) {
 		j.vars[skill.OpenRowsVariable] = open
 		j.notify(openRowsRead.New(len(open), target.Table.Name))
 	}
 	return nil
+}
+
+// databaseOfSteps is the name that a step will save rows under, where that can be told beforehand. What fails here fails in that step.
+func (j *job) databaseOfSteps(ctx context.Context) string {
+	for _, step := range j.skill.Steps {
+		if step.Skill == "" || step.With == nil {
+			continue
+		}
+		if called, err := j.find(ctx, step.Skill, nil); err == nil && called.Save.Rows != nil {
+			with, _ := j.renderTree(ctx, step.With, j.vars)
+			vars, _ := with.(map[string]any)
+			if name, _ := called.Save.Rows.To.Render(ctx, vars, j.Now); !blank(name) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // chooser answers for the user with the last option, which leaves a thing out, when the request is only rendered.

@@ -177,8 +177,8 @@ type Start struct {
 	Told skill.InsertMode `json:"told,omitempty"`
 	// JSON is true when the streamed text is data, not the answer itself.
 	JSON bool `json:"json,omitempty"`
-	// Saves is true when the answer goes to a database as rows.
-	Saves bool `json:"saves,omitempty"`
+	// Database names the one that the skill, or one of its steps, saves rows in.
+	Database string `json:"database,omitempty"`
 	// Steps lists a workflow's step ids.
 	Steps []string `json:"steps,omitempty"`
 	Read  Read     `json:"read,omitzero"`
