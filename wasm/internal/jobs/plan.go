@@ -53,7 +53,7 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 			return Batch{}, err
 		}
 	}
-	request := batch.request(run.Input{Selection: "…", Document: "…", DocID: notes[0].ID})
+	request := batch.request(run.Input{Selection: "…", Document: "…", BlockID: notes[0].ID, DocID: notes[0].ID})
 	calls := 1
 	rendered, err := runner.Render(ctx, request, func(event run.Event) {
 		if event.Start != nil {

@@ -17,15 +17,15 @@ import (
 func TestHostABatchFeedsOneDatabase(t *testing.T) {
 	kernel := siyuantest.Start(t)
 	// Neither their paths nor their ages are in the order of their days.
-	for _, meeting := range [][2]string{{"a", "时间：2026-03-16\n\n门锁已经换好了。"}, {"b", "时间：2026-03-09\n\n围墙推迟到下周五。"}, {"c", "时间：2026-03-02\n\n方圆周五前粉刷围墙。\n\n江海更换门锁。"}} {
+	for _, meeting := range [][2]string{{"a", "时间：2026-03-16\n\n合同已经签好了。"}, {"b", "时间：2026-03-09\n\n报价单推迟到下周五。"}, {"c", "时间：2026-03-02\n\n方圆周五前整理报价单。\n\n江海续签合同。"}} {
 		kernel.Create(t, "/周会/"+meeting[0], meeting[1])
 	}
 	runner, server := runnerOf(t, kernel, func(w http.ResponseWriter, r modeltest.Request) {
-		todos := `{"action": "粉刷围墙", "owner": "方圆", "deadline": "周五前", "source": 2}, {"action": "更换门锁", "owner": "江海", "deadline": "", "source": 3}`
+		todos := `{"action": "整理报价单", "owner": "方圆", "deadline": "周五前", "source": 2}, {"action": "续签合同", "owner": "江海", "deadline": "", "source": 3}`
 		if strings.Contains(r.Prompt(), "推迟") {
-			todos = `{"action": "粉刷围墙", "owner": "", "deadline": "下周五", "source": 2}`
-		} else if strings.Contains(r.Prompt(), "换好") {
-			todos = `{"action": "更换门锁", "owner": "", "deadline": "", "status": "done", "source": 2}`
+			todos = `{"action": "整理报价单", "owner": "", "deadline": "下周五", "source": 2}`
+		} else if strings.Contains(r.Prompt(), "签好") {
+			todos = `{"action": "续签合同", "owner": "", "deadline": "", "status": "done", "source": 2}`
 		}
 		modeltest.Text(`{"todos": [`+todos+`]}`)(w, r)
 	})
@@ -49,7 +49,7 @@ func TestHostABatchFeedsOneDatabase(t *testing.T) {
 			t.Fatalf("got %q, %v", got, err)
 		}
 	}
-	const right = "粉刷围墙 方圆 2026-03-20 中 待办 更换门锁 江海  中 已完成"
+	const right = "整理报价单 方圆 2026-03-20 中 待办 续签合同 江海  中 已完成"
 	order := jobs.Order{Request: run.Request{Skill: "todo-extractor", Args: "--to 团队任务"}, Kind: jobs.FromFolder, Source: "/周会"}
 	first := &stored{batch: plan(t, runner, order)}
 	ctx, stop := context.WithCancel(t.Context())
