@@ -18,3 +18,14 @@
   now: 2024-06-10T09:00:00+08:00
   assert:
     - { type: regex, value: '^- .*\?\n  - .+\n- .*\?\n  - .+$' }
+
+- name: makes Chinese cards from English when asked
+  input: |-
+    Water boils at 100 degrees Celsius.
+
+    Ice is less dense than liquid water.
+  args: 用中文
+  now: 2024-06-10T09:00:00+08:00
+  assert:
+    - { type: regex, value: '(?m)^- .*\p{Han}.*\n  - .*100' }
+    - { type: json-path, path: "cards.0.source.text", value: "Water boils at 100 degrees Celsius." }

@@ -24,4 +24,4 @@
   assert:
     - { type: regex, value: "演示视频.* · 待确认" }
     - { type: regex, value: "报价单.* · 吴倩 · 2024-06-07" }
-    - { type: json-path, path: "risks", value: ["服务器的磁盘可能不够用。"] }
+    - { type: json-path, path: "risks.#.text", value: ["服务器的磁盘可能不够用。"] }
