@@ -1,4 +1,4 @@
-import type { IMenuItem, IProtyle, Plugin, Protyle } from "siyuan";
+import type { IMenuItem, IProtyle, Plugin, Protyle, subMenu } from "siyuan";
 import type { skill } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
 import { ICON_PATHS } from "../../web/ui/icons";
@@ -18,7 +18,7 @@ export function addTopBarButton(plugin: Plugin, callback: () => void): void {
   plugin.addTopBar({ icon: ICON, title: `Copilot: ${pickerLabel()}`, callback });
 }
 
-/** The slash menu, which on a phone is the keyboard's panel, and the block menu. */
+/** The slash menu, which on a phone is the keyboard's panel, the block menu, and that of a database's rows. */
 export function addMenus(plugin: Plugin, launcher: Launcher): void {
   const { library, settings } = launcher.app;
   library.subscribe(() => {
@@ -30,11 +30,22 @@ export function addMenus(plugin: Plugin, launcher: Launcher): void {
 
   plugin.eventBus.on("click-blockicon", ({ detail: { menu, protyle, blockElements: blocks } }) => {
     menu.addItem({ icon: ICON, label: `Copilot: ${pickerLabel()}`, click: () => launcher.pick({ protyle, blocks }) });
+    if (blocks.length === 1 && blocks[0]?.dataset.type === "NodeAttributeView") addFill(menu, { protyle, blocks });
     for (const skill of library.search(library.offered, "", settings.value.recent).slice(0, BLOCK_MENU_SKILLS)) {
       const click = (): void => void launcher.run(skill, { protyle, blocks });
       menu.addItem({ icon: ICON, label: escapeHTML(localText(skill.name)), click });
     }
   });
+
+  plugin.eventBus.on("open-menu-av", ({ detail: { menu, protyle, element } }) =>
+    addFill(menu, { protyle, blocks: [element] }),
+  );
+
+  function addFill(menu: subMenu, spot: Spot): void {
+    const fill = library.offered.find(({ id }: skill.Summary) => id === "fill");
+    const label = t("Fill with Copilot…", "用 Copilot 填写…");
+    if (fill) menu.addItem({ icon: ICON, label, click: () => void launcher.run(fill, spot) });
+  }
 }
 
 /** The selection toolbar's button. */

@@ -90,7 +90,7 @@ func (e entry) isUndone(rows map[string]Row) (undone bool) {
 }
 
 func (l Ledger) standing(table Table) []entry {
-	rows := table.rowsByID()
+	rows := table.RowsByID()
 	return slices.DeleteFunc(slices.Clone(l.Entries), func(e entry) bool { return e.isUndone(rows) })
 }
 

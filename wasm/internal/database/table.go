@@ -29,7 +29,8 @@ func (t Table) Column(id string) (Column, bool) {
 	return Column{}, false
 }
 
-func (t Table) rowsByID() map[string]Row {
+// RowsByID has each row under its id.
+func (t Table) RowsByID() map[string]Row {
 	rows := make(map[string]Row, len(t.Rows))
 	for _, row := range t.Rows {
 		rows[row.ID] = row

@@ -37,6 +37,8 @@ type Column struct {
 	Name    string   `json:"name"`
 	Kind    Kind     `json:"kind"`
 	Options []string `json:"options,omitempty"`
+	// About is the description that the user gave it.
+	About string `json:"about,omitempty"`
 	// New is true in a Proposal, of a column that accepting it would add.
 	New bool `json:"new,omitempty"`
 }

@@ -38,7 +38,7 @@ func (w Write) Idle() bool { return w.Rows == nil && w.Cells == nil }
 // Write checks the proposal against the table as it is now, which is the zero Table if that is yet to be created.
 // What has been done already is left out, so accepting twice does no harm.
 func (p Proposal) Write(now Table) (write Write, err error) {
-	present, before, kin := now.rowsByID(), p.basis(), p.kin(now)
+	present, before, kin := now.RowsByID(), p.basis(), p.kin(now)
 	for _, row := range p.Rows {
 		held, exists := present[row.ID]
 		if row.Skip || exists && row.Status == Added {

@@ -36,3 +36,11 @@ func editDistance(a, b []rune) int {
 	}
 	return row[len(b)]
 }
+
+// Suggesting makes a name, unless that is empty, the diagnostic's fix.
+func (d *Diagnostic) Suggesting(nearest string) *Diagnostic {
+	if nearest != "" {
+		d.Fix = Words("Did you mean {nearest}?", "是不是 {nearest}？", nearest)
+	}
+	return d
+}

@@ -175,6 +175,9 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if j.onlySteps() {
 		return j.finish(ctx, response{})
 	}
+	if j.skill.Save.Fill != nil {
+		return j.fill(ctx)
+	}
 	reply, err := j.answer(ctx)
 	// The steps left nothing to ask about, and a small model that is asked anyway makes something up.
 	if len(j.skill.Steps) > 0 && !blank(j.input) && skill.EmptyPrompt.Matches(err) {

@@ -82,7 +82,9 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 	if j.onlySteps() {
 		return ModelRequest{}, NoRequest.New(j.skill.ID)
 	}
-	j.vars["steps"] = j.stepVariables(nil)
+	if j.vars["steps"] = j.stepVariables(nil); j.skill.Save.Fill != nil {
+		return j.renderFill(ctx)
+	}
 	first, err := j.opening(ctx, j.numbered())
 	return describe(first.withRefinements().request()), err
 }

@@ -26,6 +26,7 @@ type Key struct {
 	ID      string   `json:"id"`
 	Name    string   `json:"name"`
 	Type    string   `json:"type"`
+	Desc    string   `json:"desc,omitempty"`
 	Options []Option `json:"options,omitempty"`
 	// Date says whether a new row gets the time at which it is added.
 	Date struct{ AutoFillNow, FillSpecificTime bool } `json:"date,omitzero"`
@@ -50,7 +51,7 @@ func NewKey(column database.Column) Key {
 
 // Column is the key as the engine knows it.
 func (k Key) Column() database.Column {
-	column := database.Column{ID: k.ID, Name: k.Name, Kind: cmp.Or(kinds[k.Type], database.Computed)}
+	column := database.Column{ID: k.ID, Name: k.Name, About: k.Desc, Kind: cmp.Or(kinds[k.Type], database.Computed)}
 	for _, option := range k.Options {
 		if k.Type == "select" || k.Type == "mSelect" {
 			column.Options = append(column.Options, option.Name)

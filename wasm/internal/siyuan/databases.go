@@ -128,18 +128,40 @@ type Rendered struct {
 type renderedView struct {
 	Rows, Cards []Rendered
 	Groups      []renderedView
+	GroupHidden int
+}
+
+// render gives the groups of a view, and last the view itself, which has the rows if there are none.
+func (c *Client) render(ctx context.Context, place database.Place, view, search string) ([]renderedView, error) {
+	// With a target, the kernel does not make this view the database's current one.
+	body := object{"id": place.ID, "blockID": place.Block, "viewID": view, "pageSize": allRows, "createIfNotExist": false, "targetItemID": unusedID}
+	if search != "" {
+		body["query"] = search
+	}
+	data, err := get[struct{ View renderedView }](ctx, c, "av/renderAttributeView", body)
+	return append(data.View.Groups, data.View), err
 }
 
 // Render gives the rows that pass a view's filters, in its order. One that is in two groups comes twice.
 func (c *Client) Render(ctx context.Context, place database.Place, view string) (rows []Rendered, err error) {
-	// With a target, the kernel does not make this view the database's current one.
-	data, err := get[struct{ View renderedView }](ctx, c, "av/renderAttributeView", object{
-		"id": place.ID, "blockID": place.Block, "viewID": view, "pageSize": allRows, "createIfNotExist": false, "targetItemID": unusedID,
-	})
-	for _, group := range append(data.View.Groups, data.View) {
+	groups, err := c.render(ctx, place, view, "")
+	for _, group := range groups {
 		rows = append(append(rows, group.Rows...), group.Cards...)
 	}
 	return rows, err
+}
+
+// Shown is Render for the block's own view as the user sees it: without hidden groups, and narrowed by its search field.
+func (c *Client) Shown(ctx context.Context, place database.Place, search string) (ids []string, err error) {
+	groups, err := c.render(ctx, place, "", search)
+	for _, group := range groups {
+		for _, row := range append(group.Rows, group.Cards...) {
+			if group.GroupHidden == 0 {
+				ids = append(ids, row.ID)
+			}
+		}
+	}
+	return ids, err
 }
 
 // RenderRow gives the values of one row, whatever hides it. It costs as much as rendering all.

@@ -81,7 +81,9 @@ func Load(at Location, files Files, builtIn []string) *Skill {
 func (l *loader) parse(text string) {
 	l.file = diag.WholeFile(l.File, text)
 	body := l.splitFrontmatter()
-	l.readFields(l.parseFrontmatter())
+	if l.readFields(l.parseFrontmatter()); l.Save.Fill != nil {
+		l.Input = InputNone // Each row is its input.
+	}
 	if l.Name.En == "" && l.Diagnostics.Err() == nil {
 		l.report(noName.New(l.ID), 0)
 	}

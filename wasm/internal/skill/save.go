@@ -18,6 +18,12 @@ const (
 	OpenRowsVariable = "openRows"
 )
 
+// The variables that come with save.fill.
+const (
+	RowVariable  = "row"
+	CellVariable = "cell"
+)
+
 const maxColumns = 50
 
 // Save says what becomes of an answer besides its text.

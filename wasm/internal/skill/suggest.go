@@ -10,8 +10,7 @@ import (
 // A diagnostic that points at the word also gets its line mended.
 func Suggest(d *diag.Diagnostic, word string, candidates []string) *diag.Diagnostic {
 	if nearest := diag.Nearest(word, candidates); nearest != "" {
-		d.Fix = diag.Words("Did you mean {nearest}?", "是不是 {nearest}？", nearest)
-		mend(d, word, nearest)
+		mend(d.Suggesting(nearest), word, nearest)
 	}
 	return d
 }

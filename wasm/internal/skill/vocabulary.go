@@ -136,6 +136,8 @@ var laterTerms = []Term{
 	term("text", "In template and remember: the answer", "template 和 remember 中：回答的文字"),
 	term("data", "In template and remember: the JSON answer", "template 和 remember 中：JSON 回答"),
 	term("toolCalls", "In template and remember: the model's calls, each with name, arguments, ok and data", "template 和 remember 中：模型的各次工具调用，含 name、arguments、ok 和 data"),
+	term(RowVariable, "With save.fill: the row's cells, by column", "有 save.fill 时：这一行的各单元格，按列名读取"),
+	term(CellVariable, "With save.fill: the cell's column, type, options and description", "有 save.fill 时：待填单元格的 column、type、options 和 description"),
 	term(ItemVariable, "In a column of save.rows: one entry of the list", "save.rows 的各列中：列表里的一项"),
 	term(RowsVariable, "In template, with save.rows: each row's values, by column", "有 save.rows 时，template 中：各行的值，按列名读取"),
 	term(OpenRowsVariable, "With save.rows: the database's open rows that bear on the input", "有 save.rows 时：数据库中与输入相关的未结束的行"),
@@ -192,6 +194,9 @@ func (s *Skill) Variables() []string {
 	}
 	if len(s.Steps) > 0 {
 		variables = append(variables, "steps")
+	}
+	if s.Save.Fill != nil {
+		variables = append(variables, RowVariable, CellVariable)
 	}
 	if s.Save.Rows != nil {
 		variables = append(variables, OpenRowsVariable)

@@ -39,6 +39,16 @@ var (
 	IDs     = listOf(ID, diag.Words("a list of one or more ids", "至少含一个 ID 的列表"))
 	Texts   = listOf(Text, diag.Words("a list of one or more texts", "至少含一项的文本列表"))
 	TextMap = Kind{`"type":"object","additionalProperties":{"type":"string"}`, diag.Words("an object whose values are text", "值均为文本的对象"), readTextMap}
+	// Object has values of any sort.
+	Object = Kind{`"type":"object"`, diag.Words("an object", "对象"), func(value any) (any, bool) {
+		object, ok := value.(map[string]any)
+		return object, ok
+	}}
+	Objects = Kind{`"type":"array","items":{"type":"object"}`, diag.Words("a list of one or more objects", "至少含一个对象的列表"), readObjects}
+	Flag    = Kind{`"type":"boolean"`, diag.Words("true or false", " true 或 false"), func(value any) (any, bool) {
+		flag, err := strconv.ParseBool(strings.Trim(textutil.JSON(value), `"`))
+		return flag, err == nil
+	}}
 )
 
 func stringKind(wanted diag.Text, valid func(string) bool) Kind {
@@ -101,6 +111,23 @@ func readTextMap(value any) (any, bool) {
 		texts[name] = text
 	}
 	return texts, isMap
+}
+
+// readObjects takes a lone object as a list of one.
+func readObjects(value any) (any, bool) {
+	values, isList := value.([]any)
+	if !isList {
+		values = []any{value}
+	}
+	var objects []map[string]any
+	for _, value := range values {
+		object, ok := value.(map[string]any)
+		if !ok {
+			return nil, false
+		}
+		objects = append(objects, object)
+	}
+	return objects, objects != nil
 }
 
 // Param is one argument of an action.
@@ -220,6 +247,15 @@ func (a Args) Count(name string) int { return arg[int](a, name) }
 
 // List reads IDs or Texts.
 func (a Args) List(name string) []string { return arg[[]string](a, name) }
+
+// Flag reads a Flag.
+func (a Args) Flag(name string) bool { return arg[bool](a, name) }
+
+// Object reads an Object.
+func (a Args) Object(name string) map[string]any { return arg[map[string]any](a, name) }
+
+// Objects reads Objects.
+func (a Args) Objects(name string) []map[string]any { return arg[[]map[string]any](a, name) }
 
 // Map reads a TextMap.
 func (a Args) Map(name string) map[string]string { return arg[map[string]string](a, name) }

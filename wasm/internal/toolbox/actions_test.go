@@ -50,13 +50,13 @@ func testActions(t *testing.T, kernel siyuantest.Source) {
 		{"sql", testSQL}, {"search", testSearch}, {"system", testSystem},
 		{"slashes in titles", testSlashesInTitles}, {"folders with one title", testFoldersWithOneTitle},
 		{"creating after a wait", testCreatingAfterAWait}, {"unknown containers", testUnknownContainers},
-		{"invisible signs in titles", testInvisibleSignsInTitles}, {"wrong token", testWrongToken},
+		{"invisible signs in titles", testInvisibleSignsInTitles}, {"wrong token", testWrongToken}, {"databases", testDatabases},
 	}
 	ran := 0
 	for _, part := range parts {
 		t.Run(part.name, func(t *testing.T) { ran++; part.test(host{t, kernel(t), worked, failed}) })
 	}
-	if len(toolbox.Actions()) != 29 {
+	if len(toolbox.Actions()) != 34 {
 		t.Errorf("there are %d actions", len(toolbox.Actions()))
 	}
 	for _, action := range toolbox.Actions() {
@@ -115,7 +115,7 @@ func (h host) fails(code, name, params string, values ...any) {
 
 func (h host) wantCode(code string, err error, what string) {
 	h.Helper()
-	if problems := diag.From(err); err == nil || problems[0].Code != "siyuan."+code {
+	if problems := diag.From(err); err == nil || strings.TrimPrefix(problems[0].Code, "siyuan.") != code {
 		h.Errorf("%s: want %s, got %v", what, code, diag.From(err).Report())
 	}
 }

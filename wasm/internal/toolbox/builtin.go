@@ -71,7 +71,7 @@ func (t Builtin) acts(args tool.Args) bool {
 
 // Actions lists the built-ins that are named after SiYuan's API.
 func Actions() []Builtin {
-	return slices.Concat(notebookActions(), noteActions(), blockActions(), queryActions())
+	return slices.Concat(notebookActions(), noteActions(), blockActions(), databaseActions(), queryActions())
 }
 
 func builtins() []Builtin {

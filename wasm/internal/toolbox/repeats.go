@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"siyuan-copilot/wasm/internal/textutil"
 	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/workspace"
@@ -23,6 +25,8 @@ const (
 	repeatOnce
 	// repeatInPlace does that too, and has other words for the same spot take the place of the earlier ones.
 	repeatInPlace
+	// repeatRows leaves it to the tool to pass over each row that was added, in whatever words and call.
+	repeatRows
 )
 
 // madeCall is JournalEntry.Call.
@@ -60,16 +64,21 @@ type earlierWrite struct {
 type repeats struct {
 	open  []earlierWrite
 	slots map[string]int
+	// rows has the ids of the rows that were added from each place.
+	rows map[string][]string
 }
 
 func newRepeats(journal []workspace.JournalEntry) repeats {
-	r := repeats{slots: map[string]int{}}
+	r := repeats{slots: map[string]int{}, rows: map[string][]string{}}
 	for _, entry := range journal {
 		write := earlierWrite{entry: entry}
 		if json.Unmarshal(entry.Call, &write.call) != nil {
 			continue
 		}
 		place, slot := write.call.Place, write.call.Slot
+		for _, id := range gjson.GetBytes(write.call.Data, "added").Array() {
+			r.rows[place] = append(r.rows[place], id.Str)
+		}
 		if at := slices.IndexFunc(r.open, func(w earlierWrite) bool { return w.call.Place == place && w.call.Slot == slot }); at >= 0 {
 			r.open[at] = write
 		} else {
@@ -89,8 +98,13 @@ func digest(values ...any) string {
 func (s *Set) matchEarlier(ctx context.Context, t Builtin, args tool.Args) (madeCall, *earlierWrite, error) {
 	spot := maps.Clone(args)
 	delete(spot, "data")
-	delete(spot, "markdown")
+	if delete(spot, "markdown"); t.repeat == repeatRows {
+		clear(spot)
+	}
 	call := madeCall{Place: digest(s.host.Turn, s.place.Step, ctx.Value(stepKey{}), t.Name, spot), Arguments: digest(args)}
+	if t.repeat == repeatRows {
+		return call, nil, nil
+	}
 	open := s.repeats.open
 	at := slices.IndexFunc(open, func(w earlierWrite) bool { return w.call.Place == call.Place && w.call.Arguments == call.Arguments })
 	if at < 0 {

@@ -75,6 +75,9 @@ func NewSession(host Host) *Session {
 	return s
 }
 
+// Notes is what the run can read. It is nil where there are no notes.
+func (s *Session) Notes() workspace.Reader { return s.notes }
+
 // Title is the text that a reference to a note or block would show.
 func (s *Session) Title(ctx context.Context, id string) (title string, found bool, err error) {
 	if s.notes == nil {

@@ -14,6 +14,8 @@ import (
 type request struct {
 	tool.Args
 	earlier *workspace.JournalEntry
+	// earlierRows are the rows that earlier attempts added with this tool.
+	earlierRows []string
 }
 
 func (s *Set) text(markdown string) workspace.Text {
@@ -56,7 +58,7 @@ func (s *Set) write(ctx context.Context, t Builtin, args tool.Args) (tool.Result
 	if earlier != nil && (earlier.call.Arguments == call.Arguments || earlier.entry.Undo == nil) {
 		return written("Done already: "+earlier.entry.Summary.En, earlier.call.Data, nil), nil
 	}
-	asked := request{Args: args}
+	asked := request{Args: args, earlierRows: s.repeats.rows[call.Place]}
 	if earlier != nil {
 		asked.earlier = &earlier.entry
 	}
@@ -65,8 +67,8 @@ func (s *Set) write(ctx context.Context, t Builtin, args tool.Args) (tool.Result
 		return tool.Result{}, err
 	}
 	ctx = workspace.Beforehand(ctx, func(likely *workspace.Outcome) {
-		// A retry can tell by the added blocks whether the write was made.
-		if t.repeat == repeatInPlace && len(likely.Added) > 0 {
+		// A retry can tell by the added blocks or rows whether the write was made.
+		if t.repeat == repeatInPlace && len(likely.Added) > 0 || t.repeat == repeatRows {
 			likely.Entry.Call = call.record(*likely)
 		}
 	})

@@ -57,6 +57,14 @@ func (r Reading) Of(id string) (read Reading, found bool) {
 	return r, true
 }
 
+// Section is Text, and for a heading all that is under it too.
+func (r Reading) Section() string {
+	if r.blocks == nil || r.ID == r.NoteID {
+		return r.Text
+	}
+	return r.blocks.Text(r.blocks.Section(r.ID)...)
+}
+
 // Following returns what brings a reading of a written note up to date with that write alone, so that the next
 // write still tells what the user has typed from what the model changes. ok is false where that cannot be done.
 func (o Outcome) Following() func(Reading) (after Reading, ok bool) {
