@@ -1,3 +1,4 @@
+import type { Locator } from "@playwright/test";
 import type { Exchange } from "../../web/tests/model";
 import { expect, gate, type SiYuan, test } from "./harness";
 import { Database, newID } from "./harness/database";
@@ -14,11 +15,20 @@ async function openDatabase(siyuan: SiYuan, name: string, columns: Record<string
   await siyuan.call("block/appendBlock", { parentID: note.id, dataType: "markdown", data: "After" });
   const keys = Object.fromEntries(database.stored().keyValues.map(({ key }) => [key.name, key.id]));
   const ids = rows.map(newID);
-  const srcs = rows.map(({ title = "", bound }, i) => ({ id: bound ?? ids[i], itemID: ids[i], isDetached: !bound, content: title }));
+  const srcs = rows.map(({ title = "", bound }, i) => ({
+    id: bound ?? ids[i],
+    itemID: ids[i],
+    isDetached: !bound,
+    content: title,
+  }));
   // Each goes to the top.
   await siyuan.call("av/addAttributeViewBlocks", { avID, blockID, srcs: srcs.toReversed(), ignoreDefaultFill: true });
   const values = rows.flatMap(({ title, bound, ...cells }, i) =>
-    Object.entries(cells).map(([column, content]) => ({ keyID: keys[column], itemID: ids[i], value: { text: { content } } })),
+    Object.entries(cells).map(([column, content]) => ({
+      keyID: keys[column],
+      itemID: ids[i],
+      value: { text: { content } },
+    })),
   );
   if (values.length > 0) await siyuan.call("av/batchSetAttributeViewBlockAttrs", { avID, values });
   await note.open();
@@ -36,12 +46,18 @@ async function openDatabase(siyuan: SiYuan, name: string, columns: Record<string
   };
 }
 
+const save = ({ card }: { card: Locator }) => card.getByRole("button", { name: /^Save/ }).click();
 const answer = (value: unknown) => JSON.stringify({ value });
 const question = ({ body }: Exchange): string => body.messages.at(-1).content;
 const titleOf = (request: Exchange) => /^[^:]+: (.*)/.exec(question(request))?.[1];
 const titled = (count: number) => Array.from({ length: count }, (_, i) => ({ title: `Row ${i}` }));
 
-test("a typed /fill reads cells and bound notes, keeps what is there, and is one undo", async ({ siyuan, model, runner, page }) => {
+test("a typed /fill reads cells and bound notes, keeps what is there, and is one undo", async ({
+  siyuan,
+  model,
+  runner,
+  page,
+}) => {
   const paper = await siyuan.createNote("连接池太小导致支付超时。", "支付复盘");
   const other = await siyuan.createNote("## 缓存\n\n缓存改为一小时过期。\n\n## 别的\n\n无关的内容");
   const heading = (await siyuan.call("block/getChildBlocks", { id: other.id }))[0].id;
@@ -62,7 +78,7 @@ test("a typed /fill reads cells and bound notes, keeps what is there, and is one
   expect(asked.join()).not.toMatch(/无关的内容|--column/);
   await db.expectTexts("摘要", ["", "", "我写的", ""]);
   await page.screenshot({ path: "/tmp/fill-1.png" });
-  await runner.button("Save").click();
+  await save(runner);
   await db.expectTexts("摘要", ["概括支付复盘", "概括缓存", "我写的", ""]);
   await expect(db.cell(0, "摘要")).toHaveText("概括支付复盘");
   await expect(db.note.editor).not.toContainText("/fill");
@@ -73,23 +89,29 @@ test("a typed /fill reads cells and bound notes, keeps what is there, and is one
   await db.note.caretAfter("Before");
   await runner.pick("fill", "--column 摘要 --overwrite");
   await runner.expectPhase("review");
-  await runner.button("Save").click();
+  await save(runner);
   await db.expectTexts("摘要", ["概括支付复盘", "概括缓存", "概括已有", ""]);
   await runner.undo();
   await db.expectTexts("摘要", ["", "", "我写的", ""]);
 });
 
-test("from a selected cell and the menus, values get the column's type and options", async ({ siyuan, model, runner, page }) => {
-  const db = await openDatabase(siyuan, "Typed", { Kind: ["Bug", "Idea"], Price: "number", Due: "date", Paid: "checkbox" }, [
-    { title: "Known" },
-    { title: "Fits" },
-    { title: "Misfit" },
-  ]);
+test("from a selected cell and the menus, values get the column's type and options", async ({
+  siyuan,
+  model,
+  runner,
+  page,
+}) => {
+  const db = await openDatabase(
+    siyuan,
+    "Typed",
+    { Kind: ["Bug", "Idea"], Price: "number", Due: "date", Paid: "checkbox" },
+    [{ title: "Known" }, { title: "Fits" }, { title: "Misfit" }],
+  );
   await db.database.choose("Known", "Kind", "Idea");
   await expect(db.cell(0, "Kind")).toHaveText("Idea");
-  const save = async () => {
+  const saveAndClose = async () => {
     await runner.expectPhase("review");
-    await runner.button("Save").click();
+    await save(runner);
     await runner.finished();
   };
   model.reply((request) => answer(request.prompt.includes("Misfit") ? "Feature" : "bug"));
@@ -98,7 +120,7 @@ test("from a selected cell and the menus, values get the column's type and optio
   await page.keyboard.press("Escape");
   await runner.pick("fill");
   await expect(runner.card).toContainText("“Feature” is not an option");
-  await save();
+  await saveAndClose();
   await db.expectTexts("Kind", ["Idea", "Bug", ""]);
   expect(model.requests).toHaveLength(3);
 
@@ -110,7 +132,7 @@ test("from a selected cell and the menus, values get the column's type and optio
   await page.screenshot({ path: "/tmp/fill-2.png" });
   await page.getByText("Fill with Copilot…").click();
   await runner.button("Price").click();
-  await save();
+  await saveAndClose();
   await expect(db.drawn.locator(`.av__row[data-id] [data-col-id="${db.keys.Price}"]`)).toHaveText(["", "12.5", "12.5"]);
 
   model.reply(answer("2026-12-07"));
@@ -121,27 +143,35 @@ test("from a selected cell and the menus, values get the column's type and optio
   await page.locator('.b3-menu__item[data-id="plugin"]').hover();
   await page.getByText("Fill with Copilot…").click();
   await runner.button("Due").click();
-  await save();
+  await saveAndClose();
   await expect(db.cell(0, "Due")).toHaveText("2026-12-07");
 
   model.reply((request) => answer(titleOf(request) === "Fits"));
   await db.note.caretAfter("After");
   await runner.pick("fill", "--column paid");
-  await save();
+  await saveAndClose();
   await db.expectTexts("Paid", ["false", "true", "false"]);
 });
 
-test("Stop keeps the finished rows, and a cell that is typed in meanwhile stays", async ({ siyuan, model, runner, page }) => {
+test("Stop keeps the finished rows, and a cell that is typed in meanwhile stays", async ({
+  siyuan,
+  model,
+  runner,
+  page,
+}) => {
   const db = await openDatabase(siyuan, "Slow", { Gist: "text" }, titled(5));
   const { hold, release } = gate();
-  const reply = (request: Exchange) => ({ text: answer("made"), hold: /[01]/.test(titleOf(request) ?? "") ? undefined : hold });
+  const reply = (request: Exchange) => ({
+    text: answer("made"),
+    hold: /[01]/.test(titleOf(request) ?? "") ? undefined : hold,
+  });
   model.reply(reply);
   await db.note.caretAfter("After");
   await runner.pick("fill", "--column Gist");
   await expect(runner.card.getByRole("progressbar")).toHaveJSProperty("position", 2 / 5);
   await page.screenshot({ path: "/tmp/fill-3.png" });
   await runner.card.getByRole("button", { name: /^Stop/ }).click();
-  await runner.card.getByRole("button", { name: /^Save/ }).click();
+  await save(runner);
   await db.expectTexts("Gist", ["made", "made", "", "", ""]);
   await runner.closeCards();
 
@@ -155,11 +185,15 @@ test("Stop keeps the finished rows, and a cell that is typed in meanwhile stays"
   await db.expectTexts("Gist", ["made", "made", "", "mine", ""]);
   release();
   await runner.expectPhase("review");
-  await runner.button("Save").click();
+  await save(runner);
   await db.expectTexts("Gist", ["made", "made", "made", "mine", "made"]);
 });
 
-test("a view's filter and pages decide the rows, and what cannot be written costs no call", async ({ siyuan, model, runner }) => {
+test("a view's filter and pages decide the rows, and what cannot be written costs no call", async ({
+  siyuan,
+  model,
+  runner,
+}) => {
   const rows = titled(60).map((row, i) => ({ ...row, Keep: i < 55 ? "yes" : "no" }));
   const db = await openDatabase(siyuan, "Long", { Keep: "text", Gist: "text", Made: "created" }, rows);
   const refused = async (args: string, reason: string) => {
@@ -175,7 +209,8 @@ test("a view's filter and pages decide the rows, and what cannot be written cost
   await db.database.transact({ action: "setAttrViewFilters", blockID: db.database.block, data: [filter] });
 
   const elsewhere = await siyuan.openNote("Elsewhere");
-  const lock = (locked: boolean) => siyuan.call("attr/setBlockAttrs", { id: db.note.id, attrs: { "custom-sy-readonly": `${locked}` } });
+  const lock = (locked: boolean) =>
+    siyuan.call("attr/setBlockAttrs", { id: db.note.id, attrs: { "custom-sy-readonly": `${locked}` } });
   await lock(true);
   await elsewhere.caretAfter("Elsewhere");
   await runner.pick("fill", "--column Gist --database Long");
@@ -186,10 +221,10 @@ test("a view's filter and pages decide the rows, and what cannot be written cost
   model.reply(answer("made"));
   await runner.button("Retry").click();
   await expect(runner.card).toContainText("each of 55 rows");
-  await runner.card.getByRole("button", { name: /^(Go on|Continue|Yes)/ }).click();
+  await runner.button("Yes, go on").click();
   await expect(runner.card).toContainText("Rows that the view hides are left out: 5");
   await runner.expectPhase("review");
-  await runner.button("Save").click();
+  await save(runner);
   await db.expectTexts("Gist", Array(55).fill("made"));
   expect(model.requests).toHaveLength(55);
 });

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import type { Note } from "./note";
 import type { SiYuan } from "./siyuan";
 
-const newID = () => `20260101000000-${crypto.randomUUID().slice(0, 7)}`;
+export const newID = () => `20260101000000-${crypto.randomUUID().slice(0, 7)}`;
 
 /** A database as the kernel has it, changed as a user's clicks would. */
 export class Database {
@@ -85,7 +85,7 @@ export class Database {
       .view;
   }
 
-  private transact(...operations: object[]) {
+  transact(...operations: object[]) {
     const doOperations = operations.map((operation) => ({ avID: this.id, ...operation }));
     return this.siyuan.call("transactions", { reqId: Date.now(), transactions: [{ doOperations }] });
   }
