@@ -53,6 +53,9 @@ func (f *runnerFlags) runner(ctx context.Context) (*run.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
+	if kernel != nil {
+		kernel.Zone = now.Location()
+	}
 	found, err := libraryOf(ctx, kernel, f.skills)
 	f.user = newConsole(f.yes)
 	user := f.user

@@ -8,6 +8,8 @@ import (
 	"time"
 	"unicode"
 
+	"golang.org/x/net/html"
+
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -62,10 +64,7 @@ func (c Column) Accept(value string) (string, error) {
 	case URL:
 		suits = safeAddress().MatchString(value)
 	case Links:
-		for line := range strings.Lines(value) {
-			address, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-			suits = suits && safeAddress().MatchString(address)
-		}
+		cell, suits = links(value)
 	case Email:
 		cell, suits = narrow, email().MatchString(narrow)
 	case Phone:
@@ -77,6 +76,22 @@ func (c Column) Accept(value string) (string, error) {
 		return "", wrongKind.New(textutil.Cut(value, 60), c.Name, takes[c.Kind])
 	}
 	return cell, nil
+}
+
+// links widens the signs that would make a label markup, which is how SiYuan's tooltip draws it.
+func links(text string) (string, bool) {
+	var lines []string
+	for line := range strings.Lines(text) {
+		address, label, _ := strings.Cut(textutil.OneLine(line), " ")
+		if !safeAddress().MatchString(address) {
+			return "", false
+		}
+		if html.UnescapeString(label) != label {
+			label = strings.ReplaceAll(label, "&", "＆")
+		}
+		lines = append(lines, strings.TrimSpace(address+" "+strings.ReplaceAll(label, "<", "＜")))
+	}
+	return strings.Join(lines, "\n"), true
 }
 
 func number(text string) (string, bool) {

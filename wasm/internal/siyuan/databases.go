@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/database"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -16,6 +17,8 @@ const (
 	searchLimit = 12
 	allRows     = 1 << 30
 )
+
+var shownDatabase = textutil.Pattern(`^<div [^>]*\bdata-av-id="([^"]+)"`)
 
 // Database is a database as the kernel keeps it. It has no value that is computed.
 type Database struct {
@@ -175,7 +178,29 @@ func (c *Client) RenderRow(ctx context.Context, id, row string) (values []Value,
 	return values, err
 }
 
-// Mirrors lists the blocks that show a database.
+// DatabaseIn gives the id of the database that a block's DOM or Markdown shows, if it is such a block.
+func DatabaseIn(block string) string {
+	if match := shownDatabase().FindStringSubmatch(block); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// IndexedDatabases lists the blocks that show a database, or any for no id. The places have only ID and Block.
+// Unlike Mirrors and SearchDatabases, it knows of a block that a program has appended.
+func (c *Client) IndexedDatabases(ctx context.Context, id string) (places []database.Place, err error) {
+	if err := c.Flush(ctx); err != nil {
+		return nil, err
+	}
+	statement := "SELECT id, markdown FROM blocks WHERE type = 'av' AND instr(markdown, " + quoted(id) + ") ORDER BY id LIMIT 1000000"
+	blocks, err := get[[]Child](ctx, c, "query/sql", object{"stmt": statement, "mode": "readonly"})
+	for _, block := range blocks {
+		places = append(places, database.Place{ID: DatabaseIn(block.Markdown), Block: block.ID})
+	}
+	return places, err
+}
+
+// Mirrors lists the blocks that the kernel has registered as showing a database.
 func (c *Client) Mirrors(ctx context.Context, id string) (blocks []string, err error) {
 	data, err := get[struct{ RefDefs []struct{ RefID string } }](ctx, c, "av/getMirrorDatabaseBlocks", object{"avID": id})
 	for _, mirror := range data.RefDefs {

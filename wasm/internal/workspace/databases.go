@@ -11,13 +11,10 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/siyuan"
-	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var errNoDatabase = diag.Define(diag.Error, "database.gone",
 	"The database “{database}” has been deleted, or its notebook is closed.", "数据库“{database}”已被删除，或其笔记本已关闭。")
-
-var shownDatabase = textutil.Pattern(`^<div [^>]*\bdata-av-id="([^"]+)"`)
 
 // Databases lists those that some note shows, and whose name holds name, or whose id or block's id it is.
 func (w *Workspace) Databases(ctx context.Context, name string) ([]database.Place, error) {
@@ -28,36 +25,55 @@ func (w *Workspace) Databases(ctx context.Context, name string) ([]database.Plac
 		return w.databaseByID(ctx, name)
 	}
 	places, err := w.SearchDatabases(ctx, name)
+	for i := 0; i < len(places) && err == nil; i++ {
+		places[i].Note, err = w.NoteOf(ctx, places[i].Block)
+	}
+	if err == nil && (name == "" || !slices.ContainsFunc(places, func(place database.Place) bool { return place.Name == name })) {
+		places, err = w.withUnregistered(ctx, places)
+	}
 	if err != nil {
 		return nil, err
 	}
-	places = slices.DeleteFunc(places, func(place database.Place) bool {
-		return !strings.Contains(strings.ToLower(place.Name), strings.ToLower(name))
-	})
 	slices.SortFunc(places, func(a, b database.Place) int { return strings.Compare(a.ID, b.ID) })
-	for i, place := range places {
-		if places[i].Note, err = w.NoteOf(ctx, place.Block); err != nil {
+	return slices.DeleteFunc(places, func(place database.Place) bool {
+		return !strings.Contains(strings.ToLower(place.Name), strings.ToLower(name))
+	}), nil
+}
+
+// withUnregistered adds the databases that only the index knows to be shown.
+func (w *Workspace) withUnregistered(ctx context.Context, places []database.Place) ([]database.Place, error) {
+	indexed, err := w.IndexedDatabases(ctx, "")
+	for _, place := range indexed {
+		if slices.ContainsFunc(places, func(found database.Place) bool { return found.ID == place.ID }) {
+			continue
+		}
+		mirrors, err := w.Mirrors(ctx, place.ID)
+		if err == nil && mirrors == nil {
+			places, err = w.withPlace(ctx, places, place)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	return places, nil
+	return places, err
 }
 
 func (w *Workspace) databaseByID(ctx context.Context, id string) ([]database.Place, error) {
-	place := database.Place{ID: id}
-	if block, err := w.Block(ctx, id); err == nil && !block.IsNote() {
-		dom, err := w.DOM(ctx, id)
-		match := shownDatabase().FindStringSubmatch(dom)
-		if match == nil {
-			return nil, err
-		}
-		place = database.Place{ID: match[1], Block: id}
-	} else if err != nil && !siyuan.NoBlock.Matches(err) {
-		return nil, err
+	dom, err := w.DOM(ctx, id)
+	switch shown := siyuan.DatabaseIn(dom); {
+	case siyuan.NoBlock.Matches(err):
+		return w.withPlace(ctx, nil, database.Place{ID: id})
+	case shown != "" && strings.Contains(dom, `data-node-id="`+id):
+		return w.withPlace(ctx, nil, database.Place{ID: shown, Block: id})
 	}
+	return nil, err
+}
+
+// withPlace completes a place and adds it, unless no note shows its database.
+func (w *Workspace) withPlace(ctx context.Context, places []database.Place, place database.Place) ([]database.Place, error) {
 	place, _, err := w.open(ctx, place)
 	if errNoDatabase.Matches(err) {
-		return nil, nil
+		return places, nil
 	}
 	if err == nil {
 		err = w.Call(ctx, "filetree/getFullHPathByID", object{"id": place.Note}, &place.Path)
@@ -65,22 +81,30 @@ func (w *Workspace) databaseByID(ctx context.Context, id string) ([]database.Pla
 	if err != nil {
 		return nil, err
 	}
-	return []database.Place{place}, nil
+	return append(places, place), nil
 }
 
 // showing finds the place's block, or else another that shows its database. Block is empty if there is none.
-func (w *Workspace) showing(ctx context.Context, place database.Place) (database.Place, error) {
-	mirrors, err := w.Mirrors(ctx, place.ID)
-	if err != nil {
+func (w *Workspace) showing(ctx context.Context, place database.Place) (_ database.Place, err error) {
+	// settled stops at the first block that exists, and at a failure.
+	settled := func(block string) bool {
+		if block == "" {
+			return false
+		}
+		place.Block = block
+		place.Note, err = w.NoteOf(ctx, block)
+		return !siyuan.NoBlock.Matches(err)
+	}
+	if settled(place.Block) {
 		return place, err
 	}
-	if place.Block != "" {
-		mirrors = slices.Insert(mirrors, 0, place.Block)
+	mirrors, err := w.Mirrors(ctx, place.ID)
+	if err != nil || slices.ContainsFunc(mirrors, settled) {
+		return place, err
 	}
-	for _, place.Block = range mirrors {
-		if place.Note, err = w.NoteOf(ctx, place.Block); !siyuan.NoBlock.Matches(err) {
-			return place, err
-		}
+	indexed, err := w.IndexedDatabases(ctx, place.ID)
+	if err != nil || slices.ContainsFunc(indexed, func(other database.Place) bool { return settled(other.Block) }) {
+		return place, err
 	}
 	place.Block = ""
 	return place, nil

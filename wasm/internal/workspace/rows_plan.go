@@ -19,6 +19,9 @@ var (
 	errCreateEncrypted = diag.Define(diag.Error, "database.encrypted",
 		"A database cannot be created in an encrypted notebook.", "无法在加密笔记本中创建数据库。").
 		WithFix("Insert an empty database there, name it “{database}”, and run the skill again.", "请先在其中插入一个空数据库并命名为“{database}”，再重新运行技能。")
+	errMarkupName = diag.Define(diag.Error, "database.markup-name",
+		`“{name}” cannot be the name of a new database or column: SiYuan would draw its < or " as HTML.`,
+		`“{name}”不能用作新数据库或新列的名称：思源会把其中的 < 或 " 当作 HTML 显示。`).WithFix("Choose a name without them.", "请换一个不含这些符号的名称。")
 	errBadID = diag.Define(diag.Error, "database.bad-id", "“{id}” is not a SiYuan id, so nothing was written.", "“{id}”不是思源的 ID，因此没有写入。")
 )
 
@@ -67,7 +70,7 @@ func (w *Workspace) planRows(ctx context.Context, p database.Proposal, noteID st
 			return nil, err
 		}
 	}
-	return rows, rows.requireIDs()
+	return rows, rows.check()
 }
 
 func (w *Workspace) requireCreatable(ctx context.Context, place database.Place) error {
@@ -83,8 +86,18 @@ func (w *Workspace) requireCreatable(ctx context.Context, place database.Place) 
 	return err
 }
 
-// requireIDs checks those that the kernel would take on trust, and fail on each time that it draws the database.
-func (rows *rowsPlan) requireIDs() error {
+// check is for the names and ids that SiYuan would take on trust.
+func (rows *rowsPlan) check() error {
+	var names []string
+	if rows.creates() {
+		names = append(names, rows.back.Database.Name)
+	}
+	for _, key := range rows.edit.Keys {
+		names = append(names, key.Name)
+	}
+	if at := slices.IndexFunc(names, func(name string) bool { return strings.ContainsAny(name, `<"`) }); at >= 0 {
+		return errMarkupName.New(names[at])
+	}
 	ids := append([]string{rows.edit.ID, rows.back.Database.Block}, rows.back.Columns...)
 	for _, row := range rows.write.Rows {
 		ids = append(ids, row.ID)

@@ -40,6 +40,7 @@ type exchange struct {
 var (
 	idOrTime  = regexp.MustCompile(`\b\d{14}(-[0-9a-z]{7})?\b`)
 	requestID = regexp.MustCompile(`"reqId":\d+`)
+	boundary  = regexp.MustCompile(`--[0-9a-f]{60}`)
 	idList    = regexp.MustCompile(`"ids":\[[^\]]*\]`)
 )
 
@@ -80,6 +81,7 @@ func (n *names) restore(text string) string {
 
 func (n *names) request(r *http.Request, body []byte) string {
 	text := n.store(requestID.ReplaceAllString(strings.ReplaceAll(string(body), r.Host, address), `"reqId":0`))
+	text = boundary.ReplaceAllString(text, "--boundary")
 	// A set of ids may have been sorted by their live spelling.
 	text = idList.ReplaceAllStringFunc(text, func(list string) string {
 		return fmt.Sprintf(`"ids":%q`, slices.Sorted(slices.Values(idOrTime.FindAllString(list, -1))))

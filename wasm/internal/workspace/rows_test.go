@@ -1,0 +1,272 @@
+package workspace_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"siyuan-copilot/wasm/internal/database"
+	"siyuan-copilot/wasm/internal/note"
+	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+	"siyuan-copilot/wasm/internal/workspace"
+)
+
+// mixed changes a cell, fills and clears others, and adds a row, an option and a column.
+func (h *host) mixed(table database.Table) database.Proposal {
+	return h.adding(changing(table, h.columns("Due:date"), "=|Done|first|2026-12-07", "b2|Blocked|"), "c|To do||2026-12-08")
+}
+
+var mixedRows = []string{"a|Done|first|2026-12-07", "b2|Blocked||", "c|To do||2026-12-08"}
+
+func testExactUndo(h *host) {
+	table := h.tasks("Exact", "a|To do", "b||second")
+	meeting := h.Create(h, "/Meeting", "notes")
+	before, text := h.stored(table.Place), h.State(h, meeting)
+	p := h.mixed(table)
+	addition := workspace.Addition{Change: workspace.Change{Note: meeting, Rows: &p}, ID: h.id(), Markdown: "minutes"}
+	entry, err := h.w.Add(h.Context(), addition)
+	h.check(err)
+	h.expect(entry.Summary.En, "Write rows of the database “Exact”: 1 new, 2 changed")
+	h.expect(h.rows(table.Place), mixedRows)
+	h.expect(h.Text(h, meeting), "notes\n\nminutes")
+	again, err := h.w.Add(h.Context(), addition)
+	h.expect([]any{again, err}, "[<nil> <nil>]")
+	for range 2 {
+		h.check(h.undo(entry))
+		h.expect(h.stored(table.Place), before)
+		h.expect(h.State(h, meeting), text)
+	}
+
+	// A new database goes with its block, and can be made again.
+	p = h.creating("Passing", h.columns("Task:title"), "a", "b")
+	text = h.State(h, p.Database.Note)
+	for _, rows := range []string{"[a b]", "[b]"} {
+		entry, err = h.w.Add(h.Context(), workspace.Addition{Change: workspace.Change{Note: p.Database.Note, Rows: &p}})
+		h.check(err)
+		h.expect(h.rows(p.Database), rows)
+		h.check(h.undo(entry))
+		h.check(h.undo(entry))
+		h.expect(h.State(h, p.Database.Note), text)
+		h.expect(h.stored(p.Database), "null")
+		p.Rows[0].Skip = true
+	}
+}
+
+func numbered(count int, format string) []string {
+	rows := make([]string, count)
+	for i := range rows {
+		rows[i] = fmt.Sprintf(format, i)
+	}
+	return rows
+}
+
+func testManyCells(h *host) {
+	table := h.tasks("Many", numbered(60, "task %d|To do")...)
+	before := h.stored(table.Place)
+	entry := h.apply(changing(table, nil, numbered(60, "=|Done|note %d")...))
+	h.expect(h.rows(table.Place), numbered(60, "task %[1]d|Done|note %[1]d"))
+	h.check(h.undo(entry))
+	h.expect(h.stored(table.Place), before)
+}
+
+func (h *host) lock(noteID, locked string) {
+	h.API(h, "attr/setBlockAttrs", "id", noteID, "attrs", object{"custom-sy-readonly": locked})
+}
+
+func testRefusals(h *host) {
+	table := h.tasks("Guarded", "a|To do", "b||second")
+	meeting := h.Create(h, "/Locked meeting", "notes")
+	p := h.mixed(table)
+	refuses := func(code string, change workspace.Change, markdown string) {
+		h.Helper()
+		before, text := h.stored(table.Place), h.State(h, change.Note)
+		_, err := h.w.Add(h.Context(), workspace.Addition{Change: change, Markdown: markdown})
+		h.fails(code, err)
+		h.expect(h.stored(table.Place)+h.State(h, change.Note), before+text)
+	}
+	change := workspace.Change{Note: meeting, Rows: &p}
+	h.lock(table.Note, "true")
+	refuses("siyuan.read-only", change, "minutes")
+	h.lock(table.Note, "")
+	h.lock(meeting, "true")
+	refuses("siyuan.read-only", change, "minutes")
+	entry, err := h.w.Apply(h.Context(), change)
+	h.check(err)
+	h.check(h.undo(entry))
+	h.lock(meeting, "")
+
+	for _, name := range []string{"Guarded", "<img src=x>"} {
+		other := h.adding(database.Proposal{Database: database.Place{ID: h.id(), Block: h.id(), Name: name}, New: true, Columns: h.columns("T:title")}, "a")
+		refuses(map[bool]string{true: "database.created-meanwhile", false: "database.markup-name"}[name == table.Name], workspace.Change{Note: meeting, Rows: &other}, "")
+		h.expect(h.stored(other.Database), "null")
+	}
+	p.Rows[2].ID = "row"
+	refuses("database.bad-id", change, "")
+	p.Rows[2].ID = h.id()
+
+	before := h.stored(table.Place)
+	_, err = h.w.Apply(h.Context(), workspace.Change{Note: meeting, Rows: &p, Edits: []note.Edit{{From: note.Anchor(h.id()), To: `<div data-node-id="` + h.id() + `"></div>`}}})
+	h.fails("note.deleted", err)
+	h.expect(h.stored(table.Place), before)
+
+	h.set(table, 1, 2, object{"text": object{"content": "mine"}})
+	refuses("database.row-changed", change, "minutes")
+	h.API(h, "av/removeAttributeViewKey", "avID", table.ID, "keyID", table.Columns[1].ID)
+	refuses("database.column-gone", change, "minutes")
+	h.Delete(h, table.Block)
+	refuses("database.gone", change, "minutes")
+}
+
+// swallowing answers some calls as a success without making them, as the kernel does with many failures.
+type swallowing struct{ sign string }
+
+func (s swallowing) RoundTrip(r *http.Request) (*http.Response, error) {
+	copied, _ := r.GetBody()
+	if body, _ := io.ReadAll(copied); strings.Contains(r.URL.Path+string(body), s.sign) {
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(`{"code":0}`))}, nil
+	}
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func testFailures(h *host) {
+	table := h.tasks("Failing", "a|To do", "b||second")
+	before := h.stored(table.Place)
+	for _, sign := range []string{"appendAttributeView", `"action":"insert"`} {
+		h.Transport = swallowing{sign}
+		for _, p := range []database.Proposal{h.mixed(table), h.creating("Never", h.columns("Task:title"), "a")} {
+			text := h.State(h, p.Database.Note)
+			entry, err := h.w.Add(h.Context(), workspace.Addition{Change: workspace.Change{Note: p.Database.Note, Rows: &p}, Markdown: "minutes"})
+			h.fails("siyuan.no-effect", err)
+			h.expect(entry, "<nil>")
+			h.expect(h.stored(p.Database), map[bool]string{true: "null", false: before}[p.New])
+			h.expect(h.State(h, p.Database.Note), text)
+		}
+	}
+}
+
+func testLaterEdits(h *host) {
+	table := h.tasks("Edited", "a|To do", "b||second", "z")
+	entry := h.apply(h.mixed(table))
+	table = h.table(table.Place)
+	text := func(content string) object { return object{"text": object{"content": content}} }
+	due := func(isSet bool) object { return object{"date": object{"content": 1, "isNotEmpty": isSet}} }
+	for _, edit := range []struct {
+		row, column int
+		made, back  object
+	}{{0, 2, text("mine"), text("first")}, {3, 2, text("mine"), text("")}, {2, 3, due(true), due(false)}} {
+		h.set(table, edit.row, edit.column, edit.made)
+		before := h.stored(table.Place)
+		if err := h.undo(entry); !strings.Contains(fmt.Sprint(err), "changed since") {
+			h.Errorf("%v: undo gave %v", edit, err)
+		}
+		h.expect(h.stored(table.Place), before)
+		h.set(table, edit.row, edit.column, edit.back)
+	}
+	// An edit of another cell stays, with the option that it took.
+	h.set(table, 2, 1, object{"mSelect": []object{{"content": "Blocked"}}})
+	h.check(h.undo(entry))
+	h.expect(h.rows(table.Place), []string{"a|To do|", "b||second", "z|Blocked|"})
+
+	p := h.creating("Grown", h.columns("Task:title"), "a")
+	first := h.apply(p)
+	second := h.apply(h.adding(changing(h.table(p.Database), nil), "b"))
+	h.fails("tools.not-undone", h.undo(first))
+	h.expect(h.rows(p.Database), "[a b]")
+	h.check(h.undo(second))
+	h.check(h.undo(first))
+	h.expect(h.found("Grown"), "[]")
+}
+
+func testBoundTitles(h *host) {
+	table, bound := h.tasks("Bound", "a"), h.Create(h, "/Report", "text")
+	h.API(h, "av/addAttributeViewBlocks", "avID", table.ID, "blockID", table.Block, "srcs", []object{{"id": bound, "itemID": h.id(), "isDetached": false}})
+	table = h.table(table.Place)
+	h.expect([]string{table.Rows[0].Bound, table.Rows[1].Bound}, []string{bound, ""})
+	before := h.State(h, bound)
+	entry := h.apply(changing(table, nil, "Renamed|Done"))
+	h.expect(h.rows(table.Place), []string{"Renamed|Done|", "a||"})
+	h.expect(h.table(table.Place).Rows[0].Bound, bound)
+	h.check(h.undo(entry))
+	h.expect(h.rows(table.Place), []string{"Report||", "a||"})
+	h.expect(h.State(h, bound), before)
+}
+
+// post does what an editor does with a prepared change.
+func (h *host) post(noteID string, p database.Proposal) workspace.Prepared {
+	h.Helper()
+	prepared, err := h.w.Prepare(h.Context(), workspace.Change{Note: noteID, Rows: &p}, "")
+	h.check(err)
+	h.API(h, "transactions", "reqId", 1, "transactions", []object{{"doOperations": prepared.Do, "undoOperations": prepared.Undo}})
+	return prepared
+}
+
+func (h *host) press(key, noteID string) (failed bool) {
+	return h.API(h, "transactions/"+key, "rootID", noteID).Get("failed").Bool()
+}
+
+func testEditor(h *host) {
+	table := h.tasks("Typed", "a|To do", "b||second")
+	meeting, before := h.Create(h, "/Open meeting", "notes"), h.stored(table.Place)
+	prepared := h.post(meeting, h.mixed(table))
+	for range 2 {
+		h.expect(h.rows(table.Place), mixedRows)
+		h.press("undo", meeting)
+		h.expect(h.stored(table.Place), before)
+		h.check(h.undo(prepared.Entry))
+		h.press("redo", meeting)
+	}
+	h.check(h.undo(prepared.Entry))
+	h.expect(h.stored(table.Place), before)
+
+	// One that is too large to repeat is not repeated in part.
+	rows := numbered(100, "task %d|Done|text")
+	h.post(meeting, h.adding(changing(table, nil), rows...))
+	h.expect(h.rows(table.Place), slices.Concat([]string{"a|To do|", "b||second"}, rows))
+	h.press("undo", meeting)
+	h.expect(h.stored(table.Place), before)
+	h.expect(h.press("redo", meeting), true)
+	h.expect(h.stored(table.Place), before)
+}
+
+// BenchmarkHostRows reports the milliseconds of each job on a table with six columns.
+func BenchmarkHostRows(b *testing.B) {
+	h := newHost(b, siyuantest.Start(b), 0)
+	for _, count := range []int{100, 1000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			h.TB = b
+			spent := map[string]time.Duration{}
+			timed := func(job string, work func()) {
+				began := time.Now()
+				work()
+				spent[job] += time.Since(began)
+			}
+			for b.Loop() {
+				p := h.creating("Tasks "+h.id(), h.columns("Task:title", "Owner:text", "Due:date", "Status:select", "Source:links", "Summary:text"), "first")
+				h.apply(p)
+				adding := h.adding(changing(h.table(p.Database), nil), numbered(count, "task %d|Ann|2026-12-07|To do|siyuan://blocks/20230101000000-aaaaaaa Meeting")...)
+				var added, filled, changed *workspace.JournalEntry
+				var table database.Table
+				timed("add", func() { added = h.apply(adding) })
+				timed("rerun", func() { table = h.table(p.Database); h.expect(h.apply(adding), "<nil>") })
+				filling := changing(table, nil, numbered(count, "=|=|=|=|=|summary %d")...)
+				timed("fill", func() { filled = h.apply(filling) })
+				timed("undo-fill", func() { h.check(h.undo(filled)) })
+				timed("overwrite", func() { changed = h.apply(changing(table, nil, numbered(count, "=|owner %d")...)) })
+				timed("undo-overwrite", func() { h.check(h.undo(changed)) })
+				h.post(table.Note, filling)
+				timed("ctrl-z-fill", func() { h.expect(h.press("undo", table.Note), false) })
+				timed("undo-add", func() { h.check(h.undo(added)) })
+				timed("editor-add", func() { h.post(table.Note, adding) })
+				timed("ctrl-z-add", func() { h.expect(h.press("undo", table.Note), false) })
+				h.expect(len(h.table(p.Database).Rows), 1)
+			}
+			for job, total := range spent {
+				b.ReportMetric(float64(total.Milliseconds())/float64(b.N), "ms/"+job)
+			}
+		})
+	}
+}
