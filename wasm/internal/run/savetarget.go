@@ -104,7 +104,11 @@ func (j *job) readTarget(ctx context.Context, target *database.Target, name stri
 		}
 		return nil
 	}
-	target.Table, target.Ledger, err = workspace.Destination(ctx, place)
+	if workspace == nil {
+		target.Table, err = j.tools.Notes().Table(ctx, place)
+	} else {
+		target.Table, target.Ledger, err = workspace.Destination(ctx, place)
+	}
 	// What is added to a table is in the language of its columns.
 	target.Chinese = slices.ContainsFunc(target.Table.Columns, func(c database.Column) bool { return strings.ContainsFunc(c.Name, textutil.IsHan) })
 	return err
@@ -117,7 +121,7 @@ func (j *job) findDatabase(ctx context.Context, target *database.Target, name st
 	if markdown.IsID(name) {
 		id = name
 	}
-	if notes := j.Tools.Workspace(); notes != nil {
+	if notes := j.tools.Notes(); notes != nil {
 		if all, err = notes.Databases(ctx, id); err != nil {
 			return database.Place{}, false, err
 		}
