@@ -28,6 +28,8 @@ func withIDs(text string) string {
 func onAll(id, kramdown string) run.Request {
 	request := inEditor(id, "", kramdown)
 	request.Input.Whole = true
+	// Lute gives a table an id of its own.
+	request.Input.Page = regexp.MustCompile(`data-node-id="[^"]+"([^>]*NodeTable)`).ReplaceAllString(request.Input.Page, `data-node-id="20240610090000-aaaaaad"$1`)
 	return request
 }
 
@@ -37,7 +39,7 @@ const meeting = "# 周会\n<h>\n\n会议决定周五上线。磁盘可能不够�
 const meetingAnswer = `{"summary": ["周会"], "decisions": ["周五上线"],
 	"todos": [{"action": "整理报价单", "owner": "林晓", "deadline": "明天", "source": 4}, {"action": "联系客户", "owner": "林晓", "deadline": ""}],
 	"risks": [{"risk": "磁盘可能不够用。", "text": "磁盘可能不够用。", "level": "low", "response": "扩容"}],
-	"cards": [{"question": "When is the launch?", "answer": "on Friday", "source": 2}], "keywords": [], "related": []}`
+	"cards": [{"question": "When is the launch?", "answer": "on Friday", "source": 2}], "keywords": ["报价单"], "related": []}`
 
 func TestEachItemEndsInAReferenceToItsBlock(t *testing.T) {
 	const todos = "- ✅ **整理报价单** · 林晓 · 2024-06-11 · ⚡ medium &c\n- ✅ **联系客户** · ⚡ medium &d"
