@@ -30,6 +30,12 @@ test("what the engine read from the note is kept if it was sent", () => {
   expect(request.values).toEqual({ date: "2026-12-01" });
 });
 
+test("a text that went with the numbers of its sources was sent whole", () => {
+  const input = { selection: "- one\n\n```go\ntwo\n```" };
+  const events = [succeeded()[0], asking("- [§1] one\n\n```go [§2]\ntwo\n```")];
+  expect(JSON.parse(stored(events, input)).request.input).toEqual(input);
+});
+
 test("a text that went in parts is kept only when all of them went", () => {
   const [start, , ...end] = succeeded();
   const input = { selection: "one\n\ntwo" };

@@ -6,6 +6,8 @@ import { mapTexts } from "./map-texts";
 import { SentTexts } from "./sent-texts";
 
 const NO_CONNECTION = ["chat.not-running", "chat.unreachable"];
+/** What the engine puts before each line, or after a code fence, for a skill that asks for sources. */
+const SOURCE_NUMBER = /\[§+\d+\] | \[§+\d+\]$/gm;
 
 interface Sent extends Pick<FinishedRun, "request" | "events"> {
   /** Those of the result. */
@@ -86,7 +88,7 @@ function sentRows(
 }
 
 function textsPassedOn({ request, reply, tool, result }: run.Event): string[] {
-  if (request) return request.messages.map(({ content }) => content);
+  if (request) return request.messages.flatMap(({ content }) => [content, content.replace(SOURCE_NUMBER, "")]);
   if (reply) return [reply.content, ...(reply.toolCalls ?? []).map((call) => call.arguments)];
   if (tool?.name === "httpRequest") return [tool.arguments];
   return result ? [result.markdown] : [];

@@ -30,6 +30,7 @@ func (s *Suite) Add(draft Draft, around run.Context) (Save, error) {
 		return Save{}, err
 	}
 	input := draft.input(cmp.Or(draft.Scope, s.Skill.Input))
+	draft.Markdown = withoutSources(draft.Markdown, input)
 	c := draft.asCase(input, around)
 	c.Name, c.Now = s.freeName(cmp.Or(strings.TrimSpace(draft.Name), firstWords(input), "case")), now.Truncate(time.Second)
 	var text strings.Builder
@@ -89,6 +90,18 @@ func (d Draft) asCase(input string, around run.Context) draftCase {
 }
 
 var reference = textutil.Pattern(`\(\((\d{14}-[0-9a-z]{7}) "([^"]*)"\)\)`)
+
+var sourceMark = textutil.Pattern(` ?\(\(\d{14}-[0-9a-z]{7} "[^"\pL\pN]*"\)\)`)
+
+// withoutSources drops the new references that have a sign for an anchor. A case's input has no blocks to refer to.
+func withoutSources(markdown, input string) string {
+	return sourceMark().ReplaceAllStringFunc(markdown, func(mark string) string {
+		if strings.Contains(input, strings.TrimSpace(mark)) {
+			return mark
+		}
+		return ""
+	})
+}
 
 // linkedNotes lets a [[ID]] in an answer become the reference that it became in the run.
 func (d Draft) linkedNotes(input string) (notes []draftNote) {

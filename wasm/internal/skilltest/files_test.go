@@ -132,6 +132,19 @@ func TestARunSavedAsACasePassesOnTheSameAnswerOnly(t *testing.T) {
 	}
 }
 
+func TestASavedCaseExpectsNoReferenceToASource(t *testing.T) {
+	const citing = echoSkill + `
+<!-- output -->
+{"schema": {"items": {"type": "array", "items": {"properties": {"text": "string", "source": {"type": "integer", "grounded": "source"}}}}}}`
+	b := newFixture(t, citing, "", modeltest.Text(`{"items": ["hi"]}`))
+	saved, err := b.suite().Add(Draft{Request: run.Request{Input: run.Input{Above: "hi"}}, Markdown: `- hi ((20240101120000-abc1234 "↗"))`}, run.Context{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	b.write(saved.File, saved.Text)
+	b.expect(live, Passed)
+}
+
 func TestNoCaseIsAddedToAFileThatItWouldSpoil(t *testing.T) {
 	for _, text := range []string{"- name: [", "[" + oneCase[2:] + "]", "- name: \xd5\xc5"} {
 		if _, err := newFixture(t, echoSkill, text).suite().Add(Draft{Markdown: "a"}, run.Context{}); !cannotAppend.Matches(err) {
