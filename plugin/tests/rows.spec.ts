@@ -1,0 +1,149 @@
+// How rows are placed from the editor, and taken back by its own undo.
+import { skillFile } from "../../web/tests/ui";
+import { expect, type Note, runnerOf, type SiYuan, test } from "./harness";
+import { Database } from "./harness/database";
+
+const SKILL = `${skillFile(`params:
+  to: {type: string}
+  say: {type: string, default: ""}
+save:
+  rows:
+    to: "{{ to }}"
+    from: items
+    columns:
+      name: {type: title, name: Name}
+      kind: {type: select, name: Kind}`)}
+<!-- output -->
+{"type": "json", "schema": {"items": {"type": "array", "items": {"type": "object", "properties": {"name": {"type": "string"}, "kind": {"type": "string"}}}}}}
+<!-- endoutput -->
+
+<!-- template -->
+{% for line in say | split("+") %}{{ line }}
+
+{% endfor %}
+<!-- endtemplate -->
+`;
+
+const items = (...names: string[]) => JSON.stringify({ items: names.map((name) => ({ name, kind: "tool" })) });
+const drawnRows = (note: Note) => note.editor.locator(".av__row[data-id]");
+
+async function accept(siyuan: SiYuan, runner: ReturnType<typeof runnerOf>) {
+  await runner.expectPhase("review");
+  await siyuan.page.keyboard.press("Enter");
+  await runner.expectPhase("inserted");
+}
+
+test("a new database takes the command's place, and is one step with it", async ({ siyuan, runner, model, page }) => {
+  siyuan.writeSkill("to-rows.md", SKILL);
+  const note = await siyuan.openNote("saw <img src=x> and axe\n\nend");
+  await note.newLineAfter("axe");
+  model.reply(items("saw <img src=x>", "axe"));
+  await runner.typeCommand("to-rows", "--to Shed --say one");
+  await accept(siyuan, runner);
+  const database = await Database.in(siyuan, note);
+  await expect(drawnRows(note)).toHaveText([/saw <img src=x>/, /axe/]);
+  await expect(note.editor.locator(".av img")).toHaveCount(0);
+  const placed = await note.saved();
+
+  await test.step("another answer takes the text's place, and leaves the database", async () => {
+    model.reply(items("saw <img src=x>", "axe", "and"));
+    await runner.card.getByRole("button", { name: "Retry" }).click();
+    await runner.expectPhase("review");
+    await runner.card.getByRole("button", { name: /^(Save|Insert|Replace)/ }).click();
+    await expect(drawnRows(note)).toHaveCount(3);
+    await note.expectMarkdown(placed);
+    await runner.finished();
+    await note.caretAfter("end");
+    await runner.undo();
+    await expect(drawnRows(note)).toHaveCount(2);
+    await note.expectMarkdown(placed);
+  });
+
+  await note.caretAfter("end");
+  await runner.undo();
+  await expect.poll(() => note.drawn()).toMatch(/axe\n\n\/to-rows --to Shed --say one\n\nend$/);
+  await runner.redo();
+  await note.expectMarkdown(placed);
+  await expect(drawnRows(note)).toHaveCount(2);
+  expect(await database.rows("Name", "Kind")).toEqual(["saw <img src=x> | tool", "axe | tool"]);
+  await expect(page.locator(".b3-dialog--open")).toHaveCount(0);
+});
+
+test("rows in another note are one step with the text, or alone", async ({ siyuan, runner, model }) => {
+  siyuan.writeSkill("to-rows.md", SKILL);
+  const database = await Database.create(siyuan, await siyuan.createNote("tools"), "Barn", {
+    Name: "block",
+    Kind: ["seed"],
+  });
+  const before = database.stored();
+  const expectRows = (rows: string[]) => expect.poll(() => database.rows("Name", "Kind")).toEqual(rows);
+  const note = await siyuan.openNote("rake and hoe\n\nend");
+
+  await note.newLineAfter("hoe");
+  model.reply(items("rake", "hoe"));
+  await runner.typeCommand("to-rows", "--to Barn --say one+two+three");
+  await accept(siyuan, runner);
+  await runner.finished();
+  for (let round = 0; round < 2; round++) {
+    await note.expectMarkdown("rake and hoe\n\none\n\ntwo\n\nthree\n\nend");
+    await expectRows(["rake | tool", "hoe | tool"]);
+    await note.caretAfter("end");
+    await runner.undo();
+    await note.expectMarkdown("rake and hoe\n\n/to-rows --to Barn --say one+two+three\n\nend");
+    expect(database.stored()).toEqual(before);
+    await note.caretAfter("end");
+    if (round === 0) await runner.redo();
+  }
+
+  await test.step("a selection changes no block", async () => {
+    const tree = await note.tree();
+    await note.select("rake");
+    model.reply(items("rake"));
+    await runner.pick("to-rows", "--to Barn");
+    await accept(siyuan, runner);
+    await runner.finished();
+    await expectRows(["rake | tool"]);
+    await note.caretAfter("end");
+    await runner.undo();
+    await expectRows([]);
+    await runner.redo();
+    await expectRows(["rake | tool"]);
+    expect(await note.tree()).toEqual(tree);
+  });
+
+  await test.step("a locked note can be read into a database", async () => {
+    const locked = await siyuan.createNote("a spade");
+    await siyuan.call("attr/setBlockAttrs", { id: locked.id, attrs: { "custom-sy-readonly": "true" } });
+    await locked.open();
+    await locked.select("spade");
+    model.reply(items("spade"));
+    await runner.pick("to-rows", "--to Barn");
+    await runner.expectPhase("review");
+    await runner.card.getByRole("button", { name: /^Save/ }).click();
+    await expectRows(["rake | tool", "spade | tool"]);
+  });
+});
+
+test("on a phone, a row opens its sentence, and dates keep their day in every season", async ({ launch, model }) => {
+  const siyuan = await launch({ mobile: true });
+  const { page } = siyuan;
+  const session = await page.context().newCDPSession(page);
+  await session.send("Emulation.setTimezoneOverride", { timezoneId: "America/New_York" });
+  const runner = runnerOf(siyuan, model);
+  const table = await siyuan.createNote("tasks");
+  await Database.create(siyuan, table, "Jobs", { Task: "block", Source: "mAsset", Due: "date" });
+  const meeting = await siyuan.openNote("Sow the beans by 2031-07-01. Prune the vine by 2031-01-15.");
+  const todo = (action: string, deadline: string) => ({ action, owner: "", deadline, source: 1 });
+  model.reply(JSON.stringify({ todos: [todo("Sow the beans", "2031-07-01"), todo("Prune the vine", "2031-01-15")] }));
+  await meeting.newLineAfter("2031-01-15.");
+  await runner.typeCommand("todo-extractor", "--to Jobs");
+  await runner.card.getByRole("button", { name: /^Save/ }).tap();
+  await runner.expectPhase("inserted");
+  await runner.card.getByRole("button", { name: "Close" }).tap();
+
+  await table.open();
+  await expect(drawnRows(table).locator('[data-dtype="date"]')).toHaveText(["2031-07-01", "2031-01-15"]);
+  expect(await siyuan.call("asset/getMissingAssets")).toEqual([]);
+  await drawnRows(table).first().locator(".av__celltext--url").tap();
+  await expect(meeting.block("Sow the beans")).toBeInViewport();
+});
