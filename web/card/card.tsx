@@ -77,8 +77,8 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
     // A held Enter would go on to press whichever button comes next.
     else if (event.key === "Enter" && event.repeat) event.preventDefault();
     else if (isPlainKey(event, "Enter") && (inTable || target === card.current) && run.awaitsReview) void run.accept();
-    else if (isPlainKey(event, "ArrowDown") && target === card.current && run.offer?.rows) {
-      card.current.querySelector<HTMLElement>("tbody :is(input, button)")?.focus();
+    else if (isPlainKey(event, "ArrowDown") && target === card.current && (run.offer?.rows || question)) {
+      card.current.querySelector<HTMLElement>("tbody :is(input, button), .copilot-question__options > *")?.focus();
     } else return;
     event.preventDefault();
   };

@@ -88,40 +88,61 @@ function AskUser({
   answer(text: string): void;
   mayFocus: boolean;
 }): VNode {
+  const { text, options, closed } = question;
+  const panel = useRef<HTMLFieldSetElement>(null);
+  useLayoutEffect(() => void (closed && mayFocus && focusOnMount(panel.current)), []);
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its controls
-    <div class="copilot-question" data-kind="askUser" onKeyDown={stepThroughAnswers}>
-      <p class="copilot-prose">{question.text}</p>
-      {question.options && (
+    <fieldset
+      ref={panel}
+      class="copilot-question"
+      data-kind="askUser"
+      aria-label={text}
+      tabIndex={-1}
+      onKeyDown={stepThroughAnswers}
+    >
+      <p class="copilot-prose">{text}</p>
+      {options && (
         <div class="copilot-question__options" onClickCapture={ignoreSecondClick}>
-          {question.options.map((option: string) => (
+          {options.map((option: string) => (
             <Button key={option} look="outline" onClick={() => answer(option)}>
               {option}
             </Button>
           ))}
         </div>
       )}
-      <LineInput label={t("Your answer", "你的回答")} action={t("Answer", "回答")} focus={mayFocus} onEnter={answer} />
+      {!closed && (
+        <LineInput
+          label={t("Your answer", "你的回答")}
+          action={t("Answer", "回答")}
+          focus={mayFocus}
+          onEnter={answer}
+        />
+      )}
       <div class="copilot-actions" onClickCapture={ignoreSecondClick}>
-        {question.options && (
+        {options && (
           <span class="copilot-muted copilot-keys">
-            <kbd>↑↓</kbd> {t("to choose", "选择")}
+            <kbd>↑↓</kbd> <kbd>Enter</kbd> {t("to choose", "选择")}
           </span>
         )}
-        <Button onClick={() => answer("")}>{t("Skip", "跳过")}</Button>
+        {!closed && <Button onClick={() => answer("")}>{t("Skip", "跳过")}</Button>}
       </div>
-    </div>
+    </fieldset>
   );
 }
 
 function stepThroughAnswers(event: KeyboardEvent): void {
-  const step = isPlainKey(event, "ArrowDown") ? 1 : isPlainKey(event, "ArrowUp") ? -1 : 0;
-  if (step === 0) return;
+  // In the field, Left and Right move the caret.
+  const sideways = !(event.target instanceof HTMLInputElement);
+  const pressed = (along: string, across: string): boolean =>
+    isPlainKey(event, along) || (sideways && isPlainKey(event, across));
+  const forward = pressed("ArrowDown", "ArrowRight");
+  if (!forward && !pressed("ArrowUp", "ArrowLeft")) return;
   event.preventDefault();
   const answers = [
     ...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(".copilot-question__options > *, input"),
   ];
-  answers.at((answers.indexOf(event.target as HTMLElement) + step) % answers.length)?.focus();
+  if (!forward) answers.reverse();
+  answers[(answers.indexOf(event.target as HTMLElement) + 1) % answers.length]?.focus();
 }
 
 interface LineInputProps {

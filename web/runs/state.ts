@@ -23,7 +23,7 @@ export const initialState: RunState = { text: "", reasoning: "", nestedChars: 0,
 export function reduce(state: RunState, event: run.Event): RunState {
   if (event.filled) {
     const rows = [...(state.filled?.rows ?? []), ...(event.filled.rows ?? [])];
-    return { ...state, filled: { ...event.filled, rows }, progress: event.progress ?? state.progress };
+    return { ...state, filled: { ...event.filled, rows } };
   }
   if (event.tool) return { ...state, tools: [...state.tools, event.tool] };
   if (event.notice) return withNotice(state, event.notice);

@@ -11,7 +11,7 @@ export function phaseLabel(run: Run): string {
   return {
     running: t("Running...", "运行中..."),
     paused: t("Waiting for you", "等待你的确认"),
-    review: run.isEcho ? t("No changes", "没有改动") : t("Ready", "已完成"),
+    review: run.isEcho ? t("No changes", "没有改动") : t("Ready", saves ? "待保存" : "已完成"),
     placing: saves ? t("Saving...", "正在保存...") : t("Inserting...", "正在插入..."),
     inserted: saves ? t("Saved", "已保存") : t("Inserted", "已插入"),
     refused: saves ? t("Not saved", "未保存") : t("Not inserted", "未插入"),

@@ -107,6 +107,7 @@ func (f *filling) reserve(ctx context.Context) error {
 
 func (f *filling) fillAll(ctx context.Context) ([]database.ProposedRow, error) {
 	f.limit.Store(int64(f.target.ContextTokens))
+	f.emit(Event{Filled: f.proposal(nil)}) // The host then counts in rows.
 	f.emit(Event{Progress: &Progress{Total: len(f.rows)}})
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency(f.target))

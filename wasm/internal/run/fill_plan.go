@@ -181,7 +181,7 @@ func (f *filling) columnToFill(ctx context.Context, name string) (_ database.Col
 		if LanguageOf(f.table.Name+" "+strings.Join(names, " ")) == "Chinese" {
 			question.En = question.Zh
 		}
-		name, err = f.Tools.AskUser(ctx, tool.Question{Skill: f.skill.ID, Text: question.En, Options: names})
+		name, err = f.Tools.AskUser(ctx, tool.Question{Skill: f.skill.ID, Text: question.En, Options: names, Closed: true})
 	}
 	if name == "" {
 		return database.Column{}, cmp.Or[error](err, whichColumn.New(f.table.Name, names))

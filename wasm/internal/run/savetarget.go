@@ -80,7 +80,7 @@ func (j *job) chooser(ctx context.Context) func(string, []string) (string, error
 		case j.Tools.AskUser == nil:
 			return "", nil
 		}
-		return j.Tools.AskUser(ctx, tool.Question{Skill: j.skill.ID, Text: question, Options: options})
+		return j.Tools.AskUser(ctx, tool.Question{Skill: j.skill.ID, Text: question, Options: options, Closed: true})
 	}
 }
 

@@ -49,6 +49,8 @@ type Question struct {
 	Skill   string   `json:"skill"`
 	Text    string   `json:"text"`
 	Options []string `json:"options,omitempty"`
+	// Closed is true when only one of the options will do.
+	Closed bool `json:"closed,omitempty"`
 }
 
 // Grant is a remembered permission.

@@ -21,7 +21,7 @@ export function Cell({ column, row, tabIndex, onChange }: CellProps): VNode {
   const shown = cell.skip ? cell.was : cell.now;
   const value = <Value column={column} was={row.status === "new" ? shown : cell.was} now={shown} />;
   return (
-    <td data-kind={column.kind} data-column={column.name} data-empty={!cell.was && !cell.now}>
+    <td data-kind={column.kind} data-column={column.name}>
       {onChange && column.kind !== "computed" ? (
         <Correctable column={column} row={row} tabIndex={tabIndex} onChange={onChange} shown={shown ?? ""}>
           {value}
