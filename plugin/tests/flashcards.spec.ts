@@ -62,7 +62,7 @@ test("cards are queued with their list, and leave with it", async ({ siyuan, run
   await siyuan.call("riff/removeRiffCards", { deckID: DECK, blockIDs: [own] });
   await page.keyboard.press("Alt+0");
   const review = page.locator(".card__main");
-  await expect(review.getByText("When do oaks flower?")).toBeVisible();
+  await expect(review.locator(".protyle-wysiwyg").getByText("When do oaks flower?")).toBeVisible();
   await expect(review.getByText("in spring")).toBeHidden();
   await review.getByRole("button", { name: /Show Answer/i }).click();
   await expect(review.getByText("in spring")).toBeVisible();

@@ -61,8 +61,8 @@ test("tags alone are one undo step, and a second run says that it adds nothing",
   expect(await tags()).toBe("退款");
   await runner.undo();
   await expect.poll(tags).toBeUndefined();
-  await runner.redo();
-  await expect.poll(tags).toBe("退款");
+  // SiYuan ignores the key until it has drawn the undo, and that shows in no block.
+  await expect.poll(() => runner.redo().then(tags)).toBe("退款");
 
   await note.newLineAfter("写。");
   await runner.typeCommand("keywords", "--tag");

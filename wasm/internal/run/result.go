@@ -65,7 +65,7 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		grounded, emptied := j.skill.Output.Ground(reply.data, basis)
+		grounded, emptied := j.skill.Output.Ground(j.withPlainTags(ctx, reply.data), basis)
 		anchored, changed := j.skill.Output.Anchor(grounded, basis)
 		result.Data = anchored
 		j.notify(append(emptied, changed...)...)

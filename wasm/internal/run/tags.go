@@ -2,13 +2,17 @@ package run
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/tags"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -69,6 +73,22 @@ func (j *job) offeredTags(ctx context.Context) []string {
 		return nil
 	}
 	return textsOf(j.vars[workspaceTags])
+}
+
+// withPlainTags takes the markup off an answer's tags and spells them as they were offered, so that grounding refuses none for that.
+func (j *job) withPlainTags(ctx context.Context, data json.RawMessage) json.RawMessage {
+	if saves, _ := j.savesTags(ctx, j.vars); !saves {
+		return data
+	}
+	list, plain := gjson.GetBytes(data, gjson.Escape(j.skill.Save.Tags.From)), []string{}
+	for _, keyword := range list.Array() {
+		plain = append(plain, tags.Read(keyword.String())...)
+	}
+	if !list.IsArray() || len(plain) == 0 {
+		return data
+	}
+	plain = tags.Respell(plain, nil, j.offeredTags(ctx))
+	return slices.Concat(data[:list.Index], []byte(textutil.JSON(plain)), data[list.Index+len(list.Raw):])
 }
 
 // wantedTags are those of the answer and of nested skills. With any, a result needs no text.

@@ -12,7 +12,7 @@ import (
 
 func TestKeywordsBecomeTags(t *testing.T) {
 	flow := "---\nsteps:\n  - {id: a, skill: keywords, with: {tag: true}}\n---\n"
-	b := newBench(t, map[string]string{"flow": flow}, modeltest.Text(`{"keywords":["支付","api","运维","退款","月球"]}`))
+	b := newBench(t, map[string]string{"flow": flow}, modeltest.Text(`{"keywords":["支付","api","运维","#退款#","月球"]}`))
 	b.Places.Bundled = skills.Bundled
 	tag := func(skill, args string, held ...any) *run.Result {
 		request := on(skill, "支付的 api 要支持退款。")
@@ -22,7 +22,7 @@ func TestKeywordsBecomeTags(t *testing.T) {
 	sent := func() string { return fmt.Sprint(b.server.Requests()[b.calls()-1]) }
 
 	result := tag("keywords", "")
-	equal(t, result.Markdown+strings.Join(result.Tags, ","), "#支付# #api# #退款#")
+	equal(t, result.Markdown+strings.Join(result.Tags, ","), "#支付# #api#")
 	equal(t, strings.Contains(sent(), "运维"), false)
 
 	result = tag("keywords", "--tag", "Api")
