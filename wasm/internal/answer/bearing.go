@@ -28,18 +28,17 @@ func (q question) bearsOn(other int) bool {
 	case other < q.sentence && q.refersBackTo(other):
 		return true
 	case q.claimed[other]:
-		// "By Friday, Ann does this; Bob does that", or "Ann does this. Then that."
-		return other < q.sentence && q.runsOn(line) && q.opensWithValue(text) && !q.holdsRival(q.sentence) && (q.isDeadline || !nobody().MatchString(q.sentences[q.sentence]))
+		return other < q.sentence && q.runsOn(line) && q.carriesOver(text)
 	case q.isOnSubject(other):
 		return true
 	case q.isUnderAnother(line):
 		return false
-	case q.isBare(text), endsInColon(text):
+	case q.isBare(text), endsInColon(text), q.isTitle(other):
 		return q.isNearest(other)
 	case q.runsOn(line):
 		return !assigns().MatchString(text) || !q.isAssigned() || followsUp().MatchString(q.without(text))
 	}
-	return q.isNextTo(other)
+	return q.isNextTo(other) || q.isProse(line) && setsTerms().MatchString(text) && !assigns().MatchString(text) && !q.isAssigned()
 }
 
 func (q question) isGeneral(other int) bool {
@@ -47,16 +46,41 @@ func (q question) isGeneral(other int) bool {
 	return found
 }
 
-// isSpeaker is true of the first sentence of the item's line, if the value is who speaks there.
+// isSpeaker is true of the sentence that says who speaks in the item's line, if that is the value.
 func (q question) isSpeaker(other int) bool {
+	turn := q.line
+	for turn > max(q.line-reach, 0) && q.isProse(turn) && !labelled().MatchString(q.lines[turn].Text) {
+		turn--
+	}
 	label := labelled().FindStringSubmatch(q.sentences[other])
-	return other == q.lines[q.line].first && label != nil && strings.Contains(fold(label[1]), fold(q.value))
+	return other == q.lines[turn].first && (turn == q.line || q.isProse(turn) && !q.isAssigned()) && label != nil && strings.Contains(fold(label[1]), fold(q.value))
+}
+
+func (q question) isProse(line int) bool {
+	return !q.outline[line].isItem && q.lines[line].Kind == markdown.Paragraph
+}
+
+// isTitle is true of a short line above the item that is no sentence, as "Action items for Ann" is.
+func (q question) isTitle(other int) bool {
+	const mostTerms = 5
+	line, text := q.lineOf[other], q.sentences[other]
+	return line < q.line && q.isProse(line) && text == q.lines[line].Text && !strings.ContainsAny(text, ",，") && !strings.ContainsRune(".。!！", textutil.LastRune(text)) &&
+		len(q.rest(text)) <= mostTerms && !assigns().MatchString(text) && !nextMeeting().MatchString(text) && !q.isAssigned()
+}
+
+// carriesOver is for an earlier task of the same paragraph: "By Friday, Ann does this; Bob does that", or "Ann does this. Then that."
+func (q question) carriesOver(text string) bool {
+	if q.isDeadline {
+		return q.opensWithValue(text) && !q.holdsRival(q.sentence)
+	}
+	own, claim := fold(q.values.Replace(q.sentences[q.sentence])), []rune(fold(q.claim))
+	return !q.isAssigned() && strings.HasPrefix(own, string(claim[:min(len(claim), 2)]))
 }
 
 // runsOn is true of the item's line, and of its neighbour if one sentence runs over both.
 func (q question) runsOn(line int) bool {
 	first, second := min(line, q.line), max(line, q.line)
-	return first == second || second == first+1 && !q.outline[second].isItem && q.lines[second].Kind == markdown.Paragraph &&
+	return first == second || second == first+1 && q.isProse(second) &&
 		(unicode.IsLower(textutil.FirstRune(q.lines[second].Text)) || strings.ContainsRune(",，、", textutil.LastRune(q.lines[first].Text)))
 }
 
@@ -97,7 +121,9 @@ func (q question) isAssigned() bool {
 // isOnSubject is true of "The quote is now due in May" for "send the quote". To share the verb is not enough.
 func (q question) isOnSubject(other int) bool {
 	words := terms(q.claim)
-	if verb := leadingVerb().FindString(q.claim); len(words) > 1 && !followsUp().MatchString(q.sentences[other]) {
+	if followsUp().MatchString(q.without(q.sentences[other])) {
+		words = terms(fieldWords().ReplaceAllString(q.sentences[q.sentence], " "))
+	} else if verb := leadingVerb().FindString(q.claim); len(words) > 1 {
 		words = terms(q.claim[len(verb):])
 	}
 	if q.shared(slices.DeleteFunc(words, func(word string) bool { return slices.Contains(terms(q.value), word) }), other) > 0 {
@@ -138,7 +164,7 @@ func (q question) rest(text string) []string {
 		return rest
 	}
 	var said []string
-	for _, clause := range clauseMark().Split(q.without(text), reach) {
+	for _, clause := range clauseMark().Split(q.values.Replace(q.without(text)), reach) {
 		if _, isDate := dates.Resolve(strings.TrimSpace(clause), q.basis.Day[0]); !isDate {
 			said = append(said, fieldWords().ReplaceAllString(clause, " "))
 		}
@@ -190,16 +216,15 @@ func (q question) isNextTo(other int) bool {
 	if max(distance, -distance) > near || q.claimedIn(min(other, q.sentence)+1, max(other, q.sentence)) || nextMeeting().MatchString(text) {
 		return false
 	}
-	isProse := !q.outline[line].isItem && q.lines[line].Kind == markdown.Paragraph
 	switch {
 	case distance > 0 && followsUp().MatchString(q.without(q.lines[line].Text[:min(len(q.lines[line].Text), 1<<10)])):
 		return true
 	case distance < 0 && strings.ContainsAny(text, "?？"):
 		return true
-	case distance == 1 && isProse && q.isDeadline && q.opensWithValue(text):
+	case distance == 1 && q.isProse(line) && q.isDeadline && q.opensWithValue(text):
 		return true
 	}
-	return (distance == 1 || distance == -1) && isProse && !q.outline[q.line].isItem && !q.isAssigned() && !assigns().MatchString(text)
+	return (distance == 1 || distance == -1) && q.isProse(line) && q.isProse(q.line) && !q.isAssigned() && !assigns().MatchString(text)
 }
 
 // isCalled is true if a sentence has a short form of a name: 小林 or 林总 for 林晓, and Owen for Owen Clark.

@@ -3,8 +3,11 @@ package answer
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"siyuan-copilot/wasm/internal/markdown"
 )
@@ -117,4 +120,22 @@ func TestAPropertyIsAskedForOnlyWhenItsVariableHasAValue(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnyTextCanBeNumberedAndCited(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{
+		"\n", "\n\n", "\n  ", "- ", "1. ", "1、", "[ ] ", "> ", "[!TIP]", "## ", "|", "\n|---|\n", "```", "$$", "<div>", "**", "\t", "：", "。", ". ",
+		"Ann", "send it", "周五", "写文档", "负责人", "§1", " ",
+	})
+	rapid.Check(t, func(r *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(r, "text"), "")
+		spec, _ := specOf(t, sourcedMinutes).For(nil, text)
+		mark := `\[` + spec.numbering.sign + `\d+\]`
+		if got := regexp.MustCompile(`(?m)`+mark+` | `+mark+`$`).ReplaceAllString(spec.Number(text), ""); got != text {
+			r.Fatalf("without its numbers it is %q", got)
+		}
+		basis := basisOf(text)
+		basis.Blocks = []Block{{"a", text[len(text)/2:]}, {"b", text}}
+		cited(t, basis, `{"todos": [{"do": "写文档", "who": "Ann", "by": "周五", "source": 2}, {"do": "other", "who": "Ann", "source": 1}], "risks": ["send it"]}`)
+	})
 }

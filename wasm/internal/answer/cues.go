@@ -9,10 +9,11 @@ var (
 	// several speaks of other tasks. allOf does so even in a sentence that is a task itself.
 	several = textutil.Pattern(`(?i)` + allOfWords + `|以下|下列|如下|其余|剩[下余]|统一|这些|第.{1,5}[项条点件个]|(?:所有|全部|各|其他|[两三四几])[项件个条]?的?(?:事|任务|工作|待办|行动|遗留|项|件)|` +
 		`\b(?:above|below|following|the rest|everything|these|items? #?\d|the (?:first|second|third|last) (?:one|item|task))\b`)
-	allOf    = textutil.Pattern(`(?i)` + allOfWords)
-	everyone = textutil.Pattern(`(?i)大家|全体|全员|所有人|各位|每人|\b(?:everyone|everybody|all of us|all attendees)\b`)
-	nobody   = textutil.Pattern(`(?i)有人|没人|无人|待定|谁|\b(?:someone|somebody|nobody|anyone|unassigned|tbd)\b`)
-	assigns  = textutil.Pattern(`(?i)负责|责任人|我来|\b(?:will|needs to|has to|must)\b|['’]ll\b`)
+	allOf     = textutil.Pattern(`(?i)` + allOfWords)
+	everyone  = textutil.Pattern(`(?i)大家|全体|全员|所有人|各位|每人|\b(?:everyone|everybody|all of us|all attendees)\b`)
+	nobody    = textutil.Pattern(`(?i)有人|没人|无人|待定|谁|\b(?:someone|somebody|nobody|anyone|unassigned|tbd)\b`)
+	assigns   = textutil.Pattern(`(?i)负责|责任人|我来|\b(?:will|needs to|has to|must)\b|['’]ll\b`)
+	setsTerms = textutil.Pattern(`(?i)截止|期限|最[晚迟]|牵头|待办|任务|分工|\b(?:deadline|due|owns?|owner|in charge|action items|tasks)\b`)
 	// followsUp answers a task, takes it on or changes it.
 	followsUp = textutil.Pattern(`(?i)改[为到成由期在]|延[期到至后长]|推[迟到后]|顺延|提前|挪|调整[为到至]|换[成人]|转[给交]|交[给由]|接手|认领|协助|配合|最[晚迟]|^由|(?:^|[^其])[他她它]|我|` +
 		`[这那][个件事项块]|[此该][事项任工]|好的|[:：]\s*(?:好|行|可以|嗯)|没问题|收到|` +
@@ -28,6 +29,6 @@ var (
 	leadingVerb = textutil.Pattern(`^(?:\p{Han}{2}|\S+ )`)
 	clauseMark  = textutil.Pattern(`[,，;；。:：|()（）]|\.$| -+ `)
 	// fieldWords only say that a value is the owner, the deadline or the urgency.
-	fieldWords = textutil.Pattern(`(?i)负责人?|责任人|[执跟主][行进持]人?|[汇记发][报录言]人|牵头|落实|处理|截止|完成|闭环|交付|提交|期限|时间|日期|优先级|紧急程度|预计|计划|要求|务必|必须|需要?|[之以]?[前内]|[由请在于来做的是为和与]|` +
+	fieldWords = textutil.Pattern(`(?i)负责人?|责任人|[执跟主][行进持]人?|[汇记发][报录言]人|牵头|结论|最[晚迟]|落实|处理|截止|完成|闭环|交付|提交|期限|时间|日期|优先级|紧急程度|预计|计划|要求|务必|必须|需要?|[之以]?[前内]|[由请在于来做的是为和与交]|` +
 		`\b(?:own(?:er|ers|s|ed)|assignee|responsible|lead|dri|who|when|due|deadline|date|eta|target|priority|done|handles?|by|before|until|at|[ap]m)\b|\d+(?:[:./-]\d+)*`)
 )

@@ -21,24 +21,25 @@ func (a *anchorer) refuseMisplaced(entries []*anchored, s shape) {
 		given: newGrounder(a.basis.Day, a.basis.Texts[1:]...),
 	}
 	rivals := map[string][]string{}
+	var values []string
 	for _, entry := range entries {
 		p.claimed[entry.cited.sentence] = p.claimed[entry.cited.sentence] || entry.cited.sure
 		for _, member := range entry.item.children {
-			if known := rivals[member.key]; member.is(kindString) && !member.isBlank() && len(known) < reach && !slices.Contains(known, member.text) {
-				rivals[member.key] = append(known, member.text)
+			if known := rivals[member.key]; isHeld(member, s) && len(known) < reach && !slices.Contains(known, member.text) {
+				rivals[member.key], values = append(known, member.text), append(values, member.text, " ")
 			}
 		}
 	}
+	p.values = strings.NewReplacer(values...)
 	for _, entry := range entries {
 		if !entry.cited.sure || p.lineOf[entry.cited.sentence] >= p.own {
 			continue
 		}
 		for _, member := range entry.item.children {
-			field := s.member(member.key)
-			if !member.is(kindString) || member.isBlank() || member == entry.claim || !field.isGrounded() {
+			if !isHeld(member, s) {
 				continue
 			}
-			q := question{places: p, citation: entry.cited, line: p.lineOf[entry.cited.sentence], sought: a.all.seek(member.text, field.grounding() == asDeadline), rivals: rivals[member.key]}
+			q := question{places: p, citation: entry.cited, line: p.lineOf[entry.cited.sentence], sought: a.all.seek(member.text, s.member(member.key).grounding() == asDeadline), rivals: rivals[member.key]}
 			if q.claim = p.sentences[q.sentence]; entry.claim != nil {
 				q.claim = entry.claim.text
 			}
@@ -48,6 +49,10 @@ func (a *anchorer) refuseMisplaced(entries []*anchored, s shape) {
 			}
 		}
 	}
+}
+
+func isHeld(member *node, item shape) bool {
+	return member.is(kindString) && !member.isBlank() && item.member(member.key).isGrounded()
 }
 
 // places is the input as one list's items share it out.
@@ -60,6 +65,8 @@ type places struct {
 	given     *grounder
 	// general holds the sentences that speak of several tasks at once.
 	general []int
+	// values blanks out all that the list has for its grounded properties.
+	values *strings.Replacer
 	// rests is by a sentence and a value.
 	rests map[[2]string][]string
 }
