@@ -88,11 +88,12 @@ func (j *job) valueOf(ctx context.Context, column skill.SavedColumn, source *tem
 	if value = strings.TrimSpace(value); column.Kind != database.Date {
 		return value, err
 	}
-	if _, unclear := (database.Column{Kind: database.Date}).Accept(value); unclear != nil {
-		reckoning, _ := j.vars[skill.BaseDate].(dates.Reckoning)
-		if day, ok := reckoning.Resolve(value); ok {
-			value = day.Format(time.DateOnly)
-		}
+	if cell, unclear := (database.Column{Kind: database.Date}).Accept(value); unclear == nil {
+		return cell, err
+	}
+	reckoning, _ := j.vars[skill.BaseDate].(dates.Reckoning)
+	if day, ok := reckoning.Resolve(value); ok {
+		value = day.Format(time.DateOnly)
 	}
 	return value, err
 }

@@ -43,6 +43,7 @@ var chinese = wordings{
 			{"", ""}, {"月底前", endOfMonth(day, 0)}, {"下月底", endOfMonth(day, 1)}, {"明天", iso(day.AddDate(0, 0, 1))}, {"后天", iso(day.AddDate(0, 0, 2))},
 			{"下周二前", weekOf(day, 1, 1)}, {"下周三到周五", weekOf(day, 1, 4)}, {"本周内", weekOf(day, 0, 6)}, {"48小时内", iso(day.AddDate(0, 0, 2))},
 			{"年底前", fmt.Sprint(day.Year(), "-12-31")}, {later.Format("1月2日前"), iso(later)}, {later.Format("2006 年 1 月 2 日"), iso(later)},
+			{later.Format("2006年1月2日"), iso(later)}, {later.Format("2006.1.2"), iso(later)},
 			{later.Format("0102"), iso(later)}, {"上线后3天内", "上线后3天内"}, {"每月5号前", "每月5号前"}, {"下周", "下周"}, {"待定", ""},
 		}
 	},
