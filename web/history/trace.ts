@@ -23,7 +23,7 @@ export interface Trace {
   events: run.Event[];
   /** The number of events that were left out from the middle. */
   omitted: number;
-  result?: Pick<run.Result, "markdown" | "data" | "rows" | "tags">;
+  result?: Pick<run.Result, "markdown" | "data" | "rows" | "cards" | "tags">;
   /** What arrived of an answer that never became whole. It has not passed the output filter. */
   unfinished?: string;
   /** What became of each note of a batch, which has no events. */
@@ -53,7 +53,7 @@ export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
     request: mapTexts(request, bounded),
     events: mapTexts(all, shorten),
     omitted,
-    result: result && { markdown: result.markdown, data: result.data, rows, tags: result.tags },
+    result: result && { markdown: result.markdown, data: result.data, rows, cards: result.cards, tags: result.tags },
     unfinished: result ? undefined : failure?.partial || (start?.json ? "" : text),
   };
   return JSON.stringify(mapTexts(trace, hide));

@@ -35,7 +35,7 @@ func inspect(ctx context.Context, c call, location skill.Location) (reply Inspec
 			reply.Skill = linted[0]
 		}
 	}
-	reply.CaseKeys, reply.AssertionTypes = skilltest.Words()
+	reply.TestWords = skilltest.Words()
 	reply.Files, err = filesOf(places, found, suite)
 	return reply, err
 }

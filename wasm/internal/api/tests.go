@@ -49,5 +49,5 @@ func addCase(ctx context.Context, c call, draft skilltest.Draft) (skilltest.Save
 		return skilltest.Save{}, err
 	}
 	draft.Now = cmp.Or(draft.Now, c.Now)
-	return suite.Add(draft, runner.Context(ctx, draft.Request))
+	return suite.Add(ctx, runner, draft)
 }

@@ -108,13 +108,11 @@ type BatchRequest struct {
 type Inspection struct {
 	Skill skill.Summary `json:"skill"`
 	// Prompt is the source of its prompt.
-	Prompt    string            `json:"prompt"`
-	Variables []string          `json:"variables"`
-	Tests     skilltest.Listing `json:"tests"`
-	Files     []SkillFile       `json:"files"`
-	// CaseKeys and AssertionTypes are the words of a test file.
-	CaseKeys       []string `json:"caseKeys"`
-	AssertionTypes []string `json:"assertionTypes"`
+	Prompt    string               `json:"prompt"`
+	Variables []string             `json:"variables"`
+	Tests     skilltest.Listing    `json:"tests"`
+	Files     []SkillFile          `json:"files"`
+	TestWords skilltest.Vocabulary `json:"testWords"`
 }
 
 // AliasesRequest asks for a skill's text with other aliases.

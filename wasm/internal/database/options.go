@@ -8,8 +8,10 @@ import (
 
 var noOption = diag.Define(diag.Info, "database.no-option", "The column “{column}” cannot say “{value}”.", "“{column}”列无法表示“{value}”。")
 
+func choiceKey(field, choice, column string) string { return field + " " + choice + " " + column }
+
 func (t *Target) choiceKey(field Field, choice Choice) string {
-	return t.key(field) + " " + choice.Key + " " + t.columns[field.Key].ID
+	return choiceKey(t.key(field), choice.Key, t.columns[field.Key].ID)
 }
 
 // knownOption is the user's option for a choice, where that is clear.

@@ -73,7 +73,9 @@ func (t *Target) Fit() (diag.List, error) {
 	return diag.List{noColumn.New(t.Table.Name, lacking)}, nil
 }
 
-func (t *Target) key(field Field) string { return t.Skill + " " + field.Key }
+func fieldKey(skill, field string) string { return skill + " " + field }
+
+func (t *Target) key(field Field) string { return fieldKey(t.Skill, field.Key) }
 
 func (t *Target) nameOf(names []string) string { return nameIn(t.Chinese, names) }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 // NoteVariables are those that only SiYuan gives, beside the note's title, text and attributes.
@@ -18,6 +19,9 @@ type Context struct {
 	Vars map[string]any
 	// UsesBlock is true when a template reads blockContent.
 	UsesBlock bool
+	// Save is the skill's own, and Notes is where its databases are. That is nil with no SiYuan.
+	Save  skill.Save
+	Notes workspace.Reader
 }
 
 // Context reads the request's note as it is now. What cannot be read, as of a note that is gone, is left out.
@@ -35,6 +39,9 @@ func (r *Runner) Context(ctx context.Context, request Request) Context {
 		j := &job{session: s, skill: next, request: request, vars: map[string]any{}}
 		_ = j.loadVariables(ctx)
 		j.addContext(&found)
+		if len(seen) == 1 {
+			found.Save, found.Notes = next.Save, j.tools.Notes()
+		}
 		for _, call := range next.Calls {
 			if call.Runs {
 				visit(call.Skill, nil)

@@ -104,11 +104,7 @@ func (j *job) readTarget(ctx context.Context, target *database.Target, name stri
 		}
 		return nil
 	}
-	if workspace == nil {
-		target.Table, err = j.tools.Notes().Table(ctx, place)
-	} else {
-		target.Table, target.Ledger, err = workspace.Destination(ctx, place)
-	}
+	target.Table, target.Ledger, err = j.tools.Notes().Destination(ctx, place)
 	// What is added to a table is in the language of its columns.
 	target.Chinese = slices.ContainsFunc(target.Table.Columns, func(c database.Column) bool { return strings.ContainsFunc(c.Name, textutil.IsHan) })
 	return err

@@ -15,14 +15,18 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const rubricType, toolUsedType = "llm-rubric", "trajectory:tool-used"
 
+var assertionKeys = []string{"type", "value", "path", "threshold"}
+
 // evidence is what a run left to be checked.
 type evidence struct {
+	saves
 	output string
 	// data is the skill's JSON answer if it has one, and else the output.
 	data   string
@@ -88,15 +92,28 @@ var assertionTypes = map[string]func(written) test{
 	"is-json":    isJSON,
 	"json-path":  jsonPath,
 	"latency":    latency,
+	"rows":       rowCounts,
+	"row":        someRow,
+	"cards":      cardCount,
+	"card":       someCard,
+	"tags":       gainedTags,
 	toolUsedType: toolUsed,
 	rubricType:   func(w written) test { return graded(w.required()) },
 }
 
-// Words lists the keys of a case and the types of assertion, for an editor.
-func Words() (keys, types []string) { return caseKeys, slices.Sorted(maps.Keys(assertionTypes)) }
+// Words lists what a test file may say, for an editor.
+func Words() Vocabulary {
+	return Vocabulary{
+		AssertionTypes: slices.Sorted(maps.Keys(assertionTypes)), ColumnTypes: columnTypes, Statuses: statuses,
+		Keys: map[string][]string{
+			"case": caseKeys, "assert": assertionKeys, "vars": run.NoteVariables, "databases": databaseKeys,
+			"rows": statuses, "row": wantedRowKeys, "card": cardKeys,
+		},
+	}
+}
 
 func (r *reader) assertion(node *yaml.Node) (a assertion) {
-	fields, ok := r.fields(node, diag.Words("an assertion", "断言"), "type", "value", "path", "threshold")
+	fields, ok := r.fields(node, diag.Words("an assertion", "断言"), assertionKeys...)
 	if !ok {
 		return a
 	}
@@ -141,9 +158,7 @@ func (w written) required() string {
 // items reads a list or, as promptfoo does, text with commas.
 func (w written) items() (items []string) {
 	if w.value != nil && w.value.Kind == yaml.SequenceNode {
-		for _, item := range w.value.Content {
-			items = append(items, w.text(item, "value"))
-		}
+		items = w.textList(w.value, "value")
 	} else {
 		for item := range strings.SplitSeq(strings.ReplaceAll(w.text(w.value, "value"), "，", ","), ",") {
 			items = append(items, strings.TrimSpace(item))

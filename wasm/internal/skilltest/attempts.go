@@ -126,7 +126,7 @@ func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.Ref, a 
 	}
 	runner.Chat, runner.Now = subject, cmp.Or(a.now, runner.Now.Truncate(time.Second))
 	runner.Tools = toolbox.Host{
-		Notes: a.notes, Intercept: newToolAnswers(a.results, a.calls).intercept,
+		Notes: a.memory(s.Skill.ID), Intercept: newToolAnswers(a.results, a.calls).intercept,
 		Scripts: runner.Tools.Scripts, Transport: offline{},
 	}
 
@@ -139,10 +139,13 @@ func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.Ref, a 
 	}
 	outcome.Model, outcome.Millis = saved.Model, saved.Millis
 	if trouble == nil && result != nil {
+		saves := savesOf(result)
+		outcome.Saved = saves.unprinted()
 		trouble = outcome.judge(a.assertions, evidence{
+			saves:  saves,
 			output: outcome.Output, data: cmp.Or(string(result.Data), unfenced(outcome.Output)), tools: used, millis: saved.Millis,
 			grade: func(rubric string) (bool, string, error) {
-				return grade(ctx, grader, runner.Models, a.Input, outcome.Output, rubric)
+				return grade(ctx, grader, runner.Models, a.Input, strings.TrimSpace(outcome.Output+"\n\n"+outcome.Saved), rubric)
 			},
 		})
 		verdicts, _ := grader.Recorded() // its trouble came back through the assertion
@@ -181,10 +184,12 @@ func (o *Outcome) judge(assertions []assertion, e evidence) error {
 	o.Status = Passed
 	for _, a := range assertions {
 		check, err := a.check(e)
-		if o.Checks = append(o.Checks, check); notJSON.Matches(err) {
-			o.Diagnostics = append(o.Diagnostics, diag.From(err)...) // The skill is at fault, so the attempt is not broken.
+		if o.Checks = append(o.Checks, check); notJSON.Matches(err) || noSuchCell.Matches(err) {
+			o.Diagnostics = append(o.Diagnostics, diag.From(err)...) // The skill may be at fault, so the attempt is not broken.
 		} else if err != nil {
 			return err
+		} else if summary := e.summary(a.Type); !check.Passed && summary.En != "" {
+			o.Diagnostics = append(o.Diagnostics, unmet.New(a.Line, a.Type, summary))
 		}
 		if !check.Passed {
 			o.Status = Failed

@@ -2,6 +2,7 @@ package skilltest
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,8 +20,8 @@ import (
 )
 
 // Add returns the skill's YAML test file with one more case, which expects the lines that a run gave.
-// The text that is there already is kept as it is. `around` fills in what the run read and the draft lacks.
-func (s *Suite) Add(draft Draft, around run.Context) (Save, error) {
+// The text that is there already is kept as it is. What the run read and the draft lacks is read anew.
+func (s *Suite) Add(ctx context.Context, runner *run.Runner, draft Draft) (Save, error) {
 	file := s.Skill.TestFiles()[0]
 	if i := slices.IndexFunc(s.Diagnostics, func(d *diag.Diagnostic) bool { return d.Severity == diag.Error && d.Code != noCases.Code }); i >= 0 {
 		return Save{}, cannotAppend.New(file, s.Diagnostics[i])
@@ -30,8 +31,13 @@ func (s *Suite) Add(draft Draft, around run.Context) (Save, error) {
 		return Save{}, err
 	}
 	input := draft.input(cmp.Or(draft.Scope, s.Skill.Input))
-	draft.Markdown = withoutSources(draft.Markdown, input)
+	around := runner.Context(ctx, draft.Request)
 	c := draft.asCase(input, around)
+	if draft.Rows != nil {
+		if err := s.addRows(ctx, &c, draft, around.Save, around.Notes); err != nil {
+			return Save{}, cannotAppend.New(file, err)
+		}
+	}
 	c.Name, c.Now = s.freeName(cmp.Or(strings.TrimSpace(draft.Name), firstWords(input), "case")), now.Truncate(time.Second)
 	var text strings.Builder
 	if earlier := strings.TrimRight(s.yamlText, "\n"); earlier != "" {
@@ -64,12 +70,13 @@ func (d Draft) asCase(input string, around run.Context) draftCase {
 	request, in := d.Request, d.Request.Input
 	c := draftCase{
 		Input: quoted(input), Args: quoted(request.Args), Params: allQuoted(request.Values), Title: quoted(cmp.Or(in.Title, around.Title)),
-		Attrs: allQuoted(around.Attrs), Vars: map[string]jsonText{}, Notes: d.linkedNotes(input), Calls: d.outsideCalls(), Assert: d.assertions(),
+		Attrs: allQuoted(around.Attrs), Vars: map[string]jsonText{}, Notes: d.linkedNotes(input), Calls: d.outsideCalls(), Assert: d.assertions(input),
 	}
 	maps.Copy(c.Attrs, allQuoted(in.Attrs))
 	for name, value := range around.Vars {
 		c.Vars[name] = jsonText(textutil.JSON(value))
 	}
+	d.addCardsAndTags(&c, around)
 	if in.Path != "" {
 		c.Vars["filePath"] = jsonText(textutil.JSON(in.Path))
 	}
@@ -91,21 +98,24 @@ func (d Draft) asCase(input string, around run.Context) draftCase {
 
 var reference = textutil.Pattern(`\(\((\d{14}-[0-9a-z]{7}) "([^"]*)"\)\)`)
 
-var sourceMark = textutil.Pattern(` ?\(\(\d{14}-[0-9a-z]{7} "[^"\pL\pN]*"\)\)`)
+var wordless = textutil.Pattern(`^[^\pL\pN]*$`)
 
-// withoutSources drops the new references that have a sign for an anchor. A case's input has no blocks to refer to.
-func withoutSources(markdown, input string) string {
-	return sourceMark().ReplaceAllStringFunc(markdown, func(mark string) string {
-		if strings.Contains(input, strings.TrimSpace(mark)) {
-			return mark
+// printed is the run's text, cut at each reference to a source, since a case has no blocks.
+// That is a new one which the answer's data names, or which has only a sign for its anchor.
+func (d Draft) printed(input string) string {
+	data := textutil.JSON(d.Data)
+	return reference().ReplaceAllStringFunc(d.Markdown, func(found string) string {
+		parts := reference().FindStringSubmatch(found)
+		if !strings.Contains(input, found) && (wordless().MatchString(parts[2]) || strings.Contains(data, `"id":"`+parts[1]+`","text":`)) {
+			return "\n"
 		}
-		return ""
+		return found
 	})
 }
 
 // linkedNotes lets a [[ID]] in an answer become the reference that it became in the run.
 func (d Draft) linkedNotes(input string) (notes []draftNote) {
-	for _, found := range reference().FindAllStringSubmatch(d.Markdown, -1) {
+	for _, found := range reference().FindAllStringSubmatch(d.printed(input), -1) {
 		if note := (draftNote{quoted(found[1]), quoted(found[2])}); !strings.Contains(input, found[0]) && !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
@@ -131,9 +141,9 @@ func (d Draft) outsideCalls() (calls []draftCall) {
 	return calls
 }
 
-func (d Draft) assertions() []draftAssertion {
+func (d Draft) assertions(input string) []draftAssertion {
 	var lines []quoted
-	for line := range strings.Lines(d.Markdown) {
+	for line := range strings.Lines(d.printed(input)) {
 		if line := quoted(strings.TrimSpace(line)); line != "" {
 			lines = append(lines, line)
 		}

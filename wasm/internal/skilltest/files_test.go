@@ -121,7 +121,7 @@ func TestMarkdownCasesAreNotSharedBetweenSkills(t *testing.T) {
 
 func TestARunSavedAsACasePassesOnTheSameAnswerOnly(t *testing.T) {
 	b := newFixture(t, echoSkill, "# Keep me.\n"+oneCase, modeltest.Text("hello\n\n- a: b"), modeltest.Text("hello"))
-	saved, err := b.suite().Add(Draft{Name: "greets", Request: run.Request{Input: run.Input{Above: "hi"}}, Markdown: "hello\n\n- a: b", Now: "2023-03-04T01:00:00+08:00"}, run.Context{})
+	saved, err := b.suite().Add(t.Context(), &run.Runner{}, Draft{Name: "greets", Request: run.Request{Input: run.Input{Above: "hi"}}, Markdown: "hello\n\n- a: b", Now: "2023-03-04T01:00:00+08:00"})
 	if err != nil || !strings.HasPrefix(saved.Text, "# Keep me.\n"+oneCase+"\n\n- name: greets (2)\n") {
 		t.Fatal(saved, err)
 	}
@@ -137,7 +137,7 @@ func TestASavedCaseExpectsNoReferenceToASource(t *testing.T) {
 <!-- output -->
 {"schema": {"items": {"type": "array", "items": {"properties": {"text": "string", "source": {"type": "integer", "grounded": "source"}}}}}}`
 	b := newFixture(t, citing, "", modeltest.Text(`{"items": ["hi"]}`))
-	saved, err := b.suite().Add(Draft{Request: run.Request{Input: run.Input{Above: "hi"}}, Markdown: `- hi ((20240101120000-abc1234 "↗"))`}, run.Context{})
+	saved, err := b.suite().Add(t.Context(), &run.Runner{}, Draft{Request: run.Request{Input: run.Input{Above: "hi"}}, Markdown: `- hi ((20240101120000-abc1234 "↗"))`})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -147,7 +147,7 @@ func TestASavedCaseExpectsNoReferenceToASource(t *testing.T) {
 
 func TestNoCaseIsAddedToAFileThatItWouldSpoil(t *testing.T) {
 	for _, text := range []string{"- name: [", "[" + oneCase[2:] + "]", "- name: \xd5\xc5"} {
-		if _, err := newFixture(t, echoSkill, text).suite().Add(Draft{Markdown: "a"}, run.Context{}); !cannotAppend.Matches(err) {
+		if _, err := newFixture(t, echoSkill, text).suite().Add(t.Context(), &run.Runner{}, Draft{Markdown: "a"}); !cannotAppend.Matches(err) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
@@ -158,7 +158,7 @@ func TestASavedCaseKeepsAnyText(t *testing.T) {
 	text := rapid.StringOf(rapid.RuneFrom([]rune("a张 \t\n\n:#-|'\"“”\\{[&*!%1\u0085\u2028\u3000\ufeff😀")))
 	rapid.Check(t, func(t *rapid.T) {
 		input, args := text.Draw(t, "input"), text.Draw(t, "args")
-		saved, err := suite.Add(Draft{Scope: skill.InputSelection, Request: run.Request{Args: args, Input: run.Input{Selection: input}}, Markdown: text.Draw(t, "output")}, run.Context{})
+		saved, err := suite.Add(t.Context(), &run.Runner{}, Draft{Scope: skill.InputSelection, Request: run.Request{Args: args, Input: run.Input{Selection: input}}, Markdown: text.Draw(t, "output")})
 		cases, problems := parseYAML(nil, diag.WholeFile("", saved.Text))
 		if err != nil || problems.Err() != nil || cases[0].Input != input || cases[0].Args != args {
 			t.Fatal(err, problems, saved.Text)
@@ -170,7 +170,7 @@ func TestASavedFreeFormRequestIsNotTakenForItsText(t *testing.T) {
 	b := newFixture(t, echoSkill, "", modeltest.Text("hello"), modeltest.Text("hello"))
 	request := run.Request{Skill: "echo", Argv: []string{"--", "repeat this: {{ today }}"}, Literal: true, Asked: true}
 	result, _ := b.runner.Run(t.Context(), request, func(run.Event) {})
-	saved, err := b.suite().Add(Draft{Request: request, Markdown: result.Markdown, Now: b.runner.Now.Format(time.RFC3339)}, run.Context{})
+	saved, err := b.suite().Add(t.Context(), &run.Runner{}, Draft{Request: request, Markdown: result.Markdown, Now: b.runner.Now.Format(time.RFC3339)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,7 +184,7 @@ func TestASavedFreeFormRequestIsNotTakenForItsText(t *testing.T) {
 func TestASavedCallKeepsItsData(t *testing.T) {
 	const data = `{"z":[1,2.50,null,true,"1","a\n\"b\" 张"],"a":{},"2024-06-10":"null"}`
 	calls := []tool.Trace{{Name: "queryNotes", Arguments: data, Result: " text", Kept: []byte(data), Outside: true}, {Name: "pureScript"}}
-	saved, err := newFixture(t, echoSkill, "").suite().Add(Draft{Calls: calls}, run.Context{})
+	saved, err := newFixture(t, echoSkill, "").suite().Add(t.Context(), &run.Runner{}, Draft{Calls: calls})
 	cases, problems := parseYAML(nil, diag.WholeFile("", saved.Text))
 	want := []toolAnswer{{Tool: "queryNotes", Arguments: data, Text: " text", Data: []byte(data)}}
 	if err != nil || problems != nil || !reflect.DeepEqual(cases[0].calls, want) {

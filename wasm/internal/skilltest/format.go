@@ -21,12 +21,15 @@ func (o Outcome) Explain() string {
 			continue
 		}
 		fmt.Fprintf(&out, "line %d: %s\n%s", check.Line, strings.TrimSpace(check.Type+" "+check.Path), labelled("  expected: ", check.Expected))
-		if check.Actual != o.Output {
+		if check.Actual == "" || check.Actual != o.Output && check.Actual != o.Saved {
 			out.WriteString(labelled("  actual:   ", check.Actual))
 		}
 	}
 	if len(o.Checks) > 0 || o.Output != "" {
 		out.WriteString(labelled("output: ", o.Output))
+	}
+	if o.Saved != "" {
+		out.WriteString(labelled("saved:  ", o.Saved))
 	}
 	return out.String() + o.Diagnostics.Report()
 }

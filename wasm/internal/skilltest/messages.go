@@ -19,7 +19,12 @@ var (
 	badValue    = diag.Define(diag.Error, "test.bad-value", "the value of {type} cannot be used: {cause}", "{type} 的值无法使用：{cause}")
 	notGJSON    = diag.Define(diag.Error, "test.bad-path", "the path {path} is not in gjson's syntax", "路径 {path} 不是 gjson 的写法").
 			WithFix("Write todos.0.owner for $.todos[0].owner, and todos.#.owner for every item's.", "请把 $.todos[0].owner 写成 todos.0.owner；取每一项用 todos.#.owner。")
-	notJSON     = diag.Define(diag.Error, "test.not-json", "line {line}: {type} cannot be checked, because the output is not JSON", "第 {line} 行：输出不是 JSON，无法检查 {type}")
+	notJSON    = diag.Define(diag.Error, "test.not-json", "line {line}: {type} cannot be checked, because the output is not JSON", "第 {line} 行：输出不是 JSON，无法检查 {type}")
+	noSuchCell = diag.Define(diag.Error, "test.no-such-cell", "line {line}: {type} cannot be checked. {cause}", "第 {line} 行：无法检查 {type}。{cause}")
+	unmet      = diag.Define(diag.Error, "test.unmet", "line {line}: {type} does not hold; {summary}", "第 {line} 行：{type} 不成立；{summary}")
+	notOneOf   = diag.Define(diag.Error, "test.not-one-of", "{what} must be one of {choices}, and not \"{value}\"", "{what} 必须是 {choices} 之一，不能是“{value}”")
+	oneTitle   = diag.Define(diag.Error, "test.one-title", "a database needs `columns`, of which exactly one is a title", "数据库需要 `columns`，其中必须有且只有一列是 title").
+			WithFix("Write them as in `columns: {Task: title, Due: date}`.", "写法如 `columns: {任务: title, 截止日期: date}`。")
 	curlyQuotes = diag.Define(diag.Warning, "test.curly-quotes", "YAML keeps the curly quotes of {value} as part of the value", "YAML 会把 {value} 的弯引号当作值的一部分").
 			WithFix("Use straight quotes, around the curly ones if they are meant.", "请改用英文直引号；如果确实需要弯引号，请在外面再加直引号。")
 	unknownCase = diag.Define(diag.Error, "test.unknown-case", "{skill} has no case named \"{name}\"", "{skill} 没有名为“{name}”的用例")
@@ -63,6 +68,7 @@ var (
 	aMap      = diag.Words("a map of `key: value`", "`键: 值` 形式的映射")
 	someText  = diag.Words("text; quote it if it holds `: ` or starts with a bracket", "文本；含有 `: ` 或以括号开头时请加引号")
 	notEmpty  = diag.Words("given, and not empty", "非空的值")
+	aCount    = diag.Words("a whole number", "整数")
 	aDuration = diag.Words("a number of milliseconds", "毫秒数")
 )
 

@@ -3,6 +3,7 @@ package skilltest
 // What a case gives in place of SiYuan and the user.
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -13,6 +14,8 @@ import (
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/workspace"
 )
+
+const noteTags, workspaceTags = "tags", "workspaceTags"
 
 // notes gives a note with no id one in SiYuan's form, the same in every run.
 func (r *reader) notes(node *yaml.Node) (notes workspace.Memory) {
@@ -34,7 +37,12 @@ func (r *reader) vars(node *yaml.Node) map[string]any {
 	fields, _ := r.fields(node, "vars", run.NoteVariables...)
 	vars := map[string]any{}
 	for name, value := range fields {
-		vars[name] = answer.Value(json.RawMessage(asJSON(value)))
+		// A tag may look like a number.
+		if name == workspaceTags || name == noteTags && cmp.Or(given(value), value).Kind == yaml.SequenceNode {
+			vars[name] = append([]string{}, r.textList(value, name)...)
+		} else {
+			vars[name] = answer.Value(json.RawMessage(asJSON(value)))
+		}
 	}
 	return vars
 }

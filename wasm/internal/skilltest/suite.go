@@ -48,6 +48,7 @@ type testCase struct {
 	// now is zero when the case does not fix the clock.
 	now        time.Time
 	notes      workspace.Memory
+	databases  []givenDatabase
 	results    map[string]json.RawMessage
 	assertions []assertion
 }
@@ -170,7 +171,7 @@ func (c testCase) request(summary skill.Summary) run.Request {
 	if c.document == "" {
 		input.Document = c.Input
 	}
-	if c.notes != nil {
+	if c.notes != nil || c.databases != nil {
 		input.DocID = noteID(0)
 	}
 	request := run.Request{Skill: summary.ID, Location: &summary.Location, Args: c.Args, Values: c.params, Input: input, Refinements: c.refinements}

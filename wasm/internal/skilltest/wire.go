@@ -1,6 +1,9 @@
 package skilltest
 
 import (
+	"encoding/json"
+
+	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
@@ -36,6 +39,15 @@ type CaseView struct {
 	InputFile string `json:"inputFile,omitempty"`
 	// Recorded names the models whose answers can be replayed.
 	Recorded []string `json:"recorded,omitempty"`
+}
+
+// Vocabulary is the words of a test file.
+type Vocabulary struct {
+	// Keys has those of a "case", of what a case's key holds, and of the value of an assertion by its type.
+	Keys           map[string][]string `json:"keys"`
+	AssertionTypes []string            `json:"assertionTypes"`
+	ColumnTypes    []string            `json:"columnTypes"`
+	Statuses       []string            `json:"statuses"`
 }
 
 // Plan says how to run a skill's cases.
@@ -99,6 +111,8 @@ type Outcome struct {
 	Status Status `json:"status"`
 	// Output is the Markdown that would be inserted or, after a failed run, what did arrive.
 	Output string `json:"output"`
+	// Saved lists the rows that would be proposed, and the tags that the note would gain.
+	Saved string `json:"saved,omitempty"`
 	// Checks is empty when the run gave no result.
 	Checks []Check `json:"checks,omitempty"`
 	// Diagnostics holds the run's notices, and the reason when there is no result.
@@ -116,7 +130,7 @@ type Check struct {
 	Line     int    `json:"line"`
 	Passed   bool   `json:"passed"`
 	Expected string `json:"expected"`
-	// Actual is the output, the value at Path, the tools used, the milliseconds, or the judge's reason.
+	// Actual is the output, the value at Path, the rows, cards, tags or tools, the milliseconds, or the judge's reason.
 	Actual string `json:"actual"`
 }
 
@@ -128,8 +142,13 @@ type Draft struct {
 	// Scope is the input that the run used, from its Start.
 	Scope skill.InputScope `json:"scope,omitempty"`
 	// Now is when the run began, as RFC 3339. It defaults to the present.
-	Now      string `json:"now,omitempty"`
-	Markdown string `json:"markdown"`
+	Now string `json:"now,omitempty"`
+	// Markdown, Data, Rows, Cards and Tags are those of its result.
+	Markdown string             `json:"markdown"`
+	Data     json.RawMessage    `json:"data,omitempty"`
+	Rows     *database.Proposal `json:"rows,omitempty"`
+	Cards    bool               `json:"cards,omitempty"`
+	Tags     []string           `json:"tags,omitempty"`
 	// Calls are the run's calls of tools.
 	Calls []tool.Trace `json:"calls,omitempty"`
 }

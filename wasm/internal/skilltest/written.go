@@ -9,6 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 type draftCase struct {
@@ -24,12 +26,28 @@ type draftCase struct {
 	Attrs       map[string]quoted   `yaml:"attrs,omitempty"`
 	Vars        map[string]jsonText `yaml:"vars,omitempty"`
 	Notes       []draftNote         `yaml:"notes,omitempty"`
+	Databases   []draftDatabase     `yaml:"databases,omitempty"`
 	Calls       []draftCall         `yaml:"calls,omitempty"`
 	Refinements []draftRefinement   `yaml:"refinements,omitempty"`
 	Assert      []draftAssertion    `yaml:"assert"`
 }
 
 type draftNote struct{ ID, Title quoted }
+
+type draftDatabase struct {
+	Name    quoted            `yaml:"name"`
+	ID      quoted            `yaml:"id,omitempty"`
+	Columns object            `yaml:"columns"`
+	Rows    []draftRow        `yaml:"rows,omitempty"`
+	Matches map[string]quoted `yaml:"matches,omitempty,flow"`
+}
+
+type draftRow struct {
+	Cells  object   `yaml:"cells"`
+	Edited []quoted `yaml:"edited,omitempty,flow"`
+	Source quoted   `yaml:"source,omitempty"`
+	Note   quoted   `yaml:"note,omitempty"`
+}
 
 type draftRefinement struct{ Reply, Instruction quoted }
 
@@ -79,6 +97,24 @@ func jsonNode(value gjson.Result) *yaml.Node {
 	}
 	return node
 }
+
+// object is a map whose keys keep their order.
+type object []member
+
+type member struct {
+	key   string
+	value any
+}
+
+func (o object) MarshalJSON() ([]byte, error) {
+	var members []string
+	for _, m := range o {
+		members = append(members, textutil.JSON(m.key)+":"+textutil.JSON(m.value))
+	}
+	return []byte("{" + strings.Join(members, ",") + "}"), nil
+}
+
+func (o object) MarshalYAML() (any, error) { return jsonText(textutil.JSON(o)).MarshalYAML() }
 
 func allQuoted(texts map[string]string) map[string]quoted {
 	all := map[string]quoted{}

@@ -23,7 +23,7 @@ import (
 
 var caseKeys = []string{
 	"name", "input", "input_file", "args", "asked", "params", "now", "block", "title", "document", "attrs", "vars",
-	"notes", "tools", "calls", "refinements", "assert",
+	"notes", "databases", "tools", "calls", "refinements", "assert",
 }
 
 // lookAlike matches a line with a no-break or full-width space, or a full-width colon, where YAML needs the plain one.
@@ -93,7 +93,7 @@ func (r *reader) testCase(node *yaml.Node, number int) testCase {
 		CaseView: CaseView{Name: strings.TrimSpace(text("name")), File: r.file.File, Line: node.Line, Input: text("input"), Args: text("args")},
 		document: text("document"), title: text("title"), now: r.moment(fields["now"]),
 		params: r.texts(fields["params"], "params"), attrs: r.texts(fields["attrs"], "attrs"),
-		notes: r.notes(fields["notes"]), results: map[string]json.RawMessage{},
+		notes: r.notes(fields["notes"]), databases: r.databases(fields["databases"]), results: map[string]json.RawMessage{},
 		asked: text("asked"), vars: r.vars(fields["vars"]), calls: r.calls(fields["calls"]), refinements: r.refinements(fields["refinements"]),
 	}
 	if given(fields["block"]) != nil {
@@ -141,10 +141,14 @@ func (r *reader) moment(node *yaml.Node) time.Time {
 		return time.Time{}
 	}
 	moment, err := run.ReadTime(text, time.UTC)
-	for _, problem := range diag.From(err) {
-		r.report(problem, node)
-	}
+	r.reportAll(err, node)
 	return moment
+}
+
+func (r *reader) reportAll(err error, at *yaml.Node) {
+	for _, problem := range diag.From(err) {
+		r.report(problem, at)
+	}
 }
 
 func (r *reader) report(problem *diag.Diagnostic, at *yaml.Node) *diag.Diagnostic {
@@ -187,6 +191,13 @@ func (r *reader) texts(node *yaml.Node, what string) map[string]string {
 	texts := map[string]string{}
 	for key, value := range fields {
 		texts[key] = r.text(value, key)
+	}
+	return texts
+}
+
+func (r *reader) textList(node *yaml.Node, what string) (texts []string) {
+	for _, item := range r.list(node, what, aList) {
+		texts = append(texts, r.text(item, what))
 	}
 	return texts
 }

@@ -15,8 +15,9 @@ var errNoNote = diag.Define(diag.Error, "tools.no-note", "No note has the id {id
 // Note is a note held in memory.
 type Note struct {
 	ID, Title, Content string
-	// Tables are the databases that it shows.
-	Tables []database.Table
+	// Tables are the databases that it shows, and Ledgers is by their ids.
+	Tables  []database.Table
+	Ledgers map[string]database.Ledger
 }
 
 // Memory is the notes of a skill's test case. They can only be read.
@@ -52,15 +53,21 @@ func (m Memory) Databases(_ context.Context, name string) (places []database.Pla
 }
 
 // Table implements Reader.
-func (m Memory) Table(_ context.Context, place database.Place) (database.Table, error) {
+func (m Memory) Table(ctx context.Context, place database.Place) (database.Table, error) {
+	table, _, err := m.Destination(ctx, place)
+	return table, err
+}
+
+// Destination implements Reader.
+func (m Memory) Destination(_ context.Context, place database.Place) (database.Table, database.Ledger, error) {
 	for _, note := range m {
 		for _, table := range note.Tables {
 			if table.ID == place.ID {
-				return table, nil
+				return table, note.Ledgers[table.ID], nil
 			}
 		}
 	}
-	return database.Table{}, errNoDatabase.New(place.Name)
+	return database.Table{}, database.Ledger{}, errNoDatabase.New(place.Name)
 }
 
 // Search implements Reader.

@@ -17,6 +17,7 @@ type Reader interface {
 	Title(ctx context.Context, id string) (title string, found bool, err error)
 	Databases(ctx context.Context, name string) ([]database.Place, error)
 	Table(ctx context.Context, place database.Place) (database.Table, error)
+	Destination(ctx context.Context, place database.Place) (database.Table, database.Ledger, error)
 }
 
 // Reading is a note or block at one moment.

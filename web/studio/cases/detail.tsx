@@ -48,6 +48,7 @@ export function CaseDetail({ openSkill, shown, outcome }: DetailProps): VNode {
       <div class="copilot-studio__pair">
         <Labelled label={[t("Input", "输入"), shown.args].filter(Boolean).join(" · ")} text={shown.input} />
         {outcome?.output && <Labelled label={t("Answer", "结果")} text={outcome.output} />}
+        {outcome?.saved && <Labelled label={t("To be saved", "将要保存的内容")} text={outcome.saved} />}
       </div>
     </article>
   );
@@ -89,7 +90,7 @@ function Check({ check: { type, path, passed, expected, actual } }: { check: ski
         {!diffed && <small class="copilot-case__expected">{expected.replaceAll("\n", " · ")}</small>}
       </p>
       {diffed && <Mismatch expected={wanted} actual={actual} />}
-      {!passed && !diffed && <pre class="copilot-studio__text">{actual}</pre>}
+      {!passed && !diffed && actual && <pre class="copilot-studio__text">{actual}</pre>}
     </div>
   );
 }

@@ -10,12 +10,21 @@ import { Footer } from "../parts";
 import type { Studio } from "../state/studio";
 
 export function saveTrialAsTest(studio: Studio, { request, events, startedAt }: FinishedRun): Promise<void> {
-  const markdown = events.at(-1)?.result?.markdown ?? "";
-  return save(studio, { request, markdown, calls: callsIn(events), now: localTime(+startedAt) });
+  return save(studio, {
+    request,
+    ...expected(events.at(-1)?.result),
+    calls: callsIn(events),
+    now: localTime(+startedAt),
+  });
 }
 
 export function saveTraceAsTest(studio: Studio, { request, events, result }: Trace, { at }: RunSummary): Promise<void> {
-  return save(studio, { request, markdown: result?.markdown ?? "", calls: callsIn(events), now: localTime(at) });
+  return save(studio, { request, ...expected(result), calls: callsIn(events), now: localTime(at) });
+}
+
+function expected(result: Trace["result"]): NonNullable<Trace["result"]> {
+  const { markdown = "", data, rows, cards, tags } = result ?? {};
+  return { markdown, data, rows, cards, tags };
 }
 
 async function save(studio: Studio, draft: skilltest.Draft): Promise<void> {

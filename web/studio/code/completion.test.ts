@@ -14,8 +14,18 @@ const words = {
   tools: ["searchNotes"],
   own: ["owner", "selection"],
   commands: ["polish"],
-  caseKeys: ["input"],
-  assertionTypes: ["equals"],
+  testWords: {
+    keys: {
+      case: ["input"],
+      assert: ["type", "value"],
+      databases: ["columns"],
+      row: ["cells", "status"],
+      rows: ["new"],
+    },
+    assertionTypes: ["equals"],
+    columnTypes: ["date"],
+    statuses: ["new"],
+  },
 };
 
 test.each([
@@ -45,7 +55,14 @@ test.each([
 test.each([
   ["- in", "input"],
   ["- assert:\n    - {type: e", "equals not-equals"],
-  ["- assert:\n    - va", "type value path threshold"],
+  ["- assert:\n    - va", "type value"],
+  ["- assert:\n    - {type: not-row, value: {cells: {a: b}, st", "cells status"],
+  ["- assert:\n    - {type: row, value: {cells: {st", ""],
+  ["- assert:\n    - type: rows\n      value:\n        n", "new"],
+  ["- assert:\n    - {type: row, value: {status: n", "new"],
+  ["- databases:\n    - name: a\n      co", "columns"],
+  ["- databases:\n    - columns:\n        Due: {type: d", "date"],
+  ["- databases:\n    - rows:\n        - co", ""],
   ["- input: |\n    va", ""],
 ])("in tests, after %j", (before, labels) => {
   expect(

@@ -1,13 +1,12 @@
 // Which of the engine's words fit at the caret, judged by the text before it.
 import type { Completion, CompletionResult } from "@codemirror/autocomplete";
-import type { api, skill } from "../../engine/wire.gen";
+import type { api, skill, skilltest } from "../../engine/wire.gen";
 import { localText } from "../../i18n";
 
 const WORD = /[\w-]*$/;
 const TOOL_KEYS = ["tools", "allowed-tools", "tool"];
-const ASSERTION_KEYS = ["type", "value", "path", "threshold"];
 
-export interface Words extends skill.Vocabulary, Pick<api.Inspection, "caseKeys" | "assertionTypes"> {
+export interface Words extends skill.Vocabulary, Pick<api.Inspection, "testWords"> {
   /** This skill's own variables, and the library's commands. */
   own: string[];
   commands: string[];
@@ -62,15 +61,40 @@ function inFrontmatter(before: string, { keys, tools, commands }: Words): Comple
   return terms.find(({ name }) => name === key)?.values?.map(plain);
 }
 
-export function completeTests(before: string, { caseKeys, assertionTypes }: Words): CompletionResult | null {
+export function completeTests(before: string, { testWords }: Words): CompletionResult | null {
   const line = lastLine(before);
-  if (/\btype:\s+[\w-]*$/.test(line)) {
-    return offer(before, [
-      ...assertionTypes.map(plain),
-      ...assertionTypes.map((type) => ({ label: `not-${type}`, boost: -1 })),
-    ]);
-  }
-  if (/^(- | {2})\w*$/.test(line)) return offer(before, caseKeys.map(plain).map(asKey));
+  const keys = (of = ""): Completion[] | undefined => testWords.keys[of]?.map(plain).map(asKey);
+  if (/^(- | {2})\w*$/.test(line)) return offer(before, keys("case"));
   const within = [...before.matchAll(/^(?:- | {2})(\w+):/gm)].at(-1)?.[1];
-  return within === "assert" && /^[\s-]+\w*$/.test(line) ? offer(before, ASSERTION_KEYS.map(plain).map(asKey)) : null;
+  const values = valuesInTests(line, within, testWords);
+  if (values) return offer(before, values);
+  const parent = parentKey(before);
+  if (within === "assert" && parent === "value")
+    return offer(before, keys(/.*\btype:\s+(?:not-)?(\w+)/s.exec(before)?.[1]));
+  return parent === within ? offer(before, keys(within)) : null;
+}
+
+function valuesInTests(
+  line: string,
+  within: string | undefined,
+  words: skilltest.Vocabulary,
+): Completion[] | undefined {
+  const key = /(\w+):\s+[\w-]*$/.exec(line)?.[1];
+  if (key === "status" && within === "assert") return words.statuses.map(plain);
+  if (key !== "type") return undefined;
+  if (within === "databases") return words.columnTypes.map(plain);
+  return [
+    ...words.assertionTypes.map(plain),
+    ...words.assertionTypes.map((type) => ({ label: `not-${type}`, boost: -1 })),
+  ];
+}
+
+/** The key whose map or list holds the key that is being typed, if one is. */
+function parentKey(before: string): string | undefined {
+  const line = lastLine(before);
+  if (!/(^[\s-]+|\{\s*|\{.*,\s*)\w*$/.test(line)) return undefined;
+  const braced = /(\w+):\s*\[?\{(?:[^{}]|\{[^{}]*\})*$/.exec(line)?.[1];
+  const depth = (text: string): number => /^[\s-]*/.exec(text)?.[0].length ?? 0;
+  const outer = before.split("\n").filter((other: string) => other.trim() && depth(other) < depth(line));
+  return braced ?? /(\w+):\s*$/.exec(outer.at(-1) ?? "")?.[1];
 }

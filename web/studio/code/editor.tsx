@@ -177,7 +177,6 @@ async function wordsOf({ app, docs, inspection }: OpenSkill): Promise<Words> {
     tools: [...new Set([...scripts, ...language.tools])],
     own: inspection.variables,
     commands: app.library.offered.map(({ id }) => id),
-    caseKeys: inspection.caseKeys,
-    assertionTypes: inspection.assertionTypes,
+    testWords: inspection.testWords,
   };
 }
