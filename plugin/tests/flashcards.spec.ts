@@ -64,7 +64,7 @@ test("cards are queued with their list, and leave with it", async ({ siyuan, run
   const review = page.locator(".card__main");
   await expect(review.locator(".protyle-wysiwyg").getByText("When do oaks flower?")).toBeVisible();
   await expect(review.getByText("in spring")).toBeHidden();
-  await review.getByRole("button", { name: /Show Answer/i }).click();
+  await review.getByText("Show Answer").click();
   await expect(review.getByText("in spring")).toBeVisible();
 });
 
