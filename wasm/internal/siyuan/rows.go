@@ -118,52 +118,73 @@ func (e DatabaseEdit) removals() (list []note.Operation) {
 // It may fail halfway, and does not always know that it failed.
 func (c *Client) EditDatabase(ctx context.Context, e DatabaseEdit) error {
 	e, is37, err := c.forKernel(ctx, e)
-	transact := func(list []note.Operation) {
-		if err == nil && len(list) > 0 {
-			err = c.Transact(ctx, list)
-		}
+	if list := e.additions(); err == nil && list != nil {
+		err = c.Transact(ctx, list)
 	}
-	call := func(endpoint, name string, list any, length int) {
-		if err == nil && length > 0 {
-			err = c.Call(ctx, endpoint, object{"avID": e.ID, name: list}, nil)
-		}
+	switch {
+	case err != nil:
+	case is37 && len(e.Cells) > cellsAtOnce:
+		err = c.setManyCells(ctx, e.ID, e.Cells)
+	default:
+		err = c.setCells(ctx, e.ID, e.Cells)
 	}
-	set := func(cells []CellEdit) {
-		values := make([]object, len(cells))
-		for i, cell := range cells {
-			values[i] = object{"keyID": cell.Key, "itemID": cell.Row, "value": cell.Value}
-		}
-		call("av/batchSetAttributeViewBlockAttrs", "values", values, len(values))
+	if err == nil {
+		err = c.appendRows(ctx, e.ID, e.Rows)
 	}
-	transact(e.additions())
-	appended := slices.Clip(e.Rows)
-	if !is37 || len(e.Cells) <= cellsAtOnce {
-		set(e.Cells)
-	} else {
-		var changed, erased []CellEdit
-		for _, cell := range e.Cells {
-			switch {
-			case cell.IsFirst: // Appending a row that exists only gives it the values.
-				cell.Value.Row, cell.Value.KeyID = cell.Row, cell.Key
-				appended = append(appended, []Value{cell.Value})
-			case cell.IsErased:
-				// The kernel does not save after an option with no name, so the last cell saves for all.
-				if last := len(erased) - 1; last >= 0 {
-					erased[last].Value.Type, erased[last].Value.Options = "select", []choice{{}}
-				}
-				erased = append(erased, cell)
-			default:
-				changed = append(changed, cell)
-			}
-		}
-		set(erased)
-		for at := 0; at < len(changed); at += cellsAtOnce {
-			set(changed[at:min(at+cellsAtOnce, len(changed))])
-		}
+	if list := e.removals(); err == nil && list != nil {
+		err = c.Transact(ctx, list)
 	}
-	call("av/appendAttributeViewDetachedBlocksWithValues", "blocksValues", appended, len(appended))
-	transact(e.removals())
 	return err
+}
+
+func (c *Client) appendRows(ctx context.Context, id string, rows [][]Value) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	return c.Call(ctx, "av/appendAttributeViewDetachedBlocksWithValues", object{"avID": id, "blocksValues": rows}, nil)
+}
+
+func (c *Client) setCells(ctx context.Context, id string, cells []CellEdit) error {
+	if len(cells) == 0 {
+		return nil
+	}
+	values := make([]object, len(cells))
+	for i, cell := range cells {
+		values[i] = object{"keyID": cell.Key, "itemID": cell.Row, "value": cell.Value}
+	}
+	return c.Call(ctx, "av/batchSetAttributeViewBlockAttrs", object{"avID": id, "values": values}, nil)
+}
+
+// setManyCells spares 3.7 its save after each cell, except for a title and for options in place of others.
+func (c *Client) setManyCells(ctx context.Context, id string, cells []CellEdit) error {
+	var first [][]Value
+	var together, apart []CellEdit
+	for _, cell := range cells {
+		switch {
+		case cell.IsFirst: // Appending a row that exists only gives it the values.
+			cell.Value.Row, cell.Value.KeyID = cell.Row, cell.Key
+			first = append(first, []Value{cell.Value})
+		case cell.Value.Type == "block", len(cell.Value.Options) > 0:
+			apart = append(apart, cell)
+		default:
+			// The kernel takes a value but does not save if it poses as an option with no name. So the last saves for all.
+			if last := len(together) - 1; last >= 0 {
+				together[last].Value.Type, together[last].Value.Options = "select", []choice{{}}
+			}
+			together = append(together, cell)
+		}
+	}
+	err := c.setCells(ctx, id, together)
+	if err == nil && together != nil { // Any rendering gives each value its column's type back.
+		err = c.Call(ctx, "av/renderAttributeView", object{"id": id, "createIfNotExist": false, "ignoreRows": true}, nil)
+	}
+	for at := 0; at < len(apart) && err == nil; at += cellsAtOnce {
+		err = c.setCells(ctx, id, apart[at:min(at+cellsAtOnce, len(apart))])
+	}
+	if err != nil {
+		return err
+	}
+	return c.appendRows(ctx, id, first)
 }
 
 // CreateDatabase stores one with no rows, which no note shows yet. Its view has the database's own id.

@@ -65,12 +65,15 @@ func numbered(count int, format string) []string {
 }
 
 func testManyCells(h *host) {
-	table := h.tasks("Many", numbered(60, "task %d|To do")...)
-	before := h.stored(table.Place)
-	entry := h.apply(changing(table, nil, numbered(60, "=|Done|note %d")...))
-	h.expect(h.rows(table.Place), numbered(60, "task %[1]d|Done|note %[1]d"))
+	p := h.creating("Many", h.columns("Task:title", "Status:select", "Gone:select", "Old:text", "Due:date", "New:text", "Kind:select"),
+		numbered(30, "task %d|To do|x|old|2026-12-07")...)
+	h.apply(p)
+	before, rows := h.stored(p.Database), numbered(30, "job %[1]d|Done||text %[1]d|2026-12-08|note %[1]d|plain")
+	entry := h.apply(changing(h.table(p.Database), nil, rows...))
+	h.expect(h.rows(p.Database), rows)
+	h.expect(strings.Count(h.stored(p.Database), `"type":"text"`), 2+2*30)
 	h.check(h.undo(entry))
-	h.expect(h.stored(table.Place), before)
+	h.expect(h.stored(p.Database), before)
 }
 
 func (h *host) lock(noteID, locked string) {
@@ -257,6 +260,8 @@ func BenchmarkHostRows(b *testing.B) {
 				timed("undo-fill", func() { h.check(h.undo(filled)) })
 				timed("overwrite", func() { changed = h.apply(changing(table, nil, numbered(count, "=|owner %d")...)) })
 				timed("undo-overwrite", func() { h.check(h.undo(changed)) })
+				timed("overwrite-options", func() { changed = h.apply(changing(table, nil, slices.Repeat([]string{"=|=|=|Done"}, count)...)) })
+				h.check(h.undo(changed))
 				h.post(table.Note, filling)
 				timed("ctrl-z-fill", func() { h.expect(h.press("undo", table.Note), false) })
 				timed("undo-add", func() { h.check(h.undo(added)) })
