@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,6 +32,8 @@ type desk struct {
 	answers []string
 	asked   []string
 	rematch bool
+	// text stands in for the sentences of a run.
+	text string
 }
 
 // todo reads "block|sentence|task|owner|due|status|priority".
@@ -66,7 +69,7 @@ func (d *desk) propose(day string, lines ...string) *Proposal {
 	for _, line := range lines {
 		items, text = append(items, todo(line)), text+todo(line).Source.Text
 	}
-	proposal, _, err := target.Propose(items, Occasion{Day: day, Label: day, Text: text})
+	proposal, _, err := target.Propose(items, Occasion{Day: day, Label: day, Text: cmp.Or(d.text, text)})
 	if err != nil {
 		d.t.Fatal(err)
 	}

@@ -16,8 +16,8 @@ var linkedBlock = textutil.Pattern(blockLink + `(\d{14}-[0-9a-z]{7})`)
 // statement is a mention with its place in time.
 type statement struct {
 	mention
-	day   string
-	order int
+	day, text string
+	order     int
 }
 
 func (s statement) isBefore(other statement) bool {
@@ -33,10 +33,10 @@ type tracked struct {
 	statements []statement
 	// closedIn is the column that says that the row is over, if one does.
 	closedIn string
-	taken    bool
+	takenBy  *candidate
 }
 
-// track also lists the new rows that the user unticked or has deleted, by their sentence.
+// track also lists the new rows that the user unticked or has deleted, by their sentence and by their day and title.
 func (t *Target) track() (rows []*tracked, unwanted map[string][]mention) {
 	byID, closing := map[string]*tracked{}, t.closing()
 	for _, row := range t.Table.Rows {
@@ -52,13 +52,23 @@ func (t *Target) track() (rows []*tracked, unwanted map[string][]mention) {
 	for order, e := range t.Ledger.standing(t.Table) {
 		for _, m := range e.Mentions {
 			if r := byID[m.Row]; r != nil {
-				r.statements, r.blocks = append(r.statements, r.placed(statement{m, e.Day, order})), append(r.blocks, m.Block)
+				r.statements, r.blocks = append(r.statements, r.placed(statement{m, e.Day, e.Text, order})), append(r.blocks, m.Block)
 			} else {
-				unwanted[m.Block+m.Sentence] = append(unwanted[m.Block+m.Sentence], m)
+				for _, key := range t.unwantedKeys(statement{m, e.Day, e.Text, order}) {
+					unwanted[key] = append(unwanted[key], m)
+				}
 			}
 		}
 	}
 	return rows, unwanted
+}
+
+func (t *Target) unwantedKeys(s statement) []string {
+	keys := []string{s.day + s.Said[t.titleID()]}
+	if s.Sentence != "" {
+		keys = append(keys, s.Block+s.Sentence)
+	}
+	return keys
 }
 
 func (t *Target) linkedBlocks(row Row) (blocks []string) {
@@ -82,15 +92,17 @@ func blocksIn(cell string) (blocks []string) {
 	return blocks
 }
 
-// placed gives a statement the time at which its source first spoke of the row, so that reading it again makes it no newer.
+// placed gives a statement the time at which its sentence first spoke of the row, so that reading it again makes it no newer.
 func (r *tracked) placed(s statement) statement {
-	if at := slices.IndexFunc(r.statements, func(old statement) bool { return old.isFrom(s.mention) }); at >= 0 {
+	if at := slices.IndexFunc(r.statements, func(old statement) bool { return old.isFrom(s.mention) && old.Sentence == s.Sentence }); at >= 0 {
 		s.day, s.order = r.statements[at].day, r.statements[at].order
 	}
 	return s
 }
 
-func latest(day string, m mention) statement { return statement{m, day, math.MaxInt} }
+func latest(day string, m mention) statement {
+	return statement{mention: m, day: day, order: math.MaxInt}
+}
 
 // isOutdated is true if a later source has spoken of the column, or with no column of the row at all.
 func (r *tracked) isOutdated(s statement, column string) bool {

@@ -22,7 +22,9 @@ type Ledger struct {
 
 // entry is one accepted proposal.
 type entry struct {
-	Day      string    `json:"day"`
+	Day string `json:"day"`
+	// Text is the digest of all that the run read.
+	Text     string    `json:"text"`
 	Mentions []mention `json:"mentions"`
 }
 
@@ -43,6 +45,7 @@ type mention struct {
 // basis is what a Proposal.Basis holds.
 type basis struct {
 	Day     string            `json:"day"`
+	Text    string            `json:"text"`
 	Matches map[string]string `json:"matches,omitempty"`
 	// Mentions is by row id. Wrote has every cell that was proposed.
 	Mentions map[string]mention `json:"mentions"`
@@ -107,7 +110,7 @@ func (l Ledger) With(p Proposal, before Table) Ledger {
 	b := p.basis()
 	l = l.Matched(b.Matches)
 	l.Entries = l.standing(before)
-	earlier, added := map[string][]statement{}, entry{Day: b.Day}
+	earlier, added := map[string][]statement{}, entry{Day: b.Day, Text: b.Text}
 	for _, e := range l.Entries {
 		for _, m := range e.Mentions {
 			earlier[m.Row] = append(earlier[m.Row], statement{mention: m})

@@ -27,10 +27,12 @@ type wording struct {
 	size  int
 	// terms are its words, numbers and pairs of characters. Two texts without a term in common have nothing to do with each other.
 	terms []string
+	// head is the last unit of what it is about: 测 in 支付接口压测, and “quote” in “send the quote to Nora”.
+	head string
 }
 
 // synonyms has on each line verbs that people and models use for one another. Those on the first say nothing.
-const synonyms = `完成 进行 继续 负责 推进 搞定 需要 相关 工作 事宜 任务 一下 一份 一个 已经 的 了 把 将 a an the to of for on in with and up out our my their its be will do done finish complete continue work task
+const synonyms = `完成 进行 继续 负责 推进 搞定 需要 相关 工作 事宜 任务 问题 issue problem 一下 一份 一个 已经 的 了 把 将 a an the to of for on in with and up out our my their its be will do done finish complete continue work task
 编写 撰写 起草 整理 准备 制作 输出 产出 提交 汇总 写 write writing wrote draft prepare create make compile produce submit deliver
 修复 修好 解决 处理 fix resolve solve repair
 发送 发出 寄出 寄送 发给 send sent email mail
@@ -58,10 +60,14 @@ var senses = sync.OnceValue(func() map[string]string {
 
 const wordWeight = 2
 
+var connectives = strings.Fields("并 给 for to with by and on in at from about")
+
 func wordingOf(text string) wording {
 	w := wording{folded: fold(text), units: map[string]int{}}
 	runes := []rune(strings.ToLower(strings.Map(textutil.Narrow, text)))
 	isSpelled := func(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !textutil.IsHan(r) }
+	isNumeral := func(r rune) bool { return strings.ContainsRune("〇一二三四五六七八九十百千", r) }
+	hasHead := false
 	for at, end := 0, 1; at < len(runes); at, end = end, end+1 {
 		unit, isWord := string(runes[at]), isSpelled(runes[at])
 		switch {
@@ -72,6 +78,11 @@ func wordingOf(text string) wording {
 			unit = textutil.Stem(runes[at:end])
 		case !textutil.IsHan(runes[at]):
 			continue
+		case isNumeral(runes[at]) && end < len(runes) && isNumeral(runes[end]):
+			for end < len(runes) && isNumeral(runes[end]) {
+				end++
+			}
+			unit = string(runes[at:end])
 		case end < len(runes) && textutil.IsHan(runes[end]):
 			pair := string(runes[at : end+1])
 			if _, known := senses()[pair]; known {
@@ -79,6 +90,15 @@ func wordingOf(text string) wording {
 			} else {
 				w.terms = append(w.terms, pair)
 			}
+		}
+		if hasHead = hasHead || w.head != "" && slices.Contains(connectives, unit); !hasHead {
+			if _, known := senses()[unit]; !known {
+				w.head = unit
+			}
+		}
+		// What is counted, and which way something goes, survive no change of order.
+		if isCount := unicode.IsDigit(runes[at]); end < len(runes) && (isCount && strings.ContainsRune("号楼层月日期个", runes[end]) || unit == "到") {
+			w.add(unit+string(runes[end]), 1)
 		}
 		switch sense, known := senses()[unit]; {
 		case known && sense != "":
@@ -120,6 +140,11 @@ func (w wording) isAboutIn(text wording) bool {
 		}
 	}
 	return w.terms != nil
+}
+
+// hasHeadOf is false where words that are added make it another thing.
+func (w wording) hasHeadOf(other wording) bool {
+	return other.units[w.head] > 0 && w.units[other.head] > 0
 }
 
 func (w wording) likeness(other wording) float64 {

@@ -6,7 +6,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 )
 
-var noOption = diag.Define(diag.Info, "database.no-option", "The column “{column}” cannot say “{value}”.", "“{column}”列无法表示“{value}”。")
+var noOption = diag.Define(diag.Info, "database.cannot-say", "The column “{column}” cannot say “{value}”.", "“{column}”列无法表示“{value}”。")
 
 func choiceKey(field, choice, column string) string { return field + " " + choice + " " + column }
 
@@ -38,15 +38,10 @@ func (t *Target) knownOption(field Field, choice Choice) (option string, known b
 	case digest(own):
 		return own, true
 	}
-	isOthers := func(option string) bool {
-		other, found := field.choice(option)
-		return found && other.Key != choice.Key
-	}
 	for _, isIt := range []func(string) bool{
 		func(option string) bool { return digest(option) == matched },
 		func(option string) bool { return isNamed(option, []string{own}) },
 		func(option string) bool { return isNamed(option, choice.Names) },
-		func(option string) bool { return holdsAny(option, choice.Names) && !isOthers(option) },
 	} {
 		if found := slices.DeleteFunc(slices.Clone(column.Options), func(option string) bool { return !isIt(option) }); len(found) == 1 {
 			return found[0], true

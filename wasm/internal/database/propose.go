@@ -37,6 +37,8 @@ type proposer struct {
 	basis basis
 	// terms are those of the text.
 	terms map[string]bool
+	// unwanted is from track.
+	unwanted map[string][]mention
 }
 
 // Propose compares items with the table. It may ask which option is meant.
@@ -44,7 +46,7 @@ func (t *Target) Propose(items []Item, occasion Occasion) (*Proposal, diag.List,
 	if len(items) > MaxItems {
 		return nil, nil, tooManyItems.New(len(items), MaxItems)
 	}
-	p := proposer{t, occasion, basis{Day: occasion.Day, Matches: t.matches, Mentions: map[string]mention{}}, map[string]bool{}}
+	p := proposer{Target: t, Occasion: occasion, basis: basis{Day: occasion.Day, Text: digest(fold(occasion.Text)), Matches: t.matches, Mentions: map[string]mention{}}, terms: map[string]bool{}}
 	for _, term := range wordingOf(occasion.Text).terms {
 		p.terms[term] = true
 	}
@@ -62,15 +64,26 @@ func (t *Target) Propose(items []Item, occasion Occasion) (*Proposal, diag.List,
 	if lost := len(items) - len(candidates); lost > 0 {
 		notices = append(notices, untitled.New(lost))
 	}
-	rows, unwanted := t.track()
+	var rows []*tracked
+	rows, p.unwanted = t.track()
+	t.joinTwins(candidates)
 	t.pair(candidates, rows)
+	t.pairLeftovers(candidates, rows, p.basis.Text)
 	proposal, over := &Proposal{Database: t.Table.Place, New: t.New}, []string{}
 	for _, c := range candidates {
-		if c.row == nil && c.closes && c.nearScore < similar {
+		var row ProposedRow
+		var err error
+		switch {
+		case c.match.row != nil:
+			row, err = p.existing(c)
+		case c.twin != nil && (c.closes || c.postpones):
+			continue
+		case c.closes && c.rival.row == nil:
 			over = append(over, c.values[p.titleID()])
 			continue
+		default:
+			row, err = p.fresh(c)
 		}
-		row, err := p.rowFor(c, unwanted)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -93,11 +106,17 @@ func (t *Target) titleID() string { return t.columns[t.Fields[0].Key].ID }
 
 func (p proposer) read(item Item) (*candidate, error) {
 	m := mention{Block: item.Source.Block, Sentence: digest(fold(item.Source.Text)), Said: map[string]string{}}
-	c := &candidate{statement: latest(p.Day, m), values: map[string]string{}, defaults: item.Defaults, source: item.Source, sentence: wordingOf(item.Source.Text)}
+	c := &candidate{statement: latest(p.Day, m), item: item, values: map[string]string{}, sentence: wordingOf(item.Source.Text)}
 	for _, field := range p.Fields {
 		value, column := strings.TrimSpace(item.Values[field.Key]), p.columns[field.Key]
 		choice, _ := field.choice(value)
-		if c.closes = c.closes || choice.Closes; value == "" || p.isOpen(field) {
+		c.closes = c.closes || choice.Closes
+		c.postpones = c.postpones || isDate(field) && value != "" && postponement().MatchString(item.Source.Text)
+		c.handsOver = c.handsOver || field.Identifies && handsOverTo(value, item.Source.Text)
+		if choice.Closes && p.isOpen(field) {
+			c.remarks = append(c.remarks, diag.Words("No column can say “{value}”.", "没有可以表示“{value}”的列。", p.nameOf(choice.Names)))
+		}
+		if value == "" || p.isOpen(field) {
 			continue
 		}
 		cell, remark, err := p.cell(field, value)
@@ -111,59 +130,78 @@ func (p proposer) read(item Item) (*candidate, error) {
 		}
 	}
 	c.title = wordingOf(c.values[p.titleID()])
-	c.isChange, c.isHandover = c.closes || postpones().MatchString(item.Source.Text), handsOver().MatchString(item.Source.Text)
 	return c, nil
 }
 
-// rowFor is the likelier reading of an item, with the other one to switch to.
-func (p proposer) rowFor(c *candidate, unwanted map[string][]mention) (ProposedRow, error) {
-	if c.row != nil {
-		row := p.changed(c, c.row)
-		isTie := c.near != nil && c.score < byBlock && c.score-c.nearScore < tooClose
-		// A small model repeats the open rows that it was shown, whether the text speaks of them or not.
-		isUnmentioned := c.score < byBlock && !slices.ContainsFunc(c.title.terms, func(term string) bool { return p.terms[term] })
-		if row.Status == Changed && (c.score < byWords || isTie || isUnmentioned) {
-			row.Skip = true
-			row.Remarks = append(row.Remarks, diag.Words("It is not certain that “{item}” means this row.", "不能确定“{item}”指的就是这一行。", c.values[p.titleID()]))
-		}
-		if c.closes || c.score >= repeated {
-			return row, nil
-		}
-		other, err := p.added(c, note.NewID(), false)
-		row.Other = &other
-		return row, err
+// existing proposes the change of an item's row, with a new row as the other reading.
+func (p proposer) existing(c *candidate) (ProposedRow, error) {
+	const tooCloseToTell = 0.05
+	row := p.changed(c, c.match.row)
+	isTie := c.rival.ground == c.match.ground && c.match.fit-c.rival.fit < tooCloseToTell
+	// A small model repeats the open rows that it was shown, whether the text speaks of them or not.
+	isUnmentioned := !slices.ContainsFunc(c.title.terms, func(term string) bool { return p.terms[term] })
+	if row.Status == Changed && (c.match.ground == probably || c.match.ground == byWords && (isTie || isUnmentioned)) {
+		row.Skip = true
+		row.Remarks = append(row.Remarks, diag.Words("It is not certain that “{item}” means this row.", "不能确定“{item}”指的就是这一行。", c.values[p.titleID()]))
 	}
-	id, remark := note.NewID(), diag.Text{}
-	if earlier := unwanted[c.Block+c.Sentence]; c.Sentence != "" && len(earlier) > 0 {
-		at := max(slices.IndexFunc(earlier, func(m mention) bool { return m.Said[p.titleID()] == c.Said[p.titleID()] }), 0)
-		id, remark = earlier[at].Row, diag.Words("You unticked or deleted this row before.", "你之前取消勾选或删除过这一行。")
-		unwanted[c.Block+c.Sentence] = slices.DeleteFunc(earlier, func(m mention) bool { return m.Row == id })
+	if c.closes || c.match.ground == repeated {
+		return row, nil
 	}
+	other, err := p.added(c, note.NewID(), false)
+	row.Other = &other
+	return row, err
+}
+
+// fresh proposes a new row, with the change of one that it resembles as the other reading.
+func (p proposer) fresh(c *candidate) (ProposedRow, error) {
+	id, wasUnwanted := p.unwantedID(c)
 	row, err := p.added(c, id, true)
-	if row.Skip = remark.En != "" || c.closes || c.nearScore >= byWords; remark.En != "" {
-		row.Remarks = append(row.Remarks, remark)
-	} else if c.near != nil {
-		row.Remarks = append(row.Remarks, diag.Words("It resembles the row “{row}”.", "与已有的“{row}”一行相似。", textutil.Cut(c.near.Cells[p.titleID()], 60)))
+	near := c.rival.row
+	switch row.Skip = true; {
+	case wasUnwanted:
+		row.Remarks = append(row.Remarks, diag.Words("You unticked or deleted this row before.", "你之前取消勾选或删除过这一行。"))
+	case c.twin != nil:
+		row.Remarks = append(row.Remarks, diag.Words("The text says this twice, and a row above has it.", "文中两次提到这件事，上面已有对应的行。"))
+	case c.rival.ground == leftOver:
+		row.Remarks = append(row.Remarks, diag.Words("This text was saved before, and this may be its row “{row}” in other words.",
+			"这段文字之前保存过，这一项可能就是“{row}”一行，只是说法不同。", textutil.Cut(near.Cells[p.titleID()], 60)))
+	case near != nil:
+		row.Skip = c.closes || c.rival.ground >= byWords && !near.takenBy.closes
+		row.Remarks = append(row.Remarks, diag.Words("It resembles the row “{row}”.", "与已有的“{row}”一行相似。", textutil.Cut(near.Cells[p.titleID()], 60)))
+	default:
+		row.Skip = false
 	}
-	if c.near != nil && !c.near.taken {
-		c.near.taken, row.Other = true, new(p.changed(c, c.near))
+	if near != nil && near.takenBy == nil {
+		near.takenBy, row.Other = c, new(p.changed(c, near))
 	}
 	return row, err
 }
 
+// unwantedID is that of the row which the item was before, if the user turned it down, and else a fresh one.
+func (p proposer) unwantedID(c *candidate) (id string, found bool) {
+	for _, key := range p.unwantedKeys(c.statement) {
+		for _, m := range p.unwanted[key] {
+			if _, taken := p.basis.Mentions[m.Row]; !taken && !p.differ(m.Said, c.Said, identifies) {
+				return m.Row, true
+			}
+		}
+	}
+	return note.NewID(), false
+}
+
 // added asks about a default's option only for a row that is likely to be added.
 func (p proposer) added(c *candidate, id string, mayAsk bool) (ProposedRow, error) {
-	row := ProposedRow{ID: id, Status: Added, Cells: map[string]Cell{}, Source: c.source, Remarks: slices.Clone(c.remarks)}
+	row := ProposedRow{ID: id, Status: Added, Cells: map[string]Cell{}, Source: c.item.Source, Remarks: slices.Clone(c.remarks)}
 	for _, field := range p.Fields {
-		column, fallback := p.columns[field.Key], c.defaults[field.Key]
+		column, fallback := p.columns[field.Key], c.item.Defaults[field.Key]
 		cell := c.values[column.ID]
 		choice, declared := field.choice(fallback)
 		var remark *diag.Diagnostic
 		var err error
 		switch {
-		case p.isOpen(field), cell != "":
+		case p.isOpen(field), c.item.Values[field.Key] != "", cell != "":
 		case field.IsSource:
-			cell = p.link(column, "", c.source)
+			cell = p.link(column, "", c.item.Source)
 		case declared && !mayAsk:
 			cell, _ = p.knownOption(field, choice)
 		case fallback != "":
@@ -182,7 +220,7 @@ func (p proposer) added(c *candidate, id string, mayAsk bool) (ProposedRow, erro
 }
 
 func (p proposer) changed(c *candidate, old *tracked) ProposedRow {
-	row := ProposedRow{ID: old.ID, Status: Unchanged, Cells: map[string]Cell{}, Source: c.source}
+	row := ProposedRow{ID: old.ID, Status: Unchanged, Cells: map[string]Cell{}, Source: c.item.Source}
 	writes := false
 	for _, field := range p.Fields {
 		column := p.columns[field.Key]
@@ -193,22 +231,30 @@ func (p proposer) changed(c *candidate, old *tracked) ProposedRow {
 		said, written := old.hasSaid(c.mention, column.ID)
 		switch value := c.values[column.ID]; {
 		case column.Kind == Title, value == "", column.holds(cell.Was, value), written, old.isOutdated(c.statement, column.ID):
+		case c.closes && isDate(field): // It is the day on which the work was done.
+		case field.Identifies && cell.Was != "" && !c.changesOwner(old, cell.Was, value):
 		default:
-			// Whoever reports a task as done need not be its owner.
-			cell.Now, cell.Skip = value, said || !old.isOurs(column.ID) || c.closes && field.Identifies && cell.Was != ""
+			cell.Now, cell.Skip = value, said || !old.isOurs(column.ID)
 			row.Status, writes = Changed, writes || !cell.Skip
 		}
 		row.Cells[column.ID] = cell
 	}
 	if at := slices.IndexFunc(p.Fields, func(f Field) bool { return f.IsSource && !p.isOpen(f) }); at >= 0 && writes {
 		column := p.columns[p.Fields[at].Key]
-		row.Cells[column.ID] = Cell{Was: old.Cells[column.ID], Now: p.link(column, old.Cells[column.ID], c.source)}
+		row.Cells[column.ID] = Cell{Was: old.Cells[column.ID], Now: p.link(column, old.Cells[column.ID], c.item.Source)}
 	}
 	if !slices.Contains(old.blocks, c.Block) || c.Block == "" {
 		row.Remarks = slices.Clone(c.remarks)
 	}
 	p.note(c, row)
 	return row
+}
+
+// changesOwner is false of someone who only reports on a task, or is one of those who have it.
+func (c *candidate) changesOwner(old *tracked, was, now string) bool {
+	isReadAgain := old == c.match.row && c.match.ground >= byBlock
+	isUsersChoice := old != c.match.row
+	return c.handsOver || isReadAgain || isUsersChoice || hasAllNames(now, was)
 }
 
 // holds is true if a cell says a value already, though maybe more exactly or in another order.

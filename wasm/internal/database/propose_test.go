@@ -55,6 +55,12 @@ func TestASecondRunAddsNothingInOtherWords(t *testing.T) {
 	), "unchanged unchanged unchanged")
 }
 
+func TestASecondRunThatCitesAnotherSentenceAddsNothing(t *testing.T) {
+	d, fixed := &desk{t: t, text: "登录太慢了。方圆：我来看看。江海订会议室。"}, "c|江海订会议室。|订会议室|江海"
+	d.run("2026-12-07", "a|登录太慢了。|排查登录慢|方圆")
+	d.wantOutline(d.propose("2026-12-07", "b|方圆：我来看看。|优化性能|方圆", fixed), "new? new")
+}
+
 func TestWhichRowALaterItemMeans(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a|s|整理报价单|方圆|2026-12-11", "x|报价单那件事改到18日。|交付报价单|方圆|2026-12-18", "changed?"},
@@ -70,12 +76,25 @@ func TestWhichRowALaterItemMeans(t *testing.T) {
 		{"a|s|Draft the launch post|Nora", "x|Nora has written the launch post.|write launch post|Nora||done", "changed"},
 		{"a|s|提交周报|方圆", "x|江海也要提交周报。|提交周报|江海", "new"},
 		{"a|s|整理报价单|方圆", "x|报价单改由江海负责。|整理报价单|江海", "changed"},
-		{"a|s|整理报价单|方圆", "x|江海说报价单整理完了。|整理报价单|江海||done", "changed!"},
+		{"a|s|整理报价单|方圆", "x|江海说报价单整理完了。|整理报价单|江海||done", "changed?"},
+		{"a|s|整理报价单|方圆", "x|方圆请假，报价单让江海来做。|整理报价单|江海", "changed"},
+		{"a|s|update the roadmap|Nora", "x|Nora is out, so the roadmap goes to Ivan.|update the roadmap|Ivan", "changed"},
+		{"a|s|update the roadmap|Nora", "x|Ivan will take over the roadmap.|update the roadmap|Ivan", "changed"},
+		{"a|s|写年终总结|方圆", "x|江海的年终总结周五前提交给人事。|写年终总结|江海", "new"},
+		{"a|s|整理报价单|方圆、江海", "x|方圆：报价单还在整理。|整理报价单|方圆", "unchanged"},
+		{"a|s|完成支付接口|方圆|2026-12-11", "x|方圆周五前做支付接口压测。|支付接口压测|方圆|2026-12-18", "new"},
+		{"a|s|上线支付模块|方圆", "x|支付模块上线方案写完了。|支付模块上线方案|方圆||done", "changed?"},
+		{"a|s|整理报价单|方圆|2026-12-11", "x|方圆整理报价单并发给客户。|整理报价单并发给客户|方圆|2026-12-18", "changed"},
+		{"a|s|第十期验收|方圆", "x|方圆做第十一期验收。|第十一期验收|方圆", "new"},
+		{"a|s|修复登录页面问题|方圆", "x|方圆修复支付页面问题，要提前通知客服。|修复支付页面问题|方圆|2026-12-18", "new"},
+		{"a|方圆整理报价单并联系供应商。|整理报价单|方圆", "a|方圆整理报价单并联系供应商。|联系供应商确认交期|方圆", "new?"},
+		{"a|s|整理11号楼2层图纸|方圆", "x|方圆整理2号楼11层图纸。|整理2号楼11层图纸|方圆", "new"},
+		{"a|s|预订北京到上海的机票|方圆", "x|方圆预订上海到北京的机票。|预订上海到北京的机票|方圆", "new"},
 		{"a|s|整理报价单|方圆、江海", "x|江海和方圆继续整理报价单。|整理报价单|江海, 方圆", "unchanged"},
 		{"a|s|整理报价单|方圆", "x|屋顶已经完工。|整理报价单|||done", "changed?"},
 		{"a|s|整理报价单|方圆", "x|屋顶已经完工。|修屋顶|||done", ""},
 		{"a|方圆周五前整理报价单。|整理报价单|方圆|2026-12-11", "a|方圆周六前把报价单弄好。|把报价单弄好|方圆|2026-12-12", "changed"},
-		{"a|方圆整理报价单并寄出合同。|整理报价单|方圆", "a|方圆整理报价单并寄出合同。|寄出合同|方圆", "new"},
+		{"a|方圆整理报价单并寄出合同。|整理报价单|方圆", "a|方圆整理报价单并寄出合同。|寄出合同|方圆", "new?"},
 	} {
 		t.Run(c[1], func(t *testing.T) {
 			d := &desk{t: t}
@@ -90,6 +109,31 @@ func TestTheSameTaskInTwoPlacesIsTwoRows(t *testing.T) {
 	d.run("2026-12-07", both...)
 	d.wantOutline(d.propose("2026-12-07", both...), "unchanged unchanged")
 	d.wantOutline(d.propose("2026-12-14", "c|崩溃已修复。|修复崩溃|方圆||done"), "changed?")
+}
+
+func TestWhatATextSaysTwiceIsOneRow(t *testing.T) {
+	d, twice := &desk{t: t}, []string{"a|方圆整理报价单。|整理报价单|方圆", "b|行动项：方圆 整理报价单 周五|整理报价单|方圆|2026-12-11"}
+	d.accept(d.wantOutline(d.propose("2026-12-07", twice...), "new new?"))
+	d.wantOutline(d.propose("2026-12-07", twice...), "unchanged new?")
+	d.accept(d.wantOutline(d.propose("2026-12-14", "c|方圆：报价单还没好。|整理报价单|方圆", "d|那就推迟到周五。|整理报价单||2026-12-18"), "changed"))
+	d.want("整理报价单|方圆|2026-12-18|中|待办")
+}
+
+func TestOneMeetingClosesARowAndSetsTheNext(t *testing.T) {
+	d := &desk{t: t}
+	d.run("2026-12-07", "a|方圆提交周报。|提交周报|方圆|2026-12-11")
+	d.run("2026-12-14", "b|方圆本周五提交周报。|提交周报|方圆|2026-12-18", "c|上周的周报昨天已交。|提交周报|方圆|2026-12-13|done")
+	d.want("提交周报|方圆|2026-12-11|中|已完成", "提交周报|方圆|2026-12-18|中|待办")
+}
+
+func TestARowIsFoundAmongManyOfItsNameAndAfterARename(t *testing.T) {
+	d, everyone := &desk{t: t}, []string{first[0]}
+	for i := range 100 {
+		everyone = append(everyone, fmt.Sprintf("e%d|员工%d提交述职报告。|提交述职报告|员工%d", i, i, i))
+	}
+	d.run("2026-12-07", everyone...)
+	d.edit(0, "任务", "给客户的价格表")
+	d.wantOutline(d.propose("2026-12-14", third[1], "x|员工3的述职报告推迟到周五。|提交述职报告|员工3|2026-12-18"), "changed changed")
 }
 
 func TestARowThatIsOverCanComeAgain(t *testing.T) {

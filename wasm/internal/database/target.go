@@ -6,14 +6,13 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/note"
-	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // leftOut is the match of a field or choice that the user has no use for.
 const leftOut = "-"
 
 var (
-	noColumn   = diag.Define(diag.Info, "database.no-column", "“{database}” has no column for these, so they are not saved: {fields}", "“{database}”中没有对应的列，以下内容不会保存：{fields}")
+	noColumn   = diag.Define(diag.Info, "database.fields-left-out", "“{database}” has no column for these, so they are not saved: {fields}", "“{database}”中没有对应的列，以下内容不会保存：{fields}")
 	unanswered = diag.Define(diag.Error, "database.unanswered", "Nothing was saved, since this was not answered: {question}", "没有保存，因为这个问题没有得到回答：{question}").
 			WithFix("Run it again and choose one of the answers, or give the column or option that name.", "请重新运行并选择一个答案，或把对应的列或选项改成该名称。")
 )
@@ -50,7 +49,7 @@ func (t *Target) Fit() (diag.List, error) {
 	}
 	t.columns[t.Fields[0].Key] = t.Table.Columns[0]
 	// What is certain takes its column first, so that less is left to ask about.
-	for _, isIt := range []func(Field, Column) bool{t.wasMatched, hasName, hasOptions, holdsName} {
+	for _, isIt := range []func(Field, Column) bool{t.wasMatched, t.isNamedAs} {
 		for _, field := range t.Fields[1:] {
 			found := t.free(func(column Column) bool { return field.canUse(column) && isIt(field, column) })
 			if len(found) == 1 && !t.Rematch && t.isOpen(field) && t.Ledger.Matches[t.key(field)] != leftOut {
@@ -104,34 +103,20 @@ func (t *Target) wasMatched(field Field, column Column) bool {
 	return t.Ledger.Matches[t.key(field)] == column.ID
 }
 
-func hasName(field Field, column Column) bool { return isNamed(column.Name, field.Names) }
-
-func holdsName(field Field, column Column) bool { return holdsAny(column.Name, field.Names) }
-
-func hasOptions(field Field, column Column) bool {
-	known := 0
-	for _, choice := range field.Choices {
-		if slices.ContainsFunc(column.Options, func(option string) bool { return isNamed(option, choice.Names) }) {
-			known++
-		}
-	}
-	return known > 1
+// isNamedAs passes over a text called Progress while a select has the field's options.
+func (t *Target) isNamedAs(field Field, column Column) bool {
+	return isNamed(column.Name, field.Names) && (column.Kind != Text || len(t.free(field.hasOptions)) == 0)
 }
 
-var denial = textutil.Pattern(`(?i)[未不非没待无]|\b(?:not|non|no)\b`)
-
-// holdsAny is true of “任务负责人” and “Due (planned)”, but not of “Overdue” or “未完成”.
-func holdsAny(label string, names []string) bool {
-	words := func(text string) string {
-		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return fold(string(r)) == "" }), " ") + " "
-	}
-	return slices.ContainsFunc(names, func(name string) bool {
-		held := words(name)
-		if strings.ContainsFunc(name, textutil.IsHan) {
-			held = strings.TrimSpace(held)
-		}
-		return fold(name) != "" && strings.Contains(words(label), held) && denial().MatchString(label) == denial().MatchString(name)
+func (f Field) hasOptions(column Column) bool {
+	return slices.ContainsFunc(f.Choices, func(choice Choice) bool {
+		return slices.ContainsFunc(column.Options, func(option string) bool { return isNamed(option, choice.Names) })
 	})
+}
+
+// isHintedBy is only a reason to ask: 负责人电话 holds no owner.
+func (f Field) isHintedBy(column Column) bool {
+	return f.hasOptions(column) || slices.ContainsFunc(f.Names, func(name string) bool { return strings.Contains(fold(column.Name), fold(name)) })
 }
 
 // suggests is true if the column's kind alone makes it worth asking about.
@@ -160,9 +145,11 @@ func (t *Target) settle(field Field) error {
 	if !t.isOpen(field) || earlier == leftOut && !t.Rematch {
 		return nil
 	}
-	candidates := t.free(func(column Column) bool {
-		return field.suggests(column) || field.canUse(column) && (t.Rematch || holdsName(field, column))
-	})
+	candidates := append(
+		t.free(func(column Column) bool { return field.canUse(column) && field.isHintedBy(column) }),
+		t.free(func(column Column) bool {
+			return (field.suggests(column) || t.Rematch && field.canUse(column)) && !field.isHintedBy(column)
+		})...)
 	question := diag.Words("Which column of “{database}” is for “{field}”?", "“{field}”应写入“{database}”的哪一列？", t.Table.Name, name)
 	switch {
 	case t.Rematch:

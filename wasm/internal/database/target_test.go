@@ -27,11 +27,11 @@ func ownTable(t *testing.T, columns ...string) *desk {
 }
 
 func TestTheUsersColumnsAndOptionsAreUsed(t *testing.T) {
-	d := ownTable(t, "开始:date", "任务负责人:select:江海", "DEADLINE ⏰:date", "轻重:select:🔴 P0,🟡 P1", "状态:select:未完成,未开始,✅ 完成")
+	d := ownTable(t, "开始:date", "负责人电话:text", "assignee:select:江海", "DEADLINE ⏰:date", "优先级:select:🔴 P0,🟡 P1", "状态:select:未完成,未开始,✅ 完成")
 	d.run("2026-12-07", first[1])
 	d.run("2026-12-14", second[1])
-	d.want("修复登录页崩溃||江海|2026-12-09|🔴 P0|✅ 完成")
-	if added := d.table.Columns[len(d.table.Columns)-1]; d.asked != nil || len(d.table.Columns) != 7 || added.Name != "来源" {
+	d.want("修复登录页崩溃|||江海|2026-12-09|🔴 P0|✅ 完成")
+	if added := d.table.Columns[len(d.table.Columns)-1]; d.asked != nil || len(d.table.Columns) != 8 || added.Name != "来源" {
 		t.Errorf("asked %q, and has %+v", d.asked, d.table.Columns)
 	}
 }
@@ -52,6 +52,17 @@ func TestWhatIsUnclearIsAskedOnce(t *testing.T) {
 	d.run("2026-12-14", second[0])
 	d.want("整理报价单|方圆||2026-12-18|排队")
 	if len(d.asked) != 3 || !strings.HasSuffix(d.asked[1], "开始/交付/新建“截止日期”列/不保存") {
+		t.Errorf("asked %q", d.asked)
+	}
+}
+
+func TestAPartOfANameIsOnlyAReasonToAsk(t *testing.T) {
+	d := ownTable(t, "备注:text", "负责人电话:text", "风险等级:select:高,中", "状态:text", "阶段:select:未开始,部分完成")
+	d.answers = []string{"不保存", "不保存", "阶段", "新建选项“已完成”"}
+	d.run("2026-12-07", first[1])
+	d.run("2026-12-14", second[1])
+	d.want("修复登录页崩溃|||||已完成")
+	if len(d.asked) != 4 || !strings.Contains(d.asked[0], "？负责人电话/备注/") {
 		t.Errorf("asked %q", d.asked)
 	}
 }

@@ -3,9 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
-	"strconv"
 	"strings"
 	"time"
 
@@ -98,20 +96,10 @@ func (j *job) valueOf(ctx context.Context, column skill.SavedColumn, source *tem
 	return value, err
 }
 
+// cellText is empty for an object, which no cell can hold.
 func cellText(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	case []any:
-		lines := make([]string, len(value))
-		for i, entry := range value {
-			lines[i] = cellText(entry)
-		}
-		return strings.Join(lines, "\n")
-	}
-	return fmt.Sprint(value)
+	text, _ := database.CellText(value)
+	return text
 }
 
 // noteRows keeps what a step or a nested skill proposed, to be reviewed as this run's own.

@@ -64,7 +64,7 @@ func TestTodosGoToTheUsersOwnTable(t *testing.T) {
 	equal(t, rowsOf(result.Rows), "changed 事项=整理报价单 哪天=2024-06-14 来源=")
 	equal(t, result.Markdown, "")
 	contains(t, b.server.Requests()[0].JSON.Get("messages.0.content").String(), "- 整理报价单")
-	b.noticed("database.no-column")
+	b.noticed("database.fields-left-out")
 	b.noticed("run.open-rows")
 
 	request.Args = "--to 团对任务"
