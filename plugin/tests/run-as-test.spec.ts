@@ -4,6 +4,7 @@ import type { ScriptedModel } from "../../web/tests/model";
 import { studioOf } from "../../web/tests/studio";
 import { skillFile, uiOf } from "../../web/tests/ui";
 import { expect, test } from "./harness";
+import { Database } from "./harness/database";
 import { openStudio } from "./harness/studio";
 
 /** Saves the latest run, and runs its case. */
@@ -128,4 +129,27 @@ test("with the day that its dates counted from", async ({ launch, model }) => {
   await uiOf(siyuan.page).pick("todo-extractor");
   await expect.poll(() => note.saved()).toContain("2024-06-14");
   await expectPasses(siyuan.page, model, 1, true);
+});
+
+test("with the rows that it changed, as they were before", async ({ launch, model }) => {
+  test.slow();
+  const siyuan = await launch();
+  const ui = uiOf(siyuan.page);
+  const columns = { 事项: "block", 负责人: "text", 截止日期: "date" };
+  const database = await Database.create(siyuan, await siyuan.createNote("看板"), "团队任务", columns);
+  for (const [text, deadline, day] of [
+    ["张三周五提交报告", "周五", "2024-06-14"],
+    ["张三提交报告推迟到6月20日", "6月20日", "2024-06-20"],
+  ]) {
+    model.reply(JSON.stringify({ todos: [{ action: "提交报告", owner: "张三", deadline, source: 1 }] }));
+    await (await siyuan.openNote(text, "2024-06-10 周会")).caretAfter(text);
+    await ui.pick("todo-extractor", "--to 团队任务");
+    await ui.card.getByRole("button", { name: /^Save/ }).click();
+    await expect.poll(() => database.rows("事项", "截止日期")).toEqual([`提交报告 | ${day}`]);
+    await ui.closeCards();
+  }
+  await expectPasses(siyuan.page, model, 1, true);
+  await siyuan.page.getByRole("row").nth(-2).click();
+  await expect(studioOf(siyuan.page).root.locator(".copilot-case")).toContainText(/changed.*2024-06-20/);
+  await siyuan.page.screenshot({ path: test.info().outputPath("rows-case.png") });
 });

@@ -69,6 +69,7 @@ var (
 	someText  = diag.Words("text; quote it if it holds `: ` or starts with a bracket", "文本；含有 `: ` 或以括号开头时请加引号")
 	notEmpty  = diag.Words("given, and not empty", "非空的值")
 	aCount    = diag.Words("a whole number", "整数")
+	aBoolean  = diag.Words("true or false", " true 或 false")
 	aDuration = diag.Words("a number of milliseconds", "毫秒数")
 )
 

@@ -172,7 +172,10 @@ func rowCounts(w written) test {
 func someRow(w written) test {
 	fields := w.parts(wantedRowKeys)
 	status, source := w.oneOf(fields["status"], "status", statuses), w.text(fields["source"], "source")
-	ticked := w.oneOf(fields["ticked"], "ticked", []string{"true", "false"})
+	var ticked *bool
+	if node := fields["ticked"]; node != nil && (node.Decode(&ticked) != nil || ticked == nil) {
+		w.report(wrongShape.New("ticked", aBoolean), node)
+	}
 	nodes, _ := w.fields(fields["cells"], "cells")
 	if len(fields) == 1 && fields["cells"] != nil && len(nodes) == 0 {
 		w.missing("cells")
@@ -183,7 +186,7 @@ func someRow(w written) test {
 	}
 	return func(e evidence) (bool, string, error) {
 		rows := slices.DeleteFunc(slices.Clone(e.proposal.Rows), func(row database.ProposedRow) bool {
-			return status != "" && status != string(row.Status) || ticked == strconv.FormatBool(row.Skip) || fields["source"] != nil && !says(row.Source.Text, source)
+			return status != "" && status != string(row.Status) || ticked != nil && *ticked == row.Skip || fields["source"] != nil && !says(row.Source.Text, source)
 		})
 		table := database.Table{Place: e.proposal.Database, Columns: e.proposal.Columns}
 		for _, name := range names {

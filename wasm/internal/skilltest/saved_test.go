@@ -84,7 +84,7 @@ func TestAssertionsOnWhatIsSaved(t *testing.T) {
 	}{
 		{rowsSkill, meeting, "", todos, []string{
 			"rows, value: 5", "rows, value: {new: 1, changed: 3, unchanged: 1}",
-			"row, value: {status: changed, cells: {Task: FENCE, Due: 2024年7月1日, who: Nora}, source: moves to, ticked: true}",
+			"row, value: {status: changed, cells: {Task: FENCE, Due: 2024年7月1日, who: Nora}, source: moves to, ticked: True}",
 			"row, value: {cells: {Task: lock, Stage: Over}}", "row, value: {status: new, cells: {Who: Ada, Due: }}",
 			"row, value: {cells: {Task: map, Due: 2024-07-30}}", "cards, value: 0", "tags, value: 0",
 		}, []string{
@@ -163,6 +163,7 @@ func TestMistakesInADatabaseOrItsAssertionsHaveTheirLine(t *testing.T) {
 		{"rows, value: 5", "row, value: {cells: {}}", 19, "must be given"},
 		{"rows, value: 5", "row, value: {Task: a}", 19, "Task is not one of the keys"},
 		{"rows, value: 5", "row, value: {status: added}", 19, `and not "added"`},
+		{"rows, value: 5", "row, value: {ticked: maybe}", 19, "true or false"},
 		{"rows, value: 5", "card, value: a", 19, "must be a map"},
 		{"rows, value: 5", "cards, value: [a]", 19, "must be text"},
 		{"rows, value: 5", "tags, value: []", 19, "must be given"},
