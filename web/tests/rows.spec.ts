@@ -1,0 +1,53 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "./page";
+import { studioOf } from "./studio";
+import { todos } from "./todos";
+import { skillFile, uiOf } from "./ui";
+
+const HTML = "<img src=x onerror=alert(1)> | *a*";
+
+test("the page shows rows as a table, and makes a Markdown table of those that are ticked", async ({
+  open,
+  page,
+  model,
+}) => {
+  await open({ model: "given" });
+  const ui = uiOf(page);
+  await page.getByRole("textbox", { name: "Note" }).fill("Nora will paint the fence.\nIvan has to replace the lock.");
+  model.reply(todos(["paint the fence", "fence", { owner: "Nora" }], ["replace the lock", "lock", { owner: "Ivan" }]));
+  await ui.pick("todo-extractor", "--to Tasks");
+  await expect(ui.proposed("paint the fence")).toContainText("“Nora will paint the fence.”");
+  await expect(ui.card.getByRole("link")).toHaveCount(0);
+  expect((await new AxeBuilder({ page }).include(".copilot-rows").analyze()).violations).toEqual([]);
+  await ui.proposed("replace the lock").getByRole("checkbox").uncheck();
+  await ui.card.getByRole("button", { name: "Owner: Nora" }).click();
+  await page.keyboard.insertText(HTML);
+  await ui.button("Insert").click();
+  const cells = page.locator(".page__result tbody td");
+  await expect(page.locator(".page__result tbody tr")).toHaveCount(1);
+  await expect(cells.nth(0)).toHaveText("paint the fence");
+  await expect(cells.nth(1)).toHaveText(HTML);
+});
+
+test("a thousand rows are drawn in parts, in the Studio's trial too", async ({ open, page, model }) => {
+  await open({ model: "given" });
+  const studio = studioOf(page);
+  await page.getByRole("link", { name: "Skill Studio" }).click();
+  const save = "save: {rows: {to: Stock, from: parts, columns: {name: {type: title}}}}";
+  const output =
+    '<!-- output -->\n{"type": "json", "schema": {"parts": {"type": "array", "items": {"type": "string"}}}}\n<!-- endoutput -->\n<!-- template -->\n{{ "" }}\n<!-- endtemplate -->\n';
+  await studio.import({ "stock.md": skillFile(save) + output });
+  model.reply(JSON.stringify({ parts: Array.from({ length: 1000 }, (_, index) => `part ${index}`) }));
+  await studio.edit("stock");
+  await studio.button("Try").click();
+  await expect(studio.result.locator(".copilot-rows__counts")).toHaveText("1000 new");
+  await expect(studio.result.locator("tbody")).toHaveCount(50);
+  await expect(studio.result.getByRole("checkbox")).toHaveCount(0);
+
+  const ui = uiOf(page);
+  await page.getByRole("link", { name: "Try skills" }).click();
+  await ui.pick("stock");
+  await ui.button("Show more (950 left)").click();
+  await ui.proposed("part 249").getByRole("checkbox").uncheck();
+  await expect(ui.counts).toHaveText(["999 new", "1 left out"]);
+});
