@@ -76,6 +76,9 @@ test("a typed command shows its parameters, and Enter turns it into todos", asyn
 
   await expect.poll(() => note.saved()).toMatch(/完成单元测试.*张三.*2024-06-15/);
   expect(await note.saved()).not.toContain("/todo-extractor");
+  const source = note.editor.locator('[data-type="block-ref"]');
+  await expect(source).toHaveText("↗");
+  await expect(source).toHaveAttribute("data-id", await note.blockId(NOTES));
   expect(model.requests[0].prompt).toContain(NOTES);
   await expect(page.locator(".copilot-hint")).toHaveCount(0);
 });

@@ -23,9 +23,7 @@ func (q question) bearsOn(other int) bool {
 		return true
 	case q.isGeneral(other) && (!q.claimed[other] || allOf().MatchString(text)):
 		return true
-	case q.share(terms(q.claim), other) == 1:
-		return true
-	case other < q.sentence && q.refersBackTo(other):
+	case q.share(terms(q.claim), other) == 1, other < q.sentence && q.refersBackTo(other):
 		return true
 	case q.claimed[other]:
 		return other < q.sentence && q.runsOn(line) && q.carriesOver(text)

@@ -23,6 +23,7 @@ var (
 		`\b(?:he|she|they|it|you|also|too|as well|same|ditto|then)\b`)
 	sameTime    = textutil.Pattern(`(?i)同|届时|[当那]天|\b(?:same|then)\b`)
 	firstPerson = textutil.Pattern(`我(?:[^们]|$)|\bI\b`)
+	rollCall    = textutil.Pattern(`(?i)^[^:：]{0,12}(?:参会|与会|出席|列席|缺席|参加人|参与人|attendees|attending|participants|absent|\bpresent\b)(?:[^:：]{0,12}[:：]|[人员者名单)）]*$)`)
 	nextMeeting = textutil.Pattern(`(?i)下次(?:会议|例会|周会|开会)|\bnext (?:meeting|sync|call)\b`)
 
 	labelled    = textutil.Pattern(`^([^:：，,。]{1,30})[:：]`)

@@ -139,7 +139,7 @@ var (
 	isClause  = textutil.Pattern(`\b(?:by|for|to|in|on|at|is|are|was|not)\b|^\p{Han}{11}`)
 )
 
-// knownNames reads a value as a list, such as of several owners. It returns the list without those that the input lacks.
+// knownNames reads a value as a list, such as of several owners. It parts those that the input has from those that it lacks.
 func (g *grounder) knownNames(value string) (known, missing []string) {
 	const longestList = 600
 	if len(value) > longestList {
@@ -158,8 +158,7 @@ func (g *grounder) knownNames(value string) (known, missing []string) {
 			}
 		}
 	}
-	switch {
-	case missing != nil && slices.ContainsFunc(known, func(name string) bool { return unicode.IsLower([]rune(name)[0]) }):
+	if missing != nil && slices.ContainsFunc(known, func(name string) bool { return unicode.IsLower([]rune(name)[0]) }) {
 		return nil, nil // What is left of a path or a phrase would be a value that nobody gave.
 	}
 	return known, missing

@@ -18,11 +18,8 @@ type branch struct {
 	isItem bool
 }
 
-var (
-	// handNumber's groups are the styles of numbering.
-	handNumber = textutil.Pattern(`^(?:(\d+、)|(\d+[.．])(?:\D|$)|(\d+[)）])|([(（]\d+[)）])|([一二三四五六七八九十]+、)|([(（][一二三四五六七八九十]+[)）])|([a-z][.)] )|([①-⑳])|([•·●○▪]))`)
-	rollCall   = textutil.Pattern(`(?i)^[^:：]{0,12}(?:参会|与会|出席|列席|缺席|参加人|参与人|attendees|attending|participants|absent|\bpresent\b)[^:：]{0,12}(?:[:：]|$)`)
-)
+// handNumber's groups are the styles of numbering.
+var handNumber = textutil.Pattern(`^(?:(\d+、)|(\d+[.．])(?:\D|$)|(\d+[)）])|([(（]\d+[)）])|([一二三四五六七八九十]+、)|([(（][一二三四五六七八九十]+[)）])|([a-z][.)] )|([①-⑳])|([•·●○▪]))`)
 
 func endsInColon(text string) bool {
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
