@@ -64,6 +64,9 @@ func TestHostABatchFeedsOneDatabase(t *testing.T) {
 
 	(&stored{batch: plan(t, runner, order)}).expect(t, runner, "empty empty empty")
 	expect(right)
+	if sent := server.Requests()[3].JSON.Get("messages.@reverse.0.content").Str; !strings.Contains(sent, "江海续签") || strings.Contains(sent, "|") {
+		t.Errorf("the note that shows the database should be read without it: %s", sent)
+	}
 
 	first.undo(t, runner)
 	expect("")

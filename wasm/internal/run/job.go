@@ -84,7 +84,7 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 		return nil, err
 	}
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.openTarget, j.fitOutput, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.openTarget, j.skipDestination, j.fitOutput, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
