@@ -69,7 +69,7 @@ test("a new database takes the command's place, and is one step with it", async 
   await expect(page.locator(".b3-dialog--open")).toHaveCount(0);
 });
 
-test("rows in another note are one step with the text, or alone", async ({ siyuan, runner, model }) => {
+test("rows in another note are one step with the text, or alone", async ({ siyuan, runner, model, page }) => {
   siyuan.writeSkill("to-rows.md", SKILL);
   const database = await Database.create(siyuan, await siyuan.createNote("tools"), "Barn", {
     Name: "block",
@@ -94,6 +94,29 @@ test("rows in another note are one step with the text, or alone", async ({ siyua
     await note.caretAfter("end");
     if (round === 0) await runner.redo();
   }
+
+  await test.step("many rows are taken back if the note cannot be saved", async () => {
+    const names = Array.from({ length: 150 }, (_, index) => `peg ${index}`);
+    await note.newLineAfter("end");
+    model.reply(items(...names));
+    await runner.typeCommand("to-rows", "--to Barn");
+    await runner.expectPhase("review");
+    await page.route("**/api/transactions", (route) =>
+      route.request().postData()?.includes('"undoOperations":[{"action":"setAttrs"') ? route.abort() : route.continue(),
+    );
+    await page.keyboard.press("Enter");
+    await runner.expectPhase("refused");
+    expect(database.stored()).toEqual(before);
+    await page.unroute("**/api/transactions");
+    await runner.card.getByRole("button", { name: /^Save/ }).click();
+    await runner.expectPhase("inserted");
+    await runner.finished();
+    await expectRows(names.map((name) => `${name} | tool`));
+    await note.caretAfter("end");
+    await runner.undo();
+    await expect.poll(() => note.drawn()).toMatch(/end\n\n\/to-rows --to Barn$/);
+    expect(database.stored()).toEqual(before);
+  });
 
   await test.step("a selection changes no block", async () => {
     const tree = await note.tree();

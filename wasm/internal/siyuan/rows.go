@@ -9,8 +9,12 @@ import (
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
-// cellsAtOnce keeps a call short: while it lasts, the kernel saves over whatever else is done to the database.
-const cellsAtOnce = 25
+const (
+	// cellsAtOnce keeps a call short: while it lasts, the kernel saves over whatever else is done to the database.
+	cellsAtOnce = 25
+	// maxOptionsApart is how many cells may be given other options one by one, which keeps their values' own ids.
+	maxOptionsApart = 200
+)
 
 // DatabaseEdit is a change of one database, or the taking back of one.
 type DatabaseEdit struct {
@@ -155,26 +159,42 @@ func (c *Client) setCells(ctx context.Context, id string, cells []CellEdit) erro
 	return c.Call(ctx, "av/batchSetAttributeViewBlockAttrs", object{"avID": id, "values": values}, nil)
 }
 
-// setManyCells spares 3.7 its save after each cell, except for a title and for options in place of others.
+// setManyCells spares 3.7 its save after each cell, except for a title.
 func (c *Client) setManyCells(ctx context.Context, id string, cells []CellEdit) error {
-	var first [][]Value
+	var appended [][]Value
 	var together, apart []CellEdit
+	// Appending a row that exists only gives it the values.
+	add := func(cell CellEdit) {
+		cell.Value.Row, cell.Value.KeyID = cell.Row, cell.Key
+		appended = append(appended, []Value{cell.Value})
+	}
+	// The kernel takes a value but does not save if it poses as an option with no name. So the last saves for all.
+	set := func(cell CellEdit) {
+		if last := len(together) - 1; last >= 0 {
+			together[last].Value.Type, together[last].Value.Options = "select", []choice{{}}
+		}
+		together = append(together, cell)
+	}
+	replaced := DatabaseEdit{ID: id}
+	choices := len(slices.DeleteFunc(slices.Clone(cells), func(cell CellEdit) bool { return cell.IsFirst || len(cell.Value.Options) == 0 }))
 	for _, cell := range cells {
-		switch {
-		case cell.IsFirst: // Appending a row that exists only gives it the values.
-			cell.Value.Row, cell.Value.KeyID = cell.Row, cell.Key
-			first = append(first, []Value{cell.Value})
-		case cell.Value.Type == "block", len(cell.Value.Options) > 0:
+		switch hasOptions := len(cell.Value.Options) > 0; {
+		case cell.IsFirst:
+			add(cell)
+		case hasOptions && choices > maxOptionsApart: // A second value shows once the first is erased.
+			add(cell)
+			cell.Value, replaced.RemovedRows = Value{Row: unusedID}, []string{unusedID}
+			set(cell)
+		case hasOptions, cell.Value.Type == "block":
 			apart = append(apart, cell)
 		default:
-			// The kernel takes a value but does not save if it poses as an option with no name. So the last saves for all.
-			if last := len(together) - 1; last >= 0 {
-				together[last].Value.Type, together[last].Value.Options = "select", []choice{{}}
-			}
-			together = append(together, cell)
+			set(cell)
 		}
 	}
-	err := c.setCells(ctx, id, together)
+	err := c.appendRows(ctx, id, appended)
+	if err == nil {
+		err = c.setCells(ctx, id, together)
+	}
 	if err == nil && together != nil { // Any rendering gives each value its column's type back.
 		err = c.Call(ctx, "av/renderAttributeView", object{"id": id, "createIfNotExist": false, "ignoreRows": true}, nil)
 	}
@@ -184,7 +204,7 @@ func (c *Client) setManyCells(ctx context.Context, id string, cells []CellEdit) 
 	if err != nil {
 		return err
 	}
-	return c.appendRows(ctx, id, first)
+	return c.EditDatabase(ctx, replaced)
 }
 
 // CreateDatabase stores one with no rows, which no note shows yet. Its view has the database's own id.

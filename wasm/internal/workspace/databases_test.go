@@ -3,6 +3,7 @@ package workspace_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -94,7 +95,7 @@ func (h *host) adding(p database.Proposal, rows ...string) database.Proposal {
 
 // changing gives the table's first rows these cells, where they are not "=", and adds the columns.
 func changing(table database.Table, added []database.Column, rows ...string) database.Proposal {
-	p := database.Proposal{Database: table.Place, Columns: append(table.Columns[:len(table.Columns):len(table.Columns)], added...)}
+	p := database.Proposal{Database: table.Place, Columns: append(slices.Clip(table.Columns), added...)}
 	for at, text := range rows {
 		held := table.Rows[at]
 		row := database.ProposedRow{ID: held.ID, Status: database.Changed, Cells: map[string]database.Cell{}}

@@ -74,6 +74,19 @@ func testManyCells(h *host) {
 	h.expect(strings.Count(h.stored(p.Database), `"type":"text"`), 2+2*30)
 	h.check(h.undo(entry))
 	h.expect(h.stored(p.Database), before)
+
+	board := h.tasks("Board", numbered(201, "%d|To do")...)
+	h.API(h, "av/changeAttrViewLayout", "avID", board.ID, "blockID", board.Block, "layoutType", "kanban")
+	expectAll := func(status string) {
+		h.Helper()
+		h.expect(h.rows(board.Place), numbered(201, "%d|"+status+"|"))
+		h.expect(h.API(h, "av/getAttributeView", "id", board.ID).Get("av.keyValues.1.values.#"), 201)
+		h.expect(h.API(h, "av/renderAttributeView", "id", board.ID).Get(`view.groups.#(cardCount=201).name`), status)
+	}
+	entry = h.apply(changing(board, nil, slices.Repeat([]string{"=|Done"}, 201)...))
+	expectAll("Done")
+	h.check(h.undo(entry))
+	expectAll("To do")
 }
 
 func (h *host) lock(noteID, locked string) {
