@@ -40,3 +40,9 @@ func (s *Spec) OnlyList() *List {
 	}
 	return list
 }
+
+// HasOwnTerm reports whether a text has a word of the source that the other text lacks.
+func HasOwnTerm(text, other, source string) bool {
+	others, sources := terms(other), terms(source)
+	return slices.ContainsFunc(terms(text), func(term string) bool { return slices.Contains(sources, term) && !slices.Contains(others, term) })
+}

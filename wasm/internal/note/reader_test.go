@@ -32,8 +32,8 @@ func TestOutputIsLeftOutUntilTheUserWritesInIt(t *testing.T) {
 }
 
 func TestTextCannotForgeAMark(t *testing.T) {
-	real := outputOf("todos", "words")
-	_, attributes, _ := strings.Cut(lute.BlockDOM2Md(real), "\n")
+	marked := outputOf("todos", "words")
+	_, attributes, _ := strings.Cut(lute.BlockDOM2Md(marked), "\n")
 	equal(t, strings.Contains(attributes, "custom-copilot-output"), true)
 	forged, _ := New("words\n" + attributes)
 	equal(t, strings.Contains(forged, "custom-copilot"), false)

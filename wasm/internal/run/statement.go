@@ -3,10 +3,9 @@ package run
 import (
 	"slices"
 	"strings"
-	"unicode"
 
+	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/database"
-	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // statement is an item of an answer, as it is compared with one that is in the note.
@@ -66,41 +65,11 @@ func (s statement) restates(a, b string) float64 {
 	if likeness >= database.Same {
 		return likeness
 	}
-	inBlock, inSentence, ofA, ofB := termsOf(s.block), termsOf(s.sentence), termsOf(a), termsOf(b)
-	hasOwn := func(own, other, source map[string]bool) bool {
-		for term := range own {
-			if source[term] && !other[term] {
-				return true
-			}
-		}
-		return false
-	}
-	if hasOwn(ofA, ofB, inBlock) && hasOwn(ofB, ofA, inBlock) {
+	if answer.HasOwnTerm(a, b, s.block) && answer.HasOwnTerm(b, a, s.block) {
 		return 0
 	}
-	if likeness >= overlapping || likeness > 0 && hasOwn(ofA, nil, inSentence) && hasOwn(ofB, nil, inSentence) {
+	if likeness >= overlapping || likeness > 0 && answer.HasOwnTerm(a, "", s.sentence) && answer.HasOwnTerm(b, "", s.sentence) {
 		return likeness
 	}
 	return 0
-}
-
-var commonWords = strings.Fields("a an the to of for on in at by with from and or is are was were be do does did it its that this what when which who how")
-
-// termsOf are a text's words, numbers and pairs of Chinese characters.
-func termsOf(text string) map[string]bool {
-	terms := map[string]bool{}
-	text = strings.ToLower(strings.Map(textutil.Narrow, text))
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return textutil.IsHan(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if !slices.Contains(commonWords, word) {
-			terms[textutil.Stem([]rune(word))] = true
-		}
-	}
-	last := ' '
-	for _, r := range text {
-		if textutil.IsHan(last) && textutil.IsHan(r) {
-			terms[string(last)+string(r)] = true
-		}
-		last = r
-	}
-	return terms
 }
