@@ -23,7 +23,7 @@ type Ledger struct {
 // entry is one accepted proposal.
 type entry struct {
 	Day string `json:"day"`
-	// Text is the digest of all that the run read.
+	// Text is the digest of the day and all that the run read.
 	Text     string    `json:"text"`
 	Mentions []mention `json:"mentions"`
 }

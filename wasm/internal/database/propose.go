@@ -46,7 +46,7 @@ func (t *Target) Propose(items []Item, occasion Occasion) (*Proposal, diag.List,
 	if len(items) > MaxItems {
 		return nil, nil, tooManyItems.New(len(items), MaxItems)
 	}
-	p := proposer{Target: t, Occasion: occasion, basis: basis{Day: occasion.Day, Text: digest(fold(occasion.Text)), Matches: t.matches, Mentions: map[string]mention{}}, terms: map[string]bool{}}
+	p := proposer{Target: t, Occasion: occasion, basis: basis{Day: occasion.Day, Text: digest(occasion.Day + fold(occasion.Text)), Matches: t.matches, Mentions: map[string]mention{}}, terms: map[string]bool{}}
 	for _, term := range wordingOf(occasion.Text).terms {
 		p.terms[term] = true
 	}
