@@ -101,6 +101,9 @@ test("three weekly meetings give one right table", async ({ siyuan, runner, mode
     await expectUndone();
 
     await runner.button("Retry").click();
+    await runner.button("Add as a new row instead").click();
+    await expect(runner.counts).toHaveText(["2 new", "1 changed"]);
+    await runner.button("Update “粉刷围墙” instead").click();
     await save();
     await runner.closeCards();
     await second.caretAfter(END);
@@ -235,6 +238,13 @@ test("a table of the user's own keeps its columns and options, which are asked a
   model.reply(todos(["订购碎石", "碎石", { owner: "安然" }]));
   await extract(runner, next, "工程表");
   await expect(runner.proposed("订购碎石").locator('[data-column="谁来做"]')).toHaveText("安然");
+  await note.open();
+  await runner.card.getByRole("link", { name: "安然负责订购碎石" }).click();
+  await expect(next.editor).toBeVisible();
+  model.reply(todos(["订购碎石", "碎石"]));
+  await runner.button("Refine").click();
+  await page.keyboard.type("no owner\n");
+  await expect(runner.proposed("订购碎石").locator('[data-column="谁来做"]')).toHaveText("");
   await runner.button("Match columns again").click();
   await expect(question).toContainText("“负责人”");
   await runner.closeCards();

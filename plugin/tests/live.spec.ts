@@ -11,7 +11,11 @@ test("a real model's todos count from the dated heading above them", async ({ la
   const { page } = siyuan;
   const meetings = [
     ["## 2024-06-10 技术周会", "张三负责完成单元测试，周五前。", /单元测试.*张三 · 2024-06-14.*high \(\(.*"↗"\)\)$/],
-    ["## Sync, December 7, 2020", "Dana will send the quote by Friday.", /quote.*Dana · 2020-12-11.*high \(\(.*"↗"\)\)$/],
+    [
+      "## Sync, December 7, 2020",
+      "Dana will send the quote by Friday.",
+      /quote.*Dana · 2020-12-11.*high \(\(.*"↗"\)\)$/,
+    ],
   ] as const;
   for (const [heading, line, todo] of meetings) {
     const note = await siyuan.openNote(`${heading}\n\n${line}`);

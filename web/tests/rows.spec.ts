@@ -6,6 +6,22 @@ import { skillFile, uiOf } from "./ui";
 
 const HTML = "<img src=x onerror=alert(1)> | *a*";
 
+const STOCK = `${skillFile(`save:
+  rows:
+    to: Stock
+    from: parts
+    columns:
+      name: {type: title}
+      bins: {type: multi-select, options: {a: [A], b: [B]}, default: a}
+      counted: {type: checkbox}`)}
+<!-- output -->
+{"type": "json", "schema": {"parts": {"type": "array", "items": {"type": "string"}}}}
+<!-- endoutput -->
+<!-- template -->
+{{ "" }}
+<!-- endtemplate -->
+`;
+
 test("the page shows rows as a table, and makes a Markdown table of those that are ticked", async ({
   open,
   page,
@@ -29,14 +45,15 @@ test("the page shows rows as a table, and makes a Markdown table of those that a
   await expect(cells.nth(1)).toHaveText(HTML);
 });
 
-test("a thousand rows are drawn in parts, in the Studio's trial too", async ({ open, page, model }) => {
+test("a thousand rows are drawn a page at a time, in the Studio's trial too, and take ticks and options", async ({
+  open,
+  page,
+  model,
+}) => {
   await open({ model: "given" });
   const studio = studioOf(page);
   await page.getByRole("link", { name: "Skill Studio" }).click();
-  const save = "save: {rows: {to: Stock, from: parts, columns: {name: {type: title}}}}";
-  const output =
-    '<!-- output -->\n{"type": "json", "schema": {"parts": {"type": "array", "items": {"type": "string"}}}}\n<!-- endoutput -->\n<!-- template -->\n{{ "" }}\n<!-- endtemplate -->\n';
-  await studio.import({ "stock.md": skillFile(save) + output });
+  await studio.import({ "stock.md": STOCK });
   model.reply(JSON.stringify({ parts: Array.from({ length: 1000 }, (_, index) => `part ${index}`) }));
   await studio.edit("stock");
   await studio.button("Try").click();
@@ -47,7 +64,19 @@ test("a thousand rows are drawn in parts, in the Studio's trial too", async ({ o
   const ui = uiOf(page);
   await page.getByRole("link", { name: "Try skills" }).click();
   await ui.pick("stock");
-  await ui.button("Show more (950 left)").click();
-  await ui.proposed("part 249").getByRole("checkbox").uncheck();
+  await ui.button("Next").click();
+  await ui.proposed("part 99").getByRole("checkbox").uncheck();
+  await ui.button("Previous").click();
+  await expect(ui.card).toContainText("1–50 of 1000");
   await expect(ui.counts).toHaveText(["999 new", "1 left out"]);
+
+  const row = ui.card.locator("tbody").first();
+  await row.getByRole("checkbox", { name: "counted" }).check();
+  await row.getByRole("combobox").selectOption("B");
+  await row.getByRole("combobox").selectOption("✓ A");
+  await row.getByRole("combobox").selectOption("Another...");
+  await page.keyboard.press("End");
+  await page.keyboard.type(", C\n");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".page__result tbody tr").first().locator("td")).toHaveText(["part 0", "B, C", "✓"]);
 });

@@ -57,7 +57,7 @@ export class SiYuan {
       { timeout: 120_000 },
     );
     // A phone opens its first page late, over any note that a test has opened by then.
-    if (this.mobile) await this.page.locator("#empty:visible, .protyle-wysiwyg:visible").first().waitFor();
+    if (this.mobile) await this.page.locator("#empty > :visible, .protyle-wysiwyg:visible").first().waitFor();
     this.reloading = false;
   }
 

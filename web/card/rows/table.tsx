@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { database } from "../../engine/wire.gen";
 import { t } from "../../i18n";
-import { differs, type Fate, isIdle, tally } from "../../runs/rows";
+import { differs, type Fate, isIdle, tally, writes } from "../../runs/rows";
 import { BlockLink } from "../../ui/block-link";
 import { Button } from "../../ui/button";
 import { CopyButton } from "../actions";
@@ -12,8 +12,8 @@ import { fateLabels, Row } from "./row";
 import { markdownTable } from "./values";
 import "./rows.css";
 
-/** Rows are drawn this many at a time. */
-const WINDOW = 50;
+/** Only this many rows are drawn, so a long table answers as fast as a short one. */
+const PAGE = 50;
 /** More unchanged rows than this are folded away. */
 const FEW_UNCHANGED = 3;
 
@@ -31,45 +31,46 @@ export function RowsTable({ proposal, onChange, children }: TableProps): VNode {
   // These follow the rows as they were proposed, so that none moves when it is corrected.
   const [{ notable, quiet, columns }] = useState(() => layoutOf(proposal));
   const [unfolded, setUnfolded] = useState(quiet.length <= FEW_UNCHANGED);
-  const [count, setCount] = useState(WINDOW);
+  const [first, setFirst] = useState(0);
   const order = unfolded ? [...notable, ...quiet] : notable;
+  const page = order.slice(first, first + PAGE);
   // Tab goes through one row and then leaves the table.
-  const [current, setCurrent] = useState(notable[0] ?? quiet[0]);
+  const [focused, setFocused] = useState(-1);
+  const current = page.includes(focused) ? focused : page[0];
   const latest = useRef(proposal);
   latest.current = proposal;
   const { rows = [] } = proposal;
   const change = (index: number, row: database.ProposedRow): void =>
     onChange?.({ ...latest.current, rows: latest.current.rows?.map((old, at: number) => (at === index ? row : old)) });
-  const more = order.length - count;
+  const unfold = (): void => {
+    setUnfolded(true);
+    setFirst(notable.length - (notable.length % PAGE));
+  };
   return (
     <div class="copilot-rows">
       <Heading proposal={proposal} />
       {onChange && isIdle(proposal) && <p>{idleLabel(proposal)}</p>}
       {order.length > 0 && (
-        <div class="copilot-rows__scroller">
+        <div key={first} class="copilot-rows__scroller">
           <table aria-label={databaseName(proposal)} onKeyDown={onChange && moveFocus}>
             <Head proposal={proposal} onChange={onChange} />
-            {order.slice(0, count).map((index: number) => (
+            {page.map((index: number) => (
               <SteadyRow
                 key={index}
                 columns={columns}
                 row={rows[index] as database.ProposedRow}
                 tabIndex={!onChange || index === current ? 0 : -1}
                 onChange={onChange && ((row: database.ProposedRow) => change(index, row))}
-                onFocus={() => setCurrent(index)}
+                onFocus={() => setFocused(index)}
               />
             ))}
           </table>
         </div>
       )}
       <div class="copilot-rows__foot">
-        {more > 0 && (
-          <Button onClick={() => setCount(count + 4 * WINDOW)}>
-            {t(`Show more (${more} left)`, `显示更多（还有 ${more} 行）`)}
-          </Button>
-        )}
-        {more <= 0 && !unfolded && (
-          <Button onClick={() => setUnfolded(true)}>
+        {order.length > PAGE && <Pager first={first} total={order.length} onTurn={setFirst} />}
+        {!unfolded && (
+          <Button onClick={unfold}>
             {t(`Show ${quiet.length} unchanged rows`, `显示 ${quiet.length} 个不变的行`)}
           </Button>
         )}
@@ -91,23 +92,40 @@ export function RowsTable({ proposal, onChange, children }: TableProps): VNode {
   );
 }
 
-/** A key in one cell does not draw a thousand rows again. */
+/** It goes round: a button that was disabled would lose the keyboard, and the next Enter would save. */
+function Pager({ first, total, onTurn }: { first: number; total: number; onTurn(first: number): void }): VNode {
+  const last = Math.min(first + PAGE, total);
+  return (
+    <>
+      <Button onClick={() => onTurn(Math.floor(((first || total) - 1) / PAGE) * PAGE)}>
+        {t("Previous", "上一页")}
+      </Button>
+      <span class="copilot-muted">
+        {t(`${first + 1}–${last} of ${total}`, `第 ${first + 1}–${last} 行，共 ${total} 行`)}
+      </span>
+      <Button onClick={() => onTurn(last % total)}>{t("Next", "下一页")}</Button>
+    </>
+  );
+}
+
+/** A key in one cell does not draw the other rows again. */
 function SteadyRow(props: Parameters<typeof Row>[0]): VNode {
   return useMemo(() => <Row {...props} />, [props.row, props.tabIndex]);
 }
 
-/** The rows by their index: those to look at, and those with nothing to say. A column offers every row's options. */
+/** The rows by their index: those to look at, with the writes first, and those with nothing to say. A column offers every row's options. */
 function layoutOf({ columns, rows = [] }: database.Proposal) {
-  const [notable, quiet]: [number[], number[]] = [[], []];
-  rows.forEach(({ status, cells, remarks }: database.ProposedRow, index: number) => {
-    (status === "new" || remarks?.length || Object.values(cells).some(differs) ? notable : quiet).push(index);
+  const [writing, remarked, quiet]: [number[], number[], number[]] = [[], [], []];
+  rows.forEach((row: database.ProposedRow, index: number) => {
+    const hasNews = row.remarks?.length || Object.values(row.cells).some(differs);
+    (writes(row) ? writing : hasNews ? remarked : quiet).push(index);
   });
   const withProposed = (column: database.Column): database.Column => {
     if (column.kind !== "select") return column;
     const proposed = rows.flatMap(({ cells }: database.ProposedRow) => cells[column.id]?.now || []);
     return { ...column, options: [...new Set([...(column.options ?? []), ...proposed])] };
   };
-  return { notable, quiet, columns: columns.map(withProposed) };
+  return { notable: [...writing, ...remarked], quiet, columns: columns.map(withProposed) };
 }
 
 function Heading({ proposal }: { proposal: database.Proposal }): VNode {
