@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"sort"
 	"strings"
 	"testing/fstest"
 	"time"
@@ -44,6 +45,6 @@ func (l layers) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	entries := slices.Concat(above, below)
-	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	sort.SliceStable(entries, func(a, b int) bool { return entries[a].Name() < entries[b].Name() })
 	return slices.CompactFunc(entries, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }), nil
 }

@@ -3,6 +3,7 @@ package ask
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"siyuan-copilot/wasm/internal/agent"
@@ -58,7 +59,7 @@ func choosing(listed []candidate, text string) question {
 	if listed[0].score > 0 {
 		closest = listed[0].ID
 	}
-	slices.SortFunc(listed, func(a, b candidate) int { return strings.Compare(a.ID, b.ID) })
+	sort.SliceStable(listed, func(a, b int) bool { return listed[a].ID < listed[b].ID })
 	q := question{
 		instructions: "Choose the skill that does what the user asks. The closest by its words is not always right.\n\n",
 		request:      hinted(text, closest), examples: examples(listed, run.LanguageOf(text)),

@@ -1,9 +1,9 @@
 package ask
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -40,7 +40,7 @@ func rank(text string, skills []skill.Summary) []candidate {
 		// Sums in a map's order differ in their last bits.
 		candidates[i].score = math.Round(candidates[i].score*1000) / 1000
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	sort.SliceStable(candidates, func(a, b int) bool { return candidates[a].score > candidates[b].score })
 	return candidates
 }
 

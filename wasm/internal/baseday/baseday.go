@@ -4,6 +4,7 @@ package baseday
 import (
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -121,7 +122,9 @@ func daysOf(passages []passage) (days dates.Base) {
 
 // distinct sorts days. Of too many it keeps the earliest and the latest, which disagree most.
 func distinct(days dates.Base) dates.Base {
-	days = slices.CompactFunc(slices.SortedFunc(slices.Values(days), time.Time.Compare), time.Time.Equal)
+	days = slices.Clone(days)
+	sort.Slice(days, func(a, b int) bool { return days[a].Before(days[b]) })
+	days = slices.CompactFunc(days, time.Time.Equal)
 	if len(days) > mostDays {
 		days = slices.Delete(days, mostDays/2, len(days)-mostDays/2)
 	}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"syscall"
@@ -113,7 +114,7 @@ func readFolder(fsys fs.FS, dir string) ([]skill.File, error) {
 			files = append(files, skill.File{Name: name, IsDir: info.IsDir(), Size: info.Size(), Modified: info.ModTime()})
 		}
 	}
-	slices.SortFunc(files, func(a, b skill.File) int { return byName(a, b.Name) })
+	sort.Slice(files, func(a, b int) bool { return byName(files[a], files[b].Name) < 0 })
 	return files, err
 }
 

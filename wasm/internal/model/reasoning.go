@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -100,7 +101,7 @@ func closings(text, searched string, pairs ...tagPair) (found []closing) {
 			found = append(found, c)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b closing) int { return a.start - b.start })
+	sort.SliceStable(found, func(a, b int) bool { return found[a].start < found[b].start })
 	return found
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"net/url"
 	"slices"
+	"sort"
 	"strings"
 
 	"siyuan-copilot/wasm/internal/textutil"
@@ -76,7 +77,7 @@ func (e Endpoint) secrets() (found []secret) {
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b secret) int { return len(b.text) - len(a.text) })
+	sort.SliceStable(found, func(a, b int) bool { return len(found[a].text) > len(found[b].text) })
 	return found
 }
 

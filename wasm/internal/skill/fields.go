@@ -3,6 +3,7 @@ package skill
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -36,7 +37,7 @@ func (l *loader) readFields(root *yaml.Node) {
 	entries := l.entries(entry{Node: root, key: "frontmatter"}, keyNames...)
 	// These change how the other keys are read: template goes first, and introduction overrides the name.
 	order := map[string]int{"template": -1, "introduction": 1}
-	slices.SortStableFunc(entries, func(a, b entry) int { return order[a.key] - order[b.key] })
+	sort.SliceStable(entries, func(a, b int) bool { return order[entries[a].key] < order[entries[b].key] })
 	for _, e := range entries {
 		switch {
 		case !slices.Contains(keyNames, e.key):

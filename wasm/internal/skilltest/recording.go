@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -119,7 +120,9 @@ func readVersioned(file string, data []byte, version int, into any, malformed *d
 // Text is the file's content. Runs are sorted, so that recording one case again makes a small diff.
 func (r Recording) Text() string {
 	runs := append([]RecordedRun{}, r.Runs...)
-	slices.SortStableFunc(runs, func(a, b RecordedRun) int { return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Model, b.Model)) })
+	sort.SliceStable(runs, func(a, b int) bool {
+		return cmp.Or(cmp.Compare(runs[a].Case, runs[b].Case), cmp.Compare(runs[a].Model, runs[b].Model)) < 0
+	})
 	return textutil.IndentedJSON(Recording{Version: recordingVersion, Runs: runs}, "  ") + "\n"
 }
 

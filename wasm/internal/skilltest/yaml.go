@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -69,8 +70,9 @@ func parseYAML(place fs.FS, file diag.Span) ([]testCase, diag.List) {
 
 func (r *reader) syntaxError(err error) *diag.Diagnostic {
 	cause, line := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n  "), 1
-	if _, err := fmt.Sscanf(cause, "line %d:", &line); err == nil {
-		_, cause, _ = strings.Cut(cause, ": ")
+	place, rest, _ := strings.Cut(cause, ": ")
+	if number, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
+		line, cause = number, rest
 	}
 	// The line that the parser gives is often one off.
 	for _, suspect := range []int{line - 1, line, line + 1} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -34,7 +35,7 @@ func (w *Workspace) Databases(ctx context.Context, name string) ([]database.Plac
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(places, func(a, b database.Place) int { return strings.Compare(a.ID, b.ID) })
+	sort.SliceStable(places, func(a, b int) bool { return places[a].ID < places[b].ID })
 	return slices.DeleteFunc(places, func(place database.Place) bool {
 		return !strings.Contains(strings.ToLower(place.Name), strings.ToLower(name))
 	}), nil
