@@ -41,7 +41,7 @@ var (
 	idOrTime  = regexp.MustCompile(`\b\d{14}(-[0-9a-z]{7})?\b`)
 	requestID = regexp.MustCompile(`"reqId":\d+`)
 	boundary  = regexp.MustCompile(`--[0-9a-f]{60}`)
-	idList    = regexp.MustCompile(`"ids":\[[^\]]*\]`)
+	idList    = regexp.MustCompile(`"(?:ids|srcIDs)":\[[^\]]*\]`)
 )
 
 // names spells ids and times the same in every run: an id is numbered where it first appears.
