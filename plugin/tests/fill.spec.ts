@@ -21,8 +21,7 @@ async function openDatabase(siyuan: SiYuan, name: string, columns: Record<string
     isDetached: !bound,
     content: title,
   }));
-  // Each goes to the top.
-  await siyuan.call("av/addAttributeViewBlocks", { avID, blockID, srcs: srcs.toReversed(), ignoreDefaultFill: true });
+  await siyuan.call("av/addAttributeViewBlocks", { avID, blockID, srcs, ignoreDefaultFill: true });
   const values = rows.flatMap(({ title, bound, ...cells }, i) =>
     Object.entries(cells).map(([column, content]) => ({
       keyID: keys[column],
@@ -86,9 +85,12 @@ test("a typed /fill reads cells and bound notes, keeps what is there, and is one
   await db.expectTexts("摘要", ["", "", "我写的", ""]);
   await runner.closeCards();
 
-  await db.note.caretAfter("Before");
-  await runner.pick("fill", "--column 摘要 --overwrite");
+  // A click on a cell opens its editor, and the hotkey is pressed there.
+  await db.cell(0, "摘要").click();
+  await expect(page.locator(".av__mask textarea")).toBeFocused();
+  await runner.pick("fill", "--overwrite");
   await runner.expectPhase("review");
+  await page.screenshot({ path: "/tmp/fill-4.png" });
   await save(runner);
   await db.expectTexts("摘要", ["概括支付复盘", "概括缓存", "概括已有", ""]);
   await runner.undo();
@@ -116,7 +118,7 @@ test("from a selected cell and the menus, values get the column's type and optio
   };
   model.reply((request) => answer(request.prompt.includes("Misfit") ? "Feature" : "bug"));
   await db.cell(1, "Kind").click();
-  await expect(page.locator(".av__panel")).toBeVisible();
+  await expect(page.locator(".av__panel .b3-menu")).toBeVisible();
   await page.keyboard.press("Escape");
   await runner.pick("fill");
   await expect(runner.card).toContainText("“Feature” is not an option");
