@@ -17,6 +17,14 @@ export function activeProtyle(): IProtyle | undefined {
   return protyle?.wysiwyg?.element.querySelector(BLOCK) ? protyle : undefined;
 }
 
+/** A click on a database's cell opens its editor. Left open, that would keep the keyboard, and later write its old text back. */
+export function closeCellEditor(): void {
+  document.querySelector(".av__panel")?.remove();
+  const mask = document.querySelector<HTMLElement>(".av__mask");
+  mask?.querySelector<HTMLElement>(".b3-text-field")?.blur();
+  mask?.click();
+}
+
 /** Undefined while the editor shows no block. */
 export function captureOrigin(engine: Engine, protyle: IProtyle, gesture: Gesture = {}): Origin | undefined {
   const spot = protyle.wysiwyg && readSpot(protyle, protyle.wysiwyg.element, gesture);

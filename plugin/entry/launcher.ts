@@ -4,7 +4,7 @@ import type { skill } from "../../web/engine/wire.gen";
 import type { Origin } from "../../web/host";
 import { t } from "../../web/i18n";
 import type { Run } from "../../web/runs/run";
-import { activeProtyle, captureOrigin } from "../editor";
+import { activeProtyle, captureOrigin, closeCellEditor } from "../editor";
 
 /** Where in SiYuan the user asked for a skill. With no editor named, it is the active one. */
 export type Spot = { protyle?: IProtyle } & Parameters<typeof captureOrigin>[2];
@@ -35,6 +35,7 @@ export class Launcher {
 
   private capture({ protyle = activeProtyle(), ...options }: Spot): Origin {
     this.raise();
+    closeCellEditor();
     const origin = (protyle && captureOrigin(this.app.host.engine, protyle, options)) ?? NO_NOTE;
     protyle?.hint?.element.classList.add("fn__none");
     protyle?.toolbar?.element.classList.add("fn__none");

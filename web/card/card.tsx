@@ -101,7 +101,7 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
         <Icon name={question ? "alert" : (PHASE_ICONS[phase] ?? "spinner")} />
         <b>{localText(run.skill.name)}</b>
         <span role="status">{phaseLabel(run)}</span>
-        <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start)}</span>
+        <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start, state.filled !== undefined)}</span>
         <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.dismiss())} />
       </header>
       {/* The next Enter accepts the new answer. */}
@@ -125,8 +125,8 @@ function worthReading(run: Run): boolean {
   return hasWarnings(run.state) || unseen || run.problems.length > 0;
 }
 
-function startLabel({ scope, model }: run.Start): string {
-  return [scopeLabel(scope), model].filter(Boolean).join(" · ");
+function startLabel({ scope, model }: run.Start, fills: boolean): string {
+  return [fills ? t("Each row", "逐行") : scopeLabel(scope), model].filter(Boolean).join(" · ");
 }
 
 function Body({ run, host, settings }: Pick<CardProps, "run" | "host" | "settings">): VNode {

@@ -10,6 +10,8 @@ type Table struct {
 	// Columns has the title first.
 	Columns []Column
 	Rows    []Row
+	// Uncomputed counts the rows that the view hides and whose computed cells were not read.
+	Uncomputed int
 }
 
 // Row is one item of a database.

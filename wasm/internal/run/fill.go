@@ -79,7 +79,7 @@ func (j *job) renderFill(ctx context.Context) (ModelRequest, error) {
 	if len(f.rows) > 0 {
 		first = f.rows[0]
 	}
-	text, err := f.textOf(ctx, first)
+	text, _, err := f.rowText(ctx, first)
 	if err != nil {
 		return ModelRequest{}, err
 	}
@@ -166,8 +166,8 @@ func (f *filling) proposed(row database.Row, filled filledCell) database.Propose
 	if filled.told && filled.value != was {
 		proposed.Status, proposed.Cells[f.column.ID] = database.Changed, database.Cell{Was: was, Now: filled.value}
 	}
-	if row.Bound != "" {
-		proposed.Source = database.Source{Block: row.Bound, Text: row.Cells[title]}
+	if filled.excerpt != "" {
+		proposed.Source = database.Source{Block: row.Bound, Text: filled.excerpt}
 	}
 	return proposed
 }

@@ -31,10 +31,11 @@ var (
 		"{count} rows are ticked, but SiYuan has drawn only {drawn} of them, so the others cannot be told.", "勾选了 {count} 行，但思源只绘制了其中 {drawn} 行，无法得知其余是哪些。").
 		WithFix("Tick rows that are near each other, or filter the view and tick none.", "请勾选相邻的行，或筛选视图后不勾选任何行。")
 	fillsRows = diag.Define(diag.Info, "fill.rows",
-		"Rows to fill in “{column}” of “{database}”: {count}.", "“{database}”的“{column}”列：待填写 {count} 行。")
-	onlyTicked = diag.Define(diag.Info, "fill.only-ticked", "Only the ticked rows are read: {count} of {total}.", "只读取勾选的行：{total} 行中的 {count} 行。")
-	rowsHidden = diag.Define(diag.Info, "fill.rows-hidden", "Rows that the view hides are left out: {count}.", "视图隐藏的 {count} 行不在其中。")
-	cellsKept  = diag.Define(diag.Info, "fill.cells-kept", "Cells that have a value are kept: {count}.", "已有值的 {count} 个单元格保持不变。").
+		"Rows of “{database}” to read, with their notes, for “{column}”: {count}.", "为填写“{column}”列，读取“{database}”的 {count} 行及其绑定的文档。")
+	nothingToFill = diag.Define(diag.Info, "fill.nothing", "There is no cell to fill in “{column}” of “{database}”.", "“{database}”的“{column}”列没有需要填写的单元格。")
+	onlyTicked    = diag.Define(diag.Info, "fill.only-ticked", "Only the ticked rows are read: {count} of {total}.", "只读取勾选的行：{total} 行中的 {count} 行。")
+	rowsHidden    = diag.Define(diag.Info, "fill.rows-hidden", "Rows that the view hides are left out: {count}.", "视图隐藏的 {count} 行不在其中。")
+	cellsKept     = diag.Define(diag.Info, "fill.cells-kept", "Cells that have a value are kept: {count}.", "已有值的 {count} 个单元格保持不变。").
 			WithFix("/fill --overwrite replaces them.", "如需替换，请用 /fill --overwrite。")
 )
 
@@ -71,7 +72,11 @@ func (j *job) planFill(ctx context.Context) (*filling, error) {
 	}
 	all := len(f.rows)
 	f.rows = slices.DeleteFunc(f.rows, func(row database.Row) bool { return !wanted.overwrite && !blank(row.Cells[f.column.ID]) })
-	j.notify(fillsRows.New(f.column.Name, f.table.Name, len(f.rows)))
+	if len(f.rows) == 0 {
+		j.notify(nothingToFill.New(f.column.Name, f.table.Name))
+	} else {
+		j.notify(fillsRows.New(f.table.Name, f.column.Name, len(f.rows)))
+	}
 	if kept := all - len(f.rows); kept > 0 {
 		j.notify(cellsKept.New(kept))
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sort"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/skill"
 )
 
@@ -33,7 +35,8 @@ var (
 
 // filledCell is what came of one row.
 type filledCell struct {
-	value string
+	// excerpt is the start of what the row is bound to.
+	value, excerpt string
 	// told is false when there is no value, and an empty one is then no reason to clear the cell.
 	asked, told bool
 	remarks     []diag.Text
@@ -42,7 +45,7 @@ type filledCell struct {
 }
 
 func (f *filling) fillRow(ctx context.Context, index int) (filled filledCell) {
-	text, err := f.textOf(ctx, f.rows[index])
+	text, bound, err := f.rowText(ctx, f.rows[index])
 	switch {
 	case err != nil:
 		return filledCell{remarks: []diag.Text{diag.Words("Its note cannot be read: {cause}", "无法读取绑定的文档：{cause}", diag.From(err)[0])}}
@@ -50,7 +53,7 @@ func (f *filling) fillRow(ctx context.Context, index int) (filled filledCell) {
 		return filledCell{remarks: []diag.Text{nothingToRead}}
 	}
 	format, read, err := f.ask(ctx, index, text)
-	filled.asked = true
+	filled.asked, filled.excerpt = true, siyuan.Excerpt(bound, 60)
 	switch {
 	case agent.Malformed.Matches(err):
 		filled.remarks = []diag.Text{diag.From(format.fault)[0].Text()}
@@ -132,9 +135,8 @@ func (f *filling) rowOpening(ctx context.Context, row database.Row, text string)
 	}})
 	j := &job{session: f.session, skill: f.skill, request: f.request, input: text, vars: vars, bound: f.bound, base: f.base, toolset: f.toolset, target: f.target}
 	j.request.Input = Input{} // The row is all that its answer may rest on.
-	format := &cellFormat{column: f.column, chinese: language == "Chinese", own: f.skill.Output, shape: func(reply string, data json.RawMessage) (string, error) {
-		return j.cellText(ctx, reply, data)
-	}}
+	format := &cellFormat{column: f.column, chinese: language == "Chinese", instructed: !blank(f.bound.Words), own: f.skill.Output}
+	format.shape = func(reply string, data json.RawMessage) (string, error) { return j.cellText(ctx, reply, data) }
 	c, err := j.opening(ctx, j.numbered())
 	if c.agent.Format = format; f.skill.Output == nil {
 		c.Transcript = c.Transcript.Adding(format.Instruction())
@@ -174,8 +176,8 @@ func reportRow(c *conversation, event agent.Event, traced bool) {
 	}
 }
 
-// textOf is the row's other cells and what it is bound to. It is empty when all that the row has is worked out by SiYuan.
-func (f *filling) textOf(ctx context.Context, row database.Row) (string, error) {
+// rowText is the row's other cells and then bound, the text that it is bound to. It is empty when all that the row has is worked out by SiYuan.
+func (f *filling) rowText(ctx context.Context, row database.Row) (text, bound string, err error) {
 	var lines []string
 	hasText := false
 	for _, column := range f.table.Columns {
@@ -194,14 +196,13 @@ func (f *filling) textOf(ctx context.Context, row database.Row) (string, error) 
 			lines = append(lines, column.Name+": "+cell)
 		}
 	}
-	bound, err := f.boundText(ctx, row.Bound)
-	if !blank(bound) && bound != row.Cells[f.table.Columns[0].ID] {
+	if bound, err = f.boundText(ctx, row.Bound); !blank(bound) && !slices.Contains(lines, f.table.Columns[0].Name+": "+bound) {
 		lines, hasText = append(lines, "", bound), true
 	}
-	if !hasText {
-		return "", err
+	if hasText {
+		text = strings.TrimSpace(strings.Join(lines, "\n"))
 	}
-	return strings.TrimSpace(strings.Join(lines, "\n")), err
+	return text, bound, err
 }
 
 // boundText reads a note once for all its blocks, since many rows may be bound to those of one.

@@ -3,7 +3,6 @@ package run
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"siyuan-copilot/wasm/internal/answer"
@@ -18,6 +17,8 @@ var notOneValue = diag.Define(diag.Error, "fill.not-one-value", "The answer is n
 type cellFormat struct {
 	column  database.Column
 	chinese bool
+	// instructed is true when the user said in free words what to write.
+	instructed bool
 	// own is the skill's output section, which is asked for in place of the column's type. It may be nil.
 	own *answer.Spec
 	// shape has the last word on a reply: data is the answer to own, and else text is the value.
@@ -65,6 +66,11 @@ func (c *cellFormat) Instruction() string {
 	_, words := c.wanted()
 	instruction := diag.Words(`Reply with JSON only: {"value": ...}. The value is {kind}, or null if the row does not tell.`,
 		`只回复 JSON：{"value": ...}。value 是{kind}；看不出来就写 null。`, words)
+	// A small model leans to what it read last. Asked for a fact it should rather give none, and asked to write it should write.
+	if c.instructed && c.column.Kind == database.Text {
+		instruction = diag.Words(`Reply with JSON only: {"value": ...}. Write null if nothing above tells, and otherwise a string.`,
+			`只回复 JSON：{"value": ...}。没有依据时写 null，否则根据上面的内容写出字符串。`)
+	}
 	if c.chinese {
 		return instruction.Zh
 	}
@@ -93,7 +99,7 @@ func (c *cellFormat) read(reply string) (err error) {
 		return nil
 	}
 	_, isOption := c.column.Option(reply)
-	if reply = strings.TrimSpace(reply); !isOption && slices.Contains([]string{"", "null", "unknown", "n/a", "未知"}, strings.ToLower(reply)) {
+	if !isOption && untold().MatchString(strings.TrimSpace(reply)) {
 		return nil
 	}
 	c.value, err = c.column.AcceptKnown(reply)
@@ -129,5 +135,6 @@ func valueIn(reply string) (string, error) {
 
 var (
 	fence       = textutil.Pattern("(?s)^```\\w*\\s*\n(.*?)\\s*```$")
+	untold      = textutil.Pattern(`(?i)^(?:null|unknown|n/a|未知|看不出来|the row does not tell)?[.。]?$`)
 	valueObject = textutil.Pattern(`^\{|\{[^{}]*"value"\s*:`)
 )

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/database"
+	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/textutil"
 	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/workspace"
@@ -21,6 +22,9 @@ const (
 	// maxPageBytes keeps a page of rows, and what it says of the rest, under the size at which a result is cut.
 	maxPageBytes = 24 << 10
 )
+
+var warnUncomputed = diag.Define(diag.Info, "tools.uncomputed",
+	"The computed cells of {count} rows that the database's view hides were not read.", "数据库视图隐藏的行中，有 {count} 行的计算列没有读取。")
 
 var databaseParam = tool.Param{Name: "database", Kind: tool.Text, About: "its name or id"}
 
@@ -92,6 +96,9 @@ func (s *Set) readDatabase(ctx context.Context, args tool.Args) (tool.Result, er
 	}
 	data := object{"id": table.ID, "name": table.Name, "columns": columns, "rows": rows, "total": len(matching)}
 	result := tool.Result{Summary: fmt.Sprintf("Rows of %s: %d of %d", table.Name, len(rows), len(matching)), Data: data}
+	if table.Uncomputed > 0 {
+		result.Warnings = diag.List{warnUncomputed.New(table.Uncomputed)}
+	}
 	if next := offset + len(rows); next < len(matching) {
 		data["nextOffset"] = next
 		result.Text = fmt.Sprintf("%d more rows are left out. For those, call again with offset %d.\n%s", len(matching)-next, next, textutil.JSON(data))

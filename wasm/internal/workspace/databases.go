@@ -148,7 +148,7 @@ func (w *Workspace) Table(ctx context.Context, place database.Place) (database.T
 	if isArranged := len(view.Sorts) > 0 || view.Group != nil; isArranged || computed != nil {
 		rendered, err := w.Render(ctx, place, view.ID)
 		if err == nil && computed != nil {
-			err = w.compute(ctx, table, computed, rendered)
+			err = w.compute(ctx, &table, computed, rendered)
 		}
 		if err != nil {
 			return database.Table{}, err
@@ -217,17 +217,22 @@ func arrange(rows []database.Row, ids []string) {
 	slices.SortStableFunc(rows, func(a, b database.Row) int { return rank[a.ID] - rank[b.ID] })
 }
 
-// compute fills in what only the kernel can work out. For a row that the view filters out, that takes a call of its own.
-func (w *Workspace) compute(ctx context.Context, table database.Table, columns []string, rendered []siyuan.Rendered) (err error) {
+// compute fills in what only the kernel can work out. For a row that the view filters out, that takes a call which
+// costs as much as all rows do, so only the first few get one.
+func (w *Workspace) compute(ctx context.Context, table *database.Table, columns []string, rendered []siyuan.Rendered) (err error) {
 	shown := map[string][]siyuan.Value{}
 	for _, row := range rendered {
 		for _, cell := range append(row.Cells, row.Values...) {
 			shown[row.ID] = append(shown[row.ID], cell.Value)
 		}
 	}
+	calls := 20
 	for _, row := range table.Rows {
 		values, found := shown[row.ID]
-		if !found {
+		if !found && calls == 0 {
+			table.Uncomputed++
+		} else if !found {
+			calls--
 			if values, err = w.RenderRow(ctx, table.ID, row.ID); err != nil {
 				return err
 			}
