@@ -238,9 +238,18 @@ test("temp long", async ({ launch, model }) => {
   const runner = runnerOf(siyuan, model);
   await siyuan.setAppearance({ language: "zh-CN" });
   for (const n of [100, 1000]) {
-    const src = await siyuan.createNote(titled(n).map(({ title }) => `${title} 的正文`).join("\n\n"));
+    const src = await siyuan.createNote(
+      titled(n)
+        .map(({ title }) => `${title} 的正文`)
+        .join("\n\n"),
+    );
     const kids = await siyuan.call("block/getChildBlocks", { id: src.id });
-    const db = await openDatabase(siyuan, `长表${n}`, { 摘要: "text", 创建: "created" }, kids.map(({ id }) => ({ bound: id })));
+    const db = await openDatabase(
+      siyuan,
+      `长表${n}`,
+      { 摘要: "text", 创建: "created" },
+      kids.map(({ id }) => ({ bound: id })),
+    );
     model.reply(answer("一句话"));
     await db.cell(0, "摘要").click();
     await runner.pick("fill");
@@ -259,7 +268,11 @@ test("temp long", async ({ launch, model }) => {
     await db.note.close();
     await db.note.open();
     await db.drawn.locator(".av__row--header .av__firstcol").click();
-    console.log("drawn", await db.drawn.locator(".av__row--select").count(), await db.drawn.locator(".av__counter").textContent());
+    console.log(
+      "drawn",
+      await db.drawn.locator(".av__row--select").count(),
+      await db.drawn.locator(".av__counter").textContent(),
+    );
     await runner.pick("fill", "--column 摘要");
     await page.waitForTimeout(8000);
     console.log(await runner.card.innerText());

@@ -101,7 +101,9 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
         <Icon name={question ? "alert" : (PHASE_ICONS[phase] ?? "spinner")} />
         <b>{localText(run.skill.name)}</b>
         <span role="status">{phaseLabel(run)}</span>
-        <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start, state.filled !== undefined)}</span>
+        <span class="copilot-preview__meta copilot-muted">
+          {state.start && startLabel(state.start, state.filled !== undefined)}
+        </span>
         <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.dismiss())} />
       </header>
       {/* The next Enter accepts the new answer. */}
