@@ -1,6 +1,6 @@
 import type { Locator } from "@playwright/test";
 import type { Exchange } from "../../web/tests/model";
-import { expect, gate, runnerOf, type SiYuan, test } from "./harness";
+import { expect, gate, type SiYuan, test } from "./harness";
 import { Database, newID } from "./harness/database";
 
 test.afterEach(({ runner }) => runner.closeCards());
@@ -76,7 +76,6 @@ test("a typed /fill reads cells and bound notes, keeps what is there, and is one
   expect(asked[1]).toContain("缓存改为一小时过期");
   expect(asked.join()).not.toMatch(/无关的内容|--column/);
   await db.expectTexts("摘要", ["", "", "我写的", ""]);
-  await page.screenshot({ path: "/tmp/fill-1.png" });
   await save(runner);
   await db.expectTexts("摘要", ["概括支付复盘", "概括缓存", "我写的", ""]);
   await expect(db.cell(0, "摘要")).toHaveText("概括支付复盘");
@@ -90,7 +89,6 @@ test("a typed /fill reads cells and bound notes, keeps what is there, and is one
   await expect(page.locator(".av__mask textarea")).toBeFocused();
   await runner.pick("fill", "--overwrite");
   await runner.expectPhase("review");
-  await page.screenshot({ path: "/tmp/fill-4.png" });
   await save(runner);
   await db.expectTexts("摘要", ["概括支付复盘", "概括缓存", "概括已有", ""]);
   await expect(db.cell(2, "摘要")).toHaveText("概括已有");
@@ -131,7 +129,6 @@ test("from a selected cell and the menus, values get the column's type and optio
   await db.row(2).locator(".av__firstcol").click();
   await db.cell(2, "Price").click({ button: "right" });
   await page.locator('.b3-menu__item[data-id="plugin"]').hover();
-  await page.screenshot({ path: "/tmp/fill-2.png" });
   await page.getByText("Fill with Copilot…").click();
   await runner.button("Price").click();
   await saveAndClose();
@@ -171,7 +168,6 @@ test("Stop keeps the finished rows, and a cell that is typed in meanwhile stays"
   await db.note.caretAfter("After");
   await runner.pick("fill", "--column Gist");
   await expect(runner.card.getByRole("progressbar")).toHaveJSProperty("position", 2 / 5);
-  await page.screenshot({ path: "/tmp/fill-3.png" });
   await runner.card.getByRole("button", { name: /^Stop/ }).click();
   await save(runner);
   await db.expectTexts("Gist", ["made", "made", "", "", ""]);
@@ -229,57 +225,4 @@ test("a view's filter and pages decide the rows, and what cannot be written cost
   await save(runner);
   await db.expectTexts("Gist", Array(55).fill("made"));
   expect(model.requests).toHaveLength(55);
-});
-
-test("temp long", async ({ launch, model }) => {
-  test.setTimeout(400_000);
-  const siyuan = await launch();
-  const { page } = siyuan;
-  const runner = runnerOf(siyuan, model);
-  await siyuan.setAppearance({ language: "zh-CN" });
-  for (const n of [100, 1000]) {
-    const src = await siyuan.createNote(
-      titled(n)
-        .map(({ title }) => `${title} 的正文`)
-        .join("\n\n"),
-    );
-    const kids = await siyuan.call("block/getChildBlocks", { id: src.id });
-    const db = await openDatabase(
-      siyuan,
-      `长表${n}`,
-      { 摘要: "text", 创建: "created" },
-      kids.map(({ id }) => ({ bound: id })),
-    );
-    model.reply(answer("一句话"));
-    await db.cell(0, "摘要").click();
-    await runner.pick("fill");
-    await runner.button("是，继续").waitFor();
-    const t = Date.now();
-    await runner.button("是，继续").click();
-    await expect(runner.card).toHaveAttribute("data-phase", "review", { timeout: 200_000 });
-    const t2 = Date.now();
-    await page.screenshot({ path: "/tmp/fill-6.png" });
-    await runner.card.getByRole("button", { name: /^保存/ }).click();
-    await expect(db.cell(0, "摘要")).toHaveText("一句话", { timeout: 100_000 });
-    console.log(n, t2 - t, Date.now() - t2, model.requests.length);
-    await runner.closeCards();
-    if (n === 100) continue;
-    await db.database.transact({ action: "setAttrViewPageSize", blockID: db.database.block, data: 300 });
-    await db.note.close();
-    await db.note.open();
-    await db.drawn.locator(".av__row--header .av__firstcol").click();
-    console.log(
-      "drawn",
-      await db.drawn.locator(".av__row--select").count(),
-      await db.drawn.locator(".av__counter").textContent(),
-    );
-    await runner.pick("fill", "--column 摘要");
-    await page.waitForTimeout(8000);
-    console.log(await runner.card.innerText());
-    await runner.closeCards();
-    await db.row(1).locator(".av__firstcol").click();
-    await runner.pick("fill", "--column 摘要");
-    await page.waitForTimeout(8000);
-    console.log(await runner.card.innerText());
-  }
 });

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { run, workspace } from "../engine/wire.gen";
 import type { Host } from "../host";
-import { localText } from "../i18n";
+import { localText, t } from "../i18n";
 import { isPlainKey, isTyping } from "../keys";
 import type { StudioOpener } from "../library/studio-opener";
 import { ProxyOffer } from "../models";
