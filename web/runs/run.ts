@@ -107,6 +107,7 @@ export class Run extends Observable {
     this.request = { ...request, rematch: undefined };
     this.state = initialState;
     this.undone = false;
+    if (this.undoing === "done") this.undoing = undefined;
     this.markdown = "";
     this.offer = undefined;
     this.problems = [];

@@ -65,7 +65,7 @@ test("a thousand rows are drawn a page at a time, in the Studio's trial too, and
   await page.getByRole("link", { name: "Try skills" }).click();
   await ui.pick("stock");
   await ui.button("Next").click();
-  await ui.proposed("part 99").getByRole("checkbox").uncheck();
+  await ui.card.getByRole("checkbox", { name: "part 99" }).uncheck();
   await ui.button("Previous").click();
   await expect(ui.card).toContainText("1–50 of 1000");
   await expect(ui.counts).toHaveText(["999 new", "1 left out"]);

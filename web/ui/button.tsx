@@ -14,7 +14,7 @@ interface ButtonProps {
 }
 
 /** A click on one of our buttons leaves the caret and the selection in the note. */
-function keepFocus(event: MouseEvent): void {
+export function keepFocus(event: MouseEvent): void {
   event.preventDefault();
 }
 

@@ -3,6 +3,7 @@ import type { database, diag } from "../../engine/wire.gen";
 import { localText, t } from "../../i18n";
 import { type Fate, fateOf, writes } from "../../runs/rows";
 import { BlockLink } from "../../ui/block-link";
+import { keepFocus } from "../../ui/button";
 import { Cell, type CellProps } from "./cell";
 import { switched } from "./edits";
 
@@ -65,7 +66,13 @@ export function Row({ columns, onFocus, ...shared }: RowProps): VNode {
               </p>
             ))}
             {other && onChange && (
-              <button type="button" class="copilot-link" tabIndex={tabIndex} onClick={() => onChange(switched(row))}>
+              <button
+                type="button"
+                class="copilot-link"
+                tabIndex={tabIndex}
+                onMouseDown={keepFocus}
+                onClick={() => onChange(switched(row))}
+              >
                 {other.status === "new"
                   ? t("Add as a new row instead", "改为新增一行")
                   : t(`Update “${titleOf(other)}” instead`, `改为更新“${titleOf(other)}”`)}
