@@ -109,13 +109,14 @@ func (f *filling) fillAll(ctx context.Context) ([]database.ProposedRow, error) {
 	f.limit.Store(int64(f.target.ContextTokens))
 	f.emit(Event{Filled: f.proposal(nil)}) // The host then counts in rows.
 	f.emit(Event{Progress: &Progress{Total: len(f.rows)}})
-	group, ctx := errgroup.WithContext(ctx)
+	// After too many failures no row is begun, but those under way may still succeed.
+	group, going := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency(f.target))
 	rows, left := make([]database.ProposedRow, len(f.rows)), atomic.Int64{}
 	for i, row := range f.rows {
 		group.Go(func() error {
-			if ctx.Err() != nil {
-				return ctx.Err()
+			if going.Err() != nil {
+				return going.Err()
 			}
 			filled := f.fillRow(ctx, i)
 			if ctx.Err() != nil {
@@ -166,7 +167,7 @@ func (f *filling) proposed(row database.Row, filled filledCell) database.Propose
 	if filled.told && filled.value != was {
 		proposed.Status, proposed.Cells[f.column.ID] = database.Changed, database.Cell{Was: was, Now: filled.value}
 	}
-	if filled.excerpt != "" {
+	if filled.excerpt != "" && filled.excerpt != row.Cells[title] {
 		proposed.Source = database.Source{Block: row.Bound, Text: filled.excerpt}
 	}
 	return proposed

@@ -186,10 +186,10 @@ func (f *filling) rowText(ctx context.Context, row database.Row) (text, bound st
 			continue
 		}
 		hasText = hasText || !blank(cell) && column.Kind != database.Computed
-		switch {
-		case column.Kind == database.Checkbox:
+		switch column.Kind {
+		case database.Checkbox:
 			cell = cmp.Or(cell, "false")
-		case column.Kind == database.MultiSelect:
+		case database.MultiSelect:
 			cell = strings.ReplaceAll(cell, "\n", ", ")
 		}
 		if !blank(cell) {

@@ -42,9 +42,9 @@ func databaseActions() []Builtin {
 			Params: tool.Params{databaseParam, newRows, addOptions}},
 		{Name: "update_database_rows", Description: "Set cells of a database's rows. An empty value clears one.", plan: (*Set).updateRows,
 			Params: tool.Params{databaseParam, {Name: "rows", Kind: tool.Objects, About: `[{"id": row id, "cells": {"column name": value}}]`}, addOptions}},
-		{Name: "create_database", Description: "Create a database with its first rows, at the end of a note.", plan: (*Set).createDatabase, repeat: repeatOnce, Params: tool.Params{
-			{Name: "parentID", Kind: tool.ID, Optional: true, About: "default: the current note"}, {Name: "name", Kind: tool.Text},
-			{Name: "columns", Kind: tool.Objects, About: `[{"name", "type"}], the title first; types: ` + strings.Join(columnTypes, ", ")}, newRows,
+		{Name: "create_database", Description: "Add a database with rows to a note.", plan: (*Set).createDatabase, repeat: repeatOnce, Params: tool.Params{
+			{Name: "parentID", Kind: tool.ID, Optional: true}, {Name: "name", Kind: tool.Text},
+			{Name: "columns", Kind: tool.Objects, About: `[{"name", "type"}], the title first`}, newRows,
 		}},
 	}
 }

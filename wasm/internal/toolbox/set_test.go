@@ -51,7 +51,7 @@ func TestOnlyDeclaredToolsAreOfferedAndCalled(t *testing.T) {
 func TestSchemasAreShortAndValid(t *testing.T) {
 	b := newBench(t)
 	schemas := b.bind("hosts: [a.example]\ntools: [" + strings.Join(toolbox.Known(), ", ") + "]").Schemas()
-	b.equal(len(schemas), 29+7)
+	b.equal(len(schemas), 34+7)
 	for _, schema := range schemas {
 		if size := len(schema.Description) + len(schema.Parameters); size > 400 || !json.Valid(schema.Parameters) {
 			t.Errorf("%s: %d bytes: %s", schema.Name, size, schema.Parameters)
