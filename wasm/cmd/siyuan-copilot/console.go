@@ -129,7 +129,7 @@ func show(event run.Event) {
 	case event.State != nil:
 		say("step %s: %s\n", strings.TrimPrefix(event.Step+"/"+event.State.ID, "/"), event.State.Status)
 	case event.Progress != nil && event.Progress.Done > 0:
-		say("part %d of %d\n", event.Progress.Done, event.Progress.Total)
+		say("%d of %d done\n", event.Progress.Done, event.Progress.Total)
 	case event.Wrote != nil:
 		say("done: %s\n", event.Wrote.Summary.En)
 	case event.Tool != nil:

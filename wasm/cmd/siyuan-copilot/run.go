@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
@@ -181,8 +182,13 @@ func (f *runFlags) run(ctx context.Context, runner *run.Runner, request run.Requ
 	}
 	request.Apart = !f.write
 	defer p.recorder.report()
+	var filled *database.Proposal
 	result, failure := runner.Run(ctx, request, func(event run.Event) {
 		switch show(event); {
+		case event.Filled != nil && filled == nil:
+			filled = event.Filled
+		case event.Filled != nil:
+			filled.Rows = append(filled.Rows, event.Filled.Rows...)
 		case event.Wrote != nil:
 			p.recorder.add(ctx, *event.Wrote)
 		case event.Start != nil && event.Step == "":
@@ -192,6 +198,9 @@ func (f *runFlags) run(ctx context.Context, runner *run.Runner, request run.Requ
 	if failure != nil {
 		if failure.Partial != "" {
 			say("The answer so far, which is not whole:\n%s\n\n", failure.Partial)
+		}
+		if filled != nil && filled.Writes() {
+			say("The rows so far, which are not saved:\n%s\n\n", tableOf(filled))
 		}
 		return failure.Diagnostics
 	}
