@@ -108,11 +108,12 @@ func TestValuesTakeTheirColumnsForm(t *testing.T) {
 		{"number", "１,２００.50", "1200.5"}, {"number", "1,5", refused}, {"number", "NaN", refused},
 		{"date", "2026年1月5日", "2026-01-05"}, {"date", "2026/1/5 9:30~2026-1-6", "2026-01-05 09:30 ~ 2026-01-06"}, {"date", "2026-02-30", refused},
 		{"select", "c++", "C++"}, {"select", "c#", "c#"}, {"multi-select", "c++，Go、go", "C++\nGo"}, {"multi-select", "a, b", "A, B"},
+		{"select", "Go-", "Go-"}, {"select", "≤5", "≤5"}, {"select", "1-3", "1-3"}, {"select", "to-do", "🔲 To do"},
 		{"checkbox", "是", "true"}, {"checkbox", "No", ""}, {"checkbox", "maybe", refused},
 		{"url", "javascript:alert(1)", refused}, {"links", "https://example.com a\njavascript:x b", refused}, {"computed", "", refused},
 		{"title", " a\nb ", "a b"},
 	} {
-		got, err := Column{Kind: Kind(c[0]), Options: []string{"C++", "Go", "A, B"}}.Accept(c[1])
+		got, err := Column{Kind: Kind(c[0]), Options: []string{"C++", "Go", "A, B", "≥5", "13", "🔲 To do"}}.Accept(c[1])
 		if err != nil {
 			got = refused
 		}

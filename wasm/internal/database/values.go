@@ -129,8 +129,9 @@ func (c Column) Option(value string) (string, bool) {
 		return value, true
 	}
 	wanted := fold(value)
-	if at := slices.IndexFunc(c.Options, func(option string) bool { return fold(option) == wanted }); at >= 0 && wanted != "" {
-		return c.Options[at], true
+	// Of 🔴 Alert and 🟡 Alert, neither is meant more than the other.
+	if found := slices.DeleteFunc(slices.Clone(c.Options), func(option string) bool { return fold(option) != wanted }); len(found) == 1 && wanted != "" {
+		return found[0], true
 	}
 	return "", false
 }
@@ -159,12 +160,16 @@ func (c Column) options(value string) string {
 	return strings.Join(chosen, "\n")
 }
 
-// fold keeps what tells two names apart. C, C# and C++ differ, as do A and A+.
+// fold drops case, width, spaces, emoji and the marks of prose. C, C# and C++ differ, as do A and A-, ≤5 and ≥5, and 1-3 and 13.
 func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r = textutil.Narrow(r); unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("+#<>.", r) {
-			return unicode.ToLower(r)
+	runes := []rune(strings.ToLower(strings.Map(textutil.Narrow, name)))
+	var kept []rune
+	for i, r := range runes {
+		joinsWords := strings.ContainsRune("-_/", r) && i > 0 && i+1 < len(runes) && unicode.IsLetter(runes[i-1]) && unicode.IsLetter(runes[i+1])
+		isSign := strings.ContainsRune("#%&*@-/.", r) || unicode.In(r, unicode.Sm, unicode.Sc)
+		if unicode.IsLetter(r) || unicode.IsNumber(r) || isSign && !joinsWords {
+			kept = append(kept, r)
 		}
-		return -1
-	}, name)
+	}
+	return string(kept)
 }

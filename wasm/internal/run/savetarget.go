@@ -12,6 +12,7 @@ import (
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
 	"siyuan-copilot/wasm/internal/tool"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 // mostOpenRows keeps a large database from crowding out the notes in a small model's context.
@@ -85,13 +86,13 @@ func (j *job) chooser(ctx context.Context) func(string, []string) (string, error
 }
 
 func (j *job) readTarget(ctx context.Context, target *database.Target, name string) error {
-	workspace := j.Tools.Workspace()
+	kernel := j.Tools.Workspace()
 	target.Chinese = LanguageOf(name+" "+j.input) == "Chinese" || strings.ContainsFunc(name, textutil.IsHan)
 	target.Keep = func(matches map[string]string) error {
-		if workspace == nil || j.renders {
+		if kernel == nil || j.renders {
 			return nil
 		}
-		return workspace.KeepMatches(ctx, target.Table.Place, matches)
+		return kernel.KeepMatches(ctx, target.Table.Place, matches)
 	}
 	place, found, err := j.findDatabase(ctx, target, name)
 	switch {
@@ -99,7 +100,7 @@ func (j *job) readTarget(ctx context.Context, target *database.Target, name stri
 		return err
 	case !found:
 		target.New, target.Table.Name = true, name
-		if workspace != nil {
+		if kernel != nil {
 			target.Table.Place = database.Place{ID: note.NewID(), Name: name, Block: note.NewID(), Note: j.request.Input.DocID}
 		}
 		return nil
@@ -112,25 +113,18 @@ func (j *job) readTarget(ctx context.Context, target *database.Target, name stri
 
 // findDatabase prefers one in the run's own note among several of a name, and else asks.
 func (j *job) findDatabase(ctx context.Context, target *database.Target, name string) (_ database.Place, found bool, err error) {
-	var all []database.Place
-	id := ""
-	if markdown.IsID(name) {
-		id = name
-	}
+	var named, all []database.Place
 	if notes := j.tools.Notes(); notes != nil {
-		if all, err = notes.Databases(ctx, id); err != nil {
+		isHere := func(place database.Place) bool { return place.Note == j.request.Input.DocID }
+		if named, all, err = workspace.NamedDatabases(ctx, notes, name, isHere); err != nil {
 			return database.Place{}, false, err
 		}
-	}
-	named := database.Named(all, name)
-	if here := slices.DeleteFunc(slices.Clone(named), func(p database.Place) bool { return p.Note != j.request.Input.DocID }); len(here) > 0 {
-		named = here
 	}
 	if len(named) > 0 {
 		place, err := target.Choose(named)
 		return place, true, err
 	}
-	if id != "" {
+	if markdown.IsID(name) {
 		return database.Place{}, false, noSuchDatabase.New(name)
 	}
 	if near := database.NearestName(all, name); near != "" {

@@ -22,22 +22,26 @@ var (
 		WithFix("Give the id of the one that you mean.", "请改用其中一个的 ID。")
 )
 
-// OneDatabase finds a database that must exist, by its name, its id or its block's. Of several with one name, it is one of those preferred.
-func OneDatabase(ctx context.Context, notes Reader, name string, preferred func(database.Place) bool) (database.Place, error) {
+// NamedDatabases finds databases by their name, their id or their block's. Of several with one name it keeps those
+// preferred, if any is. all is for saying what there is, when none was found.
+func NamedDatabases(ctx context.Context, notes Reader, name string, preferred func(database.Place) bool) (named, all []database.Place, err error) {
 	if name = strings.TrimSpace(name); markdown.IsID(name) {
-		if found, err := notes.Databases(ctx, name); len(found) > 0 {
-			return found[0], err
-		} else if err != nil {
-			return database.Place{}, err
+		if named, err = notes.Databases(ctx, name); len(named) > 0 || err != nil {
+			return named, nil, err
 		}
 	}
-	all, err := notes.Databases(ctx, "")
+	all, err = notes.Databases(ctx, "")
+	if named = database.Named(all, name); slices.ContainsFunc(named, preferred) {
+		named = slices.DeleteFunc(named, func(place database.Place) bool { return !preferred(place) })
+	}
+	return named, all, err
+}
+
+// OneDatabase is NamedDatabases for one that must exist.
+func OneDatabase(ctx context.Context, notes Reader, name string, preferred func(database.Place) bool) (database.Place, error) {
+	named, all, err := NamedDatabases(ctx, notes, name, preferred)
 	if err != nil {
 		return database.Place{}, err
-	}
-	named := database.Named(all, name)
-	if slices.ContainsFunc(named, preferred) {
-		named = slices.DeleteFunc(named, func(place database.Place) bool { return !preferred(place) })
 	}
 	switch len(named) {
 	case 0:
