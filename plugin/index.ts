@@ -7,7 +7,7 @@ import { setLanguage, t } from "../web/i18n";
 import { SettingsStore } from "../web/storage/settings";
 import { startBackup } from "./backup";
 import { addBatches } from "./batch";
-import { drawMarkdown, followReplays, followTags } from "./editor";
+import { drawMarkdown, followRows, followTags } from "./editor";
 import { addAgentActions } from "./entry/agent";
 import { addCommands } from "./entry/commands";
 import { Launcher } from "./entry/launcher";
@@ -72,7 +72,7 @@ export default class CopilotSkills extends Plugin {
     new TypedCommands(this.launcher, signal);
     addFieldUndo(signal);
     followTags(this);
-    followReplays(this);
+    followRows(this, host.engine);
     warnOfPublishing(this, app.library);
     void app.library.refresh();
   }

@@ -8,7 +8,7 @@ import { EditorOrigin } from "./origin";
 import { type Gesture, liveRange, readSpot } from "./spot";
 
 export { drawMarkdown } from "./preview";
-export { followReplays } from "./replays";
+export { followRows } from "./rows";
 export { followTags } from "./tags";
 
 /** The editor that the user is in, or was in last. */

@@ -56,7 +56,7 @@ function showsEnd({ block, wysiwyg, options }: IProtyle): boolean {
  * it is that editor which is read, and a change waits in its queue behind the typing.
  */
 export class Note {
-  /** Rows that may have been written for a step that was not. */
+  /** Rows that have been written for a step that was not. */
   private stranded: workspace.JournalEntry | undefined;
 
   constructor(

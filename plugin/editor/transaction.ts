@@ -20,8 +20,6 @@ export class Transaction {
   private readonly receipt = newId();
   /** An operation whose effect shows in a block, and so stands for all. */
   private readonly witness: Operation | undefined;
-  /** The kernel tells even its sender of such a transaction. */
-  private readonly writesRows: boolean;
 
   constructor(
     private readonly doOperations: Operation[],
@@ -30,8 +28,8 @@ export class Transaction {
   ) {
     const first = (wanted: string): Operation | undefined => doOperations.find(({ action }) => action === wanted);
     this.witness = first("insert") ?? first("delete") ?? first("update");
-    this.writesRows = doOperations.some(({ avID }: Operation) => avID);
-    for (const operation of doOperations.slice(0, 1)) operation.context = { copilot: this.receipt };
+    for (const operation of doOperations.slice(0, 1))
+      operation.context = { ...operation.context, copilot: this.receipt };
   }
 
   /**
@@ -41,7 +39,7 @@ export class Transaction {
   draw(editor: IProtyle): boolean {
     // Only the kernel has what a fold hides.
     const unfolds = this.doOperations.some(({ action }) => action === "unfoldHeading");
-    if (!takesChanges(editor) || unfolds || this.writesRows) return false;
+    if (!takesChanges(editor) || unfolds) return false;
     const isDrawn = this.watch(editor);
     deliver(socketOf(editor), "transactions", [{ doOperations: this.doOperations }]);
     return isDrawn();
@@ -104,7 +102,7 @@ export class Transaction {
   }
 
   private async tookEffect(): Promise<boolean> {
-    if (!this.witness) return !this.writesRows;
+    if (!this.witness) return true;
     const { action, id, data = "" } = this.witness;
     const saved = await savedBlocks([id], this.notebook).catch(() => undefined);
     const [now, wanted] = [parse(saved?.[id] ?? "")[0], parse(data as string)[0]];

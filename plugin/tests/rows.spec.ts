@@ -76,6 +76,7 @@ test("rows in another note are one step with the text, or alone", async ({ siyua
     Kind: ["seed"],
   });
   const before = database.stored();
+  const expectUndone = () => expect.poll(() => database.stored()).toEqual(before);
   const expectRows = (rows: string[]) => expect.poll(() => database.rows("Name", "Kind")).toEqual(rows);
   const note = await siyuan.openNote("rake and hoe\n\nend");
 
@@ -90,7 +91,7 @@ test("rows in another note are one step with the text, or alone", async ({ siyua
     await note.caretAfter("end");
     await runner.undo();
     await note.expectMarkdown("rake and hoe\n\n/to-rows --to Barn --say one+two+three\n\nend");
-    expect(database.stored()).toEqual(before);
+    await expectUndone();
     await note.caretAfter("end");
     if (round === 0) await runner.redo();
   }
@@ -101,12 +102,17 @@ test("rows in another note are one step with the text, or alone", async ({ siyua
     model.reply(items(...names));
     await runner.typeCommand("to-rows", "--to Barn");
     await runner.expectPhase("review");
+    // An editor that is loading is written to by the public route, where a failure shows at once.
+    const setLoading = (state: string) =>
+      note.editor.evaluate((element, state) => element.closest(".protyle").setAttribute("data-loading", state), state);
+    await setLoading("true");
     await page.route("**/api/transactions", (route) =>
-      route.request().postData()?.includes('"undoOperations":[{"action":"setAttrs"') ? route.abort() : route.continue(),
+      route.request().postData()?.includes("copilotUndo") ? route.abort() : route.continue(),
     );
     await page.keyboard.press("Enter");
     await runner.expectPhase("refused");
     expect(database.stored()).toEqual(before);
+    await setLoading("finished");
     await page.unroute("**/api/transactions");
     await runner.card.getByRole("button", { name: /^Save/ }).click();
     await runner.expectPhase("inserted");
@@ -115,7 +121,7 @@ test("rows in another note are one step with the text, or alone", async ({ siyua
     await note.caretAfter("end");
     await runner.undo();
     await expect.poll(() => note.drawn()).toMatch(/end\n\n\/to-rows --to Barn$/);
-    expect(database.stored()).toEqual(before);
+    await expectUndone();
   });
 
   await test.step("a selection changes no block", async () => {
@@ -145,6 +151,89 @@ test("rows in another note are one step with the text, or alone", async ({ siyua
     await runner.card.getByRole("button", { name: /^Save/ }).click();
     await expectRows(["rake | tool", "spade | tool"]);
   });
+});
+
+test("Ctrl+Z and Ctrl+Y of many rows keep their order, and lose no later edit", async ({
+  siyuan,
+  runner,
+  model,
+  page,
+}) => {
+  siyuan.writeSkill("to-rows.md", SKILL);
+  const database = await Database.create(siyuan, await siyuan.createNote("stock"), "Loft", {
+    Name: "block",
+    Kind: ["seed"],
+    Added: "date",
+  });
+  const added = database.stored().keyValues[2].key.id;
+  await database.transact({ action: "setAttrViewColDateFillCreated", id: added, data: true });
+  const before = database.stored();
+  const names = Array.from({ length: 300 }, (_, index) => `peg ${index}`);
+  const rows = names.map((name) => `${name} | tool`);
+  const expectRows = (wanted: string[]) => expect.poll(() => database.rows("Name", "Kind")).toEqual(wanted);
+  const expectUndone = () => expect.poll(() => database.stored()).toEqual(before);
+  const messages = page.locator("#message .b3-snackbar");
+  const note = await siyuan.openNote("pegs\n\nend");
+  const press = async (...keys: ("undo" | "redo")[]) => {
+    await note.caretAfter("end");
+    for (const key of keys) {
+      await runner[key]();
+      await expect(note.editor).toContainText(key === "undo" ? /pegs\W*to-rows/ : /pegs\W*done/);
+    }
+  };
+  const save = async () => {
+    await note.newLineAfter("pegs");
+    model.reply(items(...names));
+    await runner.typeCommand("to-rows", "--to Loft --say done");
+    await accept(siyuan, runner);
+    await expectRows(rows);
+  };
+
+  for (const redoes of [true, false]) {
+    await test.step(`the card's undo holds after Ctrl+${redoes ? "Y" : "Z"}`, async () => {
+      await save();
+      expect(await database.rows("Added")).not.toContain("");
+      await press("undo");
+      await expectUndone();
+      if (redoes) {
+        await press("redo");
+        await expectRows(rows);
+      }
+      await runner.button("Undo this run").click();
+      await expect(runner.card).toContainText("changes were undone");
+      await expectUndone();
+      await runner.closeCards();
+    });
+  }
+
+  await save();
+  await runner.finished();
+  await test.step("after a reload, and beside a second window, which does nothing", async () => {
+    await siyuan.reload();
+    await note.open();
+    const other = await page.context().newPage();
+    const calls: string[] = [];
+    await other.goto(page.url());
+    await other.locator('[id^="plugin_copilot"]').first().waitFor({ state: "attached" });
+    other.on("request", (request) => request.url().endsWith("/av/getAttributeView") && calls.push(request.url()));
+    await page.bringToFront();
+    let appends = 0;
+    page.context().on("request", (request) => request.url().includes("/av/appendAttributeView") && appends++);
+    await press("undo", "redo", "undo");
+    await expect.poll(() => appends).toBe(1);
+    await page.evaluate(() => navigator.locks.request("copilot-replay", () => {}));
+    expect(database.stored()).toEqual(before);
+    await press("redo");
+    await expectRows(rows);
+    expect([appends, calls]).toEqual([2, []]);
+    await other.close();
+    await expect(messages).toHaveCount(0);
+  });
+
+  await database.choose("peg 7", "Kind", "seed");
+  await press("undo");
+  await expect(messages).toContainText(/Not undone: .*Loft.*changed since/);
+  await expectRows(rows.with(7, "peg 7 | seed"));
 });
 
 test("on a phone, a row opens its sentence, and dates keep their day in every season", async ({ launch, model }) => {

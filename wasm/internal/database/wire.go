@@ -64,6 +64,8 @@ type Proposal struct {
 	Rows    []ProposedRow `json:"rows,omitempty"`
 	// Basis is what the proposal was made from. It means nothing to the host.
 	Basis json.RawMessage `json:"basis,omitempty"`
+	// Time is when it was first written, in Unix milliseconds, so that a redo gives the same default dates. Zero means now.
+	Time int64 `json:"time,omitempty"`
 }
 
 // Status says what a proposal would do to a row.

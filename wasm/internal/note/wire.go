@@ -51,16 +51,13 @@ type Operation struct {
 	// DeckID and BlockIDs are for flashcards.
 	DeckID   string   `json:"deckID,omitempty"`
 	BlockIDs []string `json:"blockIDs,omitempty"`
+	// Context is kept with an undo step, and comes back when that is replayed.
+	Context map[string]string `json:"context,omitempty"`
 	// The rest are for databases.
-	AvID              string            `json:"avID,omitempty"`
-	KeyID             string            `json:"keyID,omitempty"`
-	RowID             string            `json:"rowID,omitempty"`
-	Name              string            `json:"name,omitempty"`
-	Type              string            `json:"type,omitempty"`
-	Srcs              []any             `json:"srcs,omitempty"`
-	SrcIDs            []string          `json:"srcIDs,omitempty"`
-	IgnoreDefaultFill bool              `json:"ignoreDefaultFill,omitempty"`
-	Context           map[string]string `json:"context,omitempty"`
+	AvID   string   `json:"avID,omitempty"`
+	Name   string   `json:"name,omitempty"`
+	Type   string   `json:"type,omitempty"`
+	SrcIDs []string `json:"srcIDs,omitempty"`
 }
 
 // Transaction is what some edits come to, on the blocks as they are now.

@@ -67,31 +67,6 @@ func (c *Client) forKernel(ctx context.Context, e DatabaseEdit) (fitted Database
 	return e, true, nil
 }
 
-// DatabaseOperations is the edit for a transaction, so that the editor can undo or redo it.
-// In 3.7 each operation reads and saves the whole database. None is rolled back.
-func (c *Client) DatabaseOperations(ctx context.Context, e DatabaseEdit) ([]note.Operation, error) {
-	e, _, err := c.forKernel(ctx, e)
-	list := e.additions()
-	set := func(row, key string, value Value) {
-		list = append(list, note.Operation{Action: "updateAttrViewCell", AvID: e.ID, KeyID: key, RowID: row, Data: value})
-	}
-	for _, row := range e.Rows {
-		title := row[0]
-		// After a row that is not there is at the end of every view.
-		list = append(list, note.Operation{
-			Action: "insertAttrViewBlock", AvID: e.ID, PreviousID: unusedID, IgnoreDefaultFill: true, Context: map[string]string{"ignoreTip": "true"},
-			Srcs: []any{object{"id": title.Row, "itemID": title.Row, "isDetached": true, "content": title.Block.Content}},
-		})
-		for _, value := range row[1:] {
-			set(value.Row, value.KeyID, value)
-		}
-	}
-	for _, cell := range e.Cells {
-		set(cell.Row, cell.Key, cell.Value)
-	}
-	return append(list, e.removals()...), err
-}
-
 func (e DatabaseEdit) additions() (list []note.Operation) {
 	previous := e.Previous
 	for _, key := range e.Keys {

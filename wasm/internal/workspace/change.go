@@ -182,7 +182,6 @@ func (w *Workspace) Prepare(ctx context.Context, change Change, now string) (Pre
 	}
 	if back.Rows != nil {
 		summary, _ = describe(*change.Rows)
-		prepared.Rows = journalEntry(summary, &reversal{Rows: back.Rows})
 	}
 	prepared.Entry = journalEntry(summary, back)
 	return prepared, nil

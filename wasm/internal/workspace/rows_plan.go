@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -52,7 +53,7 @@ func (w *Workspace) planRows(ctx context.Context, p database.Proposal, noteID st
 	if err != nil {
 		return nil, err
 	}
-	p.Database = place
+	p.Database, p.Time = place, cmp.Or(p.Time, time.Now().UnixMilli())
 	rows := &rowsPlan{proposal: p, before: w.tableOf(place, stored, stored.View(""))}
 	if rows.write, err = p.Write(rows.before); err != nil || rows.write.Idle() {
 		return rows, err
@@ -161,7 +162,7 @@ func (w *Workspace) planRow(rows *rowsPlan, keys []siyuan.Key, row database.Row)
 	for i, key := range keys {
 		value := key.Value(row.Cells[key.ID], siyuan.Value{}, w.Zone)
 		if row.Cells[key.ID] == "" && key.Type == "date" && key.Date.AutoFillNow {
-			value = key.At(time.Now())
+			value = key.At(time.UnixMilli(rows.proposal.Time))
 		}
 		if gist := value.Gist(); gist != "" || i == 0 {
 			value.KeyID, value.Row = key.ID, row.ID

@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -220,32 +221,42 @@ func (h *host) post(noteID string, p database.Proposal) workspace.Prepared {
 	return prepared
 }
 
-func (h *host) press(key, noteID string) (failed bool) {
-	return h.API(h, "transactions/"+key, "rootID", noteID).Get("failed").Bool()
+// press has the kernel replay a step, and does what the plugin does on hearing of that.
+func (h *host) press(key, noteID string) (err error) {
+	h.Helper()
+	asked := h.API(h, "transactions/"+key, "rootID", noteID).Get(`doOperations.#(action=="setAttrs").context`)
+	if key == "undo" {
+		var entry workspace.JournalEntry
+		h.check(json.Unmarshal([]byte(asked.Get("copilotUndo").String()), &entry))
+		return h.undo(&entry)
+	}
+	var change workspace.Change
+	h.check(json.Unmarshal([]byte(asked.Get("copilotApply").String()), &change))
+	_, err = h.w.Apply(h.Context(), change)
+	return err
 }
 
 func testEditor(h *host) {
 	table := h.tasks("Typed", "a|To do", "b||second")
 	meeting, before := h.Create(h, "/Open meeting", "notes"), h.stored(table.Place)
-	prepared := h.post(meeting, h.mixed(table))
+	p := h.mixed(table)
+	p.Time = 1 // It is part of what is recorded.
+	prepared := h.post(meeting, p)
 	for range 2 {
 		h.expect(h.rows(table.Place), mixedRows)
-		h.press("undo", meeting)
+		h.check(h.press("undo", meeting))
 		h.expect(h.stored(table.Place), before)
 		h.check(h.undo(prepared.Entry))
-		h.press("redo", meeting)
+		h.check(h.press("redo", meeting))
 	}
 	h.check(h.undo(prepared.Entry))
 	h.expect(h.stored(table.Place), before)
 
-	// One that is too large to repeat is not repeated in part.
-	rows := numbered(100, "task %d|Done|text")
-	h.post(meeting, h.adding(changing(table, nil), rows...))
-	h.expect(h.rows(table.Place), slices.Concat([]string{"a|To do|", "b||second"}, rows))
-	h.press("undo", meeting)
-	h.expect(h.stored(table.Place), before)
-	h.expect(h.press("redo", meeting), true)
-	h.expect(h.stored(table.Place), before)
+	h.check(h.press("undo", meeting))
+	h.set(table, 0, 2, object{"text": object{"content": "mine"}})
+	h.fails("database.row-changed", h.press("redo", meeting))
+	h.fails("tools.not-undone", h.press("undo", meeting))
+	h.expect(h.rows(table.Place), []string{"a|To do|mine", "b||second"})
 }
 
 // BenchmarkHostRows reports the milliseconds of each job on a table with six columns.
@@ -276,10 +287,12 @@ func BenchmarkHostRows(b *testing.B) {
 				timed("overwrite-options", func() { changed = h.apply(changing(table, nil, slices.Repeat([]string{"=|=|=|Done"}, count)...)) })
 				h.check(h.undo(changed))
 				h.post(table.Note, filling)
-				timed("ctrl-z-fill", func() { h.expect(h.press("undo", table.Note), false) })
+				timed("ctrl-z-fill", func() { h.check(h.press("undo", table.Note)) })
+				timed("ctrl-y-fill", func() { h.check(h.press("redo", table.Note)) })
+				h.check(h.press("undo", table.Note))
 				timed("undo-add", func() { h.check(h.undo(added)) })
 				timed("editor-add", func() { h.post(table.Note, adding) })
-				timed("ctrl-z-add", func() { h.expect(h.press("undo", table.Note), false) })
+				timed("ctrl-z-add", func() { h.check(h.press("undo", table.Note)) })
 				h.expect(len(h.table(p.Database).Rows), 1)
 			}
 			for job, total := range spent {

@@ -36,7 +36,7 @@ type Prepared struct {
 	// Held is what the change's attributes hold before it; empty for one that is not set.
 	Held  map[string]string `json:"held,omitempty"`
 	Entry *JournalEntry     `json:"entry,omitempty"`
-	// Rows is the entry for the rows alone. Some are written already, so a caller who cannot post undoes it.
+	// Rows is the entry for the rows alone. They are written already, so a caller who cannot post undoes it.
 	Rows *JournalEntry `json:"rows,omitempty"`
 	// Tags are those that the note would not have but for the change.
 	Tags []string `json:"tags,omitempty"`
