@@ -148,7 +148,7 @@ func (a *anchorer) isBased(entry *anchored, s shape) (keep bool) {
 	entry.sentence, keep = a.passage.find(entry.claim.text)
 	if entry.cited.sure {
 		entry.sentence, keep = entry.cited.sentence, true
-	} else if s.sourceKey() != "" && entry.sentence < 0 && (!keep || verbatim) && a.citer.mayParaphrase(entry.claim.text, entry.cited) {
+	} else if s.sourceKey() != "" && entry.sentence < 0 && (!keep || verbatim) && a.citer.mayParaphrase(entry.item, entry.claim.text, entry.cited) {
 		// An item that stands by its number alone is held to that place.
 		entry.sentence, entry.cited.sure, keep = entry.cited.sentence, entry.cited.numbered, true
 	}

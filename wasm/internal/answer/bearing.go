@@ -71,7 +71,7 @@ func (q question) carriesOver(text string) bool {
 	if q.isDeadline {
 		return q.opensWithValue(text) && !q.holdsRival(q.sentence)
 	}
-	own, claim := fold(q.values.Replace(q.sentences[q.sentence])), []rune(fold(q.claim))
+	own, claim := fold(q.values.Replace(opener().ReplaceAllString(q.sentences[q.sentence], ""))), []rune(fold(q.claim))
 	return !q.isAssigned() && strings.HasPrefix(own, string(claim[:min(len(claim), 2)]))
 }
 
@@ -211,11 +211,15 @@ func (q question) isNextTo(other int) bool {
 	const near = 4
 	line, text := q.lineOf[other], q.sentences[other]
 	distance := line - q.line
-	if max(distance, -distance) > near || q.claimedIn(min(other, q.sentence)+1, max(other, q.sentence)) || nextMeeting().MatchString(text) {
+	if max(distance, -distance) > near || nextMeeting().MatchString(text) {
 		return false
 	}
+	answers := distance > 0 && followsUp().MatchString(q.without(q.lines[line].Text[:min(len(q.lines[line].Text), 1<<10)]))
 	switch {
-	case distance > 0 && followsUp().MatchString(q.without(q.lines[line].Text[:min(len(q.lines[line].Text), 1<<10)])):
+	case q.claimedIn(min(other, q.sentence)+1, max(other, q.sentence)):
+		// One reply may take on several tasks that nobody has.
+		return answers && q.isProse(line) && q.isProse(q.line) && !q.isAssigned()
+	case answers:
 		return true
 	case distance < 0 && strings.ContainsAny(text, "?？"):
 		return true

@@ -99,6 +99,8 @@ func (c *citer) cite(item, claim *node, pointed [2]int) citation {
 		candidates = append(candidates, sentence)
 	}
 	best, most := citation{sentence: -1}, least
+	var atNumber citation
+	mostAtNumber := -1.0
 	for _, sentence := range candidates {
 		share := c.share(words, sentence)
 		if reordered := c.share(single, sentence); len(single) > 1 && 3*reordered >= 2 {
@@ -119,9 +121,25 @@ func (c *citer) cite(item, claim *node, pointed [2]int) citation {
 		if score > most || found.numbered && best.sentence < 0 {
 			best, most = found, score
 		}
+		if found.numbered && score > mostAtNumber {
+			atNumber, mostAtNumber = found, score
+		}
+	}
+	// A card's short answer can be in several lines, and its question tells which is meant.
+	isShort := slices.ContainsFunc(others, func(other []string) bool { return len(other) > max(len(words), 2) }) && len(words) <= 2
+	if atNumber.numbered && !best.numbered && isShort && c.tellsApart(others, atNumber.sentence, best.sentence) {
+		best = atNumber
+		best.sure = true
 	}
 	c.used[best.sentence] = true
 	return best
+}
+
+// tellsApart is true if a sentence has something of the values that its rival lacks, and the rival has no more of them.
+func (c *citer) tellsApart(values [][]string, sentence, rival int) bool {
+	return c.shareAround(values, sentence) >= c.shareAround(values, rival) && slices.ContainsFunc(slices.Concat(values...), func(term string) bool {
+		return c.shared([]string{term}, sentence) > 0 && c.shareAround([][]string{{term}}, rival) == 0
+	})
 }
 
 func (p *passage) share(terms []string, sentence int) float64 {
@@ -143,7 +161,10 @@ func (c *citer) shareAround(values [][]string, sentence int) (share float64) {
 
 // mayParaphrase is for a claim whose words the input lacks. It needs a number, unless it is in a script that the user
 // may have asked for. A small model also gives a number to what it copies from an example.
-func (c *citer) mayParaphrase(claim string, cited citation) bool {
+func (c *citer) mayParaphrase(item *node, claim string, cited citation) bool {
+	if slices.Contains(c.basis.Tracked, claim) && len(c.known(terms(claim))) > 0 {
+		return true
+	}
 	if c.examples == nil {
 		var shown []string
 		for _, example := range c.basis.Examples {
@@ -154,7 +175,13 @@ func (c *citer) mayParaphrase(claim string, cited citation) bool {
 		}
 		c.examples = newPassage(shown)
 	}
+	// A card's answer may be an example's by chance, but not its question too.
 	words := terms(claim)
+	for _, member := range item.children {
+		if other := terms(member.text); len(words) == 1 && len(other) > 3 {
+			words = other
+		}
+	}
 	if words == nil || c.examples.holding(c.examples.known(words), 2*len(words)/3+1) != nil {
 		return false
 	}

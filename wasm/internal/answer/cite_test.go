@@ -35,6 +35,39 @@ func TestNumbersAreUnlikeTheTextsOwn(t *testing.T) {
 	}
 }
 
+func TestNoTraceOfANumberStaysInAValue(t *testing.T) {
+	for _, written := range []string{"联系客户（§1-2）", "联系客户 [§1, 2]", "联系客户（来源：§1）", "[§ 1] 联系客户", "联系客户(§1、§2)"} {
+		if items, _ := cited(t, basisOf("联系客户。\n另一行。"), `{"todos": [{"do": "`+written+`"}]}`); len(items) != 1 || items[0].Do != "联系客户" {
+			t.Errorf("%s: got %+v", written, items)
+		}
+	}
+}
+
+func TestAQuestionTellsWhichLineAShortAnswerIsFrom(t *testing.T) {
+	const cards = `{"cards": {"type": "array", "items": {"type": "object", "properties": {
+		"q": {"type": "string"}, "a": {"type": "string", "grounded": "restated"}, "source": {"type": "integer", "grounded": "source"}}}}}`
+	for _, c := range [][3]string{
+		{"TCP 是可靠的协议。\nUDP 不保证送达。", `"q": "UDP 可靠吗？", "a": "不可靠"`, "UDP 不保证送达。"},
+		{"Transformer models came in 2017.\nBERT is built on this architecture.", `"q": "BERT 基于什么架构？", "a": "Transformer"`, "BERT is built on this architecture."},
+		{"Spring is short.\nCherry trees bloom then.", `"q": "樱花什么时候开？", "a": "春天"`, "Cherry trees bloom then."},
+	} {
+		spec, _ := specOf(t, cards).For(nil, c[0])
+		basis := basisOf(c[0])
+		basis.Examples = []string{`{"cards":[{"q":"橡树在什么时候开花？","a":"春天"}]}`}
+		if data, _ := spec.Anchor([]byte(`{"cards": [{`+c[1]+`, "source": 2}]}`), basis); !strings.Contains(string(data), c[2]) {
+			t.Errorf("got %s", data)
+		}
+	}
+}
+
+func TestATrackedRowMayBeNamedAsItIsThere(t *testing.T) {
+	basis := basisOf("围墙推迟到下周五。")
+	basis.Examples, basis.Tracked = []string{`{"todos":[{"do":"粉刷围墙"}]}`}, []string{"粉刷围墙", "更换门锁"}
+	if items, _ := cited(t, basis, `{"todos": [{"do": "粉刷围墙", "by": "下周五"}, {"do": "更换门锁"}]}`); len(items) != 1 || items[0].By != "下周五" || items[0].Source.Text == "" {
+		t.Errorf("got %+v", items)
+	}
+}
+
 func TestAnItemGetsTheNarrowestSentence(t *testing.T) {
 	basis := basisOf("# Sync\n\nThe beta is out. **Dana** will send the [quote](https://a.test) by Jan. 15. Sales may fall.\n\n" +
 		"| Task | Who |\n|---|---|\n| Book a room. A big one | Lee |\n\nMaya takes care of the invoices.")

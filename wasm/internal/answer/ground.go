@@ -21,6 +21,8 @@ type Basis struct {
 	Blocks []Block
 	// Examples are the answers that the model was shown.
 	Examples []string
+	// Tracked are the titles of the rows that it was shown, which it is to use for whatever the text calls them.
+	Tracked []string
 	// Asked is true if the user added words of their own, which may ask for another language.
 	Asked bool
 	// Refined is true of a revised answer, which may be in other words and give a task to someone else.

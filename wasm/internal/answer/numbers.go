@@ -13,7 +13,7 @@ import (
 // numbering is the form of the numbers that a model points with, such as [§3].
 type numbering struct {
 	sign string
-	// written also matches a number that a model copied without its brackets.
+	// written also matches a number that a model copied without its brackets, with a label, or as a range.
 	written *regexp.Regexp
 }
 
@@ -21,15 +21,15 @@ type numbering struct {
 func numberingFor(text string) *numbering {
 	sign := "§"
 	for _, own := range ownNumbers().FindAllString(text, -1) {
-		if signs := own[:len(own)-1]; len(signs) >= len(sign) {
+		if signs := strings.TrimSpace(own[:len(own)-1]); len(signs) >= len(sign) {
 			sign = signs + "§"
 		}
 	}
-	return &numbering{sign, regexp.MustCompile(` ?[\[(（【]*` + sign + `(\d+)[\])）】]*`)}
+	return &numbering{sign, regexp.MustCompile(` ?(?:[\[(（【]+(?:\pL{1,7}[:：] ?)?)?` + sign + ` ?(\d+)(?:(?: ?[-–~,，、] ?§* ?\d+)*[\])）】]+)?`)}
 }
 
 var (
-	ownNumbers = textutil.Pattern(`§{1,20}\d`)
+	ownNumbers = textutil.Pattern(`§{1,20} ?\d`)
 	// pointer matches 3, "3", "[§3]", "line 3" and [3, 4], but no quotation that has a figure.
 	pointer = textutil.Pattern(`^[\["#§第]*(?i:line |s)?(\d+)[^\pL]*行?"?$`)
 )

@@ -57,6 +57,10 @@ func (j *job) basis(ctx context.Context) (basis answer.Basis, err error) {
 	for _, example := range j.skill.Examples {
 		basis.Examples = append(basis.Examples, example.Answer)
 	}
+	open, _ := j.vars[skill.OpenRowsVariable].([]map[string]string)
+	for _, row := range open {
+		basis.Tracked = append(basis.Tracked, row[j.destination.Fields[0].Key])
+	}
 	if j.skill.Output.Cites() {
 		basis.Blocks, err = j.sourceBlocks(ctx, text)
 	}
