@@ -23,7 +23,7 @@ export function summarizeBatch(batch: jobs.Batch, id: string, code?: string): Ru
   return {
     id,
     at: Number.parseInt(id, 10),
-    skill: batch.request.skill,
+    skill: batch.skillId ?? batch.request.skill,
     model,
     outcome: stopped ? "stopped" : code || failure ? "failed" : "ok",
     millis,

@@ -57,7 +57,7 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 	calls := 1
 	rendered, err := runner.Render(ctx, request, func(event run.Event) {
 		if event.Start != nil {
-			batch.Request.Skill = event.Start.Skill.ID // It may have been an alias.
+			batch.SkillID = event.Start.Skill.ID
 			batch.Name, calls = event.Start.Skill.Name, max(len(event.Start.Skill.Calls), 1)
 			batch.Insert, batch.Database = event.Start.Told, event.Start.Database
 		}
@@ -82,9 +82,11 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 func (b Batch) request(input run.Input) run.Request {
 	request := b.Request
 	request.Input, request.Insert = input, cmp.Or(b.Insert, skill.InsertAppend)
-	request.Apart = b.Collect != ""
+	request.Skill, request.Apart = b.skillID(), b.Collect != ""
 	return request
 }
+
+func (b Batch) skillID() string { return cmp.Or(b.SkillID, b.Request.Skill) }
 
 func selectNotes(ctx context.Context, kernel *siyuan.Client, order Order) (notes []siyuan.Selected, err error) {
 	var selection siyuan.Selection

@@ -98,7 +98,7 @@ func (a appended) write(ctx context.Context, index int, result *run.Result) (*wo
 	return a.notes.Add(ctx, workspace.Addition{
 		Change: workspace.Change{Note: a.Notes[index].ID, Attrs: result.Remember, Tags: result.Tags},
 		ID:     a.mark(index), Markdown: "**" + markdown.Escape(name) + "**\n\n" + result.Markdown,
-		Skill: a.Request.Skill, AsCards: result.Cards,
+		Skill: a.skillID(), AsCards: result.Cards,
 	})
 }
 
@@ -178,7 +178,7 @@ func (c *collection) write(ctx context.Context, index int, result *run.Result) (
 	return c.notes.Add(ctx, workspace.Addition{
 		Change: workspace.Change{Note: c.ID, Summary: diag.Words("Collect the result of “{note}”", "汇总“{note}”的结果", source.Title)},
 		ID:     c.mark(index), Next: next, Markdown: "## " + markdown.Reference(c.Notes[index].ID, source.Title) + "\n\n" + result.Markdown,
-		Skill: c.Request.Skill, AsCards: result.Cards,
+		Skill: c.skillID(), AsCards: result.Cards,
 	})
 }
 

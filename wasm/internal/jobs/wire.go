@@ -39,6 +39,8 @@ type Batch struct {
 	Order
 	// ID is also that of the note that collects the results.
 	ID string `json:"id"`
+	// SkillID is that of the skill which the request names, perhaps by an alias. A stored batch may lack it.
+	SkillID string `json:"skillId,omitempty"`
 	// Name is the skill's, which stands above each result.
 	Name     diag.Text `json:"name"`
 	Notebook string    `json:"notebook"`
