@@ -26,7 +26,7 @@ test("--tag adds to the note's tags as they are then, and each undo takes back o
   await note.newLineAfter("写。");
   model.reply(async () => {
     await setTags("旧的,c#");
-    return keywords("支付", "apis", "#退款#", "C#");
+    return keywords("项目/支付", "apis", "#退款#", "C#");
   });
   await runner.typeCommand("keywords", "--tag");
   await runner.expectPhase("inserted");
@@ -34,7 +34,7 @@ test("--tag adds to the note's tags as they are then, and each undo takes back o
   await expectTags("旧的,c#,项目/支付,API,退款");
   await note.expectMarkdown(TEXT);
 
-  model.reply(keywords("支付", "对账"));
+  model.reply(keywords("项目/支付", "对账"));
   await runner.button("Retry").click();
   await runner.accept();
   await expectTags("旧的,c#,项目/支付,对账");

@@ -65,8 +65,9 @@ type job struct {
 	// steps, partLimit and partSize are for Result.Kept.
 	steps               map[string]StepResult
 	partLimit, partSize int
-	// remembered gathers the attributes of nested skills. The session's mutex guards it.
+	// remembered and nestedTags gather the attributes and the tags of nested skills. The session's mutex guards them.
 	remembered map[string]string
+	nestedTags []string
 }
 
 // missingValues lets the host open its form.

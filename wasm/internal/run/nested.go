@@ -12,6 +12,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tags"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -41,10 +42,11 @@ func (j *job) standIn(text string) Input {
 	return in
 }
 
-func (j *job) rememberNested(attrs map[string]string) {
+func (j *job) takeNested(attrs map[string]string, wanted []string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	maps.Copy(j.remembered, attrs)
+	j.nestedTags = append(j.nestedTags, tags.New(j.nestedTags, wanted)...)
 }
 
 func (j *job) getSkillTool() toolbox.Extra {
@@ -102,7 +104,7 @@ func (j *job) runNested(ctx context.Context, request Request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	j.rememberNested(result.Remember)
+	j.takeNested(result.Remember, result.Tags)
 	j.noteActed(result.Acted...)
 	j.noteRows(result.Rows)
 	switch {

@@ -22,7 +22,7 @@ func (j *job) keep(reply response) *Kept {
 	if !j.request.Refinable {
 		return nil
 	}
-	return &Kept{Conversations: reply.conversations, Steps: j.steps, Limit: j.partLimit, Size: j.partSize, Remember: j.remembered}
+	return &Kept{Conversations: reply.conversations, Steps: j.steps, Limit: j.partLimit, Size: j.partSize, Remember: j.remembered, Tags: j.nestedTags}
 }
 
 func (j *job) lastRefinement() Refinement { return j.request.Refinements[len(j.request.Refinements)-1] }
@@ -70,7 +70,7 @@ func (c *conversation) goOn(ctx context.Context, earlier Conversation, limit int
 func (j *job) refine(ctx context.Context, whole *conversation, kept Kept) (response, error) {
 	// Starting over in smaller parts could repeat a write.
 	j.calledTools.Store(slices.ContainsFunc(kept.Conversations, func(c Conversation) bool { return c.Transcript.CalledTools() }))
-	j.rememberNested(kept.Remember)
+	j.takeNested(kept.Remember, kept.Tags)
 	if kept.Limit == 0 {
 		return whole.goOn(ctx, kept.Conversations[0], j.target.ContextTokens)
 	}

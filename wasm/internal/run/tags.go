@@ -3,10 +3,7 @@ package run
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -15,14 +12,11 @@ import (
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
-const (
-	workspaceTags = "workspaceTags"
-	// handedTag begins the names under which a nested skill hands its tags up, among what it remembers.
-	handedTag = "tag:"
-)
+const workspaceTags = "workspaceTags"
 
 var (
 	taggedAlready = diag.Define(diag.Info, "run.tagged-already", "The note already has these tags: {tags}", "笔记已有这些标签：{tags}")
+	tagsRespelled = diag.Define(diag.Info, "run.tags-respelled", "Spelled otherwise as tags: {changes}", "作为标签时改用了其他写法：{changes}")
 	tagsEncrypted = diag.Define(diag.Error, "run.tags-encrypted", "SiYuan has no tags in an encrypted notebook.", "思源的加密笔记本不支持标签。")
 )
 
@@ -75,47 +69,41 @@ func (j *job) offeredTags(ctx context.Context) []string {
 	return textsOf(j.vars[workspaceTags])
 }
 
+func (j *job) speller() *tags.Speller { return tags.NewSpeller(j.longText()) }
+
+func (j *job) tellRespelled(speller *tags.Speller) {
+	if speller.Changes != nil {
+		j.notify(tagsRespelled.New(speller.Changes))
+	}
+}
+
 // withPlainTags takes the markup off an answer's tags and spells them as they were offered, so that grounding refuses none for that.
 func (j *job) withPlainTags(ctx context.Context, data json.RawMessage) json.RawMessage {
 	if saves, _ := j.savesTags(ctx, j.vars); !saves {
 		return data
 	}
-	list, plain := gjson.GetBytes(data, gjson.Escape(j.skill.Save.Tags.From)), []string{}
-	for _, keyword := range list.Array() {
-		plain = append(plain, tags.Read(keyword.String())...)
-	}
-	if !list.IsArray() || len(plain) == 0 {
+	list := gjson.GetBytes(data, gjson.Escape(j.skill.Save.Tags.From))
+	speller := j.speller()
+	plain := speller.Respell(speller.Read(textsOf(list.Value())), nil, j.offeredTags(ctx))
+	if j.tellRespelled(speller); len(plain) == 0 {
 		return data
 	}
-	plain = tags.Respell(plain, nil, j.offeredTags(ctx))
 	return slices.Concat(data[:list.Index], []byte(textutil.JSON(plain)), data[list.Index+len(list.Raw):])
 }
 
 // wantedTags are those of the answer and of nested skills. With any, a result needs no text.
 func (j *job) wantedTags(ctx context.Context, vars map[string]any) (wanted []string, err error) {
-	for _, name := range slices.Sorted(maps.Keys(j.remembered)) {
-		if strings.HasPrefix(name, handedTag) {
-			wanted = append(wanted, j.remembered[name])
-		}
-	}
+	wanted = slices.Clone(j.nestedTags)
 	if saves, err := j.savesTags(ctx, vars); !saves || err != nil {
 		return wanted, err
 	}
-	for _, keyword := range textsOf(vars[j.skill.Save.Tags.From]) {
-		wanted = append(wanted, tags.Read(keyword)...)
-	}
-	return wanted, nil
+	return append(wanted, j.speller().Read(textsOf(vars[j.skill.Save.Tags.From]))...), nil
 }
 
 // saveTags sets Result.Tags to those of the wanted that the note lacks, as the workspace spells them.
 func (j *job) saveTags(ctx context.Context, wanted []string, result *Result) error {
-	maps.DeleteFunc(result.Remember, func(name, _ string) bool { return strings.HasPrefix(name, handedTag) })
-	if j.outer != nil {
-		for i, tag := range wanted {
-			result.Remember[fmt.Sprintf("%s%s:%03d", handedTag, j.path, i)] = tag
-		}
-	}
 	if j.outer != nil || wanted == nil {
+		result.Tags = wanted
 		return nil
 	}
 	if j.inKernel() {
@@ -130,7 +118,9 @@ func (j *job) saveTags(ctx context.Context, wanted []string, result *Result) err
 	}
 	used, err := j.usedTags(ctx)
 	held := tags.Without(textsOf(j.vars["tags"]), j.request.Input.Tagged)
-	wanted = tags.New(nil, tags.Respell(wanted, held, used))
+	speller := j.speller()
+	wanted = tags.New(nil, speller.Respell(wanted, held, used))
+	j.tellRespelled(speller)
 	result.Tags = tags.New(held, wanted)
 	if had := tags.Without(wanted, result.Tags); len(had) > 0 {
 		j.notify(taggedAlready.New(had))

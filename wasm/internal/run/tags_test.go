@@ -26,16 +26,24 @@ func TestKeywordsBecomeTags(t *testing.T) {
 	equal(t, strings.Contains(sent(), "运维"), false)
 
 	result = tag("keywords", "--tag", "Api")
-	equal(t, result.Markdown+strings.Join(result.Tags, ","), "项目/支付,运维,退款")
+	equal(t, result.Markdown+strings.Join(result.Tags, ","), "支付,运维,退款")
+	contains(t, strings.Join(b.notices(), "\n"), "api → API")
 	contains(t, sent(), "项目/支付, API, 运维")
 
-	result = tag("keywords", "--tag", "Api", "项目/支付", "运维", "退款")
+	result = tag("keywords", "--tag", "Api", "支付", "运维", "退款")
 	equal(t, result.Repeated && result.Tags == nil, true)
 	b.noticed("run.tagged-already")
 
 	result = tag("flow", "")
-	equal(t, strings.Join(result.Tags, ","), "项目/支付,API,运维,退款")
-	equal(t, len(result.Remember), 0)
+	equal(t, strings.Join(result.Tags, ","), "支付,API,运维,退款")
+}
+
+func TestATagKeepsTheSpellingOfTheText(t *testing.T) {
+	b := bundledBench(t, modeltest.Text(`{"keywords":["IP","__init__","List<T>"]}`))
+	request := on("keywords", "TCP/IP, __init__ 和 List<T>")
+	request.Args, request.Input.Vars = "--tag", map[string]any{"tags": []any{}, "workspaceTags": []any{"TCP/IP", "init"}}
+	equal(t, strings.Join(b.succeed(request).Tags, ","), "IP,__init__,List＜T＞")
+	equal(t, strings.Join(b.notices(), "\n"), "Spelled otherwise as tags: List<T> → List＜T＞")
 }
 
 func TestFlashcardsAreQueuedUnlessToldNotTo(t *testing.T) {

@@ -57,6 +57,7 @@ type StepResult struct {
 	Remember map[string]string  `json:"remember,omitempty"`
 	Acted    []string           `json:"acted,omitempty"`
 	Rows     *database.Proposal `json:"rows,omitempty"`
+	Tags     []string           `json:"tags,omitempty"`
 	// Status is set only for a step that was skipped.
 	Status StepStatus `json:"status,omitempty"`
 }
@@ -114,8 +115,9 @@ type Kept struct {
 	Size int `json:"size,omitempty"`
 	// Steps is by a workflow's step ids.
 	Steps map[string]StepResult `json:"steps,omitempty"`
-	// Remember holds the attributes of nested skills.
+	// Remember and Tags hold the attributes and the tags of nested skills.
 	Remember map[string]string `json:"remember,omitempty"`
+	Tags     []string          `json:"tags,omitempty"`
 }
 
 // Conversation is what a skill and its model said about a text, or about one Part of it.
@@ -276,7 +278,7 @@ type Result struct {
 	Cards bool `json:"cards,omitempty"`
 	// Repeated says that the note has all of the answer already. The run has done its job, so a typed command goes.
 	Repeated bool `json:"repeated,omitempty"`
-	// Tags are those that the note gains.
+	// Tags are those that the note gains. A nested skill's are all that it wants.
 	Tags  []string    `json:"tags,omitempty"`
 	Usage model.Usage `json:"usage"`
 	Kept  *Kept       `json:"kept,omitempty"`

@@ -69,7 +69,7 @@ func (j *job) runSteps(ctx context.Context) error {
 		if err := failures[step.ID]; err != nil {
 			problems = append(append(problems, stepFailed.New(step.ID)), diag.From(err)...)
 		}
-		j.rememberNested(results[step.ID].Remember)
+		j.takeNested(results[step.ID].Remember, results[step.ID].Tags)
 		j.noteActed(results[step.ID].Acted...)
 		j.noteRows(results[step.ID].Rows)
 	}
@@ -181,7 +181,7 @@ func (j *job) skillStep(ctx context.Context, step skill.Step, with, vars map[str
 		if err != nil {
 			return StepResult{}, err
 		}
-		return StepResult{Text: result.Markdown, Data: result.Data, Remember: result.Remember, Acted: result.Acted, Rows: result.Rows}, nil
+		return StepResult{Text: result.Markdown, Data: result.Data, Remember: result.Remember, Acted: result.Acted, Rows: result.Rows, Tags: result.Tags}, nil
 	})
 }
 

@@ -23,7 +23,9 @@ var (
 	thousands = textutil.Pattern(`(\d),(\d{3})`)
 	// A # that ends a word, as in C#, is part of it.
 	separator = textutil.Pattern(`[,，、;；\n]|(?:^|\s)[#＃]+`)
-	slashes   = textutil.Pattern(`\s*/[\s/]*`)
+	// styled is the markup that a note's text has when it is read, and so a keyword that was copied from it.
+	styled  = textutil.Pattern("^[#＃\"'“‘「/]|^\\*.+\\*$|\\*\\*.+\\*\\*|~~|==.+==|`|\\]\\(|\\[\\[|\\(\\(|</|/$|。$")
+	slashes = textutil.Pattern(`\s*/[\s/]*`)
 )
 
 // Split reads a note's attribute `tags`.
@@ -36,8 +38,54 @@ func FitsNote(tag string) bool {
 	return tag != "" && !strings.ContainsAny(tag, ",<") && html.UnescapeString(tag) == tag && utf8.RuneCountInString(tag) <= longest
 }
 
-// Read takes the markup off a keyword. A list gives several tags. A slash stays, and so makes a tag below another.
-func Read(keyword string) (tags []string) {
+// Speller makes tags of the keywords of one text.
+type Speller struct {
+	text string
+	// Changes has each keyword that it has spelled otherwise, with its new spelling.
+	Changes []string
+}
+
+// NewSpeller takes the text as Markdown.
+func NewSpeller(text string) *Speller {
+	return &Speller{text: strings.ReplaceAll(html.UnescapeString(text), `\`, "") + "\n" + text}
+}
+
+// has takes either width, since Read may have widened a keyword.
+func (s *Speller) has(keyword string) bool {
+	return strings.Contains(s.text, keyword) || strings.Contains(s.text, strings.Map(textutil.Narrow, keyword))
+}
+
+func (s *Speller) record(keyword, tag string) {
+	if change := keyword + " → " + tag; keyword != tag && !slices.Contains(s.Changes, change) {
+		s.Changes = append(s.Changes, change)
+	}
+}
+
+// Read keeps a keyword that the text has as it is, but for the angle brackets that no tag can hold. Others lose their markup.
+func (s *Speller) Read(keywords []string) (tags []string) {
+	for _, keyword := range keywords {
+		keyword = strings.TrimSpace(keyword)
+		read := []string{keyword}
+		if strings.Contains(keyword, "<") {
+			read[0] = strings.NewReplacer("<", "＜", ">", "＞").Replace(keyword)
+		}
+		if !s.has(keyword) || styled().MatchString(keyword) || separator().MatchString(keyword) || !isTag(read[0]) {
+			read = withoutMarkup(keyword)
+		}
+		if len(read) == 1 && read[0] != strings.Trim(keyword, "#＃*`") {
+			s.record(keyword, read[0])
+		}
+		tags = append(tags, read...)
+	}
+	return tags
+}
+
+func isTag(text string) bool {
+	return FitsNote(text) && strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.So) })
+}
+
+// withoutMarkup gives several tags for a list. A slash stays, and so makes a tag below another.
+func withoutMarkup(keyword string) (tags []string) {
 	keyword = markup().ReplaceAllString(html.UnescapeString(keyword), "")
 	keyword = thousands().ReplaceAllString(thousands().ReplaceAllString(keyword, "$1$2"), "$1$2")
 	for _, piece := range separator().Split(keyword, -1) {
@@ -48,7 +96,7 @@ func Read(keyword string) (tags []string) {
 			piece = read[0].Plain()
 		}
 		piece = strings.Trim(slashes().ReplaceAllString(textutil.OneLine(piece), "/"), `/ "'“”‘’「」。`)
-		if FitsNote(piece) && strings.ContainsFunc(piece, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.So) }) {
+		if isTag(piece) {
 			tags = append(tags, piece)
 		}
 	}
@@ -99,14 +147,17 @@ func key(tag string) string {
 	if strings.HasSuffix(tag, "s") && !slices.Contains(unlikeSingulars, fold(tag)) {
 		tag = plural().ReplaceAllString(tag, "$1")
 	}
-	return endings.Replace(joiners.Replace(fold(tag)) + "\n")
+	// A sign at either end joins nothing: __init__ is not init.
+	tag = fold(tag)
+	words := strings.Trim(tag, "-_")
+	return endings.Replace(strings.Replace(tag, words, joiners.Replace(words), 1) + "\n")
 }
 
 func leafOf(tag string) string { return tag[strings.LastIndex(tag, "/")+1:] }
 
 // Respell puts for each of the wanted the tag that is plainly the same: the note's own, or else one that is used elsewhere.
-// A keyword that ends several tags, as 支付 does 项目/支付 and 财务/支付, is none of them.
-func Respell(wanted, held, used []string) (spelled []string) {
+// A keyword that ends several tags, as 支付 does 项目/支付 and 财务/支付, is none of them. Nor is one that the text has: IP is not TCP/IP.
+func (s *Speller) Respell(wanted, held, used []string) (spelled []string) {
 	known := slices.Concat(held, used, wanted)
 	keys, leaves := make([]string, len(known)), make([]string, len(known))
 	for i, tag := range known {
@@ -119,6 +170,9 @@ func Respell(wanted, held, used []string) (spelled []string) {
 			if keys[at] == own || strings.EqualFold(known[at], tag) {
 				return at
 			}
+		}
+		if s.has(tag) {
+			return -1
 		}
 		found := -1
 		for at := from; at < to; at++ {
@@ -138,6 +192,7 @@ func Respell(wanted, held, used []string) (spelled []string) {
 				break
 			}
 		}
+		s.record(wanted[i], tag)
 		spelled = append(spelled, tag)
 	}
 	return spelled

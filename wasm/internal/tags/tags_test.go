@@ -29,9 +29,21 @@ func TestAKeywordBecomesPlainTags(t *testing.T) {
 		"---":                         "",
 		strings.Repeat("sentence", 9): "",
 	} {
-		if got := strings.Join(Read(keyword), "|"); got != want {
+		if got := strings.Join(NewSpeller("").Read([]string{keyword}), "|"); got != want {
 			t.Errorf("%q: got %q, want %q", keyword, got, want)
 		}
+	}
+}
+
+func TestAKeywordOfTheTextIsKeptOrItsChangeIsTold(t *testing.T) {
+	s := NewSpeller(`__init__ \_\_del\_\_ a*b*c a->b 2024. 总结 List&lt;T> TCP/IP apis **bold** #tag# <u>under</u> 1,000`)
+	keywords := strings.Split("__init__|__del__|a*b*c|a->b|2024. 总结|List<T>|IP|apis|**bold**|#tag#|<u>under</u>|1,000|支付", "|")
+	got := strings.Join(s.Respell(s.Read(keywords), nil, []string{"TCP/IP", "init", "List", "API", "项目/支付"}), "|")
+	if got != "__init__|__del__|a*b*c|a->b|2024. 总结|List＜T＞|IP|API|bold|tag|under|1000|项目/支付" {
+		t.Errorf("got %q", got)
+	}
+	if want := []string{"List<T> → List＜T＞", "<u>under</u> → under", "1,000 → 1000", "apis → API", "支付 → 项目/支付"}; !slices.Equal(s.Changes, want) {
+		t.Errorf("told of %q", s.Changes)
 	}
 }
 
@@ -43,11 +55,11 @@ func TestAKeywordTakesTheSpellingInUse(t *testing.T) {
 		"支付": "项目/支付", "报销": "财务/报销", "REDIS": "Redis",
 		"预算": "预算", "https": "https", "news": "news", "AWS": "AWS", "支付模块": "支付模块",
 	} {
-		if got := Respell([]string{keyword}, held, used); got[0] != want {
+		if got := NewSpeller("").Respell([]string{keyword}, held, used); got[0] != want {
 			t.Errorf("%q: got %q, want %q", keyword, got[0], want)
 		}
 	}
-	if got := New([]string{"ＳＱＬ"}, Respell([]string{"test", "Tests", "sql"}, nil, nil)); !slices.Equal(got, []string{"test"}) {
+	if got := New([]string{"ＳＱＬ"}, NewSpeller("").Respell([]string{"test", "Tests", "sql"}, nil, nil)); !slices.Equal(got, []string{"test"}) {
 		t.Errorf("got %q", got)
 	}
 }
