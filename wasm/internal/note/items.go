@@ -2,7 +2,9 @@ package note
 
 import (
 	"slices"
+	"strings"
 
+	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -12,6 +14,9 @@ type Item struct {
 	Pieces []string
 	// Blocks are its innermost ones, and Sources those that it refers to.
 	Blocks, Sources []string
+	// Digest stands for its words as they were written, and Edited says that it has others now.
+	Digest string
+	Edited bool
 }
 
 // Items lists what a skill has written on the page, edited or not, except in the blocks that skip is true of.
@@ -39,7 +44,8 @@ func itemsIn(root *element, wanted func(leaf *element) bool) (items []Item) {
 				listItem = outer
 			}
 		}
-		for _, line := range linesOf(leaf) {
+		lines, marks := linesOf(leaf), strings.Fields(get(leaf, markdown.OutputAttribute))
+		for i, line := range lines {
 			if listItem == nil || listItem != lastItem {
 				items = append(items, Item{})
 			}
@@ -47,6 +53,11 @@ func itemsIn(root *element, wanted func(leaf *element) bool) (items []Item) {
 			item := &items[len(items)-1]
 			item.Pieces, item.Blocks = append(item.Pieces, piecesOf(line)...), append(item.Blocks, idOf(leaf))
 			item.Sources = append(item.Sources, referencesIn(line)...)
+			words := digest(line)
+			if len(marks) == len(lines)+1 && marks[i+1] != words {
+				words, item.Edited = marks[i+1], true
+			}
+			item.Digest += words
 		}
 	}
 	return items

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // Marked is the edits with the output's innermost blocks marked as its skill's. A mark holds a digest of the block's
@@ -82,13 +82,7 @@ func digest(line *element) string {
 			}
 		}
 	}
-	letters := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, words.String())
-	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(letters))), 36)
+	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(textutil.Letters(words.String())))), 36)
 }
 
 func skillOf(block *element) string { return get(block, markdown.SkillAttribute) }

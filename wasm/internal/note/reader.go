@@ -7,14 +7,25 @@ type Reader struct {
 	Skill string
 	// Cites also leaves out what other skills made of the same blocks, which shows in their references.
 	Cites bool
+	// Kin are other skills whose output is left out, with references or without.
+	Kin []string
+}
+
+func (r Reader) skips(block *element) bool {
+	return skillOf(block) == r.Skill || slices.Contains(r.Kin, skillOf(block))
 }
 
 // ReadBy is the page with selections that leave out what the reader is not to read.
 func (p *Page) ReadBy(reader Reader) *Page { return &Page{root: p.root, reader: reader} }
 
-// HasOutput is true if any block has a skill's mark.
-func (p *Page) HasOutput() bool {
-	return slices.ContainsFunc(allBlocks(blocksIn(p.root)...), func(block *element) bool { return skillOf(block) != "" })
+// Skills lists those whose mark some block has.
+func (p *Page) Skills() (ids []string) {
+	for _, block := range allBlocks(blocksIn(p.root)...) {
+		if id := skillOf(block); id != "" && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // Views lists the selected embeds and databases: each one's id, and what stands for it in Text.
@@ -42,7 +53,7 @@ func (r Reader) citations(root *element) map[string][]string {
 func (r Reader) headings(root *element) func(*element) bool {
 	cited := r.citations(root)
 	return func(block *element) bool {
-		return isHeading(block) && (skillOf(block) != r.Skill && len(cited[resultOf(block)]) == 0 || !isOutput(block))
+		return isHeading(block) && (!r.skips(block) && len(cited[resultOf(block)]) == 0 || !isOutput(block))
 	}
 }
 
@@ -96,7 +107,7 @@ func (r Reader) unwanted(root *element) []*element {
 		})
 	}
 	return slices.DeleteFunc(leaves, func(leaf *element) bool {
-		return skillOf(leaf) != r.Skill && !derived[resultOf(leaf)] || !isOutput(leaf)
+		return !r.skips(leaf) && !derived[resultOf(leaf)] || !isOutput(leaf)
 	})
 }
 

@@ -101,7 +101,7 @@ func (j *job) blocksOf(ctx context.Context, scope skill.InputScope) (blocks *not
 func (j *job) readBlocks(ctx context.Context, scope skill.InputScope) (*note.Selection, error) {
 	in := j.request.Input
 	if j.pages.shown != nil && (!j.isAll(scope) || !j.inKernel()) {
-		if blocks, complete := j.pickNotes(j.pages.shown, scope); complete && !blocks.HasFolded() {
+		if blocks, complete := j.pickNotes(ctx, j.pages.shown, scope); complete && !blocks.HasFolded() {
 			return blocks, nil
 		}
 	}
@@ -112,7 +112,7 @@ func (j *job) readBlocks(ctx context.Context, scope skill.InputScope) (*note.Sel
 	if scope == skill.InputSelection && !in.Whole {
 		whole = cmp.Or(j.pages.marked, whole)
 	}
-	blocks, _ := j.pickNotes(whole, scope)
+	blocks, _ := j.pickNotes(ctx, whole, scope)
 	return blocks, nil
 }
 

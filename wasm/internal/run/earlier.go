@@ -32,9 +32,19 @@ func (j *job) reader() note.Reader {
 	return note.Reader{Skill: top.skill.ID, Cites: j.skill.Output.Cites()}
 }
 
+// hasSources is false of a skill that is gone, whose output only its references can tell.
+func (j *job) hasSources(ctx context.Context, id string) bool {
+	other, err := j.find(ctx, id, nil)
+	return err == nil && other.Output.Cites()
+}
+
 // pickNotes is pick without earlier output, unless the user has pointed at nothing else.
-func (j *job) pickNotes(page *note.Page, scope skill.InputScope) (blocks *note.Selection, complete bool) {
-	blocks, complete = j.pick(page.ReadBy(j.reader()), scope)
+func (j *job) pickNotes(ctx context.Context, page *note.Page, scope skill.InputScope) (blocks *note.Selection, complete bool) {
+	reader := j.reader()
+	if reader.Cites {
+		reader.Kin = slices.DeleteFunc(page.Skills(), func(id string) bool { return id == reader.Skill || !j.hasSources(ctx, id) })
+	}
+	blocks, complete = j.pick(page.ReadBy(reader), scope)
 	isPointedAt := (scope == skill.InputSelection || scope == skill.InputBlock) && (!j.stored || j.request.Input.BlockID != j.request.Input.DocID)
 	if isPointedAt && len(blocks.LeftOut) > 0 && blank(blocks.Text()) {
 		return j.pick(page, scope)
@@ -69,7 +79,7 @@ func (j *job) export(ctx context.Context, id string, scope skill.InputScope) (st
 	if err := j.readWhole(ctx); err != nil {
 		return "", err
 	}
-	if !j.pages.whole.HasOutput() {
+	if j.pages.whole.Skills() == nil {
 		return kernel.Markdown(ctx, id)
 	}
 	blocks, err := j.blocksOf(ctx, scope)

@@ -26,8 +26,11 @@ var (
 // listing is an answer that is one list, and the means to lay out any part of it.
 type listing struct {
 	*answer.List
-	job  *job
-	vars map[string]any
+	job     *job
+	vars    map[string]any
+	entries []gjson.Result
+	// rows has one for each entry, if the skill saves them as rows.
+	rows []any
 }
 
 func (l listing) data(entries []gjson.Result) json.RawMessage {
@@ -43,22 +46,33 @@ func (l listing) fill(vars map[string]any, data json.RawMessage) {
 	vars["data"], vars[l.Name] = value, value[l.Name]
 }
 
-// text is empty if the template fails, which the run's own layout reports.
-func (l listing) text(ctx context.Context, entries []gjson.Result) string {
-	s, vars := l.job.skill, maps.Clone(l.vars)
+// text lays out a stretch of the entries. It is empty if the template fails, which the run's own layout reports.
+func (l listing) text(ctx context.Context, from, to int) string {
+	s, vars, data := l.job.skill, maps.Clone(l.vars), l.data(l.entries[from:to])
 	if s.Template == nil {
-		return s.Output.Layout(l.data(entries), s.Body)
+		return s.Output.Layout(data, s.Body)
 	}
-	if l.fill(vars, l.data(entries)); l.job.saveRows(ctx, vars, &Result{}) != nil { // for the variable `rows`
-		return ""
+	if l.fill(vars, data); len(l.rows) == len(l.entries) {
+		vars[skill.RowsVariable] = l.rows[from:to]
 	}
 	text, _ := s.Template.RenderMarkdown(ctx, vars, l.job.Now)
 	return text
 }
 
+// shown counts the entries without those that the template leaves off the end, as past a count.
+func (l listing) shown(ctx context.Context) int {
+	all := len(l.entries)
+	whole := l.text(ctx, 0, all)
+	isWhole := func(n int) bool { return l.text(ctx, 0, n) == whole }
+	if all == 0 || !isWhole(all-1) {
+		return all
+	}
+	return sort.Search(all-1, isWhole)
+}
+
 // dropRepeats takes out of the answer, and of the template's variables, the items that the skill has already written in the note.
 func (j *job) dropRepeats(ctx context.Context, vars map[string]any, result *Result) error {
-	list := listing{j.skill.Output.OnlyList(), j, vars}
+	list := listing{List: j.skill.Output.OnlyList(), job: j, vars: maps.Clone(vars)}
 	joinsNote := j.outer == nil && j.hasBlocks() && !j.request.Apart && !j.editsInput() && j.skill.Insert != skill.InsertChildDoc
 	if list.List == nil || !joinsNote || j.destination != nil {
 		return nil
@@ -71,15 +85,21 @@ func (j *job) dropRepeats(ctx context.Context, vars map[string]any, result *Resu
 	if err != nil {
 		return err
 	}
-	entries := gjson.ParseBytes(result.Data).Map()[list.Name].Array()
-	// What a template leaves off the end, as past a count, must not move up.
-	whole := list.text(ctx, entries)
-	entries = entries[:sort.Search(len(entries), func(n int) bool { return list.text(ctx, entries[:n]) == whole })]
+	if err := j.saveRows(ctx, list.vars, &Result{}); err != nil { // for the variable `rows`
+		return err
+	}
+	list.entries = gjson.ParseBytes(result.Data).Map()[list.Name].Array()
+	list.rows, _ = list.vars[skill.RowsVariable].([]any)
+	// What is not shown must not move up.
+	said := make([]statement, list.shown(ctx))
+	for i := range said {
+		said[i] = list.statement(ctx, i)
+	}
 
-	repeated := list.repeated(ctx, entries, written, blocks)
+	repeated := repeatsAmong(said, written, blocks)
 	var fresh []gjson.Result
 	var names []string
-	for i, entry := range entries {
+	for i, entry := range list.entries[:len(said)] {
 		if repeated[i] {
 			names = append(names, "“"+textutil.Cut(entry.Map()[list.Wordings[0]].String(), 30)+"”")
 		} else {
@@ -110,54 +130,13 @@ func (j *job) writtenItems(ctx context.Context) ([]note.Item, error) {
 	}), nil
 }
 
-// repeated pairs entries with written items from the same block, the likest first. One item stands for one entry.
-func (l listing) repeated(ctx context.Context, entries []gjson.Result, written []note.Item, blocks []answer.Block) map[int]bool {
-	bySource, texts := map[string][]int{}, map[string]string{}
-	for at, item := range written {
-		for _, id := range slices.Concat(item.Sources, item.Blocks) {
-			bySource[id] = append(bySource[id], at)
-		}
-	}
-	for _, block := range blocks {
-		texts[block.ID] = block.Markdown
-	}
-	type pair struct {
-		entry, item int
-		likeness    float64
-	}
-	var pairs []pair
-	repeated, taken := map[int]bool{}, map[int]bool{}
-	for i, entry := range entries {
-		id := entry.Map()[l.Source].Get("id").String()
-		if bySource[id] == nil {
-			continue
-		}
-		said := l.statement(ctx, entry, texts[id])
-		for _, at := range bySource[id] {
-			switch likeness := said.likeness(written[at].Pieces); {
-			case likeness == 0:
-			case slices.Contains(written[at].Blocks, id): // It was read from that very item, which the user has edited.
-				repeated[i] = true
-			default:
-				pairs = append(pairs, pair{i, at, likeness})
-			}
-		}
-	}
-	sort.SliceStable(pairs, func(a, b int) bool { return pairs[a].likeness > pairs[b].likeness })
-	for _, p := range pairs {
-		if !repeated[p.entry] && !taken[p.item] {
-			repeated[p.entry], taken[p.item] = true, true
-		}
-	}
-	return repeated
-}
-
 var isoDate = textutil.Pattern(`\d{4}-\d\d-\d\d`)
 
-func (l listing) statement(ctx context.Context, entry gjson.Result, block string) statement {
-	fields := entry.Map()
-	s := statement{block: block, sentence: fields[l.Source].Get("text").String()}
-	for _, item := range note.ItemsOf(l.text(ctx, []gjson.Result{entry})) {
+func (l listing) statement(ctx context.Context, at int) statement {
+	fields := l.entries[at].Map()
+	s := statement{text: l.text(ctx, at, at+1), block: fields[l.Source].Get("id").String(), sentence: fields[l.Source].Get("text").String()}
+	items := note.ItemsOf(s.text)
+	for _, item := range items {
 		s.pieces = append(s.pieces, item.Pieces...)
 	}
 	rest := strings.Join(s.pieces, "\n")
@@ -166,6 +145,7 @@ func (l listing) statement(ctx context.Context, entry gjson.Result, block string
 			s.wordings, rest = append(s.wordings, wording), strings.Replace(rest, wording, "\n", 1)
 		}
 	}
+	s.item = holding(items, s.wordings)
 	values := isoDate().FindAllString(rest, -1)
 	for _, name := range l.Facts {
 		values = append(values, fields[name].String())

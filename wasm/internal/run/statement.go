@@ -6,34 +6,50 @@ import (
 
 	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/database"
+	"siyuan-copilot/wasm/internal/note"
 )
 
 // statement is an item of an answer, as it is compared with one that is in the note.
 type statement struct {
-	// pieces are its text as the template writes it. facts are the names and dates that they show.
+	// text is its Markdown as the template writes it, and item the part of that with the wordings, if one has them all.
+	text string
+	item *note.Item
+	// pieces are those of the text. facts are the names and dates that they show.
 	pieces, wordings, facts []string
 	// block and sentence are its source.
 	block, sentence string
 }
 
-// likeness is 0 unless the pieces of a written item say the same.
-func (s statement) likeness(written []string) (total float64) {
-	for _, fact := range s.facts {
-		if !s.agreesOn(fact, written) {
-			return 0
+func holding(items []note.Item, wordings []string) *note.Item {
+	for _, item := range items {
+		if text := strings.Join(item.Pieces, "\n"); !slices.ContainsFunc(wordings, func(wording string) bool { return !strings.Contains(text, wording) }) {
+			return &item
 		}
 	}
+	return nil
+}
+
+// likeness is 0 unless a written item says the same, or did until the user corrected it.
+func (s statement) likeness(written note.Item) (total float64) {
+	reworded := s.text
 	for _, wording := range s.wordings {
-		best := 0.0
-		for _, piece := range written {
-			best = max(best, s.restates(wording, s.withoutFrame(wording, piece)))
+		best, theirs := 0.0, ""
+		for _, piece := range written.Pieces {
+			piece = s.withoutFrame(wording, piece)
+			if likeness := s.restates(wording, piece); likeness > best {
+				best, theirs = likeness, piece
+			}
 		}
 		if best == 0 {
 			return 0
 		}
-		total += best
+		total, reworded = total+best, strings.Replace(reworded, wording, theirs, 1)
 	}
-	return total
+	agrees := !slices.ContainsFunc(s.facts, func(fact string) bool { return !s.agreesOn(fact, written.Pieces) })
+	if agrees || written.Edited && slices.ContainsFunc(note.ItemsOf(reworded), func(item note.Item) bool { return item.Digest == written.Digest }) {
+		return total
+	}
+	return 0
 }
 
 // agreesOn looks for a value that stands by itself in the same way, so that one of two owners is not the owner.
@@ -58,17 +74,17 @@ func (s statement) withoutFrame(wording, piece string) string {
 	return piece
 }
 
-// restates is above 0 for two wordings of one thing. Where each has words of the source that the other lacks, they are two things.
-func (s statement) restates(a, b string) float64 {
-	const overlapping = 0.3
-	likeness := database.Likeness(a, b)
-	if likeness >= database.Same {
+// restates is above 0 for two wordings of one thing. Only the sentence can show that of a loose pair: both draw on it,
+// and the new one takes nothing from it that the old one lacks. Of a translation it shows nothing.
+func (s statement) restates(wording, old string) float64 {
+	likeness := database.Likeness(wording, old)
+	if likeness == 0 || likeness >= database.Same {
 		return likeness
 	}
-	if answer.HasOwnTerm(a, b, s.block) && answer.HasOwnTerm(b, a, s.block) {
-		return 0
+	drawsOn := func(text string) bool {
+		return answer.HasOwnTerm(text, "", s.sentence) && LanguageOf(text) == LanguageOf(s.sentence)
 	}
-	if likeness >= overlapping || likeness > 0 && answer.HasOwnTerm(a, "", s.sentence) && answer.HasOwnTerm(b, "", s.sentence) {
+	if drawsOn(wording) && drawsOn(old) && !answer.HasOwnTerm(wording, old, s.sentence) {
 		return likeness
 	}
 	return 0

@@ -1,12 +1,23 @@
 package textutil
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
 // IsHan is true of a Chinese character.
 func IsHan(r rune) bool { return unicode.Is(unicode.Han, r) }
+
+// Letters is a text with only its letters and digits.
+func Letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, text)
+}
 
 // CountHan counts a text's Chinese characters.
 func CountHan(text string) (count int) {
