@@ -70,4 +70,11 @@ test("todos below minutes come from the notes, and a second run adds only what i
   await expect(runner.card).toContainText("the note has them already");
   await runner.finished();
   expect([await count("**order gravel**"), await count("fence**")]).toEqual([1, 1]);
+
+  await runner.closeCards();
+  await note.caretAfter("· Nora");
+  await siyuan.page.keyboard.type("h Jones");
+  await expect.poll(() => count("Norah Jones")).toBe(1);
+  await run("todo-extractor", "gravel.", { todos: [todo("order gravel"), todo("paint the fence")] });
+  await expect(runner.card).toContainText("is in the note already");
 });
