@@ -203,7 +203,7 @@ test("rows are unticked and corrected, by keyboard too, and a locked note loses 
   await runner.finished();
   const database = await Database.in(siyuan, note);
   expect(await database.rows(...COLUMNS)).toEqual([
-    "粉刷围墙 | <b>高远</b> | 2026-12-10 | 待办",
+    "粉刷围墙 | ＜b>高远＜/b> | 2026-12-10 | 待办",
     "重画地图 | 陆平 | 2026-12-31 | 已完成",
   ]);
 });

@@ -41,7 +41,7 @@ test("a new database takes the command's place, and is one step with it", async 
   await runner.typeCommand("to-rows", "--to Shed --say one");
   await accept(siyuan, runner);
   const database = await Database.in(siyuan, note);
-  await expect(drawnRows(note)).toHaveText([/saw <img src=x>/, /axe/]);
+  await expect(drawnRows(note)).toHaveText([/saw ＜img src=x>/, /axe/]);
   await expect(note.editor.locator(".av img")).toHaveCount(0);
   const placed = await note.saved();
 
@@ -65,7 +65,7 @@ test("a new database takes the command's place, and is one step with it", async 
   await runner.redo();
   await note.expectMarkdown(placed);
   await expect(drawnRows(note)).toHaveCount(2);
-  expect(await database.rows("Name", "Kind")).toEqual(["saw <img src=x> | tool", "axe | tool"]);
+  expect(await database.rows("Name", "Kind")).toEqual(["saw ＜img src=x> | tool", "axe | tool"]);
   await expect(page.locator(".b3-dialog--open")).toHaveCount(0);
 });
 
@@ -244,17 +244,22 @@ test("on a phone, a row opens its sentence, and dates keep their day in every se
   const runner = runnerOf(siyuan, model);
   const table = await siyuan.createNote("tasks");
   await Database.create(siyuan, table, "Jobs", { Task: "block", Source: "mAsset", Due: "date" });
-  const meeting = await siyuan.openNote("Sow the beans by 2031-07-01. Prune the vine by 2031-01-15.");
+  const meeting = await siyuan.openNote("Dig the well. Sow the beans by 2031-07-01. Prune the vine by 2031-01-15.");
   const todo = (action: string, deadline: string) => ({ action, owner: "", deadline, source: 1 });
-  model.reply(JSON.stringify({ todos: [todo("Sow the beans", "2031-07-01"), todo("Prune the vine", "2031-01-15")] }));
+  const todos = [todo("Sow the beans", "2031-07-01"), todo("Prune the vine", "2031-01-15"), todo("Dig the well", "")];
+  model.reply(JSON.stringify({ todos }));
   await meeting.newLineAfter("2031-01-15.");
   await runner.typeCommand("todo-extractor", "--to Jobs");
+  // Before standard time, a zone's offset has seconds.
+  const old = runner.proposed("Dig the well");
+  await old.getByRole("button", { name: "Due" }).tap();
+  await old.getByLabel("Due", { exact: true }).fill("1850-03-04");
   await runner.card.getByRole("button", { name: /^Save/ }).tap();
   await runner.expectPhase("inserted");
   await runner.card.getByRole("button", { name: "Close" }).tap();
 
   await table.open();
-  await expect(drawnRows(table).locator('[data-dtype="date"]')).toHaveText(["2031-07-01", "2031-01-15"]);
+  await expect(drawnRows(table).locator('[data-dtype="date"]')).toHaveText(["2031-07-01", "2031-01-15", "1850-03-04"]);
   expect(await siyuan.call("asset/getMissingAssets")).toEqual([]);
   await drawnRows(table).first().locator(".av__celltext--url").tap();
   await expect(meeting.block("Sow the beans")).toBeInViewport();

@@ -275,7 +275,7 @@ func (p proposer) link(column Column, held string, source Source) string {
 	address := blockLink + source.Block
 	switch {
 	case source.Block == "" && column.Kind == Text && held == "":
-		return source.Text
+		return Inert(source.Text)
 	case source.Block == "", strings.Contains(held, address):
 	case column.Kind == Links:
 		if linked, err := column.Accept(held + "\n" + address + " " + textutil.OneLine(p.Label)); err == nil {

@@ -1,9 +1,7 @@
 package database
 
 import (
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -23,7 +21,6 @@ const (
 var wrongKind = diag.Define(diag.Error, "database.wrong-kind", "“{value}” does not suit the column “{column}”, which takes {kind}.", "“{value}”不适合“{column}”列，该列只接受{kind}。")
 
 var takes = map[Kind]diag.Text{
-	Number:   diag.Words("a number", "数字"),
 	Date:     diag.Words("a date, such as 2026-12-07", "日期，例如 2026-12-07"),
 	Checkbox: diag.Words("true or false", "“是”或“否”"),
 	URL:      diag.Words("a web address or a siyuan:// link", "网址或 siyuan:// 链接"),
@@ -37,7 +34,7 @@ var (
 	safeAddress = textutil.Pattern(`(?i)^(?:https?://|siyuan://blocks/|assets/|www\.)[^\s<>"]+$`)
 	email       = textutil.Pattern(`^[^\s@<>"]+@[^\s@<>"]+\.[^\s@<>"]+$`)
 	phone       = textutil.Pattern(`^[+(]*\d[\d ()./,#x转-]*$`)
-	grouped     = textutil.Pattern(`^[-+]?\d{1,3}(?:,\d{3})+(?:\.\d+)?$`)
+	opensTag    = textutil.Pattern(`<([a-zA-Z/!?])`)
 )
 
 // Accept gives a value in the one form that a cell of the column has, or says why it cannot go there.
@@ -50,9 +47,11 @@ func (c Column) Accept(value string) (string, error) {
 	narrow := strings.Map(textutil.Narrow, value)
 	switch c.Kind {
 	case Title:
-		cell = textutil.OneLine(value)
+		cell = Inert(textutil.OneLine(value))
+	case Text:
+		cell = Inert(value)
 	case Number:
-		cell, suits = number(narrow)
+		return c.number(value)
 	case Date:
 		cell, suits = period(narrow)
 	case Select:
@@ -73,10 +72,18 @@ func (c Column) Accept(value string) (string, error) {
 		suits = false
 	}
 	if !suits {
-		return "", wrongKind.New(textutil.Cut(value, 60), c.Name, takes[c.Kind])
+		return "", c.unsuited(value, takes[c.Kind])
 	}
 	return cell, nil
 }
+
+func (c Column) unsuited(value string, wanted diag.Text) error {
+	return wrongKind.New(textutil.Cut(value, 60), c.Name, wanted)
+}
+
+// Inert widens each < that would open a tag, since SiYuan draws a cell as HTML in the name of a group and in a template.
+// web/card/rows/edits.ts does the same to a correction.
+func Inert(text string) string { return opensTag().ReplaceAllString(text, "＜$1") }
 
 // links widens the signs that would make a label markup, which is how SiYuan's tooltip draws it.
 func links(text string) (string, bool) {
@@ -92,14 +99,6 @@ func links(text string) (string, bool) {
 		lines = append(lines, strings.TrimSpace(address+" "+strings.ReplaceAll(label, "<", "＜")))
 	}
 	return strings.Join(lines, "\n"), true
-}
-
-func number(text string) (string, bool) {
-	if grouped().MatchString(text) {
-		text = strings.ReplaceAll(text, ",", "")
-	}
-	value, err := strconv.ParseFloat(text, 64)
-	return strconv.FormatFloat(value, 'f', -1, 64), err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
 }
 
 func period(text string) (string, bool) {
@@ -140,7 +139,7 @@ func (c Column) option(value string) string {
 	if own, found := c.Option(value); found {
 		return own
 	}
-	return textutil.OneLine(value)
+	return Inert(textutil.OneLine(value))
 }
 
 // options cuts a list at its commas too, unless the column has an option with them.

@@ -37,6 +37,8 @@ type Column struct {
 	Name    string   `json:"name"`
 	Kind    Kind     `json:"kind"`
 	Options []string `json:"options,omitempty"`
+	// Format is "percent" for a number whose cells are such as 80%, or else names its currency, if it has one.
+	Format string `json:"format,omitempty"`
 	// About is the description that the user gave it.
 	About string `json:"about,omitempty"`
 	// New is true in a Proposal, of a column that accepting it would add.

@@ -54,10 +54,15 @@ type Operation struct {
 	// Context is kept with an undo step, and comes back when that is replayed.
 	Context map[string]string `json:"context,omitempty"`
 	// The rest are for databases.
-	AvID   string   `json:"avID,omitempty"`
-	Name   string   `json:"name,omitempty"`
-	Type   string   `json:"type,omitempty"`
-	SrcIDs []string `json:"srcIDs,omitempty"`
+	AvID          string   `json:"avID,omitempty"`
+	Name          string   `json:"name,omitempty"`
+	Type          string   `json:"type,omitempty"`
+	SrcIDs        []string `json:"srcIDs,omitempty"`
+	KeyID         string   `json:"keyID,omitempty"`
+	RowID         string   `json:"rowID,omitempty"`
+	BlockID       string   `json:"blockID,omitempty"`
+	GroupID       string   `json:"groupID,omitempty"`
+	TargetGroupID string   `json:"targetGroupID,omitempty"`
 }
 
 // Transaction is what some edits come to, on the blocks as they are now.

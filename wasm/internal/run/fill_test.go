@@ -89,6 +89,16 @@ func TestAFilledValueHasItsColumnsType(t *testing.T) {
 	}
 }
 
+func TestAFillAsksForANumberInItsColumnsFormat(t *testing.T) {
+	b := bundledBench(t, modeltest.Text(`{"value": 0.8}`), modeltest.Text(`{"value": "80%"}`), modeltest.Text("3"))
+	b.withTable(books(database.Column{Kind: database.Number, Format: database.Percent}, "Dune"), "")
+	equal(t, outcomes(b.succeed(fillOut("")).Rows), "80%")
+	contains(t, b.lastPrompt(), `a percentage, such as "12.5%"`)
+	b.withTable(books(database.Column{Kind: database.Number, Format: "CNY"}, "Dune"), "")
+	equal(t, outcomes(b.succeed(fillOut("")).Rows), "3")
+	contains(t, b.lastPrompt(), "a number, in CNY")
+}
+
 func TestAFillReadsTheRowAndItsNoteAndKeepsValues(t *testing.T) {
 	table := books(database.Column{Kind: database.Select, Options: []string{"Novel"}, About: "the genre"}, "Dune", "Emma", "", "Lost")
 	table.Rows[0].Bound, table.Rows[1].Cells["out"], table.Rows[3].Bound = noteID, "Novel", "gone"

@@ -39,6 +39,11 @@ func (c *cellFormat) wanted() (schema string, words diag.Text) {
 	}
 	switch c.column.Kind {
 	case database.Number:
+		if c.column.Format == database.Percent {
+			return `{"type":"string","pattern":"^-?[0-9]+([.][0-9]+)?%$"}`, diag.Words(`a percentage, such as "12.5%"`, `百分数，例如 "12.5%"`)
+		} else if c.column.Format != "" {
+			return `{"type":"number"}`, diag.Words("a number, in {currency}", "以 {currency} 计的数字", c.column.Format)
+		}
 		return `{"type":"number"}`, diag.Words("a number", "数字")
 	case database.Checkbox:
 		return `{"type":"boolean"}`, diag.Words("true or false", " true 或 false")

@@ -23,11 +23,13 @@ var kinds = map[string]database.Kind{
 
 // Key is a column as the kernel keeps it.
 type Key struct {
-	ID      string   `json:"id"`
-	Name    string   `json:"name"`
-	Type    string   `json:"type"`
-	Desc    string   `json:"desc,omitempty"`
-	Options []Option `json:"options,omitempty"`
+	ID           string                `json:"id"`
+	Name         string                `json:"name"`
+	Type         string                `json:"type"`
+	Desc         string                `json:"desc,omitempty"`
+	Options      []Option              `json:"options,omitempty"`
+	NumberFormat string                `json:"numberFormat,omitempty"`
+	Relation     struct{ AvID string } `json:"relation,omitzero"`
 	// Date says whether a new row gets the time at which it is added.
 	Date struct{ AutoFillNow, FillSpecificTime bool } `json:"date,omitzero"`
 }
@@ -52,6 +54,9 @@ func NewKey(column database.Column) Key {
 // Column is the key as the engine knows it.
 func (k Key) Column() database.Column {
 	column := database.Column{ID: k.ID, Name: k.Name, About: k.Desc, Kind: cmp.Or(kinds[k.Type], database.Computed)}
+	if k.Type == "number" && k.NumberFormat != "commas" {
+		column.Format = k.NumberFormat
+	}
 	for _, option := range k.Options {
 		if k.Type == "select" || k.Type == "mSelect" {
 			column.Options = append(column.Options, option.Name)
@@ -280,7 +285,7 @@ func (k Key) Value(text string, old Value, zone *time.Location) Value {
 	case "phone":
 		v.Phone = plain
 	case "number":
-		number, err := strconv.ParseFloat(text, 64)
+		number, err := strconv.ParseFloat(strings.Replace(text, "%", "e-2", 1), 64)
 		v.Number = &quantity{number, err == nil}
 	case "checkbox":
 		v.Checkbox = &tick{text != ""}
@@ -327,7 +332,9 @@ func (k Key) Option(name string) int {
 func (k Key) Restoring(old Value) Value {
 	v := k.Value("", Value{}, time.UTC)
 	_ = json.Unmarshal([]byte(textutil.JSON(old)), &v) // The kernel leaves out the field of an empty value.
-	v.KeyID, v.Row, v.Detached = "", "", false
+	if v.KeyID, v.Row, v.Detached = "", "", false; v.Block != nil {
+		v.Block.ID = ""
+	}
 	return v
 }
 

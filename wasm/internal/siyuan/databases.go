@@ -18,7 +18,10 @@ const (
 	allRows     = 1 << 30
 )
 
-var shownDatabase = textutil.Pattern(`^<div [^>]*\bdata-av-id="([^"]+)"`)
+var (
+	shownDatabase = textutil.Pattern(`^<div [^>]*\bdata-av-id="([^"]+)"`)
+	anyID         = textutil.Pattern(`\d{14}-[0-9a-z]{7}`)
+)
 
 // Database is a database as the kernel keeps it. It has no value that is computed.
 type Database struct {
@@ -39,7 +42,8 @@ type View struct {
 	ID, Type string
 	ItemIDs  []string
 	Sorts    []struct{}
-	Group    *struct{}
+	Group    *struct{ Field string }
+	Groups   []Group
 	Table    struct{ Columns []field }
 	Gallery  struct{ Fields []field }
 	Kanban   struct{ Fields []field }
@@ -208,6 +212,40 @@ func (c *Client) Mirrors(ctx context.Context, id string) (blocks []string, err e
 	}
 	slices.Sort(blocks)
 	return blocks, err
+}
+
+// Relating lists some databases, among them all that have a relation to this one.
+func (c *Client) Relating(ctx context.Context, id string) (ids []string, err error) {
+	if secret, err := c.HasUnlocked(ctx); err != nil {
+		return nil, err
+	} else if secret { // An encrypted notebook's register of relations cannot be read.
+		places, err := c.SearchDatabases(ctx, "")
+		for _, other := range places {
+			ids = append(ids, other.ID)
+		}
+		return ids, err
+	}
+	register, err := fs.ReadFile(c.FS(ctx, databasesFolder), "relations.msgpack")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if ids = anyID().FindAllString(string(register), -1); !slices.Contains(ids, id) {
+		return nil, err
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), err
+}
+
+// Related lists the rows of another database, or of this one, that the rows of this one are related to.
+func (d *Database) Related(other string) (rows []string) {
+	for _, column := range d.KeyValues {
+		for _, value := range column.Values {
+			if column.Key.Type == "relation" && column.Key.Relation.AvID == other && value.Relation != nil {
+				rows = append(rows, value.Relation.BlockIDs...)
+			}
+		}
+	}
+	return rows
 }
 
 // SearchDatabases lists those that some note shows and whose name holds each word of the keyword. It needs no index.

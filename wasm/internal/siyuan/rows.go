@@ -9,12 +9,9 @@ import (
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
-const (
-	// cellsAtOnce keeps a call short: while it lasts, the kernel saves over whatever else is done to the database.
-	cellsAtOnce = 25
-	// maxOptionsApart is how many cells may be given other options one by one, which keeps their values' own ids.
-	maxOptionsApart = 200
-)
+// savesAtOnce is how many operations make one transaction, behind which the user's own edits wait.
+// For each, the kernel reads and saves the whole database.
+const savesAtOnce = 25
 
 // DatabaseEdit is a change of one database, or the taking back of one.
 type DatabaseEdit struct {
@@ -37,6 +34,8 @@ type CellEdit struct {
 	Value    Value
 	// IsFirst says that the cell has never had a value, and IsErased that it is to be so again. Value is then blank.
 	IsFirst, IsErased bool
+	// IsBound is true of the title of a row that stands for a block, which is written too.
+	IsBound bool
 }
 
 // IsIdle is true when nothing would change.
@@ -93,27 +92,53 @@ func (e DatabaseEdit) removals() (list []note.Operation) {
 	return list
 }
 
-// EditDatabase makes the edit with as few saves as the kernel allows, and has open tables drawn again.
-// It may fail halfway, and does not always know that it failed.
+// EditDatabase makes the edit, and has open tables drawn again. It may fail halfway, and does not always know that it failed.
+// Only transactions take turns with the user's own edits. Any other call saves over those that are made while it lasts,
+// so none is used that saves more than once.
 func (c *Client) EditDatabase(ctx context.Context, e DatabaseEdit) error {
 	e, is37, err := c.forKernel(ctx, e)
-	if list := e.additions(); err == nil && list != nil {
-		err = c.Transact(ctx, list)
+	if err == nil {
+		err = c.inTurns(ctx, e.additions())
 	}
 	switch {
 	case err != nil:
-	case is37 && len(e.Cells) > cellsAtOnce:
-		err = c.setManyCells(ctx, e.ID, e.Cells)
+	case len(e.Cells) <= savesAtOnce:
+		err = c.queueCells(ctx, e.ID, e.Cells)
+	case is37:
+		err = c.setCellsIn37(ctx, e.ID, e.Cells)
 	default:
 		err = c.setCells(ctx, e.ID, e.Cells)
 	}
 	if err == nil {
 		err = c.appendRows(ctx, e.ID, e.Rows)
 	}
-	if list := e.removals(); err == nil && list != nil {
-		err = c.Transact(ctx, list)
+	if err == nil {
+		err = c.inTurns(ctx, e.removals())
 	}
 	return err
+}
+
+func (c *Client) inTurns(ctx context.Context, list []note.Operation) (err error) {
+	for at := 0; at < len(list) && err == nil; at += savesAtOnce {
+		err = c.Transact(ctx, list[at:min(at+savesAtOnce, len(list))])
+	}
+	return err
+}
+
+// queueCells writes equal values from the last to the first, since the kernel puts a row above those that joined its group before.
+func (c *Client) queueCells(ctx context.Context, id string, cells []CellEdit) error {
+	var list []note.Operation
+	var gists []string
+	for _, cell := range cells {
+		gist := cell.Key + cell.Value.Gist()
+		at := slices.Index(gists, gist)
+		if at < 0 {
+			at = len(list)
+		}
+		gists = slices.Insert(gists, at, gist)
+		list = slices.Insert(list, at, note.Operation{Action: "updateAttrViewCell", AvID: id, KeyID: cell.Key, RowID: cell.Row, Data: cell.Value})
+	}
+	return c.inTurns(ctx, list)
 }
 
 func (c *Client) appendRows(ctx context.Context, id string, rows [][]Value) error {
@@ -134,37 +159,29 @@ func (c *Client) setCells(ctx context.Context, id string, cells []CellEdit) erro
 	return c.Call(ctx, "av/batchSetAttributeViewBlockAttrs", object{"avID": id, "values": values}, nil)
 }
 
-// setManyCells spares 3.7 its save after each cell, except for a title.
-func (c *Client) setManyCells(ctx context.Context, id string, cells []CellEdit) error {
+// setCellsIn37 spares that kernel its save after each cell, except for a title that a block keeps.
+func (c *Client) setCellsIn37(ctx context.Context, id string, cells []CellEdit) error {
 	var appended [][]Value
-	var together, apart []CellEdit
-	// Appending a row that exists only gives it the values.
-	add := func(cell CellEdit) {
-		cell.Value.Row, cell.Value.KeyID = cell.Row, cell.Key
-		appended = append(appended, []Value{cell.Value})
-	}
-	// The kernel takes a value but does not save if it poses as an option with no name. So the last saves for all.
-	set := func(cell CellEdit) {
+	var together, bound []CellEdit
+	replaced := DatabaseEdit{ID: id}
+	for _, cell := range cells {
+		if cell.IsBound {
+			bound = append(bound, cell)
+			continue
+		}
+		if cell.IsFirst || len(cell.Value.Options) > 0 { // Appending a row that exists only gives it the values.
+			cell.Value.Row, cell.Value.KeyID = cell.Row, cell.Key
+			if appended = append(appended, []Value{cell.Value}); cell.IsFirst {
+				continue
+			}
+			// A second value shows once the first is erased.
+			cell.Value, replaced.RemovedRows = Value{Row: unusedID}, []string{unusedID}
+		}
+		// The kernel takes a value but does not save if it poses as an option with no name. So the last saves for all.
 		if last := len(together) - 1; last >= 0 {
 			together[last].Value.Type, together[last].Value.Options = "select", []choice{{}}
 		}
 		together = append(together, cell)
-	}
-	replaced := DatabaseEdit{ID: id}
-	choices := len(slices.DeleteFunc(slices.Clone(cells), func(cell CellEdit) bool { return cell.IsFirst || len(cell.Value.Options) == 0 }))
-	for _, cell := range cells {
-		switch hasOptions := len(cell.Value.Options) > 0; {
-		case cell.IsFirst:
-			add(cell)
-		case hasOptions && choices > maxOptionsApart: // A second value shows once the first is erased.
-			add(cell)
-			cell.Value, replaced.RemovedRows = Value{Row: unusedID}, []string{unusedID}
-			set(cell)
-		case hasOptions, cell.Value.Type == "block":
-			apart = append(apart, cell)
-		default:
-			set(cell)
-		}
 	}
 	err := c.appendRows(ctx, id, appended)
 	if err == nil {
@@ -173,13 +190,13 @@ func (c *Client) setManyCells(ctx context.Context, id string, cells []CellEdit) 
 	if err == nil && together != nil { // Any rendering gives each value its column's type back.
 		err = c.Call(ctx, "av/renderAttributeView", object{"id": id, "createIfNotExist": false, "ignoreRows": true}, nil)
 	}
-	for at := 0; at < len(apart) && err == nil; at += cellsAtOnce {
-		err = c.setCells(ctx, id, apart[at:min(at+cellsAtOnce, len(apart))])
+	if err == nil {
+		err = c.inTurns(ctx, replaced.removals())
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = c.queueCells(ctx, id, bound)
 	}
-	return c.EditDatabase(ctx, replaced)
+	return err
 }
 
 // CreateDatabase stores one with no rows, which no note shows yet. Its view has the database's own id.
@@ -188,7 +205,7 @@ func (c *Client) CreateDatabase(ctx context.Context, id, name, viewName string, 
 	var keyValues, columns []object
 	for i, key := range keys {
 		keyValues = append(keyValues, object{"key": key})
-		columns = append(columns, object{"id": key.ID, "width": widths[i], "wrap": key.Type == "block" || key.Type == "text"})
+		columns = append(columns, object{"id": key.ID, "width": widths[i], "wrap": key.Type == "block" || key.Type == "text" || key.Type == "mAsset"})
 	}
 	view := object{
 		"id": id, "name": viewName, "type": "table", "pageSize": 50, "filters": []object{{"combination": "and"}},

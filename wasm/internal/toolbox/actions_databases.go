@@ -77,6 +77,9 @@ func (s *Set) readDatabase(ctx context.Context, args tool.Args) (tool.Result, er
 		if column.Options != nil {
 			described["options"] = column.Options
 		}
+		if column.Format != "" {
+			described["format"] = column.Format
+		}
 		columns = append(columns, described)
 	}
 	offset, rows, size := min(args.Count("offset"), len(matching)), []object{}, len(textutil.JSON(columns))
@@ -138,7 +141,7 @@ func where(table database.Table, conditions object) ([]database.Row, error) {
 		rows = slices.DeleteFunc(rows, func(row database.Row) bool {
 			cell := row.Cells[column.ID]
 			if wanted != "" && !isWhole {
-				return !strings.Contains(strings.ToLower(cell), strings.ToLower(wanted))
+				return !strings.Contains(strings.ToLower(database.Inert(cell)), strings.ToLower(database.Inert(wanted)))
 			}
 			held := strings.Split(cell, "\n")
 			return slices.ContainsFunc(strings.Split(wanted, "\n"), func(part string) bool { return !slices.Contains(held, part) || part == "" && cell != "" })

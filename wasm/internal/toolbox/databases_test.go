@@ -25,21 +25,21 @@ func testDatabases(h host) {
 	}
 	h.equal(h.do("list_databases", `{"name":"团队"}`).data.Get("#.[name,note]").Value(), [][]string{{"团队任务", note}})
 	added := h.do("add_database_rows", `{"database":"团队任务","rows":[{"任务":"压测 <b>","截止":"2026/12/7","工时":1.5},{"任务":"上线","状态":"完成"}]}`)
-	h.equal(cells(`{"状态":""}`), `[{"任务":"压测 <b>","工时":"1.5","截止":"2026-12-07"}]`)
+	h.equal(cells(`{"状态":""}`), `[{"任务":"压测 ＜b>","工时":"1.5","截止":"2026-12-07"}]`)
 	whole, id := cells(`{}`), added.data.Get("added.0").Str
 
 	const update = `{"database":"团队任务","rows":[{"id":%q,"cells":%s}],"addOptions":%t}`
 	h.fails("tools.bad-row", "update_database_rows", update, id, `{"工时":2,"状态":"暂停"}`, false)
 	h.fails("tools.bad-row", "update_database_rows", update, unknownID, `{"工时":2}`, false)
 	h.fails("tools.bad-row", "add_database_rows", `{"database":"团队任务","rows":[{"任务":"好的"},{"任务":"坏的","截止":"下周"}]}`)
-	h.fails("tools.database-exists", "create_database", tasks, note, "团队任务")
+	h.fails("database.exists", "create_database", tasks, note, "团队任务")
 	h.fails("tools.bad-column", "create_database", `{"parentID":%q,"name":"x","columns":[{"name":"a"},{"name":"a"}],"rows":[{"a":"b"}]}`, note)
 	h.fails("database.not-found", "get_database", `{"database":"团队任物"}`)
 	h.fails("unknown-parameter", "list_databases", `{"query":"团队"}`)
 	h.equal(cells(`{}`), whole)
 
 	updated := h.do("update_database_rows", update, id, `{"工时":null,"状态":"暂停"}`, true)
-	h.equal(cells(`{"任务":"压测"}`), `[{"任务":"压测 <b>","截止":"2026-12-07","状态":"暂停"}]`)
+	h.equal(cells(`{"任务":"压测"}`), `[{"任务":"压测 ＜b>","截止":"2026-12-07","状态":"暂停"}]`)
 	h.undo(updated)
 	h.equal(cells(`{}`), whole)
 	h.undo(added)

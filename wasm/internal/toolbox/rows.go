@@ -27,8 +27,6 @@ var (
 	errNotACell   = diag.Define(diag.Error, "tools.not-a-cell",
 		"The value for “{column}” must be text, a number, true or false, or a list of options. Put a long number in quotes.",
 		"“{column}”列的值必须是文本、数字、true 或 false，或选项的列表。很长的数字请加引号。")
-	errDatabaseThere = diag.Define(diag.Error, "tools.database-exists", "There is already a database called “{name}”.", "已有名为“{name}”的数据库。").
-				WithFix("Add the rows to that one, or choose another name.", "请把行添加到该数据库，或换一个名称。")
 	errBadColumn = diag.Define(diag.Error, "tools.bad-column",
 		"Column {number} needs a name of its own, and one of these types: {types}. The first is the title, and takes text.",
 		"第 {number} 列需要一个不重复的名称，类型须是以下之一：{types}。第一列是标题，只能是文本。")
@@ -47,9 +45,6 @@ func (s *Set) createDatabase(ctx context.Context, r request) (*workspace.Write, 
 	if table.Note, err = s.workspace.NoteOf(ctx, parent); err != nil {
 		return nil, err
 	}
-	if others, err := s.notes.Databases(ctx, table.Name); err != nil || len(database.Named(others, table.Name)) > 0 {
-		return nil, cmp.Or[error](err, errDatabaseThere.New(table.Name))
-	}
 	for i, given := range r.Objects("columns") {
 		name, _ := given["name"].(string)
 		kind, _ := given["type"].(string)
@@ -60,7 +55,7 @@ func (s *Set) createDatabase(ctx context.Context, r request) (*workspace.Write, 
 			column.Name = ""
 		}
 		if options, _ := database.CellText(given["options"]); options != "" && (column.Kind == database.Select || column.Kind == database.MultiSelect) {
-			column.Options = strings.Split(options, "\n")
+			column.Options = strings.Split(database.Inert(options), "\n")
 		}
 		table.Columns = append(table.Columns, column)
 		if _, err := table.Named(column.Name); err != nil || column.Name == "" {

@@ -193,7 +193,7 @@ func (w *Workspace) tableOf(place database.Place, stored *siyuan.Database, view 
 		row := database.Row{ID: title.Row, Bound: title.Bound(), Cells: map[string]string{}}
 		for _, column := range table.Columns {
 			if value, found := stored.Cell(row.ID, column.ID); found && column.Kind != database.Computed {
-				w.setCell(row, column.ID, value)
+				w.setCell(row, column, value)
 			}
 		}
 		table.Rows = append(table.Rows, row)
@@ -202,9 +202,9 @@ func (w *Workspace) tableOf(place database.Place, stored *siyuan.Database, view 
 	return table
 }
 
-func (w *Workspace) setCell(row database.Row, column string, value siyuan.Value) {
+func (w *Workspace) setCell(row database.Row, column database.Column, value siyuan.Value) {
 	if text := value.In(w.Zone); text != "" {
-		row.Cells[column] = text
+		row.Cells[column.ID] = column.Formatted(text)
 	}
 }
 
@@ -239,7 +239,7 @@ func (w *Workspace) compute(ctx context.Context, table *database.Table, columns 
 		}
 		for _, value := range values {
 			if slices.Contains(columns, value.KeyID) {
-				w.setCell(row, value.KeyID, value)
+				w.setCell(row, database.Column{ID: value.KeyID}, value)
 			}
 		}
 	}

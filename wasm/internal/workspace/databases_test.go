@@ -26,6 +26,7 @@ func testDatabases(t *testing.T, kernel siyuantest.Source) {
 		{"finding", testFinding}, {"every kind", testEveryKind}, {"views", testViews},
 		{"exact undo", testExactUndo}, {"many cells", testManyCells}, {"refusals", testRefusals},
 		{"failures", testFailures}, {"later edits", testLaterEdits}, {"bound titles", testBoundTitles}, {"editor", testEditor},
+		{"groups", testGroups}, {"order in groups", testOrderInGroups}, {"markup", testMarkup}, {"numbers", testNumbers}, {"relations", testRelations},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.test(newHost(t, kernel(t), i)) })
 	}
@@ -226,7 +227,7 @@ func testFinding(h *host) {
 }
 
 func testEveryKind(h *host) {
-	full := "<b>a</b> & b|one\ntwo|-1.5|2026-12-07|High|x\ny|true|https://example.com/?a=1&b=2|a@example.com|+86 10 1234|siyuan://blocks/20230101000000-aaaaaaa the source"
+	full := "a < b & c|one\ntwo|-1.5|2026-12-07|High|x\ny|true|https://example.com/?a=1&b=2|a@example.com|+86 10 1234|siyuan://blocks/20230101000000-aaaaaaa the source"
 	periods := "periods||0|2026-12-07 09:30 ~ 2026-12-08 18:00|||||||"
 	empty := "||||||||||"
 	p := h.creating("Kinds", h.columns("T:title", "Text:text", "N:number", "D:date", "S:select:Low,High", "M:multi-select",
@@ -235,6 +236,7 @@ func testEveryKind(h *host) {
 	h.expect(h.rows(p.Database), []string{full, periods, empty})
 	drawn := h.API(h, "av/renderAttributeView", "id", p.Database.ID, "blockID", p.Database.Block)
 	h.expect(drawn.Get("name"), "Kinds")
+	h.expect(drawn.Get("view.columns.#(wrap==true)#.name"), `["T","Text","L"]`)
 	h.expect(drawn.Get("view.columns.#.name"), `["T","Text","N","D","S","M","C","U","E","P","L"]`)
 	h.expect(drawn.Get("view.columns.4.options.#.name").Raw+drawn.Get("view.columns.4.options.#.color").Raw, `["Low","High"]["4","1"]`)
 	h.expect(drawn.Get("view.rows.0.cells.3.value.date.content").Int(), time.Date(2026, 12, 7, 0, 0, 0, 0, h.Zone).UnixMilli())
@@ -289,4 +291,34 @@ func testViews(h *host) {
 	h.transact(people.Place, object{"action": "addAttrViewCol", "id": created, "name": "Since", "type": "created", "previousID": people.Columns[0].ID})
 	_, err := time.Parse(database.MinuteLayout, h.table(people.Place).Rows[0].Cells[created])
 	h.check(err)
+}
+
+func testMarkup(h *host) {
+	const live, inert = `<img src=x onerror=f()></b><!-- 1<2 &lt;b>`, `＜img src=x onerror=f()>＜/b>＜!-- 1<2 &lt;b>`
+	table := h.tasks("Markup", "a", "b")
+	h.set(table, 1, 2, object{"text": object{"content": "<b>mine</b>"}})
+	table = h.table(table.Place)
+	entry := h.apply(changing(table, nil, live+"|"+live+"|"+live, "=|=|ours"))
+	for column := range 3 {
+		h.groupBy(table, column, 0)
+		h.expect(h.groups(table.Place)[inert], inert)
+	}
+	h.check(h.undo(entry))
+	h.expect(h.rows(table.Place), []string{"b||<b>mine</b>", "a||"})
+}
+
+func testNumbers(h *host) {
+	p := h.creating("Numbers", h.columns("T:title", "Share:number", "Count:number"), "a|0.07", "b", "c")
+	h.apply(p)
+	h.transact(p.Database, object{"action": "updateAttrViewColNumberFormat", "id": p.Columns[1].ID, "format": "percent", "type": "number"})
+	h.expect(h.table(p.Database).Columns[1].Format, database.Percent)
+	entry := h.apply(changing(h.table(p.Database), nil, "=", "=|14.5 ％|1,234.50", "=|80|2.5e3"))
+	h.expect(h.rows(p.Database), []string{"a|7%|", "b|14.5%|1234.5", "c|80%|2500"})
+	h.expect(h.API(h, "av/renderAttributeView", "id", p.Database.ID).Get("view.rows.#.cells.1.value.number.formattedContent"), `["7%","14.5%","80%"]`)
+	for _, row := range []string{"=|0.8", "=|%", "=|=|80%", "=|=|110101199003071234", "=|=|110101199003071230", "=|=|0.12345678901234567891", "=|=|NaN"} {
+		_, err := h.try(changing(h.table(p.Database), nil, row))
+		h.fails("database.bad-cell", err)
+	}
+	h.check(h.undo(entry))
+	h.expect(h.rows(p.Database), []string{"a|7%|", "b||", "c||"})
 }

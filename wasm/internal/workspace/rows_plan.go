@@ -14,9 +14,12 @@ import (
 )
 
 var (
-	errCreatedMeanwhile = diag.Define(diag.Error, "database.created-meanwhile",
-		"A database named “{database}” has been created in the meantime, so nothing was written.",
-		"在此期间已有了名为“{database}”的数据库，因此没有写入。").WithFix("Run the skill again to add to it.", "重新运行技能即可添加到其中。")
+	errDatabaseThere = diag.Define(diag.Error, "database.exists",
+		"There is already a database called “{database}”, so nothing was written.", "已有名为“{database}”的数据库，因此没有写入。").
+		WithFix("Run again to add the rows to that one, or choose another name.", "请重新运行以把行添加到该数据库，或换一个名称。")
+	errBoundTitle = diag.Define(diag.Error, "database.bound-title",
+		"The row “{row}” stands for a note or block, so its title cannot be empty. Nothing was written.",
+		"“{row}”一行绑定了文档或块，标题不能为空，因此没有写入。").WithFix("Give it a title, or leave it as it is.", "请给出标题，或保持原样。")
 	errCreateEncrypted = diag.Define(diag.Error, "database.encrypted",
 		"A database cannot be created in an encrypted notebook.", "无法在加密笔记本中创建数据库。").
 		WithFix("Insert an empty database there, name it “{database}”, and run the skill again.", "请先在其中插入一个空数据库并命名为“{database}”，再重新运行技能。")
@@ -71,6 +74,7 @@ func (w *Workspace) planRows(ctx context.Context, p database.Proposal, noteID st
 			return nil, err
 		}
 	}
+	rows.back.Orders = ordersIn(stored, rows.write.Cells)
 	return rows, rows.check()
 }
 
@@ -80,9 +84,9 @@ func (w *Workspace) requireCreatable(ctx context.Context, place database.Place) 
 	} else if secret {
 		return errCreateEncrypted.New(place.Name)
 	}
-	others, err := w.SearchDatabases(ctx, place.Name)
-	if slices.ContainsFunc(others, func(other database.Place) bool { return other.Name == place.Name }) {
-		return errCreatedMeanwhile.New(place.Name)
+	others, err := w.Databases(ctx, "")
+	if len(database.Named(others, place.Name)) > 0 {
+		return errDatabaseThere.New(place.Name)
 	}
 	return err
 }
@@ -178,6 +182,9 @@ func (w *Workspace) planCell(ctx context.Context, rows *rowsPlan, stored *siyuan
 	back := cellReversal{Row: cell.Row, Key: key.ID, Was: key.Restoring(old), WasUnset: !isSet, Now: value.Gist()}
 	// The title of a bound row follows its block until it is given a text of its own, which the block keeps.
 	if bound := old.Bound(); bound != "" {
+		if cell.Now == "" {
+			return errBoundTitle.New(cell.Was)
+		}
 		if _, err := w.Writable(ctx, bound); err != nil {
 			return err
 		}
@@ -187,7 +194,7 @@ func (w *Workspace) planCell(ctx context.Context, rows *rowsPlan, stored *siyuan
 		}
 		back.Followed = strings.TrimSpace(attrs["custom-sy-av-s-text-"+stored.ID]) == ""
 	}
-	rows.edit.Cells = append(rows.edit.Cells, siyuan.CellEdit{Row: cell.Row, Key: key.ID, Value: value, IsFirst: !isSet})
+	rows.edit.Cells = append(rows.edit.Cells, siyuan.CellEdit{Row: cell.Row, Key: key.ID, Value: value, IsFirst: !isSet, IsBound: old.Bound() != ""})
 	rows.back.Cells = append(rows.back.Cells, back)
 	return nil
 }

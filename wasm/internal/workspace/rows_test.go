@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/note"
+	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 	"siyuan-copilot/wasm/internal/workspace"
 )
@@ -74,20 +77,47 @@ func testManyCells(h *host) {
 	h.expect(h.rows(p.Database), rows)
 	h.expect(strings.Count(h.stored(p.Database), `"type":"text"`), 2+2*30)
 	h.check(h.undo(entry))
-	h.expect(h.stored(p.Database), before)
+	// Many options are written as new values.
+	h.expect(optionValues.ReplaceAllString(h.stored(p.Database), "$1"), optionValues.ReplaceAllString(before, "$1"))
+}
 
-	board := h.tasks("Board", numbered(201, "%d|To do")...)
-	h.API(h, "av/changeAttrViewLayout", "avID", board.ID, "blockID", board.Block, "layoutType", "kanban")
-	expectAll := func(status string) {
-		h.Helper()
-		h.expect(h.rows(board.Place), numbered(201, "%d|"+status+"|"))
-		h.expect(h.API(h, "av/getAttributeView", "id", board.ID).Get("av.keyValues.1.values.#"), 201)
-		h.expect(h.API(h, "av/renderAttributeView", "id", board.ID).Get(`view.groups.#(cardCount=201).name`), status)
-	}
-	entry = h.apply(changing(board, nil, slices.Repeat([]string{"=|Done"}, 201)...))
-	expectAll("Done")
-	h.check(h.undo(entry))
-	expectAll("To do")
+var optionValues = regexp.MustCompile(`"createdAt":\d+,"id":"[^"]+",("isDetached":true,"keyID":"[^"]+","mSelect")`)
+
+// TestHostEditsDuringASave is not replayed, since its calls come in any order.
+func TestHostEditsDuringASave(t *testing.T) {
+	h := newHost(t, siyuantest.Start(t), 0)
+	table := h.tasks("Busy", numbered(300, "%d|To do|x")...)
+	var typing sync.WaitGroup
+	typed := 0
+	// The user types in the middle of each call that saves more than once.
+	h.w = &workspace.Workspace{Client: &siyuan.Client{BaseURL: h.BaseURL, Token: h.Token, Transport: watching(func(request string) {
+		typing.Wait()
+		if strings.Count(request, `"rowID"`)+strings.Count(request, `"itemID"`)-strings.Count(request, `"mSelect":[{"content":""`) > 1 {
+			row := table.Rows[typed].ID
+			typed++
+			typing.Go(func() {
+				time.Sleep(20 * time.Millisecond)
+				h.transact(table.Place, object{"action": "updateAttrViewCell", "keyID": table.Columns[2].ID, "rowID": row, "data": object{"text": object{"content": "mine"}}})
+			})
+		}
+	})}}
+	h.apply(changing(table, nil, numbered(200, "job %d|Done")...))
+	h.apply(changing(h.table(table.Place), nil, slices.Repeat([]string{"=|To do"}, 25)...))
+	rows := strings.Join(h.rows(table.Place), "\n")
+	h.expect([]int{strings.Count(rows, "job"), strings.Count(rows, "Done"), strings.Count(rows, "mine")}, []int{200, 175, max(typed, 1)})
+}
+
+type watching func(request string)
+
+func (see watching) RoundTrip(r *http.Request) (*http.Response, error) {
+	see(requestOf(r))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func requestOf(r *http.Request) string {
+	copied, _ := r.GetBody()
+	body, _ := io.ReadAll(copied)
+	return r.URL.Path + string(body)
 }
 
 func (h *host) lock(noteID, locked string) {
@@ -118,7 +148,7 @@ func testRefusals(h *host) {
 
 	for _, name := range []string{"Guarded", "<img src=x>"} {
 		other := h.adding(database.Proposal{Database: database.Place{ID: h.id(), Block: h.id(), Name: name}, New: true, Columns: h.columns("T:title")}, "a")
-		refuses(map[bool]string{true: "database.created-meanwhile", false: "database.markup-name"}[name == table.Name], workspace.Change{Note: meeting, Rows: &other}, "")
+		refuses(map[bool]string{true: "database.exists", false: "database.markup-name"}[name == table.Name], workspace.Change{Note: meeting, Rows: &other}, "")
 		h.expect(h.stored(other.Database), "null")
 	}
 	p.Rows[2].ID = "row"
@@ -142,8 +172,7 @@ func testRefusals(h *host) {
 type swallowing struct{ sign string }
 
 func (s swallowing) RoundTrip(r *http.Request) (*http.Response, error) {
-	copied, _ := r.GetBody()
-	if body, _ := io.ReadAll(copied); strings.Contains(r.URL.Path+string(body), s.sign) {
+	if strings.Contains(requestOf(r), s.sign) {
 		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(`{"code":0}`))}, nil
 	}
 	return http.DefaultTransport.RoundTrip(r)
@@ -207,9 +236,46 @@ func testBoundTitles(h *host) {
 	entry := h.apply(changing(table, nil, "Renamed|Done"))
 	h.expect(h.rows(table.Place), []string{"Renamed|Done|", "a||"})
 	h.expect(h.table(table.Place).Rows[0].Bound, bound)
+	_, err := h.try(changing(h.table(table.Place), nil, ""))
+	h.fails("database.bound-title", err)
+	h.lock(bound, "true")
+	h.fails("tools.not-undone", h.undo(entry))
+	h.expect(h.rows(table.Place), []string{"Renamed|Done|", "a||"})
+	h.lock(bound, "")
 	h.check(h.undo(entry))
 	h.expect(h.rows(table.Place), []string{"Report||", "a||"})
 	h.expect(h.State(h, bound), before)
+
+	h.apply(h.adding(changing(table, nil), numbered(30, "%d")...))
+	rows := h.rows(table.Place)
+	entry = h.apply(changing(h.table(table.Place), nil, numbered(32, "job %d")...))
+	h.expect(h.rows(table.Place), numbered(32, "job %d||"))
+	h.expect(h.API(h, "attr/getBlockAttrs", "id", bound).Get("custom-sy-av-s-text-"+table.ID), "job 0")
+	h.check(h.undo(entry))
+	h.expect(h.rows(table.Place), rows)
+	h.expect(h.State(h, bound), before)
+}
+
+func testRelations(h *host) {
+	people, tasks := h.tasks("Related", "Ann"), h.tasks("Relating", "a")
+	for _, from := range []database.Table{tasks, people} {
+		column := h.id()
+		h.transact(from.Place, object{"action": "addAttrViewCol", "id": column, "name": "Who", "type": "relation", "previousID": from.Columns[2].ID},
+			object{"action": "updateAttrViewColRelation", "id": people.ID, "keyID": column, "format": "Who"})
+		relate := func(row string) {
+			h.transact(from.Place, object{"action": "updateAttrViewCell", "keyID": column, "rowID": from.Rows[0].ID, "data": object{"relation": object{"blockIDs": []string{row}}}})
+		}
+		p := h.adding(changing(people, nil), "Bo")
+		entry := h.apply(p)
+		relate(p.Rows[0].ID)
+		if err := h.undo(entry); !strings.Contains(fmt.Sprint(err), "“Bo” has since been chosen in a relation of “"+from.Name) {
+			h.Errorf("undo gave %v", err)
+		}
+		h.expect(h.table(from.Place).Rows[0].Cells[column], "Bo")
+		relate(people.Rows[0].ID)
+		h.check(h.undo(entry))
+		h.expect(len(h.table(people.Place).Rows), 1)
+	}
 }
 
 // post does what an editor does with a prepared change.
@@ -285,6 +351,8 @@ func BenchmarkHostRows(b *testing.B) {
 				timed("overwrite", func() { changed = h.apply(changing(table, nil, numbered(count, "=|owner %d")...)) })
 				timed("undo-overwrite", func() { h.check(h.undo(changed)) })
 				timed("overwrite-options", func() { changed = h.apply(changing(table, nil, slices.Repeat([]string{"=|=|=|Done"}, count)...)) })
+				h.check(h.undo(changed))
+				timed("overwrite-titles", func() { changed = h.apply(changing(table, nil, numbered(count, "job %d")...)) })
 				h.check(h.undo(changed))
 				h.post(table.Note, filling)
 				timed("ctrl-z-fill", func() { h.check(h.press("undo", table.Note)) })

@@ -7,8 +7,13 @@ import (
 	"slices"
 
 	"siyuan-copilot/wasm/internal/database"
+	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/siyuan"
 )
+
+var errRelatedSince = diag.Define(diag.Error, "database.related-since",
+	"The row “{row}” has since been chosen in a relation of “{database}”, so nothing was undone.", "此后，“{database}”中已有行关联到“{row}”，因此没有撤销。").
+	WithFix("Remove that relation, and undo again.", "请先移除该关联，再撤销。")
 
 // rowsReversal is how to take back a write to a database. What was written is kept as its Gist.
 type rowsReversal struct {
@@ -19,6 +24,8 @@ type rowsReversal struct {
 	Options []siyuan.Key                 `json:"options,omitempty"`
 	Rows    map[string]map[string]string `json:"rows,omitempty"`
 	Cells   []cellReversal               `json:"cells,omitempty"`
+	// Orders are those of the groups that a row may have left.
+	Orders []groupOrder `json:"orders,omitempty"`
 }
 
 type cellReversal struct {
@@ -29,6 +36,8 @@ type cellReversal struct {
 	// Followed is true of a title that showed the text of its row's block.
 	Followed bool   `json:"followed,omitempty"`
 	Now      string `json:"now"`
+	// bound is the block that the row of a title stands for now. Only standing sets it.
+	bound string
 }
 
 func gistOf(stored *siyuan.Database, row, key string) string {
@@ -40,11 +49,11 @@ func gistOf(stored *siyuan.Database, row, key string) string {
 func (r *rowsReversal) edit() siyuan.DatabaseEdit {
 	edit := siyuan.DatabaseEdit{ID: r.Database.ID, RemovedRows: slices.Sorted(maps.Keys(r.Rows)), RemovedOptions: r.Options, RemovedKeys: r.Columns}
 	for _, cell := range r.Cells {
-		if cell.Followed {
+		if cell.Followed && cell.bound != "" {
 			cell.Was = siyuan.Key{Type: cell.Was.Type}.Restoring(siyuan.Value{})
 		}
 		if !slices.Contains(r.Columns, cell.Key) {
-			edit.Cells = append(edit.Cells, siyuan.CellEdit{Row: cell.Row, Key: cell.Key, Value: cell.Was, IsErased: cell.WasUnset})
+			edit.Cells = append(edit.Cells, siyuan.CellEdit{Row: cell.Row, Key: cell.Key, Value: cell.Was, IsErased: cell.WasUnset, IsBound: cell.bound != ""})
 		}
 	}
 	return edit
@@ -61,6 +70,7 @@ func (r *rowsReversal) standing(stored *siyuan.Database) *rowsReversal {
 	restored := map[[2]string]bool{}
 	for _, cell := range r.Cells {
 		if value, there := stored.Cell(cell.Row, cell.Key); there && value.Gist() != cell.Was.Gist() {
+			cell.bound = value.Bound()
 			left.Cells, restored[[2]string{cell.Row, cell.Key}] = append(left.Cells, cell), true
 		}
 	}
@@ -143,8 +153,10 @@ func (w *Workspace) reverseRows(ctx context.Context, back reversal, notes []stri
 	}
 	// A database whose block has been undone or deleted is left for the editor to bring back.
 	stands := stored != nil && (!rows.Created || place.Block != "" || back.Edits == nil)
-	if stands && rows.isEdited(stored) {
-		return errEditedSince.New()
+	if stands {
+		if err := w.requireReversible(ctx, rows, stored); err != nil {
+			return err
+		}
 	}
 	if back.Rows = nil; back.Edits != nil {
 		back.Edits.mayBeUndone = true
@@ -156,6 +168,40 @@ func (w *Workspace) reverseRows(ctx context.Context, back reversal, notes []stri
 		return err
 	}
 	return w.takeBack(ctx, rows, stored)
+}
+
+// requireReversible refuses to lose a later edit, to write a title to a locked note, or to remove a row that a relation names.
+func (w *Workspace) requireReversible(ctx context.Context, r *rowsReversal, stored *siyuan.Database) error {
+	if r.isEdited(stored) {
+		return errEditedSince.New()
+	}
+	left := r.standing(stored)
+	for _, cell := range left.Cells {
+		if cell.bound == "" {
+			continue
+		}
+		if _, err := w.Writable(ctx, cell.bound); err != nil {
+			return err
+		}
+	}
+	if len(left.Rows) == 0 {
+		return nil
+	}
+	ids, err := w.Relating(ctx, stored.ID)
+	for _, id := range ids {
+		_, other, err := w.open(ctx, database.Place{ID: id})
+		if errNoDatabase.Matches(err) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		for _, row := range other.Related(stored.ID) {
+			if left.Rows[row] != nil {
+				return errRelatedSince.New(gistOf(stored, row, stored.Titles().Key.ID), other.Name)
+			}
+		}
+	}
+	return err
 }
 
 // takeBack asks nothing about later edits. stored is the database as it is, or nil to have it read.
@@ -177,8 +223,9 @@ func (w *Workspace) takeBack(ctx context.Context, r *rowsReversal, stored *siyua
 		return nil
 	}
 	failure := w.EditDatabase(ctx, edit)
-	if stored, err = w.Database(ctx, r.Database.ID); stored != nil && r.standing(stored).edit().IsIdle() {
-		return nil
+	now, err := w.Database(ctx, r.Database.ID)
+	if now != nil && r.standing(now).edit().IsIdle() {
+		return w.restoreOrders(ctx, r, stored, now)
 	}
 	return siyuan.TookEffect(false, cmp.Or(failure, err))
 }

@@ -84,7 +84,7 @@ function Correctable({
   /** While a field is open, the row that Esc goes back to. */
   const [before, setBefore] = useState<database.ProposedRow>();
   const { id, kind, name } = column;
-  const set = (value: string): void => onChange(corrected(row, id, value));
+  const set = (value: string): void => onChange(corrected(row, id, value, column.options));
   const edit = (): void => setBefore(row);
   const leave = (keep: boolean): void => {
     if (!keep && before) onChange(before);

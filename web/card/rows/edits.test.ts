@@ -35,3 +35,9 @@ test("as Markdown, the ticked rows are plain text", () => {
   const rows = proposal(newRow("a | <b>\n[c](d)"), { ...newRow("out"), skip: true });
   expect(markdownTable(rows)).toBe("| Task | Status |\n| --- | --- |\n| a \\| \\<b\\> \\[c\\]\\(d) |  |\n");
 });
+
+test("a correction shows a tag as it will be written", () => {
+  const row = heldRow("Paint", { was: "<b>mine", now: "Done" });
+  const shown = (given: string): string | undefined => corrected(row, "state", given, ["<i>"]).cells.state?.now;
+  expect(["<b>1<2</b>", "<b>mine", "<i>\n<u>"].map(shown)).toEqual(["＜b>1<2＜/b>", "<b>mine", "<i>\n＜u>"]);
+});

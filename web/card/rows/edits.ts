@@ -4,9 +4,11 @@ import { writes } from "../../runs/rows";
 
 type Row = database.ProposedRow;
 
-/** A value that the user gives is wanted, also in place of their own. */
-export function corrected(row: Row, column: string, now: string): Row {
+/** A value that the user gives is wanted, also in place of their own. Its tags are shown as database.Inert writes them. */
+export function corrected(row: Row, column: string, given: string, options: readonly string[] = []): Row {
   const cell = row.cells[column];
+  const inert = (line: string): string => (options.includes(line) ? line : line.replace(/<(?=[a-z/!?])/gi, "＜"));
+  const now = given === cell?.was ? given : given.split("\n").map(inert).join("\n");
   return withCell(row, column, { ...cell, now, skip: cell?.skip && false });
 }
 
