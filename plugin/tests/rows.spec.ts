@@ -202,6 +202,7 @@ test("Ctrl+Z and Ctrl+Y of many rows keep their order, and lose no later edit", 
       await runner.button("Undo this run").click();
       await expect(runner.card).toContainText("changes were undone");
       await expectUndone();
+      await expect(note.editor).toContainText(/pegs\W*to-rows/);
       await runner.closeCards();
     });
   }

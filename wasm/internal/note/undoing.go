@@ -60,11 +60,27 @@ func (u Undoing) On(now *Outline) []Edit {
 	return edits
 }
 
-// Standing leaves out of an inverse each edit whose blocks are all gone, as after the editor's own undo.
-func Standing(inverse []Edit, now *Outline) []Edit {
-	return slices.DeleteFunc(slices.Clone(inverse), func(edit Edit) bool {
-		from, _ := edit.sides()
+// Standing leaves out of an inverse what the editor's own undo has done: each edit whose blocks are all gone,
+// or whose one block is as it was.
+func Standing(inverse []Edit, now *Outline) (left []Edit) {
+	restored := map[string]bool{}
+	isThere := func(block *element) bool { return restored[idOf(block)] || now.Has(idOf(block)) }
+	for _, edit := range inverse {
+		from, to := edit.sides()
 		written := slices.DeleteFunc(from, isAnchor)
-		return len(written) > 0 && !slices.ContainsFunc(written, func(block *element) bool { return now.Has(idOf(block)) })
-	})
+		if len(written) > 0 && !slices.ContainsFunc(written, isThere) {
+			continue
+		}
+		if len(written) == 1 && len(to) == 1 {
+			id := idOf(written[0])
+			if id == idOf(to[0]) && !restored[id] && gist(now.blocks[id]) == gist(to[0]) && gist(written[0]) != gist(to[0]) {
+				continue
+			}
+		}
+		for _, block := range allBlocks(to...) {
+			restored[idOf(block)] = restored[idOf(block)] || !isAnchor(block)
+		}
+		left = append(left, edit)
+	}
+	return left
 }

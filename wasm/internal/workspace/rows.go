@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	savesRows     = diag.Define(diag.Info, "workspace.rows", "{summary}", "{summary}")
+	savesRows     = diag.Define(diag.Info, "workspace.rows", "In the same step: {summary}", "同时还会{summary}")
 	errPartlyDone = diag.Define(diag.Error, "database.partly-written",
 		"Writing to “{database}” failed, and what had been written could not be taken back: {cause}",
 		"写入“{database}”失败，且已写入的部分未能撤回：{cause}").WithFix("Check the database, or undo this run.", "请检查该数据库，或撤销此次运行。")
