@@ -122,6 +122,7 @@ test("from a selected cell and the menus, values get the column's type and optio
   await expect(runner.card).toContainText("“Feature” is not an option");
   await saveAndClose();
   await db.expectTexts("Kind", ["Idea", "Bug", ""]);
+  await expect(db.cell(1, "Kind")).toHaveText("Bug"); // A row that is ticked during the redraw loses its tick.
   expect(model.requests).toHaveLength(3);
 
   model.reply(answer(12.5));
