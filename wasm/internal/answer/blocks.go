@@ -3,9 +3,9 @@ package answer
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // Block is an innermost block of a note.
@@ -25,7 +25,7 @@ func blockIDs(lines []markdown.Line, blocks []Block) []string {
 	for _, block := range blocks {
 		read, _ := markdown.Lines(block.Markdown)
 		for _, line := range read {
-			key := lettersOf(line.Text)
+			key := textutil.Letters(line.Text)
 			byWords[key] = append(byWords[key], len(known))
 			known = append(known, blockLine{block.ID, line.Text, line.Kind == markdown.Raw || strings.HasPrefix(line.Text, "{{")})
 		}
@@ -39,7 +39,7 @@ func blockIDs(lines []markdown.Line, blocks []Block) []string {
 		}
 	}
 	for i, line := range lines {
-		same := byWords[lettersOf(line.Text)]
+		same := byWords[textutil.Letters(line.Text)]
 		if same == nil {
 			continue
 		}
@@ -71,13 +71,4 @@ func likest(text string, candidates []blockLine, fromEnd int) (id string) {
 		}
 	}
 	return id
-}
-
-func lettersOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, text)
 }

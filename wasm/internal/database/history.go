@@ -16,8 +16,8 @@ var linkedBlock = textutil.Pattern(blockLink + `(\d{14}-[0-9a-z]{7})`)
 // statement is a mention with its place in time.
 type statement struct {
 	mention
-	day, text string
-	order     int
+	day   string
+	order int
 }
 
 func (s statement) isBefore(other statement) bool {
@@ -52,9 +52,9 @@ func (t *Target) track() (rows []*tracked, unwanted map[string][]mention) {
 	for order, e := range t.Ledger.standing(t.Table) {
 		for _, m := range e.Mentions {
 			if r := byID[m.Row]; r != nil {
-				r.statements, r.blocks = append(r.statements, r.placed(statement{m, e.Day, e.Text, order})), append(r.blocks, m.Block)
+				r.statements, r.blocks = append(r.statements, r.placed(statement{m, e.Day, order})), append(r.blocks, m.Block)
 			} else {
-				for _, key := range t.unwantedKeys(statement{m, e.Day, e.Text, order}) {
+				for _, key := range t.unwantedKeys(statement{m, e.Day, order}) {
 					unwanted[key] = append(unwanted[key], m)
 				}
 			}
@@ -101,7 +101,7 @@ func (r *tracked) placed(s statement) statement {
 }
 
 func latest(day string, m mention) statement {
-	return statement{mention: m, day: day, order: math.MaxInt}
+	return statement{m, day, math.MaxInt}
 }
 
 // isOutdated is true if a later source has spoken of the column, or with no column of the row at all.

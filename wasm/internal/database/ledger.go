@@ -23,7 +23,7 @@ type Ledger struct {
 // entry is one accepted proposal.
 type entry struct {
 	Day string `json:"day"`
-	// Text is the digest of the day and all that the run read.
+	// Text is the digest of the skill, the day and all that the run read.
 	Text     string    `json:"text"`
 	Mentions []mention `json:"mentions"`
 }
@@ -76,7 +76,7 @@ func (m mention) repeats(old statement) bool {
 }
 
 // isUndone is true of an entry that wrote something, of which nothing stands. SiYuan's own undo does not tell us.
-func (e entry) isUndone(rows map[string]Row) (undone bool) {
+func (e entry) isUndone(rows map[string]Row) bool {
 	for _, m := range e.Mentions {
 		row, there := rows[m.Row]
 		if m.Adds && there {
@@ -87,9 +87,12 @@ func (e entry) isUndone(rows map[string]Row) (undone bool) {
 				return false
 			}
 		}
-		undone = undone || len(m.Wrote) > 0
 	}
-	return undone
+	return e.wrote()
+}
+
+func (e entry) wrote() bool {
+	return slices.ContainsFunc(e.Mentions, func(m mention) bool { return len(m.Wrote) > 0 })
 }
 
 func (l Ledger) standing(table Table) []entry {

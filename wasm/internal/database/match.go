@@ -14,9 +14,8 @@ type ground int
 
 const (
 	unrelated ground = iota
-	// resembles and leftOver are only offered as the other reading, and probably is proposed unticked.
+	// resembles is only offered as the other reading, and probably is proposed unticked.
 	resembles
-	leftOver
 	probably
 	byWords
 	byBlock
@@ -95,22 +94,6 @@ func (t *Target) pair(items []*candidate, rows []*tracked) {
 		// Beside a row of its own, only one that is free is a rival.
 		if p.item.rival.row == nil && (p.item.match.row == nil || p.row.takenBy == nil) {
 			p.item.rival = p
-		}
-	}
-}
-
-// pairLeftovers is for a text that was saved before. An item with no row is then likely one of its rows with no item.
-func (t *Target) pairLeftovers(items []*candidate, rows []*tracked, text string) {
-	byOwner := map[string][]*tracked{}
-	for _, row := range rows {
-		if at := slices.IndexFunc(row.statements, func(s statement) bool { return s.text == text }); at >= 0 && row.takenBy == nil {
-			owner := t.ownersOf(row.statements[at].Said)
-			byOwner[owner] = append(byOwner[owner], row)
-		}
-	}
-	for _, item := range items {
-		if owner := t.ownersOf(item.Said); item.match.row == nil && item.twin == nil && len(byOwner[owner]) > 0 {
-			item.rival, byOwner[owner] = pairing{item, byOwner[owner][0], leftOver, 0}, byOwner[owner][1:]
 		}
 	}
 }

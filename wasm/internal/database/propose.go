@@ -18,6 +18,7 @@ var (
 	tooManyItems = diag.Define(diag.Error, "database.too-many-rows", "The answer has {count} rows, more than the limit of {limit}.", "回答有 {count} 行，超过 {limit} 行的上限。").
 			WithFix("Select less text.", "请少选一些文本。")
 	untitled    = diag.Define(diag.Warning, "database.untitled", "{count} items have no title, and are not saved.", "有 {count} 项没有标题，不会保存。")
+	savedBefore = diag.Words("This text was saved before, and the model did not say this then.", "这段文字之前保存过，当时模型没有给出这项内容。")
 	overAlready = diag.Define(diag.Info, "database.over-already", "These are over and have no row, so they are not added: {titles}", "以下事项已经结束，数据库中也没有对应的行，因此不添加：{titles}")
 )
 
@@ -46,7 +47,7 @@ func (t *Target) Propose(items []Item, occasion Occasion) (*Proposal, diag.List,
 	if len(items) > MaxItems {
 		return nil, nil, tooManyItems.New(len(items), MaxItems)
 	}
-	p := proposer{Target: t, Occasion: occasion, basis: basis{Day: occasion.Day, Text: digest(occasion.Day + fold(occasion.Text)), Matches: t.matches, Mentions: map[string]mention{}}, terms: map[string]bool{}}
+	p := proposer{Target: t, Occasion: occasion, basis: basis{Day: occasion.Day, Text: digest(t.Skill + occasion.Day + fold(occasion.Text)), Matches: t.matches, Mentions: map[string]mention{}}, terms: map[string]bool{}}
 	for _, term := range wordingOf(occasion.Text).terms {
 		p.terms[term] = true
 	}
@@ -68,7 +69,7 @@ func (t *Target) Propose(items []Item, occasion Occasion) (*Proposal, diag.List,
 	rows, p.unwanted = t.track()
 	t.joinTwins(candidates)
 	t.pair(candidates, rows)
-	t.pairLeftovers(candidates, rows, p.basis.Text)
+	isRepeat := slices.ContainsFunc(t.Ledger.standing(t.Table), func(e entry) bool { return e.Text == p.basis.Text && e.wrote() })
 	proposal, over := &Proposal{Database: t.Table.Place, New: t.New}, []string{}
 	for _, c := range candidates {
 		var row ProposedRow
@@ -86,6 +87,10 @@ func (t *Target) Propose(items []Item, occasion Occasion) (*Proposal, diag.List,
 		}
 		if err != nil {
 			return nil, nil, err
+		}
+		// What differs on a second reading of the same text is the model's whim.
+		if isRepeat && row.writes() {
+			row.Skip, row.Remarks = true, append(row.Remarks, savedBefore)
 		}
 		proposal.Rows = append(proposal.Rows, row)
 	}
@@ -162,9 +167,6 @@ func (p proposer) fresh(c *candidate) (ProposedRow, error) {
 		row.Remarks = append(row.Remarks, diag.Words("You unticked or deleted this row before.", "你之前取消勾选或删除过这一行。"))
 	case c.twin != nil:
 		row.Remarks = append(row.Remarks, diag.Words("The text says this twice, and a row above has it.", "文中两次提到这件事，上面已有对应的行。"))
-	case c.rival.ground == leftOver:
-		row.Remarks = append(row.Remarks, diag.Words("This text was saved before, and this may be its row “{row}” in other words.",
-			"这段文字之前保存过，这一项可能就是“{row}”一行，只是说法不同。", textutil.Cut(near.Cells[p.titleID()], 60)))
 	case near != nil:
 		row.Skip = c.closes || c.rival.ground >= byWords && !near.takenBy.closes
 		row.Remarks = append(row.Remarks, diag.Words("It resembles the row “{row}”.", "与已有的“{row}”一行相似。", textutil.Cut(near.Cells[p.titleID()], 60)))

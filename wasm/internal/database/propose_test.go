@@ -55,10 +55,13 @@ func TestASecondRunAddsNothingInOtherWords(t *testing.T) {
 	), "unchanged unchanged unchanged")
 }
 
-func TestASecondRunThatCitesAnotherSentenceAddsNothing(t *testing.T) {
+func TestWhatASecondReadingOfATextAddsIsNotTicked(t *testing.T) {
 	d, fixed := &desk{t: t, text: "登录太慢了。方圆：我来看看。江海订会议室。"}, "c|江海订会议室。|订会议室|江海"
 	d.run("2026-12-07", "a|登录太慢了。|排查登录慢|方圆")
-	d.wantOutline(d.propose("2026-12-07", "b|方圆：我来看看。|优化性能|方圆", fixed), "new? new")
+	d.wantOutline(d.propose("2026-12-07", "b|方圆：我来看看。|优化性能|方圆", fixed), "new? new?")
+	d.wantOutline(d.propose("2026-12-07", "a|登录太慢了。|排查登录慢|方圆|2026-12-11"), "changed?")
+	d.text += "安然订餐。"
+	d.wantOutline(d.propose("2026-12-07", fixed), "new")
 }
 
 func TestWhichRowALaterItemMeans(t *testing.T) {

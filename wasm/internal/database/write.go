@@ -85,12 +85,12 @@ func (p Proposal) Write(now Table) (write Write, err error) {
 }
 
 // Writes is true if accepting it would change a cell.
-func (p Proposal) Writes() bool {
-	for _, row := range p.Rows {
-		for _, cell := range row.Cells {
-			if !row.Skip && !cell.Skip && cell.Now != cell.Was {
-				return true
-			}
+func (p Proposal) Writes() bool { return slices.ContainsFunc(p.Rows, ProposedRow.writes) }
+
+func (row ProposedRow) writes() bool {
+	for _, cell := range row.Cells {
+		if !row.Skip && !cell.Skip && cell.Now != cell.Was {
+			return true
 		}
 	}
 	return false
