@@ -219,11 +219,10 @@ test("Ctrl+Z and Ctrl+Y of many rows keep their order, and lose no later edit", 
     other.on("request", (request) => request.url().endsWith("/av/getAttributeView") && calls.push(request.url()));
     await page.bringToFront();
     let appends = 0;
-    page.context().on("request", (request) => request.url().includes("/av/appendAttributeView") && appends++);
+    page.context().on("response", (response) => response.url().includes("/av/appendAttributeView") && appends++);
     await press("undo", "redo", "undo");
     await expect.poll(() => appends).toBe(1);
-    await page.evaluate(() => navigator.locks.request("copilot-replay", () => {}));
-    expect(database.stored()).toEqual(before);
+    await expectUndone();
     await press("redo");
     await expectRows(rows);
     expect([appends, calls]).toEqual([2, []]);
