@@ -76,7 +76,7 @@ test("three weekly meetings give one right table", async ({ siyuan, runner, mode
 
   await test.step("a moved deadline and a finished task change their rows, and each undo restores the table", async () => {
     const before = database.stored();
-    const expectUndone = () => expect.poll(() => database.stored()).toEqual(before);
+    const expectUndone = () => database.expectStored(before);
     const save = async () => {
       await expect(runner.counts).toHaveText(["1 new", "2 changed"]);
       await expect(runner.proposed("粉刷围墙").locator('[data-kind="date"] :is(del, ins)')).toHaveText([

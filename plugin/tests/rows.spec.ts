@@ -76,7 +76,7 @@ test("rows in another note are one step with the text, or alone", async ({ siyua
     Kind: ["seed"],
   });
   const before = database.stored();
-  const expectUndone = () => expect.poll(() => database.stored()).toEqual(before);
+  const expectUndone = () => database.expectStored(before);
   const expectRows = (rows: string[]) => expect.poll(() => database.rows("Name", "Kind")).toEqual(rows);
   const note = await siyuan.openNote("rake and hoe\n\nend");
 
@@ -171,7 +171,7 @@ test("Ctrl+Z and Ctrl+Y of many rows keep their order, and lose no later edit", 
   const names = Array.from({ length: 300 }, (_, index) => `peg ${index}`);
   const rows = names.map((name) => `${name} | tool`);
   const expectRows = (wanted: string[]) => expect.poll(() => database.rows("Name", "Kind")).toEqual(wanted);
-  const expectUndone = () => expect.poll(() => database.stored()).toEqual(before);
+  const expectUndone = () => database.expectStored(before);
   const messages = page.locator("#message .b3-snackbar");
   const note = await siyuan.openNote("pegs\n\nend");
   const press = async (...keys: ("undo" | "redo")[]) => {

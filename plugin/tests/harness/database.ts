@@ -54,6 +54,11 @@ export class Database {
     return JSON.parse(text, (key, value) => (key === "updated" || key === "updatedAt" ? undefined : value));
   }
 
+  /** The kernel writes the file in place, so a read may meet half of it. */
+  expectStored(wanted: object) {
+    return expect(() => expect(this.stored()).toEqual(wanted)).toPass({ timeout: 20_000 });
+  }
+
   async columns(): Promise<string[]> {
     return (await this.view()).columns.map(({ name }) => name);
   }
