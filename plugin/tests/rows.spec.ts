@@ -261,6 +261,8 @@ test("on a phone, a row opens its sentence, and dates keep their day in every se
   await table.open();
   await expect(drawnRows(table).locator('[data-dtype="date"]')).toHaveText(["2031-07-01", "2031-01-15", "1850-03-04"]);
   expect(await siyuan.call("asset/getMissingAssets")).toEqual([]);
-  await drawnRows(table).first().locator(".av__celltext--url").tap();
+  // At its right end, since the table may scroll the link half under the pinned ticks.
+  const link = drawnRows(table).first().locator(".av__celltext--url");
+  await link.tap({ position: { x: (await link.evaluate((chip) => chip.getBoundingClientRect().width)) - 4, y: 8 } });
   await expect(meeting.block("Sow the beans")).toBeInViewport();
 });
