@@ -99,3 +99,27 @@ func (row ProposedRow) writes() bool {
 func (p Proposal) titleOf(row ProposedRow) string {
 	return textutil.Cut(row.Cells[p.Columns[0].ID].Now, 60)
 }
+
+// kin counts, for each row that could be added, the table's rows with its title or its source. If there are more
+// when it is accepted, another run has added it meanwhile.
+func (p Proposal) kin(table Table) map[string]int {
+	counts, kin := map[string]int{}, map[string]int{}
+	for _, row := range table.Rows {
+		counts[fold(row.Cells[table.Columns[0].ID])]++
+		for _, cell := range row.Cells {
+			for _, block := range blocksIn(cell) {
+				counts[block]++
+			}
+		}
+	}
+	delete(counts, "")
+	for _, row := range p.Rows {
+		if row.Status != Added && row.Other != nil {
+			row = *row.Other
+		}
+		if count := counts[fold(row.Cells[p.Columns[0].ID].Now)] + counts[row.Source.Block]; row.Status == Added && count > 0 {
+			kin[row.ID] = count
+		}
+	}
+	return kin
+}
