@@ -40,3 +40,21 @@
   now: 2024-06-10T09:00:00+08:00
   assert:
     - { type: equals, value: "" }
+
+- name: a later meeting moves a deadline and finishes a task
+  input: |-
+    周会 2024-06-10
+    续签短信合同推迟到6月28日。
+    订单接口的评审已经完成。
+  args: --to 团队任务
+  now: 2024-06-10T09:00:00+08:00
+  databases:
+    - name: 团队任务
+      columns: { 任务: title, 负责人: text, 截止日期: date, 状态: { type: select, options: [待办, 已完成] } }
+      rows:
+        - { 任务: 续签短信合同, 负责人: 王五, 截止日期: 2024-06-21, 状态: 待办 }
+        - { 任务: 评审订单接口, 负责人: 李四, 截止日期: 2024-06-13, 状态: 待办 }
+  assert:
+    - { type: rows, value: { new: 0, changed: 2 } }
+    - { type: row, value: { cells: { 任务: 续签短信合同, 截止日期: 2024-06-28 } } }
+    - { type: row, value: { cells: { 任务: 评审订单接口, 状态: 已完成 } } }
