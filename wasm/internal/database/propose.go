@@ -27,6 +27,8 @@ type Occasion struct {
 	// Label is shown for a link to it.
 	Label string
 	Text  string
+	// Retried is true when the user has asked for another answer to it.
+	Retried bool
 }
 
 // proposer builds one Proposal.
@@ -67,7 +69,7 @@ func (t *Target) Propose(items []Item, occasion Occasion) (*Proposal, diag.List,
 	rows, p.unwanted = t.track()
 	t.joinTwins(candidates)
 	t.pair(candidates, rows)
-	isRepeat := slices.ContainsFunc(t.Ledger.standing(t.Table), func(e entry) bool { return e.Text == p.basis.Text && e.wrote() })
+	isRepeat := !occasion.Retried && slices.ContainsFunc(t.Ledger.standing(t.Table), func(e entry) bool { return e.Text == p.basis.Text && e.wrote() })
 	proposal, over := &Proposal{Database: t.Table.Place, New: t.New}, []string{}
 	for _, c := range candidates {
 		var row ProposedRow

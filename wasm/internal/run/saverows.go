@@ -41,9 +41,7 @@ func (j *job) saveRows(ctx context.Context, vars map[string]any, result *Result)
 	if j.destination != nil {
 		title, _, _ := j.tools.Title(ctx, j.request.Input.DocID) // A link can do without its label.
 		occasion := database.Occasion{Day: j.base[0].Format(time.DateOnly), Label: cmp.Or(title, "↗"), Text: j.input + " " + j.bound.Words}
-		for _, refinement := range j.request.Refinements {
-			occasion.Text += " " + refinement.Instruction
-		}
+		occasion.Retried = len(j.outermost().request.Written)+len(j.request.Refinements) > 0
 		proposal, notices, err := j.destination.Propose(items, occasion)
 		if err != nil {
 			return err
