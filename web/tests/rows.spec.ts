@@ -42,7 +42,7 @@ test("the page shows rows as a table, and makes a Markdown table of those that a
   const cells = page.locator(".page__result tbody td");
   await expect(page.locator(".page__result tbody tr")).toHaveCount(1);
   await expect(cells.nth(0)).toHaveText("paint the fence");
-  await expect(cells.nth(1)).toHaveText(HTML);
+  await expect(cells.nth(1)).toHaveText(HTML.replace("<", "＜"));
 });
 
 test("a thousand rows are drawn a page at a time, in the Studio's trial too, and take ticks and options", async ({
