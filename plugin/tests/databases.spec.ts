@@ -159,7 +159,7 @@ test("three weekly meetings give one right table", async ({ siyuan, runner, mode
   });
 });
 
-test("rows are unticked and corrected, by keyboard too, and a locked note loses none of that", async ({
+test("rows are unticked and corrected, by keyboard too, and neither Retry nor a locked note loses that", async ({
   siyuan,
   runner,
   model,
@@ -188,6 +188,11 @@ test("rows are unticked and corrected, by keyboard too, and a locked note loses 
   await map.getByRole("combobox", { name: "状态" }).selectOption("已完成");
   await map.getByRole("button", { name: "截止日期" }).click();
   await map.getByLabel("截止日期", { exact: true }).fill("2026-12-31");
+
+  model.reply(todos(...FIRST_TODOS, ["订购碎石", "地图"]));
+  await runner.button("Retry").click();
+  await runner.proposed("订购碎石").getByRole("checkbox").uncheck();
+  await expect(runner.counts).toHaveText(["2 new", "2 left out"]);
 
   const lock = (locked: boolean) =>
     siyuan.call("attr/setBlockAttrs", { id: note.id, attrs: { "custom-sy-readonly": `${locked}` } });

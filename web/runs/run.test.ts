@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import type { run } from "../engine/wire.gen";
 import type { Placement } from "../host";
 import { heldRow, newRow, proposal } from "../tests/proposals";
+import { corrected } from "./row-edits";
 import { Run } from "./run";
 
 const entry = { version: 1, summary: { en: "Save", zh: "保存" }, undo: {} };
@@ -36,6 +37,18 @@ test("rows wait for a review, and a refused write keeps the corrections", async 
   await run.accept();
   expect(note.placed).toMatchObject([{ rows: proposal(newRow("Paint it")) }]);
   expect([run.phase, run.journal]).toEqual(["inserted", [entry]]);
+});
+
+test("corrections outlast Retry and Refine until they are saved", async () => {
+  const { run } = await runOf(ended({ rows: proposal(newRow("Paint")) }));
+  const title = () => run.offer.rows.rows[0].cells.task.now;
+  run.correct(proposal(corrected(run.offer.rows.rows[0], "task", "Paint it")));
+  await run.retry();
+  await run.refine("Look again");
+  expect(title()).toBe("Paint it");
+  await run.accept();
+  await run.retry();
+  expect(title()).toBe("Paint");
 });
 
 test("tags alone are a result", async () => {

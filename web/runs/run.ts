@@ -1,10 +1,11 @@
 import type { Engine } from "../engine/client";
-import { problemsOf } from "../engine/problems";
+import { problem, problemsOf } from "../engine/problems";
 import type { database, diag, note, run, skill, workspace } from "../engine/wire.gen";
 import type { Origin, Placement } from "../host";
-import { localText } from "../i18n";
+import { localText, t } from "../i18n";
 import { Observable } from "../observable";
 import type { SettingsStore } from "../storage/settings";
+import { type Corrections, carryOver } from "./corrections";
 import { Questions } from "./questions";
 import { isIdle } from "./rows";
 import { initialState, type RunState, reduce } from "./state";
@@ -77,6 +78,8 @@ export class Run extends Observable {
   readonly questions = new Questions(() => this.changed());
   private placed: Placement | undefined;
   private remembered: Placement["remember"];
+  /** Of the latest rows that were offered, until they are saved. */
+  private corrections: Corrections | undefined;
   /** Writes were taken back after the latest attempt. */
   private undone = false;
   private latest: FinishedRun | undefined;
@@ -187,6 +190,7 @@ export class Run extends Observable {
   /** Takes the user's ticks and corrections. */
   correct(rows: database.Proposal): void {
     if (this.offer) this.offer = { ...this.offer, rows };
+    if (this.corrections) this.corrections.left = rows;
     this.changed();
   }
 
@@ -211,6 +215,7 @@ export class Run extends Observable {
     if (placed) {
       this.placed = placement;
       this.offer = undefined;
+      this.corrections = undefined;
     }
     this.enter(placed ? "inserted" : "refused");
   }
@@ -283,7 +288,8 @@ export class Run extends Observable {
   }
 
   private async deliver(result: run.Result): Promise<void> {
-    const { markdown, insert, rewrite, remember, rows, cards, tags, acted } = result;
+    const { markdown, insert, rewrite, remember, cards, tags, acted } = result;
+    const rows = result.rows && this.asCorrected(result.rows);
     // The job was done before, so only the typed command has to go.
     if (result.repeated && !this.placed)
       await this.attempt(async () => void (await this.origin.place({ markdown: "", mode: "cursor", title: "" })));
@@ -295,6 +301,21 @@ export class Run extends Observable {
     const automatic = !this.placed && !rows && !["replace", "beside", "preview"].includes(insert);
     if (automatic) await this.accept();
     else this.enter("review");
+  }
+
+  private asCorrected(proposed: database.Proposal): database.Proposal {
+    const { rows, unplaced } = this.corrections
+      ? carryOver(this.corrections, proposed)
+      : { rows: proposed, unplaced: [] };
+    this.corrections = { proposed, left: rows };
+    if (unplaced.length > 0) {
+      const message = t(
+        `This answer has no place for what you typed: ${unplaced.join("; ")}`,
+        `这次的回答中没有对应的位置，你输入的以下内容未能保留：${unplaced.join("；")}`,
+      );
+      this.problems = [...this.problems, problem(message, "warning")];
+    }
+    return rows;
   }
 
   private offerFor(insert: skill.InsertMode, rewrite: note.Rewrite | undefined): Offer {
@@ -332,7 +353,7 @@ export class Run extends Observable {
   /** What is copied may be pasted into a note, so it passes the filter like any answer. */
   private async keepArrived(): Promise<void> {
     const { text, start, filled } = this.state;
-    if (filled?.rows?.length) this.offer = { mode: "cursor", rows: filled };
+    if (filled?.rows?.length) this.offer = { mode: "cursor", rows: this.asCorrected(filled) };
     if (this.phase === "closed" || filled || start?.json || text.trim() === "") return;
     await this.attempt(async () => {
       this.keepPartial((await this.context.engine.call("markdown", { markdown: text })).markdown);

@@ -3,9 +3,9 @@ import { useRef, useState } from "preact/hooks";
 import type { database } from "../../engine/wire.gen";
 import { t } from "../../i18n";
 import { isPlainKey, isTyping } from "../../keys";
+import { corrected, overruled } from "../../runs/row-edits";
 import { differs } from "../../runs/rows";
 import { Field, Options } from "./editors";
-import { corrected, overruled } from "./edits";
 import { entriesOf } from "./values";
 
 export interface CellProps {

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import type { database, diag } from "../../engine/wire.gen";
 import { localText, t } from "../../i18n";
+import { switched } from "../../runs/row-edits";
 import { type Fate, fateOf, writes } from "../../runs/rows";
 import { BlockLink } from "../../ui/block-link";
 import { keepFocus } from "../../ui/button";
 import { Cell, type CellProps } from "./cell";
-import { switched } from "./edits";
 
 export function fateLabels(): Record<Fate, string> {
   return {

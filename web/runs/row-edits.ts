@@ -1,6 +1,6 @@
 // What the user may do to a proposed row. Each gives a new row, so that only that one is drawn again.
-import type { database } from "../../engine/wire.gen";
-import { writes } from "../../runs/rows";
+import type { database } from "../engine/wire.gen";
+import { writes } from "./rows";
 
 type Row = database.ProposedRow;
 

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { fateOf } from "../../runs/rows";
-import { heldRow, newRow, proposal } from "../../tests/proposals";
-import { corrected, overruled, switched } from "./edits";
-import { markdownTable } from "./values";
+import { heldRow, newRow } from "../tests/proposals";
+import { corrected, overruled, switched } from "./row-edits";
+import { fateOf } from "./rows";
 
 test("a correction makes an unchanged row a changed one, and taking it back unmakes it", () => {
   const row = { ...heldRow("Paint", { was: "To do", now: "To do" }), skip: true };
@@ -29,11 +28,6 @@ test("switching to the other reading and back keeps the corrections", () => {
   const row = { ...corrected(newRow("Paint it"), "state", "Done"), other: heldRow("Paint", { now: "Done" }) };
   expect(switched(row)).toMatchObject({ id: "Paint", status: "changed" });
   expect(switched(switched(row))).toMatchObject({ id: "Paint it", status: "new", cells: { state: { now: "Done" } } });
-});
-
-test("as Markdown, the ticked rows are plain text", () => {
-  const rows = proposal(newRow("a | <b>\n[c](d)"), { ...newRow("out"), skip: true });
-  expect(markdownTable(rows)).toBe("| Task | Status |\n| --- | --- |\n| a \\| \\<b\\> \\[c\\]\\(d) |  |\n");
 });
 
 test("a correction shows a tag as it will be written", () => {
