@@ -15,7 +15,21 @@ var (
 		`\b(?:(?:re)?assign|hand|go(?:es)?\b|went|move|pass|transfer)\w*(?: \w+){0,4} to|\b(?:taken over|now owned) by)[\s@]*$`)
 	takesOver = textutil.Pattern(`(?i)^[\s:：]*(?:[我来将]*接[手替管]|(?:\S+ ){0,2}(?:t(?:akes?|aking|ook|aken)(?: \w+)? over|now owns))`)
 	asWell    = textutil.Pattern(`(?i)也|各|每[人个位]|\b(?:also|too|each|as well|own)\b`)
+	// finished ends a clause that reports work as over, unless the clause only asks for that.
+	finished = textutil.Pattern(`(?i)(?:已经?(?:全部|基本|顺利)?(?:\p{Han}{2})?(?:完[成毕工]|搞定|[做修写改弄办][好完])了?|[做修写改弄办][好完]了|搞定了|` +
+		`\b(?:is|are|was|were|ha(?:s|ve) been) (?:now |already |all )?(?:done|finished|completed?|fixed))[\s。.!！]*$`)
+	asksFor = textutil.Pattern(`(?i)确[保认]|保证|检查|是否|如果|[等待若]|\b(?:sure|ensure|check|confirm|verify|whether|if|when|once|until|after|before)\b`)
 )
+
+// reportsFinished is true if the sentence ends by saying that the work of that title is over.
+func reportsFinished(title wording, sentence string) bool {
+	clauses := strings.FieldsFunc(sentence, func(r rune) bool { return strings.ContainsRune(",，;；", r) })
+	if len(clauses) == 0 {
+		return false
+	}
+	last := clauses[len(clauses)-1]
+	return finished().MatchString(last) && !asksFor().MatchString(sentence) && title.isAboutIn(wordingOf(last))
+}
 
 // handsOverTo tells a task that goes to someone else from one that two people each have.
 func handsOverTo(owner, sentence string) bool {

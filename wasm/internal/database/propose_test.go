@@ -107,6 +107,29 @@ func TestWhichRowALaterItemMeans(t *testing.T) {
 	}
 }
 
+func TestFinishedWorkThatAModelCallsOpenIsNotTicked(t *testing.T) {
+	for line, want := range map[string]string{
+		"x|单元测试已经完成。|单元测试|江海":                                     "new?",
+		"x|江海说，宣传册昨天写完了。|写宣传册|江海":                                 "new?",
+		"x|The migration is done.|finish the migration":           "new?",
+		"x|江海周五前部署，设计稿已完成。|部署|江海":                                 "new",
+		"x|设计稿已完成，江海周五前评审设计稿。|评审设计稿|江海":                           "new",
+		"x|宣传册已完成一半。|完成宣传册":                                       "new",
+		"x|宣传册已经确定要下周完成。|完成宣传册":                                   "new",
+		"x|宣传册已安排江海周五前完成。|完成宣传册|江海":                               "new",
+		"x|宣传册已安排完成时间。|完成宣传册":                                     "new",
+		"x|宣传册写完了？|写宣传册":                                          "new",
+		"x|江海确认备份已完成。|确认备份|江海":                                    "new",
+		"x|Nora makes sure the migration is done.|migration|Nora": "new",
+	} {
+		t.Run(line, func(t *testing.T) {
+			d := &desk{t: t}
+			d.run("2026-12-07", "a|s|完成支付模块单元测试|方圆")
+			d.wantOutline(d.propose("2026-12-14", line), want)
+		})
+	}
+}
+
 func TestTheSameTaskInTwoPlacesIsTwoRows(t *testing.T) {
 	d, both := &desk{t: t}, []string{"a|修复崩溃|修复崩溃|方圆", "b|修复崩溃|修复崩溃|方圆"}
 	d.run("2026-12-07", both...)
