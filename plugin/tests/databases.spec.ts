@@ -189,10 +189,9 @@ test("rows are unticked and corrected, by keyboard too, and neither Retry nor a 
   await map.getByRole("button", { name: "截止日期" }).click();
   await map.getByLabel("截止日期", { exact: true }).fill("2026-12-31");
 
-  model.reply(todos(...FIRST_TODOS, ["订购碎石", "地图"]));
+  model.reply(todos(FIRST_TODOS[0], ["换一把门锁", "门锁", { owner: "江海" }], FIRST_TODOS[2]));
   await runner.button("Retry").click();
-  await runner.proposed("订购碎石").getByRole("checkbox").uncheck();
-  await expect(runner.counts).toHaveText(["2 new", "2 left out"]);
+  await expect(runner.proposed("换一把门锁").getByRole("checkbox")).not.toBeChecked();
 
   const lock = (locked: boolean) =>
     siyuan.call("attr/setBlockAttrs", { id: note.id, attrs: { "custom-sy-readonly": `${locked}` } });

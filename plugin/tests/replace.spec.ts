@@ -1,5 +1,6 @@
 import { skillFile } from "../../web/tests/ui";
 import { expect, test } from "./harness";
+import { fixTypo } from "./harness/typo";
 
 test("the second of two equal words is replaced, from another note too, as one undo", async ({ siyuan, runner }) => {
   const note = await siyuan.openNote("a b a");
@@ -114,11 +115,11 @@ test("IDs, attributes, images, references, memos and embeds survive a replace", 
   const before = await stable();
   expect(before).toMatch(/width: 40px.*why.*color: red.*custom-owner.*custom-item.*select \*.*\{\{\{col/s);
   await note.selectBlocks("teh", 4);
-  model.reply(() => runner.input().replaceAll("teh", "the"));
+  model.reply(() => fixTypo(runner.input()));
   await runner.pick("in-place");
   await runner.accept();
   await runner.finished();
-  expect(await stable()).toBe(before.replaceAll("teh", "the"));
+  expect(await stable()).toBe(fixTypo(before));
   await runner.undo();
   await expect.poll(stable).toBe(before);
 });

@@ -2,8 +2,8 @@
 import { showView } from "../../web/tests/monitor";
 import { expect, type Note, type SiYuan, test } from "./harness";
 import { openStudio } from "./harness/studio";
+import { fixTypo } from "./harness/typo";
 
-const fix = (input: string) => input.replaceAll("teh", "the");
 const span = (type: string, text: string, more = "") => `<span data-type="${type}"${more}>${text}</span>`;
 const styled = (type: string, text: string, style: string) =>
   `${span(type, text, ` style="${style}"`)}{: style="${style}"}`;
@@ -62,7 +62,7 @@ const expectTree = (note: Note, tree: unknown) => expect.poll(() => note.tree())
 for (const [name, shape] of Object.entries(SHAPES)) {
   test(`with ${name}, an echo writes nothing and one word changes alone`, async ({ siyuan, runner, page }) => {
     const note = await open(siyuan, shape);
-    const [file, before, fixed] = [await note.file(), await note.tree(), await note.tree(fix)];
+    const [file, before, fixed] = [await note.file(), await note.tree(), await note.tree(fixTypo)];
     expect(fixed).not.toEqual(before);
     await note.selectAll();
     runner.edit((input) => input);
@@ -72,7 +72,7 @@ for (const [name, shape] of Object.entries(SHAPES)) {
     await expect(runner.cards).toHaveCount(0);
     expect(await note.file()).toBe(file);
 
-    runner.edit(fix);
+    runner.edit(fixTypo);
     await runner.pick("in-place");
     await expect(runner.card.locator("del")).toHaveText(["teh"]);
     await expect(runner.card.locator("ins")).toHaveText(["the"]);
@@ -90,9 +90,9 @@ test("IDs and names stay with their text past an empty line, and an item more or
   );
   await note.newLineAfter("Debts.");
   await expect.poll(async () => (await note.tree()).Children).toHaveLength(4);
-  const fixed = await note.tree(fix);
+  const fixed = await note.tree(fixTypo);
   await note.selectAll();
-  await runner.rewrite(fix);
+  await runner.rewrite(fixTypo);
   await expectTree(note, fixed);
 
   const list = await siyuan.openNote("- buy teh milk\n- call teh bank\n- mend teh roof");
@@ -227,9 +227,9 @@ test("text under a folded heading is rewritten, and undone", async ({ siyuan, ru
   const note = await siyuan.openNote("## Folded\n\nteh hidden\n\n## Next\n\nteh shown");
   await siyuan.call("block/foldBlock", { id: await note.blockId("Folded") });
   await expect(note.block("hidden")).toHaveCount(0);
-  const [before, fixed] = [await note.tree(), await note.tree(fix)];
+  const [before, fixed] = [await note.tree(), await note.tree(fixTypo)];
   await note.selectAll();
-  await runner.rewrite(fix);
+  await runner.rewrite(fixTypo);
   await expectTree(note, fixed);
   await expect(note.block("hidden")).toHaveCount(0);
   await runner.undo();
@@ -239,7 +239,7 @@ test("text under a folded heading is rewritten, and undone", async ({ siyuan, ru
 test("a rewrite can be undone from History after a reload", async ({ siyuan, runner, page }) => {
   const note = await siyuan.openNote("teh first\n\nsecond");
   await note.select("teh first");
-  await runner.rewrite(fix);
+  await runner.rewrite(fixTypo);
   await note.caretAfter("second");
   await page.keyboard.type("!");
   await note.expectMarkdown("the first\n\nsecond!");

@@ -1,6 +1,7 @@
 // Notes that are longer than the editor loads, and than a model is sent at once.
 import { skillFile } from "../../web/tests/ui";
 import { expect, gate, test } from "./harness";
+import { fixTypo } from "./harness/typo";
 
 const LINES = Array.from({ length: 400 }, (_, i) =>
   i % 40 === 0 ? `## Chapter ${i}` : `Sentence ${i} tells the reader about one more small thing that happened.`,
@@ -103,10 +104,9 @@ test("a rewrite in parts leaves one table, one list and one code block", async (
       `\`\`\`js\n${rows((i) => `// teh line ${i} ${words}`)}\n\`\`\``,
     ].join("\n\n"),
   );
-  const fix = (text: string) => text.replaceAll("teh", "the");
-  const fixed = await note.tree(fix);
+  const fixed = await note.tree(fixTypo);
   await note.selectAll();
-  await runner.rewrite(fix);
+  await runner.rewrite(fixTypo);
   expect(model.requests.length).toBeGreaterThan(1);
   expect(await note.tree()).toEqual(fixed);
 });
@@ -115,7 +115,7 @@ test("the card names what was read, and the keyboard switches it", async ({ siyu
   const note = await siyuan.openNote("## One\n\nteh a\n\nteh b\n\n## Two\n\nteh c");
   const scope = (name: string) => runner.card.getByRole("group", { name: "Read" }).getByRole("button", { name });
   const changes = runner.card.locator("del");
-  runner.edit((input) => input.replaceAll("teh", "the"));
+  runner.edit(fixTypo);
   await note.select("teh a");
   await runner.pick("in-place");
   await expect(changes).toHaveCount(1);
@@ -141,7 +141,7 @@ test("a switch after an answer reads the note as it is, and shows what goes back
   model,
 }) => {
   const note = await siyuan.openNote("teh opening\n\n## Part\n\nbudget is 10\n\nteh end");
-  runner.edit((input) => input.replaceAll("teh", "the"));
+  runner.edit(fixTypo);
   await note.caretAfter("teh end");
   await runner.pick("whole-note");
   await runner.accept();
