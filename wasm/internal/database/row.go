@@ -39,7 +39,8 @@ func (p proposer) fresh(c *candidate) (ProposedRow, error) {
 		row.Remarks = append(row.Remarks, diag.Words("You unticked or deleted this row before.", "你之前取消勾选或删除过这一行。"))
 	case c.twin != nil:
 		row.Remarks = append(row.Remarks, diag.Words("The text says this twice, and a row above has it.", "文中两次提到这件事，上面已有对应的行。"))
-	case !c.closes && p.canClose() && reportsFinished(c.title, c.item.Source.Text):
+	// In a table that only logs things, finished ones belong.
+	case !c.closes && slices.ContainsFunc(p.Fields, Field.closes) && reportsFinished(c.title, c.item.Source.Text):
 		row.Remarks = append(row.Remarks, diag.Words("Its sentence seems to say that this is finished.", "原句似乎是说这件事已经完成。"))
 	case near != nil:
 		row.Skip = c.closes || c.rival.ground >= byWords && !near.takenBy.closes
@@ -51,13 +52,6 @@ func (p proposer) fresh(c *candidate) (ProposedRow, error) {
 		near.takenBy, row.Other = c, new(p.changed(c, near))
 	}
 	return row, err
-}
-
-// canClose is false of a table that logs things, where finished ones belong.
-func (p proposer) canClose() bool {
-	return slices.ContainsFunc(p.Fields, func(field Field) bool {
-		return slices.ContainsFunc(field.Choices, func(choice Choice) bool { return choice.Closes })
-	})
 }
 
 // unwantedID is that of the row which the item was before, if the user turned it down, and else a fresh one.
