@@ -3,6 +3,8 @@ import type { database } from "../engine/wire.gen";
 import { corrected, overruled, switched } from "./row-edits";
 
 type Row = database.ProposedRow;
+/** Each column of the earlier answer by its id, with the next answer's. */
+type Columns = [string, database.Column | undefined][];
 
 /** A proposal as the engine made it, and as the user left it. Its rows keep their places. */
 export interface Corrections {
@@ -18,8 +20,10 @@ export function carryOver(
   const rows = [...(next.rows ?? [])];
   const places = pair(proposed, next);
   // A column that is still to be created has another id in each answer.
-  const columnOf = ({ id, name }: database.Column): database.Column | undefined =>
-    next.columns.find((column) => column.id === id) ?? next.columns.find((column) => column.name === name);
+  const columns: Columns = proposed.columns.map(({ id, name }: database.Column) => [
+    id,
+    next.columns.find((column) => column.id === id) ?? next.columns.find((column) => column.name === name),
+  ]);
   const unplaced: string[] = [];
 
   left.rows?.forEach((after: Row, index: number) => {
@@ -28,20 +32,33 @@ export function carryOver(
     const isSwitched = first.other?.id === after.id;
     const before = isSwitched ? switched(first) : first;
     const at = places.get(index) ?? -1;
-    let row = rows[at];
-    if (row && isSwitched && (row.status === "new") !== (after.status === "new")) row = switched(row);
-    for (const old of proposed.columns) {
-      const [was, now, column] = [before.cells[old.id], after.cells[old.id], columnOf(old)];
-      if ((was?.now ?? "") !== (now?.now ?? "")) {
-        if (row && column) row = corrected(row, column.id, now?.now ?? "", column.options);
-        else if (now?.now) unplaced.push(now.now);
-      } else if (row && column && was?.skip && !now?.skip && row.cells[column.id]?.now === now?.now) {
-        row = overruled(row, column.id, true);
-      }
+    const row = rows[at];
+    for (const [id, column] of columns) {
+      if (!row || !column) unplaced.push(typedIn(id, before, after) ?? "");
     }
-    if (row) rows[at] = !before.skip === !after.skip ? row : { ...row, skip: after.skip };
+    if (!row) return;
+    const readsOtherwise = isSwitched && (row.status === "new") !== (after.status === "new");
+    rows[at] = redone(readsOtherwise ? switched(row) : row, before, after, columns);
   });
-  return { rows: { ...next, rows }, unplaced };
+  return { rows: { ...next, rows }, unplaced: unplaced.filter(Boolean) };
+}
+
+function typedIn(column: string, before: Row, after: Row): string | undefined {
+  const now = after.cells[column]?.now ?? "";
+  return now === (before.cells[column]?.now ?? "") ? undefined : now;
+}
+
+/** Does to a row what the user did between `before` and `after`. */
+function redone(start: Row, before: Row, after: Row, columns: Columns): Row {
+  let row = start;
+  for (const [id, column] of columns) {
+    if (!column) continue;
+    const typed = typedIn(id, before, after);
+    const wasTaken = before.cells[id]?.skip && !after.cells[id]?.skip;
+    if (typed !== undefined) row = corrected(row, column.id, typed, column.options);
+    else if (wasTaken && row.cells[column.id]?.now === after.cells[id]?.now) row = overruled(row, column.id, true);
+  }
+  return !before.skip === !after.skip ? row : { ...row, skip: after.skip };
 }
 
 /** A row of the table is known by its id, and a new one by its title or its sentence, if no other row shares that. */
