@@ -63,6 +63,17 @@ type Operation struct {
 	BlockID       string   `json:"blockID,omitempty"`
 	GroupID       string   `json:"groupID,omitempty"`
 	TargetGroupID string   `json:"targetGroupID,omitempty"`
+	Srcs          []NewRow `json:"srcs,omitempty"`
+	// IgnoreDefaultFill keeps the view's filters and groups from giving a new row values.
+	IgnoreDefaultFill bool `json:"ignoreDefaultFill,omitempty"`
+}
+
+// NewRow is a row of a database, with only its title.
+type NewRow struct {
+	ID         string `json:"id"`
+	ItemID     string `json:"itemID"`
+	Content    string `json:"content"`
+	IsDetached bool   `json:"isDetached"`
 }
 
 // Transaction is what some edits come to, on the blocks as they are now.

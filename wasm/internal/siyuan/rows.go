@@ -13,6 +13,9 @@ import (
 // For each, the kernel reads and saves the whole database.
 const savesAtOnce = 25
 
+// mostQueued is how many new cells, and how many changed ones, are written in transactions. Beyond it those cost too much.
+const mostQueued = 120
+
 // DatabaseEdit is a change of one database, or the taking back of one.
 type DatabaseEdit struct {
 	ID string
@@ -102,15 +105,15 @@ func (c *Client) EditDatabase(ctx context.Context, e DatabaseEdit) error {
 	}
 	switch {
 	case err != nil:
-	case len(e.Cells) <= savesAtOnce:
-		err = c.queueCells(ctx, e.ID, e.Cells)
+	case len(e.Cells) <= mostQueued:
+		err = c.inTurns(ctx, cellOperations(e.ID, e.Cells))
 	case is37:
 		err = c.setCellsIn37(ctx, e.ID, e.Cells)
 	default:
 		err = c.setCells(ctx, e.ID, e.Cells)
 	}
 	if err == nil {
-		err = c.appendRows(ctx, e.ID, e.Rows)
+		err = c.addRows(ctx, e.ID, e.Rows)
 	}
 	if err == nil {
 		err = c.inTurns(ctx, e.removals())
@@ -125,9 +128,8 @@ func (c *Client) inTurns(ctx context.Context, list []note.Operation) (err error)
 	return err
 }
 
-// queueCells writes equal values from the last to the first, since the kernel puts a row above those that joined its group before.
-func (c *Client) queueCells(ctx context.Context, id string, cells []CellEdit) error {
-	var list []note.Operation
+// cellOperations writes equal values from the last to the first, since the kernel puts a row above those that joined its group before.
+func cellOperations(id string, cells []CellEdit) (list []note.Operation) {
 	var gists []string
 	for _, cell := range cells {
 		gist := cell.Key + cell.Value.Gist()
@@ -138,7 +140,28 @@ func (c *Client) queueCells(ctx context.Context, id string, cells []CellEdit) er
 		gists = slices.Insert(gists, at, gist)
 		list = slices.Insert(list, at, note.Operation{Action: "updateAttrViewCell", AvID: id, KeyID: cell.Key, RowID: cell.Row, Data: cell.Value})
 	}
-	return c.inTurns(ctx, list)
+	return list
+}
+
+func (c *Client) addRows(ctx context.Context, id string, rows [][]Value) error {
+	if len(rows) == 0 || len(slices.Concat(rows...)) > mostQueued {
+		return c.appendRows(ctx, id, rows)
+	}
+	var list []note.Operation
+	var cells []CellEdit
+	for _, values := range rows {
+		title := values[0]
+		// After a row that does not exist means at the end. Without ignoreTip, an open table would take the keyboard.
+		list = append(list, note.Operation{
+			Action: "insertAttrViewBlock", AvID: id, PreviousID: unusedID, IgnoreDefaultFill: true, Context: map[string]string{"ignoreTip": "true"},
+			Srcs: []note.NewRow{{ID: title.Row, ItemID: title.Row, Content: title.Block.Content, IsDetached: true}},
+		})
+		for _, value := range values[1:] {
+			cells = append(cells, CellEdit{Row: value.Row, Key: value.KeyID, Value: value})
+		}
+	}
+	// One transaction, so that no cell is written for a row that was not added.
+	return c.Transact(ctx, append(list, cellOperations(id, cells)...))
 }
 
 func (c *Client) appendRows(ctx context.Context, id string, rows [][]Value) error {
@@ -194,7 +217,7 @@ func (c *Client) setCellsIn37(ctx context.Context, id string, cells []CellEdit) 
 		err = c.inTurns(ctx, replaced.removals())
 	}
 	if err == nil {
-		err = c.queueCells(ctx, id, bound)
+		err = c.inTurns(ctx, cellOperations(id, bound))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -107,6 +108,28 @@ func TestHostEditsDuringASave(t *testing.T) {
 	h.expect([]int{strings.Count(rows, "job"), strings.Count(rows, "Done"), strings.Count(rows, "mine")}, []int{200, 175, max(typed, 1)})
 }
 
+// TestHostEditsWhileAMeetingIsSaved is not replayed either.
+func TestHostEditsWhileAMeetingIsSaved(t *testing.T) {
+	h := newHost(t, siyuantest.Start(t), 0)
+	table := h.tasks("Shared", numbered(300, "%d|To do|x")...)
+	saving, stop := context.WithCancel(t.Context())
+	var typing sync.WaitGroup
+	typed := 0
+	typing.Go(func() {
+		for ; saving.Err() == nil && typed < 200; typed++ {
+			h.transact(table.Place, object{"action": "updateAttrViewCell", "keyID": table.Columns[2].ID, "rowID": table.Rows[100+typed].ID, "data": object{"text": object{"content": "mine"}}})
+		}
+	})
+	for range 3 {
+		h.apply(h.adding(changing(table, nil), numbered(10, "added %d|To do|y")...))
+	}
+	h.apply(changing(table, nil, slices.Repeat([]string{"=|Done"}, 40)...))
+	stop()
+	typing.Wait()
+	rows := strings.Join(h.rows(table.Place), "\n")
+	h.expect([]int{strings.Count(rows, "added"), strings.Count(rows, "Done"), strings.Count(rows, "mine")}, []int{30, 40, max(typed, 1)})
+}
+
 type watching func(request string)
 
 func (see watching) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -181,7 +204,7 @@ func (s swallowing) RoundTrip(r *http.Request) (*http.Response, error) {
 func testFailures(h *host) {
 	table := h.tasks("Failing", "a|To do", "b||second")
 	before := h.stored(table.Place)
-	for _, sign := range []string{"appendAttributeView", `"action":"insert"`} {
+	for _, sign := range []string{"insertAttrViewBlock", `"action":"insert"`} {
 		h.Transport = swallowing{sign}
 		for _, p := range []database.Proposal{h.mixed(table), h.creating("Never", h.columns("Task:title"), "a")} {
 			text := h.State(h, p.Database.Note)
