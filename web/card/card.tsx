@@ -12,11 +12,13 @@ import { hasWarnings } from "../runs/state";
 import { phaseLabel } from "../runs/status";
 import type { SettingsStore } from "../storage/settings";
 import { Answer } from "../ui/answer";
+import { Attached } from "../ui/attached";
 import { CloseButton } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon, type IconName } from "../ui/icons";
 import { Lazy } from "../ui/lazy";
 import { Review } from "../ui/review";
+import { Sources } from "../ui/sources";
 import { Actions, Writes } from "./actions";
 import { Parts, Reasoning, Steps, ToolCalls, Working } from "./activity";
 import { useBorrowedFocus } from "./borrowed-focus";
@@ -158,11 +160,13 @@ function Body({ run, host, settings }: Pick<CardProps, "run" | "host" | "setting
     <div ref={body} class="copilot-preview__body" onScroll={scroll}>
       <Diagnostics list={[...run.problems, ...(state.failure?.diagnostics ?? []), ...state.notices]} />
       <ProxyOffer problems={state.failure?.diagnostics} settings={settings} onRouted={() => run.retry()} />
+      <Attached list={state.attached} />
       <Steps steps={state.steps} />
       <ToolCalls calls={state.tools} />
       <Writes run={run} describe={describe} />
       {phase !== "inserted" && <Reasoning text={state.reasoning} />}
       {phase !== "inserted" && <Content run={run} host={host} />}
+      <Sources list={state.result?.sources ?? []} />
       {phase === "review" && !run.isEcho && run.offer && <AlsoSaved {...run.offer} />}
     </div>
   );
@@ -171,7 +175,7 @@ function Body({ run, host, settings }: Pick<CardProps, "run" | "host" | "setting
 function Content({ run, host }: { run: Run; host: Host }): VNode | null {
   const { phase, state, offer, markdown } = run;
   if (offer?.rows && !offer.review?.length && (offer.review || !markdown.trim())) return null;
-  if (phase === "review" && offer?.review) return <Review differences={offer.review} />;
+  if (phase === "review" && offer?.review) return <Review differences={offer.review} host={host} />;
   // Drawing the whole answer now would only hold up its insertion.
   if (markdown && phase !== "placing") return <Answer markdown={markdown} streaming={false} host={host} />;
   if ((phase !== "running" && phase !== "placing") || run.questions.current) return null;

@@ -14,11 +14,20 @@ export interface RunState {
   steps: Record<string, run.StepStatus | "waiting">;
   tools: tool.Trace[];
   notices: diag.Diagnostic[];
+  attached: run.Attachment[];
   result?: run.Result;
   failure?: run.Failure;
 }
 
-export const initialState: RunState = { text: "", reasoning: "", nestedChars: 0, steps: {}, tools: [], notices: [] };
+export const initialState: RunState = {
+  text: "",
+  reasoning: "",
+  nestedChars: 0,
+  steps: {},
+  tools: [],
+  notices: [],
+  attached: [],
+};
 
 export function reduce(state: RunState, event: run.Event): RunState {
   if (event.filled) {
@@ -27,6 +36,7 @@ export function reduce(state: RunState, event: run.Event): RunState {
   }
   if (event.tool) return { ...state, tools: [...state.tools, event.tool] };
   if (event.notice) return withNotice(state, event.notice);
+  if (event.attached) return withAttached(state, event.attached);
   if (event.progress) return { ...state, progress: event.progress };
   if (event.state) return withStep(state, event.state, event.step);
   if (event.step) return { ...state, nestedChars: state.nestedChars + (event.text ?? event.reasoning ?? "").length };
@@ -46,6 +56,11 @@ export function reduce(state: RunState, event: run.Event): RunState {
 function withNotice(state: RunState, notice: diag.Diagnostic): RunState {
   const repeated = state.notices.some(({ message }) => message === notice.message);
   return repeated ? state : { ...state, notices: [...state.notices, notice] };
+}
+
+function withAttached(state: RunState, later: run.Attachment[]): RunState {
+  const byAddress = new Map([...state.attached, ...later].map((one: run.Attachment) => [one.kind + one.address, one]));
+  return { ...state, attached: [...byAddress.values()] };
 }
 
 function withStep(state: RunState, { id, status }: run.StepState, within: string | undefined): RunState {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { note } from "../engine/wire.gen";
+import type { Host } from "../host";
 import { t } from "../i18n";
 import { Button } from "./button";
 import { Diff } from "./diff";
@@ -9,7 +10,7 @@ import { Diff } from "./diff";
 const WINDOW = 50;
 
 /** All that accepting an answer would change, one run of blocks at a time. */
-export function Review({ differences }: { differences: note.Difference[] }): VNode {
+export function Review({ differences }: { differences: note.Difference[]; host: Pick<Host, "draw"> }): VNode {
   const [count, setCount] = useState(WINDOW);
   const more = differences.length - count;
   if (differences.length === 0) {

@@ -94,6 +94,8 @@ type Input struct {
 	Title    string            `json:"title,omitempty"`
 	Path     string            `json:"path,omitempty"`
 	Attrs    map[string]string `json:"attrs,omitempty"`
+	// Files are the pictures that the text links to, by the link's address, for a host with no kernel to ask.
+	Files map[string][]byte `json:"files,omitempty"`
 	// Vars stand in for NoteVariables, in a test.
 	Vars map[string]any `json:"-"`
 }
@@ -156,6 +158,8 @@ type Event struct {
 	Progress *Progress        `json:"progress,omitempty"`
 	State    *StepState       `json:"state,omitempty"`
 	Notice   *diag.Diagnostic `json:"notice,omitempty"`
+	// Attached names what the input holds beside its own text. An entry takes the place of an earlier one with its Kind and Address.
+	Attached []Attachment `json:"attached,omitempty"`
 	// Filled holds rows that a fill has finished, to add to the earlier ones. The host offers them after a stop or a failure.
 	Filled *database.Proposal `json:"filled,omitempty"`
 	// Wrote is a tool's write. The host keeps these for "Undo this run", also when the run fails or is stopped.
@@ -198,6 +202,43 @@ type Read struct {
 	Attrs    map[string]string `json:"attrs,omitempty"`
 	// Date is the day that dates count from, when the note gave one other than today.
 	Date string `json:"date,omitempty"`
+}
+
+// AttachmentKind is what a note shows beside its own text.
+type AttachmentKind string
+
+// The kinds. AttachedNote is one that a reference in the arguments names.
+const (
+	AttachedPicture  AttachmentKind = "picture"
+	AttachedFile     AttachmentKind = "file"
+	AttachedDatabase AttachmentKind = "database"
+	AttachedEmbed    AttachmentKind = "embed"
+	AttachedNote     AttachmentKind = "note"
+)
+
+// Attachment says how one such thing was read, or why it was not.
+type Attachment struct {
+	Kind AttachmentKind `json:"kind"`
+	// Address is an asset's path or a block's id.
+	Address string `json:"address"`
+	Name    string `json:"name"`
+	Read    bool   `json:"read,omitempty"`
+	// Remark is the form that it was read in, such as "OCR text", or else the cause.
+	Remark diag.Text `json:"remark"`
+}
+
+// Source is a passage of another note that the model was given.
+type Source struct {
+	// Number is the one that the answer cites it by. It stays the same through follow-ups.
+	Number int    `json:"number"`
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	// Date is as 2026-12-31.
+	Date    string `json:"date"`
+	Excerpt string `json:"excerpt"`
+	Cited   bool   `json:"cited,omitempty"`
+	// Own is true of a skill's earlier output.
+	Own bool `json:"own,omitempty"`
 }
 
 // ModelRequest is what one model call sends.
@@ -270,6 +311,11 @@ type Result struct {
 	Insert skill.InsertMode `json:"insert"`
 	// Rewrite is the answer as edits of the input, when Insert is replace or beside and the input came as blocks.
 	Rewrite *note.Rewrite `json:"rewrite,omitempty"`
+	// Revises says that a follow-up's answer is a new version of the answer before it, and not one more thing said.
+	Revises bool `json:"revises,omitempty"`
+	// Dialogue says that the skill waits for the user's reply. Nothing is placed until the user asks for it.
+	Dialogue bool     `json:"dialogue,omitempty"`
+	Sources  []Source `json:"sources,omitempty"`
 	// Remember holds attributes for the host to set on the note, in the write that places Markdown.
 	Remember map[string]string `json:"remember,omitempty"`
 	// Rows, Cards and Tags are saved in that write too. With Rows or Tags, Markdown may be empty. Rows are always reviewed.
