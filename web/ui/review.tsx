@@ -10,7 +10,7 @@ import { Diff } from "./diff";
 const WINDOW = 50;
 
 /** All that accepting an answer would change, one run of blocks at a time. */
-export function Review({ differences }: { differences: note.Difference[]; host: Pick<Host, "draw"> }): VNode {
+export function Review({ differences }: { differences: note.Difference[]; host?: Pick<Host, "draw"> }): VNode {
   const [count, setCount] = useState(WINDOW);
   const more = differences.length - count;
   if (differences.length === 0) {
