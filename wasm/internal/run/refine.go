@@ -3,16 +3,20 @@ package run
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/model"
 )
 
-// kept is what the last refinement goes on from. It is empty for a first attempt, and for a test's refinements.
+// kept is what the last refinement goes on from. It has no conversations for a first attempt, a test's refinements or a stored thread.
 func (j *job) kept() Kept {
-	if j.request.Kept == nil || len(j.request.Refinements) == 0 {
+	switch {
+	case len(j.request.Refinements) == 0:
 		return Kept{}
+	case j.request.Kept == nil:
+		return Kept{Steps: j.request.Refinements[0].Steps}
 	}
 	return *j.request.Kept
 }
@@ -30,9 +34,27 @@ func (j *job) lastRefinement() Refinement { return j.request.Refinements[len(j.r
 // withRefinements stands in for a transcript that was not kept.
 func (c *conversation) withRefinements() *conversation {
 	for _, refinement := range c.job.request.Refinements {
+		c.recall(refinement.Tools)
 		c.Transcript = c.Transcript.With(model.Say("assistant", refinement.Reply), model.Say("user", refinement.Instruction))
 	}
 	return c
+}
+
+// recall adds an earlier turn's own tool calls, one to a round.
+func (c *conversation) recall(uses []ToolUse) {
+	for _, use := range uses {
+		if use.Step != "" {
+			continue
+		}
+		// Mistral's servers take only ids of nine letters and digits.
+		call := model.ToolCall{ID: fmt.Sprintf("call%05d", len(c.Transcript)), Name: use.Name, Arguments: use.Arguments}
+		c.Transcript = c.Transcript.With(model.Replying("", []model.ToolCall{call}), model.Answering(call, use.Result))
+		c.job.tools.Recall(use.Result)
+		c.job.calledTools.Store(true)
+		if c.job.skill.Uses("toolCalls") {
+			c.Calls = append(slices.Clip(c.Calls), Call{Name: use.Name, Arguments: use.Arguments, OK: use.OK, Data: string(use.Data)})
+		}
+	}
 }
 
 // withInstructions is for a conversation that the earlier answers were not given in.

@@ -100,11 +100,27 @@ type Input struct {
 	Vars map[string]any `json:"-"`
 }
 
-// Refinement is an earlier answer and what the user wants changed in it.
+// Refinement is an earlier answer and the user's follow-up to it: an instruction, a question or a reply.
+// Tools and Steps are read only when the request has no Kept, as for a thread that goes on after a reload.
+// With them the model has what its tools returned, and no write is made again.
 type Refinement struct {
 	// Reply is the Reply of that answer's Result.
 	Reply       string `json:"reply"`
 	Instruction string `json:"instruction"`
+	// Tools are the Tool events of the turn that gave Reply, in their order.
+	Tools []ToolUse `json:"tools,omitempty"`
+	// Steps is Kept.Steps of that turn's Result. It holds only what a workflow's steps came to, so the host may store it.
+	Steps map[string]StepResult `json:"steps,omitempty"`
+}
+
+// ToolUse is a Tool event: its Step, and the rest as in its trace.
+type ToolUse struct {
+	Step      string          `json:"step,omitempty"`
+	Name      string          `json:"name"`
+	Arguments string          `json:"arguments"`
+	Result    string          `json:"result"`
+	OK        bool            `json:"ok"`
+	Data      json.RawMessage `json:"data,omitempty"`
 }
 
 // Kept is what a Refinement goes on from. It holds all that was sent, so the host hands it back and does not store it.
