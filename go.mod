@@ -26,6 +26,8 @@ require (
 
 require github.com/aymanbagabas/go-udiff v0.4.2
 
+require golang.org/x/image v0.49.0
+
 require (
 	github.com/alecthomas/chroma v0.10.0 // indirect
 	github.com/dlclark/regexp2 v1.11.4 // indirect

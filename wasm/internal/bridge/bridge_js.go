@@ -15,7 +15,7 @@ func binding() js.Value { return js.Global().Get("context").Get("binding") }
 func Context(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(parent)
 	go func() {
-		_, _ = await(ctx, binding().Get("stopped"))
+		_, _ = Await(ctx, binding().Get("stopped"))
 		cancel()
 	}()
 	return ctx, cancel
@@ -27,14 +27,15 @@ func Ask(ctx context.Context, method string, question, answer any) error {
 	if err != nil {
 		return err
 	}
-	reply, err := await(ctx, binding().Call("ask", method, string(encoded)))
+	reply, err := Await(ctx, binding().Call("ask", method, string(encoded)))
 	if err != nil {
 		return err
 	}
 	return json.Unmarshal([]byte(reply.String()), answer)
 }
 
-func await(ctx context.Context, promise js.Value) (js.Value, error) {
+// Await waits for a promise.
+func Await(ctx context.Context, promise js.Value) (js.Value, error) {
 	type outcome struct {
 		value js.Value
 		err   error

@@ -32,7 +32,7 @@ func (e *FetchError) BlockedByCORS() bool {
 	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 	defer cancel()
 	options := map[string]any{"method": "HEAD", "mode": "no-cors", "credentials": "omit", "cache": "no-store"}
-	_, err := await(ctx, js.Global().Call("fetch", e.origin, options))
+	_, err := Await(ctx, js.Global().Call("fetch", e.origin, options))
 	return err == nil
 }
 
@@ -47,7 +47,7 @@ func (Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(req.Context())
 	context.AfterFunc(ctx, func() { controller.Call("abort") })
 
-	response, err := await(ctx, js.Global().Call("fetch", req.URL.String(), options))
+	response, err := Await(ctx, js.Global().Call("fetch", req.URL.String(), options))
 	if err != nil {
 		if ctx.Err() == nil {
 			err = &FetchError{cause: err, origin: req.URL.Scheme + "://" + req.URL.Host + "/"}
@@ -123,7 +123,7 @@ func (b *responseBody) Read(p []byte) (int, error) {
 		if !b.reader.Truthy() {
 			return 0, io.EOF
 		}
-		step, err := await(b.ctx, b.reader.Call("read"))
+		step, err := Await(b.ctx, b.reader.Call("read"))
 		if err != nil {
 			return 0, err
 		}

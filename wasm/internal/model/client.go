@@ -132,10 +132,17 @@ func (c *Client) Stream(ctx context.Context, target Target, request Request, on 
 	if err := target.Fields.problems().Err(); err != nil {
 		return Reply{Quirks: target.Quirks}, err
 	}
+	if err := target.RefusedImages(); err != nil && request.images() != nil {
+		return Reply{Quirks: target.Quirks}, err
+	}
 	k := &call{client: c, target: target, request: request, on: on, quirks: newAdaptation(target)}
 	for {
 		answer := newAnswer(target, request, on)
 		err := k.attempt(ctx, answer)
+		if refused, ok := errors.AsType[*refusal](err); ok && request.images() != nil && refused.aboutImages() {
+			k.quirks.drop(imageParts, true)
+			return Reply{Quirks: k.quirks.Quirks, Learned: true}, RefusesImages.New(target.Model, refused.summary())
+		}
 		if !answer.begun() && ctx.Err() == nil && k.prepareRetry(ctx, err) {
 			continue
 		}

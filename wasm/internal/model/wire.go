@@ -122,8 +122,14 @@ type Part struct {
 
 // Image is a picture in a user's message.
 type Image struct {
+	// Name is what people are shown in its place, such as its link's address. It is not sent.
+	Name string `json:"name,omitempty"`
+	// Original is the SHA-256 of the file before it was scaled, which is the same whatever scaled it.
+	Original string `json:"original,omitempty"`
 	// MediaType is such as image/png.
 	MediaType string `json:"mediaType"`
+	Width     int    `json:"width,omitempty"`
+	Height    int    `json:"height,omitempty"`
 	Data      []byte `json:"data"`
 }
 
