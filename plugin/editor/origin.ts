@@ -18,6 +18,7 @@ export class EditorOrigin implements Origin {
   readonly input: run.Input;
   readonly selected: boolean;
   readonly ready: Promise<void> | undefined;
+  end: string | undefined;
   private readonly note: Note;
   private placer: Placer | undefined;
   private readonly caret: Caret;
@@ -55,7 +56,8 @@ export class EditorOrigin implements Origin {
     const placer = await this.loadPlacer();
     // A rewrite that was refused is read again as it stands; an insertion waits to be replaced.
     if (!this.page || (placer.latest && !placer.latest.rewrites && !(await placer.isEdited()))) return false;
-    placer.latest = this.input.undone = undefined;
+    placer.plans = [];
+    this.input.undone = undefined;
     const shown = note.editor([...this.page.keys()])?.wysiwyg?.element;
     const page = shown ? inert.importNode(shown, true) : await note.saved([note.id]);
     const line = findBlock(page, idOf(spot.block));
@@ -67,19 +69,24 @@ export class EditorOrigin implements Origin {
   }
 
   async place(placement: Placement): Promise<workspace.JournalEntry | undefined> {
-    // A later answer takes the place of the earlier one, and so of all that it remembered.
-    const remember = { ...this.input.attrs, ...placement.remember };
+    // An answer that takes the place of an earlier one does so with all that it remembered.
+    const remember = { ...(placement.adds && !placement.rewrite ? {} : this.input.attrs), ...placement.remember };
     const placer = await this.loadPlacer();
     const { rows, markdown, tags } = placement;
     const isRowsAlone = rows && !rows.new && !markdown.trim() && !tags?.length && !this.spot.untyped;
     const { held, entry } =
       (isRowsAlone && (await this.note.writeRowsIfLocked(rows))) ||
       (await this.note.inTurn(rows, () => placer.place({ ...placement, remember })));
-    // Retry and Refine start from the note as this run found it.
-    this.input.undone = inverse(placer.latest?.edits ?? []).map(printEdit);
+    // Retries and follow-ups start from the note as this run found it.
+    this.input.undone = inverse(placer.plans.flatMap(({ edits }) => edits)).map(printEdit);
     this.input.tagged = placer.tagged;
+    this.end = placer.ends().at(-1);
     if (placement.remember) this.input.attrs = { ...held, ...this.input.attrs };
     return entry;
+  }
+
+  async stands(): Promise<boolean> {
+    return (await this.loadPlacer()).stands();
   }
 
   focus(): void {

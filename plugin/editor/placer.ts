@@ -1,5 +1,6 @@
 // A bundle of its own, which loads while a run waits for its answer. It can import only types from "siyuan".
 import type { IProtyle } from "siyuan";
+import { findLast } from "../../web/arrays";
 import type { note, workspace } from "../../web/engine/wire.gen";
 import type { Placement } from "../../web/host";
 import { isSafeRewrite, newDrawings, safeBlocks } from "./allow-list";
@@ -53,9 +54,9 @@ interface Plan {
 
 /** Decides where one run's answers go, and puts them there. */
 export class Placer {
-  /** The answer that is in the note, with the edits that lead there from the note without it. */
-  latest: Plan | undefined;
-  /** The tags that the note owes to that answer. */
+  /** The answers that are in the note, oldest first, each with the edits that lead there from the note without it. */
+  plans: Plan[] = [];
+  /** The tags that the note owes to the latest answer that had any. */
   tagged: string[] | undefined;
   /** The blocks of every answer that became flashcards. */
   private readonly cards: string[] = [];
@@ -65,6 +66,10 @@ export class Placer {
     private readonly spot: Spot,
     private readonly caret: Caret,
   ) {}
+
+  get latest(): Plan | undefined {
+    return this.plans.at(-1);
+  }
 
   /** Call it in the note's turn, so that it sees what the write before it has done. */
   async place(placement: Placement): Promise<workspace.Prepared> {
@@ -76,7 +81,27 @@ export class Placer {
   /** True when the user has changed the latest answer, so that no other can take its place. */
   async isEdited(): Promise<boolean> {
     const now = await this.note.read(this.ids([]));
-    return this.standing(now)?.placed.some((block: Block) => !sameContent(now(idOf(block)), block)) ?? false;
+    return standing(this.latest, now)?.placed.some((block: Block) => !sameContent(now(idOf(block)), block)) ?? false;
+  }
+
+  /** False when the user has undone or deleted the latest answer. */
+  async stands(): Promise<boolean> {
+    return standing(this.latest, await this.note.read(this.ids([]))) !== undefined;
+  }
+
+  /** The ids of the blocks that a further answer may go below, the best last. */
+  ends(): string[] {
+    let id = idOf(anchorOf(this.spot.block));
+    const inserted: string[] = [];
+    for (const { rewrites, edits, placed } of this.plans) {
+      if (!rewrites) inserted.push(...placed.map(idOf));
+      // A rewrite may have put other blocks after the input's last, or in its place.
+      for (const { from, to } of rewrites ? edits : []) {
+        const last = to.at(-1) ?? placed.at(-1);
+        if (last && within(from, `[data-node-id="${id}"]`).length > 0) id = idOf(last);
+      }
+    }
+    return this.plans.some(({ rewrites }: Plan) => rewrites) ? [id, ...inserted] : inserted;
   }
 
   private rewrite(rewrite: note.Rewrite, placement: Placement, table: Block[]): Promise<workspace.Prepared> {
@@ -109,28 +134,35 @@ export class Placer {
     if (hasText && answer.every(isEmptyLine)) throw refusal("empty");
     if (cards) this.cards.push(...asCards(answer));
     if (mode === "child-doc" && hasText) {
-      this.latest = undefined;
-      this.anchor(await note.read(this.ids([])));
+      const now = await note.read(this.ids([]));
+      if (!this.end(now)) this.anchor(now);
       answer = [await this.childNote(placement, answer)];
     }
     answer.push(...table);
-    return this.write(endId ? [endId] : [], placement, (now: Lookup) =>
-      mode === "append" || endId ? this.atEnd(endId, answer, now) : this.atCursor(answer, now),
-    );
+    return this.write(endId ? [endId] : [], placement, (now: Lookup) => {
+      // The end of the note or of a fold is below the earlier answers anyway.
+      if (mode === "append" || endId) return this.atEnd(endId, answer, now);
+      const end = this.end(now);
+      return end ? { placed: answer, edits: [after(end, answer)] } : this.atCursor(answer, now);
+    });
   }
 
-  /** One undo step: the typed command goes, then the earlier answer, and then `plan` is made. */
+  /** One undo step: the typed command goes, then the answer that this one stands in for, and then `plan` is made. */
   private async write(ids: string[], placement: Placement, plan: (now: Lookup) => Plan): Promise<workspace.Prepared> {
     const { note, spot } = this;
-    const { remember: attrs, tags, rows, skill = "" } = placement;
+    const { remember: attrs, tags, rows, adds, rewrite, skill = "" } = placement;
     // A new database is no part of the answer: a later one leaves it where it is.
     const text = (blocks: Block[]): Block[] =>
       blocks.filter((block) => !rows?.new || idOf(block) !== rows.database.block);
     let last: Block | undefined;
     let made: Plan | undefined;
+    let staying: Plan[] = [];
     const prepared = await note.write(this.ids(ids), (now: Lookup): Step => {
       const own = plan(now);
-      const earlier = text(own.placed).length > 0 || own.rewrites ? this.standing(now) : undefined;
+      // A rewrite is made of the original blocks, so an earlier one always goes.
+      const rival = adds ? this.plans.find(({ rewrites }: Plan) => rewrites && own.rewrites) : this.latest;
+      const earlier = text(own.placed).length > 0 || own.rewrites ? standing(rival, now) : undefined;
+      staying = this.plans.filter((other: Plan) => other !== earlier && standing(other, now));
       // An insertion takes the place of the one before, wherever that went.
       const swaps = earlier && !earlier.rewrites && !own.rewrites;
       const chosen = swaps ? { placed: own.placed, edits: [{ from: earlier.placed, to: own.placed }] } : own;
@@ -149,11 +181,18 @@ export class Placer {
       };
       const known = [spot.page, ...chosen.edits.flatMap(({ from }: Edit) => from)];
       const output = { skill, blocks: chosen.rewrites ? [] : made.placed.map(idOf) };
-      const saves = { attrs, rows, output, cards: this.cards, tags, formerTags: this.tagged };
+      const saves = {
+        attrs,
+        rows,
+        output,
+        cards: this.cards,
+        tags,
+        formerTags: adds && !rewrite ? undefined : this.tagged,
+      };
       return { edits: [...first, ...edits], saves, drawings: newDrawings(chosen.placed, known), revisits, drawing };
     });
-    if (made?.placed.length || made?.rewrites) this.latest = made;
-    this.tagged = prepared.tags;
+    if (made?.placed.length || made?.rewrites) this.plans = [...staying, made];
+    if (!adds || rewrite || tags?.length) this.tagged = prepared.tags;
     if (last && !made?.rewrites && isVacant(spot)) successors.set(idOf(spot.block), idOf(last));
     return prepared;
   }
@@ -168,21 +207,15 @@ export class Placer {
   /** The blocks that a plan may look at. */
   private ids(others: string[]): string[] {
     const { block } = this.spot;
-    const earlier = this.latest?.edits.flatMap(({ from, to }: Edit) => [...from, ...to]) ?? [];
+    const earlier = this.plans.flatMap(({ edits }: Plan) => edits).flatMap(({ from, to }: Edit) => [...from, ...to]);
     const nearby = [block, anchorOf(block), ...(lastItem(block) ?? []), ...earlier].map(idOf);
     return [...new Set([...nearby, successors.get(idOf(block)) ?? [], ...others].flat())];
   }
 
-  /** The latest answer, unless the user has undone or deleted it. */
-  private standing(now: Lookup): Plan | undefined {
-    const { latest } = this;
-    const old = new Map(latest?.edits.flatMap(({ from }: Edit) => from.map((block) => [idOf(block), block] as const)));
-    const stands = (block: Block): boolean => {
-      const [was, current] = [latest?.rewrites ? old.get(idOf(block)) : undefined, now(idOf(block))];
-      return current !== undefined && !(was && sameContent(current, was));
-    };
-    const removed = latest?.rewrites && [...old.keys()].some((id: string) => !now(id));
-    return removed || latest?.placed.some(stands) ? latest : undefined;
+  /** The last block of the answers that stand. */
+  private end(now: Lookup): Block | undefined {
+    const any = this.plans.some((plan: Plan) => standing(plan, now));
+    return any ? now(findLast(this.ends(), now) ?? "") : undefined;
   }
 
   /** Creates a note under this one and returns a paragraph that refers to it. */
@@ -248,6 +281,17 @@ export class Placer {
     if (!end) throw refusal("deleted");
     return { placed, edits: [after(end, placed)], remote: true };
   }
+}
+
+/** The plan, unless the user has undone or deleted its answer. */
+function standing(plan: Plan | undefined, now: Lookup): Plan | undefined {
+  const old = new Map(plan?.edits.flatMap(({ from }: Edit) => from.map((block) => [idOf(block), block] as const)));
+  const stands = (block: Block): boolean => {
+    const [was, current] = [plan?.rewrites ? old.get(idOf(block)) : undefined, now(idOf(block))];
+    return current !== undefined && !(was && sameContent(current, was));
+  };
+  const removed = plan?.rewrites && [...old.keys()].some((id: string) => !now(id));
+  return removed || plan?.placed.some(stands) ? plan : undefined;
 }
 
 /** What is typed on a rule, formula or diagram is dropped, or goes to the note's first block. */

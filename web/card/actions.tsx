@@ -3,8 +3,9 @@ import { useState } from "preact/hooks";
 import type { workspace } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import type { StudioOpener } from "../library/studio-opener";
-import { LineInput } from "../runs/question-panel";
-import type { Offer, Run } from "../runs/run";
+import type { Offer } from "../runs/offers";
+import type { Run } from "../runs/run";
+import type { Turn } from "../runs/turn";
 import { Button } from "../ui/button";
 
 interface ActionsProps {
@@ -16,58 +17,63 @@ interface ActionsProps {
 }
 
 export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): VNode {
-  const [refining, setRefining] = useState(false);
-  const { phase, state, offer } = run;
-  const busy = phase === "running" || phase === "placing";
+  const { phase, state, offer, other, subject, isBusy } = run;
   const modelFailed = state.failure?.diagnostics.some(({ code }) => code.startsWith("chat."));
   const diagnostics = state.failure?.diagnostics.filter(({ file }) => file === run.skill.file) ?? [];
   const fix = (): void => {
     run.close();
     studio.edit({ ...run.skill, diagnostics });
   };
-  const refine = (instruction: string): void => {
-    setRefining(false);
-    void run.refine(instruction);
-  };
+  // Each keeps its place, whichever of them Enter stands for.
+  const choices = offer?.review ? [other, offer] : [offer, other];
   return (
-    <>
-      {refining && !busy && (
-        <LineInput label={t("What should change?", "想怎么修改？")} action={t("Send", "发送")} focus onEnter={refine} />
+    <footer class="copilot-actions">
+      <span class="copilot-muted copilot-keys copilot-keys--reach">
+        <kbd>{hasKeys && phase === "review" ? "Tab" : "F6"}</kbd> {t("to focus", "聚焦")}
+      </span>
+      {phase === "running" && (
+        <Button onClick={() => run.stop()} hotkey="Esc">
+          {t("Stop", "停止")}
+        </Button>
       )}
-      <footer class="copilot-actions">
-        <span class="copilot-muted copilot-keys copilot-keys--reach">
-          <kbd>F6</kbd> {t("to focus", "聚焦")}
-        </span>
-        {phase === "running" && (
-          <Button onClick={() => run.stop()} hotkey="Esc">
-            {t("Stop", "停止")}
-          </Button>
-        )}
-        {!busy && modelFailed && <Button onClick={openSettings}>{t("Settings", "设置")}</Button>}
-        {!busy && diagnostics.length > 0 && <Button onClick={fix}>{t("Fix in Studio", "在工作室中修复")}</Button>}
-        {!busy && run.markdown && <CopyButton key={run.markdown} text={run.markdown} />}
-        {!busy && <Button onClick={() => run.retry()}>{t("Retry", "重试")}</Button>}
-        {!busy && state.result?.reply && (
-          <Button onClick={() => setRefining(!refining)}>{t("Refine", "追加要求")}</Button>
-        )}
-        {!busy && offer && (
-          <Button
-            look={run.awaitsReview ? "primary" : "outline"}
-            hotkey={run.awaitsReview && hasKeys ? "Enter" : undefined}
-            onClick={() => run.accept()}
-          >
-            {run.isEcho ? t("OK", "好") : offerLabel(offer, state.result !== undefined)}
-          </Button>
-        )}
-      </footer>
-    </>
+      {!isBusy && (
+        <>
+          {modelFailed && <Button onClick={openSettings}>{t("Settings", "设置")}</Button>}
+          {diagnostics.length > 0 && <Button onClick={fix}>{t("Fix in Studio", "在工作室中修复")}</Button>}
+          {run.markdown && <CopyButton key={run.markdown} text={run.markdown} />}
+          {subject === run.newest && !subject.stored && (
+            <Button onClick={() => run.retry()}>{t("Retry", "重试")}</Button>
+          )}
+          {phase === "inserted" && run.isConversation && run.markdown && (
+            <Button onClick={() => run.take(subject, { mode: "cursor", adds: true })}>
+              {t("Insert again", "再次插入")}
+            </Button>
+          )}
+          {choices.map((choice: Offer | undefined) => {
+            const first = choice === offer && run.awaitsReview;
+            return (
+              choice && (
+                <Button
+                  look={first ? "primary" : "outline"}
+                  hotkey={first && hasKeys && !run.draft.trim() ? "Enter" : undefined}
+                  onClick={() => (choice === offer ? run.accept() : run.take(subject, choice))}
+                >
+                  {choice === offer && run.isEcho ? t("OK", "好") : offerLabel(choice, subject, other !== undefined)}
+                </Button>
+              )
+            );
+          })}
+        </>
+      )}
+    </footer>
   );
 }
 
-function offerLabel({ mode, review, rows }: Offer, whole: boolean): string {
-  if (rows?.database.id) return whole ? t("Save", "保存") : t("Save these rows", "保存这些行");
-  if (!whole) return t("Insert this part", "插入这部分");
-  return review && mode !== "beside" ? t("Replace", "替换") : t("Insert", "插入");
+export function offerLabel({ mode, review, rows }: Offer, { state: { result } }: Turn, oneOfTwo = false): string {
+  if (rows?.database.id) return result ? t("Save", "保存") : t("Save these rows", "保存这些行");
+  if (!result) return t("Insert this part", "插入这部分");
+  if (review && mode !== "beside") return t("Replace", "替换");
+  return oneOfTwo && !review ? t("Insert below", "插入到下方") : t("Insert", "插入");
 }
 
 /** `text` is a function where it is too much work to make at each drawing. */

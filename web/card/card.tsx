@@ -1,31 +1,27 @@
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { run, workspace } from "../engine/wire.gen";
 import type { Host } from "../host";
 import { localText, t } from "../i18n";
 import { isPlainKey, isTyping } from "../keys";
 import type { StudioOpener } from "../library/studio-opener";
-import { ProxyOffer } from "../models";
 import { QuestionPanel } from "../runs/question-panel";
-import type { Phase, Run } from "../runs/run";
+import type { Run } from "../runs/run";
 import { hasWarnings } from "../runs/state";
 import { phaseLabel } from "../runs/status";
+import type { Phase } from "../runs/turn";
 import type { SettingsStore } from "../storage/settings";
-import { Answer } from "../ui/answer";
-import { Attached } from "../ui/attached";
 import { CloseButton } from "../ui/button";
-import { Diagnostics } from "../ui/diagnostics";
 import { Icon, type IconName } from "../ui/icons";
 import { Lazy } from "../ui/lazy";
-import { Review } from "../ui/review";
-import { Sources } from "../ui/sources";
-import { Actions, Writes } from "./actions";
-import { Parts, Reasoning, Steps, ToolCalls, Working } from "./activity";
+import { Actions } from "./actions";
+import { Parts } from "./activity";
 import { useBorrowedFocus } from "./borrowed-focus";
-import { AlsoSaved, Saved } from "./saved";
+import { FollowUp } from "./follow-up";
 import { Scopes, scopeLabel } from "./scopes";
+import { Turns } from "./turns";
 
-/** How long "Inserted" stays, for those who want to refine. */
+/** How long "Inserted" stays, for those who want to follow up. */
 const LINGER_MS = 8000;
 
 const PHASE_ICONS: Partial<Record<Phase, IconName>> = {
@@ -56,7 +52,8 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
   const [hovered, setHovered] = useState(false);
   const { phase, state } = run;
   const question = run.questions.current;
-  const fleeting = phase === "inserted" && !hovered && !focused && !worthReading(run);
+  const fleeting =
+    phase === "inserted" && !hovered && !focused && !worthReading(run) && (superseded || !run.isConversation);
   useEffect(() => {
     const timer = fleeting ? setTimeout(() => run.close(), superseded ? 0 : LINGER_MS) : undefined;
     return () => clearTimeout(timer);
@@ -67,20 +64,26 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
     const target = event.target as HTMLElement;
     // The table's open fields keep their keys to themselves.
     const inTable = target.matches("td :is(input, select, .copilot-rows__control), th input");
-    if (isTyping(event) && ![" ", "Enter"].includes(event.key) && !target.matches("input, select")) {
+    const field = target instanceof HTMLTextAreaElement && target.matches(".copilot-follow-up *") ? target : undefined;
+    // With nothing typed in it, the follow-up field has the card's own keys.
+    const onCard = target === card.current || field?.value.trim() === "";
+    if (isTyping(event) && ![" ", "Enter"].includes(event.key) && !field && !target.matches("input, select")) {
       // The card has no use for text, so it goes on in the note.
       giveBack();
       run.origin.deselect?.();
       return;
     }
-    if (isPlainKey(event, "Escape") && (inTable || target.matches("input"))) card.current?.focus();
+    if (isPlainKey(event, "Escape") && (inTable || target.matches("input") || (field && !onCard)))
+      card.current?.focus();
     else if (isPlainKey(event, "Escape")) phase === "running" ? run.stop() : run.dismiss();
     else if (isPlainKey(event, "F6")) giveBack();
     // A held Enter would go on to press whichever button comes next.
     else if (event.key === "Enter" && event.repeat) event.preventDefault();
-    else if (isPlainKey(event, "Enter") && (inTable || target === card.current) && run.awaitsReview) void run.accept();
-    else if (isPlainKey(event, "ArrowDown") && target === card.current && (run.offer?.rows || question)) {
-      card.current.querySelector<HTMLElement>("tbody :is(input, button), .copilot-question__options > *")?.focus();
+    else if (isPlainKey(event, "Enter") && field && !onCard) void run.followUp(field.value.trim());
+    else if (isPlainKey(event, "Enter") && (inTable || onCard) && run.awaitsReview) void run.accept();
+    else if (isPlainKey(event, "Enter") && onCard) card.current?.querySelector("textarea")?.focus();
+    else if (isPlainKey(event, "ArrowDown") && onCard && (run.offer?.rows || question)) {
+      card.current?.querySelector<HTMLElement>("tbody :is(input, button), .copilot-question__options > *")?.focus();
     } else return;
     event.preventDefault();
   };
@@ -109,13 +112,14 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
         <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.dismiss())} />
       </header>
       {/* The next Enter accepts the new answer. */}
-      <Scopes run={run} onSwitch={() => focused && card.current?.focus()} />
+      {run.turns.length === 1 && <Scopes run={run} onSwitch={() => focused && card.current?.focus()} />}
       {phase === "running" && <Parts {...state} />}
-      <Body run={run} host={host} settings={settings} />
+      <Turns run={run} host={host} settings={settings} />
       {run.offer?.rows && (
         <Lazy key={state.result ?? state.start} base={host.engine.base} name="rows" props={{ run }} />
       )}
       {question && <QuestionPanel key={question} question={question} mayFocus={attended || focused} />}
+      {run.answered && !question && <FollowUp run={run} mayFocus={attended || focused} />}
       <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} studio={studio} />
     </section>
   );
@@ -126,59 +130,9 @@ function worthReading(run: Run): boolean {
   const unseen = run.journal.some(
     (entry: workspace.JournalEntry) => !run.saved.has(entry) || run.saved.get(entry)?.rows,
   );
-  return hasWarnings(run.state) || unseen || run.problems.length > 0;
+  return hasWarnings(run.state) || unseen || run.problems.length > 0 || run.draft.trim() !== "";
 }
 
 function startLabel({ scope, model }: run.Start, fills: boolean): string {
   return [fills ? t("Each row", "逐行") : scopeLabel(scope), model].filter(Boolean).join(" · ");
-}
-
-function Body({ run, host, settings }: Pick<CardProps, "run" | "host" | "settings">): VNode {
-  const { phase, state } = run;
-  const body = useRef<HTMLDivElement>(null);
-  const following = useRef(true);
-  const running = phase === "running";
-  useLayoutEffect(() => {
-    if (running && following.current) body.current?.scrollTo(0, body.current.scrollHeight);
-  });
-  useLayoutEffect(() => {
-    following.current = true;
-    if (!running) body.current?.scrollTo(0, 0);
-  }, [running]);
-  const scroll = ({
-    currentTarget: { scrollHeight, scrollTop, clientHeight },
-  }: {
-    currentTarget: HTMLElement;
-  }): void => {
-    following.current = scrollHeight - scrollTop - clientHeight < 40;
-  };
-  const describe = (entry: workspace.JournalEntry): VNode | undefined => {
-    const placement = run.saved.get(entry);
-    return placement && <Saved key={entry} placement={placement} host={host} />;
-  };
-  return (
-    <div ref={body} class="copilot-preview__body" onScroll={scroll}>
-      <Diagnostics list={[...run.problems, ...(state.failure?.diagnostics ?? []), ...state.notices]} />
-      <ProxyOffer problems={state.failure?.diagnostics} settings={settings} onRouted={() => run.retry()} />
-      <Attached list={state.attached} />
-      <Steps steps={state.steps} />
-      <ToolCalls calls={state.tools} />
-      <Writes run={run} describe={describe} />
-      {phase !== "inserted" && <Reasoning text={state.reasoning} />}
-      {phase !== "inserted" && <Content run={run} host={host} />}
-      <Sources list={state.result?.sources ?? []} />
-      {phase === "review" && !run.isEcho && run.offer && <AlsoSaved {...run.offer} />}
-    </div>
-  );
-}
-
-function Content({ run, host }: { run: Run; host: Host }): VNode | null {
-  const { phase, state, offer, markdown } = run;
-  if (offer?.rows && !offer.review?.length && (offer.review || !markdown.trim())) return null;
-  if (phase === "review" && offer?.review) return <Review differences={offer.review} host={host} />;
-  // Drawing the whole answer now would only hold up its insertion.
-  if (markdown && phase !== "placing") return <Answer markdown={markdown} streaming={false} host={host} />;
-  if ((phase !== "running" && phase !== "placing") || run.questions.current) return null;
-  if (state.text.trim() && !state.start?.json) return <Answer markdown={state.text} streaming host={host} />;
-  return <Working state={state} />;
 }

@@ -54,5 +54,8 @@ export function Cards({ runs, ...shared }: CardsProps): VNode {
 }
 
 export function focusCard(layer: HTMLElement, index: number): void {
-  layer.querySelectorAll<HTMLElement>(".copilot-preview")[index]?.focus({ preventScroll: true });
+  const card = layer.querySelectorAll<HTMLElement>(".copilot-preview")[index];
+  // With a table, the arrow keys and Tab are for its rows.
+  const field = card?.querySelector<HTMLElement>('[data-rows="false"] > .copilot-follow-up textarea');
+  (field ?? card)?.focus({ preventScroll: true });
 }

@@ -48,6 +48,10 @@ export interface Origin {
   reread?(): Promise<boolean>;
   /** Writes as one undo step. Rejects with a user-ready message, having changed nothing, when it cannot. */
   place(placement: Placement): Promise<workspace.JournalEntry | undefined>;
+  /** False once the user has undone or deleted the latest answer that was placed. */
+  stands?(): Promise<boolean>;
+  /** The id of the block that a further answer would go below, once one was placed. */
+  end?: string;
   /** Gives the keyboard back to the note. */
   focus(): void;
   /** Puts the caret after the run's input, if that is still selected and a key would erase it. True if it was. */
@@ -60,6 +64,8 @@ export interface Placement {
   mode: Exclude<skill.InsertMode, "preview">;
   /** The answer as edits of the input's blocks, which then stand in for `markdown` and `mode`. */
   rewrite?: note.Rewrite;
+  /** Earlier answers stay, and new blocks go below them. Without it, the answer takes the place of the latest. */
+  adds?: boolean;
   /** The skill that the new blocks are marked as the output of. */
   skill?: string;
   /** The title for a child document. */

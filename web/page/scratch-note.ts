@@ -75,7 +75,7 @@ export class ScratchNote extends Observable {
         this.type(start, start + held.length, markdown.trim());
         held = markdown.trim();
       } else {
-        const others = this.results.filter((other: Result) => other !== result);
+        const others = this.results.filter((other: Result) => placement.adds || other !== result);
         result = { title, markdown, recorded };
         this.results = [result, ...others];
       }

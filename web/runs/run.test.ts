@@ -6,7 +6,9 @@ import { corrected } from "./row-edits";
 import { Run } from "./run";
 
 const entry = { version: 1, summary: { en: "Save", zh: "保存" }, undo: {} };
-const ended = (result: Partial<run.Result>) => ({ result: { markdown: "", insert: "cursor", ...result } });
+const ended = (result: Partial<run.Result>) => ({
+  result: { markdown: "", reply: "said", insert: "cursor", ...result },
+});
 
 /** A run whose every attempt has these events, on a note that refuses while it is locked. */
 async function runOf(...events: object[]) {
@@ -44,7 +46,7 @@ test("corrections outlast Retry and Refine until they are saved", async () => {
   const title = () => run.offer.rows.rows[0].cells.task.now;
   run.correct(proposal(corrected(run.offer.rows.rows[0], "task", "Paint it")));
   await run.retry();
-  await run.refine("Look again");
+  await run.followUp("Look again");
   expect(title()).toBe("Paint it");
   await run.accept();
   await run.retry();

@@ -4,6 +4,8 @@ import { Observable } from "../observable";
 import type { Run } from "./run";
 
 const MODIFIERS = ["Shift", "Control", "Alt", "Meta", "CapsLock"];
+/** Each holds its conversation and a copy of its note. */
+const MAX_CLOSED = 10;
 
 /** The runs on screen, and which of the keys typed in the note are meant for them. */
 export class Runs extends Observable {
@@ -11,14 +13,25 @@ export class Runs extends Observable {
   all: Run[] = [];
   /** The latest run, until the user types or clicks elsewhere. From then on, Enter belongs to the note again. */
   attended: Run | undefined;
+  /** Those that can be reopened as they were, the latest last. */
+  closed: Run[] = [];
 
   add(run: Run): void {
+    const others = (runs: Run[]): Run[] => runs.filter((other: Run) => other !== run);
     this.all = [...this.all, run];
+    this.closed = others(this.closed);
     this.attended = run;
-    run.subscribe(() => {
-      if (run.phase === "closed") this.all = this.all.filter((other: Run) => other !== run);
+    const unsubscribe = run.subscribe(() => {
+      if (run.phase === "closed") {
+        unsubscribe();
+        this.all = others(this.all);
+        if (run.answered) this.closed = [...this.closed, run].slice(-MAX_CLOSED);
+      }
+      // The Enter that follows an earlier answer into the note is not meant for the newest.
+      if (run.phase === "placing" && run.subject !== run.newest) this.attended = undefined;
       this.changed();
     });
+    this.changed();
   }
 
   /** The user has gone on with something else. */
@@ -34,6 +47,7 @@ export class Runs extends Observable {
     const taken =
       (isPlainKey(event, "Enter") && this.enter(event.repeat, focus)) ||
       (isPlainKey(event, "Escape") && (event.repeat ? this.all.length > 0 : this.escape())) ||
+      (isPlainKey(event, "Tab") && this.tab(focus)) ||
       (isPlainKey(event, "F6") && this.visit(focus));
     const deselected = !taken && (isTyping(event) || isErasing(event)) && this.deselect();
     // These keys were not meant for the place where the selection happened to end.
@@ -51,11 +65,18 @@ export class Runs extends Observable {
     if (!run || run.phase === "closed") return false;
     if (held) return true;
     // Enter never answers a question: it only leads to it.
-    if (run.questions.current) focus(run);
+    if (run.questions.current || run.awaitsReply) focus(run);
     else if (run.awaitsReview) void run.accept();
     // An early Enter would otherwise wipe out the selection that the skill is working on.
     else return ["running", "placing"].includes(run.phase) && Boolean(run.origin.selected);
     return true;
+  }
+
+  /** Once an answer is in the note, Tab may be meant to indent it. */
+  private tab(focus: (run: Run) => void): boolean {
+    const run = this.attended?.phase === "review" ? this.attended : undefined;
+    if (run) focus(run);
+    return run !== undefined;
   }
 
   private escape(): boolean {

@@ -13,6 +13,8 @@ export interface RunState {
   filled?: database.Proposal;
   steps: Record<string, run.StepStatus | "waiting">;
   tools: tool.Trace[];
+  /** The same calls, as a follow-up hands them back. */
+  uses: run.ToolUse[];
   notices: diag.Diagnostic[];
   attached: run.Attachment[];
   result?: run.Result;
@@ -25,6 +27,7 @@ export const initialState: RunState = {
   nestedChars: 0,
   steps: {},
   tools: [],
+  uses: [],
   notices: [],
   attached: [],
 };
@@ -34,7 +37,7 @@ export function reduce(state: RunState, event: run.Event): RunState {
     const rows = [...(state.filled?.rows ?? []), ...(event.filled.rows ?? [])];
     return { ...state, filled: { ...event.filled, rows } };
   }
-  if (event.tool) return { ...state, tools: [...state.tools, event.tool] };
+  if (event.tool) return withCall(state, event.tool, event.step);
   if (event.notice) return withNotice(state, event.notice);
   if (event.attached) return withAttached(state, event.attached);
   if (event.progress) return { ...state, progress: event.progress };
@@ -53,6 +56,11 @@ export function reduce(state: RunState, event: run.Event): RunState {
   return state;
 }
 
+function withCall(state: RunState, call: tool.Trace, step: string | undefined): RunState {
+  const use = { step, name: call.name, arguments: call.arguments, result: call.result, ok: call.ok, data: call.data };
+  return { ...state, tools: [...state.tools, call], uses: [...state.uses, use] };
+}
+
 function withNotice(state: RunState, notice: diag.Diagnostic): RunState {
   const repeated = state.notices.some(({ message }) => message === notice.message);
   return repeated ? state : { ...state, notices: [...state.notices, notice] };
@@ -68,8 +76,10 @@ function withStep(state: RunState, { id, status }: run.StepState, within: string
 }
 
 /** True when something in it should be read even though the answer is in the note. */
-export function hasWarnings({ notices, tools }: RunState): boolean {
+export function hasWarnings({ notices, tools, attached }: RunState): boolean {
   return (
-    notices.some(({ severity }) => severity !== "info") || tools.some((call) => !call.ok || call.diagnostics?.length)
+    attached.some(({ read }) => !read) ||
+    notices.some(({ severity }) => severity !== "info") ||
+    tools.some((call) => !call.ok || call.diagnostics?.length)
   );
 }

@@ -5,6 +5,7 @@ import type { Run } from "./run";
 /** A run's state in a word or two. */
 export function phaseLabel(run: Run): string {
   if (run.questions.current) return t("Waiting for you", "等待你的确认");
+  if (run.awaitsReply) return t("Waiting for your reply", "等待你的回复");
   const { rows, tags } = run.offer ?? run.saved.get(run.journal.at(-1) as workspace.JournalEntry) ?? {};
   const saves = rows?.database.id || (tags?.length && !run.markdown.trim());
   if (run.phase === "inserted" && run.saved.size > 0 && run.undoing === "done") return t("Undone", "已撤销");

@@ -75,7 +75,11 @@ export function runnerOf(siyuan: SiYuan, model: ScriptedModel) {
 
     async accept() {
       await ui.expectPhase("review");
-      await ui.card.getByRole("button", { name: /^(Replace|Insert)/ }).click();
+      await ui.card
+        .locator("footer")
+        .getByRole("button", { name: /^(Replace|Insert)/ })
+        .and(page.locator(":not(.b3-button--outline)"))
+        .click();
     },
 
     async expectRefusal(reason: string) {
