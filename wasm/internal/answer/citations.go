@@ -1,0 +1,159 @@
+package answer
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+
+	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+// Evidence is a numbered passage that a model was given.
+type Evidence struct {
+	Number int
+	// Label is its title and date.
+	Label, Text string
+	// Own is true of a skill's earlier output.
+	Own bool
+}
+
+// Citing checks the citations of an answer against what was sent.
+type Citing struct {
+	Sources []Evidence
+	// Question is the user's words. Stays is a text whose own citations the answer repeats, as a rewrite does.
+	Question, Stays string
+	// Write gives a citation's form in the answer.
+	Write func(number int) string
+}
+
+// Citations is what became of an answer.
+type Citations struct {
+	Text string
+	// Cited are the sources that it now cites, Added those that a sentence got by its wording, and Unsent the numbers removed.
+	Cited, Added, Unsent []int
+	// Uncited counts the sentences that state something and have no citation.
+	Uncited int
+}
+
+// Check writes each citation in one form, removes those of no source, and adds one where the wording leaves no doubt.
+func (c Citing) Check(text string) Citations {
+	k := citeChecker{Citing: c, support: newSupport(c.Sources, c.Question), said: c.Question}
+	for _, source := range c.Sources {
+		k.said += "\n" + source.Text
+	}
+	k.Text = markdown.EditProse(text, k.line)
+	k.Uncited += k.pending
+	for _, numbers := range []*[]int{&k.Cited, &k.Added, &k.Unsent} {
+		slices.Sort(*numbers)
+		*numbers = slices.Compact(*numbers)
+	}
+	return k.Citations
+}
+
+type citeChecker struct {
+	Citing
+	Citations
+	support support
+	said    string
+	// pending counts the uncited sentences that a later citation in their paragraph, or a line of citations, may still cover.
+	pending int
+	// led is true in the lines after one such as "According to [1]:".
+	led bool
+}
+
+type splice struct {
+	start, end int
+	text       string
+}
+
+var (
+	onlyLabel  = textutil.Pattern(`^[\s\x00\pP\pS]*(?:` + sourceWord + `|参考资料|References)?[\s\x00\pP\pS]*$`)
+	listMarker = textutil.Pattern(`^[\s>]*(?:(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] +)?|\|)`)
+)
+
+func (k *citeChecker) line(line markdown.ProseLine) string {
+	marks, splices := k.rewriteMarks(line)
+	words := []byte(line.Words)
+	for _, found := range marks {
+		copy(words[found.start:found.end], strings.Repeat(" ", found.end-found.start))
+	}
+	cites := slices.ContainsFunc(marks, func(m mark) bool { return len(m.numbers) > 0 })
+	marker := listMarker().FindString(line.Words)
+	leads := strings.ContainsRune(":：", textutil.LastRune(strings.TrimRight(string(words), " *")))
+	if !cites || !onlyLabel().Match(words) {
+		k.Uncited += k.pending
+	}
+	k.pending, k.led = 0, leads && cites || k.led && marker != ""
+	if !line.Heads && !leads {
+		splices = append(splices, k.sentences(string(words), len(marker), marks)...)
+	}
+	sort.SliceStable(splices, func(a, b int) bool { return splices[a].start < splices[b].start })
+	var out strings.Builder
+	done := 0
+	for _, s := range splices {
+		out.WriteString(line.Text[done:max(s.start, done)] + s.text)
+		done = max(s.end, done)
+	}
+	return out.String() + line.Text[done:]
+}
+
+// rewriteMarks leaves in each mark only the numbers that were sent.
+func (k *citeChecker) rewriteMarks(line markdown.ProseLine) (marks []mark, splices []splice) {
+	var beside []int // the numbers of the marks that directly precede
+	for _, found := range marksIn(line, func(piece string) bool { return strings.Contains(k.said, piece) }) {
+		if strings.Contains(k.Stays, line.Text[found.start:found.end]) {
+			continue
+		}
+		if len(marks) == 0 || marks[len(marks)-1].end < found.start {
+			beside = nil
+		}
+		written, numbers := splice{start: found.start, end: found.end}, found.numbers
+		found.numbers = nil
+		for _, number := range numbers {
+			switch {
+			case !slices.ContainsFunc(k.Sources, func(e Evidence) bool { return e.Number == number }):
+				k.Unsent = append(k.Unsent, number)
+			case !slices.Contains(beside, number):
+				found.numbers, beside, written.text = append(found.numbers, number), append(beside, number), written.text+k.Write(number)
+			}
+		}
+		if next := textutil.FirstRune(line.Text[found.end:]); written.text == "" && !unicode.IsLetter(next) && next != '[' {
+			before := strings.TrimRight(line.Text[:found.start], " ")
+			written.start = max(len(before), len(listMarker().FindString(line.Words)))
+		}
+		k.Cited, marks, splices = append(k.Cited, found.numbers...), append(marks, found), append(splices, written)
+	}
+	return marks, splices
+}
+
+// sentences goes through a line whose marks are blanked. A mark after a full stop belongs to the sentence before it.
+func (k *citeChecker) sentences(words string, start int, marks []mark) (added []splice) {
+	for end := start; start < len(words); start = end {
+		if end = start + sentenceEnd(words[start:]); strings.HasSuffix(words, "|") {
+			end = len(words)
+		}
+		sentence := words[start:end]
+		end = len(words) - len(strings.TrimLeft(words[end:], " ”\"*"))
+		var cited []int
+		for ; len(marks) > 0 && marks[0].start < end; marks = marks[1:] {
+			cited = append(cited, marks[0].numbers...)
+		}
+		if number := k.support.of(sentence, cited); number > 0 {
+			at := start + len(strings.TrimRight(sentence, " |。.!！;；"))
+			added = append(added, splice{at, at, k.Write(number)})
+			k.Cited, k.Added = append(k.Cited, number), append(k.Added, number)
+		} else if cited != nil {
+			k.pending = 0
+		} else if !k.led && isClaim(sentence) {
+			k.pending++
+		}
+	}
+	return added
+}
+
+func isClaim(sentence string) bool {
+	const fewestTerms = 3
+	return len(terms(sentence)) >= fewestTerms && !strings.ContainsRune("?？", textutil.LastRune(strings.TrimSpace(sentence)))
+}
