@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/term"
 
 	"siyuan-copilot/wasm/internal/diag"
@@ -134,6 +135,7 @@ func show(event run.Event) {
 		say("done: %s\n", event.Wrote.Summary.En)
 	case event.Tool != nil:
 		say("tool %s (%d ms)\n", event.Tool.Name, event.Tool.Millis)
+		sayLines("  ", gjson.Get(event.Tool.Arguments, "sql").Str)
 		sayLines("  ", strings.Join(event.Tool.Logs, "\n"))
 		say("%s", event.Tool.Diagnostics.Report())
 	}

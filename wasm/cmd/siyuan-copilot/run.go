@@ -222,6 +222,7 @@ func (f *runFlags) print(result *run.Result) (err error) {
 	}
 	if result.Markdown != "" {
 		_, err = fmt.Println(result.Markdown)
+		saySources(result.Sources)
 	} else if result.Tags != nil {
 		_, err = fmt.Println(strings.Join(result.Tags, ", "))
 	}

@@ -60,6 +60,7 @@ type job struct {
 	destination  *database.Target
 	databaseName string
 	nestedRows   []*database.Proposal
+	searched     searched
 	// told is the place that --in-place or --beside names.
 	told skill.InsertMode
 	// steps, partLimit and partSize are for Result.Kept.
@@ -85,7 +86,7 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 		return nil, err
 	}
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.readWords, j.findBaseDate, j.openTarget, j.skipDestination, j.fitOutput, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.checkSearch, j.readWords, j.findBaseDate, j.openTarget, j.skipDestination, j.fitOutput, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
@@ -173,13 +174,16 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if err := j.runSteps(ctx); err != nil {
 		return nil, err
 	}
+	if result, err := j.search(ctx); result != nil || err != nil {
+		return result, err
+	}
 	if j.onlySteps() {
-		return j.finish(ctx, response{})
+		return j.finishWithSources(ctx, response{})
 	}
 	if j.skill.Save.Fill != nil {
 		return j.fill(ctx)
 	}
-	reply, err := j.answer(ctx)
+	reply, err := j.answerFromSources(ctx)
 	// The steps left nothing to ask about, and a small model that is asked anyway makes something up.
 	if len(j.skill.Steps) > 0 && !blank(j.input) && skill.EmptyPrompt.Matches(err) {
 		j.notify(noneFound.New(j.skill.ID))
@@ -188,7 +192,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, j.withPartial(err, reply.text)
 	}
-	return j.finish(ctx, reply)
+	return j.finishWithSources(ctx, reply)
 }
 
 func (j *job) start(ctx context.Context) error {

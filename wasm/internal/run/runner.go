@@ -2,6 +2,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -84,6 +85,9 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 	}
 	if j.vars["steps"] = j.stepVariables(nil); j.skill.Save.Fill != nil {
 		return j.renderFill(ctx)
+	}
+	if result, err := j.search(ctx); result != nil || err != nil {
+		return ModelRequest{}, cmp.Or[error](err, nothingToSend.New(j.skill.ID))
 	}
 	first, err := j.opening(ctx, j.numbered())
 	return describe(first.withRefinements().request()), err

@@ -133,6 +133,8 @@ type Kept struct {
 	Size int `json:"size,omitempty"`
 	// Steps is by a workflow's step ids.
 	Steps map[string]StepResult `json:"steps,omitempty"`
+	// Passages are all that a search has sent, by their numbers.
+	Passages []Passage `json:"passages,omitempty"`
 	// Remember and Tags hold the attributes and the tags of nested skills.
 	Remember map[string]string `json:"remember,omitempty"`
 	Tags     []string          `json:"tags,omitempty"`

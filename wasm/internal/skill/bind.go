@@ -256,6 +256,8 @@ func (b *binder) readFlag(f typedFlag, following []word) (used int) {
 		f.value, f.unclosed, used = following[0].text, following[0].unclosed, 1
 		if param.Type == TypeDate {
 			f.value, used = b.datePhrase(following)
+		} else {
+			f.value, used = b.periodPhrase(param, following)
 		}
 	}
 	if earlier, repeated := b.typed[param.Name]; repeated && earlier != f.value {

@@ -105,7 +105,9 @@ func (l *loader) readField(e entry) {
 	case "prerequisites", "dependencies":
 		l.readPrerequisites(e)
 	case "steps":
-		l.readSteps(e)
+		l.beforeSearch(e, l.readSteps)
+	case "search":
+		l.beforeSearch(e, l.readSearch)
 	}
 }
 

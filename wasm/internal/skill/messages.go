@@ -53,10 +53,10 @@ func (s *Skill) Messages(ctx context.Context, vars map[string]any, bound Bound, 
 		input = ""
 	}
 	// A verbatim body is standing instructions, so it is the system message when there is a request to follow it.
-	if request := paragraphs(params, words, input); s.verbatim && request != "" {
+	if request := paragraphs(s.unusedSources(all), params, words, input); s.verbatim && request != "" {
 		return paragraphs(system, body, prerequisites), request, nil
 	}
-	if user = paragraphs(body, params, words, input); user == "" || bound.Instructs && paragraphs(body) == "" {
+	if user = paragraphs(body, s.unusedSources(all), params, words, input); user == "" || bound.Instructs && paragraphs(body) == "" {
 		return "", "", EmptyPrompt.New(s.ID)
 	}
 	return paragraphs(system, prerequisites), user, nil
@@ -89,7 +89,7 @@ func (s *Skill) unusedParams(bound Bound) (lines []string) {
 	for _, param := range s.Params {
 		value, has := bound.Values[param.Name]
 		has = has && (param.Default != "" || slices.Contains(bound.Given, param.Name))
-		if has && !s.setsBaseDate(param) && !s.Output.Reads(variableName(param.Name)) && !slices.ContainsFunc(append(s.Save.templates, s.Prompt, s.System, s.Template), param.isUsedBy) {
+		if has && !s.setsBaseDate(param) && !s.Search.narrowsBy(param) && !s.Output.Reads(variableName(param.Name)) && !slices.ContainsFunc(append(s.Save.templates, s.Prompt, s.System, s.Template), param.isUsedBy) {
 			lines = append(lines, fmt.Sprintf("--%s: %v", param.Name, value))
 		}
 	}

@@ -34,6 +34,7 @@ type Skill struct {
 	Needs            []Need
 	Remember         []Remember
 	Save             Save
+	Search           *Search
 	Steps            []Step
 	Combine          Combine
 	// Extra keeps the frontmatter keys that mean nothing to us.

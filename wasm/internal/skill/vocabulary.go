@@ -87,6 +87,7 @@ var keyTerms = []Term{
 	term("combine", "How to join the answers for the parts of a long note", "长文分段后如何合并各段的回答", "concat"),
 	term("remember", "Values to store as attributes of the note", "保存为笔记属性的值"),
 	term("save", "Saves the answer as rows, cells, cards or tags", "把回答保存为数据库的行、单元格、闪卡或标签").holding(saveTerms...),
+	term("search", "Finds passages of the workspace, as sources", "在工作空间中检索片段，作为 sources").holding(searchTerms...),
 	term("tools", "The tools that the model may call", "模型可以调用的工具"),
 	term("allowed-tools", "The same as tools", "同 tools"),
 	term("hosts", "The hosts that httpRequest may reach", "httpRequest 可以访问的主机"),
@@ -133,6 +134,7 @@ var runTerms = []Term{
 // laterTerms are the variables that only some templates have.
 var laterTerms = []Term{
 	term("steps", "In a workflow: each step's text and data", "工作流中各步骤的 text 和 data"),
+	term(SourcesVariable, "With search: the numbered passages, each with number, title, date and text", "有 search 时：带编号的片段，含 number、title、date 和 text"),
 	term("text", "In template and remember: the answer", "template 和 remember 中：回答的文字"),
 	term("data", "In template and remember: the JSON answer", "template 和 remember 中：JSON 回答"),
 	term("toolCalls", "In template and remember: the model's calls, each with name, arguments, ok and data", "template 和 remember 中：模型的各次工具调用，含 name、arguments、ok 和 data"),
@@ -194,6 +196,9 @@ func (s *Skill) Variables() []string {
 	}
 	if len(s.Steps) > 0 {
 		variables = append(variables, "steps")
+	}
+	if s.Search != nil {
+		variables = append(variables, SourcesVariable)
 	}
 	if s.Save.Fill != nil {
 		variables = append(variables, RowVariable, CellVariable)

@@ -24,7 +24,7 @@ import (
 
 var caseKeys = []string{
 	"name", "input", "input_file", "args", "asked", "params", "now", "block", "title", "document", "attrs", "vars",
-	"notes", "databases", "tools", "calls", "refinements", "assert",
+	"notes", "sources", "databases", "tools", "calls", "refinements", "assert",
 }
 
 // lookAlike matches a line with a no-break or full-width space, or a full-width colon, where YAML needs the plain one.
@@ -112,6 +112,7 @@ func (r *reader) testCase(node *yaml.Node, number int) testCase {
 	for name, result := range results {
 		c.results[name] = json.RawMessage(asJSON(result))
 	}
+	r.sources(fields["sources"], c.results)
 	before := len(r.problems)
 	for _, item := range r.list(fields["assert"], "assert", aList) {
 		c.assertions = append(c.assertions, r.assertion(item))

@@ -139,6 +139,8 @@ func toValue(v any) value.Value {
 	switch v := v.(type) {
 	case Markdown:
 		return value.FromSafeString(string(v))
+	case Listing:
+		return v.value()
 	case time.Time:
 		return value.FromString(v.Format(minuteLayout))
 	case dates.Reckoning:
