@@ -4,6 +4,7 @@
 // So 3 MB of the data only count upwards, in 100,000 segments that each instance copies. A start function counts instead.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
+import { withoutLineTables } from "./line-tables";
 
 const SECTION = { type: 1, function: 3, start: 8, element: 9, code: 10, data: 11 };
 const BUCKET_BYTES = 20;
@@ -93,7 +94,8 @@ function pack(wasm: Buffer): Buffer {
     return index;
   };
 
-  const { memory, imported } = instantiate(wasm);
+  const { memory: built, imported } = instantiate(wasm);
+  const memory = withoutLineTables(built);
   // The last function's buckets end with its code.
   const table = bucketsOf(count(SECTION.function) - 1);
   const address = memory.indexOf(table);
