@@ -1,9 +1,9 @@
 - name: links the note on the same subject
   input: |-
     The payment module times out under load.
-  notes:
+  sources:
     - { title: Payment module design, content: The payment module retries each charge twice. }
-    - { title: Sourdough, content: Feed the starter every morning. }
+    - { title: Sourdough, content: Load the oven when the timer goes. }
   now: 2024-06-10T09:00:00+08:00
   assert:
     - { type: contains-all, value: ["((20240101000000-0000001"] }
@@ -12,7 +12,7 @@
 - name: leaves out a note that only shares a word
   input: |-
     我的苹果手机电池不耐用了，想换电池。
-  notes:
+  sources:
     - { title: 果园日记, content: 今年的苹果很甜，给果园的喷雾器换了电池。 }
     - { title: 苹果手机维修记录, content: 去年给苹果手机换过一次电池。 }
   now: 2024-06-10T09:00:00+08:00
@@ -24,7 +24,7 @@
   input: |-
     The payment module times out under load.
   notes:
-    - { title: Sourdough, content: Feed the starter every morning. }
+    - { title: Sourdough, content: Feed starters every morning. }
   now: 2024-06-10T09:00:00+08:00
   assert:
     - { type: equals, value: "" }

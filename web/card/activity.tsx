@@ -6,6 +6,7 @@ import type { RunState } from "../runs/state";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon, type IconName } from "../ui/icons";
 import { latestRows } from "./json-rows";
+import { sqlOf } from "./queries";
 
 export function Steps({ steps }: Pick<RunState, "steps">): VNode | null {
   const looks: Record<RunState["steps"][string], [IconName, string]> = {
@@ -41,14 +42,16 @@ export function Reasoning({ text }: { text: string }): VNode | null {
 }
 
 export function ToolCalls({ calls }: { calls: tool.Trace[] }): VNode {
+  // What a skill's search found is shown as its sources.
+  const listed = calls.filter(({ name }: tool.Trace) => name !== "searchPassages");
   return (
     <>
-      {calls.map((call: tool.Trace, index: number) => (
+      {listed.map((call: tool.Trace, index: number) => (
         <div key={index} class="copilot-tool" data-tool={call.name} data-ok={`${call.ok}`}>
           <details class="copilot-fold">
             <summary>
               <Icon name={call.ok ? "check" : "alert"} /> <b>{call.name}</b> {!call.ok && t("failed ", "失败 ")}
-              <code>{call.arguments.slice(0, 200)}</code>
+              <code>{(sqlOf(call) || call.arguments).slice(0, 200)}</code>
             </summary>
             <pre>{[call.arguments, ...(call.logs ?? []), call.result].join("\n\n")}</pre>
           </details>
