@@ -1,5 +1,6 @@
 import { all, type Block, childrenOf, plainText, textArea } from "./blocks";
 import { sourceOf, toBlocks, toMarkdown } from "./lute";
+import { opening } from "./preview-link";
 
 const MARK_TAGS = ["strong", "em", "u", "s", "mark", "sup", "sub", "kbd", "code"];
 const LINK_MARKS = ["a", "block-ref", "file-annotation-ref", "tag"];
@@ -84,5 +85,8 @@ function drawMark(span: HTMLElement): HTMLElement {
   const tags = marks.flatMap((mark: string) =>
     LINK_MARKS.includes(mark) ? "a" : MARK_TAGS.includes(mark) ? mark : [],
   );
-  return tags.reduce((inner: HTMLElement, tag: string) => element(tag, [inner]), element("span", drawInline(span)));
+  const id = marks.includes("block-ref") ? span.dataset.id : undefined;
+  const wrap = (inner: HTMLElement, tag: string): HTMLElement =>
+    opening(element(tag, [inner]), tag === "a" ? id : undefined);
+  return tags.reduce(wrap, element("span", drawInline(span)));
 }

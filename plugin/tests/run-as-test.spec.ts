@@ -110,14 +110,12 @@ test("of a bundled workflow that searches the workspace", async ({ launch, model
   await expect
     .poll(() => siyuan.call("query/sql", { stmt: "SELECT id FROM blocks WHERE content LIKE '%排查%'" }))
     .not.toEqual([]);
-  model.reply(({ prompt }) =>
-    JSON.stringify(prompt.includes("Other notes:") ? { related: [1] } : { keywords: ["网关"] }),
-  );
+  model.reply(JSON.stringify({ related: [1] }));
   await (await siyuan.openNote("网关又出问题了")).caretAfter("了");
   await uiOf(siyuan.page).pick("link-notes");
   await expect(uiOf(siyuan.page).card).toHaveAttribute("data-phase", /inserted|review/);
-  expect(model.requests[1].prompt).toContain("超时复盘");
-  await expectPasses(siyuan.page, model, 2, true);
+  expect(model.requests[0].prompt).toContain("超时复盘");
+  await expectPasses(siyuan.page, model, 1, true);
 });
 
 test("with the day that its dates counted from", async ({ launch, model }) => {

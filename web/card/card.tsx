@@ -18,6 +18,7 @@ import { Actions } from "./actions";
 import { Parts } from "./activity";
 import { useBorrowedFocus } from "./borrowed-focus";
 import { FollowUp } from "./follow-up";
+import { queriesOf } from "./queries";
 import { Scopes, scopeLabel } from "./scopes";
 import { Turns } from "./turns";
 
@@ -130,7 +131,8 @@ function worthReading(run: Run): boolean {
   const unseen = run.journal.some(
     (entry: workspace.JournalEntry) => !run.saved.has(entry) || run.saved.get(entry)?.rows,
   );
-  return hasWarnings(run.state) || unseen || run.problems.length > 0 || run.draft.trim() !== "";
+  const queried = queriesOf(run.state).length > 0;
+  return hasWarnings(run.state) || unseen || queried || run.problems.length > 0 || run.draft.trim() !== "";
 }
 
 function startLabel({ scope, model }: run.Start, fills: boolean): string {

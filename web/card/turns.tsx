@@ -16,6 +16,7 @@ import { Review } from "../ui/review";
 import { Sources } from "../ui/sources";
 import { CopyButton, offerLabel, Writes } from "./actions";
 import { Reasoning, Steps, ToolCalls, Working } from "./activity";
+import { Queries } from "./queries";
 import { AlsoSaved, Saved } from "./saved";
 
 interface TurnsProps {
@@ -77,6 +78,7 @@ function TurnView({ run, turn, host, settings }: TurnsProps & { turn: Turn }): V
       <Attached list={state.attached} />
       <Steps steps={state.steps} />
       <ToolCalls calls={state.tools} />
+      <Queries uses={state.uses} />
       {isSubject && <Writes run={run} describe={describe} />}
       {shown && <Reasoning text={state.reasoning} />}
       {shown && isSubject && <Content run={run} host={host} />}

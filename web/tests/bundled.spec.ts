@@ -31,7 +31,7 @@ test("the bundled cases replay in the wasm to their published verdicts", async (
   expect(await page.evaluate(replay, { skills, files })).toMatchObject(published);
 });
 
-const NEED_SIYUAN = ["link-notes", "data-query", "business-analysis-report", "fill"];
+const NEED_SIYUAN = ["ask-notes", "link-notes", "data-query", "business-analysis-report", "fill"];
 
 for (const language of ["en", "zh"] as const) {
   test(`with no model, each skill that needs no SiYuan answers the ${language} sample`, async ({ page, open }) => {

@@ -39,17 +39,18 @@ func TestTheMeetingSummaryRemembersItsDateUnderEitherName(t *testing.T) {
 }
 
 func TestOnlyNotesThatWereFoundAreLinkedAndEachOnce(t *testing.T) {
-	for _, numbers := range []string{"[0, 1, 1, 2, -1]", "[7]"} {
-		b := bundledBench(t, modeltest.Text(`{"keywords": ["支付", "模块"]}`), modeltest.Text(`{"related": `+numbers+`}`))
-		equal(t, b.succeed(on("link-notes", "支付模块超时了")).Markdown, `- ((`+noteID+` "支付模块"))`)
+	for numbers, want := range map[string]string{"[0, 1, 1, 2, -1]": `- ((` + noteID + ` "支付模块"))`, "[7]": "", "[]": ""} {
+		b := bundledBench(t, modeltest.Text(`{"related": `+numbers+`}`))
+		equal(t, b.succeed(on("link-notes", "支付模块超时了")).Markdown, want)
+		equal(t, b.calls(), 1)
 	}
 }
 
 func TestWithNoHitTheModelIsNotAskedToChoose(t *testing.T) {
-	b := bundledBench(t, modeltest.Text(`{"keywords": ["sourdough"]}`))
+	b := bundledBench(t)
 	equal(t, b.succeed(on("link-notes", "My sourdough is flat.")).Markdown, "")
-	b.noticed("run.none-found")
-	equal(t, b.calls(), 1)
+	b.noticed("run.no-source")
+	equal(t, b.calls(), 0)
 }
 
 func TestAnAnswerWithNoQueryBehindItSaysSo(t *testing.T) {
@@ -158,7 +159,7 @@ func TestHostBundledSQLRunsAndCannotWrite(t *testing.T) {
 	}, modeltest.Text("[["+id+"]]"))
 	markdown := b.succeed(run.Request{Skill: "data-query", Args: "Delete everything"}).Markdown
 	contains(t, markdown, `((`+id+` "日记"))`)
-	equal(t, strings.Count(markdown, "```sql\nSELECT"), 3)
+	equal(t, strings.Contains(markdown, "SELECT"), false)
 	results := b.toolResults()
 	contains(t, results[0], "Error: ")
 	contains(t, results[1], "Error: ")

@@ -18,6 +18,7 @@ import (
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 const rubricType, toolUsedType = "llm-rubric", "trajectory:tool-used"
@@ -30,7 +31,7 @@ type evidence struct {
 	output string
 	// data is the skill's JSON answer if it has one, and else the output.
 	data   string
-	tools  []string
+	calls  []tool.Trace
 	millis int64
 	grade  func(rubric string) (pass bool, reason string, err error)
 }
@@ -91,6 +92,7 @@ var assertionTypes = map[string]func(written) test{
 	},
 	"is-json":    isJSON,
 	"json-path":  jsonPath,
+	"sql":        ranSQL,
 	"latency":    latency,
 	"rows":       rowCounts,
 	"row":        someRow,
@@ -255,11 +257,11 @@ func toolUsed(w written) test {
 	return func(e evidence) (bool, string, error) {
 		used := 0
 		for _, name := range wanted {
-			if slices.Contains(e.tools, name) {
+			if slices.Contains(namesOf(e.calls), name) {
 				used++
 			}
 		}
-		return used == len(wanted) || negated && used > 0, strings.Join(e.tools, "\n"), nil
+		return used == len(wanted) || negated && used > 0, strings.Join(namesOf(e.calls), "\n"), nil
 	}
 }
 

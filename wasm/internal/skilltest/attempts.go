@@ -12,6 +12,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -143,7 +144,7 @@ func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.Ref, a 
 		outcome.Saved = saves.unprinted()
 		trouble = outcome.judge(a.assertions, evidence{
 			saves:  saves,
-			output: outcome.Output, data: cmp.Or(string(result.Data), unfenced(outcome.Output)), tools: used, millis: saved.Millis,
+			output: outcome.Output, data: cmp.Or(string(result.Data), unfenced(outcome.Output)), calls: used, millis: saved.Millis,
 			grade: func(rubric string) (bool, string, error) {
 				return grade(ctx, grader, runner.Models, a.Input, strings.TrimSpace(outcome.Output+"\n\n"+outcome.Saved), rubric)
 			},
@@ -158,11 +159,11 @@ func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.Ref, a 
 }
 
 // observe runs the skill, and notes in the outcome what came of it. It returns the tools that were called.
-func observe(ctx context.Context, runner *run.Runner, request run.Request, outcome *Outcome, emit func(Event)) (_ *run.Result, used []string) {
+func observe(ctx context.Context, runner *run.Runner, request run.Request, outcome *Outcome, emit func(Event)) (_ *run.Result, used []tool.Trace) {
 	result, failure := runner.Run(ctx, request, func(event run.Event) {
 		switch {
 		case event.Tool != nil:
-			used = append(used, event.Tool.Name)
+			used = append(used, *event.Tool)
 		case event.Learned != nil:
 			emit(Event{Learned: event.Learned})
 		case event.Notice != nil:
