@@ -30,7 +30,7 @@ func inspect(ctx context.Context, c call, location skill.Location) (reply Inspec
 	suite := skilltest.Load(places, found.Summary)
 	reply = Inspection{Skill: found.Summary, Prompt: found.Body, Variables: found.Variables(), Tests: suite.Listing()}
 	// Only a look at the whole library tells whether the skills that this one names exist.
-	if len(found.Calls) > 0 && found.Source == skill.FromUser {
+	if len(found.Calls)+len(found.Named) > 0 && found.Source == skill.FromUser {
 		if linted, _ := places.Lint(ctx, found.File); len(linted) > 0 {
 			reply.Skill = linted[0]
 		}

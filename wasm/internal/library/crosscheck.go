@@ -22,6 +22,7 @@ var (
 // crossCheck adds the problems that no single file shows: shared commands, missing skills and cycles.
 func crossCheck(skills []skill.Summary) {
 	owners, known := claimCommands(skills), commands(skills)
+	checkNamed(skills)
 	runs := map[string][]string{}
 	for _, s := range skills {
 		for _, call := range s.Calls {
@@ -53,7 +54,7 @@ func crossCheck(skills []skill.Summary) {
 
 func withoutCrossChecks(summary skill.Summary) skill.Summary {
 	summary.Shadowed = false
-	summary.Diagnostics = without(summary.Diagnostics, sharedCommand, replacesBundled, missingSkill, skillCycle)
+	summary.Diagnostics = without(summary.Diagnostics, sharedCommand, replacesBundled, missingSkill, skillCycle, NamedMissing)
 	return summary
 }
 

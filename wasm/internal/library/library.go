@@ -130,7 +130,7 @@ func (sc *scan) findAlias(ctx context.Context, command string, all []candidate) 
 func (p Places) Lint(ctx context.Context, file string) ([]skill.Summary, diag.List) {
 	if file != "" {
 		// The rest of the library matters only to a skill that names others.
-		if one := p.Load(skill.Location{Source: skill.FromUser, File: file}); len(one.Calls) == 0 || !skill.NamedByFolder(file) && !MayBeSkill(file) {
+		if one := p.Load(skill.Location{Source: skill.FromUser, File: file}); len(one.Calls)+len(one.Named) == 0 || !skill.NamedByFolder(file) && !MayBeSkill(file) {
 			return []skill.Summary{one.Summary}, nil
 		}
 	}

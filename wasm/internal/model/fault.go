@@ -7,3 +7,6 @@ func ModelsFault(err error) bool {
 
 // TooLong reports whether err says that a prompt did not fit, whether or not it names a limit.
 func TooLong(err error) bool { return isAny(err, contextTooLong, promptCut) }
+
+// LacksTools reports whether err is a server's refusal of a request for its tools.
+func LacksTools(err error) bool { return isAny(err, noTools) }

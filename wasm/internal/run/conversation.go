@@ -36,6 +36,8 @@ type conversation struct {
 	job   *job
 	// step is the Step of the events, for a part of a long note.
 	step string
+	// opened is the number of messages before the first answer, once there is a follow-up.
+	opened int
 	// calledTools and acted are about this turn.
 	calledTools, acted bool
 }
@@ -84,7 +86,7 @@ func (c *conversation) tokens() int { return c.request().EstimatedTokens() }
 
 // answer takes the turn. Beside an error it returns the text that did arrive.
 func (c *conversation) answer(ctx context.Context) (response, error) {
-	answer, err := c.agent.Answer(ctx, c.Transcript)
+	answer, err := c.ask(ctx)
 	if err == nil && blank(answer.Text) && !c.acted {
 		err = emptyAnswer.New()
 	}

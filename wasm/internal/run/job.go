@@ -61,6 +61,8 @@ type job struct {
 	databaseName string
 	nestedRows   []*database.Proposal
 	searched     searched
+	thread       thread
+	named        named
 	// told is the place that --in-place or --beside names.
 	told skill.InsertMode
 	// steps, partLimit and partSize are for Result.Kept.
@@ -86,7 +88,7 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 		return nil, err
 	}
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.checkSearch, j.readWords, j.findBaseDate, j.openTarget, j.skipDestination, j.fitOutput, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.checkSearch, j.readWords, j.findBaseDate, j.openTarget, j.skipDestination, j.fitOutput, j.readThread, j.openDialogue, j.findNamed, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
@@ -162,6 +164,14 @@ func (j *job) openTools(ctx context.Context) (err error) {
 }
 
 func (j *job) run(ctx context.Context) (*Result, error) {
+	result, err := j.work(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return result, j.conclude(result)
+}
+
+func (j *job) work(ctx context.Context) (*Result, error) {
 	if err := j.checkInput(); err != nil {
 		return nil, err
 	}
@@ -180,7 +190,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if j.onlySteps() {
 		return j.finishWithSources(ctx, response{})
 	}
-	if j.skill.Save.Fill != nil {
+	if j.skill.Save.Fill != nil && !j.thread.aside {
 		return j.fill(ctx)
 	}
 	reply, err := j.answerFromSources(ctx)
@@ -196,7 +206,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 }
 
 func (j *job) start(ctx context.Context) error {
-	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), Told: j.told, JSON: j.skill.Output != nil, Database: j.databaseName, Read: j.read()}
+	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), Told: j.told, JSON: j.skill.Output != nil && !j.thread.aside, Database: j.databaseName, Read: j.read()}
 	for _, step := range j.skill.Steps {
 		start.Steps = append(start.Steps, step.ID)
 	}

@@ -13,6 +13,7 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/tags"
+	"siyuan-copilot/wasm/internal/textutil"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -77,17 +78,25 @@ func (j *job) instructions(ctx context.Context, command string) (string, error) 
 }
 
 func (j *job) runSkillTool() toolbox.Extra {
+	description, choices := "Run another skill and get its result.", ""
+	if j.named.offered != nil {
+		description, choices = description+j.named.listing(), `,"enum":`+textutil.JSON(j.named.ids())
+	}
 	return toolbox.Extra{
 		Schema: model.ToolSchema{
-			Name: "runSkill", Description: "Run another skill and get its result.",
-			Parameters: json.RawMessage(`{"type":"object","properties":{"skillName":{"type":"string"},` +
+			Name: "runSkill", Description: description,
+			Parameters: json.RawMessage(`{"type":"object","properties":{"skillName":{"type":"string"` + choices + `},` +
 				`"input":{"type":"string","description":"Its text; leave out to pass on your own"},` +
 				`"args":{"type":"string","description":"Such as --priority high"}},"required":["skillName"]}`),
 		},
 		Run: func(ctx context.Context, arguments json.RawMessage) (string, error) {
 			given := gjson.GetManyBytes(arguments, "skillName", "input", "args")
 			request := Request{Skill: given[0].String(), Args: given[2].String(), Literal: true, Input: j.handedDown()}
-			if text := given[1].String(); !blank(text) {
+			text := given[1].String()
+			if j.named.offered != nil {
+				return j.runNamed(ctx, request, text)
+			}
+			if !blank(text) {
 				request.Input = j.standIn(text)
 			}
 			return j.runNested(ctx, request)
@@ -108,6 +117,9 @@ func (j *job) runNested(ctx context.Context, request Request) (string, error) {
 	j.noteActed(result.Acted...)
 	j.noteRows(result.Rows)
 	switch {
+	case result.Dialogue:
+		j.thread.relays.Store(true)
+		return "The skill needs the user's reply. Put this to the user:\n\n" + result.Markdown, nil
 	case result.Markdown != "":
 		return result.Markdown, nil
 	case result.Rows != nil:

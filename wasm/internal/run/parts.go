@@ -49,11 +49,15 @@ var (
 
 // answer asks in one piece if the text fits the model's context, and else in parts.
 func (j *job) answer(ctx context.Context) (response, error) {
+	if j.thread.aside {
+		return j.answerAside(ctx)
+	}
 	whole, err := j.opening(ctx, j.numbered())
 	if err != nil {
 		return response{}, err
 	}
-	needed, limit := whole.withRefinements().tokens(), j.target.ContextTokens
+	needed, limit := whole.tokens(), j.target.ContextTokens
+	whole.withRefinements()
 	var reply response
 	var size partSize
 	switch kept := j.kept(); {
@@ -72,7 +76,7 @@ func (j *job) answer(ctx context.Context) (response, error) {
 	case j.rewritesText():
 		reply, err = j.rewrite(ctx, whole)
 	default:
-		reply, err = whole.answer(ctx)
+		reply, err = whole.answerWithin(ctx, limit)
 	}
 	for round := range resplits + halvings {
 		// After a tool call, starting over could repeat a write.
@@ -241,7 +245,7 @@ func (j *job) answerEach(ctx context.Context, parts []string, earlier []Conversa
 			case earlier != nil:
 				answers[i], err = c.goOn(ctx, earlier[i], j.partLimit)
 			default:
-				answers[i], err = j.answerCovering(ctx, c, i)
+				answers[i], err = j.answerCovering(ctx, c.withPartCalls(), i)
 			}
 			if err != nil {
 				return failedPart{append(diag.List{partFailed.New(i+1, len(parts))}, diag.From(err)...), err}

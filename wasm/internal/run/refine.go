@@ -1,13 +1,13 @@
 package run
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
-	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/prose"
 )
 
 // kept is what the last refinement goes on from. It has no conversations for a first attempt, a test's refinements or a stored thread.
@@ -33,17 +33,18 @@ func (j *job) lastRefinement() Refinement { return j.request.Refinements[len(j.r
 
 // withRefinements stands in for a transcript that was not kept.
 func (c *conversation) withRefinements() *conversation {
-	for _, refinement := range c.job.request.Refinements {
+	for i, refinement := range c.job.request.Refinements {
+		c.opened = cmp.Or(c.opened, len(c.Transcript))
 		c.recall(refinement.Tools)
-		c.Transcript = c.Transcript.With(model.Say("assistant", refinement.Reply), model.Say("user", refinement.Instruction))
+		c.Transcript = c.Transcript.With(model.Say("assistant", refinement.Reply), model.Say("user", c.job.followUpWords(i)))
 	}
 	return c
 }
 
-// recall adds an earlier turn's own tool calls, one to a round.
+// recall adds the tool calls that this conversation made in an earlier turn, one to a round.
 func (c *conversation) recall(uses []ToolUse) {
 	for _, use := range uses {
-		if use.Step != "" {
+		if use.Step != c.step {
 			continue
 		}
 		// Mistral's servers take only ids of nine letters and digits.
@@ -59,33 +60,34 @@ func (c *conversation) recall(uses []ToolUse) {
 
 // withInstructions is for a conversation that the earlier answers were not given in.
 func (c *conversation) withInstructions() *conversation {
+	for i, refinement := range c.job.request.Refinements {
+		if c.job.thread.intents[i] != prose.Question {
+			c.Transcript = c.Transcript.Adding(refinement.Instruction)
+		}
+	}
+	return c
+}
+
+// withPartCalls gives a part what its tools returned in a thread that was not kept.
+func (c *conversation) withPartCalls() *conversation {
 	for _, refinement := range c.job.request.Refinements {
-		c.Transcript = c.Transcript.Adding(refinement.Instruction)
+		c.recall(refinement.Tools)
 	}
 	return c
 }
 
 // goOn takes one more turn on an earlier conversation, so the model has its tools' results and no cause to call them again.
-// Where the context has no room for that, the answer to be replaced is left out.
 func (c *conversation) goOn(ctx context.Context, earlier Conversation, limit int) (response, error) {
-	j, instruction := c.job, c.job.lastRefinement().Instruction
+	j := c.job
+	c.opened = cmp.Or(c.opened, len(c.Transcript))
 	c.Conversation = earlier
 	for _, message := range earlier.Transcript {
 		if message.Role == "tool" {
 			j.tools.Recall(message.Text())
 		}
 	}
-	c.Transcript = earlier.Transcript.Adding(instruction)
-	answer := earlier.Transcript[len(earlier.Transcript)-1]
-	if limit == 0 || c.tokens()+model.EstimateTokens(answer.Text()) <= limit {
-		reply, err := c.answer(ctx)
-		if _, tooLong := errors.AsType[*agent.Overflow](err); !tooLong || c.calledTools {
-			return reply, err
-		}
-		j.emit(Event{Step: c.step, Restart: true})
-	}
-	c.Transcript = earlier.Transcript[:len(earlier.Transcript)-1].Adding(instruction)
-	return c.answer(ctx)
+	c.Transcript = earlier.Transcript.Adding(j.followUpWords(len(j.request.Refinements) - 1))
+	return c.answerWithin(ctx, limit)
 }
 
 // refine goes on from the kept conversations, with the parts as they were cut then.
@@ -111,8 +113,10 @@ func (j *job) refine(ctx context.Context, whole *conversation, kept Kept) (respo
 
 // revise refines a report that was put together from steps, and so has no prompt to go back to.
 func (j *job) revise(ctx context.Context) (*Result, error) {
-	last := j.lastRefinement()
-	c := j.plain("Revise the text below as asked, in its own language. Answer with the whole revised text only.\n\n" + last.Reply + "\n\n---\n\n" + last.Instruction)
+	if j.thread.aside {
+		return j.finishAside(ctx)
+	}
+	c := j.plain("Revise the text below as asked, in its own language. Answer with the whole revised text only.\n\n" + j.lastVersion() + "\n\n---\n\n" + j.lastRefinement().Instruction)
 	var reply response
 	var err error
 	if earlier := j.kept().Conversations; earlier != nil {

@@ -32,7 +32,7 @@ type incomplete struct {
 func (i *incomplete) Unwrap() error { return i.error }
 
 func (j *job) withPartial(err error, text string) error {
-	if blank(text) || j.skill.Output != nil {
+	if blank(text) || j.skill.Output != nil && !j.thread.aside {
 		return err
 	}
 	cleaned, _ := markdown.Clean(text, j.ownText())
@@ -54,6 +54,7 @@ func (j *job) notifyFiltered(notices diag.List) {
 
 // finish turns an answer into the Markdown for the note.
 func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
+	j.settleTurn(reply)
 	result := &Result{Reply: reply.text, Insert: j.skill.Insert, Acted: j.acted, Kept: j.keep(reply)}
 	vars := maps.Clone(j.vars)
 	if j.skill.Uses("toolCalls") {

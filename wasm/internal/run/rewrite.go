@@ -62,7 +62,7 @@ func (j *job) rewrite(ctx context.Context, whole *conversation) (response, error
 
 // answerCovering asks once more if an answer that must cover its part does not, and takes the better of the two.
 func (j *job) answerCovering(ctx context.Context, c *conversation, at int) (response, error) {
-	reply, err := c.answer(ctx)
+	reply, err := c.answerWithin(ctx, j.target.ContextTokens)
 	o := j.options()
 	isEmpty := emptyAnswer.Matches(err) && len(j.parts) > 1
 	if err != nil && !isEmpty || !o.Complete || c.calledTools {

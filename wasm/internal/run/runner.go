@@ -36,6 +36,8 @@ type Runner struct {
 	Tools toolbox.Host
 	// Now is the run's clock, in the user's time zone.
 	Now time.Time
+	// Unattended is true where nobody can reply to an answer, so that a dialogue is an error.
+	Unattended bool
 	// Confirm puts a question to the user. When it is nil, the answer is no.
 	Confirm func(context.Context, Confirmation) (bool, error)
 }

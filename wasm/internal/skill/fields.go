@@ -73,7 +73,9 @@ func (l *loader) readField(e entry) {
 	case "max_tokens":
 		l.MaxTokens = l.count(e)
 	case "system":
-		l.System = l.template(template.Compile, e)
+		l.System, l.systemSource = l.template(template.Compile, e), e.Value
+	case "dialogue":
+		l.Dialogue = new(l.boolean(e))
 	case "examples":
 		l.readExamples(e)
 	case "template":

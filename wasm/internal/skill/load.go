@@ -111,6 +111,7 @@ func (l *loader) promptIsEmpty() bool {
 
 func (l *loader) readVerbatim(body diag.Span) {
 	l.Body = body.Text()
+	l.readMentions(body)
 	if at := findShellUse(l.Body); at >= 0 {
 		l.reportOnce(needsShell, body.Start+at)
 	}

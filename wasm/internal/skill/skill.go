@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"siyuan-copilot/wasm/internal/answer"
+	"siyuan-copilot/wasm/internal/prose"
 	"siyuan-copilot/wasm/internal/template"
 )
 
@@ -37,6 +38,10 @@ type Skill struct {
 	Search           *Search
 	Steps            []Step
 	Combine          Combine
+	// Dialogue is nil unless the file says; see Asking.
+	Dialogue *bool
+	// Mentions are where a verbatim body may name other skills.
+	Mentions []prose.Mention
 	// Extra keeps the frontmatter keys that mean nothing to us.
 	Extra map[string]any
 	// Folder is what readSkillFile reads. It is nil for a lone file.
@@ -44,8 +49,9 @@ type Skill struct {
 	// Fingerprint changes with the file and with any of its scripts.
 	Fingerprint string
 
-	verbatim  bool
-	templates []*template.Template
+	verbatim     bool
+	systemSource string
+	templates    []*template.Template
 }
 
 // Tool is a declared tool. Description and Parameters are empty unless the tools section gives them.
@@ -54,6 +60,8 @@ type Tool struct {
 	Parameters        json.RawMessage
 	// Script is nil for a built-in.
 	Script *Script
+	// Implied is true of a tool that the skill did not ask for, and can do without.
+	Implied bool
 }
 
 // Script is the JavaScript or TypeScript behind a tool.

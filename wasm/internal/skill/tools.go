@@ -168,7 +168,7 @@ func withTool(tools []Tool, tool Tool) []Tool {
 	if i < 0 {
 		return append(tools, tool)
 	}
-	if tools[i].Parameters == nil && tools[i].Description == "" {
+	if !tool.Implied && tools[i].Parameters == nil && tools[i].Description == "" {
 		tools[i] = tool
 	}
 	return tools
@@ -191,7 +191,7 @@ func (l *loader) declareFromFolder() {
 	if slices.ContainsFunc(files, func(f File) bool {
 		return f.IsDir && strings.Contains(l.Body, f.Name+"/") || !f.IsDir && f.Name != path.Base(l.File) && strings.Contains(l.Body, f.Name)
 	}) {
-		l.declared = append(l.declared, declaredTool{Tool: Tool{Name: "readSkillFile"}})
+		l.declared = append(l.declared, declaredTool{Tool: Tool{Name: "readSkillFile", Implied: true}})
 	}
 }
 

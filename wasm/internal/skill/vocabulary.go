@@ -84,6 +84,7 @@ var keyTerms = []Term{
 	term("params", "The skill's --flags, by name", "技能的 --参数").holding(paramTerms...),
 	inputTerm,
 	insertTerm,
+	term("dialogue", "Whether the skill asks the user questions, and writes nothing until told", "技能是否与用户对话：先提问，得到指示后才写入", "true", "false"),
 	term("combine", "How to join the answers for the parts of a long note", "长文分段后如何合并各段的回答", "concat"),
 	term("remember", "Values to store as attributes of the note", "保存为笔记属性的值"),
 	term("save", "Saves the answer as rows, cells, cards or tags", "把回答保存为数据库的行、单元格、闪卡或标签").holding(saveTerms...),

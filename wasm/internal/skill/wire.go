@@ -100,6 +100,8 @@ type Summary struct {
 	Prerequisites []string `json:"prerequisites,omitempty"`
 	// Calls lists the other skills that the steps and prerequisites name.
 	Calls []Call `json:"calls,omitempty"`
+	// Named lists the skills that the prose of a SKILL.md plainly calls. It runs without one that is missing.
+	Named []Call `json:"named,omitempty"`
 	// Shadowed is true when another skill won the command.
 	Shadowed    bool      `json:"shadowed,omitempty"`
 	Diagnostics diag.List `json:"diagnostics,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/prose"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -12,11 +13,17 @@ var (
 	entryLabel  = textutil.Pattern(`(?i)^\s*(?:[-*+]\s+)?\**(?:(input|输入)|expected(?: output| result)?|[预期][期望](?:输出|结果)?)(?:\**[:：]|[:：]\**)\**[ \t]*`)
 )
 
+// DescribedInput warns of a case that would test the skill on a remark about its input.
+var DescribedInput = diag.Define(diag.Warning, "test.described-input",
+	"the Input of \"{name}\" only describes an input, and the skill would be given these very words: {input}", "用例“{name}”的 Input 只是对输入的描述，技能收到的将是这句话本身：{input}").
+	WithFix("Paste the text itself below `Input:`. If these words are the input, put them in a code fence.", "请把文本本身粘贴到 `Input:` 下方；如果这句话就是输入，请把它放进代码块。")
+
 // parseMarkdown reads test_cases.md: each `### TC-01` heading has an Input and, as its rubric, an Expected entry.
 func parseMarkdown(file diag.Span) (cases []testCase, problems diag.List) {
 	type section struct {
 		name            string
 		line, offset    int
+		inputOffset     int
 		input, expected strings.Builder
 	}
 	var sections []*section
@@ -36,7 +43,7 @@ func parseMarkdown(file diag.Span) (cases []testCase, problems diag.List) {
 		case label != nil && sections != nil:
 			last := sections[len(sections)-1]
 			if entry, line = &last.expected, line[len(label[0]):]; label[1] != "" {
-				entry = &last.input
+				entry, last.inputOffset = &last.input, start
 			}
 		case sections != nil && entry == &sections[len(sections)-1].expected && (strings.HasPrefix(line, "#") || strings.HasPrefix(line, "---")):
 			entry = nil
@@ -50,6 +57,9 @@ func parseMarkdown(file diag.Span) (cases []testCase, problems diag.List) {
 		if rubric == "" {
 			problems = append(problems, noAssertion.New(s.name).At(file, s.offset))
 			continue
+		}
+		if input := strings.TrimSpace(s.input.String()); !strings.HasPrefix(input, "```") && prose.DescribesInput(input) {
+			problems = append(problems, DescribedInput.New(s.name, input).At(file, s.inputOffset))
 		}
 		cases = append(cases, testCase{
 			CaseView:   CaseView{Name: s.name, File: file.File, Line: s.line, Input: unfenced(s.input.String())},
