@@ -20,6 +20,7 @@ import { warnOfPublishing } from "./publishing";
 import { kernelFiles } from "./siyuan/files";
 import { StudioTab } from "./studio";
 import { SyncWatch } from "./sync";
+import { addReopen } from "./thread";
 
 /** While one of these is open, Enter and Esc are SiYuan's. */
 const SIYUAN_POPUPS = ".b3-dialog--open, #commonMenu:not(.fn__none), .protyle-hint:not(.fn__none)";
@@ -65,6 +66,7 @@ export default class CopilotSkills extends Plugin {
 
     this.launcher = new Launcher(app, root);
     addCommands(this, this.launcher, signal);
+    addReopen(this, app, this.monitor.history);
     addMenus(this, this.launcher);
     addBatches(this, this.launcher, this.monitor.history, signal);
     addAgentActions(this, this.launcher);

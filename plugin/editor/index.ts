@@ -31,6 +31,8 @@ export function captureOrigin(engine: Engine, protyle: IProtyle, gesture: Gestur
   return spot && new EditorOrigin(engine, protyle, spot);
 }
 
+export { toMarkdown as commandText };
+
 /** The caret's paragraph as it was typed: the editor has already turned `**` and the like into formatting. */
 export function commandLine(protyle: IProtyle): { text: string; block: HTMLElement } | undefined {
   const range = liveRange(protyle);

@@ -30,6 +30,8 @@ import { copy, rangeIn } from "./copy";
 export interface Gesture {
   /** The blocks whose menu was used. */
   blocks?: HTMLElement[];
+  /** The block to go on from, wherever the caret is. */
+  at?: HTMLElement;
   /** The paragraph that holds a typed command. */
   command?: HTMLElement;
   /** The slash menu was used; what was typed to open it is still in the note. */
@@ -64,6 +66,7 @@ export function liveRange({ wysiwyg, toolbar, title }: IProtyle): Range | undefi
 export function readSpot(protyle: IProtyle, editor: HTMLElement, gesture: Gesture): Spot | undefined {
   const page = inert.importNode(editor, true);
   const twin = (block: Block): Block => findBlock(page, idOf(ownBlock(block))) ?? block;
+  if (gesture.at) return { page, block: twin(gesture.at) };
   if (gesture.command) {
     const block = twin(gesture.command);
     return { page, block, untyped: without(block, spanning(textArea(block))) };

@@ -69,7 +69,7 @@ export class TypedCommands {
   private dismissFailure(paragraph: HTMLElement | undefined): void {
     const earlier = this.started.get(paragraph?.dataset.nodeId ?? "");
     const ended = earlier && ["failed", "stopped", "empty"].includes(earlier.phase);
-    if (ended && !earlier.markdown && earlier.journal.length === 0) earlier.close();
+    if (ended && !earlier.markdown && !earlier.answered && earlier.journal.length === 0) earlier.close();
   }
 
   /** The skill's file may be a moment old. If it is no skill after all, or the user types on, SiYuan gets its Enter. */

@@ -12,7 +12,8 @@ import { activeProtyle, captureOrigin } from "../editor";
 import { kernelFiles } from "../siyuan/files";
 import { kernel } from "../siyuan/kernel";
 import { notify } from "../siyuan/notify";
-import { unlockedSince, watchEncrypted } from "./encrypted";
+import { returnToSpot } from "../thread";
+import { stillUnlocked, unlockedSince, watchEncrypted } from "./encrypted";
 import type * as TableNote from "./table-note";
 
 interface KeyedConfig {
@@ -35,7 +36,17 @@ export function startMonitor(plugin: Plugin, app: App): Monitor {
   const scratch = kernelFiles("/temp/copilot");
   const notes = { search, updateTable };
   const addToNote = (markdown: string, input: run.Input): Promise<void> => append(app, markdown, input);
-  const host: HealthHost = { notify, post, webhook, keys, confidential, unlockedSince, scratch, addToNote, notes };
+  const secrecy = { keys, confidential, unlockedSince, stillUnlocked };
+  const host: HealthHost = {
+    ...secrecy,
+    notify,
+    post,
+    webhook,
+    scratch,
+    addToNote,
+    notes,
+    returnTo: returnToSpot(app),
+  };
   const monitor = new Monitor(app.host.storage, app.settings, host);
   if (!window.siyuan.config?.readonly && !window.siyuan.isPublish) monitor.history.follow(app);
   return monitor;

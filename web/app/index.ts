@@ -33,6 +33,8 @@ export class App {
   readonly dialogs: Dialogs;
   watch: RunContext["watch"];
   wrote: RunContext["wrote"];
+  /** Brings back the card that was closed last, where the host can. */
+  reopenLast: (() => void) | undefined;
   private readonly lifetime = new AbortController();
   private readonly observers = new Set<(attempt: FinishedRun) => void>();
   private readonly cardLayer = document.createElement("div");
@@ -79,13 +81,18 @@ export class App {
   run(skill: skill.Summary, origin: Origin, given: Arguments = {}): Run {
     const location = { source: skill.source, file: skill.file };
     const request = { skill: skill.id, location, ...given, input: origin.input };
-    const { settings, mend, watch, wrote, finished } = this;
-    const run = new Run({ engine: this.host.engine, settings, mend, watch, wrote, finished }, skill, origin, request);
+    const run = this.newRun(skill, origin, request);
     this.hideHint();
     this.runs.add(run);
     void run.start();
     this.noteRecent(skill.id);
     return run;
+  }
+
+  /** A run that is neither started nor on screen. */
+  newRun(skill: skill.Summary, origin: Origin, request: run.Request): Run {
+    const { settings, mend, watch, wrote, finished } = this;
+    return new Run({ engine: this.host.engine, settings, mend, watch, wrote, finished }, skill, origin, request);
   }
 
   /** Calls the observer with each attempt that ends, however it ends, until the returned function is called. */

@@ -79,6 +79,7 @@ const plugin = versioned({
   ...assets,
   ...(await bundle("index", "./plugin/index", { format: "cjs", external: ["siyuan"] })),
   ...(await bundle("placer", "./plugin/editor/placer", { format: "esm" })),
+  ...(await bundle("reopen", "./plugin/thread/reopen", { format: "esm" })),
   ...(await bundle("batch", "./plugin/batch/view", { format: "esm" })),
   ...(await bundle("table-note", "./plugin/monitor/table-note", { format: "esm" })),
   ...(await bundle("studio-finish", "./plugin/studio/finish", { format: "esm" })),

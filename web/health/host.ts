@@ -1,5 +1,5 @@
 import type { HistoryHost } from "../history/recorder";
-import type { Host } from "../host";
+import type { Host, Origin } from "../host";
 import { t } from "../i18n";
 import { type Post, sendToWebhook } from "./webhook";
 
@@ -26,8 +26,10 @@ export interface Notes {
   updateTable(id: string): Promise<void>;
 }
 
-export function pageHealthHost(host: Pick<Host, "status">): HealthHost {
+export function pageHealthHost(host: Pick<Host, "status">, capture: () => Origin): HealthHost {
   return {
+    // The note may be another by now, so a thread from History replaces nothing in it.
+    returnTo: async ({ earlier, input }) => ({ origin: earlier ?? { ...capture(), input, replaced: undefined } }),
     notify: (text: string) => host.status(text),
     webhook: async () => ({ sendToWebhook }),
     async post(address: string, json: object) {

@@ -10,13 +10,17 @@ import type { diag } from "../engine/wire.gen";
 import { formatCount, formatMillis, formatTime } from "../format";
 import { t } from "../i18n";
 import { Answer } from "../ui/answer";
+import { Attached } from "../ui/attached";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon } from "../ui/icons";
+import { Sources } from "../ui/sources";
 import { BatchNotes, routeOf, tallyOf } from "./batch-notes";
+import { continueEntry } from "./continue";
 import { Empty, skillName } from "./parts";
 import type { Recorder } from "./recorder";
 import type { Outcome, RunSummary } from "./summary";
+import { hasAnswer } from "./threads";
 import { Timeline } from "./timeline";
 import type { Trace } from "./trace";
 import { readTrace } from "./traces";
@@ -45,8 +49,39 @@ export function OutcomeIcon({ outcome }: { outcome: Outcome }): VNode {
   );
 }
 
+/** One entry: a run, a batch, or the runs of a conversation. */
+export function Detail({ entry, ...props }: HistoryProps & { entry: RunSummary[] }): VNode {
+  const { app, history } = props;
+  const { skill, outcome } = entry.at(-1) as RunSummary;
+  const [busy, setBusy] = useState(false);
+  const [problems, setProblems] = useState<diag.Diagnostic[]>([]);
+  const goOn = async (): Promise<void> => {
+    setBusy(true);
+    setProblems(await continueEntry(app, history, entry).then(() => [], problemsOf));
+    setBusy(false);
+  };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section class="copilot-history__detail" aria-label={t("The chosen run", "所选的运行")} tabIndex={0}>
+      <header>
+        <h2>{skillName(app, skill)}</h2>
+        <span class={`copilot-tag copilot-history__outcome--${outcome}`}>{outcomeLabels()[outcome]}</span>
+        {hasAnswer(entry) && (
+          <Button look="primary" disabled={busy} onClick={goOn}>
+            {t("Continue", "继续对话")}
+          </Button>
+        )}
+      </header>
+      <Diagnostics list={problems} />
+      {entry.map((run: RunSummary) => (
+        <PastRun key={run.id} run={run} {...props} />
+      ))}
+    </section>
+  );
+}
+
 /** One run: its figures, its answer and its trace. */
-export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): VNode {
+function PastRun({ run, ...props }: HistoryProps & { run: RunSummary }): VNode {
   const [opened, setOpened] = useState<{ trace?: Trace; problems?: diag.Diagnostic[] }>();
   const { storage } = props.history;
   // A batch that goes on has a newer trace under the same ID.
@@ -56,6 +91,8 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
       (error: unknown) => setOpened({ problems: problemsOf(error) }),
     );
   }, [storage, run.id, run.batch?.asOf]);
+  const { request, turn } = opened?.trace ?? {};
+  const asked = request?.refinements?.at(-1)?.instruction ?? (!run.batch && request?.args);
   const [sent, received] = [formatCount(run.promptTokens), formatCount(run.completionTokens)];
   const facts = [
     `/${run.skill}`,
@@ -68,12 +105,8 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
     run.code,
   ];
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <section class="copilot-history__detail" aria-label={t("The chosen run", "所选的运行")} tabIndex={0}>
-      <header>
-        <h2>{skillName(props.app, run.skill)}</h2>
-        <span class={`copilot-tag copilot-history__outcome--${run.outcome}`}>{outcomeLabels()[run.outcome]}</span>
-      </header>
+    <div class="copilot-history__turn">
+      {asked && <p class="copilot-asked">{asked}</p>}
       <p class="copilot-muted">{facts.filter(Boolean).join(" · ")}</p>
       <Diagnostics list={opened?.problems} />
       {opened?.trace && (
@@ -81,6 +114,7 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
           <Diagnostics
             list={findLast(opened.trace.events, ({ failure, step }) => failure && !step)?.failure?.diagnostics}
           />
+          <Attached list={turn?.attached ?? []} />
           <Recovered trace={opened.trace} run={run} {...props} />
           <PastWrites engine={props.app.host.engine} history={props.history} run={run} trace={opened.trace} />
           {opened.trace.batch ? (
@@ -93,7 +127,7 @@ export function Detail({ run, ...props }: HistoryProps & { run: RunSummary }): V
       {opened && !opened.trace && !opened.problems && (
         <Empty>{t("Only the figures of this run are kept.", "这次运行只保留了统计数据。")}</Empty>
       )}
-    </section>
+    </div>
   );
 }
 
@@ -157,6 +191,7 @@ function Recovered({
             )}
           </div>
           {markdown && <Answer markdown={markdown} streaming={false} host={app.host} />}
+          <Sources list={trace.turn?.sources ?? []} />
           {result?.rows && <RowsTable key={trace} proposal={result.rows} />}
           <AlsoSaved tags={result?.tags} />
           {!markdown && !result?.rows && !result?.tags && (

@@ -1,5 +1,6 @@
 import type { workspace } from "../engine/wire.gen";
 import type { Files } from "../host";
+import type { Write } from "../runs/turn";
 import { isRecord, readVersioned } from "../storage/versioned";
 import { keyHider } from "./keys";
 import { mapTexts } from "./map-texts";
@@ -52,7 +53,7 @@ export function withoutKeys(entry: workspace.JournalEntry, keys: string[]): work
 }
 
 /** A run's writes, the first first. */
-export async function readJournal(files: Files, id: string): Promise<workspace.JournalEntry[]> {
+export async function readJournal(files: Files, id: string): Promise<Write[]> {
   const wellFormed = ({ writes }: Partial<JournalPage>): boolean => Array.isArray(writes) && writes.every(isRecord);
   const journal: workspace.JournalEntry[] = [];
   for (const name of (await latestFirst(files, `${WRITES}/${id}`)).reverse()) {

@@ -1,6 +1,6 @@
 import type { App } from "../app";
 import type { run, workspace } from "../engine/wire.gen";
-import type { Files } from "../host";
+import type { Files, Origin } from "../host";
 import { t } from "../i18n";
 import { exclusively } from "../lock";
 import { Observable } from "../observable";
@@ -13,6 +13,17 @@ import { HistoryWriter } from "./store";
 import { newID, type RunSummary, summarize } from "./summary";
 import { encodeTrace } from "./trace";
 
+/** Where a thread's answers went. */
+export interface ThreadSpot {
+  input: run.Input;
+  /** The spot itself, while the window remembers it. */
+  earlier?: Origin;
+  /** The last block of each answer that was placed. */
+  ends: string[];
+  /** What may have been typed there to begin it. */
+  command?: { names: string[]; args: string };
+}
+
 /** What History needs from the place it runs in. */
 export interface HistoryHost {
   /** Shows plain text to the user. */
@@ -23,6 +34,10 @@ export interface HistoryHost {
   confidential?(since: Date, input: run.Input): Promise<boolean>;
   /** The part of that which is known at once, for a window that is closing. */
   unlockedSince?(since: Date): boolean;
+  /** Whether a run that may have read such text can still be shown. */
+  stillUnlocked?(): Promise<boolean>;
+  /** Shows a thread's spot, for its card to be reopened there. */
+  returnTo(spot: ThreadSpot): Promise<{ origin: Origin; gone?: boolean }>;
   /** For the runs at work, where the usual storage is synced. */
   scratch?: Files;
   /** Adds filtered Markdown to the note where a run began, and shows it. It rejects with a message for the user. */
@@ -60,7 +75,7 @@ export class Recorder extends Observable {
   private readonly journals = new WeakMap<Work, JournalWriter>();
   /** What ends the copying of each work that is under way. */
   private readonly watched = new Map<string, () => void>();
-  /** A run's retries and refinements share its input, and carry on what it has read. */
+  /** A run's retries and follow-ups share its input, and carry on what it has read. */
   private readonly confidential = new WeakSet<run.Input>();
   private following = false;
   private disposed = false;
@@ -104,6 +119,16 @@ export class Recorder extends Observable {
     };
     this.watched.set(work.id, unwatch);
     return unwatch;
+  }
+
+  /** Later writes of this attempt go into a record that is there already. */
+  adopt(attempt: FinishedRun, id: string): void {
+    this.workOf(attempt, id);
+  }
+
+  /** True for the input of a thread whose text was kept out of History because of an encrypted notebook. */
+  isSecret(input: run.Input): boolean {
+    return this.confidential.has(input);
   }
 
   isUnderWay(id: string): boolean {
@@ -157,9 +182,8 @@ export class Recorder extends Observable {
     this.disposed = true;
   }
 
-  private workOf(attempt: FinishedRun): Work {
+  private workOf(attempt: FinishedRun, id = newID(attempt.startedAt)): Work {
     const { startedAt, request, events } = attempt;
-    const id = newID(startedAt);
     const work = this.attempts.get(attempt) ?? {
       id,
       startedAt,

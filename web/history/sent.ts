@@ -2,6 +2,7 @@
 import type { database, run, tool } from "../engine/wire.gen";
 import { differs } from "../runs/rows";
 import type { FinishedRun } from "../runs/run";
+import { initialState, reduce } from "../runs/state";
 import { mapTexts } from "./map-texts";
 import { SentTexts } from "./sent-texts";
 
@@ -12,6 +13,14 @@ const SOURCE_NUMBER = /\[§+\d+\] | \[§+\d+\]$/gm;
 interface Sent extends Pick<FinishedRun, "request" | "events"> {
   /** Those of the result. */
   rows?: database.Proposal;
+  turn?: SentTurn;
+}
+
+/** What a thread needs of a run beside its answer, to be shown again and to go on. */
+export interface SentTurn extends Partial<Pick<run.Result, "reply" | "revises" | "dialogue" | "sources">> {
+  attached?: run.Attachment[];
+  steps?: run.Kept["steps"];
+  given?: Pick<run.Request, "scope" | "insert">;
 }
 
 /** The run without the text that reached no model, web service or answer. What the engine read from the note itself is added. */
@@ -22,7 +31,9 @@ export function onlySent({ request, events: all }: FinishedRun): Sent {
   const events = happened.map((event: run.Event) =>
     event.tool ? { ...event, tool: cutOnce(event.tool, sent) } : event,
   );
-  const { skill, location, args, argv, asked, literal, values, refinements } = request;
+  const { skill, location, args, argv, asked, literal, values } = request;
+  // Each turn's tool results are in its own record.
+  const refinements = request.refinements?.map(({ reply, instruction }: run.Refinement) => ({ reply, instruction }));
   const { blockId, docId } = request.input;
   if (passedOn.length === 0) return { request: { skill, location, input: { blockId, docId } }, events };
 
@@ -58,7 +69,21 @@ export function onlySent({ request, events: all }: FinishedRun): Sent {
   const dated = read?.date ? { ...values, date: read.date } : values;
   const proposal = events.at(-1)?.result?.rows;
   const rows = proposal && sentRows(proposal, sent);
-  return { request: { skill, location, args, argv, asked, literal, values: dated, refinements, input }, events, rows };
+  const stored = { skill, location, args, argv, asked, literal, values: dated, refinements, input };
+  return { request: stored, events, rows, turn: sentTurn(request, events, sent) };
+}
+
+function sentTurn({ scope, insert }: run.Request, events: run.Event[], sent: SentTexts): SentTurn {
+  const { result, attached } = events.reduce(reduce, initialState);
+  const { reply, revises, dialogue, kept } = result ?? {};
+  const sources = result?.sources?.map((source: run.Source) => ({ ...source, excerpt: sent.part(source.excerpt) }));
+  // A step's rows hold what its database held.
+  const steps = Object.entries(kept?.steps ?? {}).map(([id, { status, acted, rows: _, ...texts }]) => [
+    id,
+    { ...mapTexts(texts, sent.part), status, acted },
+  ]);
+  const given = { scope: scope === "section" ? "selection" : scope, insert };
+  return { reply, revises, dialogue, sources, attached, given, steps: kept?.steps && Object.fromEntries(steps) };
 }
 
 /** A proposal also holds what the database held, which no model saw. Of that, only the columns' names stay. */

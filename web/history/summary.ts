@@ -17,6 +17,9 @@ export interface RunSummary {
   millis: number;
   promptTokens: number;
   completionTokens: number;
+  /** The same for the runs of one card. */
+  thread?: string;
+  followsUp?: boolean;
   /** Of a batch: how many notes it has, and when these figures were taken. It is recorded each time that it stops. */
   batch?: { notes: number; asOf: number };
   /** The code of the error that ended it. */
@@ -28,7 +31,8 @@ export interface RunSummary {
 export const DAY_MS = 86_400_000;
 const MAX_NAME_LENGTH = 200;
 
-export function summarize({ skill, startedAt, events, stopped }: FinishedRun, id = newID(startedAt)): RunSummary {
+export function summarize(attempt: FinishedRun, id = newID(attempt.startedAt)): RunSummary {
+  const { skill, request, thread, startedAt, events, stopped } = attempt;
   const own = events.filter(({ step }: run.Event) => !step);
   const failure = findLast(own, (event: run.Event) => event.failure)?.failure;
   const usages = events.flatMap(({ reply }: run.Event) => reply?.usage ?? []);
@@ -38,6 +42,8 @@ export function summarize({ skill, startedAt, events, stopped }: FinishedRun, id
     at: +startedAt,
     skill: skill.id.slice(0, MAX_NAME_LENGTH),
     model: (events.find(({ start }: run.Event) => start?.model)?.start?.model ?? "").slice(0, MAX_NAME_LENGTH),
+    thread,
+    followsUp: request.refinements?.length ? true : undefined,
     outcome,
     // A stopped run has no last event.
     millis: stopped ? Date.now() - +startedAt : (events.at(-1)?.at ?? 0),

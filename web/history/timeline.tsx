@@ -48,7 +48,7 @@ function inputParts({ args, values, refinements = [], input }: run.Request): Par
     [t("Text above", "上文"), input.above],
     [t("Title", "标题"), input.title],
     [t("Whole note", "整篇笔记"), input.document],
-    ...refinements.map(({ instruction }): Part => [t("Refinement", "追加要求"), instruction]),
+    ...refinements.map(({ instruction }): Part => [t("Follow-up", "追问"), instruction]),
   ];
 }
 

@@ -4,7 +4,7 @@ import type { FinishedRun } from "../runs/run";
 import { initialState, reduce } from "../runs/state";
 import { keyHider } from "./keys";
 import { mapTexts } from "./map-texts";
-import { onlySent } from "./sent";
+import { onlySent, type SentTurn } from "./sent";
 
 /** The bounds of a trace's events, in characters and in number. The input and the answer are kept whole. */
 const MAX_TEXT = 20_000;
@@ -24,6 +24,8 @@ export interface Trace {
   /** The number of events that were left out from the middle. */
   omitted: number;
   result?: Pick<run.Result, "markdown" | "data" | "rows" | "cards" | "tags">;
+  /** Absent from the records of earlier releases. */
+  turn?: SentTurn;
   /** What arrived of an answer that never became whole. It has not passed the output filter. */
   unfinished?: string;
   /** What became of each note of a batch, which has no events. */
@@ -34,7 +36,7 @@ export interface Trace {
 
 /** A run's trace as JSON, with none of the keys in it. */
 export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
-  const { request, events, rows } = onlySent(attempt);
+  const { request, events, rows, turn } = onlySent(attempt);
   const hide = keyHider(keys);
   const all = condense(events);
   const omitted = Math.max(0, all.length - MAX_EVENTS);
@@ -54,6 +56,7 @@ export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
     events: mapTexts(all, shorten),
     omitted,
     result: result && { markdown: result.markdown, data: result.data, rows, cards: result.cards, tags: result.tags },
+    turn: turn && { ...turn, steps: mapTexts(turn.steps, shorten) },
     unfinished: result ? undefined : failure?.partial || (start?.json ? "" : text),
   };
   return JSON.stringify(mapTexts(trace, hide));

@@ -1,4 +1,4 @@
-// What only the Studio does with the history.
+// What only the lazy bundles do with the history.
 
 import type { FileEntry, Files } from "../host";
 import { exclusively } from "../lock";

@@ -9,6 +9,7 @@ import { Choice, changeSettings, Empty, Problems, SkillChoice, skillName } from 
 import type { Recorder } from "./recorder";
 import { LIMITS } from "./store";
 import type { RunSummary } from "./summary";
+import { entriesOf } from "./threads";
 import { clearHistory } from "./traces";
 import { useRuns } from "./use-runs";
 import "./view.css";
@@ -26,9 +27,12 @@ export function HistoryView({ app, history, onSaveAsTest }: HistoryProps): VNode
   const [clearings, setClearings] = useState(0);
   const skills = [...new Set(runs.map((run: RunSummary) => run.skill))].sort();
   const skill = skills.includes(wantedSkill) ? wantedSkill : "";
-  const listed = runs.filter((run) => (!skill || run.skill === skill) && (!outcome || run.outcome === outcome));
-  const chosen = listed.find(({ id }) => id === chosenID) ?? listed[0];
+  const matches = (run: RunSummary): boolean =>
+    (!skill || run.skill === skill) && (!outcome || run.outcome === outcome);
+  const listed = entriesOf(runs).filter((entry: RunSummary[]) => entry.some(matches));
+  const chosen = listed.find((entry: RunSummary[]) => entry.some(({ id }) => id === chosenID)) ?? listed[0];
   const cleared = (): void => {
+    app.runs.closed = [];
     setClearings(clearings + 1);
     history.refresh();
   };
@@ -67,31 +71,39 @@ export function HistoryView({ app, history, onSaveAsTest }: HistoryProps): VNode
       {chosen && (
         <div class="copilot-history__panes">
           <nav class="copilot-history__list" aria-label={t("Runs", "运行记录")}>
-            {listed.slice(0, count).map((run: RunSummary, index: number) => (
-              <Row
-                key={run.id}
-                run={run}
-                name={skillName(app, run.skill)}
-                opensDay={formatDay(run.at) !== formatDay(listed[index - 1]?.at ?? 0)}
-                current={run === chosen}
-                onClick={() => choose(run.id)}
-              />
-            ))}
+            {listed.slice(0, count).map((entry: RunSummary[], index: number) => {
+              const run = entry.at(-1) as RunSummary;
+              return (
+                <Row
+                  key={entry[0]?.id}
+                  run={run}
+                  name={[skillName(app, run.skill), sizeLabel(entry)].filter(Boolean).join(" · ")}
+                  opensDay={formatDay(run.at) !== formatDay(listed[index - 1]?.at(-1)?.at ?? 0)}
+                  current={entry === chosen}
+                  onClick={() => choose(run.id)}
+                />
+              );
+            })}
             {count < listed.length && (
               <Button onClick={() => setCount(count + ROWS_AT_A_TIME)}>{t("Show more", "显示更多")}</Button>
             )}
           </nav>
           <Detail
-            key={`${chosen.id} ${clearings}`}
+            key={`${chosen[0]?.id} ${clearings}`}
             app={app}
             history={history}
-            run={chosen}
+            entry={chosen}
             onSaveAsTest={onSaveAsTest}
           />
         </div>
       )}
     </div>
   );
+}
+
+function sizeLabel([first, ...later]: RunSummary[]): string {
+  if (first?.batch) return notesLabel(first.batch.notes);
+  return later.length > 0 ? t(`${later.length + 1} turns`, `${later.length + 1} 轮`) : "";
 }
 
 interface RowProps {
@@ -114,7 +126,7 @@ function Row({ run, name, opensDay, current, onClick }: RowProps): VNode {
         onClick={onClick}
       >
         <OutcomeIcon outcome={run.outcome} />
-        <span>{run.batch ? `${name} · ${notesLabel(run.batch.notes)}` : name}</span>
+        <span>{name}</span>
         <small>{formatMillis(run.millis)}</small>
         <small>{formatTime(run.at).slice(11, 16)}</small>
       </button>

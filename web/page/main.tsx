@@ -3,7 +3,7 @@ import { render } from "preact";
 import { App } from "../app";
 import { pageHealthHost } from "../health/host";
 import { Monitor } from "../health/monitor";
-import type { Host } from "../host";
+import type { Host, Origin } from "../host";
 import { currentLanguage, setLanguage, t } from "../i18n";
 import { consume } from "../keys";
 import { findModel } from "../models";
@@ -42,11 +42,12 @@ host.engine.warm();
 await Promise.all([connection.load(), library.load()]);
 
 const app = new App(host, settings, { root });
-const monitor = new Monitor(storage, settings, pageHealthHost(host));
+const scratch = new ScratchNote();
+const capture = (): Origin => scratch.capture(connection.recorded);
+const monitor = new Monitor(storage, settings, pageHealthHost(host, capture));
 monitor.history.follow(app);
 window.addEventListener("focus", () => library.load().then(() => app.library.refresh()));
-const scratch = new ScratchNote();
-const pick = (): void => void app.pick(scratch.capture(connection.recorded));
+const pick = (): void => void app.pick(capture());
 window.addEventListener("keydown", (event: KeyboardEvent) => {
   if (event.code !== "KeyP" || !event.shiftKey || !(event.ctrlKey || event.metaKey)) return;
   consume(event);

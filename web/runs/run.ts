@@ -178,6 +178,7 @@ export class Run extends Thread {
     if (turn.after) await this.lookAtNote(true);
     turn.rows = result.rows && this.asCorrected(result.rows);
     turn.markdown = markdown.trim() && markdown;
+    turn.steps = result.kept?.steps;
     // A revised report of steps has no values of its own.
     turn.remember = remember ?? (renews(turn) ? turn.after?.remember : undefined);
     this.turnTo(turn);

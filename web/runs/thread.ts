@@ -7,12 +7,12 @@ import type { RunEngine } from "./attempt";
 import { type Corrections, carryOver } from "./corrections";
 import { isEcho, type Offer, offersFor, type Standing } from "./offers";
 import type { RunState } from "./state";
-import { type FinishedRun, newTurn, type Phase, type Turn } from "./turn";
+import { type FinishedRun, newTurn, type Phase, type Turn, type Write } from "./turn";
 
 export interface ThreadContext {
   engine: RunEngine;
   /** Gets each write of an attempt, also one after its end, so that History can take it back. */
-  wrote?(attempt: FinishedRun, entry: workspace.JournalEntry): void;
+  wrote?(attempt: FinishedRun, entry: Write): void;
 }
 
 /** The turns of one card, and what becomes of their answers. It asks no model and draws nothing. */
@@ -148,7 +148,7 @@ export class Thread extends Observable {
     this.enter("placing");
     const placed = await this.guarded(async () => {
       const entry = await this.origin.place(placement);
-      if (entry && turn.attempt) this.writer.wrote?.(turn.attempt, entry);
+      if (entry && turn.attempt) this.writer.wrote?.(turn.attempt, { ...entry, end: this.origin.end });
       if (entry && (offered.rows || offered.cards || offered.tags?.length)) {
         this.saved.set(entry, placement);
         this.addWrite(entry);

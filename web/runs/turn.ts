@@ -1,4 +1,4 @@
-import type { database, run, skill } from "../engine/wire.gen";
+import type { database, run, skill, workspace } from "../engine/wire.gen";
 import { initialState, type RunState } from "./state";
 
 export type Phase =
@@ -30,6 +30,11 @@ export interface FinishedRun {
   stopped: boolean;
 }
 
+export interface Write extends workspace.JournalEntry {
+  /** Of a write that placed an answer: the block that a further one goes below. */
+  end?: string;
+}
+
 /** One exchange of a thread. A retry fills it anew. */
 export interface Turn {
   /** The follow-up, and the turn that it follows. The first turn has neither. */
@@ -42,6 +47,8 @@ export interface Turn {
   /** As the user has ticked and corrected them, until they are saved. */
   rows?: database.Proposal;
   remember?: Record<string, string>;
+  /** What the steps of a workflow came to. */
+  steps?: run.Kept["steps"];
 
   attempt?: FinishedRun;
   /** It was read from History, which has too little of it for a retry. */
@@ -56,7 +63,7 @@ export function newTurn(asked?: string, after?: Turn): Turn {
 export function refinementsOf({ asked = "", after }: Turn): run.Refinement[] {
   if (!after) return [];
   const { result, uses } = after.state;
-  const last = { reply: result?.reply ?? "", instruction: asked, tools: uses, steps: result?.kept?.steps };
+  const last = { reply: result?.reply ?? "", instruction: asked, tools: uses, steps: after.steps };
   return [...refinementsOf(after), last];
 }
 
