@@ -12,6 +12,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/skilltest"
 )
 
 var nothingToLint = diag.Define(diag.Warning, "lint.no-skills", "{folder} holds no skills", "{folder} 中没有技能").
@@ -47,6 +48,9 @@ func lintCommand() *cobra.Command {
 				return err
 			}
 			skills, problems := library.Lint(cmd.Context(), file)
+			for i, s := range skills {
+				skills[i].Diagnostics = append(s.Diagnostics, skilltest.LintInputs(library, s)...)
+			}
 			report := newLintReport(dir, skills, problems)
 			if err := report.print(asJSON); err != nil {
 				return err

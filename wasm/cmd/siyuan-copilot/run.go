@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,6 +23,7 @@ import (
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
@@ -69,10 +71,11 @@ func (f *runnerFlags) runner(ctx context.Context) (*run.Runner, error) {
 // runFlags are those of run and render.
 type runFlags struct {
 	runnerFlags
-	input, note string
-	attrs       map[string]string
-	asJSON      bool
-	write       bool
+	input, note   string
+	attrs         map[string]string
+	asJSON        bool
+	write         bool
+	thread, reply string
 }
 
 // skillCommand makes a command of the form `NAME ID [flags] [-- SKILL ARGUMENTS]`.
@@ -163,6 +166,8 @@ func runCommand() *cobra.Command {
 	var f runFlags
 	command := skillCommand("run", "Run a skill and print its result", &f, f.run)
 	command.Flags().BoolVar(&f.write, "write", false, "put the result in the note as the plugin would, once you agree; needs --note")
+	command.Flags().StringVar(&f.thread, "thread", "", "file that keeps the conversation, for --reply")
+	command.Flags().StringVar(&f.reply, "reply", "", "your reply or follow-up to the last answer in --thread")
 	return command
 }
 
@@ -180,10 +185,15 @@ func (f *runFlags) run(ctx context.Context, runner *run.Runner, request run.Requ
 			return err
 		}
 	}
-	request.Apart = !f.write
+	talk, err := openThread(f.thread, request.Skill, f.reply)
+	if err != nil {
+		return err
+	}
+	request.Apart, request.Refinements, request.Refinable = !f.write, talk.Turns, true
 	defer p.recorder.report()
 	var filled *database.Proposal
 	result, failure := runner.Run(ctx, request, func(event run.Event) {
+		talk.note(event)
 		switch show(event); {
 		case event.Filled != nil && filled == nil:
 			filled = event.Filled
@@ -204,8 +214,12 @@ func (f *runFlags) run(ctx context.Context, runner *run.Runner, request run.Requ
 		}
 		return failure.Diagnostics
 	}
-	if err := f.print(result); err != nil || !f.write {
+	talk.add(result)
+	if err := cmp.Or(f.print(result), talk.save(result.Dialogue)); err != nil || !f.write || result.Dialogue {
 		return err
+	}
+	if f.reply != "" && result.Insert == skill.InsertPreview {
+		result.Rewrite = nil // It is not plainly a new version, so it goes below the text.
 	}
 	return p.place(ctx, result)
 }

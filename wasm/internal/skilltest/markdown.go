@@ -1,10 +1,13 @@
 package skilltest
 
 import (
+	"slices"
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/prose"
+	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -13,10 +16,20 @@ var (
 	entryLabel  = textutil.Pattern(`(?i)^\s*(?:[-*+]\s+)?\**(?:(input|输入)|expected(?: output| result)?|[预期][期望](?:输出|结果)?)(?:\**[:：]|[:：]\**)\**[ \t]*`)
 )
 
-// DescribedInput warns of a case that would test the skill on a remark about its input.
-var DescribedInput = diag.Define(diag.Warning, "test.described-input",
+var describedInput = diag.Define(diag.Warning, "test.described-input",
 	"the Input of \"{name}\" only describes an input, and the skill would be given these very words: {input}", "用例“{name}”的 Input 只是对输入的描述，技能收到的将是这句话本身：{input}").
 	WithFix("Paste the text itself below `Input:`. If these words are the input, put them in a code fence.", "请把文本本身粘贴到 `Input:` 下方；如果这句话就是输入，请把它放进代码块。")
+
+// LintInputs warns of each case in a skill's test_cases.md that would test it on a remark about its input.
+func LintInputs(places library.Places, summary skill.Summary) diag.List {
+	place, file := places.Of(summary.Source), summary.TestFiles()[1]
+	text, found := new(Suite).read(place, file)
+	if !found || !summary.OwnsFolder() && !aloneInFolder(place, summary.File) {
+		return nil
+	}
+	_, problems := parseMarkdown(diag.WholeFile(file, text))
+	return slices.DeleteFunc(problems, func(d *diag.Diagnostic) bool { return d.Code != describedInput.Code })
+}
 
 // parseMarkdown reads test_cases.md: each `### TC-01` heading has an Input and, as its rubric, an Expected entry.
 func parseMarkdown(file diag.Span) (cases []testCase, problems diag.List) {
@@ -59,7 +72,7 @@ func parseMarkdown(file diag.Span) (cases []testCase, problems diag.List) {
 			continue
 		}
 		if input := strings.TrimSpace(s.input.String()); !strings.HasPrefix(input, "```") && prose.DescribesInput(input) {
-			problems = append(problems, DescribedInput.New(s.name, input).At(file, s.inputOffset))
+			problems = append(problems, describedInput.New(s.name, input).At(file, s.inputOffset))
 		}
 		cases = append(cases, testCase{
 			CaseView:   CaseView{Name: s.name, File: file.File, Line: s.line, Input: unfenced(s.input.String())},
