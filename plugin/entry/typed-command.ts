@@ -41,6 +41,8 @@ export class TypedCommands {
     const paragraph = event.isTrusted && isPlainKey(event, "Enter") ? commandParagraph() : undefined;
     const protyle = paragraph && activeProtyle();
     if (!protyle || this.isRunning(paragraph) || choseFromMenu(protyle)) return;
+    // Enter may come before the event that tells of a pasted command.
+    if (!this.onCommandLine) this.updateHint();
     const { refreshing } = this.launcher.app.library;
     // SiYuan closes its slash menu a moment after the first space, and its row would take the place of the whole line.
     const forMenu = openMenu(protyle) && !isPastName(paragraph);

@@ -1,11 +1,13 @@
 import type { VNode } from "preact";
+import type { KeepProps } from "../card/keep";
 import type { Engine } from "../engine/client";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import type { Library } from "../library/library";
 import { Ask, type AskAnswer } from "../picker/ask";
+import type { Choice } from "../picker/options";
 import { ParamForm } from "../picker/param-form";
-import { type Choice, Picker } from "../picker/picker";
+import { Picker } from "../picker/picker";
 import type { SettingsViewProps } from "../settings";
 import type { SettingsStore } from "../storage/settings";
 import { Lazy } from "../ui/lazy";
@@ -63,6 +65,15 @@ export class Dialogs {
       kind: "form",
       title: localText(skill.name),
       content: (close) => <ParamForm params={params} onRun={close} onCancel={() => close()} />,
+    });
+  }
+
+  /** Resolves to the new skill, if the user wants it in the Studio. */
+  keep(props: Omit<KeepProps, "onClose">): Promise<skill.Location | undefined> {
+    return this.open<skill.Location>({
+      kind: "form",
+      title: t("Save as a skill", "存为技能"),
+      content: (onClose) => <Lazy base={this.engine.base} name="keep" props={{ ...props, onClose }} />,
     });
   }
 

@@ -5,7 +5,7 @@ import type { Host, Origin } from "../host";
 import { Library } from "../library/library";
 import { StudioOpener } from "../library/studio-opener";
 import { Hint } from "../picker/hint";
-import type { Choice } from "../picker/picker";
+import type { Choice } from "../picker/options";
 import { type FinishedRun, Run, type RunContext } from "../runs/run";
 import { Runs } from "../runs/runs";
 import { statusLine } from "../runs/status";
@@ -52,6 +52,10 @@ export class App {
     const openSettings = (): void => void this.dialogs.settings();
     render(h(Cards, { runs: this.runs, host, settings, openSettings, studio: this.studio }), this.cardLayer);
     this.runs.subscribe(() => host.status(statusLine(this.runs.all)));
+    this.studio.keep = async (request: run.Request): Promise<void> => {
+      const location = await this.dialogs.keep({ request, host, library: this.library });
+      if (location) this.studio.open({ location });
+    };
     this.listen();
   }
 

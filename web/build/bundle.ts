@@ -71,6 +71,7 @@ const assets: Folder = {
   ...(await bundle("sandbox", "web/engine/sandbox-worker.ts", { format: "esm" })),
   ...(await bundle("settings", "web/settings/index.tsx", { format: "esm" })),
   ...(await bundle("rows", "web/card/rows/index.tsx", { format: "esm" })),
+  ...(await bundle("keep", "web/card/keep.tsx", { format: "esm" })),
   ...(await bundle("studio", "web/studio/index.tsx", { format: "esm" })),
   "quickjs.wasm": readFileSync(new URL(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"))),
 };

@@ -7,6 +7,7 @@ import type { Offer } from "../runs/offers";
 import type { Run } from "../runs/run";
 import type { Turn } from "../runs/turn";
 import { Button } from "../ui/button";
+import { SaveAsSkill } from "./save-as-skill";
 
 interface ActionsProps {
   run: Run;
@@ -40,6 +41,7 @@ export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): V
         <>
           {modelFailed && <Button onClick={openSettings}>{t("Settings", "设置")}</Button>}
           {diagnostics.length > 0 && <Button onClick={fix}>{t("Fix in Studio", "在工作室中修复")}</Button>}
+          <SaveAsSkill run={run} studio={studio} />
           {run.markdown && <CopyButton key={run.markdown} text={run.markdown} />}
           {subject === run.newest && !subject.stored && (
             <Button onClick={() => run.retry()}>{t("Retry", "重试")}</Button>

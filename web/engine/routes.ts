@@ -5,6 +5,7 @@ export interface Routes {
   library: [api.LibraryRequest, api.LibraryReply];
   run: [run.Request, run.Event];
   route: [ask.Request, api.RouteEvent];
+  keep: [ask.KeepRequest, ask.Kept];
   "batch/plan": [jobs.Order, jobs.Batch];
   "batch/run": [api.BatchRequest, jobs.Event];
   render: [run.Request, run.ModelRequest];

@@ -15,6 +15,7 @@ export class Library extends Observable {
   loaded = false;
   /** It is a bundle of its own, which comes with the first list. Until then there is nothing to find. */
   search: typeof Search.searchSkills = () => [];
+  naming: typeof Search.naming = () => 0;
   /** Settles when the list is up to date; undefined while nothing is being read. */
   refreshing: Promise<void> | undefined;
   private stale = false;
@@ -68,11 +69,12 @@ export class Library extends Observable {
 
   private async scan(): Promise<void> {
     try {
-      const [reply, { searchSkills }] = await Promise.all([
+      const [reply, { searchSkills, naming }] = await Promise.all([
         this.engine.call("library", { known: this.all }),
         loadBundle<typeof Search>(this.engine.base, "search"),
       ]);
       this.search = searchSkills;
+      this.naming = naming;
       this.all = reply.skills;
       this.scanNotices = reply.diagnostics ?? [];
     } catch (error) {

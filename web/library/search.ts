@@ -23,13 +23,24 @@ export function searchSkills(skills: skill.Summary[], query: string, recent: str
   rate(({ id, aliases = [], name }) => [id, ...aliases, name.en, name.zh].join(" "), 0.8, 0.2);
   // Any few letters are scattered somewhere in a long description, so it takes a closer match.
   rate(({ description }) => `${description.en} ${description.zh}`, 0.5, 0.3);
-  // A command runs its own skill, although another may have that word for its name.
   for (const skill of skills) {
-    const rank = [skill.id, ...(skill.aliases ?? [])]
-      .map((command) => command.toLowerCase())
-      .indexOf(words.toLowerCase());
-    if (rank >= 0) scores.set(skill, rank === 0 ? 3 : 2);
+    const rank = naming(skill, words);
+    if (rank > 0) scores.set(skill, 2 * rank + (scores.get(skill) ?? 0));
   }
   const score = (skill: skill.Summary): number => scores.get(skill) ?? 0;
   return byRecency.filter((skill) => scores.has(skill)).sort((a, b) => score(b) - score(a));
+}
+
+/** How surely the words name a skill; 0 if they do not. A command beats another skill's name, and any whole one a prefix. */
+export function naming({ id, aliases = [], name, triggers = [] }: skill.Summary, words: string): number {
+  const plain = (text: string): string =>
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s-]+/g, " ");
+  const wanted = plain(words);
+  const ranks = [triggers, [name.en, name.zh], aliases, [id]].flatMap((names: string[], rank: number) =>
+    names.map(plain).map((one) => (one === wanted ? 3 + rank : one.startsWith(wanted) ? Math.min(rank + 1, 2) : 0)),
+  );
+  return words.toLowerCase() === id.toLowerCase() ? 7 : Math.max(...ranks);
 }

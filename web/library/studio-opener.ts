@@ -1,4 +1,4 @@
-import type { skill } from "../engine/wire.gen";
+import type { run, skill } from "../engine/wire.gen";
 import { Observable } from "../observable";
 
 /** What the Studio should show: a skill's source, at a line if one is given. */
@@ -15,6 +15,8 @@ export function sourceOf({ source, file, diagnostics }: skill.Summary): Destinat
 
 /** The way into the Studio, which may not be loaded yet. The host shows it after each `open`. */
 export class StudioOpener extends Observable {
+  /** Saves a run's instruction as a skill. */
+  keep: ((request: run.Request) => void) | undefined;
   private destination: Destination | undefined;
 
   open(destination?: Destination): void {

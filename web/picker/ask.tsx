@@ -4,6 +4,7 @@ import type { Engine } from "../engine/client";
 import { problemsOf } from "../engine/problems";
 import type { ask, diag, skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
+import { instructedSkill } from "../library/instructions";
 import type { Library } from "../library/library";
 import type { SettingsStore } from "../storage/settings";
 import { Button } from "../ui/button";
@@ -12,7 +13,7 @@ import { Icon } from "../ui/icons";
 import { ParamForm } from "./param-form";
 
 /** A skill to run, or else what the user needs first. */
-export type AskAnswer = { skill: skill.Summary; values: Record<string, string> } | "pick" | "connect";
+export type AskAnswer = { skill: skill.Summary; values?: Record<string, string> } | "pick" | "connect";
 
 interface AskProps {
   text: string;
@@ -22,14 +23,19 @@ interface AskProps {
   onClose(answer?: AskAnswer): void;
 }
 
-/** Shows the model's choice for a free-form request. Nothing runs until the user agrees. */
+/** Shows the model's choice for a free-form request. That runs once the user agrees; with none, /do runs at once. */
 export function Ask(props: AskProps): VNode {
   const { text, library, onClose } = props;
   const [choice, setChoice] = useState<ask.Choice>();
   const [problems, setProblems] = useState<diag.Diagnostic[]>();
   useEffect(() => {
     const open = new AbortController();
-    choose(props, open.signal).then(setChoice, (error: unknown) => {
+    const show = (made: ask.Choice): void => {
+      const doer = made.skill && library.find(made.skill) ? undefined : instructedSkill(library);
+      if (doer) onClose({ skill: doer });
+      else setChoice(made);
+    };
+    choose(props, open.signal).then(show, (error: unknown) => {
       const found = problemsOf(error);
       if (found.some(({ code }) => code === "chat.no-model")) onClose("connect");
       else setProblems(found);
@@ -62,7 +68,11 @@ export function Ask(props: AskProps): VNode {
       <div class="copilot-modal__body" role="status">
         {request}
         <Diagnostics list={problems} />
-        {choice && t("No skill fits this request.", "没有适合这个请求的技能。")}
+        {choice &&
+          t(
+            "This request needs /do, which is switched off. Switch it on in the Studio.",
+            "这个请求需要 /do，但它已被停用。请在工作室中启用。",
+          )}
         {!choice && !problems && (
           <p>
             <Icon name="spinner" /> {t("Choosing a skill...", "正在选择技能...")}
@@ -80,7 +90,8 @@ export function Ask(props: AskProps): VNode {
 }
 
 async function choose({ text, engine, library, settings }: AskProps, signal: AbortSignal): Promise<ask.Choice> {
-  await library.refreshing;
+  // A command that is pasted and sent at once has started no scan.
+  await library.refresh();
   for await (const { learned, choice } of engine.stream("route", { text, skills: library.offered }, { signal })) {
     if (learned) void settings.learn(learned);
     if (choice) return choice;

@@ -13,7 +13,7 @@ export function Hint({ skill, line }: { skill: skill.Summary; line: DOMRect }): 
           <kbd>Enter</kbd> {t("to run", "运行")}
         </span>
       </header>
-      {skill.params?.length ? (
+      {skill.params?.length && !skill.instructed ? (
         <Params params={skill.params} />
       ) : (
         <p class="copilot-muted">{localText(skill.description)}</p>

@@ -4,13 +4,14 @@ import { problem } from "../engine/problems";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { isComposing, isPlainKey } from "../keys";
-import { ASK, isPaletteCommand, parseCommand } from "../library/command";
+import { ASK, isPaletteCommand } from "../library/command";
 import { isBroken, type Library } from "../library/library";
 import type { SettingsStore } from "../storage/settings";
 import { Button, CloseButton } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { focusOnMount, useChanges } from "../ui/hooks";
 import { Icon } from "../ui/icons";
+import { type Choice, keyOf, type Option, optionsFor, requestIn } from "./options";
 import { needsValue, ParamForm } from "./param-form";
 import { SkillDetails } from "./skill-details";
 import { SkillRow } from "./skill-row";
@@ -18,14 +19,6 @@ import { SkillRow } from "./skill-row";
 /** Rows are drawn this many at a time, as the list is scrolled. */
 const PAGE = 30;
 const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 };
-
-export interface Choice {
-  skill: skill.Summary;
-  args?: string;
-  values?: Record<string, string>;
-  /** To open it in the Studio, not to run it. */
-  edit?: boolean;
-}
 
 interface PickerProps {
   library: Library;
@@ -38,16 +31,19 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
   useChanges(library);
   useChanges(settings);
   const [query, setQuery] = useState("");
-  // By id, so that a refresh cannot slip another skill under the highlight.
+  // By key, so that a refresh cannot slip another skill under the highlight.
   const [highlighted, setHighlighted] = useState<string>();
   const [filling, setFilling] = useState<skill.Summary>();
   const { recent } = settings.value;
-  const choices = useMemo(() => choicesFor(library, query, recent), [library.offered, query, recent]);
+  const options = useMemo(() => optionsFor(library, query, recent), [library.offered, query, recent]);
   const index = Math.max(
     0,
-    choices.findIndex(({ skill }) => skill.id === highlighted),
+    options.findIndex((option: Option) => keyOf(option) === highlighted),
   );
-  const current = choices[index];
+  const option = options[index];
+  const current = typeof option === "object" ? option : undefined;
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => focusOnMount(field.current), [filling]);
 
   if (filling) {
     return (
@@ -69,26 +65,31 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
     setQuery(text);
     setHighlighted(undefined);
   };
-  const choose = (choice: Choice): void => {
-    if (isBroken(choice.skill)) setHighlighted(choice.skill.id);
+  const choose = (choice: Option): void => {
+    if (typeof choice === "string") onClose(choice);
+    else if (isBroken(choice.skill)) setHighlighted(keyOf(choice));
     else if (!choice.args && choice.skill.params?.some(needsValue)) setFilling(choice.skill);
     else onClose(choice);
   };
-  const fill = current?.skill.params?.length && !isBroken(current.skill) ? () => setFilling(current.skill) : undefined;
+  const isTold = Boolean(current?.args && current.skill.instructed);
+  const fills = current?.skill.params?.length && !isBroken(current.skill) && !isTold;
+  const fill = fills ? () => setFilling(current.skill) : undefined;
   const edit = (): void => current && onClose({ skill: current.skill, edit: true });
   const request = requestIn(query);
   const enter = async (): Promise<void> => {
     if (isPaletteCommand(query)) return search("");
-    // The file may have been added or mended a moment ago.
-    const unsure = library.refreshing && (!current || isBroken(current.skill));
+    // The file may have been added or mended a moment ago, and then the words name it.
+    const unsure = library.refreshing && (!current || isTold || isBroken(current.skill));
     if (unsure) await library.refreshing;
-    const choice = unsure && !highlighted ? choicesFor(library, query, recent)[0] : current;
+    // The user has closed the picker meanwhile, or typed on.
+    if (field.current?.value !== query) return;
+    const choice = unsure && !highlighted ? optionsFor(library, query, recent)[0] : option;
     if (choice) choose(choice);
-    else if (request) onClose(request);
   };
   const keydown = (event: KeyboardEvent): void => {
     const move = isComposing(event) ? undefined : MOVES[event.key];
-    if (move) setHighlighted(choices[moved(index, move, choices.length)]?.skill.id);
+    const next = move && options[moved(index, move, options.length)];
+    if (next) setHighlighted(keyOf(next));
     else if (isPlainKey(event, "Enter")) void (event.repeat || enter());
     else if (event.key === "Enter" && event.shiftKey && request && !isComposing(event)) onClose(request);
     else if (isPlainKey(event, "Tab") && fill) fill();
@@ -102,11 +103,11 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
       <header class="copilot-picker__search">
         <Icon name="search" />
         <input
-          ref={focusOnMount}
+          ref={field}
           role="combobox"
           aria-expanded="true"
           aria-controls="copilot-skills"
-          aria-activedescendant={current && `copilot-skill-${index}`}
+          aria-activedescendant={option && `copilot-skill-${index}`}
           aria-label={t("Search skills", "搜索技能")}
           placeholder={t("Search skills, or say what you want done", "搜索技能，或直接说出想做的事")}
           autocomplete="off"
@@ -118,12 +119,12 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
         <CloseButton onClick={() => onClose()} />
       </header>
       <Diagnostics list={settings.problem ? [problem(settings.problem), ...library.notices] : library.notices} />
-      {current ? (
+      {option && library.loaded ? (
         <div class="copilot-picker__panes">
-          <Rows key={query} choices={choices} index={index} onPoint={setHighlighted} onChoose={choose} />
+          <Rows key={query} options={options} index={index} onPoint={setHighlighted} onChoose={choose} />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-          <article class="copilot-picker__details" key={current.skill.id} tabIndex={0}>
-            <SkillDetails skill={current.skill} />
+          <article class="copilot-picker__details" key={keyOf(option)} tabIndex={0}>
+            {current && <SkillDetails skill={isTold ? { ...current.skill, params: [] } : current.skill} />}
           </article>
         </div>
       ) : (
@@ -133,15 +134,6 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
         <span class="copilot-muted copilot-keys">
           <kbd>↑</kbd> <kbd>↓</kbd> {t("choose", "选择")} <kbd>Esc</kbd> {t("close", "关闭")}
         </span>
-        {request && (
-          <Button
-            look={current ? "cancel" : "primary"}
-            onClick={() => onClose(request)}
-            hotkey={current ? "⇧Enter" : "Enter"}
-          >
-            {t("Let the model choose", "让模型选择")}
-          </Button>
-        )}
         {current && (
           <Button look={isBroken(current.skill) ? "outline" : "cancel"} onClick={edit} hotkey="F2">
             {isBroken(current.skill) ? t("Fix in Studio", "在工作室中修复") : t("Edit", "编辑")}
@@ -152,8 +144,8 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
             {t("Parameters", "填写参数")}
           </Button>
         )}
-        {current && (
-          <Button look="primary" disabled={isBroken(current.skill)} onClick={enter} hotkey="Enter">
+        {option && (
+          <Button look="primary" disabled={current && isBroken(current.skill)} onClick={enter} hotkey="Enter">
             {t("Run", "运行")}
           </Button>
         )}
@@ -162,39 +154,23 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
   );
 }
 
-/** A command with arguments, as it would be typed in a note, is one choice; anything else is a search. */
-function choicesFor(library: Library, query: string, recent: string[]): Choice[] {
-  const typed = parseCommand(query) ?? (/^\S+\s+(--|——)/.test(query) ? parseCommand(`/${query}`) : undefined);
-  const skill = typed?.args ? library.find(typed.name) : undefined;
-  if (skill) return [{ skill, args: typed?.args }];
-  if (typed?.name === ASK && typed.args) return [];
-  return library.search(library.offered, query, recent).map((skill: skill.Summary) => ({ skill }));
-}
-
-/** Anything but a skill's command may be a free-form request. */
-function requestIn(query: string): string {
-  const typed = parseCommand(query);
-  if (typed) return typed.name === ASK ? typed.args : "";
-  return isPaletteCommand(query) ? "" : query.trim();
-}
-
 /** Arrows wrap around; page keys stop at the ends. */
 function moved(index: number, by: number, count: number): number {
   return Math.abs(by) === 1 ? (index + by + count) % count : Math.max(0, Math.min(index + by, count - 1));
 }
 
 interface RowsProps {
-  choices: Choice[];
+  options: Option[];
   index: number;
-  onPoint(id: string): void;
-  onChoose(choice: Choice): void;
+  onPoint(key: string): void;
+  onChoose(option: Option): void;
 }
 
-function Rows({ choices, index, onPoint, onChoose }: RowsProps): VNode {
+function Rows({ options, index, onPoint, onChoose }: RowsProps): VNode {
   const list = useRef<HTMLDivElement>(null);
   const [scrolledTo, setScrolledTo] = useState(0);
   useLayoutEffect(() => list.current?.children[index]?.scrollIntoView({ block: "nearest" }), [index]);
-  const drawn = choices.slice(0, Math.max(index, scrolledTo) + PAGE);
+  const drawn = options.slice(0, Math.max(index, scrolledTo) + PAGE);
   const scroll = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
     if (currentTarget.scrollHeight - currentTarget.scrollTop < 2 * currentTarget.clientHeight)
       setScrolledTo(drawn.length);
@@ -208,23 +184,38 @@ function Rows({ choices, index, onPoint, onChoose }: RowsProps): VNode {
       aria-label={t("Skills", "技能")}
       onScroll={scroll}
     >
-      {drawn.map((choice: Choice, row: number) => (
+      {drawn.map((option: Option, row: number) => (
         // biome-ignore lint/a11y: the keyboard stays in the search field, which points here by aria-activedescendant
         <div
-          key={choice.skill.id}
+          key={keyOf(option)}
           id={`copilot-skill-${row}`}
           class="copilot-row"
           role="option"
           aria-selected={row === index}
-          data-skill={choice.skill.id}
-          onMouseMove={(event) => (event.movementX || event.movementY) && onPoint(choice.skill.id)}
+          data-skill={typeof option === "string" ? ASK : option.skill.id}
+          onMouseMove={(event) => (event.movementX || event.movementY) && onPoint(keyOf(option))}
           onMouseDown={(event) => event.preventDefault()}
-          onClick={() => onChoose(choice)}
+          onClick={() => onChoose(option)}
         >
-          <SkillRow skill={choice.skill} />
+          <OptionRow option={option} />
         </div>
       ))}
     </div>
+  );
+}
+
+function OptionRow({ option }: { option: Option }): VNode {
+  if (typeof option === "object") {
+    return <SkillRow skill={option.skill} title={option.skill.instructed ? option.args : undefined} />;
+  }
+  return (
+    <>
+      <span class="copilot-row__name">{t("Let the model choose a skill", "让模型选择技能")}</span>
+      <kbd>⇧Enter</kbd>
+      <span class="copilot-row__about copilot-muted">
+        <code>/{ASK}</code> {option}
+      </span>
+    </>
   );
 }
 

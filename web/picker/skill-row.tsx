@@ -6,11 +6,11 @@ import { Icon } from "../ui/icons";
 import { sourceLabel } from "./skill-details";
 
 /** The content of a `copilot-row`. */
-export function SkillRow({ skill }: { skill: skill.Summary }): VNode {
+export function SkillRow({ skill, title }: { skill: skill.Summary; title?: string }): VNode {
   const warned = skill.diagnostics?.some(({ severity }) => severity === "warning");
   return (
     <>
-      <span class="copilot-row__name">{localText(skill.name)}</span>
+      <span class="copilot-row__name">{title ?? localText(skill.name)}</span>
       {isBroken(skill) ? (
         <span class="copilot-tag copilot-tag--error">{t("Broken", "有错误")}</span>
       ) : (

@@ -1,34 +1,8 @@
-import { diffArrays } from "diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { type Change, changes } from "./changes";
 
-/** Past this many edits the texts have little in common, and the search would hold up the page. */
-const MAX_EDITS = 400;
-
-/** Chinese and Japanese have no spaces, so each character counts as a word. */
-const WORDS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{sc=Latin}\p{sc=Cyrillic}\p{N}]+|\s+|./gsu;
-
-export interface Change {
-  kind: "same" | "del" | "ins";
-  text: string;
-}
-
-export function changes(before: string, after: string): Change[] {
-  const by = (units: RegExp) =>
-    diffArrays(before.match(units) ?? [], after.match(units) ?? [], { maxEditLength: MAX_EDITS });
-  const found = by(WORDS) ?? by(/[^\n]*\n|[^\n]+/g);
-  const whole: Change[] = [
-    { kind: "del", text: before },
-    { kind: "ins", text: after },
-  ];
-  return (
-    found?.map(({ added, removed, value }) => ({
-      kind: added ? "ins" : removed ? "del" : "same",
-      text: value.join(""),
-    })) ?? whole
-  );
-}
-
+/** Two texts exactly as they are written. */
 export function Diff({ before, after }: { before: string; after: string }): VNode {
   const list = useMemo(() => changes(before.trimEnd(), after.trimEnd()), [before, after]);
   return (

@@ -1,18 +1,29 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { note } from "../engine/wire.gen";
 import type { Host } from "../host";
 import { t } from "../i18n";
 import { Button } from "./button";
 import { Diff } from "./diff";
+import { drawReview } from "./drawn";
 
 /** The changes to a long note are compared this many at a time. */
 const WINDOW = 50;
 
+/** Drawing pauses after this long, so that it does not hold up typing. The first go fills the card. */
+const SLICE_MS = 40;
+
+interface ReviewProps {
+  differences: note.Difference[];
+  /** Without it the exact source is shown, as consent to a tool's write needs. */
+  host?: Pick<Host, "draw">;
+}
+
 /** All that accepting an answer would change, one run of blocks at a time. */
-export function Review({ differences }: { differences: note.Difference[]; host?: Pick<Host, "draw"> }): VNode {
+export function Review({ differences, host }: ReviewProps): VNode {
   const [count, setCount] = useState(WINDOW);
   const more = differences.length - count;
+  const shown = differences.slice(0, count);
   if (differences.length === 0) {
     return (
       <p>{t("The answer is the same as the text, so nothing changes.", "结果与原文相同，没有需要改动的内容。")}</p>
@@ -20,14 +31,43 @@ export function Review({ differences }: { differences: note.Difference[]; host?:
   }
   return (
     <>
-      {differences.slice(0, count).map(({ before, after }: note.Difference, index: number) => (
-        <Diff key={index} before={before} after={after} />
-      ))}
+      {shown.map(({ before, after }: note.Difference, at: number) =>
+        host ? (
+          at % WINDOW === 0 && <Drawn key={at} differences={shown.slice(at, at + WINDOW)} host={host} />
+        ) : (
+          <Diff key={at} before={before} after={after} />
+        ),
+      )}
       {more > 0 && (
         <Button onClick={() => setCount(count + 4 * WINDOW)}>
           {t(`Show more (${more} changes)`, `显示更多（还有 ${more} 处）`)}
         </Button>
       )}
     </>
+  );
+}
+
+function Drawn({ differences, host }: Required<ReviewProps>): VNode {
+  const slot = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const into = slot.current as HTMLElement;
+    into.replaceChildren();
+    const steps = drawReview(into, differences, host);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const work = (): void => {
+      const until = performance.now() + SLICE_MS;
+      while (!steps.next().done) {
+        if (performance.now() < until) continue;
+        timer = setTimeout(work);
+        return;
+      }
+    };
+    work();
+    return () => clearTimeout(timer);
+  }, [JSON.stringify(differences), host]);
+  return (
+    <div class="copilot-answer copilot-review">
+      <div ref={slot} class="b3-typography" />
+    </div>
   );
 }

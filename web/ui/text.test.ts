@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changes } from "./diff";
+import { changes } from "./changes";
 import { pieces } from "./pieces";
 
 test("a diff goes by words in English and by characters in Chinese", () => {

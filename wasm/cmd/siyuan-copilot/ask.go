@@ -1,7 +1,7 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"strings"
 	"time"
 
@@ -29,9 +29,7 @@ func askCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if choice.Skill == "" {
-				return errors.New("no skill fits the request")
-			}
+			choice.Skill = cmp.Or(choice.Skill, ask.Fallback)
 			return printJSON(choice)
 		},
 	}

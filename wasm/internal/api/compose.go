@@ -20,6 +20,10 @@ func chooseSkill(ctx context.Context, c call, request ask.Request, send func(Rou
 	return err
 }
 
+func keepInstruction(ctx context.Context, c call, request ask.KeepRequest) (ask.Kept, error) {
+	return ask.Keep(ctx, c.places(ctx), request)
+}
+
 func planBatch(ctx context.Context, c call, order jobs.Order) (jobs.Batch, error) {
 	runner, err := c.runner(ctx)
 	if err != nil {

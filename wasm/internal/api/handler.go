@@ -16,6 +16,7 @@ var routes = map[string]endpoint{
 	"/library":    replying(listSkills),
 	"/run":        streaming(runSkill),
 	"/route":      streaming(chooseSkill),
+	"/keep":       replying(keepInstruction),
 	"/batch/plan": replying(planBatch),
 	"/batch/run":  streaming(runBatch),
 	"/render":     replying(renderSkill),

@@ -21,6 +21,9 @@ import (
 
 var noText = diag.Define(diag.Error, "route.no-text", "Say what you want done, as in: /ask list the todos", "请写出想做的事，例如：/ask 列出待办事项")
 
+// Fallback is the command that takes a request which no skill fits.
+const Fallback = "do"
+
 type object = map[string]any
 
 // Choose asks the model once for a skill, and once more if that has parameters. It writes nothing.
@@ -40,7 +43,10 @@ func Choose(ctx context.Context, runner run.Runner, request Request, learn func(
 	m := asker{chooser, runner.Now}
 	reply, err := m.ask(ctx, choosing(listed, text))
 	id := reply.Get("skill").Str
-	if err != nil || id == none {
+	if id == none || isUnusable(err) {
+		return Choice{}, nil
+	}
+	if err != nil {
 		return Choice{}, err
 	}
 	chosen := request.Skills[slices.IndexFunc(request.Skills, func(s skill.Summary) bool { return s.ID == id && !s.Shadowed })]
@@ -70,7 +76,7 @@ func (m asker) fill(ctx context.Context, chosen skill.Summary, text string) (map
 		instructions: `Copy these values from the user's request, word for word. Use "" for each that it does not give.`,
 		request:      text, properties: properties,
 	})
-	if agent.Malformed.Matches(err) {
+	if isUnusable(err) {
 		return nil, nil
 	}
 	values := map[string]string{}
@@ -83,6 +89,13 @@ func (m asker) fill(ctx context.Context, chosen skill.Summary, text string) (map
 	}
 	return values, err
 }
+
+// isUnusable is true if the model did answer, but with nothing to go by.
+func isUnusable(err error) bool {
+	return agent.Malformed.Matches(err) || slices.ContainsFunc(diag.From(err), func(d *diag.Diagnostic) bool { return slices.Contains(unusableAnswers, d.Code) })
+}
+
+var unusableAnswers = []string{"chat.cut-at-limit", "chat.cut-by-server", "chat.only-reasoning", "chat.repeats", "chat.reply-too-large", "chat.unreadable-tool-call"}
 
 type asker struct {
 	agent.Agent

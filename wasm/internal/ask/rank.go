@@ -24,7 +24,7 @@ func rank(text string, skills []skill.Summary) []candidate {
 	var shared []map[string]float64
 	holders := map[string]int{}
 	for _, s := range skills {
-		if !s.General || s.Shadowed || s.Diagnostics.Err() != nil {
+		if !s.General || s.ID == Fallback || s.Shadowed || s.Diagnostics.Err() != nil {
 			continue
 		}
 		weights := sharedTerms(wanted, s)

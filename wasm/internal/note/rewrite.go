@@ -122,7 +122,7 @@ func (e *editing) finish() (*Rewrite, error) {
 		result.Edits = append(result.Edits, c.edit())
 		stored := clones(to)
 		makeStorable(stored)
-		result.Review = append(result.Review, Difference{markdownOf(from), markdownOf(stored)})
+		result.Review = append(result.Review, Difference{markdownOf(from), markdownOf(stored), markerBefore(from)})
 	}
 	if result.Edits == nil {
 		result.Notices = e.notices

@@ -25,6 +25,8 @@ type Rewrite struct {
 type Difference struct {
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// Marker is that of the list item which the blocks open, such as "- ", so that they can be drawn in it.
+	Marker string `json:"marker,omitempty"`
 }
 
 // Removal is a block that goes away.

@@ -23,10 +23,10 @@ func (j *job) outermost() *job {
 }
 
 // reader says whose output is not read. What a nested skill makes is written under the name of the outermost.
-// A skill that writes its input back reads all of it.
+// A skill that follows an instruction, or writes its input back, reads all of it.
 func (j *job) reader() note.Reader {
 	top := j.outermost()
-	if top.editsInput() || top.writesBack() || j.writesBack() {
+	if top.skill.Instructed || top.editsInput() || top.writesBack() || j.writesBack() {
 		return note.Reader{}
 	}
 	return note.Reader{Skill: top.skill.ID, Cites: j.skill.Output.Cites()}

@@ -36,6 +36,9 @@ func (j *job) readSwitches(context.Context) error {
 }
 
 func (j *job) chooseInput(ctx context.Context) error {
+	if j.skill.Instructed {
+		j.followInstruction()
+	}
 	if j.scope == skill.InputAuto || j.scope == skill.InputBlock {
 		j.scope = j.nearestScope(j.scope == skill.InputAuto)
 	}

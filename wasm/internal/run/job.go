@@ -54,6 +54,9 @@ type job struct {
 	// blocks are those that the answer edits, and parts how they were cut for it.
 	blocks *note.Selection
 	parts  []note.Part
+	// offersRewrite is true of an answer that Enter only adds, but that may replace the input on request.
+	offersRewrite bool
+	around        surroundings
 	// knownTags are the workspace's, once they are needed.
 	knownTags []string
 	// destination is the database that rows are saved in. nestedRows are those of steps; the session's mutex guards them.
@@ -88,7 +91,7 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 		return nil, err
 	}
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.checkSearch, j.readWords, j.findBaseDate, j.openTarget, j.skipDestination, j.fitOutput, j.readThread, j.openDialogue, j.findNamed, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.checkSearch, j.readWords, j.readSurroundings, j.findBaseDate, j.openTarget, j.skipDestination, j.fitOutput, j.readThread, j.openDialogue, j.findNamed, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
@@ -220,6 +223,7 @@ func (j *job) start(ctx context.Context) error {
 	}
 	j.emit(Event{Start: start})
 	j.notify(choice.Notice)
+	j.fitSurroundings()
 	return nil
 }
 

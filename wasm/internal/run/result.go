@@ -54,6 +54,7 @@ func (j *job) notifyFiltered(notices diag.List) {
 
 // finish turns an answer into the Markdown for the note.
 func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
+	reply = j.withoutRemarks(reply)
 	j.settleTurn(reply)
 	result := &Result{Reply: reply.text, Insert: j.skill.Insert, Acted: j.acted, Kept: j.keep(reply)}
 	vars := maps.Clone(j.vars)

@@ -20,6 +20,8 @@ const usualPart = 1200
 
 var askingAgain = diag.Define(diag.Info, "run.asking-again", "An answer left out some blocks, so its part is asked for once more.", "有回答漏掉了一些块，正在重新请求该部分。")
 
+var ifReplaced = diag.Define(diag.Info, "run.if-replaced", "If you choose Replace: {loss}", "如果选择“替换”：{loss}")
+
 const keepEveryBlock = "The text has %d blocks: paragraphs, headings, list items, tables and code. Answer with one block for each, in the same order. Leave none out, and join none."
 
 // rewritesText is true if the model's own words take the place of the input's, so that each block can be looked for in them.
@@ -91,8 +93,16 @@ func (j *job) answerCovering(ctx context.Context, c *conversation, at int) (resp
 	return reply, nil
 }
 
-// edit lays the answer over the blocks. The model's own words go as they came, since the filter would alter what they repeat.
-func (j *job) edit(ctx context.Context, result *Result, reply response) (err error) {
+// edit gives the result its Rewrite, if it has blocks to edit.
+func (j *job) edit(ctx context.Context, result *Result, reply response) error {
+	if j.skill.Instructed {
+		return j.editAsInstructed(ctx, result, reply)
+	}
+	return j.layOver(ctx, result, reply)
+}
+
+// layOver lays the answer over the blocks. The model's own words go as they came, since the filter would alter what they repeat.
+func (j *job) layOver(ctx context.Context, result *Result, reply response) (err error) {
 	if j.blocks == nil {
 		if result.Insert == skill.InsertBeside {
 			result.Insert = skill.InsertCursor
@@ -128,6 +138,20 @@ func (j *job) edit(ctx context.Context, result *Result, reply response) (err err
 		}
 		result.Rewrite.Notices = append(orphans, result.Rewrite.Notices...)
 	}
-	j.notify(result.Rewrite.Notices...)
+	j.notify(noticesOf(result)...)
 	return nil
+}
+
+// noticesOf words a rewrite's losses as conditional where Enter only adds the answer.
+func noticesOf(result *Result) (notices diag.List) {
+	if result.Insert != skill.InsertPreview {
+		return result.Rewrite.Notices
+	}
+	for _, notice := range result.Rewrite.Notices {
+		if !strings.HasPrefix(notice.Code, "markdown.") { // The filter's hold either way.
+			notice = ifReplaced.New(notice)
+		}
+		notices = append(notices, notice)
+	}
+	return notices
 }

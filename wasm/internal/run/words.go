@@ -41,7 +41,7 @@ var (
 func (j *job) readWords(ctx context.Context) error {
 	j.notify(j.bound.Notices...)
 	words := j.bound.Words
-	if !blank(j.input) || blank(words) || j.skill.Input == skill.InputNone || j.skill.Input == skill.InputSelection {
+	if j.skill.Instructed || !blank(j.input) || blank(words) || j.skill.Input == skill.InputNone || j.skill.Input == skill.InputSelection {
 		return nil
 	}
 	plain, asked := j.plainWords(), j.request.Asked

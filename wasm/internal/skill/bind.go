@@ -90,7 +90,7 @@ func (s *Skill) Bind(args Arguments, render func(template string) (string, error
 	if len(b.free) == 1 && b.free[0].quoted {
 		bound.Words, bound.Quoted = b.free[0].text, true
 	}
-	if !s.verbatim {
+	if !s.verbatim && !s.Instructed {
 		typed, ok := bound.Words, false
 		if bound.Words, ok = b.expand(typed); ok {
 			b.refuseVanishing(typed)
@@ -103,6 +103,9 @@ func (s *Skill) Bind(args Arguments, render func(template string) (string, error
 			text, given = b.typedOrDefault(param)
 		}
 		b.set(&bound, param, text, given)
+	}
+	if s.Instructed {
+		b.bindInstruction(&bound, values)
 	}
 	return bound, b.problems.Err()
 }
@@ -187,6 +190,10 @@ func (b *binder) ownParam(name string) (Param, bool) {
 }
 
 func (b *binder) readLine(words []word) {
+	if b.Instructed {
+		b.readInstructionLine(words)
+		return
+	}
 	if b.verbatim && len(b.Params) == 0 {
 		b.free = words // the skill's own text says what its flags mean
 		return

@@ -31,7 +31,7 @@ var (
 )
 
 // foreignKeys belong to other programs, and only look like misspellings of ours.
-var foreignKeys = []string{"hooks", "mode", "inputs", "models", "os", "type", "date", "time", "tags"}
+var foreignKeys = []string{"hooks", "mode", "inputs", "instructions", "models", "os", "type", "date", "time", "tags"}
 
 func (l *loader) readFields(root *yaml.Node) {
 	entries := l.entries(entry{Node: root, key: "frontmatter"}, keyNames...)
@@ -82,6 +82,8 @@ func (l *loader) readField(e entry) {
 		l.verbatim = l.choice(e, engineTerm, "") == "" && l.verbatim
 	case "params":
 		l.readParams(e)
+	case "instruction":
+		l.readInstruction(e)
 	case "input":
 		l.Input = InputScope(l.choice(e, inputTerm, string(InputAuto)))
 	case "insert":

@@ -97,6 +97,7 @@ func (l *loader) parse(text string) {
 	}
 	l.translate()
 	l.addDateParam()
+	l.addInstructionParam()
 	l.bindTools()
 	known := l.Variables()
 	for _, lint := range l.lints {

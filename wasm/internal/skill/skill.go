@@ -22,6 +22,8 @@ type Skill struct {
 	MaxTokens         *int
 	System            *template.Template
 	Examples          []Example
+	// Instruction is what an Instructed skill is told before any free words.
+	Instruction []string
 	// Prompt is nil when the skill is verbatim or has no prompt.
 	Prompt *template.Template
 	// Body is the prompt's source. It is empty when the skill has no prompt.

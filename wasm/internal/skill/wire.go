@@ -96,6 +96,8 @@ type Summary struct {
 	Triggers    []string   `json:"triggers,omitempty"`
 	// General is true when a free-form request may choose the skill.
 	General bool `json:"general,omitempty"`
+	// Instructed is true when the free words are an instruction, which is taken as it was typed.
+	Instructed bool `json:"instructed,omitempty"`
 	// Prerequisites is prose for the user and the model.
 	Prerequisites []string `json:"prerequisites,omitempty"`
 	// Calls lists the other skills that the steps and prerequisites name.

@@ -39,7 +39,7 @@ func Asking(write *workspace.Write) tool.ConsentRequest {
 		return question
 	}
 	for _, difference := range write.Review {
-		question.Review = append(question.Review, tool.Difference(difference))
+		question.Review = append(question.Review, tool.Difference{Before: difference.Before, After: difference.After})
 	}
 	return question
 }
