@@ -132,33 +132,46 @@ func (c *Client) Stream(ctx context.Context, target Target, request Request, on 
 	if err := target.Fields.problems().Err(); err != nil {
 		return Reply{Quirks: target.Quirks}, err
 	}
-	if err := target.RefusedImages(); err != nil && request.images() != nil {
-		return Reply{Quirks: target.Quirks}, err
-	}
 	k := &call{client: c, target: target, request: request, on: on, quirks: newAdaptation(target)}
+	if err := k.beforeImages(ctx); err != nil {
+		return Reply{Quirks: k.quirks.Quirks, Learned: k.quirks.learned}, err
+	}
 	for {
 		answer := newAnswer(target, request, on)
 		err := k.attempt(ctx, answer)
-		if refused, ok := errors.AsType[*refusal](err); ok && request.images() != nil && refused.aboutImages() {
-			k.quirks.drop(imageParts, true)
-			return Reply{Quirks: k.quirks.Quirks, Learned: true}, RefusesImages.New(target.Model, refused.summary())
-		}
 		if !answer.begun() && ctx.Err() == nil && k.prepareRetry(ctx, err) {
 			continue
 		}
-		if err == nil && answer.count.ollama && answer.count.read+answer.count.written >= smallestCut {
-			answer.count.window = c.ollamaWindow(ctx, target)
-		}
-		reply, err := answer.conclude(err)
-		reply.Quirks = target.Quirks
-		if err == nil || answer.begun() {
-			reply.Quirks, reply.Learned = k.quirks.Quirks, k.quirks.learned
-		}
-		if err != nil && ctx.Err() != nil {
-			return reply, context.Cause(ctx)
-		}
-		return reply, k.explain(ctx, err)
+		return k.finish(ctx, answer, err)
 	}
+}
+
+// finish judges the last attempt.
+func (k *call) finish(ctx context.Context, answer *answer, err error) (Reply, error) {
+	if err == nil && answer.count.ollama && answer.count.read+answer.count.written >= smallestCut {
+		answer.count.window = k.client.ollamaWindow(ctx, k.target)
+	}
+	var unread error
+	switch {
+	case err == nil:
+		unread = k.afterImages(ctx, answer.count)
+	case !answer.begun():
+		unread = k.imageRefusal(err)
+	}
+	reply, err := answer.conclude(err)
+	reply.Quirks = k.target.Quirks
+	if err == nil || answer.begun() || unread != nil && k.quirks.Images == ImagesRefused {
+		reply.Quirks, reply.Learned = k.quirks.Quirks, k.quirks.learned
+	}
+	if unread != nil {
+		if reply.Message, err = (Message{}), unread; answer.begun() {
+			k.on(Delta{Restart: true})
+		}
+	}
+	if err != nil && ctx.Err() != nil {
+		return reply, context.Cause(ctx)
+	}
+	return reply, k.explain(ctx, err)
 }
 
 func (k *call) attempt(ctx context.Context, answer *answer) error {
@@ -201,6 +214,9 @@ func (k *call) prepareRetry(ctx context.Context, err error) bool {
 	var refused *refusal
 	if !errors.As(err, &refused) {
 		return endedEarly.Matches(err) && k.backOff(ctx, err, 0)
+	}
+	if k.hopelessWithImages(refused) {
+		return false
 	}
 	if notice := k.quirks.adapt(refused, k.body(), k.request); notice != nil {
 		k.on(Delta{Notice: notice})

@@ -2,7 +2,7 @@ package model
 
 // ModelsFault reports whether an error from Stream shows what the model can do, as opposed to the state of its server.
 func ModelsFault(err error) bool {
-	return isAny(err, cutAtLimit, cutByServer, onlyReasoning, withheld, unreadableCall, replyTooLarge, noTools, contextTooLong, contextOverrun, promptCut, reasoningOverrun, repeats)
+	return isAny(err, cutAtLimit, cutByServer, onlyReasoning, withheld, unreadableCall, replyTooLarge, noTools, contextTooLong, contextOverrun, promptCut, reasoningOverrun, repeats, RefusesImages)
 }
 
 // TooLong reports whether err says that a prompt did not fit, whether or not it names a limit.

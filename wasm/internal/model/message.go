@@ -61,10 +61,17 @@ func (m Message) Flat() FlatMessage {
 		case part.Result != nil:
 			flat.ToolCallID = part.Result.CallID
 		case part.Image != nil:
-			flat.Images = append(flat.Images, fmt.Sprintf("%x", sha256.Sum256(part.Image.Data)))
+			flat.Images = append(flat.Images, FlatImage{Name: part.Image.Name, SHA256: part.Image.hash()})
 		}
 	}
 	return flat
+}
+
+func (i *Image) hash() string {
+	if i.Original != "" {
+		return i.Original
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(i.Data))
 }
 
 // Flatten is Flat for each message.

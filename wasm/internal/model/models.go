@@ -108,10 +108,15 @@ func (c *Client) ollamaWindow(ctx context.Context, t Target) int {
 
 // get returns a reply that is not JSON as a result with only Raw.
 func (c *Client) get(ctx context.Context, e Endpoint, relative string) (gjson.Result, error) {
+	return c.query(ctx, e, relative, nil)
+}
+
+// query is get for a server that wants its question posted.
+func (c *Client) query(ctx context.Context, e Endpoint, relative string, question []byte) (gjson.Result, error) {
 	const patience, longestList = 15 * time.Second, 16 << 20
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, silent.New(e.Label(), seconds(patience)))
 	defer cancel()
-	body, err := c.send(ctx, e, relative, nil)
+	body, err := c.send(ctx, e, relative, question)
 	var text []byte
 	if err == nil {
 		defer body.Close()

@@ -32,6 +32,7 @@ type refusal struct {
 
 func newRefusal(e Endpoint, status int, body string) *refusal {
 	r := &refusal{status: status, meant: status}
+	body = inlineData().ReplaceAllString(body, ";base64,…")
 	message := body
 	if isJSON(body) {
 		root := gjson.Parse(body)

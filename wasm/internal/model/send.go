@@ -45,7 +45,7 @@ func (c *Client) send(ctx context.Context, e Endpoint, relative string, body []b
 	refused := newRefusal(e, cmp.Or(response.StatusCode, http.StatusTemporaryRedirect), hide(string(text), proxyParameters(e, request)))
 	header := response.Header
 	if e.viaKernel {
-		if header = relayedHeaders(header); len(header) == 0 {
+		if header = relayedHeaders(header); len(header) == 0 && !refused.is(http.StatusRequestEntityTooLarge) { // that is a reverse proxy's limit
 			return nil, kernelFailure(e, refused)
 		}
 	}

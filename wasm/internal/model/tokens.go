@@ -26,15 +26,18 @@ func EstimateTokens(text string) int {
 }
 
 // EstimatedTokens guesses the size of the request's prompt.
-func (r Request) EstimatedTokens() (tokens int) {
-	const aroundMessage, perImage = 4, 1000
+func (r Request) EstimatedTokens() int {
+	tokens := r.textTokens()
+	for _, image := range r.images() {
+		tokens += image.tokens()
+	}
+	return tokens
+}
+
+func (r Request) textTokens() (tokens int) {
+	const aroundMessage = 4
 	for _, message := range r.Messages {
 		tokens += aroundMessage + EstimateTokens(message.Text())
-		for _, part := range message.Parts {
-			if part.Image != nil {
-				tokens += perImage
-			}
-		}
 	}
 	for _, tool := range r.OfferedTools() {
 		tokens += EstimateTokens(tool.Name + tool.Description + string(tool.Parameters))

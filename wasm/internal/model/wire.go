@@ -97,7 +97,18 @@ type Quirks struct {
 	UseMaxCompletionTokens bool     `json:"useMaxCompletionTokens,omitempty"`
 	StrictSchema           bool     `json:"strictSchema,omitempty"`
 	Dropped                []string `json:"dropped,omitempty"`
+	// Images is empty while it is not known.
+	Images ImageSupport `json:"images,omitempty"`
 }
+
+// ImageSupport is what a model was found to do with pictures.
+type ImageSupport string
+
+// The findings. ImagesRefused is also that of a server which leaves pictures out.
+const (
+	ImagesRead    ImageSupport = "read"
+	ImagesRefused ImageSupport = "refused"
+)
 
 // Usage counts tokens.
 type Usage struct {
@@ -158,10 +169,16 @@ type State struct {
 
 // FlatMessage is a message in events, traces and recordings. It holds no provider state and no image.
 type FlatMessage struct {
-	Role       string     `json:"role"`
-	Content    string     `json:"content"`
-	ToolCalls  []ToolCall `json:"toolCalls,omitempty"`
-	ToolCallID string     `json:"toolCallId,omitempty"`
-	// Images holds the SHA-256 of each.
-	Images []string `json:"images,omitempty"`
+	Role       string      `json:"role"`
+	Content    string      `json:"content"`
+	ToolCalls  []ToolCall  `json:"toolCalls,omitempty"`
+	ToolCallID string      `json:"toolCallId,omitempty"`
+	Images     []FlatImage `json:"images,omitempty"`
+}
+
+// FlatImage stands for a picture.
+type FlatImage struct {
+	Name string `json:"name,omitempty"`
+	// SHA256 is that of the file before it was scaled, so that a recording does not depend on what scaled it.
+	SHA256 string `json:"sha256"`
 }

@@ -13,6 +13,8 @@ import (
 	_ "golang.org/x/image/bmp"
 	scaling "golang.org/x/image/draw"
 	_ "golang.org/x/image/webp"
+
+	"siyuan-copilot/wasm/internal/diag"
 )
 
 type canvas struct{ *image.RGBA }
@@ -20,6 +22,10 @@ type canvas struct{ *image.RGBA }
 func draw(ctx context.Context, data []byte, file header) (canvas, error) {
 	if file.format == "AVIF" {
 		return canvas{}, unsupported.New(file.format)
+	}
+	const flags, animated = 20, 2
+	if file.format == "WebP" && len(data) > flags && bytes.HasPrefix(data[12:], []byte("VP8X")) && data[flags]&animated != 0 {
+		return canvas{}, unsupported.New(diag.Words("animated WebP", "动画 WebP"))
 	}
 	source, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil || source.Bounds().Empty() {

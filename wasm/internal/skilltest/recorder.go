@@ -41,6 +41,10 @@ func (r *Recorder) Resolve(ctx context.Context, s model.Settings, skillID, prefe
 		r.names, r.context = map[string]bool{}, map[string]int{}
 	}
 	r.names[choice.Model] = true
+	// A replay remembers nothing of the model, so the recording must hold its refusal of pictures.
+	if choice.RefusedImages() != nil {
+		choice.Quirks.Images = ""
+	}
 	if choice.ContextTokens > 0 {
 		r.context[skillID] = choice.ContextTokens
 	}
