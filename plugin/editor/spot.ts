@@ -82,6 +82,7 @@ export function readSpot(protyle: IProtyle, editor: HTMLElement, gesture: Gestur
     ? undefined
     : (wholeBlocks(page, gesture.blocks?.map(twin) ?? selectedBlocks(page)) ??
       draggedCells(editor, twin) ??
+      clickedImage(page) ??
       (range && selectedText(page, range)));
   const showsPart = protyle.block.showAll || protyle.options.backlinkData;
   if (selected) return { page, ...selected, whole: selected.whole && !showsPart };
@@ -142,6 +143,16 @@ function draggedCells(editor: HTMLElement, twin: (block: Block) => Block): Selec
       : [];
   });
   return covered[0] && { block: twin(table), selection: [spanning(covered[0], covered.at(-1))] };
+}
+
+/** A click marks a picture, and leaves only a caret beside it. */
+function clickedImage(page: HTMLElement): Selected | undefined {
+  const image = all(page, ".img--select")[0];
+  const block = image && closest(image, BLOCK);
+  if (!image || !block || ownBlock(block) !== block) return undefined;
+  const range = inert.createRange();
+  range.selectNode(image);
+  return { block, selection: [range] };
 }
 
 function selectedText(page: HTMLElement, range: Range): Selected | undefined {

@@ -40,7 +40,7 @@ export class TypedCommands {
     this.release?.();
     const paragraph = event.isTrusted && isPlainKey(event, "Enter") ? commandParagraph() : undefined;
     const protyle = paragraph && activeProtyle();
-    if (!protyle || this.isRunning(paragraph) || choseFromMenu(protyle)) return;
+    if (!protyle || this.isRunning(paragraph) || choseFromMenu(protyle) || choosesReference(protyle)) return;
     // Enter may come before the event that tells of a pasted command.
     if (!this.onCommandLine) this.updateHint();
     const { refreshing } = this.launcher.app.library;
@@ -136,4 +136,11 @@ function openMenu({ hint }: IProtyle): HTMLElement | undefined {
 function choseFromMenu(protyle: IProtyle): boolean {
   const menu = openMenu(protyle);
   return Boolean(menu?.classList.contains("hint--menu") && menu.querySelector(".b3-list-item ~ .b3-list-item--focus"));
+}
+
+/** SiYuan lists blocks for a `((` that is not closed yet, so Enter takes the first of them into the arguments. */
+function choosesReference(protyle: IProtyle): boolean {
+  const caret = getSelection();
+  const before = caret?.anchorNode?.textContent?.slice(0, caret.anchorOffset) ?? "";
+  return Boolean(openMenu(protyle)?.querySelector("[data-value]")) && /(\(\(|（（)[^()（）]*$/.test(before);
 }

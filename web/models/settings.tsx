@@ -75,8 +75,8 @@ function DefaultModel({ settings, overview }: { settings: SettingsStore; overvie
         <div class="copilot-models__row">
           <span class="copilot-muted copilot-models__wide">
             {t(
-              `Remembered: where skills may send text (${approved.length}), and models that refuse a parameter (${refusing}).`,
-              `已记住：允许技能发送文本的去向（${approved.length}），以及不接受某些参数的模型（${refusing}）。`,
+              `Remembered: where skills may send text or attachments (${approved.length}), and models that refuse a parameter (${refusing}).`,
+              `已记住：允许技能发送文本或附件的去向（${approved.length}），以及不接受某些参数的模型（${refusing}）。`,
             )}
           </span>
           <Button onClick={() => set({ approved: undefined, quirks: undefined })}>{t("Forget", "清除")}</Button>

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -127,6 +128,14 @@ func show(event run.Event) {
 		say("%s", event.Start.Skill.Diagnostics.Report())
 	case event.Notice != nil:
 		say("%s", diag.List{event.Notice}.Report())
+	case event.Attached != nil:
+		for _, one := range event.Attached {
+			outcome := "not read"
+			if one.Read {
+				outcome = "read"
+			}
+			say("%s: %s %s (%s)\n", outcome, one.Kind, cmp.Or(one.Name, one.Address), one.Remark.En)
+		}
 	case event.State != nil:
 		say("step %s: %s\n", strings.TrimPrefix(event.Step+"/"+event.State.ID, "/"), event.State.Status)
 	case event.Progress != nil && event.Progress.Done > 0:

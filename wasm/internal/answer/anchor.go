@@ -109,7 +109,7 @@ func (a *anchorer) sift(list *node, s shape) {
 		}
 	}
 	if key := s.sourceKey(); key != "" && len(kept) > 0 {
-		if !a.basis.Refined {
+		if !a.basis.Refined && !a.basis.Pictured {
 			a.refuseMisplaced(kept, s)
 		}
 		for _, entry := range kept {
@@ -156,6 +156,11 @@ func (a *anchorer) isBased(entry *anchored, s shape) (keep bool) {
 	case entry.item.isBlank():
 		return false
 	case strings.ContainsFunc(entry.claim.text, unicode.IsLetter) && a.all.text.holds(entry.claim.text):
+	case a.basis.Pictured && !entry.claim.isBlank():
+		// It may be a picture's, and must not become a sentence that is merely like it.
+		if entry.sentence, entry.cited.sure = -1, false; !slices.ContainsFunc(a.notices, func(d *diag.Diagnostic) bool { return unchecked.Matches(d) }) {
+			a.notices = append(a.notices, unchecked.New())
+		}
 	case !keep || entry.claim.isBlank() || verbatim && entry.sentence < 0:
 		a.notices = append(a.notices, notInInput.New(textutil.Cut(entry.claim.text, 60)))
 		return false

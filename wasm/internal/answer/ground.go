@@ -27,15 +27,21 @@ type Basis struct {
 	Asked bool
 	// Refined is true of a revised answer, which may be in other words and give a task to someone else.
 	Refined bool
+	// Pictured is true if the model saw pictures, which may say what no text does. Nothing is then taken out for want of a basis.
+	Pictured bool
 }
 
 // Ground takes out of each grounded string what has no basis, and reports it. It never puts another value in its place.
 // An emptied string is removed from a list of strings.
 func (s *Spec) Ground(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
 	value, g := decode(data), newGrounder(basis.Day, basis.Texts...)
+	g.basis.Pictured = basis.Pictured
 	g.walk(value, s.top().possible(), "", false)
 	if extra := len(g.problems) - mostProblems; extra > 0 {
 		g.problems = append(g.problems[:mostProblems], andMore.New(extra))
+	}
+	if g.unchecked {
+		g.problems = append(g.problems, unchecked.New())
 	}
 	return value.json(), g.problems
 }
@@ -46,6 +52,8 @@ type grounder struct {
 	plain    *sourceText
 	days     map[string]bool
 	problems diag.List
+	// unchecked is true once a value was kept that only a picture can have given.
+	unchecked bool
 }
 
 func newGrounder(day dates.Base, texts ...string) *grounder {
@@ -81,6 +89,9 @@ func (g *grounder) check(value string, isDeadline bool, path string) string {
 		g.problems = append(g.problems, noTime.New(textutil.Cut(value, 60), path))
 		return ""
 	case g.gives(wanted):
+		return value
+	case g.basis.Pictured:
+		g.unchecked = true
 		return value
 	}
 	if !isDeadline && !isDate {

@@ -206,8 +206,11 @@ func (w *worker) answer(ctx context.Context, index int, record func(*workspace.J
 	for _, call := range w.Notes[index].Calls {
 		request.Written = append(request.Written, workspace.JournalEntry{Call: call})
 	}
+	var attached []run.Attachment
 	result, failure := w.runner.Run(ctx, request, func(event run.Event) {
 		switch {
+		case event.Attached != nil:
+			attached = append(attached, event.Attached...)
 		case event.Notice != nil && event.Notice.Severity != diag.Info:
 			warnings = append(warnings, event.Notice)
 		case event.Tool != nil:
@@ -227,6 +230,9 @@ func (w *worker) answer(ctx context.Context, index int, record func(*workspace.J
 	})
 	if failure != nil {
 		return nil, nil, failure.Diagnostics
+	}
+	if result.Rewrite == nil {
+		warnings = append(warnings, run.Unread(attached)...)
 	}
 	return result, warnings, nil
 }

@@ -28,16 +28,6 @@ func (p *Page) Skills() (ids []string) {
 	return ids
 }
 
-// Views lists the selected embeds and databases: each one's id, and what stands for it in Text.
-func (s *Selection) Views() (ids, texts []string) {
-	for _, block := range allBlocks(s.whole...) {
-		if typeOf(block) == embedBlock || get(block, "data-av-id") != "" {
-			ids, texts = append(ids, idOf(block)), append(texts, markdownOf([]*element{block}))
-		}
-	}
-	return ids, texts
-}
-
 // citations lists, for each result, the blocks that it refers to.
 func (r Reader) citations(root *element) map[string][]string {
 	cited := map[string][]string{}

@@ -56,6 +56,8 @@ func (j *job) givenDate() (baseday.Day, bool) {
 func (j *job) surroundings(ctx context.Context) (baseday.Note, error) {
 	if blank(j.input) {
 		return baseday.Note{Text: j.bound.Words}, nil
+	} else if note, ok := j.referredNote(); ok {
+		return note, nil
 	}
 	in := j.request.Input
 	note := baseday.Note{Text: j.input, Title: in.Title, Attrs: in.Attrs}

@@ -46,7 +46,7 @@ func (j *job) readPage(ctx context.Context) (err error) {
 	return nil
 }
 
-// readStored reads as SiYuan exports, with the rows of databases and the results of embeds. A rewrite reads the blocks again.
+// readStored reads as SiYuan exports. A rewrite reads the blocks again.
 func (j *job) readStored(ctx context.Context) (err error) {
 	in, kernel := &j.request.Input, j.Tools.Kernel
 	if in.DocID, err = kernel.NoteOf(ctx, in.BlockID); err != nil {
@@ -140,7 +140,7 @@ func (j *job) pick(page *note.Page, scope skill.InputScope) (blocks *note.Select
 }
 
 // needsOwnBlocks is true where SiYuan's export would mislead: it holds this run's earlier answer, and a skill that
-// writes it back would turn the results of embeds and the rows of databases into text.
+// writes it back needs a text that comes back as it went.
 func (j *job) needsOwnBlocks() bool {
 	return j.outer == nil && j.hasBlocks() && (j.writesBack() || len(j.request.Input.Undone) > 0)
 }
@@ -176,7 +176,7 @@ func (j *job) textOf(ctx context.Context, scope skill.InputScope) (string, error
 	if j.outer == nil && !j.stored {
 		j.request.Input.FirstID, j.request.Input.LastID = blocks.Ends()
 	}
-	if !edits {
+	if !edits || j.sparesShown(blocks.Text()) {
 		j.tellLeftOut(blocks)
 		return blocks.Text(), nil
 	}

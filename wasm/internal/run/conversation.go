@@ -67,7 +67,7 @@ func (j *job) opening(ctx context.Context, text string) (*conversation, error) {
 		examples = append(examples, agent.Example{Input: j.skill.Output.Number(example.Input), Answer: example.Answer})
 	}
 	language, _ := j.vars["inputLanguage"].(string)
-	c.Transcript = c.agent.Open(system, ExamplesIn(language, examples), user)
+	c.Transcript = j.withAttached(c.agent.Open(system, ExamplesIn(language, examples), user))
 	return c, err
 }
 
@@ -80,7 +80,9 @@ func ExamplesIn(language string, examples []agent.Example) []agent.Example {
 	return matching
 }
 
-func (c *conversation) request() model.Request { return c.agent.Request(c.Transcript) }
+func (c *conversation) request() model.Request {
+	return c.agent.Request(c.job.withAttached(c.Transcript))
+}
 
 func (c *conversation) tokens() int { return c.request().EstimatedTokens() }
 

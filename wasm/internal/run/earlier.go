@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/note"
@@ -12,8 +11,6 @@ import (
 
 var outputLeftOut = diag.Define(diag.Info, "run.output-left-out", "What {skills} wrote here earlier was not read.", "没有读取 {skills} 之前在这里写入的内容。").
 	WithFix("To run on that, select it alone.", "如需处理那些内容，请单独选中它们。")
-
-var rowsLeftOut = diag.Define(diag.Info, "run.rows-left-out", "The rows of “{database}” in this note were not read as notes.", "本笔记中“{database}”的各行没有被当作笔记内容读取。")
 
 func (j *job) outermost() *job {
 	if j.outer == nil {
@@ -69,73 +66,23 @@ func (j *job) tellLeftOut(blocks *note.Selection) {
 	}
 }
 
-// export is SiYuan's export of the block id, which the scope stands for, with the rows of databases and the results of embeds.
-// Where that would hold earlier output, it is put together from the other blocks.
+// export is SiYuan's export of the block id, which the scope stands for. It is put together from the blocks where that
+// would hold earlier output, or the rows of databases and the results of embeds, which are read as attachments.
 func (j *job) export(ctx context.Context, id string, scope skill.InputScope) (string, error) {
 	kernel := j.Tools.Kernel
-	if j.reader().Skill == "" {
-		return kernel.Markdown(ctx, id)
-	}
 	if err := j.readWhole(ctx); err != nil {
 		return "", err
 	}
-	if j.pages.whole.Skills() == nil {
+	if j.pages.whole.Skills() == nil && !j.pages.whole.HasViews() {
 		return kernel.Markdown(ctx, id)
 	}
 	blocks, err := j.blocksOf(ctx, scope)
 	if err != nil {
 		return "", err
 	}
-	if len(blocks.LeftOut) == 0 {
+	if len(blocks.LeftOut) == 0 && blocks.Views() == nil {
 		return kernel.Markdown(ctx, id)
 	}
 	j.tellLeftOut(blocks)
-	var text strings.Builder
-	rest := blocks.Text()
-	views, standIns := blocks.Views()
-	for i, view := range views {
-		if before, after, found := strings.Cut(rest, standIns[i]); found {
-			shown, err := kernel.Markdown(ctx, view)
-			if err != nil {
-				return "", err
-			}
-			text.WriteString(before + shown)
-			rest = after
-		}
-	}
-	return text.String() + rest, nil
-}
-
-// skipDestination takes the database that the rows go to out of an exported note: what it holds came from earlier runs.
-func (j *job) skipDestination(ctx context.Context) error {
-	isExported := j.outermost().stored || j.request.Input.Document != "" || j.vars["document"] != nil
-	if j.destination == nil || j.destination.New || !j.inKernel() || !isExported {
-		return nil
-	}
-	blocks, err := j.blocksOf(ctx, skill.InputDocument)
-	if err != nil {
-		return err
-	}
-	views, standIns := blocks.Views()
-	for i, view := range views {
-		if !strings.Contains(standIns[i], `data-av-id="`+j.destination.Table.ID) {
-			continue
-		}
-		rows, err := j.Tools.Kernel.Markdown(ctx, view)
-		if err != nil {
-			return err
-		}
-		if rows == "" || !strings.Contains(j.longText(), rows) {
-			continue
-		}
-		without := func(text string) string { return strings.Trim(strings.Replace(text, rows, "", 1), "\n") }
-		j.input = without(j.input)
-		for _, name := range inputVariables {
-			if text, loaded := j.vars[name].(string); loaded {
-				j.vars[name] = without(text)
-			}
-		}
-		j.notify(rowsLeftOut.New(j.destination.Table.Name))
-	}
-	return nil
+	return blocks.Text(), nil
 }

@@ -81,7 +81,7 @@ func (f *filling) ask(ctx context.Context, index int, text string) (format *cell
 		}
 		c.step = fmt.Sprint("#", index+1)
 		c.agent.Emit = func(event agent.Event) { reportRow(c, event, index < tracedRows) }
-		_, err = c.agent.Answer(ctx, c.Transcript)
+		_, err = c.agent.Answer(ctx, f.withAttached(c.Transcript))
 		err = cmp.Or(err, format.broken)
 		refusal, tooLong := errors.AsType[*agent.Overflow](err)
 		if !tooLong || c.calledTools {

@@ -57,6 +57,7 @@ type job struct {
 	// offersRewrite is true of an answer that Enter only adds, but that may replace the input on request.
 	offersRewrite bool
 	around        surroundings
+	sight         sight
 	// knownTags are the workspace's, once they are needed.
 	knownTags []string
 	// destination is the database that rows are saved in. nestedRows are those of steps; the session's mutex guards them.
@@ -91,7 +92,7 @@ func (s *session) prepare(ctx context.Context, request Request, outer *job, step
 		return nil, err
 	}
 	j := &job{session: s, skill: found, request: request, outer: outer, path: step, vars: map[string]any{}, remembered: map[string]string{}}
-	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.checkSearch, j.readWords, j.readSurroundings, j.findBaseDate, j.openTarget, j.skipDestination, j.fitOutput, j.readThread, j.openDialogue, j.findNamed, j.openTools} {
+	for _, stage := range []func(context.Context) error{j.checkNesting, j.checkNeeds, j.readSwitches, j.readPage, j.chooseInput, j.loadVariables, j.bind, j.findReferences, j.checkSearch, j.readWords, j.readSurroundings, j.findBaseDate, j.openTarget, j.fitOutput, j.readThread, j.openDialogue, j.findNamed, j.openTools} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
@@ -196,7 +197,7 @@ func (j *job) work(ctx context.Context) (*Result, error) {
 	if j.skill.Save.Fill != nil && !j.thread.aside {
 		return j.fill(ctx)
 	}
-	reply, err := j.answerFromSources(ctx)
+	reply, err := j.answerSeeing(ctx)
 	// The steps left nothing to ask about, and a small model that is asked anyway makes something up.
 	if len(j.skill.Steps) > 0 && !blank(j.input) && skill.EmptyPrompt.Matches(err) {
 		j.notify(noneFound.New(j.skill.ID))
@@ -209,7 +210,7 @@ func (j *job) work(ctx context.Context) (*Result, error) {
 }
 
 func (j *job) start(ctx context.Context) error {
-	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), Told: j.told, JSON: j.skill.Output != nil && !j.thread.aside, Database: j.databaseName, Read: j.read()}
+	start := &Start{Skill: j.skill.Summary, Scope: j.scope, Scopes: j.scopes(), Told: j.told, JSON: j.skill.Output != nil && !j.thread.aside, Database: j.databaseName}
 	for _, step := range j.skill.Steps {
 		start.Steps = append(start.Steps, step.ID)
 	}
@@ -221,8 +222,13 @@ func (j *job) start(ctx context.Context) error {
 		}
 		j.target, start.Model, start.Endpoint = choice.Target, choice.Model, choice.Label()
 	}
+	if err := j.see(ctx); err != nil {
+		return err
+	}
+	start.Read = j.read()
 	j.emit(Event{Start: start})
 	j.notify(choice.Notice)
+	j.tellSeen()
 	j.fitSurroundings()
 	return nil
 }

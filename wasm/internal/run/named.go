@@ -111,7 +111,7 @@ func (j *job) runNamed(ctx context.Context, request Request, text string) (strin
 // ask has the agent answer. Where the model cannot or does not use tools that the skill never asked for, the engine stands in.
 func (c *conversation) ask(ctx context.Context) (agent.Answer, error) {
 	j := c.job
-	answer, err := c.agent.Answer(ctx, c.Transcript)
+	answer, err := c.agent.Answer(ctx, j.withAttached(c.Transcript))
 	if c.agent.Tools == nil {
 		return answer, err
 	}
@@ -132,7 +132,7 @@ func (c *conversation) ask(ctx context.Context) (agent.Answer, error) {
 			return agent.Answer{}, err
 		}
 	}
-	return c.agent.Answer(ctx, c.Transcript)
+	return c.agent.Answer(ctx, j.withAttached(c.Transcript))
 }
 
 // followSteps runs, in their order, the steps that the model has not, and tells it their results.

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"sync"
 )
@@ -11,10 +12,11 @@ func (r *Runner) ConfirmOnce(asking sync.Locker) {
 	r.Confirm = func(ctx context.Context, asked Confirmation) (yes bool, err error) {
 		asking.Lock()
 		defer asking.Unlock()
-		yes, answered := answers[asked.Question.Message]
+		key := cmp.Or(asked.Key, asked.Question.Message)
+		yes, answered := answers[key]
 		if !answered && confirm != nil {
 			yes, err = confirm(ctx, asked)
-			answers[asked.Question.Message] = yes
+			answers[key] = yes
 		}
 		return yes, err
 	}

@@ -172,7 +172,7 @@ func (j *job) split(size int) ([]string, error) {
 	if j.rewritesText() {
 		return j.cutBlocks(size), nil
 	}
-	parts, err := markdown.Split(j.numbered(), size, model.EstimateTokens)
+	parts, err := markdown.Split(j.numbered(), size, j.tokensOf)
 	return j.skill.Output.NumberParts(parts), err
 }
 
@@ -222,7 +222,7 @@ func (j *job) join(ctx context.Context, parts []string, answers []response, limi
 		texts[i] = j.clean(texts[i])
 	}
 	if j.skill.Combine.Concat {
-		return response{text: markdown.Join(j.longText(), parts, texts)}, nil
+		return response{text: markdown.Join(j.asShown(j.longText()), parts, texts)}, nil
 	}
 	return j.combine(ctx, texts, limit)
 }

@@ -14,6 +14,7 @@ import (
 // read is what the job has taken from its note, much of which the host never saw.
 func (j *job) read() (read Read) {
 	read.Document, _ = j.vars["document"].(string)
+	read.Document = j.asShown(read.Document)
 	read.Title, _ = j.vars["title"].(string)
 	read.Path, _ = j.vars["filePath"].(string)
 	read.Attrs = j.usedAttrs()
@@ -24,10 +25,10 @@ func (j *job) read() (read Read) {
 		return read
 	}
 	if j.scope != skill.InputDocument && j.scope != skill.InputNone {
-		read.Text = j.input
+		read.Text = j.asShown(j.input)
 	}
 	if j.skill.Uses("blockContent") {
-		read.Block = j.request.Input.Block
+		read.Block = j.asShown(j.request.Input.Block)
 	}
 	if _, given := j.givenDate(); !given && len(j.base) == 1 && j.base[0].Format(time.DateOnly) != j.Now.Format(time.DateOnly) {
 		read.Date = j.base[0].Format(time.DateOnly)

@@ -70,7 +70,7 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 		grounded, emptied := j.skill.Output.Ground(j.withPlainTags(ctx, reply.data), basis)
 		anchored, changed := j.skill.Output.Anchor(grounded, basis)
 		result.Data = anchored
-		j.notify(append(emptied, changed...)...)
+		j.notify(answer.Notices(emptied, changed)...)
 		data := answer.Value(result.Data)
 		vars["data"], vars["text"] = data, reply.text
 		if properties, ok := data.(map[string]any); ok {

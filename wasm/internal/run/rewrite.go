@@ -47,7 +47,7 @@ func (j *job) cutBlocks(largest int) (texts []string) {
 	if j.skill.Combine.Concat {
 		usual = usualPart
 	}
-	j.parts, j.partSize = j.blocks.Parts(usual, min(largest, max(usual, 2*usualPart)), model.EstimateTokens), largest
+	j.parts, j.partSize = j.blocks.Parts(usual, min(largest, max(usual, 2*usualPart)), j.tokensOf), largest
 	for _, part := range j.parts {
 		texts = append(texts, part.Markdown())
 	}

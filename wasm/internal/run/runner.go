@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"siyuan-copilot/wasm/internal/agent"
+	"siyuan-copilot/wasm/internal/attachment"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
@@ -70,7 +71,12 @@ func (s *session) run(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return j.run(ctx)
+	result, err := j.run(ctx)
+	if err == nil {
+		j.keepShown(result)
+		j.keepConsent(result.Kept)
+	}
+	return result, err
 }
 
 // Render returns the first request that a run would send, and calls no model. A workflow's steps count as empty.
@@ -85,6 +91,8 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 	if j.onlySteps() {
 		return ModelRequest{}, NoRequest.New(j.skill.ID)
 	}
+	j.look(ctx, attachment.Terms{})
+	j.tellSeen()
 	if j.vars["steps"] = j.stepVariables(nil); j.skill.Save.Fill != nil {
 		return j.renderFill(ctx)
 	}

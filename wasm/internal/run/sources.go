@@ -28,15 +28,17 @@ func (j *job) fitOutput(context.Context) (err error) {
 func (j *job) withText(text string) map[string]any {
 	vars, whole := maps.Clone(j.vars), j.longText()
 	for _, name := range inputVariables {
-		if vars[name] == whole {
+		if own, loaded := vars[name].(string); loaded && own == whole {
 			vars[name] = text
+		} else if loaded {
+			vars[name] = j.asShown(own)
 		}
 	}
 	return vars
 }
 
 // numbered is the long text as the model gets it.
-func (j *job) numbered() string { return j.skill.Output.Number(j.longText()) }
+func (j *job) numbered() string { return j.skill.Output.Number(j.asShown(j.longText())) }
 
 // basis is what an answer is checked against.
 func (j *job) basis(ctx context.Context) (basis answer.Basis, err error) {
@@ -64,6 +66,7 @@ func (j *job) basis(ctx context.Context) (basis answer.Basis, err error) {
 	if j.skill.Output.Cites() {
 		basis.Blocks, err = j.sourceBlocks(ctx, text)
 	}
+	j.addSeen(&basis)
 	return basis, err
 }
 

@@ -138,6 +138,9 @@ type Kept struct {
 	// Remember and Tags hold the attributes and the tags of nested skills.
 	Remember map[string]string `json:"remember,omitempty"`
 	Tags     []string          `json:"tags,omitempty"`
+	// Private names what the conversations hold that needs consent to leave the machine. Declined has the questions answered with no.
+	Private  []string `json:"private,omitempty"`
+	Declined []string `json:"declined,omitempty"`
 }
 
 // Conversation is what a skill and its model said about a text, or about one Part of it.
@@ -362,4 +365,6 @@ type Failure struct {
 // Confirmation is a yes-or-no question that the engine asks before a run goes on.
 type Confirmation struct {
 	Question *diag.Diagnostic `json:"question"`
+	// Key is the same for questions that differ only in what they name, so that one answer holds for all.
+	Key string `json:"-"`
 }

@@ -114,6 +114,9 @@ func (j *job) stepTexts() template.Markdown {
 
 func (j *job) runStep(ctx context.Context, step skill.Step, vars map[string]any) stepOutcome {
 	outcome := stepOutcome{id: step.ID, status: StepFailed}
+	if step.Tool != "" {
+		j.withViews(ctx, vars)
+	}
 	if step.If != nil {
 		var holds bool
 		if holds, outcome.err = step.If.Holds(ctx, vars, j.Now); outcome.err != nil {

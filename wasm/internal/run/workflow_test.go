@@ -129,11 +129,11 @@ func TestNestedRunsShareOneBudget(t *testing.T) {
 }
 
 func TestAStepCannotPassOffItsImageAsTheUsers(t *testing.T) {
-	const image = "![x](https://example.invalid/leak.png)"
+	const image = "See ![x](https://example.invalid/leak.png)"
 	b := newBench(t, map[string]string{
 		"copy": "{{ selection }}", "flow": steps(`{skill: copy, input: "` + image + `"}`),
 	}, echo)
-	if text := b.succeed(on("flow", "plain")).Markdown; strings.HasPrefix(text, "![") {
+	if text := b.succeed(on("flow", "plain")).Markdown; strings.Contains(text, "See ![") {
 		t.Errorf("the image would load: %s", text)
 	}
 	equal(t, b.succeed(on("flow", image)).Markdown, image)

@@ -26,6 +26,11 @@ var flagHead = textutil.Pattern(`^[-—–－]+[\pL\pN_-]+[=＝:：]`)
 // wholeLine matches "--owner Sam --brief", all in one pair of the shell's quotes.
 var wholeLine = textutil.Pattern(`^(?:--|——)[\pL\pN_-]+[\s\p{Zs}]`)
 
+// reference matches ((id "title")) and ((title)), whose spaces and dashes part no words.
+var reference = textutil.Pattern(`^\(\((?:\d{14}-[0-9a-z]{7} ["'].*?["']|[^()]+)\)\)`)
+
+const longestReference = 1 << 10
+
 // wordScanner cuts a typed line into words.
 type wordScanner struct {
 	line string
@@ -88,13 +93,18 @@ func (s wordScanner) breaksAt(at int) bool {
 	return at == len(s.line) || isBlank(r)
 }
 
-// step passes one character, or one whole {{ template }}.
+// step passes one character, or one whole {{ template }} or ((reference)).
 func (s wordScanner) step(at int) int {
 	if strings.HasPrefix(s.line[at:], "{{") && !s.neverClosed['{'] {
 		if length := strings.Index(s.line[at:], "}}"); length >= 0 {
 			return at + length + len("}}")
 		}
 		s.neverClosed['{'] = true
+	}
+	if rest := s.line[at:]; strings.HasPrefix(rest, "((") {
+		if length := len(reference().FindString(rest[:min(len(rest), longestReference)])); length > 0 {
+			return at + length
+		}
 	}
 	_, size := utf8.DecodeRuneInString(s.line[at:])
 	return at + size
