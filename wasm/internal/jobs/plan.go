@@ -55,6 +55,7 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 	}
 	request := batch.request(run.Input{Selection: "…", Document: "…", BlockID: notes[0].ID, DocID: notes[0].ID})
 	calls := 1
+	runner = new(*runner)
 	runner.Unattended = true
 	rendered, err := runner.Render(ctx, request, func(event run.Event) {
 		if event.Start != nil {

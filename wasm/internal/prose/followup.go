@@ -40,7 +40,7 @@ var (
 	settles  = textutil.Pattern(`^(?:把|将|删|去掉|改[成为]|换[成为]|加[上入]|补[上充]|翻译成|写[上明清]|注明|标[出明注])[^?]*[^?吗呢]$`)
 	extends  = textutil.Pattern(`^(?:add|append|include|insert|mention|expand|extend|continue|go on)\b|加[上入个一点些几]|[添增追]加|补[上充一个]|漏了|继续|接着写|再[来写加列出]\S{0,2}[个条张段点些]`)
 	amends   = textutil.Pattern(`^(?:change|replace|rename|swap|remove|delete|drop|omit|cut|fix|correct|update|move|merge|split|sort|reorder|keep|leave|only|assign|set|mark|bold|undo|revert|restore|don't|do not|no|without)\b|\b(?:should be|instead)\b|[把将].+[改换删去移放加]|删|去掉|移除|替换|合并|拆|排序|保留|只[要留列]|不要|别用|应该是|改回|恢复|纠正|修正|加粗|.{2}[改换][成为]`)
-	reshapes = textutil.Pattern(`^(?:make|rewrite|rephrase|reword|redo|retry|try again|again|translate|shorten|lengthen|simplify|condense|tighten|polish|summari[sz]e|format|reformat|convert|turn|put|use|write|say it|be|sound|more|less|too|in|into|as)\b|` +
+	reshapes = textutil.Pattern(`^(?:make|rewrite|rephrase|reword|redo|retry|try again|again|translate|shorten|lengthen|simplify|condense|tighten|polish|format|reformat|convert|turn|put|use|write|say it|be|sound|more|less|too|in|into|as)\b|` +
 		`^(?:(?:a (?:bit|little|lot)|much|even|slightly) )?(?:\w+er|formal|casual|concise|brief|more \w+|less \w+)(?: please| still| and \w+er)?\??$|` +
 		`一点|一些|[短长单洁细式]点|^更|^再.{1,4}[点些]|太.{1,4}了|重[写新来做]|改写|[缩扩]写|缩短|精简|简化|简[短洁]|压缩|润色|翻译|译[成为]|^[改换变转写做整].{0,3}[成为]|换[个一种]|^用|语气|口语|正式|字以?内`)
 	// wholly tells 把它改成表格 from 把张三改成李四.

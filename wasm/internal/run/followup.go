@@ -147,7 +147,7 @@ func (j *job) settleTurn(reply response) {
 	t.aside = true
 	s := j.skill
 	s.Output, s.Template, s.Steps, s.Remember, s.Save = nil, nil, nil, nil, skill.Save{}
-	j.blocks, j.destination, j.nestedRows = nil, nil, nil
+	j.blocks, j.destination, j.nestedRows, j.offersRewrite = nil, nil, nil, false
 }
 
 // conclude tells the host what the answer is. Enter overwrites nothing unless it is plainly a new version.
@@ -160,7 +160,8 @@ func (j *job) conclude(result *Result) error {
 	keepsText := t.aside || t.waits
 	if last := len(turns) - 1; last >= 0 {
 		intent := t.intents[last]
-		if t.waits && (intent == prose.Unclear || prose.AsksUser(turns[last].Reply) && prose.Likeness(turns[last].Reply, result.Reply) < 0.5) {
+		const related = 0.4
+		if t.waits && (intent == prose.Unclear || prose.Likeness(turns[last].Reply, result.Reply) < related) {
 			intent = prose.Question // A reply to the skill's question may be worded like anything.
 		}
 		isOfLast := t.version == last || j.followsAside(last, result.Reply) || !t.shaped && prose.Likeness(j.lastVersion(), result.Reply) == 0

@@ -93,6 +93,11 @@ func (c *conversation) fit(limit int) (notices diag.List) {
 			c.Transcript = append(c.Transcript, message)
 		}
 	}
+	// A remark goes before the work that an instruction is more likely about.
+	if k := len(starts) - 2; excess > 0 && !needsAnswer && k >= 0 && k != version {
+		turn, end := t[starts[k]:starts[k+1]], len(c.Transcript)-1
+		c.Transcript, excess, left = slices.Delete(c.Transcript, end-len(turn), end), excess-tokensOf(turn...), left+1
+	}
 	switch last := len(c.Transcript) - 1; {
 	case excess <= 0:
 	case !needsAnswer: // An instruction can be followed afresh.
