@@ -10,12 +10,14 @@ export interface Offer extends Omit<Placement, "markdown" | "title"> {
   review?: note.Difference[];
 }
 
+/** A placement that was made. It is `partial` if its answer was cut off. */
+type Made = Placement & { turn: Turn; partial: boolean };
+
 /** What a thread has in the note. */
 export interface Standing {
-  /** The latest placement. It is `partial` if its answer was cut off. */
-  last?: Placement & { turn: Turn; partial: boolean };
+  last?: Made;
   /** The rewrite that the input has undergone, which later insertions leave as it is. */
-  rewrite?: note.Rewrite;
+  rewritten?: Made;
 }
 
 /** First what Enter does, then the other choice. `replaced` is that of the origin. */
@@ -40,7 +42,7 @@ export function offersFor(turn: Turn, standing: Standing, replaced: string | und
 function replacementFor(turn: Turn, standing: Standing, replaced: string | undefined): [Offer, boolean] | undefined {
   const { markdown } = turn;
   const { insert, rewrite } = turn.state.result ?? {};
-  const { last } = standing;
+  const { last, rewritten } = standing;
   const from = (before: string): note.Difference[] =>
     before.trim() === markdown.trim() ? [] : [{ before, after: markdown }];
   if (last?.markdown.trim() && !last.rewrite && last.mode !== "child-doc") {
@@ -49,15 +51,17 @@ function replacementFor(turn: Turn, standing: Standing, replaced: string | undef
   }
   if (!rewrite) {
     const inPlace = insert === "replace" && replaced !== undefined;
-    return inPlace ? [{ mode: insert, review: from(replaced) }, renews(turn)] : undefined;
+    return inPlace ? [{ mode: insert, review: from(replaced) }, true] : undefined;
   }
   // What an earlier answer changed goes back, unless this one changes it too.
   const own = rewrite.review ?? [];
-  const reverted = (standing.rewrite?.review ?? [])
+  const reverted = (rewritten?.rewrite?.review ?? [])
     .filter((earlier: note.Difference) => !own.some(({ before }: note.Difference) => before === earlier.before))
     .map(({ before, after }: note.Difference) => ({ before: after, after: before }));
   const mode = insert === "beside" ? insert : "replace";
-  const first = renews(turn) && (insert === mode || standing.rewrite !== undefined);
+  // The engine says `replace` only of an answer that is a version of the input.
+  const first =
+    insert === "replace" || (rewritten && isVersionOf(turn, rewritten.turn)) || (insert === mode && renews(turn));
   return [{ mode, rewrite, review: [...own, ...reverted], adds: !last?.partial }, first];
 }
 

@@ -156,7 +156,7 @@ export class Thread extends Observable {
     });
     if (!placed) return this.enter("refused");
     const last = { ...placement, turn, partial: !turn.state.result };
-    this.standing = { last, rewrite: offer.rewrite ?? this.standing.rewrite };
+    this.standing = { last, rewritten: offer.rewrite ? last : this.standing.rewritten };
     if (offer.rows) turn.rows = this.corrections = undefined;
     turn.phase = "inserted";
     if (isEcho) this.close();
@@ -182,9 +182,9 @@ export class Thread extends Observable {
 
   /** Forgets the latest placement if the user has undone or deleted it. */
   protected async lookAtNote(assumed: boolean): Promise<void> {
-    const { last, rewrite } = this.standing;
+    const { last, rewritten } = this.standing;
     if (!last || ((await this.origin.stands?.().catch(() => assumed)) ?? assumed)) return;
-    this.standing = { rewrite: last.rewrite ? undefined : rewrite };
+    this.standing = { rewritten: rewritten === last ? undefined : rewritten };
   }
 
   /** Makes a turn the subject, with its offers. */

@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import type { run } from "../engine/wire.gen";
+import { newTurn, refinementsOf } from "../runs/turn";
+import { attempt, failed, succeeded, summary } from "../tests/attempts";
+import { type StoredRun, storedThread } from "./stored-turns";
+import { entriesOf } from "./threads";
+import { encodeTrace } from "./trace";
+
+const filter = async (markdown: string) => `filtered ${markdown}`;
+
+function record(events: run.Event[], request: Partial<run.Request> = {}): StoredRun {
+  const made = attempt(events);
+  Object.assign(made.request, request);
+  return { run: summary(), trace: JSON.parse(encodeTrace(made, [])) };
+}
+
+const after = (...pairs: string[][]) => ({
+  refinements: pairs.map(([reply, instruction]) => ({ reply, instruction })),
+});
+const shown = ({ turns }) => turns.map(([{ asked, markdown }]) => [asked, markdown]);
+
+test("a thread comes back with the answers that it went on from, their tool calls, and unanswered words", async () => {
+  const tool = { name: "find", arguments: "{}", result: "私密内容", ok: true, millis: 1 };
+  const unanswered = [...succeeded().slice(0, 2), ...failed("chat.refused")];
+  const thread = await storedThread(
+    [
+      record(succeeded("retried")),
+      record([{ at: 0, tool }, ...succeeded("one")]),
+      record(succeeded("two"), after(["one", "why"])),
+      record(unanswered, after(["one", "why"], ["two", "and?"])),
+    ],
+    filter,
+  );
+  expect([shown(thread), thread.draft]).toEqual([
+    [
+      [undefined, "one"],
+      ["why", "two"],
+    ],
+    "and?",
+  ]);
+  expect(refinementsOf(newTurn("next", thread.turns[1][0]))).toMatchObject([
+    { reply: "one", instruction: "why", tools: [{ name: "find", result: "私密内容" }] },
+    { reply: "two", instruction: "next", tools: [] },
+  ]);
+});
+
+test("an earlier release's refinement is a whole thread, and what it holds unfiltered is filtered", async () => {
+  const old = record(succeeded("two"), after(["one", "shorter"]));
+  delete old.trace.turn;
+  const thread = await storedThread([old], filter);
+  expect(shown(thread)).toEqual([
+    [undefined, "filtered one"],
+    ["shorter", "two"],
+  ]);
+  expect(thread.turns[1][0].state.result.reply).toBe("two");
+});
+
+test("what lets a thread go on holds no picture, no block and no text that was not sent", () => {
+  const events = succeeded();
+  Object.assign(events.at(-1).result, {
+    kept: { steps: { key: { text: "私密内容 UNSENT", data: { more: "UNSENT" } } } },
+    rewrite: { edits: [{ from: "UNSENT", to: "" }] },
+    sources: [{ number: 1, id: "", title: "", date: "", excerpt: "UNSENT" }],
+  });
+  const tools = [{ name: "read", arguments: "", result: "UNSENT", ok: true }];
+  const { trace } = record(events, {
+    input: { selection: "私密内容", files: { "a.png": "UNSENT" } } as never,
+    refinements: [{ reply: "one", instruction: "why", tools, steps: { key: { text: "UNSENT" } } }],
+  });
+  expect(JSON.stringify(trace)).not.toContain("UNSENT");
+  expect(trace.turn.steps.key.text).toBe("私密内容 …");
+});
+
+test("only the runs of a thread with follow-ups are one entry", () => {
+  const old = summary();
+  const [asked, retried, again] = ["a", "b", "b"].map((thread) => summary({ thread }));
+  const [followUp, continued] = ["a", old.id].map((thread) => summary({ thread, followsUp: true }));
+  expect(entriesOf([continued, followUp, again, retried, asked, old])).toEqual([
+    [old, continued],
+    [asked, followUp],
+    [again],
+    [retried],
+  ]);
+});
