@@ -20,13 +20,22 @@ export class Transaction {
   private readonly receipt = newId();
   /** An operation whose effect shows in a block, and so stands for all. */
   private readonly witness: Operation | undefined;
+  /** Without those on a block that only holds a place, as while a paragraph moves into a new list. */
+  private readonly lasting: Operation[];
 
   constructor(
     private readonly doOperations: Operation[],
     private readonly undoOperations: Operation[],
     private readonly notebook: string | undefined,
   ) {
-    const first = (wanted: string): Operation | undefined => doOperations.find(({ action }) => action === wanted);
+    const inserted = new Set<string>();
+    const passing = new Set<string>();
+    for (const { action, id } of doOperations) {
+      if (action === "insert") inserted.add(id);
+      if (action === "delete" && inserted.has(id)) passing.add(id);
+    }
+    this.lasting = doOperations.filter(({ id }: Operation) => !passing.has(id));
+    const first = (wanted: string): Operation | undefined => this.lasting.find(({ action }) => action === wanted);
     this.witness = first("insert") ?? first("delete") ?? first("update");
     for (const operation of doOperations.slice(0, 1))
       operation.context = { ...operation.context, copilot: this.receipt };
@@ -39,7 +48,8 @@ export class Transaction {
   draw(editor: IProtyle): boolean {
     // Only the kernel has what a fold hides.
     const unfolds = this.doOperations.some(({ action }) => action === "unfoldHeading");
-    if (!takesChanges(editor) || unfolds) return false;
+    // The editor's queue would draw a passing block again, and leave it.
+    if (!takesChanges(editor) || unfolds || this.lasting.length < this.doOperations.length) return false;
     const isDrawn = this.watch(editor);
     deliver(socketOf(editor), "transactions", [{ doOperations: this.doOperations }]);
     return isDrawn();
@@ -64,7 +74,7 @@ export class Transaction {
   /** Returns a test for whether the editor has drawn the change since. */
   private watch(editor: IProtyle): () => boolean {
     const isShown = (id: string | undefined): unknown => id && blockIn(editor, id);
-    const id = this.doOperations.find(({ action, id, previousID, nextID }: Operation) =>
+    const id = this.lasting.find(({ action, id, previousID, nextID }: Operation) =>
       action === "insert" ? isShown(nextID ?? previousID) : /^(update|delete)$/.test(action) && isShown(id),
     )?.id;
     const before = id && blockIn(editor, id);

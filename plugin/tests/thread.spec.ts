@@ -126,6 +126,10 @@ test.describe("in the shared window", () => {
     await followUp(page, "Why a list?");
     await page.keyboard.press("Enter");
     await note.expectMarkdown("first\n\n- one\n- two\n\nthree\n\nTo be clear.\n\nlast");
+    await runner.undo();
+    await note.expectMarkdown("first\n\n- one\n- two\n\nthree\n\nlast");
+    await runner.undo();
+    await note.expectMarkdown(NOTE);
   });
 
   test("a dialogue takes the keyboard, and writes nothing until told", async ({ siyuan, runner, model, page }) => {
