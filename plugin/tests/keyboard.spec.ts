@@ -130,6 +130,7 @@ test("no way out of a run leaves its input to be typed over", async ({ siyuan, r
       await page.keyboard.type("shorter\n");
       await expect.poll(() => model.requests.length).toBe(2);
       await runner.expectPhase("review");
+      await page.keyboard.press("F6");
     },
   };
   for (const [name, way] of Object.entries(ways)) {

@@ -49,7 +49,10 @@ test("a new database takes the command's place, and is one step with it", async 
     model.reply(items("saw <img src=x>", "axe", "and"));
     await runner.card.getByRole("button", { name: "Retry" }).click();
     await runner.expectPhase("review");
-    await runner.card.getByRole("button", { name: /^(Save|Insert|Replace)/ }).click();
+    await runner.card
+      .getByRole("button", { name: /^(Save|Insert|Replace)/ })
+      .last()
+      .click();
     await expect(drawnRows(note)).toHaveCount(3);
     await note.expectMarkdown(placed);
     await runner.finished();

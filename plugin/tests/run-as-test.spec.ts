@@ -13,7 +13,7 @@ async function expectCasePasses(page: Page, bundled = false) {
   await uiOf(page).closeCards();
   await openStudio(page);
   await studio.tab("History").click();
-  await studio.button("Save this run as a test").click();
+  await studio.button("Save this run as a test").last().click();
   if (bundled) await studio.button("Customise and save").click();
   await studio.button("Show tests").click();
   await studio.button("Run tests").click();
@@ -57,7 +57,7 @@ test("with its note's title, text, attributes, place and backlinks, and its refi
   await page.keyboard.press("Enter");
   await expect(ui.card).toContainText("Shorter.");
   await ui.expectPhase("review");
-  await ui.button("Insert").click();
+  await ui.button("Insert").last().click();
   await expect.poll(() => note.saved()).toContain("Shorter.");
   expect(model.requests[1].prompt).toMatch(/WEEKLY 周会.*a\+工作\nUnfinished.*Linking note.*make it short/s);
 

@@ -119,8 +119,8 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
       {run.offer?.rows && (
         <Lazy key={state.result ?? state.start} base={host.engine.base} name="rows" props={{ run }} />
       )}
-      {question && <QuestionPanel key={question} question={question} mayFocus={attended || focused} />}
-      {run.answered && !question && <FollowUp run={run} mayFocus={attended || focused} />}
+      {question && <QuestionPanel key={question} question={question} mayFocus={(attended || focused) && !run.draft} />}
+      {run.answered && <FollowUp run={run} mayFocus={attended || focused} />}
       <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} studio={studio} />
     </section>
   );

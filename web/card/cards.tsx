@@ -55,7 +55,8 @@ export function Cards({ runs, ...shared }: CardsProps): VNode {
 
 export function focusCard(layer: HTMLElement, index: number): void {
   const card = layer.querySelectorAll<HTMLElement>(".copilot-preview")[index];
-  // With a table, the arrow keys and Tab are for its rows.
-  const field = card?.querySelector<HTMLElement>('[data-rows="false"] > .copilot-follow-up textarea');
+  // A table or a question comes first.
+  const isPlain = card?.dataset.rows === "false" && !card.querySelector(".copilot-question");
+  const field = isPlain ? card.querySelector("textarea") : undefined;
   (field ?? card)?.focus({ preventScroll: true });
 }
