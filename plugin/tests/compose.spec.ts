@@ -24,14 +24,19 @@ test("/ask shows its choice, and writes only once the user agrees", async ({ siy
   await note.expectMarkdown("打车 30 元\n\n共 30 元");
   expect(model.requests[2].prompt).toMatch(/^张三 high 打车 30 元.*整理报销单 \{\{ title \}\}$/s);
 
-  model.reply('{"skill": "no skill"}');
-  await page.keyboard.press("Control+Shift+P");
-  await uiOf(page).search.fill("订一张去上海的机票");
-  await page.keyboard.press("Enter");
-  await expect(dialog).toContainText("No skill fits");
-  await page.keyboard.press("Escape");
-  await note.expectMarkdown("打车 30 元\n\n共 30 元");
   await uiOf(page).closeCards();
+
+  for (const routing of [['{"skill": "no skill"}'], ["hm", "hm"]]) {
+    model.reply(...routing, "一首诗");
+    await page.keyboard.press("Control+Shift+P");
+    await uiOf(page).search.fill("写一首诗");
+    await page.keyboard.press("Shift+Enter");
+    await uiOf(page).expectPhase("review");
+    await expect(uiOf(page).card).toHaveAttribute("data-skill", "do");
+    await expect(uiOf(page).card).toContainText("一首诗");
+    await note.expectMarkdown("打车 30 元\n\n共 30 元");
+    await uiOf(page).closeCards();
+  }
 });
 
 test("/ask on a note's first line reads the note, or says that there is no text", async ({ siyuan, page, model }) => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseCommand } from "./command";
-import { searchSkills } from "./search";
+import { naming, searchSkills } from "./search";
 
 const skill = (id, en, zh, about = "") => ({ id, name: { en, zh }, description: { en: about, zh: about } });
 const skills = [
@@ -32,4 +32,12 @@ test.each([
   ["/ todo", undefined],
 ])("the line %j", (line, command) => {
   expect(parseCommand(line)).toEqual(command);
+});
+
+test("only the whole or the start of a command, name or trigger names a skill", () => {
+  const polish = { ...skills[0], triggers: ["fix the grammar"] };
+  const named = (words) => naming(polish, words) > 0;
+  expect(["polish", "ＰＯＬ", "润", "Fix the"].filter(named)).toHaveLength(4);
+  expect(["psh", "grammar", "polish it well", "润色得正式些"].filter(named)).toEqual([]);
+  expect(searchSkills([skill("a", "Notes too", "甲"), skill("b", "Notes", "乙")], "notes", ["a"])[0].id).toBe("b");
 });

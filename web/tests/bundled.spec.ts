@@ -40,13 +40,13 @@ for (const language of ["en", "zh"] as const) {
     await expect(page.locator(".page__notice")).toContainText("granite");
     const ui = uiOf(page);
     for (const skill of new Set(published.map(({ skill }) => skill))) {
-      if (NEED_SIYUAN.includes(skill)) continue;
+      if (NEED_SIYUAN.includes(skill) || skill === "do") continue; // It needs words.
       const before = await page.locator(".page__result").count();
       await page.locator(`.page__skills [data-skill="${skill}"]`).click();
       if (skill === "polish") {
         // The English sample has no mistake, and the model repeats it.
         await expect(
-          language === "en" ? ui.card.getByText("No changes") : ui.card.locator(".copilot-diff"),
+          language === "en" ? ui.card.getByText("No changes") : ui.card.locator(".copilot-review"),
         ).toBeVisible();
         await page.keyboard.press("Escape");
       } else {
