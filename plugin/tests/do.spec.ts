@@ -83,12 +83,20 @@ test("words that name a skill run it, and /do alone asks what to do", async ({ s
   await ui.closeCards();
 });
 
-test("a revision is marked in drawn text, with what drawing hides", async ({ siyuan, page, runner }) => {
+test("a revision is marked in drawn text, with what drawing hides", async ({ siyuan, runner }) => {
   const note = await siyuan.openNote(
     "**今天开会**，见[议程](https://a.example/1)。\n\n- 买两个苹果\n- 要删的一项\n\n| 名 | 数 |\n| - | - |\n| 甲 | 1 |\n\nplain words stay here\n\n```js\nlet a = 1\n```",
   );
   await note.selectAll();
-  const edits = { 今天: "明天", "/1": "/2", 两个: "三个", "\n- 要删的一项": "", " 1 |": " 2 |", stay: "**stay**", js: "ts" };
+  const edits = {
+    今天: "明天",
+    "/1": "/2",
+    两个: "三个",
+    "\n- 要删的一项": "",
+    " 1 |": " 2 |",
+    stay: "**stay**",
+    js: "ts",
+  };
   runner.edit((sent) => Object.entries(edits).reduce((text, [from, to]) => text.replace(from, to), sent));
   await runner.pick("in-place");
   const review = runner.card.locator(".copilot-review");
@@ -98,7 +106,6 @@ test("a revision is marked in drawn text, with what drawing hides", async ({ siy
   await expect(review.locator("td ins")).toHaveText(["2"]);
   await expect(review.locator(".copilot-review__unseen ins")).toHaveText(["https://a.example/2", "ts"]);
   await expect(review).not.toContainText(/\*\*|\||```/);
-  await page.screenshot({ path: "/tmp/do-review.png" });
   await runner.closeCards();
 });
 
@@ -154,22 +161,4 @@ test("Save as a skill keeps the words and the follow-up, and takes no command", 
   await expect(ui.card).toHaveAttribute("data-skill", "分工表");
   expect(model.requests[0].prompt).toMatch(/王五负责发布。\n\n要求：改成表格: \{\{ x \}\}\n第一列改叫姓名$/);
   await ui.closeCards();
-});
-
-test("SHOT", async ({ launch, model }) => {
-  const siyuan = await launch({ lang: "zh_CN", language: "zh-CN" } as any);
-  const { page } = siyuan;
-  const note = await siyuan.openNote(TEXT);
-  model.reply(TABLE);
-  await note.select(TEXT);
-  await page.keyboard.press("Control+Shift+P");
-  await uiOf(page).search.fill("改成表格");
-  await expect(uiOf(page).rows.first()).toBeVisible();
-  await page.screenshot({ path: "/tmp/do-1.png" });
-  await page.keyboard.press("Enter");
-  await uiOf(page).expectPhase("review");
-  await page.screenshot({ path: "/tmp/do-2.png" });
-  await uiOf(page).button("存为技能").click();
-  await expect(page.getByLabel("名称")).toHaveValue("改成表格");
-  await page.screenshot({ path: "/tmp/do-3.png" });
 });

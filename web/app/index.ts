@@ -3,13 +3,14 @@ import { Cards, focusCard } from "../card/cards";
 import type { run, skill } from "../engine/wire.gen";
 import type { Host, Origin } from "../host";
 import { Library } from "../library/library";
+import type { Choice } from "../library/options";
 import { StudioOpener } from "../library/studio-opener";
 import { Hint } from "../picker/hint";
-import type { Choice } from "../picker/options";
 import { type FinishedRun, Run, type RunContext } from "../runs/run";
 import { Runs } from "../runs/runs";
 import { statusLine } from "../runs/status";
 import type { SettingsStore } from "../storage/settings";
+import { loadDrawer } from "../ui/drawer";
 import { Dialogs } from "./dialogs";
 import "./styles.css";
 
@@ -86,6 +87,7 @@ export class App {
     const location = { source: skill.source, file: skill.file };
     const request = { skill: skill.id, location, ...given, input: origin.input };
     const run = this.newRun(skill, origin, request);
+    void loadDrawer(this.host.engine.base);
     this.hideHint();
     this.runs.add(run);
     void run.start();

@@ -4,7 +4,7 @@ import { problemsOf } from "../engine/problems";
 import type { diag, skill } from "../engine/wire.gen";
 import { Observable } from "../observable";
 import type { SettingsStore } from "../storage/settings";
-import type * as Search from "./search";
+import type * as Search from "./finding";
 
 /** The last list of skills. It answers at once, and is refreshed behind whatever shows it. */
 export class Library extends Observable {
@@ -15,7 +15,7 @@ export class Library extends Observable {
   loaded = false;
   /** It is a bundle of its own, which comes with the first list. Until then there is nothing to find. */
   search: typeof Search.searchSkills = () => [];
-  naming: typeof Search.naming = () => 0;
+  optionsFor: typeof Search.optionsFor = () => [];
   /** Settles when the list is up to date; undefined while nothing is being read. */
   refreshing: Promise<void> | undefined;
   private stale = false;
@@ -34,6 +34,12 @@ export class Library extends Observable {
   /** About the library as a whole. */
   get notices(): diag.Diagnostic[] {
     return [...this.scanNotices, ...this.hostNotices];
+  }
+
+  /** The skill for words that name no other. A user's own /do stands in only if it takes an instruction too. */
+  get doer(): skill.Summary | undefined {
+    const isDo = ({ id }: skill.Summary): boolean => id.toLowerCase() === "do";
+    return this.offered.some(isDo) ? this.all.find((one) => isDo(one) && one.instructed && !isBroken(one)) : undefined;
   }
 
   setHostNotices(notices: diag.Diagnostic[]): void {
@@ -69,12 +75,12 @@ export class Library extends Observable {
 
   private async scan(): Promise<void> {
     try {
-      const [reply, { searchSkills, naming }] = await Promise.all([
+      const [reply, { searchSkills, optionsFor }] = await Promise.all([
         this.engine.call("library", { known: this.all }),
         loadBundle<typeof Search>(this.engine.base, "search"),
       ]);
       this.search = searchSkills;
-      this.naming = naming;
+      this.optionsFor = optionsFor;
       this.all = reply.skills;
       this.scanNotices = reply.diagnostics ?? [];
     } catch (error) {

@@ -3,8 +3,6 @@ import type { skill } from "../engine/wire.gen";
 import { localText } from "../i18n";
 import { isPaletteCommand } from "./command";
 
-export { setLanguage } from "../i18n";
-
 /** The best matches first; with nothing to match, the recent skills first. */
 export function searchSkills(skills: skill.Summary[], query: string, recent: string[]): skill.Summary[] {
   const age = ({ id }: skill.Summary): number => (recent.includes(id) ? recent.indexOf(id) : recent.length);

@@ -4,7 +4,6 @@ import type { Engine } from "../engine/client";
 import { problemsOf } from "../engine/problems";
 import type { ask, diag, skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
-import { instructedSkill } from "../library/instructions";
 import type { Library } from "../library/library";
 import type { SettingsStore } from "../storage/settings";
 import { Button } from "../ui/button";
@@ -31,7 +30,7 @@ export function Ask(props: AskProps): VNode {
   useEffect(() => {
     const open = new AbortController();
     const show = (made: ask.Choice): void => {
-      const doer = made.skill && library.find(made.skill) ? undefined : instructedSkill(library);
+      const doer = made.skill && library.find(made.skill) ? undefined : library.doer;
       if (doer) onClose({ skill: doer });
       else setChoice(made);
     };

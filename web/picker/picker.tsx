@@ -6,12 +6,12 @@ import { localText, t } from "../i18n";
 import { isComposing, isPlainKey } from "../keys";
 import { ASK, isPaletteCommand } from "../library/command";
 import { isBroken, type Library } from "../library/library";
+import type { Choice, Option } from "../library/options";
 import type { SettingsStore } from "../storage/settings";
 import { Button, CloseButton } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { focusOnMount, useChanges } from "../ui/hooks";
 import { Icon } from "../ui/icons";
-import { type Choice, keyOf, type Option, optionsFor, requestIn } from "./options";
 import { needsValue, ParamForm } from "./param-form";
 import { SkillDetails } from "./skill-details";
 import { SkillRow } from "./skill-row";
@@ -35,7 +35,7 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
   const [highlighted, setHighlighted] = useState<string>();
   const [filling, setFilling] = useState<skill.Summary>();
   const { recent } = settings.value;
-  const options = useMemo(() => optionsFor(library, query, recent), [library.offered, query, recent]);
+  const options = useMemo(() => library.optionsFor(library, query, recent), [library.offered, query, recent]);
   const index = Math.max(
     0,
     options.findIndex((option: Option) => keyOf(option) === highlighted),
@@ -75,7 +75,11 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
   const fills = current?.skill.params?.length && !isBroken(current.skill) && !isTold;
   const fill = fills ? () => setFilling(current.skill) : undefined;
   const edit = (): void => current && onClose({ skill: current.skill, edit: true });
-  const request = requestIn(query);
+  const route = async (): Promise<void> => {
+    if (!library.loaded) await library.refreshing;
+    const last = library.optionsFor(library, query, recent).at(-1);
+    if (typeof last === "string") onClose(last);
+  };
   const enter = async (): Promise<void> => {
     if (isPaletteCommand(query)) return search("");
     // The file may have been added or mended a moment ago, and then the words name it.
@@ -83,7 +87,7 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
     if (unsure) await library.refreshing;
     // The user has closed the picker meanwhile, or typed on.
     if (field.current?.value !== query) return;
-    const choice = unsure && !highlighted ? optionsFor(library, query, recent)[0] : option;
+    const choice = unsure && !highlighted ? library.optionsFor(library, query, recent)[0] : option;
     if (choice) choose(choice);
   };
   const keydown = (event: KeyboardEvent): void => {
@@ -91,7 +95,7 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
     const next = move && options[moved(index, move, options.length)];
     if (next) setHighlighted(keyOf(next));
     else if (isPlainKey(event, "Enter")) void (event.repeat || enter());
-    else if (event.key === "Enter" && event.shiftKey && request && !isComposing(event)) onClose(request);
+    else if (event.key === "Enter" && event.shiftKey && !isComposing(event)) void route();
     else if (isPlainKey(event, "Tab") && fill) fill();
     else if (isPlainKey(event, "F2")) edit();
     else return;
@@ -119,7 +123,7 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
         <CloseButton onClick={() => onClose()} />
       </header>
       <Diagnostics list={settings.problem ? [problem(settings.problem), ...library.notices] : library.notices} />
-      {option && library.loaded ? (
+      {option ? (
         <div class="copilot-picker__panes">
           <Rows key={query} options={options} index={index} onPoint={setHighlighted} onChoose={choose} />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
@@ -152,6 +156,11 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
       </footer>
     </div>
   );
+}
+
+/** A skill may have two rows: its own, and that of the words. */
+function keyOf(option: Option): string {
+  return typeof option === "string" ? "/" : option.skill.id + (option.args ? "/" : "");
 }
 
 /** Arrows wrap around; page keys stop at the ends. */

@@ -5,7 +5,7 @@ import type { Host } from "../host";
 import { t } from "../i18n";
 import { Button } from "./button";
 import { Diff } from "./diff";
-import { drawReview } from "./drawn";
+import { drawer, loadDrawer } from "./drawer";
 
 /** The changes to a long note are compared this many at a time. */
 const WINDOW = 50;
@@ -16,12 +16,14 @@ const SLICE_MS = 40;
 interface ReviewProps {
   differences: note.Difference[];
   /** Without it the exact source is shown, as consent to a tool's write needs. */
-  host?: Pick<Host, "draw">;
+  host?: Pick<Host, "draw" | "engine">;
 }
 
 /** All that accepting an answer would change, one run of blocks at a time. */
 export function Review({ differences, host }: ReviewProps): VNode {
   const [count, setCount] = useState(WINDOW);
+  const [, setLoaded] = useState(false);
+  useLayoutEffect(() => void (host && !drawer && loadDrawer(host.engine.base).then(() => setLoaded(true))), []);
   const more = differences.length - count;
   const shown = differences.slice(0, count);
   if (differences.length === 0) {
@@ -32,7 +34,7 @@ export function Review({ differences, host }: ReviewProps): VNode {
   return (
     <>
       {shown.map(({ before, after }: note.Difference, at: number) =>
-        host ? (
+        host && drawer ? (
           at % WINDOW === 0 && <Drawn key={at} differences={shown.slice(at, at + WINDOW)} host={host} />
         ) : (
           <Diff key={at} before={before} after={after} />
@@ -52,11 +54,11 @@ function Drawn({ differences, host }: Required<ReviewProps>): VNode {
   useLayoutEffect(() => {
     const into = slot.current as HTMLElement;
     into.replaceChildren();
-    const steps = drawReview(into, differences, host);
+    const steps = drawer?.drawReview(into, differences, host);
     let timer: ReturnType<typeof setTimeout> | undefined;
     const work = (): void => {
       const until = performance.now() + SLICE_MS;
-      while (!steps.next().done) {
+      while (steps?.next().done === false) {
         if (performance.now() < until) continue;
         timer = setTimeout(work);
         return;

@@ -7,6 +7,8 @@ import { pieces } from "../pieces";
 import { align, blocksIn, element, marked } from "./marks";
 import { abridged, inItem, unseen } from "./source";
 
+export { setLanguage } from "../../i18n";
+
 /** Longer Markdown takes too long to draw and compare in one go. */
 const LONG = 16_000;
 

@@ -1,0 +1,4 @@
+// A bundle of its own, which comes with the first list of skills.
+export { setLanguage } from "../i18n";
+export { optionsFor } from "./options";
+export { searchSkills } from "./search";
