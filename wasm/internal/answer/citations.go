@@ -35,13 +35,19 @@ type Citations struct {
 	Cited, Added, Unsent []int
 	// Uncited counts the sentences that state something and have no citation.
 	Uncited int
+	// Figures are those that neither a source nor the question has.
+	Figures []string
 }
 
 // Check writes each citation in one form, removes those of no source, and adds one where the wording leaves no doubt.
 func (c Citing) Check(text string) Citations {
 	k := citeChecker{Citing: c, support: newSupport(c.Sources, c.Question), said: c.Question}
 	for _, source := range c.Sources {
-		k.said += "\n" + source.Text
+		k.said += "\n" + source.Label + "\n" + source.Text
+	}
+	k.figures = map[string]bool{}
+	for _, one := range figure().FindAllString(k.said, -1) {
+		k.figures[bareFigure(one)] = true
 	}
 	k.Text = markdown.EditProse(text, k.line)
 	k.Uncited += k.pending
@@ -57,6 +63,8 @@ type citeChecker struct {
 	Citations
 	support support
 	said    string
+	// figures are those that were said, or are reported already.
+	figures map[string]bool
 	// pending counts the uncited sentences that a later citation in their paragraph, or a line of citations, may still cover.
 	pending int
 	// led is true in the lines after one such as "According to [1]:".
@@ -86,6 +94,7 @@ func (k *citeChecker) line(line markdown.ProseLine) string {
 		k.Uncited += k.pending
 	}
 	k.pending, k.led = 0, leads && cites || k.led && marker != ""
+	k.checkFigures(string(words[len(marker):]))
 	if !line.Heads && !leads {
 		splices = append(splices, k.sentences(string(words), len(marker), marks)...)
 	}
@@ -151,6 +160,20 @@ func (k *citeChecker) sentences(words string, start int, marks []mark) (added []
 		}
 	}
 	return added
+}
+
+// checkFigures passes over single digits, which notes often spell out and answers often count.
+func (k *citeChecker) checkFigures(words string) {
+	const mostReported = 8
+	for _, one := range figure().FindAllString(words, -1) {
+		if bare := bareFigure(one); len(bare) > 1 && !k.figures[bare] && len(k.Figures) < mostReported {
+			k.figures[bare], k.Figures = true, append(k.Figures, one)
+		}
+	}
+}
+
+func bareFigure(written string) string {
+	return strings.TrimLeft(strings.ReplaceAll(written, ",", ""), "0")
 }
 
 func isClaim(sentence string) bool {

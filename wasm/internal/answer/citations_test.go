@@ -76,6 +76,13 @@ func TestCitationsAreCheckedWhereverProseStands(t *testing.T) {
 	}
 }
 
+func TestFiguresThatNoSourceHasAreNamed(t *testing.T) {
+	got := citing.Check("12. 10 月 5 日定为 30 秒[1]，共 3 次，花了 $1,200 和 45.5 秒 [42]，又是 1200。`77`").Figures
+	if fmt.Sprint(got) != "[1,200 45.5]" {
+		t.Error(got)
+	}
+}
+
 func TestARewriteKeepsItsInputsOwnCitations(t *testing.T) {
 	check := citing
 	check.Stays = "见 [1] 和 [7]"

@@ -65,7 +65,7 @@ func among(wanted, sorted []string) []string {
 
 var (
 	negation   = textutil.Pattern(`[不没未无别非]|(?i)\b(?:not|no|never|cannot|without)\b|n['’]t\b`)
-	figure     = textutil.Pattern(`\d+(?:\.\d+)?`)
+	figure     = textutil.Pattern(`\d+(?:,\d{3}\b)*(?:\.\d+)?`)
 	properName = textutil.Pattern(`\b[A-Z][A-Za-z]+`)
 	hanRun     = textutil.Pattern(`\p{Han}{2,}`)
 )

@@ -17,6 +17,7 @@ var (
 	unsentCitation = diag.Define(diag.Warning, "run.unsent-citation", "Removed the citation {numbers}: the model was given no such source.", "已移除引用 {numbers}：模型并没有收到这样的来源。")
 	addedCitation  = diag.Define(diag.Info, "run.added-citation", "Added the citation {numbers} where the answer repeats that source's words.", "回答中有句子与来源的原文一致，已补上引用 {numbers}。")
 	noCitation     = diag.Define(diag.Warning, "run.no-citation", "The answer cites no source, so it may not come from your notes.", "回答没有引用任何来源，内容不一定出自你的笔记。")
+	strayFigures   = diag.Define(diag.Warning, "run.stray-figures", "No source has these figures as they are written: {figures}", "来源中找不到这些数字：{figures}")
 	uncitedClaims  = diag.Define(diag.Warning, "run.uncited-claims", "Sentences that cite no source: {count}. They may not come from your notes.", "有 {count} 句话没有标注来源，不一定出自你的笔记。")
 )
 
@@ -62,7 +63,11 @@ func (j *job) finishWithSources(ctx context.Context, reply response) (*Result, e
 // checkCitations turns the reply's citations into references. It returns the reply with plain ones, which later turns see
 // in place of the model's own: a number that was removed may by then name a source.
 func (j *job) checkCitations(reply *response, sent []Passage) (plain string, cited []int) {
-	citing := answer.Citing{Question: strings.Join([]string{j.bound.Words, j.input, j.searched.asked.FollowUp}, "\n"), Write: plainCitation}
+	asked := []string{j.bound.Words, j.input, dayOf(j.Now)}
+	for _, refinement := range j.request.Refinements {
+		asked = append(asked, refinement.Instruction)
+	}
+	citing := answer.Citing{Question: strings.Join(asked, "\n"), Write: plainCitation}
 	if j.rewrites() {
 		citing.Stays = j.input
 	}
@@ -95,6 +100,9 @@ func (j *job) notifyOfCitations(checked answer.Citations) {
 	}
 	if checked.Added != nil {
 		j.notify(addedCitation.New(written(checked.Added)))
+	}
+	if checked.Figures != nil {
+		j.notify(strayFigures.New(strings.Join(checked.Figures, ", ")))
 	}
 	if checked.Cited == nil {
 		j.notify(noCitation.New())
