@@ -33,7 +33,7 @@ func (j *job) finishWithSources(ctx context.Context, reply response) (*Result, e
 	j.traceSearch()
 	sent, said := j.searched.all(), reply.text
 	var cited []int
-	if j.cites() && len(sent) > 0 && !blank(said) {
+	if j.cites() && !blank(said) {
 		said, cited = j.checkCitations(&reply, sent)
 	}
 	result, err := j.finish(ctx, reply)
@@ -103,6 +103,9 @@ func (j *job) notifyOfCitations(checked answer.Citations) {
 	}
 	if checked.Figures != nil {
 		j.notify(strayFigures.New(strings.Join(checked.Figures, ", ")))
+	}
+	if len(j.searched.all()) == 0 {
+		return
 	}
 	if checked.Cited == nil {
 		j.notify(noCitation.New())

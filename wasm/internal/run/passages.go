@@ -56,15 +56,12 @@ func asData(text string) string {
 func (j *job) inChinese() bool { return j.vars["inputLanguage"] == "Chinese" }
 
 func (j *job) listing(passages []Passage) (listing template.Listing) {
-	var texts []string
 	for _, p := range passages {
-		texts = append(texts, p.written(j.inChinese()))
-		listing.Items = append(listing.Items, map[string]any{
+		listing = append(listing, template.Entry{Text: p.written(j.inChinese()), Members: map[string]any{
 			"number": p.Number, "id": p.ID, "noteId": p.NoteID, "title": p.Title, "path": p.Path, "heading": p.Heading,
 			"date": p.Date, "text": asData(p.Text), "own": p.Own,
-		})
+		}})
 	}
-	listing.Text = strings.Join(texts, "\n\n")
 	return listing
 }
 
@@ -112,7 +109,7 @@ func (j *job) followUp(ctx context.Context, earlier Conversation) (reply respons
 		if j.inChinese() {
 			form = "补充资料：\n\n%s\n\n追问：%s"
 		}
-		words = fmt.Sprintf(form, j.listing(fresh).Text, words)
+		words = fmt.Sprintf(form, j.listing(fresh), words)
 	}
 	// After a tool call, starting over could repeat a write.
 	mustGoOn, limit := earlier.Transcript.CalledTools(), j.target.ContextTokens
@@ -121,6 +118,7 @@ func (j *job) followUp(ctx context.Context, earlier Conversation) (reply respons
 	}
 	j.request.Refinements = slices.Clone(j.request.Refinements)
 	j.request.Refinements[len(j.request.Refinements)-1].Instruction = words
+	j.searched.shrinks = !mustGoOn
 	reply, err = j.answer(ctx)
 	return reply, !j.mayShrink(err), err
 }
@@ -139,6 +137,7 @@ func (j *job) answerAfresh(ctx context.Context) (response, error) {
 	for count, limit := len(pool), j.target.ContextTokens; ; {
 		count = j.fitting(ctx, count, limit, keep)
 		keep(count)
+		s.shrinks = count > 1
 		reply, err := j.answer(ctx)
 		if count <= 1 || !j.mayShrink(err) {
 			if err == nil && count < len(pool) {
@@ -155,7 +154,8 @@ func (j *job) answerAfresh(ctx context.Context) (response, error) {
 	}
 }
 
-// fitting is how many passages leave room for the answer, and at least one. Beside a text that is read in parts, they may take a third.
+// fitting is how many passages leave room for the answer, and at least one.
+// Beside a text that is read in parts, or a thread that can be cut, they may take a third.
 func (j *job) fitting(ctx context.Context, most, limit int, keep func(count int)) int {
 	if limit == 0 || most <= 1 {
 		return most
@@ -165,8 +165,13 @@ func (j *job) fitting(ctx context.Context, most, limit int, keep func(count int)
 		shown, _ := j.vars[skill.SourcesVariable].(template.Listing)
 		c, err := j.opening(ctx, j.numbered())
 		fits := err != nil || c.withRefinements().tokens()+j.replyRoom(limit) <= limit
-		return !fits && (!j.splittable() || model.EstimateTokens(shown.Text) > limit/3)
+		return !fits && (!j.splittable() && len(j.request.Refinements) == 0 || model.EstimateTokens(shown.String()) > limit/3)
 	})
+}
+
+// shrinksSources is true when a server's refusal is better met with fewer passages than with a cut through them.
+func (c *conversation) shrinksSources(limit int) bool {
+	return c.job.searched.shrinks && !c.job.calledTools.Load() && (limit == 0 || c.tokens() <= limit)
 }
 
 func (j *job) mayShrink(err error) bool {

@@ -44,7 +44,9 @@ type searched struct {
 	// earlier were sent in the turns before. fresh are new, the best first.
 	earlier, fresh []Passage
 	newestFirst    bool
-	millis         int64
+	// shrinks is true while a request that is too long can be made with fewer passages.
+	shrinks bool
+	millis  int64
 }
 
 type searchArguments struct {
@@ -87,7 +89,7 @@ func (j *job) search(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	s.millis = time.Since(began).Milliseconds()
-	if j.showSources(s.all()); len(s.all()) > 0 || j.skill.Search.Optional {
+	if j.showSources(s.all()); len(s.all()) > 0 || j.skill.Search.Optional || len(j.sight.references) > 0 {
 		return nil, nil
 	}
 	j.traceSearch()

@@ -180,6 +180,7 @@ func TestAnySkillMayPrintOrLoopOverItsSources(t *testing.T) {
 	const search = "---\ninput: none\nparams: {about: string}\nsearch: {query: '{{ about }}', optional: true}\n---\n"
 	b := newBench(t, map[string]string{
 		"loops":  search + "{% if sources %}{{ sources | length }} {{ sources[0].date }} {{ sources | map(attribute='title') | join }}{% for s in sources[:1] %} {{ s.text }}{% endfor %}{% else %}none{% endif %}",
+		"part":   search + "{{ sources[:1] }}.",
 		"prints": search + "Write.",
 		"flow":   "---\ninput: none\nsteps: [{id: a, skill: loops, with: {about: x}}]\n---\n",
 	}, echo)
@@ -193,6 +194,8 @@ func TestAnySkillMayPrintOrLoopOverItsSources(t *testing.T) {
 	contains(t, b.succeed(request).Markdown, "[1] A B") // It does not ask for citations.
 	b.succeed(run.Request{Skill: "flow"})
 	equal(t, strings.TrimSpace(b.lastPrompt()), "1 2024-04-01 A\nB "+text)
+	equal(t, b.succeed(run.Request{Skill: "part"}).Markdown[:7], "[1] A B")
 	b.searchGives()
+	equal(t, b.succeed(run.Request{Skill: "part"}).Markdown, ".")
 	equal(t, b.succeed(run.Request{Skill: "loops"}).Markdown, "none")
 }

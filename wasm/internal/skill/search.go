@@ -113,7 +113,7 @@ func (s *Search) narrowsBy(param Param) bool {
 // unusedSources is the passages, for a skill whose templates do not place them.
 func (s *Skill) unusedSources(vars map[string]any) string {
 	if found, _ := vars[SourcesVariable].(template.Listing); s.Search != nil && !s.Uses(SourcesVariable) {
-		return found.Text
+		return found.String()
 	}
 	return ""
 }

@@ -1,27 +1,57 @@
 package template
 
-import "github.com/mitsuhiko/minijinja/minijinja-go/v2/value"
+import (
+	"maps"
+	"slices"
+	"strings"
 
-// Listing is a list that prints as Text.
-type Listing struct {
-	Items []map[string]any
-	Text  string
+	"github.com/mitsuhiko/minijinja/minijinja-go/v2/value"
+)
+
+// Listing is a list that prints as its entries' texts, a paragraph each. So does any part of it, in any order.
+type Listing []Entry
+
+// Entry has members, and prints as Text.
+type Entry struct {
+	Members map[string]any
+	Text    string
 }
 
-type listing struct {
-	items []value.Value
-	text  string
+func (l Listing) String() string {
+	texts := make([]string, len(l))
+	for i, item := range l {
+		texts[i] = item.Text
+	}
+	return strings.Join(texts, "\n\n")
 }
 
 func (l Listing) value() value.Value {
-	items, _ := toValue(l.Items).AsSlice()
-	return value.FromObject(&listing{items, l.Text})
+	if len(l) == 0 {
+		return value.FromString("") // An empty list would print its brackets.
+	}
+	items := make([]value.Value, len(l))
+	for i := range l {
+		items[i] = value.FromObject(&listed{l[i]})
+	}
+	return value.FromSlice(items)
 }
 
-func (l *listing) GetAttr(string) value.Value   { return value.Undefined() }
-func (l *listing) ObjectRepr() value.ObjectRepr { return value.ObjectReprSeq }
-func (l *listing) SeqLen() int                  { return len(l.items) }
-func (l *listing) String() string               { return l.text }
-func (l *listing) SeqItem(index int) value.Value {
-	return value.FromSlice(l.items).GetItem(value.FromInt(int64(index)))
+type listed struct{ Entry }
+
+func (e *listed) GetAttr(name string) value.Value { return toValue(e.Members).GetAttr(name) }
+func (e *listed) ObjectRepr() value.ObjectRepr    { return value.ObjectReprMap }
+func (e *listed) Keys() []string                  { return slices.Sorted(maps.Keys(e.Members)) }
+func (e *listed) String() string                  { return e.Text }
+
+// asListing is nil for any other value.
+func asListing(v value.Value) (listing Listing) {
+	items, _ := v.AsSlice()
+	for _, item := range items {
+		entry, ok := item.Raw().(*listed)
+		if !ok {
+			return nil
+		}
+		listing = append(listing, entry.Entry)
+	}
+	return listing
 }
