@@ -37,12 +37,12 @@ func (b *bench) searchGives(passages ...run.Passage) {
 // withManyNotes gives far more on the subject than any request holds.
 func (b *bench) withManyNotes(sentence string) *bench {
 	var notes workspace.Memory
-	for i := range 60 {
-		var content strings.Builder
-		for line := range 12 {
-			fmt.Fprintf(&content, "%s %d\n\n", sentence, 100*i+line)
+	for i := range 300 {
+		content := "Bread needs flour. 面包需要面粉。"
+		if i%10 == 0 {
+			content = strings.Repeat(fmt.Sprintf("%s %d. ", sentence, i), 5)
 		}
-		notes = append(notes, workspace.Note{ID: fmt.Sprintf("20240101090000-%07d", i), Title: fmt.Sprint("周会 ", i), Content: content.String()})
+		notes = append(notes, workspace.Note{ID: fmt.Sprintf("20240101090000-%07d", i), Title: fmt.Sprint("周会 ", i), Content: content})
 	}
 	b.Tools.Notes = notes
 	return b
