@@ -22,7 +22,7 @@ const elision = "[…]"
 
 // answerWithin takes a turn with as much of the thread as the model has room for. All of it is kept for the next.
 func (c *conversation) answerWithin(ctx context.Context, limit int) (reply response, err error) {
-	if c.opened == 0 {
+	if c.opened == 0 || c.shrinksSources(limit) {
 		return c.answer(ctx)
 	}
 	const tries = 5

@@ -123,5 +123,8 @@ func plainText(v value.Value) string {
 	if v.IsNone() {
 		return ""
 	}
+	if listing := asListing(v); listing != nil {
+		return listing.String()
+	}
 	return v.String()
 }
