@@ -64,7 +64,11 @@ test("bombs are refused by the name of their limit, and reach no model", async (
   const ui = uiOf(page);
   const aliases = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`);
   const loops = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}x";
-  const atRun = { loops: [loops, "prompt.too-slow"], string: ['{{ "x" * 2000000000 }}', "prompt.too-large"] };
+  const atRun = {
+    loops: [loops, "prompt.too-slow"],
+    string: ['{{ "x" * 2000000000 }}', "prompt.too-large"],
+    recursion: ["{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "prompt.too-deep"],
+  };
   const atLoad = {
     aliases: [skillFile(["a0: &a0 lol", ...aliases].join("\n")), "skill.frontmatter-too-large"],
     size: [saying("x".repeat(2 << 20)), "skill.too-large"],
