@@ -104,8 +104,9 @@ func (j *job) answerAside(ctx context.Context) (reply response, err error) {
 // repeatsWork is true when a small model has kept to the skill's pattern: it gave its result again, or worked on the question.
 func (j *job) repeatsWork(reply string) bool {
 	const alike = 0.8
-	return isData(reply) || prose.Likeness(reply, j.lastVersion()) >= alike || prose.Likeness(reply, j.lastRefinement().Instruction) >= alike ||
-		prose.Likeness(reply, j.followUpWords(len(j.thread.intents)-1)) >= alike
+	words, sent := j.lastRefinement().Instruction, j.followUpWords(len(j.thread.intents)-1)
+	isTranslated := j.skill.Combine.Concat && LanguageOf(reply) != LanguageOf(words) && len(reply) <= 2*len(words)
+	return isData(reply) || isTranslated || slices.ContainsFunc([]string{j.lastVersion(), words, sent}, func(said string) bool { return prose.Likeness(reply, said) >= alike })
 }
 
 // askPlainly puts the question once more, without the skill's instructions, and has that answer take the first one's place.

@@ -138,3 +138,11 @@ func TestAQuestionKeepsTheAnswerThatItIsAbout(t *testing.T) {
 	b.refine(request, result, "kinder")
 	contains(t, b.lastPrompt(), strings.Repeat(" note", 400))
 }
+
+func TestAQuestionThatWasTranslatedIsAskedAgain(t *testing.T) {
+	b := newBench(t, map[string]string{"s": "---\ncombine: concat\nsystem: Translate all.\n---\n{{ selection }}"}, texts("院子里有门。", "What does yard mean?", "就是院子。")...)
+	request, result := b.refinable(on("s", "The yard has a gate."))
+	_, result = b.refine(request, result, "yard 是什么意思？")
+	equal(t, result.Markdown, "就是院子。")
+	equal(t, strings.Contains(b.lastPrompt(), "Translate all"), false)
+}
