@@ -4,14 +4,15 @@ package retrieve
 import (
 	"cmp"
 	"context"
-	"sort"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
-	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/workspace"
+)
+
+var (
+	errNoNotes   = diag.Define(diag.Error, "search.no-notes", "Searching notes needs a running SiYuan.", "检索笔记需要连接思源。")
+	errBackwards = diag.Define(diag.Error, "search.backwards", "The period ends on {to}, before it starts on {from}.", "时间范围的结束日 {to} 早于开始日 {from}。")
 )
 
 // DefaultBudget leaves room for the instructions and the question in a request of 6,000 characters.
@@ -45,41 +46,43 @@ type Passage struct {
 	Own bool
 }
 
-// Find gives the best passage first, and none when nothing is relevant.
+// Find gives the best passage first, and none when nothing is relevant. It searches a Workspace or a Memory.
 func Find(ctx context.Context, notes workspace.Reader, query Query) ([]Passage, error) {
-	var found []Passage
-	scores := map[string]float64{}
-	for word := range strings.FieldsFuncSeq(query.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		terms := []string{word}
-		if runes := []rune(word); textutil.CountHan(word) > 2 {
-			terms = nil
-			for i := range len(runes) - 1 {
-				terms = append(terms, string(runes[i:i+2]))
-			}
-		}
-		for _, term := range terms {
-			hits, total, err := notes.Search(ctx, term, 32)
-			if err != nil {
-				return nil, err
-			}
-			for _, hit := range hits {
-				if hit.Markdown == "" || hit.NoteID == query.ExceptNote || strings.HasPrefix(hit.Markdown, "/") {
-					continue
-				}
-				if scores[hit.ID] == 0 {
-					day, _ := time.Parse("20060102", hit.ID[:min(8, len(hit.ID))])
-					found = append(found, Passage{ID: hit.ID, NoteID: hit.NoteID, Title: hit.Title, Path: hit.Path, Date: day, Markdown: hit.Markdown, Blocks: []string{hit.ID}})
-				}
-				scores[hit.ID] += 1 / float64(1+total)
-			}
-		}
+	if query.Now.IsZero() {
+		query.Now = time.Now()
 	}
-	sort.SliceStable(found, func(a, b int) bool { return scores[found[a].ID] > scores[found[b].ID] })
-	left := cmp.Or(query.Budget, DefaultBudget)
-	for i, passage := range found {
-		if left -= utf8.RuneCountInString(passage.Title+passage.Markdown) + 20; left < 0 {
-			return found[:i], nil
-		}
+	s := &search{Query: query, calendar: newCalendar(query), terms: termsOf(query.Text)}
+	s.Budget = cmp.Or(s.Budget, DefaultBudget)
+	if s.calendar.to < s.calendar.from {
+		return nil, errBackwards.New(query.To.Format(time.DateOnly), query.From.Format(time.DateOnly))
 	}
-	return found, nil
+	var err error
+	switch notes := notes.(type) {
+	case *workspace.Workspace:
+		if notes == nil {
+			return nil, errNoNotes.New()
+		}
+		err = s.inKernel(ctx, notes.Client)
+	case workspace.Memory:
+		err = s.inMemory(notes)
+	default:
+		err = errNoNotes.New()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.passages(s.ranked()), nil
+}
+
+// search is the state of one Find.
+type search struct {
+	Query
+	calendar *calendar
+	terms    *terms
+	// read has the notes that were worth reading.
+	read []*document
+	// similar has the ids that the semantic search gave, the nearest first.
+	similar []string
+	// control has those that it gives for a text on no subject.
+	control []string
 }

@@ -1,0 +1,83 @@
+package retrieve
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+const largeNotebook = "20250101000000-large00"
+
+// fill writes a notebook of 100,000 paragraphs and headings, drawn at random from the guides, so that every term of a
+// question about them is as common as it can be. It has 1,900 notes of 50 blocks and one of 5,000; half have a date as title.
+func fill(b testing.TB, k *siyuantest.Kernel) {
+	type object = map[string]any
+	texts := func(kind string) (all []string) {
+		for _, row := range k.API(b, "query/sql", "stmt", "SELECT content FROM blocks WHERE content != '' AND type = '"+kind+"' ORDER BY id LIMIT 100000").Array() {
+			all = append(all, row.Get("content").Str)
+		}
+		return all
+	}
+	paragraphs, headings, random := texts("p"), texts("h"), rand.New(rand.NewPCG(1, 2))
+	folder := filepath.Join(k.Workspace, "data", largeNotebook)
+	write := func(name string, content object) {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o755); err != nil {
+			b.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(textutil.JSON(content)), 0o644); err != nil {
+			b.Fatal(err)
+		}
+	}
+	write(".siyuan/conf.json", object{"name": "Large", "closed": true})
+	made := 0
+	for n := range 1901 {
+		day := time.Date(2021, 1, 1+n, 9, 0, 0, 0, time.UTC)
+		block := func(kind string, children ...object) object {
+			made++
+			id := fmt.Sprintf("%s-%07d", day.Format("20060102150405"), made)
+			return object{"ID": id, "Type": kind, "Properties": object{"id": id, "updated": id[:14]}, "Children": children}
+		}
+		size, title := 50, headings[random.IntN(len(headings))]
+		if n == 1900 {
+			size = 5000
+		}
+		if n%2 == 1 {
+			title = day.Format("2006年1月2日 ") + title
+		}
+		var children []object
+		for i := range size {
+			kind, from := "NodeParagraph", paragraphs
+			if i%10 == 0 {
+				kind, from = "NodeHeading", headings
+			}
+			children = append(children, block(kind, object{"Type": "NodeText", "Data": from[random.IntN(len(from))]}))
+			if i%10 == 0 {
+				children[i]["HeadingLevel"] = 2
+			}
+		}
+		note := block("NodeDocument", children...)
+		note["Spec"], note["Properties"].(object)["title"] = "2", title
+		write(note["ID"].(string)+".sy", note)
+	}
+	open(b, k, largeNotebook, 101_901)
+}
+
+// open opens a notebook, and waits until so many of its blocks are in the index.
+func open(b testing.TB, k *siyuantest.Kernel, notebook string, blocks int64) {
+	k.API(b, "notebook/openNotebook", "notebook", notebook)
+	for last, giveUp := int64(-1), time.Now().Add(10*time.Minute); time.Now().Before(giveUp); time.Sleep(time.Second) {
+		k.API(b, "sqlite/flushTransaction")
+		count := k.API(b, "query/sql", "stmt", "SELECT count(*) AS n FROM blocks WHERE box = '"+notebook+"'").Get("0.n").Int()
+		if count >= blocks && count == last {
+			return
+		}
+		last = count
+	}
+	b.Fatal("SiYuan did not index ", notebook)
+}

@@ -1,0 +1,281 @@
+package retrieve
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+
+	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+const (
+	// longestText is the characters of a text that terms are taken from.
+	longestText = 20_000
+	// mostTerms bounds the time of a search, which grows with each.
+	mostTerms, mostWithVariants = 44, 56
+	// A text with more words than a question has is a passage. A Chinese word counts as two characters.
+	wordsOfQuestion = 24
+)
+
+type kind int
+
+const (
+	word kind = iota
+	// literal is a number, a version, or a word of a script whose endings we do not know.
+	literal
+	// Chinese has no spaces, so each character and each two in a row are a term.
+	character
+	pair
+)
+
+type term struct {
+	kind kind
+	text string
+	stem stem
+	// variantOf is the term that this one stands in for, as "wrote" does for "write".
+	variantOf *term
+	// share is how much of a word it is, and uses counts it in the text.
+	share float64
+	uses  int
+	// at has the places in the text that it covers: one for a word, and one for each character.
+	at []int
+	// blocks counts those that hold it.
+	blocks         int
+	rarity, weight float64
+	// family is the index of the term that it stands in for, or its own.
+	family int
+}
+
+// terms is what a text is searched by.
+type terms struct {
+	list []*term
+	// variants wait here until it is known that there is room for them.
+	variants  []term
+	isPassage bool
+	// rarest is the weight of a word that one block holds.
+	rarest        float64
+	places, total int
+	byText        map[string]*term
+}
+
+func isUnspaced(r rune) bool {
+	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) || r == 'ー'
+}
+
+// fold is the spelling in which texts are compared.
+func fold(text string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToLower(textutil.Narrow(r)) }, text)
+}
+
+var (
+	token   = textutil.Pattern(`\d+(?:[.:]\d+)+|[a-z]+\d[a-z\d]*|[a-z]\+\+|[cf]#|\d+[a-z][a-z\d]*|\d+|[\pL\pM]+`)
+	address = textutil.Pattern(`\]\([^)\s]*\)|https?://`)
+)
+
+func termsOf(text string) *terms {
+	t := &terms{byText: map[string]*term{}}
+	text = fold(address().ReplaceAllString(readable(textutil.Cut(text, longestText)), " "))
+	t.read(text, true)
+	if len(t.list) == 0 && !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSpace(r) }) {
+		// One such word alone is what the user looks for.
+		t.read(text, false)
+	}
+	t.isPassage = t.places > 2*wordsOfQuestion
+	t.keepMostUsed()
+	for _, variant := range t.variants {
+		if !t.isPassage && len(t.list) < mostWithVariants && slices.Contains(t.list, variant.variantOf) && t.byText[variant.key()] == nil {
+			t.add(variant)
+		}
+	}
+	return t
+}
+
+func (t *terms) read(text string, skipFiller bool) {
+	var cuts []string
+	for filler := range strings.FieldsSeq(chineseFiller) {
+		if skipFiller && strings.Contains(text, filler) {
+			cuts = append(cuts, filler, " ")
+		}
+	}
+	var apart strings.Builder
+	wasUnspaced := false
+	for _, r := range strings.NewReplacer(cuts...).Replace(text) {
+		if is := isUnspaced(r); is != wasUnspaced {
+			apart.WriteByte(' ')
+			wasUnspaced = is
+		}
+		apart.WriteRune(r)
+	}
+	for _, text := range token().FindAllString(apart.String(), -1) {
+		switch {
+		case isUnspaced(textutil.FirstRune(text)):
+			t.addRun([]rune(text))
+		case skipFiller && (isFiller(text) || len(text) == 1 && text > "9"):
+		default:
+			t.addWord(text)
+		}
+	}
+}
+
+func (one *term) key() string {
+	if one.kind == word {
+		return one.stem.start + "-" + one.stem.endings[0]
+	}
+	return one.text
+}
+
+func (t *terms) add(fresh term, at ...int) *term {
+	key := fresh.key()
+	if t.byText[key] == nil {
+		t.byText[key] = &fresh
+		t.list = append(t.list, &fresh)
+	}
+	known := t.byText[key]
+	known.uses, known.at = known.uses+1, append(known.at, at...)
+	return known
+}
+
+func (t *terms) addWord(text string) {
+	at := []int{t.places, t.places + 1}
+	t.places += len(at)
+	if strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		t.add(term{kind: literal, text: text, share: min(1, 0.35*float64(len(text)))}, at...)
+		return
+	}
+	main := t.add(term{kind: word, text: text, stem: stemOf(text), share: 1}, at...)
+	for _, form := range otherForms(text) {
+		t.variants = append(t.variants, term{kind: word, text: form, stem: stemOf(form), share: 1, variantOf: main})
+	}
+	for _, other := range synonymsOf(main.stem) {
+		t.variants = append(t.variants, term{kind: word, text: other, stem: stemOf(other), share: P.syn, variantOf: main})
+	}
+}
+
+func (t *terms) addRun(run []rune) {
+	isLight := func(i int) bool {
+		return strings.ContainsRune(lightCharacters, run[i]) || unicode.Is(unicode.Hiragana, run[i])
+	}
+	for i := range run {
+		if !isLight(i) {
+			t.add(term{kind: character, text: string(run[i]), share: P.char}, t.places+i)
+		}
+	}
+	for i := 1; i < len(run); i++ {
+		share := 1.0
+		switch {
+		case isLight(i-1) && isLight(i):
+			share = P.light2
+		case isLight(i-1) || isLight(i):
+			share = P.light1
+		}
+		others := chineseSynonymsOf(string(run[i-1 : min(i+2, len(run))]))
+		if others != nil {
+			share = 1
+		}
+		main := t.add(term{kind: pair, text: string(run[i-1 : i+1]), share: share}, t.places+i-1, t.places+i)
+		for _, other := range others {
+			t.variants = append(t.variants, term{kind: pair, text: other, share: P.syn, variantOf: main})
+		}
+	}
+	t.places += len(run)
+}
+
+// keepMostUsed drops terms until few enough are left. A passage is told by what it repeats, by its start and by long words.
+func (t *terms) keepMostUsed() {
+	if t.isPassage {
+		t.list = slices.DeleteFunc(t.list, func(one *term) bool { return one.kind == character })
+	}
+	if len(t.list) > mostTerms {
+		promise := map[*term]float64{}
+		for _, one := range t.list {
+			promise[one] = one.share * float64(one.uses) * (1.3 - 0.3*float64(one.at[0])/float64(t.places))
+			if one.kind <= literal {
+				promise[one] *= min(1.5, 0.4+0.13*float64(len(one.text)))
+			}
+		}
+		sort.SliceStable(t.list, func(a, b int) bool { return promise[t.list[a]] > promise[t.list[b]] })
+		t.list = t.list[:mostTerms]
+	}
+	// A character comes before the pairs that it is in.
+	sort.SliceStable(t.list, func(a, b int) bool { return t.list[a].kind < t.list[b].kind })
+}
+
+func (t *terms) probes() []siyuan.Probe {
+	probes := make([]siyuan.Probe, len(t.list))
+	for i, one := range t.list {
+		probes[i].Text = one.text
+		switch one.kind {
+		case word:
+			probes[i] = siyuan.Probe{Text: one.stem.start, Word: true}
+			for _, ending := range one.stem.endings {
+				probes[i].Next += ending[:min(1, len(ending))]
+			}
+		case pair:
+			probes[i].Within = 1 + slices.IndexFunc(t.list, func(part *term) bool { return part.kind == character && strings.Contains(one.text, part.text) })
+		}
+	}
+	return probes
+}
+
+// count is how often a folded text holds the term.
+func (one *term) count(text string) (count int) {
+	if one.kind >= character || one.kind == literal && !textutil.IsASCII(one.text) {
+		return strings.Count(text, one.text)
+	}
+	start, joins := one.stem.start, func(at int) bool { return at >= 0 && at < len(text) && text[at] >= 'a' && text[at] <= 'z' }
+	if one.kind == literal {
+		start, joins = one.text, func(at int) bool { return at >= 0 && at < len(text) && text[at] >= '0' && text[at] <= '9' }
+	}
+	for from := 0; ; {
+		at := strings.Index(text[from:], start)
+		if at < 0 {
+			return count
+		}
+		at += from
+		for from = at + len(start); joins(from); from++ {
+		}
+		if !joins(at-1) && (text[at:from] == one.text || one.kind == word && one.stem.matches(text[at:from])) {
+			count++
+		}
+	}
+}
+
+// weigh gives each term its weight, from its rarity among so many blocks.
+func (t *terms) weigh(blocks int) {
+	// A few blocks say little of what is rare, so they are taken as a part of some more.
+	const unseen = 30
+	rarity := func(holding int) float64 {
+		return math.Log(1 + float64(blocks+unseen-holding)/(float64(holding)+P.smooth))
+	}
+	t.rarest = rarity(1)
+	t.total = blocks
+	for _, one := range t.list {
+		one.rarity, one.family = rarity(max(1, one.blocks)), slices.Index(t.list, cmp.Or(one.variantOf, one))
+		one.weight = one.share * one.rarity * (1 + math.Log(float64(one.uses))*P.uses)
+		if one.kind == pair && one.variantOf == nil {
+			one.weight *= t.cohesion(one)
+		}
+		// A variant is never worth more than the word that it stands in for.
+		if main := one.variantOf; main != nil {
+			one.weight = min(one.weight, one.share*main.weight)
+		}
+	}
+}
+
+// cohesion is low for two characters that are seldom together though each is common: such a pair spans two words.
+func (t *terms) cohesion(of *term) float64 {
+	rarer := math.MaxInt
+	for _, r := range of.text {
+		if part := t.byText[string(r)]; part != nil && part.blocks > 0 {
+			rarer = min(rarer, part.blocks)
+		}
+	}
+	if rarer == math.MaxInt {
+		return 1
+	}
+	return math.Pow(min(1, float64(of.blocks+1)/float64(rarer)*P.cohK), P.coh)
+}

@@ -1,0 +1,80 @@
+- {language: zh, question: "把笔记文件夹放到百度网盘同步目录里行不行", answers: [20220808181019-df3ssjs, 20230422105258-qgwd6ti, 20260614203346-9lo6xlu, 20230808120347-ibgzf8o]}
+- {language: zh, question: "浏览器插件让我填token，去哪找", answers: [20210820171356-8doieb3]}
+- {language: zh, question: "同步用的密钥忘了", answers: [20220708110317-bm72kaa, 20220708110319-t01rvor]}
+- {language: zh, question: "Mac终端里输siyuan提示找不到命令", answers: [20260618123536-0dbxbt6, 20260618123536-7funewf]}
+- {language: zh, question: "S3和WebDAV选哪个好", answers: [20260614133043-3s78b05, 20260614133043-sv7q6cn]}
+- {language: zh, question: "怎么接入ChatGPT", answers: [20230303235807-qxbizml, 20230303235819-87dmjqq]}
+- {language: zh, question: "界面字太小了看着累，怎么放大", answers: [20201227133317-ovwnk1y]}
+- {language: zh, question: "标签下面还能再分子标签吗", answers: [20210104091316-nehznw8]}
+- {language: zh, question: "删除线快捷键", answers: [20210102174148-snb76bj]}
+- {language: zh, question: "会员到期不续费，我的笔记会没了吗", answers: [20230808120348-v22d8of, 20230808120348-eaav3ra]}
+- {language: zh, question: "微信聊天记录能转到思源里吗", answers: [20230808120348-bgc22ov]}
+- {language: zh, question: "原文改了以后引用显示的字也跟着变了，我不想让它变", answers: [20220623195051-ijrhvi2, 20220623195600-7hw6t6b, 20220623195701-akeq453, 20230420185748-sb1thir]}
+- {language: zh, question: "坚果云能用吗", answers: [20260614133043-unbgfol]}
+- {language: zh, question: "想把散在各处没做完的待办集中到一页看", answers: [20210630172058-rpr2p31, 20260613180438-j8w87ko]}
+- {language: zh, question: "好多笔记里都写错了同一个人名，能一次全改掉吗", answers: [20260613193351-k55b9x3, 20260613193351-ewbnug8, 20260613193351-0teytuj]}
+- {language: zh, question: "没找到保存按钮，写的东西会自己存吗", answers: [20230422103933-lzz8fzf]}
+- {language: zh, question: "手滑删了一篇文档，还能救回来吗", answers: [20220501134333-1f6hbi9, 20210121105921-zdk68jf, 20220501134418-ql8s90v]}
+- {language: zh, question: "搜索结果怎么老是只有64条", answers: [20210210103236-n6gscfx]}
+- {language: zh, question: "以前用印象笔记的，里面的东西能导进来吗", answers: [20210120161018-1mdw4fy]}
+- {language: zh, question: "工作和私人的笔记想彻底分开，能同时开两个库吗", answers: [20230109113554-4ie5f15]}
+- {language: zh, question: "网上下载的主题压缩包要放到哪", answers: [20210131160321-x3781u8]}
+- {language: zh, question: "公式很多的那篇笔记打字特别卡，有什么办法", answers: [20230405171028-dbqll81, 20230406155101-n6ptkcm]}
+- {language: zh, question: "你们后台能看到我同步上去的笔记吗", answers: [20230912090938-1faz3iu, 20230808120347-uu7s8bu, 20210721110555-81sqopb]}
+- {language: zh, question: "一个块能起好几个别名吗", answers: [20230419153308-60o6t5t]}
+- {language: zh, question: "表格一个格子里想写两行字怎么弄", answers: [20240818173939-j0bcrw6]}
+- {language: zh, question: "附件里Word和Excel的内容能不能搜", answers: [20230818101510-yjc0r0h, 20260704120000-756f755]}
+- {language: zh, question: "在哪看这篇写了多少字", answers: [20260613211910-hlp90d0, 20260613211910-fas3aje, 20260613211910-oilvssw]}
+- {language: zh, question: "能不能同时开两篇笔记对照着看", answers: [20260613204349-dnr2xq4, 20260613204349-1buqlj3]}
+- {language: zh, question: "想把一篇笔记连图片带子文档发给也用思源的同事", answers: [20260614200829-qq1g8hc]}
+- {language: zh, question: "修改记录能留多久，可以改长一点吗", answers: [20220615115551-u75o5mk]}
+- {language: zh, question: "能不能给一条待办设个时间，到点通知我", answers: [20230808120348-cukxubh, 20230808120348-87fve0i]}
+- {language: zh, question: "安卓上切到后台一会儿就被杀了", answers: [20250114214422-sv4vhfx, 20260317183810-ghgiv5m, 20260317183852-dxt8l8a]}
+- {language: zh, question: "只想复习某一个笔记本里的卡片", answers: [20260614194151-mfd6bot]}
+- {language: zh, question: "发布出去的笔记，有几篇不想让别人看到", answers: [20260613195219-paglji3, 20260613195219-nr4qfv9]}
+- {language: zh, question: "笔记里删掉的图片还占着硬盘，怎么清掉", answers: [20210115223610-ffnxstf]}
+- {language: zh, question: "想做个像Trello那样拖卡片的任务板", answers: [20260613162748-7b25kgv, 20260613162748-2sgqpxu, 20260613162748-58fjjxo]}
+- {language: zh, question: "怎么看有哪些笔记引用了现在这篇", answers: [20210106201752-1nedfs6, 20260614111005-ywbfy4d, 20210302223302-ifcbul4]}
+- {language: zh, question: "想让一篇笔记一直浮在别的软件上面", answers: [20230429114837-idbctyn]}
+- {language: zh, question: "看到一篇好的网页文章，想整篇存下来", answers: [20211019234857-y3dcex1]}
+- {language: zh, question: "手机和电脑改了同一篇，同步后以哪边为准", answers: [20230808120347-t5n8fkj, 20230808120347-vbx3gpm]}
+- {language: en, question: "widget vs plugin, what's the difference", answers: [20230512195321-tin4qpv, 20230512195420-9550ilh]}
+- {language: en, question: "is there a map showing how all my notes connect", answers: [20210104091546-k8f7caz, 20210302223856-ngw7ijw]}
+- {language: en, question: "how do I require a password before anyone can open my notes in the browser", answers: [20210104091447-3vmymbk, 20210117224305-vyqi75g]}
+- {language: en, question: "where are my PDF highlights saved", answers: [20260614112546-ubmknif]}
+- {language: en, question: "I did replace all by mistake and undo does nothing", answers: [20260613193423-0whdff2]}
+- {language: en, question: "text recognition doesn't work on my Japanese screenshots", answers: [20230202231800-c3x45ky, 20230202231732-f3jkj7p]}
+- {language: en, question: "can I test what a terminal command would do before it actually changes my notes", answers: [20260618124055-g27mzcs, 20260618124055-0ha7g1k, 20260618124055-jq7uror, 20260618124055-ynt2ojn]}
+- {language: en, question: "the repo folder is eating my disk space", answers: [20230422101614-5kvwhn7, 20230422101614-lxjcg2j]}
+- {language: en, question: "my boss wants this note as a Word file", answers: [20220317223639-otxjla4, 20220317224015-kqwmx81]}
+- {language: en, question: "how do I merge one note into another as a section", answers: [20210104091550-rbetlgr]}
+- {language: en, question: "turn my notes into Anki style cards", answers: [20260614194307-v134td1, 20260614111245-z9ld0j1]}
+- {language: en, question: "some words got a dashed underline that I never added, how do I get rid of it", answers: [20260614111229-2a1poix, 20211010212319-bnndiez]}
+- {language: en, question: "can I save my arrangement of panels and switch back to it later", answers: [20230429120050-vx2ae03]}
+- {language: en, question: "if I delete and reinstall the phone app do I lose my notes", answers: [20240113110114-eheouiq]}
+- {language: en, question: "hide a column in a database", answers: [20260613162855-dtea0lo]}
+- {language: en, question: "move a paragraph up or down without the mouse", answers: [20240112150534-wiik5sl]}
+- {language: en, question: "keyboard shortcut to tick off a todo", answers: [20210106154319-4oe7doq]}
+- {language: en, question: "the javascript in my html block doesn't run", answers: [20240427231112-e7j3mqt]}
+- {language: en, question: "typing a pipe character breaks my table", answers: [20240818174819-qu6xbk1]}
+- {language: en, question: "the scanned PDF is sideways, can I turn it", answers: [20230316182941-du649ki]}
+- {language: en, question: "where do my attached files end up on disk", answers: [20210503095710-1vp1uxw, 20210428222603-0goch51]}
+- {language: en, question: "does my writing leave my computer if I use the AI", answers: [20230308213723-ekc7o7y]}
+- {language: en, question: "link straight to page 40 of a PDF", answers: [20260614112546-umprdds]}
+- {language: en, question: "I want each day's note to start with the same checklist", answers: [20260613180619-2vcqs2g]}
+- {language: en, question: "if I already have sync on why would I need backup too", answers: [20220708103921-2vmuuiv]}
+- {language: en, question: "what columns can I use in a SQL query", answers: [20210111225813-9kys36i]}
+- {language: en, question: "can I sync to my own NAS instead of your cloud", answers: [20260614133312-b58qzau, 20260614133312-foonsti, 20260614133312-dxwim99]}
+- {language: en, question: "closed a tab by accident", answers: [20260613204526-hvbm473, 20210106154101-qrojg1b]}
+- {language: en, question: "how do I get the latest version", answers: [20220909100946-8qnhzi2, 20220909100946-n3d5619, 20220909100946-3n9cy34, 20220909100946-9eyc3uh]}
+- {language: en, question: "how do I star something so I can find it again later", answers: [20210104091414-5n6da7j]}
+- {language: en, question: "can I go back to how this note looked yesterday", answers: [20220501133808-qv8l0rm, 20220501135308-yvsiton, 20220615120310-jq1miv3]}
+- {language: en, question: "I have a table of clients and a table of projects, can I link them like in Notion", answers: [20240208172555-la22eum, 20260613155453-5ma8geo, 20260613155453-fsuknze]}
+- {language: en, question: "how do I make my first notebook", answers: [20210131161940-kfs31q6]}
+- {language: en, question: "let coworkers on the office network read my notes but not edit them", answers: [20260315160303-oj2v1y6]}
+- {language: en, question: "can I make a mind map", answers: [20211213122548-xg047h3]}
+- {language: en, question: "new line inside a bullet without starting another bullet", answers: [20210104091538-lb00enw]}
+- {language: en, question: "anything special I need to set up to put it behind nginx?", answers: [20210930092059-zngp1h9, 20210930092059-r6bprwz, 20230406105311-mem3ai2]}
+- {language: en, question: "can I add my own properties like status or priority to a paragraph", answers: [20251201102224-5uvilvm]}
+- {language: en, question: "keep my old archive notebook from showing up in search", answers: [20240119212104-19qxeob, 20241001011027-tn2cjwl, 20240119211037-3xkmy4c, 20240119211037-av6j2xj, 20230405172238-oi6g676]}
+- {language: en, question: "where do I get more themes", answers: [20210131162108-dtskbvb, 20230418093432-pr8dn8u, 20260614111245-ts4nqpv]}

@@ -1,0 +1,41 @@
+# Model-written questions on subjects that SiYuan's guides never mention. Many share a common word with them.
+- {language: zh, question: "支付超时最后怎么定的？"}
+- {language: zh, question: "红烧肉要炖多久"}
+- {language: zh, question: "下个月团建去哪里"}
+- {language: zh, question: "孩子的疫苗什么时候打"}
+- {language: zh, question: "房贷利率现在是多少"}
+- {language: zh, question: "量子纠缠的实验数据"}
+- {language: zh, question: "张伟负责哪个客户"}
+- {language: zh, question: "怎么给猫剪指甲"}
+- {language: zh, question: "去日本旅游的签证文件"}
+- {language: zh, question: "第三季度的销售额和毛利率"}
+- {language: zh, question: "Kafka 消费者积压怎么处理"}
+- {language: zh, question: "汽车轮胎多久换一次"}
+- {language: zh, question: "唐朝灭亡的原因是什么"}
+- {language: zh, question: "报销发票的审批流程"}
+- {language: zh, question: "马拉松训练计划"}
+- {language: zh, question: "空调的睡眠模式怎么设置"}
+- {language: zh, question: "高血压患者饮食要注意什么"}
+- {language: zh, question: "供应商合同的违约金"}
+- {language: zh, question: "我的钢琴课笔记里讲了哪些和弦"}
+- {language: zh, question: "火星探测器用什么燃料"}
+- {language: en, question: "what did we decide about the payment timeout?"}
+- {language: en, question: "how long should I roast a chicken"}
+- {language: en, question: "when is the dentist appointment"}
+- {language: en, question: "what is our mortgage interest rate"}
+- {language: en, question: "notes on quantum entanglement"}
+- {language: en, question: "which customer is Priya responsible for"}
+- {language: en, question: "how do I trim a cat's claws"}
+- {language: en, question: "visa documents for the trip to Brazil"}
+- {language: en, question: "third quarter revenue and gross profit"}
+- {language: en, question: "how to handle Kafka consumer lag"}
+- {language: en, question: "how often do car tyres need changing"}
+- {language: en, question: "why did the Roman empire fall"}
+- {language: en, question: "who approves travel expenses"}
+- {language: en, question: "marathon training plan"}
+- {language: en, question: "set the thermostat to holiday mode"}
+- {language: en, question: "what should people with diabetes eat"}
+- {language: en, question: "penalty clause in the supplier contract"}
+- {language: en, question: "list of guitar chords for beginners"}
+- {language: en, question: "what fuel does the Mars rover use"}
+- {language: en, question: "best time to prune apple trees"}
