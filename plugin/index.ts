@@ -66,7 +66,7 @@ export default class CopilotSkills extends Plugin {
 
     this.launcher = new Launcher(app, root);
     addCommands(this, this.launcher, signal);
-    addReopen(this, app, this.monitor.history);
+    addReopen(this, app, this.monitor.history, () => this.launcher?.raise());
     addMenus(this, this.launcher);
     addBatches(this, this.launcher, this.monitor.history, signal);
     addAgentActions(this, this.launcher);

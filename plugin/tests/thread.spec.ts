@@ -5,6 +5,7 @@ import { expect, runnerOf, type SiYuan, test } from "./harness";
 import { openStudio } from "./harness/studio";
 
 const NOTE = "first\n\nthe input\n\nlast";
+const TRACES = "data/storage/petal/copilot/history/traces";
 const INTERVIEW = `---
 name: interview
 description: Turns an idea into a design through dialogue.
@@ -26,17 +27,15 @@ async function followUp(page: Page, words: string, phase = "review") {
   await uiOf(page).expectPhase(phase);
 }
 
-const reopenLast = (page: Page) =>
-  page.evaluate(() =>
-    window.siyuan.ws.app.plugins
-      .find(({ name }) => name === "copilot")
-      .commands.find(({ langKey }) => langKey === "reopen")
-      .callback(),
-  );
+async function reopenLast(page: Page) {
+  await page.keyboard.press("Alt+Shift+P");
+  await page.keyboard.type("Reopen the last");
+  await expect(page.locator("#commands .b3-list-item--focus")).toContainText("Reopen the last conversation");
+  await page.keyboard.press("Enter");
+}
 
 async function recorded(siyuan: SiYuan, traces: number) {
-  const list = () =>
-    siyuan.call("file/readDir", { path: "/data/storage/petal/copilot/history/traces" }).catch(() => []);
+  const list = () => siyuan.call("file/readDir", { path: `/${TRACES}` }).catch(() => []);
   await expect.poll(async () => (await list())?.length).toBe(traces);
   // The figures are written after the trace, in the same turn.
   await siyuan.page.evaluate(() => navigator.locks.request("copilot-history", () => {}));
@@ -222,6 +221,45 @@ test.describe("in the shared window", () => {
     await expect(turnsOf(page)).toHaveCount(3);
   });
 
+  test("after a reload, a follow-up has its picture and its sources, which History does not hold", async ({
+    siyuan,
+    runner,
+    model,
+    page,
+  }) => {
+    test.slow();
+    await siyuan.clearStorage();
+    siyuan.kernel.writeFile(
+      "data/assets/board.png",
+      await page.screenshot({ clip: { x: 0, y: 0, width: 99, height: 99 } }),
+    );
+    const note = await siyuan.openNote("The heron project starts in May.\n\n![board](assets/board.png)\n\nlast");
+    await note.caretAfter("last");
+    const picturesOf = ({ body }) => JSON.stringify(body).match(/data:image[^"]+/g);
+    const goOn = async (traces: number, list: string) => {
+      await runner.expectPhase("review");
+      await recorded(siyuan, traces);
+      await siyuan.reload();
+      await reopenLast(page);
+      await expect(runner.card.locator(list)).toBeVisible();
+      await followUp(page, "Who says so?");
+      await runner.closeCards();
+    };
+    model.reply("A board.");
+    await runner.pick("only-show");
+    await goOn(1, ".copilot-attached");
+    expect(picturesOf(model.requests[0])).toHaveLength(1);
+    expect(picturesOf(model.requests.at(-1))).toEqual(picturesOf(model.requests[0]));
+    for (const { name } of await siyuan.call("file/readDir", { path: `/${TRACES}` }))
+      expect(siyuan.kernel.readFile(`${TRACES}/${name}`)).not.toMatch(/[\w+/]{100}/);
+
+    model.reply("In May [1].");
+    await (await siyuan.openNote("elsewhere")).caretAfter("elsewhere");
+    await runner.pick("ask-notes", "When does the heron project start?");
+    await goOn(3, ".copilot-sources");
+    expect(model.requests.at(-1).prompt).toMatch(/\[1\].*heron project starts in May.*In May \[1\].*Who says so/s);
+  });
+
   test("after a reload, an answer still takes the place of its typed command", async ({ siyuan, runner, page }) => {
     await siyuan.clearStorage();
     const note = await siyuan.openNote("first");
@@ -262,7 +300,7 @@ test("a thread of an encrypted notebook comes back only while that is unlocked",
   await expect(runner.cards).toHaveCount(0);
 });
 
-test("on a phone, a follow-up is sent and an earlier answer inserted by touch", async ({ launch, model }, info) => {
+test("on a phone, a follow-up is sent and an earlier answer inserted by touch", async ({ launch, model }) => {
   const siyuan = await launch({ mobile: true });
   const { page } = siyuan;
   const runner = runnerOf(siyuan, model);
@@ -278,13 +316,21 @@ test("on a phone, a follow-up is sent and an earlier answer inserted by touch", 
   await expect(runner.card).toContainText("Because of pigment.");
   await runner.expectPhase("review");
   await expect(runner.card).toBeInViewport({ ratio: 1 });
-  await page.screenshot({ path: info.outputPath("phone.png") });
   await turnsOf(page).first().getByRole("button", { name: "Insert" }).tap();
   await note.expectMarkdown("the input\n\nApples are red.");
 
   await runner.closeCards();
-  await reopenLast(page);
+  await page.keyboard.press("Control+Shift+P");
+  await runner.picker.getByRole("button", { name: "Last conversation" }).tap();
   await expect(turnsOf(page)).toHaveCount(2);
-  await runner.button("Insert below").tap();
+
+  await recorded(siyuan, 2);
+  await siyuan.reload();
+  await page.locator("#toolbarMore").tap();
+  await page.locator("#menu").getByText("Copilot: Skill Studio").tap();
+  await (await showView(page, "History")).getByRole("button", { name: "Continue" }).tap();
+  await expect(turnsOf(page)).toHaveCount(2);
+  await expect(page.locator("#menu")).not.toBeInViewport();
+  await runner.button("Insert").last().tap();
   await note.expectMarkdown("the input\n\nApples are red.\n\nBecause of pigment.");
 });

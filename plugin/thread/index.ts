@@ -15,7 +15,13 @@ export function returnToSpot(app: App): Recorder["host"]["returnTo"] {
 }
 
 /** The command that brings the last card back. */
-export function addReopen(plugin: Plugin, app: App, history: Recorder): void {
+export function addReopen(plugin: Plugin, app: App, history: Recorder, raise: () => void): void {
+  let shown = app.runs.all;
+  app.runs.subscribe(() => {
+    const { all } = app.runs;
+    if (all.length > shown.length && all.at(-1)?.reopened) raise();
+    shown = all;
+  });
   app.reopenLast = (): void =>
     void load(app)
       .then(({ continueLast }) => continueLast(app, history))

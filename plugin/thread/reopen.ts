@@ -13,6 +13,7 @@ export { continueLast } from "../../web/history/continue";
 export { setLanguage } from "../../web/i18n";
 
 const OPEN_TRIES = 100;
+const FADE_TRIES = 20;
 const OPEN_PAUSE_MS = 50;
 
 /** What this bundle needs of SiYuan's editors. */
@@ -25,6 +26,7 @@ export interface Editors {
 /** Shows the place where a thread's answers go. It is `gone` when none of its blocks is left. */
 export async function returnTo(spot: ThreadSpot, editors: Editors): Promise<{ origin: Origin; gone: boolean }> {
   const { input, earlier } = spot;
+  await uncover();
   const own = earlier instanceof Reopened ? earlier.own : earlier;
   const id = await lastExisting(own ? blocksOf(own) : [input.blockId, ...spot.ends]);
   const shown = id && !own?.rect() ? await open(id, editors) : undefined;
@@ -79,6 +81,15 @@ class Reopened implements Origin {
   focus(): void {
     this.own?.focus();
   }
+}
+
+/** Clears the way to the note and to the card's field. */
+async function uncover(): Promise<void> {
+  // On a phone, the Studio and the menu that leads to it fill the screen.
+  document.querySelector<HTMLDialogElement>(".copilot-modal--full")?.close();
+  document.querySelector<HTMLElement>(".side-mask:not(.fn__none)")?.click();
+  // The command panel puts the caret back in the note once it has faded.
+  for (let tries = 0; tries < FADE_TRIES && document.querySelector(".b3-dialog"); tries++) await pause(OPEN_PAUSE_MS);
 }
 
 function blocksOf({ input, end }: Origin): (string | undefined)[] {

@@ -31,7 +31,7 @@ export class Dialogs {
   }
 
   /** Resolves to a string for a free-form request. A skill that is to run has been given to `start` by then. */
-  picker(library: Library, start: (choice: Choice) => void): Promise<Choice | string | undefined> {
+  picker(library: Library, start: (choice: Choice) => void, reopen?: () => void): Promise<Choice | string | undefined> {
     let started = false;
     // Closing a modal restyles SiYuan's whole window. The engine can work meanwhile.
     const startFirst = (close: (answer?: Choice | string) => void) => (answer?: Choice | string) => {
@@ -45,7 +45,9 @@ export class Dialogs {
       kind: "picker",
       title: t("Run a skill", "运行技能"),
       bare: true,
-      content: (close) => <Picker library={library} settings={this.store} onClose={startFirst(close)} />,
+      content: (close) => (
+        <Picker library={library} settings={this.store} onClose={startFirst(close)} reopen={reopen} />
+      ),
     });
   }
 

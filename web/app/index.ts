@@ -65,9 +65,8 @@ export class App {
     if (this.dialogs.isOpen) return;
     // Sending a large list to the engine would hold up the picker's first frame.
     void this.library.refresh(new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
-    const choice = await this.dialogs.picker(this.library, ({ skill, args, values }: Choice) => {
-      this.run(skill, origin, { args, values });
-    });
+    const start = ({ skill, args, values }: Choice): void => void this.run(skill, origin, { args, values });
+    const choice = await this.dialogs.picker(this.library, start, this.reopenLast);
     if (typeof choice === "object" && choice.edit) return this.studio.edit(choice.skill);
     origin.focus();
     if (typeof choice === "string") return this.ask(choice, origin);

@@ -97,7 +97,7 @@ async function restore(app: App, history: Recorder, entry: RunSummary[]): Promis
 }
 
 function show(app: App, run: Run, { origin, gone }: { origin: Origin; gone?: boolean }): void {
-  if (app.runs.all.includes(run)) return;
+  if (app.runs.all.some(({ id }: Run) => id === run.id)) return;
   run.reopen(origin);
   if (gone) {
     const words = t(

@@ -25,9 +25,11 @@ interface PickerProps {
   settings: SettingsStore;
   /** A string is a free-form request. */
   onClose(choice?: Choice | string): void;
+  /** Brings back the last card. */
+  reopen?(): void;
 }
 
-export function Picker({ library, settings, onClose }: PickerProps): VNode {
+export function Picker({ library, settings, onClose, reopen }: PickerProps): VNode {
   useChanges(library);
   useChanges(settings);
   const [query, setQuery] = useState("");
@@ -138,6 +140,16 @@ export function Picker({ library, settings, onClose }: PickerProps): VNode {
         <span class="copilot-muted copilot-keys">
           <kbd>↑</kbd> <kbd>↓</kbd> {t("choose", "选择")} <kbd>Esc</kbd> {t("close", "关闭")}
         </span>
+        {reopen && !query && (
+          <Button
+            onClick={() => {
+              onClose();
+              reopen();
+            }}
+          >
+            {t("Last conversation", "上次对话")}
+          </Button>
+        )}
         {current && (
           <Button look={isBroken(current.skill) ? "outline" : "cancel"} onClick={edit} hotkey="F2">
             {isBroken(current.skill) ? t("Fix in Studio", "在工作室中修复") : t("Edit", "编辑")}
