@@ -66,6 +66,8 @@ function contentOf({
   if (request) {
     const tokens = formatCount(request.estimatedTokens);
     const parts = request.messages.map(({ role, content }): Part => [role, content]);
+    const pictures = request.messages.flatMap(({ images = [] }) => images.map(({ name }) => name));
+    parts.push([t("Pictures", "图片"), pictures.join(", ")]);
     parts.push([t("Tools offered", "可用工具"), request.tools?.map(({ name }) => name).join(", ")]);
     const { temperature, topP, maxTokens, fields } = request;
     parts.push([

@@ -46,7 +46,7 @@ function DefaultModel({ settings, overview }: { settings: SettingsStore; overvie
   const { default: chosen, localOnly, approved = [], quirks = {} } = settings.value.models;
   const automatic = chosen ? undefined : overview.default?.model;
   const set = (values: model.Settings): void => change(settings, (models) => Object.assign(models, values));
-  const refusing = Object.keys(quirks).length;
+  const known = Object.keys(quirks).length;
   return (
     <section>
       <div class="copilot-models__row">
@@ -71,12 +71,12 @@ function DefaultModel({ settings, overview }: { settings: SettingsStore; overvie
           {t("No text goes to a model on another machine.", "不向其他机器上的模型发送任何文本。")}
         </span>
       </label>
-      {approved.length + refusing > 0 && (
+      {approved.length + known > 0 && (
         <div class="copilot-models__row">
           <span class="copilot-muted copilot-models__wide">
             {t(
-              `Remembered: where skills may send text or attachments (${approved.length}), and models that refuse a parameter (${refusing}).`,
-              `已记住：允许技能发送文本或附件的去向（${approved.length}），以及不接受某些参数的模型（${refusing}）。`,
+              `Remembered: where skills may send text or attachments (${approved.length}), and which parameters and pictures models take (${known}).`,
+              `已记住：允许技能发送文本或附件的去向（${approved.length}），以及模型是否接受某些参数和图片（${known}）。`,
             )}
           </span>
           <Button onClick={() => set({ approved: undefined, quirks: undefined })}>{t("Forget", "清除")}</Button>

@@ -1,9 +1,12 @@
 import type { FileEntry, Files } from "../host";
 import { forEngine } from "../storage/text";
+import { toBase64 } from "../studio/files/bytes";
 
 /** The user's skills on the page. The engine cannot read the browser's storage, so each request carries them. */
 export class PageLibrary implements Files {
   texts: Record<string, string> = {};
+  /** Those that are not text, in base64. */
+  binaries: Record<string, string> = {};
   private loading: Promise<void> = Promise.resolve();
 
   constructor(private readonly stored: Files) {}
@@ -19,22 +22,35 @@ export class PageLibrary implements Files {
   write(path: string, content: Uint8Array | string): Promise<void> {
     return this.inTurn(async () => {
       await this.stored.write(path, content);
-      this.texts[path] = typeof content === "string" ? content : forEngine(content);
+      this.hold(path, content);
     });
   }
 
   remove(path: string): Promise<void> {
     return this.inTurn(async () => {
       await this.stored.remove(path);
-      for (const other of Object.keys(this.texts)) if (`${other}/`.startsWith(`${path}/`)) delete this.texts[other];
+      for (const other of Object.keys(this.texts)) {
+        if (!`${other}/`.startsWith(`${path}/`)) continue;
+        delete this.texts[other];
+        delete this.binaries[other];
+      }
     });
   }
 
   /** Takes in what another tab has written. */
   load(): Promise<void> {
     return this.inTurn(async () => {
-      this.texts = Object.fromEntries([...(await this.textsIn("agents")), ...(await this.textsIn("tools"))]);
+      const files = [...(await this.filesIn("agents")), ...(await this.filesIn("tools"))];
+      this.texts = {};
+      this.binaries = {};
+      for (const [path, bytes] of files) this.hold(path, bytes);
     });
+  }
+
+  private hold(path: string, content: Uint8Array | string): void {
+    this.texts[path] = typeof content === "string" ? content : forEngine(content);
+    if (typeof content !== "string" && this.texts[path] === "\0") this.binaries[path] = toBase64(content);
+    else delete this.binaries[path];
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {
@@ -42,12 +58,12 @@ export class PageLibrary implements Files {
     return this.loading;
   }
 
-  private async textsIn(dir: string): Promise<[string, string][]> {
-    const read = async ({ name, isDir }: FileEntry): Promise<[string, string][]> => {
+  private async filesIn(dir: string): Promise<[string, Uint8Array][]> {
+    const read = async ({ name, isDir }: FileEntry): Promise<[string, Uint8Array][]> => {
       const path = `${dir}/${name}`;
-      if (isDir) return this.textsIn(path);
+      if (isDir) return this.filesIn(path);
       const bytes = await this.stored.read(path);
-      return bytes ? [[path, forEngine(bytes)]] : [];
+      return bytes ? [[path, bytes]] : [];
     };
     return (await Promise.all((await this.stored.list(dir)).map(read))).flat();
   }

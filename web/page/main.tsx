@@ -32,7 +32,7 @@ const settings = new SettingsStore(storage);
 const connection = new Connection(settings);
 const library = new PageLibrary(browserFiles("copilot-library"));
 const host: Host = {
-  engine: new PageEngine(connection, () => ({ ...connection.environment(), files: library.texts })),
+  engine: new PageEngine(connection, library),
   library,
   storage,
   draw,

@@ -20,6 +20,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/picture"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
@@ -93,6 +94,9 @@ func skillCommand(name, short string, f *runFlags, do func(context.Context, *run
 		if err != nil {
 			return err
 		}
+		if input.Files, err = linkedPictures(input, f.input, runner.Tools.Kernel != nil); err != nil {
+			return err
+		}
 		input.Attrs = f.attrs
 		if f.note != "" {
 			if input, err = inNote(command.Context(), runner.Tools.Kernel, f.note, input); err != nil {
@@ -108,7 +112,7 @@ func skillCommand(name, short string, f *runFlags, do func(context.Context, *run
 		return fmt.Errorf("%w (the skill's own arguments go after --)", err)
 	})
 	f.add(command)
-	command.Flags().StringVar(&f.input, "input", "", "file with the text to work on, or - for standard input")
+	command.Flags().StringVar(&f.input, "input", "", "file with the text or the picture to work on, or - for standard input")
 	command.Flags().StringVar(&f.note, "note", "", "id of the note or block in SiYuan to run in; its text is the input unless --input is given")
 	command.Flags().StringToStringVar(&f.attrs, "attr", nil, "an attribute of the note, as in custom-last-meeting-date=2024-06-03")
 	command.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
@@ -124,7 +128,7 @@ func inNote(ctx context.Context, kernel *siyuan.Client, id string, given run.Inp
 	if err != nil {
 		return given, err
 	}
-	input := run.Input{Selection: given.Selection, Block: given.Block, Document: given.Document, BlockID: id, DocID: noteID, Attrs: given.Attrs}
+	input := run.Input{Selection: given.Selection, Block: given.Block, Document: given.Document, BlockID: id, DocID: noteID, Attrs: given.Attrs, Files: given.Files}
 	if input.Selection != "" {
 		return input, nil
 	}
@@ -149,15 +153,20 @@ func readInput(file string) (input run.Input, err error) {
 	}
 	// The limit is on the text, which UTF-16 and CRLF can each double in a file.
 	const largestFile = 4 * run.MaxInput
-	data, err := io.ReadAll(io.LimitReader(source, largestFile+1))
+	data, err := io.ReadAll(io.LimitReader(source, max(largestFile, picture.MaxBytes)+1))
 	if err != nil {
 		return input, err
 	}
-	if len(data) > largestFile {
+	var text string
+	switch {
+	case picture.Is(data):
+		text, input.Files = pictureInput(file, data)
+	case len(data) > largestFile:
 		return input, run.InputTooLarge.New()
+	default:
+		text, err = library.Decode(file, data)
+		text = strings.Trim(text, "\n")
 	}
-	text, err := library.Decode(file, data)
-	text = strings.Trim(text, "\n")
 	input.Selection, input.Block, input.Document = text, text, text
 	return input, err
 }
@@ -255,6 +264,9 @@ func renderCommand() *cobra.Command {
 		}
 		for _, message := range rendered.Messages {
 			fmt.Printf("[%s]\n%s\n\n", message.Role, message.Content)
+			for _, image := range message.Images {
+				fmt.Printf("[picture %s]\n\n", image.Name)
+			}
 		}
 		for _, tool := range rendered.Tools {
 			fmt.Printf("[tool %s]\n%s\n%s\n\n", tool.Name, tool.Description, tool.Parameters)

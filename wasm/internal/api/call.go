@@ -42,7 +42,7 @@ func WorkspacePlaces(ctx context.Context, kernel *siyuan.Client) library.Places 
 
 func (c call) places(ctx context.Context) library.Places {
 	places := WorkspacePlaces(ctx, c.kernel())
-	places.User, places.Tools = overlay(c.Files, "agents", places.User), overlay(c.Files, "tools", places.Tools)
+	places.User, places.Tools = overlay(c.Binaries, "agents", overlay(c.Files, "agents", places.User)), overlay(c.Files, "tools", places.Tools)
 	return places
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -82,6 +83,9 @@ func filesOf(places library.Places, s *skill.Skill, suite *skilltest.Suite) (fil
 	for _, c := range suite.Listing().Cases {
 		if c.InputFile != "" && (dir == "." || strings.HasPrefix(c.InputFile, dir+"/")) {
 			own(RoleOther, c.InputFile, !alone)
+		}
+		for _, name := range slices.Sorted(maps.Values(c.Pictures)) {
+			own(RoleOther, name, !alone)
 		}
 	}
 	if exists(place, suite.RecordingFile()) {

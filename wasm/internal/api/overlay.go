@@ -14,7 +14,7 @@ import (
 type layers struct{ top, under fs.FS }
 
 // overlay lays the files in one folder of Environment.Files over `under`, which may be nil.
-func overlay(files map[string]string, folder string, under fs.FS) fs.FS {
+func overlay[Content string | []byte](files map[string]Content, folder string, under fs.FS) fs.FS {
 	top := fstest.MapFS{}
 	for name, content := range files {
 		if name, inside := strings.CutPrefix(name, folder+"/"); inside {

@@ -20,9 +20,11 @@ type Environment struct {
 	KernelURL string `json:"kernelURL,omitempty"`
 	// Files lie over the user's folder, by paths such as "agents/a.md" or "tools/b.js":
 	// unsaved drafts in SiYuan, and all of the user's files on the standalone page.
-	Files  map[string]string `json:"files,omitempty"`
-	Models model.Settings    `json:"models"`
-	Grants []tool.Grant      `json:"grants,omitempty"`
+	Files map[string]string `json:"files,omitempty"`
+	// Binaries are the bytes of those Files that are not text, where a request needs them.
+	Binaries map[string][]byte `json:"binaries,omitempty"`
+	Models   model.Settings    `json:"models"`
+	Grants   []tool.Grant      `json:"grants,omitempty"`
 	// Now fixes the clock, as RFC 3339. Empty means the real time in the user's zone.
 	Now string `json:"now,omitempty"`
 }

@@ -36,6 +36,7 @@ func (r *Reader) fetchPicture(ctx context.Context, found *item, address string) 
 	if !given && isAsset {
 		data, given = r.Files[asset.Path]
 	}
+	found.words = inLines(r.OCR[address])
 	var err error
 	switch found.private = true; {
 	case !given && !isAsset:

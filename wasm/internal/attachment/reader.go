@@ -90,10 +90,11 @@ type place struct {
 
 // Reader serves one run, with all its steps.
 type Reader struct {
-	// Kernel may be nil. Notes then stand in for it, and Files hold the pictures by their address.
+	// Kernel may be nil. Notes then stand in for it, and Files and OCR hold the pictures and their text by their address.
 	Kernel *siyuan.Client
 	Notes  workspace.Reader
 	Files  map[string][]byte
+	OCR    map[string]string
 	NoteID string
 
 	mu                       sync.Mutex

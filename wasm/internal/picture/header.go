@@ -3,6 +3,7 @@ package picture
 import (
 	"bytes"
 	"encoding/binary"
+	"unicode/utf8"
 )
 
 // header is what a file says of itself, which is enough to refuse it without decoding it.
@@ -15,8 +16,10 @@ type header struct {
 
 var big, little = binary.BigEndian, binary.LittleEndian
 
-// Is reports whether data starts as a picture does, in a format that Scale reads or in one that it names.
-func Is(data []byte) bool { return formatOf(data) != "" }
+// Is reports whether data is no text and starts as a picture does, in a format that Scale reads or in one that it names.
+func Is(data []byte) bool {
+	return formatOf(data) != "" && (!utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0)
+}
 
 func inspect(data []byte) (header, error) {
 	h := header{format: formatOf(data)}

@@ -20,7 +20,7 @@ func (j *job) findReferences(ctx context.Context) (err error) {
 		return nil
 	}
 	in := j.request.Input
-	s.Reader = &attachment.Reader{Kernel: j.Tools.Kernel, Notes: j.Tools.Notes, Files: in.Files, NoteID: in.DocID}
+	s.Reader = &attachment.Reader{Kernel: j.Tools.Kernel, Notes: j.Tools.Notes, Files: in.Files, OCR: in.OCR, NoteID: in.DocID}
 	var typed []string
 	// For a request that a model chose the skill for, the words are the user's and the values are the model's.
 	if !j.request.Literal || j.request.Asked {

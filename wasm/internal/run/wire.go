@@ -96,6 +96,8 @@ type Input struct {
 	Attrs    map[string]string `json:"attrs,omitempty"`
 	// Files are the pictures that the text links to, by the link's address, for a host with no kernel to ask.
 	Files map[string][]byte `json:"files,omitempty"`
+	// OCR stands in for SiYuan's OCR text of pictures, by the same addresses.
+	OCR map[string]string `json:"ocr,omitempty"`
 	// Vars stand in for NoteVariables, in a test.
 	Vars map[string]any `json:"-"`
 }

@@ -7,11 +7,12 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model/modeltest"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 func TestEachAssertionAndItsNegation(t *testing.T) {
 	seen := evidence{
-		output: "张三 ships v1.10 on 2024-06-12", tools: []string{"searchNotes", "getSkill"}, millis: 500,
+		output: "张三 ships v1.10 on 2024-06-12", calls: []tool.Trace{{Name: "searchNotes"}, {Name: "getSkill"}}, millis: 500,
 		data: `{"todos": [{"owner": "张三", "due": "2024-06-12", "hours": 2, "done": false}]}`,
 	}
 	for written, holds := range map[string]bool{
@@ -86,7 +87,7 @@ func TestAPathThatCouldNeverExistIsRefused(t *testing.T) {
 
 func TestOneForbiddenToolIsEnoughToFail(t *testing.T) {
 	cases, _ := parseYAML(nil, diag.WholeFile("t", "- assert: [{type: not-trajectory:tool-used, value: [a, b]}]"))
-	if check, _ := cases[0].assertions[0].check(evidence{tools: []string{"b"}}); check.Passed {
+	if check, _ := cases[0].assertions[0].check(evidence{calls: []tool.Trace{{Name: "b"}}}); check.Passed {
 		t.Error("it passed")
 	}
 }

@@ -132,8 +132,13 @@ func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.Ref, a 
 	}
 
 	outcome := Outcome{Skill: s.Skill.ID, Case: a.Name, Status: Failed}
+	pictures, err := s.readPictures(a.testCase)
+	if err != nil {
+		outcome.Status, outcome.Diagnostics = Broken, diag.From(err)
+		return outcome, RecordedRun{}
+	}
 	began := time.Now()
-	result, used := observe(ctx, &runner, a.request(s.Skill), &outcome, emit)
+	result, used := observe(ctx, &runner, a.request(s.Skill, pictures), &outcome, emit)
 	saved, trouble := subject.Recorded()
 	if a.saved == nil {
 		saved.Case, saved.Now, saved.Millis = a.Name, runner.Now, time.Since(began).Milliseconds()
@@ -160,8 +165,11 @@ func (s *Suite) try(ctx context.Context, runner run.Runner, judge *model.Ref, a 
 
 // observe runs the skill, and notes in the outcome what came of it. It returns the tools that were called.
 func observe(ctx context.Context, runner *run.Runner, request run.Request, outcome *Outcome, emit func(Event)) (_ *run.Result, used []tool.Trace) {
+	var attached []run.Attachment
 	result, failure := runner.Run(ctx, request, func(event run.Event) {
 		switch {
+		case event.Attached != nil:
+			attached = event.Attached
 		case event.Tool != nil:
 			used = append(used, *event.Tool)
 		case event.Learned != nil:
@@ -177,7 +185,7 @@ func observe(ctx context.Context, runner *run.Runner, request run.Request, outco
 		outcome.Output, outcome.Diagnostics = failure.Partial, append(outcome.Diagnostics, failure.Diagnostics...)
 		return nil, used
 	}
-	outcome.Output = strings.TrimSpace(result.Markdown)
+	outcome.Output, outcome.Diagnostics = strings.TrimSpace(result.Markdown), append(outcome.Diagnostics, run.Unread(attached)...)
 	return result, used
 }
 

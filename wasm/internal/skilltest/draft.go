@@ -39,6 +39,10 @@ func (s *Suite) Add(ctx context.Context, runner *run.Runner, draft Draft) (Save,
 		}
 	}
 	c.Name, c.Now = s.freeName(cmp.Or(strings.TrimSpace(draft.Name), firstWords(input), "case")), now.Truncate(time.Second)
+	pictures, err := s.keepPictures(ctx, runner.Tools.Kernel, draft, &c)
+	if err != nil {
+		return Save{}, cannotAppend.New(file, err)
+	}
 	var text strings.Builder
 	if earlier := strings.TrimRight(s.yamlText, "\n"); earlier != "" {
 		text.WriteString(earlier + "\n\n")
@@ -54,7 +58,7 @@ func (s *Suite) Add(ctx context.Context, runner *run.Runner, draft Draft) (Save,
 	if _, problems := parseYAML(s.place, diag.WholeFile(file, text.String())); problems.Err() != nil {
 		return Save{}, cannotAppend.New(file, diag.From(problems.Err())[0])
 	}
-	return Save{File: file, Text: text.String()}, nil
+	return Save{File: file, Text: text.String(), Pictures: pictures}, nil
 }
 
 func (d Draft) input(scope skill.InputScope) string {

@@ -40,6 +40,8 @@ var (
 			WithFix(recordFix.En, recordFix.Zh)
 	requestChanged = diag.Define(diag.Error, "test.request-changed", "the request has changed since it was recorded: `{was}` is now `{now}`", "录制之后请求已改变：`{was}` 变成了 `{now}`").
 			WithFix(recordFix.En, recordFix.Zh)
+	pictureChanged = diag.Define(diag.Error, "test.picture-changed", "the picture {name} has changed since it was recorded", "录制之后图片 {name} 已改变").
+			WithFix(recordFix.En, recordFix.Zh)
 	badRecording = diag.Define(diag.Error, "test.bad-recording", "{file} is not a recording: {cause}", "{file} 不是有效的录制文件：{cause}").
 			WithFix("Restore it, or delete it and record again.", "请恢复该文件，或删除后重新录制。")
 	otherVersion = diag.Define(diag.Error, "test.other-version", "{file} has format version {found}, and this program reads version {known}", "{file} 的格式版本是 {found}，本程序只能读取版本 {known}").

@@ -47,7 +47,7 @@ func (p *Player) Resolve(_ context.Context, _ model.Settings, skillID, _ string,
 
 // Stream implements run.Model.
 func (p *Player) Stream(_ context.Context, _ model.Target, request model.Request, on func(model.Delta)) (model.Reply, error) {
-	exchange, err := p.claim(questionOf(request).text())
+	exchange, err := p.claim(questionOf(request))
 	if err != nil {
 		return model.Reply{}, err
 	}
@@ -64,7 +64,8 @@ func (p *Player) Recorded() (RecordedRun, error) {
 	return p.saved, p.missed
 }
 
-func (p *Player) claim(asked string) (Exchange, error) {
+func (p *Player) claim(request question) (Exchange, error) {
+	asked := request.text()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	nearest, shared := "", -1
@@ -81,6 +82,8 @@ func (p *Player) claim(asked string) (Exchange, error) {
 	miss := noRecording.New()
 	if p.refusal != nil {
 		miss = p.refusal.New()
+	} else if name := changedPicture(p.unused, request); name != "" {
+		miss = pictureChanged.New(name)
 	} else if nearest != "" {
 		miss = requestChanged.New(around(nearest, shared), around(asked, shared))
 	}
@@ -88,6 +91,22 @@ func (p *Player) claim(asked string) (Exchange, error) {
 		p.missed = miss
 	}
 	return Exchange{}, miss
+}
+
+// changedPicture names one that was recorded with other content, if there is any.
+func changedPicture(recorded []Exchange, asked question) string {
+	hashes := map[string]string{}
+	for _, exchange := range recorded {
+		for _, image := range exchange.Request.images() {
+			hashes[image.Name] = image.SHA256
+		}
+	}
+	for _, image := range asked.images() {
+		if was, known := hashes[image.Name]; known && was != image.SHA256 {
+			return image.Name
+		}
+	}
+	return ""
 }
 
 func sharedPrefix(a, b string) (length int) {

@@ -91,6 +91,13 @@ func questionOf(r model.Request) question {
 
 func (q question) text() string { return textutil.JSON(q) }
 
+func (q question) images() (images []model.FlatImage) {
+	for _, message := range q.Messages {
+		images = append(images, message.Images...)
+	}
+	return images
+}
+
 // ParseRecording reads a recording. file names it in errors.
 func ParseRecording(file string, data []byte) (Recording, error) {
 	var recording Recording

@@ -185,7 +185,7 @@ func TestARunThatSavedIsACaseThatPassesOnTheSameAnswerOnly(t *testing.T) {
 	} {
 		b := newFixture(t, c.skill, c.given+"{type: rows, value: 0}", modeltest.Text(c.reply), modeltest.Text(c.reply), modeltest.Text(c.other))
 		suite := b.suite()
-		notes, request := suite.cases[0].memory("echo"), suite.cases[0].request(suite.Skill)
+		notes, request := suite.cases[0].memory("echo"), suite.cases[0].request(suite.Skill, nil)
 		b.runner.Tools.Notes = notes
 		result, failure := b.runner.Run(t.Context(), request, func(run.Event) {})
 		if failure != nil {

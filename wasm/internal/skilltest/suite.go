@@ -34,6 +34,8 @@ type Suite struct {
 	recording Recording
 	// yamlText is the first of the skill's TestFiles, which new cases are added to.
 	yamlText string
+	// listed has the entries of each folder that a picture was looked for in.
+	listed map[string]map[string]fs.FileMode
 }
 
 type testCase struct {
@@ -64,7 +66,7 @@ func Open(ctx context.Context, places library.Places, subject Subject) (*Suite, 
 
 // Load reads a skill's test files and recording. A skill with none has an empty suite.
 func Load(places library.Places, summary skill.Summary) *Suite {
-	s := &Suite{Skill: summary, place: places.Of(summary.Source)}
+	s := &Suite{Skill: summary, place: places.Of(summary.Source), listed: map[string]map[string]fs.FileMode{}}
 	place, files := s.place, summary.TestFiles()
 	if text, found := s.read(place, files[0]); found {
 		s.yamlText = text
@@ -118,13 +120,17 @@ func readAtMost(place fs.FS, file string, megabytes int) ([]byte, error) {
 func (s *Suite) add(cases []testCase, problems diag.List) {
 	s.Diagnostics = append(s.Diagnostics, problems...)
 	for _, c := range cases {
-		if !s.has(c.Name) {
-			s.cases = append(s.cases, c)
-			continue
+		faults := s.findPictures(&c)
+		if s.has(c.Name) {
+			faults = append(faults, sameName.New(c.Name))
 		}
-		problem := sameName.New(c.Name)
-		problem.File, problem.Line, problem.Column = c.File, c.Line, 1
-		s.Diagnostics = append(s.Diagnostics, problem)
+		if faults == nil {
+			s.cases = append(s.cases, c)
+		}
+		for _, fault := range faults {
+			fault.File, fault.Line, fault.Column = c.File, c.Line, 1
+		}
+		s.Diagnostics = append(s.Diagnostics, faults...)
 	}
 }
 
@@ -163,8 +169,8 @@ func (s *Suite) Listing() Listing {
 }
 
 // request gives the input to every scope, so that the case runs whichever the skill declares.
-func (c testCase) request(summary skill.Summary) run.Request {
-	input := run.Input{Selection: c.Input, Block: c.Input, Document: c.document, Title: c.title, Attrs: c.attrs, Vars: c.vars}
+func (c testCase) request(summary skill.Summary, pictures map[string][]byte) run.Request {
+	input := run.Input{Selection: c.Input, Block: c.Input, Document: c.document, Title: c.title, Attrs: c.attrs, Vars: c.vars, Files: pictures, OCR: c.OCR}
 	if c.block != nil {
 		input.Block = *c.block
 	}

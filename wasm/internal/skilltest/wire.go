@@ -37,6 +37,9 @@ type CaseView struct {
 	Args  string `json:"args,omitempty"`
 	// InputFile is the file that Input was read from, if any.
 	InputFile string `json:"inputFile,omitempty"`
+	// Pictures has the file of each picture that the case links to, by the link's address. OCR is as in run.Input.
+	Pictures map[string]string `json:"pictures,omitempty"`
+	OCR      map[string]string `json:"ocr,omitempty"`
 	// Recorded names the models whose answers can be replayed.
 	Recorded []string `json:"recorded,omitempty"`
 }
@@ -90,6 +93,14 @@ type Event struct {
 type Save struct {
 	File string `json:"file"`
 	Text string `json:"text"`
+	// Pictures are new files that the text links to.
+	Pictures []SavedPicture `json:"pictures,omitempty"`
+}
+
+// SavedPicture is a picture's file, within the skill's place.
+type SavedPicture struct {
+	File string `json:"file"`
+	Data []byte `json:"data"`
 }
 
 // Status is the verdict on one attempt.
@@ -151,4 +162,6 @@ type Draft struct {
 	Tags     []string           `json:"tags,omitempty"`
 	// Calls are the run's calls of tools.
 	Calls []tool.Trace `json:"calls,omitempty"`
+	// Pictures names those that a model was shown.
+	Pictures []string `json:"pictures,omitempty"`
 }

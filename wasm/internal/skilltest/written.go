@@ -25,6 +25,7 @@ type draftCase struct {
 	Document    quoted              `yaml:"document,omitempty"`
 	Attrs       map[string]quoted   `yaml:"attrs,omitempty"`
 	Vars        map[string]jsonText `yaml:"vars,omitempty"`
+	OCR         map[string]quoted   `yaml:"ocr,omitempty"`
 	Notes       []draftNote         `yaml:"notes,omitempty"`
 	Databases   []draftDatabase     `yaml:"databases,omitempty"`
 	Calls       []draftCall         `yaml:"calls,omitempty"`

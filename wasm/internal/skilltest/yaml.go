@@ -23,7 +23,7 @@ import (
 )
 
 var caseKeys = []string{
-	"name", "input", "input_file", "args", "asked", "params", "now", "block", "title", "document", "attrs", "vars",
+	"name", "input", "input_file", "args", "asked", "params", "now", "block", "title", "document", "attrs", "vars", "ocr",
 	"notes", "sources", "databases", "tools", "calls", "refinements", "assert",
 }
 
@@ -98,6 +98,7 @@ func (r *reader) testCase(node *yaml.Node, number int) testCase {
 		notes: r.notes(fields["notes"]), databases: r.databases(fields["databases"]), results: map[string]json.RawMessage{},
 		asked: text("asked"), vars: r.vars(fields["vars"]), calls: r.calls(fields["calls"]), refinements: r.refinements(fields["refinements"]),
 	}
+	c.OCR = r.texts(fields["ocr"], "ocr")
 	if given(fields["block"]) != nil {
 		c.block = new(text("block"))
 	}

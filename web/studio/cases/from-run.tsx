@@ -14,12 +14,14 @@ export function saveTrialAsTest(studio: Studio, { request, events, startedAt }: 
     request,
     ...expected(events.at(-1)?.result),
     calls: callsIn(events),
+    pictures: picturesIn(events),
     now: localTime(+startedAt),
   });
 }
 
 export function saveTraceAsTest(studio: Studio, { request, events, result }: Trace, { at }: RunSummary): Promise<void> {
-  return save(studio, { request, ...expected(result), calls: callsIn(events), now: localTime(at) });
+  const pictures = picturesIn(events);
+  return save(studio, { request, ...expected(result), calls: callsIn(events), pictures, now: localTime(at) });
 }
 
 function expected(result: Trace["result"]): NonNullable<Trace["result"]> {
@@ -68,6 +70,16 @@ function callsIn(events: run.Event[]): tool.Trace[] {
     if (!request || opened.has(step)) return tool ?? [];
     opened.add(step);
     return earlierCalls(request.messages);
+  });
+}
+
+/** A request that got no reply may have had its pictures refused. */
+function picturesIn(events: run.Event[]): string[] {
+  const asked = new Map<string | undefined, run.ModelRequest>();
+  return events.flatMap(({ step, request, reply }: run.Event) => {
+    if (request) asked.set(step, request);
+    const messages = (reply && asked.get(step)?.messages) ?? [];
+    return messages.flatMap(({ images = [] }) => images.map(({ name = "" }: model.FlatImage) => name));
   });
 }
 

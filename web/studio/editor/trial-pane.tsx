@@ -31,7 +31,7 @@ export function TrialPane({ studio, openSkill }: EditorProps): VNode {
   const broken = isBroken(skill);
   const rendered = useLoaded(
     async (signal: AbortSignal) => (broken ? undefined : openSkill.engine().call("render", trial.request, { signal })),
-    [inspection, trial.sample, trial.args],
+    [inspection, trial.sample, trial.args, trial.pictures],
     TYPING_PAUSE_MS,
   );
   // Half-typed templates are errors, and the request should not flash away with each.
@@ -136,10 +136,16 @@ function Request({
   );
   return (
     <>
-      {messages.map(({ role, content }: model.FlatMessage, index: number) => (
+      {messages.map(({ role, content, images = [] }: model.FlatMessage, index: number) => (
         <div key={index}>
           <small>{role}</small>
           <pre class="copilot-studio__text">{content}</pre>
+          {images.length > 0 && (
+            <small>
+              {t("Pictures: ", "图片：")}
+              {images.map(({ name }: model.FlatImage) => name).join(", ")}
+            </small>
+          )}
         </div>
       ))}
       {tools.map((tool: run.OfferedTool) => fold(t(`Tool ${tool.name}`, `工具 ${tool.name}`), tool))}

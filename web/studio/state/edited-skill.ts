@@ -12,5 +12,7 @@ export interface EditedSkill {
   readonly docs: Documents;
   readonly main: Doc;
   engine(more?: Drafts): DraftEngine;
+  /** Reads a file that the engine calls by this name. */
+  bytesOf(file: string): Promise<Uint8Array | undefined>;
   reload(): Promise<void>;
 }

@@ -5,6 +5,7 @@ import { exclusively } from "../../lock";
 import { Observable } from "../../observable";
 import { writeOnLeaving } from "../../storage/leaving";
 import { type Conflict, type Doc, Documents } from "../files/documents";
+import { readFile } from "../files/package";
 import { pathOf } from "../files/paths";
 import { type Edit, editsFile, editsRecord, type Recovery } from "../files/recovery";
 import { type DraftEngine, type Drafts, withDrafts } from "./drafts";
@@ -77,6 +78,11 @@ export class OpenSkill extends Observable implements EditedSkill {
   /** The open file that the engine calls by this name. */
   docOf(file: string): Doc | undefined {
     return this.docs.find(`agents/${file}`) ?? this.docs.find(file.replace(/^\.\.\//, ""));
+  }
+
+  async bytesOf(file: string): Promise<Uint8Array | undefined> {
+    const listed = this.inspection.files.find(({ path }: api.SkillFile) => path === `agents/${file}`);
+    return listed && readFile(this.app.host.library, this.skill.source, listed);
   }
 
   /** All that is wrong with the files, and what went wrong at a line of one in the trial. */

@@ -6,6 +6,7 @@ import { t } from "../../i18n";
 import { type Destination, sourceOf } from "../../library/studio-opener";
 import { Observable } from "../../observable";
 import { type ModalOptions, openModal } from "../../ui/modal";
+import { fromBase64 } from "../files/bytes";
 import type { Doc } from "../files/documents";
 import type { Import, Kept, Move } from "../files/recovery";
 import type { Relay } from "../files/transfer";
@@ -163,13 +164,16 @@ export class Studio extends Observable {
   async addCase(openSkill: OpenSkill, draft: skilltest.Draft): Promise<void> {
     await openSkill.docs.reload();
     const request = { ...draft.request, ...openSkill.subject };
-    const { file, text } = await openSkill.engine().call("addCase", { ...draft, request });
+    const { file, text, pictures = [] } = await openSkill.engine().call("addCase", { ...draft, request });
+    for (const { file, data } of pictures) await this.app.host.library.write(`agents/${file}`, fromBase64(data));
     const doc = await openSkill.docs.open({ path: `agents/${file}`, role: "tests" });
     openSkill.edit(doc, text);
     if (!(await this.save(openSkill, [doc]))) return;
     const run = async (): Promise<void> => (await this.open(openSkill.subject)).showPane("tests");
     const done = t(`The run was saved as a test in ${file}.`, `已将本次运行存为测试：${file}`);
-    this.set({ notice: { text: done, action: { label: t("Show tests", "查看测试"), run } } });
+    const names = pictures.map((picture: skilltest.SavedPicture) => picture.file).join(", ");
+    const copied = names && t(` Its pictures were copied to ${names}.`, `，图片已复制到 ${names}`);
+    this.set({ notice: { text: done + copied, action: { label: t("Show tests", "查看测试"), run } } });
   }
 
   async load(location: skill.Location): Promise<OpenSkill> {

@@ -5,6 +5,7 @@ import type { Origin } from "../../host";
 import { t } from "../../i18n";
 import { Observable } from "../../observable";
 import { type FinishedRun, Run } from "../../runs/run";
+import { toBase64 } from "../files/bytes";
 import type { Doc } from "../files/documents";
 import type { EditedSkill } from "./edited-skill";
 
@@ -19,6 +20,8 @@ export function sampleInput(text: string): run.Input {
 export class Trial extends Observable {
   sample = "";
   args = "";
+  /** Those of the case that the sample came from. */
+  pictures: Pick<run.Input, "files" | "ocr"> = {};
   shows: "request" | "result" = "request";
   run: Run | undefined;
   finished: (FinishedRun & { millis: number }) | undefined;
@@ -29,16 +32,29 @@ export class Trial extends Observable {
   }
 
   begin(first: skilltest.CaseView | undefined): void {
-    this.set({ sample: first?.input ?? sampleNote(), args: first?.args ?? "" });
+    this.set({ sample: first?.input ?? sampleNote(), args: first?.args ?? "", pictures: { ocr: first?.ocr } });
+    if (first?.pictures) void this.loadPictures(first.pictures);
   }
 
-  set(change: Partial<Pick<Trial, "sample" | "args" | "shows" | "finished">>): void {
+  private async loadPictures(linked: Record<string, string>): Promise<void> {
+    const { pictures } = this;
+    const files: Record<string, string> = {};
+    for (const [address, file] of Object.entries(linked)) {
+      // The run names a picture that it was not given.
+      const bytes = await this.edited.bytesOf(file).catch(() => undefined);
+      if (bytes) files[address] = toBase64(bytes);
+    }
+    if (pictures === this.pictures) this.set({ pictures: { ...pictures, files } });
+  }
+
+  set(change: Partial<Pick<Trial, "sample" | "args" | "pictures" | "shows" | "finished">>): void {
     Object.assign(this, change);
     this.changed();
   }
 
   get request(): run.Request {
-    return { ...this.edited.subject, args: this.args, input: sampleInput(this.sample), insert: "preview" };
+    const input = { ...sampleInput(this.sample), ...this.pictures };
+    return { ...this.edited.subject, args: this.args, input, insert: "preview" };
   }
 
   /** True when the file has not been edited since the run began. */
