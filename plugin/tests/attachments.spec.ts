@@ -186,7 +186,9 @@ test("embeds are read as their results, and one that holds itself ends", async (
 
 test("a rewrite reads none of it, and /do keeps what it read", async ({ siyuan, page, model, runner }) => {
   const other = await siyuan.createNote("elsewhere");
-  const note = await siyuan.createNote(`one ![a](${addPhoto(siyuan)})\n\n${embedOf(other.id)}\n\n![b](${addPhoto(siyuan)})`);
+  const note = await siyuan.createNote(
+    `one ![a](${addPhoto(siyuan)})\n\n${embedOf(other.id)}\n\n![b](${addPhoto(siyuan)})`,
+  );
   const database = await Database.create(siyuan, note, "水果", { 名称: "block" });
   await addRows(database, ["梨"]);
   await note.open();

@@ -162,7 +162,7 @@ func describe(mark markdown.Shown, view note.View) (Entry, bool) {
 	case markdown.ShownReference:
 		return entry, false
 	case markdown.ShownDatabase:
-		entry.Kind = Database
+		entry.Kind, entry.Name = Database, ""
 	case markdown.ShownEmbed:
 		entry.Kind, entry.Name = Embed, textutil.Cut(textutil.OneLine(mark.Address), 60)
 		// Without its block, a line in braces is more likely a template's.
@@ -217,7 +217,7 @@ func (r *Reader) item(entry Entry) (found *item, isNew bool) {
 	if r.items == nil {
 		r.items = map[string]*item{}
 	}
-	if isNew = r.items[key] == nil; isNew {
+	if isNew = r.items[key] == nil || r.items[key].Remark == tooDeep; isNew {
 		r.items[key] = &item{Entry: entry}
 	}
 	return r.items[key], isNew

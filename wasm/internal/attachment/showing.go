@@ -16,6 +16,8 @@ var (
 	asOCR    = diag.Words("only SiYuan's OCR text", "只读取了思源的 OCR 文字")
 	withheld = diag.Words("not sent: the model is not on this machine, and that needs your consent", "未发送：模型不在本机，需要你的同意")
 	unseen   = diag.Words("the model takes no pictures, and SiYuan has no OCR text for this one", "模型不接受图片，思源中也没有它的 OCR 文字")
+	crowded  = diag.Words("the model's context has no room for it", "模型的上下文放不下")
+	cutShort = diag.Words("only its beginning, since the model's context has no room for more", "只读取了开头，模型的上下文放不下更多")
 	hollow   = diag.Words("nothing in it could be read", "其中没有可读取的内容")
 )
 
@@ -27,6 +29,8 @@ type Terms struct {
 	Chinese bool
 	// Numbered gives a picture with no description one, since only a line with words can be cited.
 	Numbered bool
+	// Room is the most tokens for each item's text, and for all pictures together. It is 0 for no limit.
+	Room int
 }
 
 // Showing is what one model is given of the items in some texts.
@@ -40,8 +44,13 @@ type Showing struct {
 	Aside []string
 	// Refused is true if a picture would have been sent, were the model not blind.
 	Refused bool
+	// Largest is the tokens of the largest share that Room would bound.
+	Largest int
 
 	pictures []shownPicture
+	// tokens has those of each picture that is sent, and pictured their sum.
+	tokens   map[*model.Image]int
+	pictured int
 	entered  map[*item]bool
 	// shown is what an item came to, by its block's id or its mark.
 	shown map[string]string
@@ -115,7 +124,7 @@ func (s *Showing) content(ctx context.Context, p place, done map[*item]bool) (co
 	done[p.item] = false
 	entry, at := p.Entry, len(s.Entries)
 	if s.entered == nil {
-		s.entered, s.shown = map[*item]bool{}, map[string]string{}
+		s.entered, s.shown, s.tokens = map[*item]bool{}, map[string]string{}, map[*model.Image]int{}
 	}
 	isFirst := !s.entered[p.item]
 	if s.entered[p.item] = true; isFirst {
@@ -126,15 +135,17 @@ func (s *Showing) content(ctx context.Context, p place, done map[*item]bool) (co
 		if entry.Read {
 			entry.Read, entry.Remark = false, withheld
 		}
-	case p.image != nil && !s.Blind:
+	case p.image != nil && !s.Blind && s.admits(p.image):
 		s.pictures = append(s.pictures, shownPicture{p.Written[max(strings.LastIndex(p.Written, "]("), 0):], p.image})
 	case entry.Kind == Picture:
-		s.Refused = s.Refused || entry.Read
+		s.Refused = s.Refused || entry.Read && s.Blind
 		if words := s.Reader.recognised(ctx, p.item); words != "" {
 			entry.Read, entry.Remark = true, asOCR
 			content = s.label("The text in the picture, by OCR:", "图片中的文字（OCR）：") + quoted(words)
-		} else if entry.Read {
+		} else if entry.Read && s.Blind {
 			entry.Read, entry.Remark = false, unseen
+		} else if entry.Read {
+			entry.Read, entry.Remark = false, crowded
 		}
 	case !entry.Read:
 	case p.body == nil:
@@ -147,6 +158,10 @@ func (s *Showing) content(ctx context.Context, p place, done map[*item]bool) (co
 			content = s.label("From the note “"+entry.Name+"”:", "笔记《"+entry.Name+"》的内容：") + content
 		}
 	}
+	if tokens := model.EstimateTokens(content); s.Room > 0 && tokens > s.Room {
+		content, entry.Remark = beginning(content, len(content)*s.Room/tokens), cutShort
+	}
+	s.Largest = max(s.Largest, s.pictured, model.EstimateTokens(content))
 	if done[p.item] = entry.Read; isFirst {
 		if s.Entries[at] = entry; entry.Read && p.private {
 			s.Private = append(s.Private, entry.Name)
@@ -156,6 +171,27 @@ func (s *Showing) content(ctx context.Context, p place, done map[*item]bool) (co
 		s.shown[entry.Address], s.shown[p.Written] = content, content
 	}
 	return content, entry.Read
+}
+
+// admits counts a picture in, if there is room for it.
+func (s *Showing) admits(image *model.Image) bool {
+	if s.tokens[image] > 0 {
+		return true
+	}
+	tokens := model.Request{Messages: []model.Message{{Parts: []model.Part{{Image: image}}}}}.EstimatedTokens()
+	if s.Room > 0 && s.pictured+tokens > s.Room {
+		return false
+	}
+	s.tokens[image], s.pictured = tokens, s.pictured+tokens
+	return true
+}
+
+// beginning ends at a line's end, if one is near.
+func beginning(text string, bytes int) string {
+	if end := strings.LastIndexByte(text[:bytes], '\n'); end > bytes/2 {
+		bytes = end
+	}
+	return strings.ToValidUTF8(text[:bytes], "")
 }
 
 func (s *Showing) label(en, zh string) string {
@@ -209,7 +245,7 @@ func (s *Showing) OnlyLacksEyes() bool {
 func (s *Showing) PictureTokens(text string) (tokens int) {
 	for _, p := range s.pictures {
 		if strings.Contains(text, p.target) {
-			tokens += model.Request{Messages: []model.Message{{Parts: []model.Part{{Image: p.image}}}}}.EstimatedTokens()
+			tokens += s.tokens[p.image]
 		}
 	}
 	return tokens

@@ -24,7 +24,8 @@ var (
 		"公式含有链接、图片、HTML 或宏，已按代码显示：{text}")
 	unknownBlock = diag.Define(diag.Warning, "markdown.unknown-block", "no block has the id {id}, so it stays text", "找不到 ID 为 {id} 的块，已保留为文字")
 	lookupFailed = diag.Define(diag.Warning, "markdown.lookup-failed", "block ids stay text, since they could not be looked up: {cause}", "无法查询块 ID，已保留为文字：{cause}")
-	tooLong      = diag.Define(diag.Error, "markdown.too-long", "a passage with no break in it takes about {size} tokens, but only {budget} fit in one request: {text}",
+	// TooLong is the error of a text that Split cannot cut small enough.
+	TooLong = diag.Define(diag.Error, "markdown.too-long", "a passage with no break in it takes about {size} tokens, but only {budget} fit in one request: {text}",
 		"有一段无法拆分的文字约 {size} 个 token，而一次请求只能容纳 {budget} 个：{text}").
 		WithFix("Leave it out of the selection, or use a model with a larger context.", "请不要选中这一段，或改用上下文更长的模型。")
 )

@@ -45,7 +45,7 @@ var (
 
 // FindShown lists the marks outside code and formulas, in order. It also gives the lines as they are written.
 func FindShown(text string) (found []Shown, source []string) {
-	if !strings.ContainsAny(text, "[({<") {
+	if !slices.ContainsFunc([]string{"](", "((", "{{", "<"}, func(sign string) bool { return strings.Contains(text, sign) }) {
 		return nil, nil
 	}
 	source = sourceLines(text)

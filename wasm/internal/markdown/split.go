@@ -122,7 +122,7 @@ func (s *splitter) addLines(b *block) error {
 		for line != "" {
 			sentence := FirstSentence(line)
 			if line = line[len(sentence):]; !s.add(sentence, "") {
-				return tooLong.New(s.tokens(sentence), s.budget, excerpt(sentence))
+				return TooLong.New(s.tokens(sentence), s.budget, excerpt(sentence))
 			}
 		}
 	}

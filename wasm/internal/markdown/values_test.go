@@ -104,7 +104,7 @@ func TestSplit(t *testing.T) {
 			t.Errorf("Split(%q) = %q, %v", c.text, got, err)
 		}
 	}
-	if _, err := Split(strings.Repeat("a", 50), 10, utf8.RuneCountInString); !tooLong.Matches(err) || !strings.Contains(err.Error(), "50 tokens, but only 10") {
+	if _, err := Split(strings.Repeat("a", 50), 10, utf8.RuneCountInString); !TooLong.Matches(err) || !strings.Contains(err.Error(), "50 tokens, but only 10") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -29,6 +30,7 @@ var (
 	notRead     = diag.Define(diag.Warning, "run.not-read", "Not read: {count} of the attachments.{causes}", "有 {count} 项附带内容没有读取。{causes}")
 	rowsLeftOut = diag.Define(diag.Info, "run.rows-left-out", "The rows of “{database}” in this note were not read as notes.", "本笔记中“{database}”的各行没有被当作笔记内容读取。")
 
+	onlyAround = diag.Words("it is only near the cursor; select it to have it read", "它只是在光标附近，选中后才会读取")
 	leftAsItIs = diag.Words("a rewrite leaves it as it is", "改写不会读取或改动它")
 )
 
@@ -61,28 +63,36 @@ func (j *job) see(ctx context.Context) error {
 	return cmp.Or(ctx.Err(), j.checkReadable())
 }
 
-// seeWithoutPictures is for a model that has just refused them.
-func (j *job) seeWithoutPictures(ctx context.Context) error {
-	j.look(ctx, attachment.Terms{Blind: true, Withheld: j.sight.Withheld})
-	err := j.checkReadable()
-	if err == nil {
+// answerSeeing asks again with OCR text if the pictures are refused, and with less of what was attached if that is too long.
+func (j *job) answerSeeing(ctx context.Context) (response, error) {
+	const leastRoom = 100
+	for {
+		reply, err := j.answerFromSources(ctx)
+		terms := j.sight.Terms
+		switch {
+		case err == nil, j.calledTools.Load() && (j.partLimit > 0 || isTooLong(err)): // Starting over could repeat a write.
+			return reply, err
+		case model.RefusesImages.Matches(err) && !terms.Blind:
+			terms.Blind = true
+		case isTooLong(err) && j.sight.Largest >= 2*leastRoom:
+			terms.Room = min(cmp.Or(terms.Room, j.sight.Largest), j.sight.Largest, cmp.Or(j.target.ContextTokens, j.sight.Largest)) / 2
+		default:
+			return reply, err
+		}
+		if j.look(ctx, terms); terms.Room > 0 && (terms.Room < leastRoom || !j.sight.readable) {
+			return reply, err
+		}
+		if err := j.checkReadable(); err != nil {
+			return response{}, err
+		}
 		j.tellSeen()
+		j.partLimit = 0
 	}
-	return err
 }
 
-// answerSeeing is answer, once more with OCR text if the pictures are refused.
-func (j *job) answerSeeing(ctx context.Context) (response, error) {
-	reply, err := j.answerFromSources(ctx)
-	// Another part may have made a write by then.
-	if !model.RefusesImages.Matches(err) || j.sight.Blind || j.partLimit > 0 && j.calledTools.Load() {
-		return reply, err
-	}
-	if err := j.seeWithoutPictures(ctx); err != nil {
-		return response{}, err
-	}
-	j.partLimit = 0
-	return j.answerFromSources(ctx)
+func isTooLong(err error) bool {
+	_, overflows := errors.AsType[*agent.Overflow](err)
+	return overflows || cannotSplit.Matches(err) || noRoom.Matches(err) || markdown.TooLong.Matches(err)
 }
 
 func (j *job) look(ctx context.Context, terms attachment.Terms) {
@@ -237,10 +247,10 @@ func (j *job) checkReadable() error {
 	s := &j.sight
 	// Words that need no text go on without what only happens to be above them.
 	isBeside := j.scope == skill.InputAbove && !j.needsText() && j.bound.Words != "" && !j.skill.Instructed
-	entries, words := attachment.Survey(j.input)
-	isPicture := func(entry attachment.Entry) bool { return entry.Kind == attachment.Picture }
-	if j.onlyRewrites() && entries != nil && words == "" && !slices.ContainsFunc(entries, func(e attachment.Entry) bool { return !isPicture(e) }) {
-		s.readable = false
+	if j.onlyRewrites() && s.Entries != nil {
+		// A link's own words can be rewritten.
+		entries, words := attachment.Survey(j.input)
+		s.readable = words != "" || slices.ContainsFunc(entries, func(e attachment.Entry) bool { return e.Kind != attachment.Picture })
 	}
 	if s.readable || blank(j.input) || s.Entries == nil || isBeside {
 		return nil
@@ -260,7 +270,16 @@ func (j *job) attached() (list []Attachment) {
 }
 
 func (j *job) tellAttached() {
-	if list := j.attached(); list != nil {
+	list := j.attached()
+	before, _ := j.vars["textBefore"].(string)
+	after, _ := j.vars["textAfter"].(string)
+	around, _ := attachment.Survey(before + "\n\n" + after)
+	for _, entry := range around {
+		if !slices.ContainsFunc(j.sight.Entries, func(other attachment.Entry) bool { return other.Address == entry.Address }) {
+			list = append(list, Attachment{AttachmentKind(entry.Kind), entry.Address, entry.Name, false, onlyAround})
+		}
+	}
+	if list != nil {
 		j.emit(Event{Attached: list})
 	}
 }

@@ -315,3 +315,33 @@ func embedsAndReferences(t *testing.T, kernel *siyuantest.Kernel) {
 		contains(t, b.attached(), "needs your consent")
 	}
 }
+
+func TestWhatDoesNotFitTheContextIsCutAndNamed(t *testing.T) {
+	b := newBench(t, showSkill, modeltest.Text("ok")).withContext(2000)
+	b.withAssets(map[string]string{"pdf": "Opening. " + strings.Repeat("Some words. ", 5000) + "Closing."})
+	text := "own words [a](assets/a.pdf)"
+	for i := range 10 {
+		text += fmt.Sprintf(" ![](assets/%d.png)", i)
+	}
+	b.succeed(on("show", text))
+	equal(t, b.calls(), 1)
+	contains(t, b.sent(), "own words", "Opening.")
+	contains(t, b.attached(), "a.pdf true only its beginning", "9.png false the model's context has no room")
+	b.fail(on("show", strings.Repeat("Own words. ", 5000)+text), "run.too-long")
+}
+
+func TestAnInstructionReadsAPictureAndEnterKeepsIt(t *testing.T) {
+	b := newBench(t, map[string]string{"do": "---\ninstruction: true\ninsert: replace\n---\n{{ textBefore }}\n{{ selection }}\n{{ arguments }}"}, modeltest.Text("| a |\n| - |\n| b |"))
+	b.withAssets(nil)
+	for _, request := range []run.Request{
+		{Args: "整理成表格", Input: run.Input{Selection: board}},
+		{Args: "整理成表格", Input: run.Input{Selection: "会议记录\n\n" + board}},
+		{Args: "图里写了什么？", Input: run.Input{Above: board}},
+	} {
+		request.Skill = "do"
+		equal(t, b.succeed(request).Insert, "preview")
+		contains(t, b.sent(), board+"🖼")
+	}
+	b.succeed(run.Request{Skill: "do", Args: "写一首诗", Input: run.Input{Above: board}})
+	contains(t, b.attached(), "board.png false it is only near the cursor")
+}

@@ -46,7 +46,7 @@ func (j *job) scopeFor(words string, kind intent.Kind) skill.InputScope {
 	case namesNote().MatchString(words) && (hasNearText || j.hasBlocks() || in.Document != ""):
 		return skill.InputDocument
 	case !hasNearText || bringsText(words):
-	case j.told != "", kind == intent.Change, namesText().MatchString(words):
+	case j.told != "", kind == intent.Change, namesText().MatchString(words), j.asksAboutShown(words):
 		return skill.InputAuto
 	}
 	return skill.InputNone

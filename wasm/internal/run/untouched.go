@@ -1,10 +1,12 @@
 package run
 
 import (
+	"cmp"
 	"slices"
 
 	"siyuan-copilot/wasm/internal/attachment"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // writesInputBack is true if the answer may take the input's place, so that what was read must not be in the input.
@@ -32,6 +34,14 @@ func (j *job) sparesShown(text string) bool {
 		j.skill.Combine.Concat = true
 	}
 	return true
+}
+
+var namesShown = textutil.Pattern(`\b(?:pictures?|photos?|images?|screenshots?|whiteboard|chart|diagram|attachments?|files?|pdf|database|embed)\b|图|照片|白板|附件|文件|数据库|嵌入`)
+
+// asksAboutShown is true of an instruction, with nothing selected, that names a picture or the like which is at the cursor.
+func (j *job) asksAboutShown(words string) bool {
+	entries, _ := attachment.Survey(cmp.Or(j.request.Input.Block, j.request.Input.Above))
+	return entries != nil && namesShown().MatchString(words)
 }
 
 // keepShown sees to it that Enter neither deletes a picture or a link that the answer was made from, nor writes what was read in its place.

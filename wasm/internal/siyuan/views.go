@@ -138,7 +138,7 @@ func (c *Client) Embedded(ctx context.Context, sql string, view note.View, noteI
 		return nil, err
 	}
 	type found struct {
-		Block struct{ Type, Path, HPath, Content string }
+		Block struct{ ID, Type, Path, HPath, Content string }
 	}
 	search := func() ([]found, error) {
 		data, err := get[struct{ Blocks []found }](ctx, c, "search/searchEmbedBlock", body)
@@ -159,7 +159,13 @@ func (c *Client) Embedded(ctx context.Context, sql string, view note.View, noteI
 			blocks, err = search()
 		}
 	}
-	for _, f := range blocks[:min(len(blocks), limit)] {
+	// The index of a new notebook can hold a block twice.
+	seen := map[string]bool{}
+	for _, f := range blocks {
+		if seen[f.Block.ID] || len(results) == limit {
+			continue
+		}
+		seen[f.Block.ID] = true
 		results = append(results, Embedded{NoteID: strings.TrimSuffix(path.Base(f.Block.Path), ".sy"), Path: f.Block.HPath, DOM: f.Block.Content})
 	}
 	return results, err
