@@ -49,7 +49,7 @@ func lintCommand() *cobra.Command {
 			}
 			skills, problems := library.Lint(cmd.Context(), file)
 			for i, s := range skills {
-				skills[i].Diagnostics = append(s.Diagnostics, skilltest.LintInputs(library, s)...)
+				skills[i].Diagnostics = append(skills[i].Diagnostics, skilltest.LintInputs(library, s)...)
 			}
 			report := newLintReport(dir, skills, problems)
 			if err := report.print(asJSON); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"siyuan-copilot/wasm/internal/intent"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -30,25 +31,25 @@ var (
 	clause   = textutil.Pattern(`[^,;.!?。\n]+\??`)
 	courtesy = textutil.Pattern(`^(?:\s|(?:ok|okay|and|but|so|now|then|also|please|just|maybe|let's|i want you to|i'd like you to)\b|好的|那么|那就|那|然后|还有就是|另外|请你|请|麻烦你?|帮我|帮忙|给我)+`)
 	// request opens an instruction that is worded as a question.
-	request = textutil.Pattern(`^(?:(?:can|could|would|will) (?:you|we|it be|this be|i (?:get|have))|would you mind|how about|what about|why not|why don't you)\b|^你?(?:能不能|可不可以|能否|可否|可以|能)|(?:怎么样|如何|好吗|好不好|行吗|行不行|可以吗)\??$`)
+	request = textutil.Pattern(`^(?:(?:can|could|would|will) (?:you|we|it be|this be|i (?:get|have))|is it possible to|would you mind|how about|what about|why not|why don't you)\b|^你?(?:是否(?:可以|能够?)|能不能|可不可以|能否|可否|可以|能)|(?:怎么样|如何|好吗|好不好|行吗|行不行|可以吗)\??$`)
 	asks    = textutil.Pattern(`^(?:wh(?:y|at|o|om|ose|ich|ere|en)|how)\b|^(?:is|are|was|were|does|did|should|has|isn't|aren't|doesn't|didn't|(?:do|have) (?:you|i|we|they))\b|` +
 		`为什么|为啥|为何|凭什么|什么|啥|谁|哪|怎么|怎样|如何|多少|多久|几[个条点号天项处]\??$|是不是|是否|有没有|对不对|何时|[吗呢么]$|\?$`)
-	wantsTalk = textutil.Pattern(`^(?:explain|tell me|describe|clarify|justify|compare|define|elaborate on|say why|walk me|i don't (?:understand|get)|i wonder|thanks?|` +
+	wantsTalk = textutil.Pattern(`^(?:explain|tell me|describe|clarify|justify|compare|define|elaborate|say (?:why|more)|go deeper|more (?:details?|context|info\w*)|walk me|i don't (?:understand|get)|i wonder|thanks?|` +
 		`(?:list|show|summari[sz]e)(?: me)? (?:what|why|(?:the|your|all) (?:changes|edits|differences|reasons))|(?:give|show)(?: me)? (?:\w+ ){0,3}(?:examples?|reasons?)|(?:another|one more|an|more|for) examples?)\b|` +
-		`^(?:再|多|先|详细|简单|具体)*(?:解释|说明|说说|说一?下|讲讲|讲一?下|讲解|告诉我|举.{0,4}例|比如|对比|比较一下|评价|分析一下|列.{0,6}(?:改动|修改|区别|理由)|(?:给|来).{0,3}例子|谢谢|多谢|我?[不没](?:太|看)?(?:懂|明白|理解))`)
+		`^(?:再|多|先|详细|简单|具体|展开)*(?:解释|说明|说说|说一?下|讲讲|讲一?下|讲解|告诉我|举.{0,4}例|比如|对比|比较一下|评价|分析一下|列.{0,6}(?:改动|修改|区别|理由)|(?:给|来).{0,3}例子|谢谢|多谢|我?[不没](?:太|看)?(?:懂|明白|理解))`)
 	// settles marks a clause as an order, whatever question word it holds: 把“谁”改成张三, 删掉为什么那一段.
 	settles  = textutil.Pattern(`^(?:把|将|删|去掉|改[成为]|换[成为]|加[上入]|补[上充]|翻译成|写[上明清]|注明|标[出明注])[^?]*[^?吗呢]$`)
 	extends  = textutil.Pattern(`^(?:add|append|include|insert|mention|expand|extend|continue|go on)\b|加[上入个一点些几]|[添增追]加|补[上充一个]|漏了|继续|接着写|再[来写加列出]\S{0,2}[个条张段点些]`)
-	amends   = textutil.Pattern(`^(?:change|replace|rename|swap|remove|delete|drop|omit|cut|fix|correct|update|move|merge|split|sort|reorder|keep|leave|only|assign|set|mark|bold|undo|revert|restore|don't|do not|no|without)\b|\b(?:should be|instead)\b|[把将].+[改换删去移放加]|删|去掉|移除|替换|合并|拆|排序|保留|只[要留列]|不要|别用|应该是|改回|恢复|纠正|修正|加粗|.{2}[改换][成为]`)
-	reshapes = textutil.Pattern(`^(?:make|rewrite|rephrase|reword|redo|retry|try again|again|translate|shorten|lengthen|simplify|condense|tighten|polish|format|reformat|convert|turn|put|use|write|say it|be|sound|more|less|too|in|into|as)\b|` +
+	amends   = textutil.Pattern(`^(?:change|replace|rename|swap|remove|delete|drop|omit|cut|fix|correct|update|move|merge|split|sort|reorder|keep|leave|only|assign|set|mark|bold|undo|revert|restore|don't|do not|no|without)\b|\b(?:should be|instead)\b|[把将].+[改换删去移放加]|删|去掉|移除|替换|合并|拆|排序|保留|只[要留列]|不要|别用|应该是|改回|恢复|纠正|修正|加粗|.{2}[改换][成为到]`)
+	reshapes = textutil.Pattern(`^(?:make|rewrite|rephrase|reword|redo|retry|try again|again|translate|shorten|lengthen|simplify|condense|tighten|polish|format|reformat|convert|turn|put|use|(?:write|say) (?:it|this|that)|it's too|be|sound|more|less|too|in|into|as)\b|` +
 		`^(?:(?:a (?:bit|little|lot)|much|even|slightly) )?(?:\w+er|formal|casual|concise|brief|more \w+|less \w+)(?: please| still| and \w+er)?\??$|` +
-		`一点|一些|[短长单洁细式]点|^更|^再.{1,4}[点些]|太.{1,4}了|重[写新来做]|改写|[缩扩]写|缩短|精简|简化|简[短洁]|压缩|润色|翻译|译[成为]|^[改换变转写做整].{0,3}[成为]|换[个一种]|^用|语气|口语|正式|字以?内`)
+		`[^第这那有]一[点些]|再生成|[短长单洁细式]点|^更|^再.{1,4}[点些]|太.{1,4}了|重[写新来做]|改写|[缩扩]写|缩短|精简|简化|简[短洁]|压缩|润色|翻译|译[成为]|^[改换变转写做整].{0,3}[成为]|换[个一种]|^用|语气|口语|正式|字以?内`)
 	// wholly tells 把它改成表格 from 把张三改成李四.
-	wholly = textutil.Pattern(`(?:[成为]|\b(?:to|into) (?:an? )?).{0,3}(?:表格|列表|清单|段落|[中英日韩法德俄][文语]|文言|table|list|bullets?|paragraph|english|chinese)`)
+	wholly = textutil.Pattern(`(?:[成为]|\b(?:to|into) (?:an? )?).{0,3}(?:表格|列表|清单|段落|[中英日韩法德俄][文语]|文言|table|list|bullets?|paragraph|english|chinese)|\b(?:\w+er|formal|casual|english|chinese) version|(?:[文语]|精简|正式|简短|口语)版`)
 )
 
 // IntentOf reads a follow-up clause by clause. An order to change the answer wins over a question beside it.
-func IntentOf(words string) (intent Intent) {
+func IntentOf(words string) (wanted Intent) {
 	const longest = 2000 // Pasted material follows the words that matter.
 	isAsked, isHinted := false, Unclear
 	for _, part := range clause().FindAllString(quoted().ReplaceAllString(fold(textutil.Cut(words, longest)), "某某"), -1) {
@@ -60,18 +61,18 @@ func IntentOf(words string) (intent Intent) {
 		case wantsTalk().MatchString(bare) && !strings.HasPrefix(bare, "thank") && !strings.HasSuffix(bare, "谢"):
 			isAsked = true
 		case change != Unclear && (isRequest || settles().MatchString(part) || isTerse(part)):
-			intent = max(intent, change)
+			wanted = max(wanted, change)
 		case asks().MatchString(part):
 			isAsked = true
 		case change != Unclear && (textutil.IsASCII(part) || orders().MatchString(part)):
-			intent = max(intent, change)
+			wanted = max(wanted, change)
 		default:
 			isHinted = max(isHinted, change)
 		}
 	}
 	switch {
-	case intent != Unclear:
-		return intent
+	case wanted != Unclear:
+		return wanted
 	case isAsked, isHinted == Unclear && onlyThanks().MatchString(fold(words)):
 		return Question
 	}
@@ -98,7 +99,8 @@ func changeIn(part string) Intent {
 		return Extend
 	case amends().MatchString(part):
 		return Amend
-	case reshapes().MatchString(part):
+	// 给我一些建议 is worded like 短一些.
+	case reshapes().MatchString(part) && (textutil.IsASCII(part) || strings.Contains(part, "得") || strings.HasPrefix(part, "再生成") || intent.Of(part) != intent.Addition):
 		return Reshape
 	}
 	return Unclear
@@ -108,9 +110,9 @@ func changeIn(part string) Intent {
 var demurs = textutil.Pattern(`^(?:(?:ok|okay|sure|done|got it|understood|好的?|明白了?|收到|没问题)[\s,.!。]*(?:已[^:\n]{0,20})?$|(?:i'm |i am )?sorry\b|i (?:can't|cannot|am unable|'m unable)|很?抱歉|对不起|我无法)`)
 
 // Revises reports whether the answer to a follow-up is a new version of the one before it.
-func Revises(intent Intent, before, after string) bool {
+func Revises(wanted Intent, before, after string) bool {
 	old, now := termsOf(before), termsOf(after)
-	if intent == Question || len(now) == 0 {
+	if wanted == Question || len(now) == 0 {
 		return false
 	}
 	shared := float64(old.shared(now))
@@ -120,13 +122,13 @@ func Revises(intent Intent, before, after string) bool {
 		return true
 	case demurs().MatchString(fold(strings.TrimSpace(after))) && !demurs().MatchString(fold(before)), Clarifies(after) && !strings.ContainsAny(before, "?？"):
 		return false
-	case intent == Amend:
+	case wanted == Amend:
 		const few = 5 // terms, all of which one change may take
 		return max(len(old), len(now)) <= few || known >= 0.5 && kept >= 0.15 || kept >= 0.3 && known >= 0.3
-	case intent == Extend:
+	case wanted == Extend:
 		return kept >= 0.6
 	}
-	return intent == Reshape
+	return wanted == Reshape
 }
 
 // Likeness is the share of their words that two answers have in common, from 0 to 1.

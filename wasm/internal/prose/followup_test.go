@@ -9,7 +9,7 @@ import (
 
 func TestAQuestionIsToldFromAnInstruction(t *testing.T) {
 	questions := "为什么？|为什么把“但是”改成“不过”|第二条是谁负责？|第二条谁负责|再举个例子|改了哪些地方|翻译得对吗|解释一下第二句|你把第二句删了，为什么？|能解释一下吗？|这个词是什么意思|" +
-		"第二条改了吗？|列出所有修改|一共几条|谢谢|还有别的吗|这样写会不会太正式了？|能告诉我为什么删掉它吗|我没看懂|说说你的理由|哪一个更正式|" +
+		"第二条改了吗？|列出所有修改|一共几条|谢谢|还有别的吗|这样写会不会太正式了？|能告诉我为什么删掉它吗|我没看懂|说说你的理由|展开讲讲|more details|哪一个更正式|" +
 		"who owns the second one?|why|Why did you change the title|what does it mean|Explain the changes.|can you explain why you removed it?|give me another example|Is that right?|" +
 		"did you remove anything|list the changes|Thanks!|tell me more|which is shorter?|You dropped a line. Why?|how would you translate the title?"
 	for words := range strings.SplitSeq(questions, "|") {
@@ -18,7 +18,7 @@ func TestAQuestionIsToldFromAnInstruction(t *testing.T) {
 		}
 	}
 	instructions := "短一点|把张三改成李四|能短一点吗？|可以改成表格吗|改成表格怎么样？|更正式一些|翻译成英文|删掉第二条|加个例子|太长了|为什么这么长？短一点|把“为什么”改成“为何”|" +
-		"只保留张三的|用英文|重写|删掉为什么那一段|谢谢，再短一点|不要用感叹号|加上谁负责|再简洁点|控制在50字以内|" +
+		"只保留张三的|用英文|重写|删掉为什么那一段|谢谢，再短一点|不要用感叹号|加上谁负责|再简洁点|是否可以再短一点|来个英文版|Give me a shorter version|控制在50字以内|" +
 		"translate it|shorter|kinder|Shorter?|can you make it shorter?|Could you please remove the last line?|how about in French?|change Bob to Ann|add a title|more formal please|" +
 		"Thanks, now make it a table|Why so long? Cut the intro.|use bullet points|don't mention the price|rewrite it to explain what changed"
 	for words := range strings.SplitSeq(instructions, "|") {
@@ -26,7 +26,7 @@ func TestAQuestionIsToldFromAnInstruction(t *testing.T) {
 			t.Errorf("%q: %d, not an instruction", words, got)
 		}
 	}
-	for _, words := range []string{"B", "截止日期其实是周五", "the deadline is Friday", ""} {
+	for _, words := range []string{"B", "给我一些建议", "write a title for it", "第一点不对", "截止日期其实是周五", "the deadline is Friday", ""} {
 		if got := prose.IntentOf(words); got != prose.Unclear {
 			t.Errorf("%q: %d", words, got)
 		}

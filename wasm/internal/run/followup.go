@@ -4,12 +4,14 @@ package run
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
+	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/prose"
 	"siyuan-copilot/wasm/internal/skill"
@@ -99,6 +101,21 @@ func (j *job) answerAside(ctx context.Context) (reply response, err error) {
 		reply.conversations, j.partLimit, j.partSize = kept.Conversations, kept.Limit, kept.Size
 	}
 	return reply, err
+}
+
+// dropPattern has an aside go without the skill's system message and examples, which tell a model to treat every message as input.
+func (c *conversation) dropPattern() {
+	j := c.job
+	if !j.thread.aside || !j.thread.shaped || j.skill.Search != nil || j.skill.Examples == nil && (j.skill.System == nil || !j.rewrites()) {
+		return
+	}
+	prompt := c.opened - 1
+	if c.Transcript[prompt].Role != "user" { // A reminder was put before it.
+		prompt++
+	}
+	role := inLanguageOf(j.lastRefinement().Instruction, "You have done this task for the user: %s\nNow answer their questions about your result.", "你刚为用户完成了这项任务：%s\n现在请用中文回答用户关于结果的问题。")
+	task := inLanguageOf(j.lastRefinement().Instruction, j.skill.Description.En, j.skill.Description.Zh)
+	c.Transcript = agent.Transcript{model.Say("system", fmt.Sprintf(role, task))}.With(c.Transcript[prompt:]...)
 }
 
 // repeatsWork is true when a small model has kept to the skill's pattern: it gave its result again, or worked on the question.

@@ -30,6 +30,7 @@ func (c *conversation) answerWithin(ctx context.Context, limit int) (reply respo
 	for range tries {
 		c.Transcript = whole
 		notices := c.fit(limit)
+		c.dropPattern()
 		if refused > 0 && c.tokens() >= refused {
 			break
 		} else if refused > 0 {
