@@ -49,7 +49,7 @@ func TestMentionsOfSkills(t *testing.T) {
 	exists := " meeting-minutes task-aggregator writing-plans brainstorming do fill translate summarize polish 会议纪要 "
 	// ! marks a sure mention, # a step's list, and < a chained step.
 	for text, want := range map[string]string{
-		"1. 调用meeting-minutes处理群聊中的片段 2. 调用task-aggregator统计任务状态 3. 合并两部分结果":                    "meeting-minutes!#1 task-aggregator!#1",
+		"1. 调用meeting-minutes整理群聊里的决定 2. 调用task-aggregator清点任务 3. 写成周报":                         "meeting-minutes!#1 task-aggregator!#1",
 		"1.调用summarize\n2.然后调用 `translate --to 日语` 翻译上一步的结果":                                    "summarize#1 translate#1<--to 日语",
 		"## Steps\n1. Read it.\n2. **Run /polish**\n3. If it is long, use the summarize skill.": "polish#1 summarize",
 		"Step 1: Use the `translate` skill.\n\nOr:\n\n1. Call writing-plans.":                   "translate!#1 writing-plans!#2",
