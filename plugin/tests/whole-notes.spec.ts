@@ -125,7 +125,7 @@ test("the card names what was read, and the keyboard switches it", async ({ siyu
   await expect(changes).toHaveCount(3);
   await page.keyboard.press("F6");
   while (!(await scope("Section").evaluate((button) => button === document.activeElement))) {
-    await page.keyboard.press("Tab");
+    await page.keyboard.press("Shift+Tab");
   }
   await page.keyboard.press("Enter");
   await expect(changes).toHaveCount(2);

@@ -87,7 +87,7 @@ class Reopened implements Origin {
 async function uncover(): Promise<void> {
   // On a phone, the Studio and the menu that leads to it fill the screen.
   document.querySelector<HTMLDialogElement>(".copilot-modal--full")?.close();
-  document.querySelector<HTMLElement>(".side-mask:not(.fn__none)")?.click();
+  document.querySelector<HTMLElement>("#menu[style*=translate] .b3-menu__title")?.click();
   // The command panel puts the caret back in the note once it has faded.
   for (let tries = 0; tries < FADE_TRIES && document.querySelector(".b3-dialog"); tries++) await pause(OPEN_PAUSE_MS);
 }

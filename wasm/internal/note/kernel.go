@@ -94,6 +94,12 @@ func (o *Outline) asMove(operations []Operation, after *Outline) []Operation {
 		switch was, is := o.blocks[op.ID], after.blocks[op.ID]; {
 		case op.Action == "insert" && was != nil && is != nil:
 			gap := after.gapOf(op.ID)
+			if o.Partial && gap.Previous == "" && o.notes[o.blocks[gap.Parent]] != "" {
+				// A move that follows no block would go to the top of the note, so it follows the one whose place it takes.
+				if gap.Previous = o.Children(gap.Parent)[0]; after.Has(gap.Previous) {
+					return nil
+				}
+			}
 			if moves != nil || !slices.Equal(idsOf(allBlocks(was)), idsOf(allBlocks(is))) || !o.Has(gap.Parent) || gap.Previous != "" && !o.Has(gap.Previous) {
 				return nil
 			}

@@ -23,6 +23,8 @@ type Outline struct {
 	blocks map[string]*element
 	// KeepNumbers has Plan leave the numbers of list items as the edits have them.
 	KeepNumbers bool
+	// Partial says that it may hold only some of a note's blocks, so that its first need not be the note's.
+	Partial bool
 }
 
 // NewOutline takes the DOM of each note by its id.
@@ -44,7 +46,7 @@ func (o *Outline) addNote(id string, root *element) {
 }
 
 func (o *Outline) clone() *Outline {
-	twin := &Outline{notes: map[*element]string{}, blocks: map[string]*element{}}
+	twin := &Outline{notes: map[*element]string{}, blocks: map[string]*element{}, Partial: o.Partial}
 	for root, id := range o.notes {
 		twin.addNote(id, clone(root, nil))
 	}

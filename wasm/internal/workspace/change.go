@@ -168,6 +168,7 @@ func (w *Workspace) Prepare(ctx context.Context, change Change, now string) (Pre
 	if err != nil {
 		return Prepared{}, err
 	}
+	shown.Partial = true
 	planned, err := plan(change.Output.Marked(change.Edits), shown, attrs, change.Cards)
 	prepared := Prepared{Do: planned.Do, Undo: planned.Undo, Held: pick(attrs.Was, change.Attrs), Tags: attrs.own}
 	back, summary := &reversal{Attrs: attrs.orNil()}, summaryOf(change, held["title"])
