@@ -45,3 +45,4 @@
   now: 2024-06-10T09:00:00+08:00
   assert:
     - { type: contains, value: 秋 }
+    - { type: regex, value: '\p{Han}{8}' }

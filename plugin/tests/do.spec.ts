@@ -79,7 +79,7 @@ test("words that name a skill run it, and /do alone asks what to do", async ({ s
   await page.getByLabel("What to do").fill("改短");
   await page.keyboard.press("Enter");
   await ui.expectPhase("review");
-  expect(model.requests[0].prompt).toMatch(/要求：改短$/);
+  expect(model.requests[0].prompt).toMatch(/要求：改短\n/);
   await ui.closeCards();
 });
 
@@ -159,6 +159,6 @@ test("Save as a skill keeps the words and the follow-up, and takes no command", 
   await other.select("王五负责发布。");
   await say(page, "分工表");
   await expect(ui.card).toHaveAttribute("data-skill", "分工表");
-  expect(model.requests[0].prompt).toMatch(/王五负责发布。\n\n要求：改成表格: \{\{ x \}\}\n第一列改叫姓名$/);
+  expect(model.requests[0].prompt).toMatch(/要求：改成表格: \{\{ x \}\}\n第一列改叫姓名\n\n原文：\n王五负责发布。$/);
   await ui.closeCards();
 });

@@ -62,7 +62,7 @@ function Keep({ request, host, library, onClose }: KeepProps): VNode {
 
   if (saved) {
     return (
-      <>
+      <div class="copilot-form">
         <p class="copilot-modal__body" role="status">
           {t(
             `Saved as /${saved.command}. It is in the picker now.`,
@@ -77,11 +77,11 @@ function Keep({ request, host, library, onClose }: KeepProps): VNode {
             {t("Done", "完成")}
           </button>
         </footer>
-      </>
+      </div>
     );
   }
   return (
-    <>
+    <div class="copilot-form">
       <div class="copilot-modal__body copilot-keep">
         <p class="copilot-prose copilot-muted">{draft?.instruction.join("\n")}</p>
         <label class="copilot-field">
@@ -98,7 +98,7 @@ function Keep({ request, host, library, onClose }: KeepProps): VNode {
           {t("Save", "保存")}
         </Button>
       </footer>
-    </>
+    </div>
   );
 }
 

@@ -30,7 +30,7 @@ func TestAnInstructionIsText(t *testing.T) {
 	} {
 		b := bundledBench(t, modeltest.Text("好"))
 		b.succeed(told(words, "⟦张三写文档⟧"))
-		if !strings.HasSuffix(b.lastPrompt(), "原文：\n张三写文档\n\n要求："+words) {
+		if !strings.HasSuffix(b.lastPrompt(), "要求："+words+"\n\n原文：\n张三写文档") {
 			t.Errorf("%s became\n%s", words, b.lastPrompt())
 		}
 	}
@@ -42,14 +42,14 @@ func TestAnInstructionComesFromTheFormOrIsAskedFor(t *testing.T) {
 	equal(t, fmt.Sprint(b.fail(request, "run.missing-value").Missing), "[instruction]")
 	request.Values = map[string]string{"instruction": "这是什么 {{ x }}"}
 	equal(t, b.succeed(request).Insert, skill.InsertPreview)
-	equal(t, strings.HasSuffix(b.lastPrompt(), "要求：这是什么 {{ x }}"), true)
+	contains(t, b.lastPrompt(), "要求：这是什么 {{ x }}\n")
 }
 
 func TestSwitchesMayStandAtEitherEndOfAnInstruction(t *testing.T) {
 	for _, words := range []string{"--whole 改短", "改短 --whole"} {
 		b := bundledBench(t, modeltest.Text("甲\n\n丙"))
 		equal(t, b.succeed(told(words, "甲\n\n乙‸")).Insert, skill.InsertReplace)
-		equal(t, strings.HasSuffix(b.lastPrompt(), "原文：\n甲\n\n乙\n\n要求：改短"), true)
+		equal(t, strings.HasSuffix(b.lastPrompt(), "要求：改短\n\n原文：\n甲\n\n乙"), true)
 	}
 }
 
@@ -74,6 +74,7 @@ func TestALineThatMayBeTheUsersIsNoRemark(t *testing.T) {
 	for _, c := range [][3]string{
 		{"翻译", "⟦Here is the table:\n\nNone yet.⟧", "以下是表格：\n\n暂无。"},
 		{"write a reply", "⟦Lunch?⟧", "Yes.\n\nLet me know when."},
+		{"make it formal", "⟦Sure, we need these:\n\n- tea⟧", "Certainly, we need these:\n\n- tea"},
 		{"续写", "⟦要做两件事。⟧", "以下是具体步骤：\n\n1. 甲"},
 		{"放进代码块", "⟦张三写文档⟧", "```\n" + aTable + "\n```"},
 	} {
@@ -118,7 +119,7 @@ func TestWithNothingSelectedItWritesInTheNotesContext(t *testing.T) {
 func TestAChangeWithNothingSelectedIsAboutTheTextAboveAndKeepsIt(t *testing.T) {
 	b := bundledBench(t, modeltest.Text(aTable))
 	result := b.succeed(told("改成表格", "别的事\n\n# 一\n\n张三写文档\n\n‸"))
-	contains(t, b.lastPrompt(), "别的事", "原文：\n张三写文档\n\n要求")
+	contains(t, b.lastPrompt(), "别的事", "原文：\n张三写文档")
 	equal(t, strings.Count(b.lastPrompt(), "张三写文档"), 1)
 	equal(t, result.Insert, skill.InsertPreview)
 	equal(t, result.Rewrite.Review[0].Before, "张三写文档")
