@@ -55,7 +55,7 @@ func TestSwitchesMayStandAtEitherEndOfAnInstruction(t *testing.T) {
 
 func TestATableReplacesWhatWasSelectedHoweverItIsWrapped(t *testing.T) {
 	for _, answer := range []string{
-		aTable, "```markdown\n" + aTable + "\n```", "```\n" + aTable + "\n```", "好的，以下是整理后的表格：\n\n" + aTable,
+		aTable, "```markdown\n" + aTable + "\n```", "```\n" + aTable + "\n```", "好的，以下是整理后的表格：\n\n" + aTable, "表格如下：\n" + aTable,
 		"Sure! Here is the table:\n```markdown\n" + aTable + "\n```\nLet me know if you need more.",
 	} {
 		for _, text := range []string{"⟦张三写文档⟧", "开头。⟦张三写文档⟧结尾。", "- ⟦张三\n- 文档⟧\n- 别的"} {

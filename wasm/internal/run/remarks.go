@@ -13,6 +13,7 @@ var (
 	// opener is a whole line that only presents what follows.
 	opener = textutil.Pattern(`(?i)^(?:(?:好的|当然(?:可以)?|没问题|sure|certainly|of course|okay)[,，!！。.].{0,80}[:：]|` +
 		`(?:好的[,，!！。]\s*)?(?:以下|下面|这)是.{0,40}(?:[后好成]的|翻译|译文|续写|改写|润色|版本|结果|表格|总结|摘要|[你您]).{0,30}[:：]|好的[,，]\s*(?:以下|下面)是.{0,60}。|` +
+		`(?:translation|translated text|译文|翻译结果|(?:翻译|译文|续写|改写|表格)如下)[:：]|` +
 		`here(?:['’]s| is| are) (?:your\b|.{0,60}\b(?:\w+ed|rewritten|version|translation|table|text|summary|continuation)\b).{0,60}:)$`)
 	closer = textutil.Pattern(`(?i)^(?:希望(?:这|以上|对[你您]|能)|如(?:果[你您]|需|有).*(?:告诉我|告知|随时)|let me know|i hope|hope this|feel free|would you like)`)
 	// wrapping is a fence around Markdown: one that says so, or a bare one around a table.
