@@ -19,11 +19,11 @@ type calendar struct {
 	now      time.Time
 	from, to string
 	limited  bool
-	known    map[[4]string]string
+	known    map[[5]string]string
 }
 
 func newCalendar(query Query) *calendar {
-	c := &calendar{now: query.Now, from: "0", to: "9", limited: !query.From.IsZero() || !query.To.IsZero(), known: map[[4]string]string{}}
+	c := &calendar{now: query.Now, from: "0", to: "9", limited: !query.From.IsZero() || !query.To.IsZero(), known: map[[5]string]string{}}
 	if !query.From.IsZero() {
 		c.from = query.From.Format(dayLayout)
 	}
@@ -42,7 +42,13 @@ func createdOn(id string) string {
 	return id[:len(dayLayout)]
 }
 
-func mayHaveDate(text string) bool { return strings.ContainsAny(text, "0123456789月") }
+// mayHaveDate spares most texts the slow reading of package baseday.
+func mayHaveDate(text string) bool {
+	if !strings.ContainsAny(text, "0123456789") {
+		return strings.Contains(text, "月")
+	}
+	return writtenLikeDate().MatchString(text)
+}
 
 // dayOf is package baseday's day for a text that was created on a day, below some lines of a note.
 func (c *calendar) dayOf(label siyuan.Labelled, above, created string) string {
@@ -53,7 +59,7 @@ func (c *calendar) dayOf(label siyuan.Labelled, above, created string) string {
 	if title == "" && label.Attrs == "" && above == "" {
 		return created
 	}
-	key := [4]string{title, label.Attrs, above, created}
+	key := [5]string{title, label.Attrs, label.Updated, above, created}
 	if day, known := c.known[key]; known {
 		return day
 	}
@@ -62,13 +68,13 @@ func (c *calendar) dayOf(label siyuan.Labelled, above, created string) string {
 		name, _, _ := strings.Cut(attribute, "=")
 		note.Attrs[name] = ""
 	}
-	// Where nothing gives a day, that is today.
 	if at, err := time.Parse(dayLayout, created); err == nil {
-		note.Created, note.Edited = map[string]string{at.Format(time.DateOnly): note.Text}, at
+		note.Created = map[string]string{at.Format(time.DateOnly): note.Text}
 	}
+	note.Edited, _ = time.ParseInLocation(dayLayout+"150405", label.Updated, c.now.Location())
 	days := baseday.Find(note, c.now).Base
 	day := days[0].Format(dayLayout)
-	// Of a date that may be only the subject, and the day of creation, the second is sure.
+	// Of a date that may be only the subject, and the day of creation, the second is sure. And today may be only the last resort.
 	if slices.ContainsFunc(days, func(one time.Time) bool { return one.Format(dayLayout) == created }) || created == "" && day == c.now.Format(dayLayout) && !c.namesToday(title+above) {
 		day = created
 	}
@@ -96,8 +102,10 @@ func (c *calendar) date(b *block) string {
 			if line.kind == "h" && (heading != nil || i > 0 || mayHaveDate(line.text)) {
 				break
 			}
-			if line.kind != "c" && line.kind != "h" {
-				lines += line.marker + textutil.Cut(line.text, longestLine) + "\n\n"
+			if text := textutil.Cut(line.text, longestLine); line.kind == "t" || line.kind == "p" && len(line.text) < longestLine && mayHaveDate(text) {
+				lines += line.marker + text + "\n\n"
+			} else if line.kind != "h" {
+				lines += "Text.\n\n"
 			}
 		}
 		if above = lines + above; heading == nil {
@@ -119,25 +127,33 @@ func (b *block) depth() int {
 	return min(6, b.heading.depth()+1)
 }
 
-var yearNumber = textutil.Pattern(`(?:19|20)\d\d`)
+var (
+	writtenLikeDate = textutil.Pattern(`\d ?[-/.] ?\d|月|\d{4}|\b(?:[Jj]an|[Ff]eb|[Mm]a[ry]|[Aa]pr|[Jj]u[nl]|[Aa]ug|[Ss]ep|[Oo]ct|[Nn]ov|[Dd]ec)[a-z.]* ?\d|\d[a-z ]{1,7}[JFMASOND][a-z]{2}`)
+	yearAndDay      = textutil.Pattern(`((?:19|20)\d\d)(?:[-/.年](\d\d?)[-/.月](\d\d?))?`)
+)
 
-// mayMeet is a quick test that a text may give a day in the period: it names no year, or one of the period's.
+// mayMeet is a quick test that a text may give a day in the period: it names no year, or a year or day of the period.
 func (c *calendar) mayMeet(text string) bool {
-	years := yearNumber().FindAllString(text, -1)
-	return mayHaveDate(text) && (years == nil || slices.ContainsFunc(years, func(year string) bool { return c.from <= year+"9" && year <= c.to }))
+	dates := yearAndDay().FindAllStringSubmatch(text, -1)
+	return dates == nil && mayHaveDate(text) || slices.ContainsFunc(dates, func(date []string) bool {
+		if date[2] == "" {
+			return c.from <= date[1]+"9" && date[1] <= c.to
+		}
+		return c.has(date[1] + "00"[len(date[2]):] + date[2] + "00"[len(date[3]):] + date[3])
+	})
 }
 
 // reach tells how much of a note may lie in the period: any of it, by a date that it gives, or what was created then.
-func (c *calendar) reach(label siyuan.Labelled, someCreated bool) (any, created bool) {
+func (c *calendar) reach(label siyuan.Labelled, someCreated bool) (whole, created bool) {
 	born := createdOn(label.ID)
 	for line := range strings.Lines(label.Dated) {
 		if c.mayMeet(line) {
-			if day := c.dayOf(siyuan.Labelled{}, line, born); day != born && c.has(day) {
+			if day := c.dayOf(siyuan.Labelled{Updated: label.Updated}, line, born); day != born && c.has(day) {
 				return true, true
 			}
 		}
 	}
-	if !someCreated && !c.mayMeet(label.Title) && !c.mayMeet(label.Attrs) && !c.mayMeet(label.Dated) {
+	if !someCreated && !c.mayMeet(label.Title) && !c.mayMeet(label.Attrs) {
 		return false, false
 	}
 	day := c.dayOf(label, "", born)

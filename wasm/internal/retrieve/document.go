@@ -14,6 +14,8 @@ type document struct {
 	blocks []*block
 	// title and all count each term in the title and in the whole.
 	title, all counts
+	// answers is true if a block of it speaks of enough of the question.
+	answers bool
 }
 
 type block struct {
@@ -29,9 +31,8 @@ type block struct {
 	// isSource is false of what only gives context: a heading with text under it, and what the query leaves out.
 	isSource, own bool
 	counts        counts
-	// score is its relevance, and coverage how much of the question it speaks of with its context.
-	score, coverage, evidence float64
-	day                       string
+	score         float64
+	day           string
 }
 
 func holdsText(blockType string) bool {

@@ -1,35 +1,27 @@
 package retrieve
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sort"
-	"time"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/siyuan"
-	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
+	mostNotes = 24
 	// mostBlocks bounds those that are read. Of a note with more than longNote, only the surroundings of its best are.
-	mostBlocks, longNote = 2000, 300
+	mostBlocks, longNote = 2400, 340
 	// mostInLongNotes bounds the blocks of the long notes together, since the kernel loads each whole to give its order.
 	mostInLongNotes = 12_000
 	// mostRounds bounds the reading of further notes, where those that were read have nothing in the period.
 	mostRounds = 3
-
-	mostSimilar, similarSearched = 10, 100
-	longestSimilarText           = 1000
-	// noSubject is what the semantic search is asked, to learn what it gives for anything.
-	noSubject = "lorem ipsum"
 )
-
-// semanticPatience is how long the semantic search may take. Tests shorten it.
-var semanticPatience = 3 * time.Second
 
 // kernelSearch reads what a search needs from SiYuan.
 type kernelSearch struct {
@@ -40,32 +32,45 @@ type kernelSearch struct {
 }
 
 func (s *search) inKernel(ctx context.Context, kernel *siyuan.Client) error {
-	scope, err := kernel.ScopeOf(ctx, s.Notebook, s.Folder, s.Tag)
-	if err != nil || len(s.terms.list) == 0 {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	k := &kernelSearch{search: s, kernel: kernel, labels: map[string]siyuan.Labelled{}}
+	findScope := sync.OnceValue(func() error {
+		scope, err := kernel.ScopeOf(ctx, s.Notebook, s.Folder, s.Tag)
+		k.scope = scope.Without(s.ExceptNote, s.ExceptBlocks)
 		return err
+	})
+	if len(s.terms.list) == 0 {
+		return findScope()
 	}
-	k := &kernelSearch{search: s, kernel: kernel, scope: scope.Without(s.ExceptNote, s.ExceptBlocks), labels: map[string]siyuan.Labelled{}}
-	semantic, giveUp := context.WithTimeout(ctx, semanticPatience)
-	defer giveUp()
 	similar := make(chan []siyuan.Hit, 1)
-	go func() { similar <- k.askSimilar(semantic) }()
-
-	notes, err := kernel.Survey(ctx, k.scope, s.terms.probes(), s.calendar.from, s.calendar.to)
-	if err == nil && !slices.ContainsFunc(notes, func(n siyuan.Surveyed) bool { return n.Masks != nil }) {
-		// Nothing may only mean not yet.
-		err = kernel.AwaitIndex(ctx)
+	go func() {
+		defer close(similar)
+		if findScope() == nil {
+			similar <- k.askSimilar(ctx)
+		}
+	}()
+	// The kernel is slow to list large notebooks, so the survey waits for that only if it must.
+	surveyed := siyuan.Everywhere().Without(s.ExceptNote, s.ExceptBlocks)
+	if s.Notebook+s.Folder+s.Tag != "" {
+		if err := findScope(); err != nil {
+			return err
+		}
+		surveyed = k.scope
 	}
-	if err != nil {
+	notes, err := k.survey(ctx, surveyed)
+	if err = cmp.Or(findScope(), err); err != nil {
 		return err
 	}
 	if err := k.readBest(ctx, s.shortlist(notes)); err != nil {
 		return err
 	}
-	if err := k.readSimilar(ctx, <-similar, notes); err != nil {
-		return err
+	hits := <-similar
+	if len(hits) > 0 && !s.isAnswered() {
+		hits = k.telling(ctx, hits)
 	}
-	if s.similar != nil && !s.isAnswered() {
-		s.control = idsOf(k.nearest(ctx, noSubject))
+	if err := k.readSimilar(ctx, hits, notes); err != nil {
+		return err
 	}
 	return k.checkAuthors(ctx)
 }
@@ -81,17 +86,19 @@ func (k *kernelSearch) readBest(ctx context.Context, list []*candidate) error {
 	}
 	for round := 0; round < mostRounds && len(list) > 0; round++ {
 		var batch []siyuan.Surveyed
-		for blocks, inLong := 0, 0; len(list) > 0 && len(batch) < int(P.notes) && blocks < mostBlocks; list = list[1:] {
+		for blocks, inLong := 0, 0; len(list) > 0 && len(batch) < mostNotes && blocks < mostBlocks; list = list[1:] {
 			if next := list[0].Surveyed; next.Size <= longNote || inLong < mostInLongNotes {
 				batch, blocks = append(batch, next), blocks+min(next.Size, longNote)
-				inLong += next.Size * min(1, next.Size/(longNote+1))
+				if next.Size > longNote {
+					inLong += next.Size
+				}
 			}
 		}
 		if err := k.readNotes(ctx, batch, nil); err != nil {
 			return err
 		}
 		useful := slices.DeleteFunc(slices.Clone(k.read), func(d *document) bool {
-			return !slices.ContainsFunc(d.blocks, func(b *block) bool { return b.isSource && b.coverage > 0 })
+			return !slices.ContainsFunc(d.blocks, func(b *block) bool { return b.isSource && b.score > 0 })
 		})
 		if len(useful) >= len(batch)/3 {
 			break
@@ -128,13 +135,13 @@ func (k *kernelSearch) inPeriod(ctx context.Context, list []*candidate) (kept []
 		}
 		for _, one := range part {
 			created := k.roughly(one.Surveyed, siyuan.IsInPeriod)
-			switch any, byCreation := k.calendar.reach(k.labels[one.ID], created > 0); {
-			case any:
+			switch whole, byCreation := k.calendar.reach(k.labels[one.ID], created > 0); {
+			case whole:
 				kept = append(kept, one)
 			case byCreation && created > 0:
 				one.score, kept = created, append(kept, one)
 			}
-			if len(kept) >= mostRounds*int(P.notes) {
+			if len(kept) >= mostRounds*mostNotes {
 				sortCandidates(kept)
 				return kept, nil
 			}
@@ -148,7 +155,7 @@ func (k *kernelSearch) inPeriod(ctx context.Context, list []*candidate) (kept []
 func (k *kernelSearch) bringEnds(ctx context.Context, list []*candidate) error {
 	const mostCompared, kept = 200, 4
 	equal := sort.Search(min(len(list), mostCompared), func(i int) bool { return list[i].score < list[0].score*nearEqual })
-	if equal <= int(P.notes)/2 {
+	if equal <= mostNotes/2 {
 		return nil
 	}
 	rest := list[kept:equal]
@@ -186,14 +193,17 @@ func (k *kernelSearch) readNotes(ctx context.Context, notes []siyuan.Surveyed, w
 	}
 	var orders map[string][]string
 	var rows []siyuan.Indexed
-	best := make([][]string, len(notes))
+	masked := make([][]siyuan.Masked, len(notes))
 	group, together := errgroup.WithContext(ctx)
 	group.Go(func() (err error) { orders, err = k.kernel.ReadingOrder(together, ids); return err })
 	group.Go(func() error { return k.label(together, ids, false) })
 	group.Go(func() (err error) { rows, err = k.kernel.IndexedBlocks(together, k.scope, short, nil); return err })
 	for i, one := range notes {
 		if one.Size > longNote {
-			group.Go(func() (err error) { best[i], err = k.bestIn(together, one.ID); return err })
+			group.Go(func() (err error) {
+				masked[i], err = k.kernel.MasksIn(together, k.scope, k.terms.probes(), one.ID)
+				return err
+			})
 		}
 	}
 	if err := group.Wait(); err != nil {
@@ -201,7 +211,7 @@ func (k *kernelSearch) readNotes(ctx context.Context, notes []siyuan.Surveyed, w
 	}
 	for i, one := range notes {
 		if one.Size > longNote {
-			around = append(around, surroundings(orders[one.ID], slices.Concat(best[i], wanted))...)
+			around = append(around, surroundings(orders[one.ID], append(k.bestIn(k.labels[one.ID], orders[one.ID], masked[i]), wanted...))...)
 		}
 	}
 	if around != nil {
@@ -223,22 +233,35 @@ func (k *kernelSearch) readNotes(ctx context.Context, notes []siyuan.Surveyed, w
 	return nil
 }
 
-// bestIn has the blocks of a long note that match best, the newer of equals first.
-func (k *kernelSearch) bestIn(ctx context.Context, noteID string) ([]string, error) {
+// bestIn has the blocks of a long note that match best and seem to be in the period.
+func (k *kernelSearch) bestIn(label siyuan.Labelled, order []string, masked []siyuan.Masked) (best []string) {
 	const most = 16
-	masks, err := k.kernel.Masks(ctx, k.scope, k.terms.probes(), noteID)
-	ids := slices.Sorted(maps.Keys(masks))
-	slices.Reverse(ids)
-	var best []string
-	for _, i := range bestFirst(len(ids), func(i int) float64 {
-		if !k.calendar.has(createdOn(ids[i])) {
-			return k.terms.weightOf(masks[ids[i]]) / 2
+	// A running log has its days in its headings.
+	above, headings := map[string]string{}, map[string]string{}
+	if k.calendar.limited {
+		for _, one := range masked {
+			headings[one.ID] = one.Heading
 		}
-		return k.terms.weightOf(masks[ids[i]])
-	})[:min(most, len(ids))] {
-		best = append(best, ids[i])
+		last := ""
+		for _, id := range order {
+			if mayHaveDate(headings[id]) {
+				last = headings[id]
+			}
+			above[id] = last
+		}
 	}
-	return best, err
+	var outside []string
+	for _, i := range bestFirst(len(masked), func(i int) float64 { return k.terms.weightOf(masked[i].Mask) }) {
+		switch id := masked[i].ID; {
+		case masked[i].Mask == 0 || len(best) == most:
+		case !k.calendar.limited || (above[id] == "" || k.calendar.mayMeet(above[id])) && k.calendar.has(k.calendar.dayOf(label, above[id], createdOn(id))):
+			best = append(best, id)
+		default:
+			outside = append(outside, id)
+		}
+	}
+	// A line that was not looked at may yet put these in the period.
+	return append(best, outside[:min(len(outside), most-len(best))]...)
 }
 
 // surroundings has the opening of a note, which may give its date, and what is near some of its blocks.
@@ -251,65 +274,6 @@ func surroundings(order, blocks []string) []string {
 		}
 	}
 	return near
-}
-
-// askSimilar never sends the text of an encrypted note to the server that makes embeddings.
-func (k *kernelSearch) askSimilar(ctx context.Context) []siyuan.Hit {
-	if k.scope.HasEncrypted && k.ExceptNote != "" {
-		if encrypted, err := k.kernel.IsEncrypted(ctx, k.ExceptNote); encrypted || err != nil {
-			return nil
-		}
-	}
-	return k.nearest(ctx, textutil.Cut(k.Text, longestSimilarText))
-}
-
-// nearest has no error: the keywords' answer stands without it.
-func (k *kernelSearch) nearest(ctx context.Context, text string) []siyuan.Hit {
-	ctx, giveUp := context.WithTimeout(ctx, semanticPatience)
-	defer giveUp()
-	limit := 2 * mostSimilar
-	if k.Tag != "" || k.calendar.limited {
-		limit = similarSearched
-	}
-	hits, _ := k.kernel.Similar(ctx, k.scope, text, limit)
-	return hits
-}
-
-func idsOf(hits []siyuan.Hit) (ids []string) {
-	for _, hit := range hits {
-		ids = append(ids, hit.ID)
-	}
-	return ids
-}
-
-// readSimilar reads the notes of the nearest blocks. The survey has just those notes that are in the scope.
-func (k *kernelSearch) readSimilar(ctx context.Context, hits []siyuan.Hit, surveyed []siyuan.Surveyed) error {
-	var notes []siyuan.Surveyed
-	var noteIDs []string
-	for _, hit := range hits {
-		noteIDs = append(noteIDs, hit.NoteID)
-	}
-	if err := k.label(ctx, noteIDs, k.calendar.limited); err != nil {
-		return err
-	}
-	for _, hit := range hits {
-		at := slices.IndexFunc(surveyed, func(n siyuan.Surveyed) bool { return n.ID == hit.NoteID })
-		if created := k.calendar.has(createdOn(hit.ID)); k.calendar.limited {
-			if any, byCreation := k.calendar.reach(k.labels[hit.NoteID], created); !any && (!byCreation || !created) {
-				continue
-			}
-		}
-		if at < 0 || len(notes) == mostSimilar {
-			continue
-		}
-		k.similar = append(k.similar, hit.ID)
-		// A long note is read again, with this block's surroundings.
-		k.read = slices.DeleteFunc(k.read, func(d *document) bool { return d.ID == hit.NoteID && surveyed[at].Size > longNote })
-		if !slices.ContainsFunc(k.read, func(d *document) bool { return d.ID == hit.NoteID }) && !slices.ContainsFunc(notes, func(n siyuan.Surveyed) bool { return n.ID == hit.NoteID }) {
-			notes = append(notes, surveyed[at])
-		}
-	}
-	return k.readNotes(ctx, notes, k.similar)
 }
 
 // checkAuthors gives back to people the blocks that they typed over, or split off ours: SiYuan keeps the marks on those.

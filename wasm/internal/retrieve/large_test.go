@@ -8,8 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/workspace"
 )
 
 const largeNotebook = "20250101000000-large00"
@@ -80,4 +82,34 @@ func open(b testing.TB, k *siyuantest.Kernel, notebook string, blocks int64) {
 		last = count
 	}
 	b.Fatal("SiYuan did not index ", notebook)
+}
+
+// BenchmarkLargeWorkspace times one search among 100,000 blocks.
+func BenchmarkLargeWorkspace(b *testing.B) {
+	k := withGuides(b)
+	fill(b, k)
+	timeSearches(b, k.Client)
+}
+
+func timeSearches(b *testing.B, kernel *siyuan.Client) {
+	const chinese, english = "同步以后笔记里的图片和文档不见了，怎么恢复数据", "how do I search for a block in my notes and open the document in a new tab"
+	for _, one := range []struct {
+		name  string
+		query Query
+	}{
+		{"short", Query{Text: "同步密钥忘了"}},
+		{"chinese", Query{Text: chinese}},
+		{"english", Query{Text: english}},
+		{"period", Query{Text: chinese, From: day("2023-03-01"), To: day("2023-03-31")}},
+		{"passage", Query{OnePerNote: true, Text: "周一讨论了数据同步和备份的方案：工作空间里的资源文件太多，云端存储快满了，需要先清理未引用的图片，再导出旧笔记本。" +
+			"Mara will write a template for daily notes, check the flashcard settings, and move the database of tasks into the shared notebook before the plugin is updated."}},
+	} {
+		b.Run(one.name, func(b *testing.B) {
+			for b.Loop() {
+				if find(b, &workspace.Workspace{Client: kernel}, one.query) == nil {
+					b.Fatal("nothing was found")
+				}
+			}
+		})
+	}
 }

@@ -25,6 +25,15 @@ func (s *search) inMemory(notes workspace.Memory) error {
 	case tag != "" && len(notes) == 0:
 		return siyuan.NoTag.New(s.Tag)
 	}
+	var titled []string
+	for _, text := range s.terms.texts() {
+		if slices.ContainsFunc(notes, func(note workspace.Note) bool {
+			return note.ID != s.ExceptNote && strings.Contains(fold(note.Title), text)
+		}) {
+			titled = append(titled, text)
+		}
+	}
+	s.terms.choose(titled)
 	var read []*document
 	blocks := 0
 	for _, note := range notes {

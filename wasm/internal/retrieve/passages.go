@@ -17,6 +17,8 @@ const (
 	// nearEqual is the share of the best score from which a block may be the older or the newer word on the same matter.
 	nearEqual = 0.7
 	ownShare  = 0.5
+	// leastShare is that of the best score below which a block is not sent, whatever room is left.
+	leastShare = 0.3
 	// widestGap is the blocks that may be left out within a passage.
 	widestGap = 4
 )
@@ -81,7 +83,7 @@ type page struct {
 func (p *page) take(b *block) bool {
 	// A short line such as "Approved" means something else in each place.
 	const shortestRepeat = 40
-	if p.taken[b] || !b.isSource || p.said[b.text] {
+	if p.taken[b] || !b.isSource || p.said[b.text] || min(length(b.text), 100) > p.left {
 		return false
 	}
 	p.calendar.date(b)
@@ -91,7 +93,7 @@ func (p *page) take(b *block) bool {
 	} else if p.OnePerNote && p.inNote[b.note] > 0 {
 		return false
 	}
-	room := max(p.Budget/int(P.cut), min(p.Budget/2, 400))
+	room := max(p.Budget/3, min(p.Budget/2, 400))
 	if p.OnePerNote {
 		// Many notes are wanted, so each has a small share.
 		if room = max(p.Budget/8, min(p.Budget/2, 200)); into.cost > 0 && into.cost+length(b.text) > room {
@@ -127,7 +129,7 @@ func (s *search) passages(ranked []*block) []Passage {
 	}
 	sort.SliceStable(ranked, func(a, b int) bool { return worth(ranked[a]) > worth(ranked[b]) })
 	top := worth(ranked[0])
-	ranked = slices.DeleteFunc(ranked[:min(len(ranked), mostTried)], func(b *block) bool { return b.score < top*P.floor })
+	ranked = slices.DeleteFunc(ranked[:min(len(ranked), mostTried)], func(b *block) bool { return b.score < top*leastShare })
 	p := &page{search: s, left: s.Budget, taken: map[*block]bool{}, said: map[string]bool{}, inNote: map[*document]int{}}
 	p.take(ranked[0])
 	for _, b := range s.ends(ranked, top) {
@@ -136,12 +138,12 @@ func (s *search) passages(ranked []*block) []Passage {
 	// A short block is worth more of the budget than a long one, and a note less with each block that it has given.
 	value := make([]float64, len(ranked))
 	for i, b := range ranked {
-		value[i] = worth(b) / math.Pow(float64(min(length(b.text), s.Budget/3)+40), P.alpha)
+		value[i] = worth(b) / math.Pow(float64(min(length(b.text), s.Budget/3)+40), 0.15)
 	}
 	for range ranked {
 		next, most := 0, -1.0
 		for i, b := range ranked {
-			if now := value[i] / (1 + (1-P.perNote)*float64(p.inNote[b.note])); now > most {
+			if now := value[i] / (1 + 0.02*float64(p.inNote[b.note])); now > most {
 				next, most = i, now
 			}
 		}

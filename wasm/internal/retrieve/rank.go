@@ -7,9 +7,15 @@ import (
 	"sort"
 )
 
-type params struct{ char, light1, light2, smooth, uses, coh, cohK, k, b, head, title, lead, near, section, note, other, alpha, floor, gate, absent, perNote, notes, cut, adj, syn float64 }
-
-var P = params{char: 0.4, light1: 0.6, light2: 0.3, smooth: 0.5, uses: 0.5, coh: 0.25, cohK: 3, k: 0.8, b: 0.4, head: 1, title: 0.6, lead: 0.4, near: 0.2, section: 0.1, note: 0.05, other: 0.3, alpha: 0.15, floor: 0.25, gate: 0.25, absent: 1, perNote: 0.97, notes: 24, cut: 3, adj: 0.5, syn: 0.7}
+// The shares that a term has when it is not in the block itself. Halving or doubling any changes little.
+const (
+	titleShare, headingShare, leadShare, nearShare = 1.0, 1.0, 0.4, 0.3
+	sectionShare, noteShare, otherLineShare        = 0.1, 0.05, 0.3
+	// besideShare is the part of a block's score that its neighbours have at least.
+	besideShare = 0.5
+	// These are BM25's k1 and b.
+	saturation, byLength = 0.8, 0.4
+)
 
 // counts has a number for each term.
 type counts []float64
@@ -28,7 +34,7 @@ func (t *terms) sum(of counts) (score float64) {
 	for i, count := range of {
 		if count > 0 {
 			one := t.list[i]
-			gain := max(0, one.weight*count/(count+P.k)-best[one.family])
+			gain := max(0, one.weight*count/(count+saturation)-best[one.family])
 			best[one.family], score = best[one.family]+gain, score+gain
 		}
 	}
@@ -42,33 +48,61 @@ func (c counts) add(other counts, share float64) {
 	}
 }
 
-// coverage is the share of a question that some counts speak of, and evidence is as much in words of the rarest kind.
-// Each word counts by its rarity, and one that no block has counts as the rarest: the notes say nothing of it.
-func (t *terms) coverage(of counts) (coverage, evidence float64) {
+// answers is true if some counts speak of enough of the question: a quarter, and more than one word unless that is a name
+// or about half of it. Each word counts by its rarity, and one that no block has as the rarest: the notes say nothing of it.
+func (t *terms) answers(of counts) bool {
+	if t.isPassage {
+		// It has many subjects, and a block need share only one.
+		return t.sum(of) >= 0.9*t.rarest
+	}
 	const halfOfWord = 0.4
-	worth, got := make([]float64, t.places), make([]float64, t.places)
+	var got [placesOfQuestion]float64
+	named := false
 	for i, one := range t.list {
+		has := min(1, of[i]*3)
+		switch {
+		case has == 0:
+			continue
+		case one.variantOf != nil:
+			has *= one.share
+		case one.kind == character:
+			has *= halfOfWord
+		}
 		for _, at := range t.list[one.family].at {
-			has := min(1, of[i]*3)
-			switch {
-			case one.variantOf != nil:
-				has *= one.share
-			case one.kind == character:
-				worth[at], has = one.rarity, has*halfOfWord
-			case one.kind != pair:
-				worth[at] = one.rarity
-			}
 			got[at] = max(got[at], has)
 		}
+		named = named || one.isName
 	}
-	var all, covered float64
-	for at := range worth {
-		all, covered = all+worth[at], covered+worth[at]*got[at]
+	var all, covered, places float64
+	for at, worth := range t.worth {
+		all, covered, places = all+worth, covered+worth*got[at], places+got[at]
 	}
-	if all == 0 {
-		return slices.Max(append(got, 0)), 0
+	return places > 0 && covered >= 0.25*all && (places >= 2.7 || named || covered >= 0.45*all)
+}
+
+// appraise gives each place of a question its worth. Two characters are a word if blocks have them together. If neither
+// is in such a word they are one that the notes lack, and a character that is left over is seldom the subject.
+func (t *terms) appraise() {
+	t.worth = make([]float64, t.places)
+	fill := func(is func(*term) bool, worth func(*term) float64) {
+		before := slices.Clone(t.worth)
+		for _, one := range t.list {
+			if one.variantOf != nil || !is(one) || one.blocks == 0 && slices.ContainsFunc(one.at, func(at int) bool { return before[at] > 0 }) {
+				continue
+			}
+			for _, at := range one.at {
+				if before[at] == 0 {
+					t.worth[at] = max(t.worth[at], worth(one))
+				}
+			}
+		}
 	}
-	return covered / all, covered / t.rarest / 2
+	rarity := func(one *term) float64 { return one.rarity }
+	fill(func(one *term) bool {
+		return one.kind < character || one.kind == pair && one.blocks > 0 && (one.share == 1 || one.share == halfLightShare && t.cohesion(one) == 1)
+	}, rarity)
+	fill(func(one *term) bool { return one.kind == pair && one.share == 1 }, rarity)
+	fill(func(one *term) bool { return one.kind == character }, func(one *term) float64 { return one.rarity / 2 })
 }
 
 // bestFirst orders the numbers below n by their scores, and equals as they were.
@@ -100,19 +134,18 @@ func (s *search) countIn(b *block) {
 		}
 	}
 	for i := range b.counts {
-		b.counts[i] /= 1 - P.b + P.b*float64(size)/usualBytes
+		b.counts[i] /= 1 - byLength + byLength*float64(size)/usualBytes
 	}
-	b.counts.add(rest, P.other)
+	b.counts.add(rest, otherLineShare)
 }
 
 // score judges each block by its own words and, less, by those of its title, headings, lead-in, neighbours, section and note.
 func (s *search) score(d *document) {
 	d.title, d.all = s.terms.counts(fold(d.Title+" "+d.Tags)), make(counts, len(s.terms.list))
+	titled := s.terms.isPassage && s.terms.sum(d.title) >= 0.4*s.terms.rarest
 	sections := map[*block]counts{}
 	for _, b := range d.blocks {
-		if b.counts == nil {
-			s.countIn(b)
-		}
+		s.countIn(b)
 		if sections[b.section()] == nil {
 			sections[b.section()] = make(counts, len(d.all))
 		}
@@ -124,21 +157,21 @@ func (s *search) score(d *document) {
 			continue
 		}
 		sum := slices.Clone(b.counts)
-		sum.add(d.title, P.title)
-		for up, share := b.heading, P.head; up != nil; up, share = up.heading, share*0.6 {
+		sum.add(d.title, titleShare)
+		for up, share := b.heading, headingShare; up != nil; up, share = up.heading, share*0.6 {
 			sum.add(up.counts, share)
 		}
-		for up, share := b.lead, P.lead; up != nil; up, share = up.lead, share*0.6 {
+		for up, share := b.lead, leadShare; up != nil; up, share = up.lead, share*0.6 {
 			sum.add(up.counts, share)
 		}
 		for _, step := range []int{-1, 1} {
-			for near, share := b.beside(step), P.near; near != nil && share > P.near/3; near, share = near.beside(step), share/2 {
+			for near, share := b.beside(step), nearShare; near != nil && share > nearShare/3; near, share = near.beside(step), share/2 {
 				sum.add(near.counts, share)
 			}
 		}
-		b.coverage, b.evidence = s.terms.coverage(sum)
-		sum.add(sections[b.section()], P.section)
-		sum.add(d.all, P.note)
+		d.answers = d.answers || titled || s.terms.answers(sum)
+		sum.add(sections[b.section()], sectionShare)
+		sum.add(d.all, noteShare)
 		b.score = s.terms.sum(sum)
 	}
 }
@@ -162,8 +195,9 @@ func (s *search) ranked() []*block {
 			}
 		}
 	}
-	if !s.isAnswered() {
-		for _, b := range all {
+	answered := s.isAnswered()
+	for _, b := range all {
+		if !answered || s.terms.isPassage && !b.note.answers {
 			b.score = 0
 		}
 	}
@@ -174,7 +208,7 @@ func (s *search) ranked() []*block {
 		own[b] = b.score
 	}
 	for _, b := range all {
-		b.score = max(b.score, P.adj*max(own[b.beside(-1)], own[b.lead], own[b.beside(1)]*0.8))
+		b.score = max(b.score, besideShare*max(own[b.beside(-1)], own[b.lead], own[b.beside(1)]*0.8))
 	}
 	all = slices.DeleteFunc(all, func(b *block) bool { return b.score == 0 })
 	sort.SliceStable(all, func(a, b int) bool {
@@ -185,25 +219,12 @@ func (s *search) ranked() []*block {
 
 // isAnswered is false where no block speaks of enough of the question, as when they share one common word.
 func (s *search) isAnswered() bool {
-	best := 0.0
-	Ev = 0
-	for _, d := range s.read {
-		for _, b := range d.blocks {
-			if b.isSource {
-				best = max(best, b.coverage)
-				Ev = max(Ev, b.evidence)
-			}
-		}
-	}
-	Best = best
-	return best > P.gate || s.terms.isPassage && best > 0
+	return slices.ContainsFunc(s.read, func(d *document) bool { return d.answers })
 }
-
-var Best, Ev float64
 
 // fuse adds to each block that the semantic search gave a share of the best score, by its rank there: that search has no scores.
 func (s *search) fuse(all []*block) {
-	const halfAtRank, mostGuesses = 5.0, 3
+	const patience = 10.0
 	top := 0.0
 	byID := map[string][]*block{}
 	for _, b := range all {
@@ -214,14 +235,9 @@ func (s *search) fuse(all []*block) {
 		}
 	}
 	rank := 0
-	for at, id := range s.similar {
-		// With no term to bear it out, only the first few count, and only if they are not as near to any text at all.
-		if top == 0 && (rank >= mostGuesses || slices.Contains(s.control[:min(at+1, len(s.control))], id)) {
-			rank++
-			continue
-		}
+	for _, id := range s.similar {
 		for _, b := range byID[id] {
-			b.score += cmp.Or(top, 1) * 0.9 * halfAtRank / (halfAtRank + float64(rank*rank)/2)
+			b.score += cmp.Or(top, 1) * 0.9 * patience / (patience + float64(rank*rank))
 		}
 		if byID[id] != nil {
 			rank++

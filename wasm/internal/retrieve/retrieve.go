@@ -83,6 +83,4 @@ type search struct {
 	read []*document
 	// similar has the ids that the semantic search gave, the nearest first.
 	similar []string
-	// control has those that it gives for a text on no subject.
-	control []string
 }

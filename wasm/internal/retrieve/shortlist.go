@@ -2,7 +2,6 @@ package retrieve
 
 import (
 	"math"
-	"math/bits"
 	"sort"
 
 	"siyuan-copilot/wasm/internal/siyuan"
@@ -12,20 +11,11 @@ import (
 type candidate struct {
 	siyuan.Surveyed
 	score float64
-	// isWhole is true if a date that it gives may put any of its blocks in the period.
-	isWhole bool
-}
-
-// eachTerm calls visit with the index of each term in a mask.
-func eachTerm(mask siyuan.Mask, visit func(int)) {
-	for rest := uint64(mask >> siyuan.FlagBits); rest != 0; rest &= rest - 1 {
-		visit(bits.TrailingZeros64(rest))
-	}
 }
 
 func (t *terms) weightOf(mask siyuan.Mask) (weight float64) {
 	var best [mostWithVariants]float64
-	eachTerm(mask, func(i int) {
+	mask.Each(func(i int) {
 		one := t.list[i]
 		gain := max(0, one.weight-best[one.family])
 		best[one.family], weight = best[one.family]+gain, weight+gain
@@ -33,16 +23,8 @@ func (t *terms) weightOf(mask siyuan.Mask) (weight float64) {
 	return weight
 }
 
-// shortlist weighs the terms, and orders the notes by a rough score: enough to tell which are worth reading.
+// shortlist orders the notes by a rough score: enough to tell which are worth reading.
 func (s *search) shortlist(notes []siyuan.Surveyed) (list []*candidate) {
-	blocks := 0
-	for _, note := range notes {
-		blocks += note.Size
-		for _, mask := range note.Masks {
-			eachTerm(mask, func(i int) { s.terms.list[i].blocks++ })
-		}
-	}
-	s.terms.weigh(blocks)
 	for _, note := range notes {
 		if note.Masks != nil {
 			list = append(list, &candidate{Surveyed: note, score: s.roughly(note, 0)})
@@ -52,11 +34,9 @@ func (s *search) shortlist(notes []siyuan.Surveyed) (list []*candidate) {
 	return list
 }
 
-// sortCandidates puts the newer of equals first.
+// sortCandidates leaves the newer of equals first.
 func sortCandidates(list []*candidate) {
-	sort.Slice(list, func(a, b int) bool {
-		return list[a].score > list[b].score || list[a].score == list[b].score && list[a].ID > list[b].ID
-	})
+	sort.SliceStable(list, func(a, b int) bool { return list[a].score > list[b].score })
 }
 
 // roughly is the score of a note's best block among those with a flag, with the title, and a little for terms elsewhere in it.

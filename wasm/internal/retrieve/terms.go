@@ -17,8 +17,13 @@ const (
 	longestText = 20_000
 	// mostTerms bounds the time of a search, which grows with each.
 	mostTerms, mostWithVariants = 44, 56
-	// A text with more words than a question has is a passage. A Chinese word counts as two characters.
-	wordsOfQuestion = 24
+	// mostConsidered bounds those of a long passage that are looked for in titles.
+	mostConsidered = 600
+	// A text that is longer than a question is a passage. A word counts as two Chinese characters, and filler as none.
+	placesOfQuestion = 56
+
+	// The shares of a word that a character is, a pair with one or two light characters, and a synonym.
+	characterShare, halfLightShare, lightShare, synonymShare = 0.4, 0.6, 0.3, 0.7
 )
 
 type kind int
@@ -41,6 +46,8 @@ type term struct {
 	// share is how much of a word it is, and uses counts it in the text.
 	share float64
 	uses  int
+	// isName is true of a word that is written with a capital.
+	isName bool
 	// at has the places in the text that it covers: one for a word, and one for each character.
 	at []int
 	// blocks counts those that hold it.
@@ -57,9 +64,11 @@ type terms struct {
 	variants  []term
 	isPassage bool
 	// rarest is the weight of a word that one block holds.
-	rarest        float64
-	places, total int
-	byText        map[string]*term
+	rarest float64
+	places int
+	// worth says how much each place counts toward being answered.
+	worth  []float64
+	byText map[string]*term
 }
 
 func isUnspaced(r rune) bool {
@@ -72,24 +81,30 @@ func fold(text string) string {
 }
 
 var (
-	token   = textutil.Pattern(`\d+(?:[.:]\d+)+|[a-z]+\d[a-z\d]*|[a-z]\+\+|[cf]#|\d+[a-z][a-z\d]*|\d+|[\pL\pM]+`)
-	address = textutil.Pattern(`\]\([^)\s]*\)|https?://`)
+	token = textutil.Pattern(`\d+(?:[.:]\d+)+|[a-z]+\d[a-z\d]*|[a-z]\+\+|[cf]#|\d+[a-z][a-z\d]*|\d+|[\pL\pM]+`)
+	// A capital says nothing at the start of an English sentence.
+	capitalised = textutil.Pattern(`[^\s.!?] *\b([A-Z]\w+)`)
+	address     = textutil.Pattern(`\]\([^)\s]*\)|https?://`)
 )
 
 func termsOf(text string) *terms {
 	t := &terms{byText: map[string]*term{}}
-	text = fold(address().ReplaceAllString(readable(textutil.Cut(text, longestText)), " "))
+	written := address().ReplaceAllString(readable(textutil.Cut(text, longestText)), " ")
+	text = fold(written)
 	t.read(text, true)
 	if len(t.list) == 0 && !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSpace(r) }) {
 		// One such word alone is what the user looks for.
 		t.read(text, false)
 	}
-	t.isPassage = t.places > 2*wordsOfQuestion
-	t.keepMostUsed()
-	for _, variant := range t.variants {
-		if !t.isPassage && len(t.list) < mostWithVariants && slices.Contains(t.list, variant.variantOf) && t.byText[variant.key()] == nil {
-			t.add(variant)
+	for _, name := range capitalised().FindAllStringSubmatch(written, -1) {
+		if at := slices.IndexFunc(t.list, func(one *term) bool { return one.text == fold(name[1]) }); at >= 0 {
+			t.list[at].isName = true
 		}
+	}
+	t.isPassage = t.places > placesOfQuestion
+	if t.isPassage {
+		t.list = slices.DeleteFunc(t.list, func(one *term) bool { return one.kind == character })
+		t.keep(mostConsidered, nil)
 	}
 	return t
 }
@@ -98,7 +113,8 @@ func (t *terms) read(text string, skipFiller bool) {
 	var cuts []string
 	for filler := range strings.FieldsSeq(chineseFiller) {
 		if skipFiller && strings.Contains(text, filler) {
-			cuts = append(cuts, filler, " ")
+			// These two may as well end a word, as in 统一下单 and 出现在.
+			cuts = append(cuts, filler, filler[:len(filler)-len(strings.TrimLeft(filler, "一现"))]+" ")
 		}
 	}
 	var apart strings.Builder
@@ -147,11 +163,14 @@ func (t *terms) addWord(text string) {
 		return
 	}
 	main := t.add(term{kind: word, text: text, stem: stemOf(text), share: 1}, at...)
+	if t.places > placesOfQuestion {
+		return
+	}
 	for _, form := range otherForms(text) {
 		t.variants = append(t.variants, term{kind: word, text: form, stem: stemOf(form), share: 1, variantOf: main})
 	}
 	for _, other := range synonymsOf(main.stem) {
-		t.variants = append(t.variants, term{kind: word, text: other, stem: stemOf(other), share: P.syn, variantOf: main})
+		t.variants = append(t.variants, term{kind: word, text: other, stem: stemOf(other), share: synonymShare, variantOf: main})
 	}
 }
 
@@ -161,53 +180,81 @@ func (t *terms) addRun(run []rune) {
 	}
 	for i := range run {
 		if !isLight(i) {
-			t.add(term{kind: character, text: string(run[i]), share: P.char}, t.places+i)
+			t.add(term{kind: character, text: string(run[i]), share: characterShare}, t.places+i)
 		}
 	}
 	for i := 1; i < len(run); i++ {
 		share := 1.0
 		switch {
 		case isLight(i-1) && isLight(i):
-			share = P.light2
+			share = lightShare
 		case isLight(i-1) || isLight(i):
-			share = P.light1
+			share = halfLightShare
 		}
-		others := chineseSynonymsOf(string(run[i-1 : min(i+2, len(run))]))
+		var others []string
+		if t.places+i <= placesOfQuestion {
+			others = chineseSynonymsOf(string(run[i-1 : min(i+2, len(run))]))
+		}
 		if others != nil {
 			share = 1
 		}
 		main := t.add(term{kind: pair, text: string(run[i-1 : i+1]), share: share}, t.places+i-1, t.places+i)
 		for _, other := range others {
-			t.variants = append(t.variants, term{kind: pair, text: other, share: P.syn, variantOf: main})
+			t.variants = append(t.variants, term{kind: pair, text: other, share: synonymShare, variantOf: main})
 		}
 	}
 	t.places += len(run)
 }
 
-// keepMostUsed drops terms until few enough are left. A passage is told by what it repeats, by its start and by long words.
-func (t *terms) keepMostUsed() {
-	if t.isPassage {
-		t.list = slices.DeleteFunc(t.list, func(one *term) bool { return one.kind == character })
+func (t *terms) areTooMany() bool { return len(t.list) > mostTerms }
+
+func (t *terms) texts() (texts []string) {
+	for _, one := range t.list {
+		texts = append(texts, cmp.Or(one.stem.start, one.text))
 	}
-	if len(t.list) > mostTerms {
-		promise := map[*term]float64{}
-		for _, one := range t.list {
-			promise[one] = one.share * float64(one.uses) * (1.3 - 0.3*float64(one.at[0])/float64(t.places))
-			if one.kind <= literal {
-				promise[one] *= min(1.5, 0.4+0.13*float64(len(one.text)))
-			}
+	return texts
+}
+
+// keep drops all but the most telling terms: those that a text repeats, that are long, that come early, or that are in a title.
+func (t *terms) keep(most int, titled []string) {
+	if len(t.list) <= most {
+		return
+	}
+	texts := t.texts()
+	var kept []*term
+	for _, i := range bestFirst(len(t.list), func(i int) float64 {
+		one := t.list[i]
+		promise := one.share * math.Sqrt(float64(one.uses)) * (1.3 - 0.3*float64(one.at[0])/float64(t.places))
+		if one.kind <= literal {
+			promise *= min(1.5, 0.4+0.13*float64(len(one.text)))
 		}
-		sort.SliceStable(t.list, func(a, b int) bool { return promise[t.list[a]] > promise[t.list[b]] })
-		t.list = t.list[:mostTerms]
+		if slices.Contains(titled, texts[i]) {
+			promise *= 2.5
+		}
+		return promise
+	})[:most] {
+		kept = append(kept, t.list[i])
 	}
+	t.list = kept
+}
+
+// choose settles the terms, given those that a note's title holds. A question's get their variants.
+func (t *terms) choose(titled []string) {
+	t.keep(mostTerms, titled)
 	// A character comes before the pairs that it is in.
 	sort.SliceStable(t.list, func(a, b int) bool { return t.list[a].kind < t.list[b].kind })
+	for _, variant := range t.variants {
+		if !t.isPassage && len(t.list) < mostWithVariants && slices.Contains(t.list, variant.variantOf) && t.byText[variant.key()] == nil {
+			t.add(variant)
+		}
+	}
 }
 
 func (t *terms) probes() []siyuan.Probe {
 	probes := make([]siyuan.Probe, len(t.list))
 	for i, one := range t.list {
 		probes[i].Text = one.text
+		probes[i].Unspaced = one.kind >= character
 		switch one.kind {
 		case word:
 			probes[i] = siyuan.Probe{Text: one.stem.start, Word: true}
@@ -249,13 +296,12 @@ func (t *terms) weigh(blocks int) {
 	// A few blocks say little of what is rare, so they are taken as a part of some more.
 	const unseen = 30
 	rarity := func(holding int) float64 {
-		return math.Log(1 + float64(blocks+unseen-holding)/(float64(holding)+P.smooth))
+		return math.Log(1 + float64(blocks+unseen-holding)/(float64(holding)+0.5))
 	}
 	t.rarest = rarity(1)
-	t.total = blocks
 	for _, one := range t.list {
 		one.rarity, one.family = rarity(max(1, one.blocks)), slices.Index(t.list, cmp.Or(one.variantOf, one))
-		one.weight = one.share * one.rarity * (1 + math.Log(float64(one.uses))*P.uses)
+		one.weight = one.share * one.rarity * (1 + math.Log(float64(one.uses))*0.5)
 		if one.kind == pair && one.variantOf == nil {
 			one.weight *= t.cohesion(one)
 		}
@@ -264,6 +310,7 @@ func (t *terms) weigh(blocks int) {
 			one.weight = min(one.weight, one.share*main.weight)
 		}
 	}
+	t.appraise()
 }
 
 // cohesion is low for two characters that are seldom together though each is common: such a pair spans two words.
@@ -277,5 +324,5 @@ func (t *terms) cohesion(of *term) float64 {
 	if rarer == math.MaxInt {
 		return 1
 	}
-	return math.Pow(min(1, float64(of.blocks+1)/float64(rarer)*P.cohK), P.coh)
+	return math.Pow(min(1, float64(of.blocks+1)/float64(rarer)*3), 0.25)
 }

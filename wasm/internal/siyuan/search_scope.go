@@ -22,7 +22,7 @@ var (
 		"The notebook “{name}” is encrypted, and such notebooks are never searched.", "笔记本“{name}”已加密，加密笔记本不参与检索。")
 )
 
-// Scope is the blocks that a search may find. It never has one of a closed or an encrypted notebook.
+// Scope is the blocks that a search may find. The index has none of an encrypted notebook.
 type Scope struct {
 	// condition is SQL on the table of blocks, and paths are as the kernel's own search takes them.
 	condition string
@@ -30,6 +30,9 @@ type Scope struct {
 	// HasEncrypted is true of a workspace with an encrypted notebook.
 	HasEncrypted bool
 }
+
+// Everywhere is for a start while ScopeOf is under way. For a moment it may have a notebook that was just closed.
+func Everywhere() Scope { return Scope{condition: "1"} }
 
 type searchable struct {
 	Notebook
