@@ -9,7 +9,7 @@
 - name: links related notes, and says that there are no risks
   input: |-
     会员系统进展顺利，积分功能已经上线。韩梅周五前完成登录页。
-  notes:
+  sources:
     - { title: 会员系统设计, content: 会员系统包括积分功能和登录页。 }
   now: 2024-06-10T09:00:00+08:00
   assert:
