@@ -1,9 +1,10 @@
-import { calling } from "./harness/agent";
 import { uiOf } from "../../web/tests/ui";
 import { expect, runnerOf, type SiYuan, test } from "./harness";
+import { calling } from "./harness/agent";
 
 async function indexed(siyuan: SiYuan, words: string): Promise<string> {
-  const find = () => siyuan.call("query/sql", { stmt: `SELECT id FROM blocks WHERE type = 'p' AND content LIKE '%${words}%'` });
+  const find = () =>
+    siyuan.call("query/sql", { stmt: `SELECT id FROM blocks WHERE type = 'p' AND content LIKE '%${words}%'` });
   await expect.poll(find).not.toEqual([]);
   return (await find())[0].id;
 }
@@ -23,8 +24,8 @@ test("a question is answered from the notes, with sources that open", async ({ l
   const runner = runnerOf(siyuan, model);
   const { card } = runner;
   const newer = await writeDecisions(siyuan);
-  await (await siyuan.openNote("草稿", "2024-06-10 周报")).newLineAfter("草稿");
-  await runner.run("at-cursor", "支付超时据说是 45 秒。");
+  await (await siyuan.openNote("", "2024-06-10 周报")).editor.locator("[contenteditable=true]").last().click();
+  await runner.run("no-input", "支付超时据说是 45 秒。");
   await indexed(siyuan, "据说");
   const note = await siyuan.openNote("待查");
   const ask = async (args: string) => {
@@ -40,7 +41,9 @@ test("a question is answered from the notes, with sources that open", async ({ l
     model.reply("现在是 60 秒【1】，以前是 30 秒[2][9]。");
     await ask("支付超时最后怎么定的？");
     await runner.expectPhase("review");
-    expect(model.requests[0].prompt).toMatch(/\[1\] 2024-06-03 复盘.*\[2\] 2024-03-04 周会.*\[3\] 2024-06-10 周报 \(.*AI 生成\)/s);
+    expect(model.requests[0].prompt).toMatch(
+      /\[1\] 2024-06-03 复盘.*\[2\] 2024-03-04 周会.*\[3\] 2024-06-10 周报 \(.*AI 生成\)/s,
+    );
     expect(model.requests[0].prompt).not.toMatch(/苏州|ask-notes/);
     await expect(card.locator(".copilot-answer")).toHaveText("现在是 60 秒[1]，以前是 30 秒[2]。");
     await expect(card).toContainText("Removed the citation [9]");

@@ -76,6 +76,18 @@ func TestCitationsAreCheckedWhereverProseStands(t *testing.T) {
 	}
 }
 
+func TestABareAnswerIsCitedOnlyFromASentenceOnTheQuestion(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Who booked the hotel?", "Maya.", "Maya‹3›."}, {"支付超时谁负责？", "张三。", "张三‹1›。"}, {"Who booked the hotel?", "Ben.", "Ben."},
+		{"Who pays wages?", "Maya.", "Maya."}, {"Who booked the hotel?", "Not Maya.", "Not Maya."}, {"支付超时是多久？", "时间。", "时间。"},
+	} {
+		check := citing
+		if check.Question = c[0]; check.Check(c[1]).Text != c[2] {
+			t.Errorf("%s became %s", c[1], check.Check(c[1]).Text)
+		}
+	}
+}
+
 func TestFiguresThatNoSourceHasAreNamed(t *testing.T) {
 	got := citing.Check("12. 10 月 5 日定为 30 秒[1]，共 3 次，花了 $1,200 和 45.5 秒 [42]，又是 1200。`77`").Figures
 	if fmt.Sprint(got) != "[1,200 45.5]" {

@@ -11,6 +11,8 @@ import (
 type support struct {
 	sources  []supporting
 	question string
+	// asked has the terms of the question.
+	asked []string
 }
 
 type supporting struct {
@@ -21,7 +23,7 @@ type supporting struct {
 }
 
 func newSupport(sources []Evidence, question string) support {
-	s := support{question: question}
+	s := support{question: question, asked: terms(question)}
 	for _, source := range sources {
 		s.sources = append(s.sources, supporting{source, newPassage([]string{source.Text}), terms(source.Label), terms(source.Label + "\n" + source.Text)})
 	}
@@ -33,6 +35,9 @@ func newSupport(sources []Evidence, question string) support {
 func (s support) of(sentence string, cited []int) int {
 	const fewestTerms, clear, lead, some = 4, 0.7, 0.15, 0.4
 	wanted := terms(sentence)
+	if number := s.ofShort(sentence, wanted); number > 0 && cited == nil {
+		return number
+	}
 	if len(wanted) < fewestTerms || !isClaim(sentence) {
 		return 0
 	}
@@ -54,6 +59,33 @@ func (s support) of(sentence string, cited []int) int {
 		return 0
 	}
 	return closest.Number
+}
+
+var assent = textutil.Pattern(`(?i)^\W*(?:yes|no|ok|sure|是的?|对的?|好的?|可以|不是|没有)[\s\pP]*$|[?？]`)
+
+// ofShort is for a bare answer such as a name. What it adds to the question must be in one source only, in a sentence on the question.
+func (s support) ofShort(sentence string, wanted []string) (number int) {
+	const mostTerms, fewestAsked = 6, 2
+	if len(wanted) > mostTerms || assent().MatchString(sentence) {
+		return 0
+	}
+	news := slices.DeleteFunc(slices.Clone(wanted), func(term string) bool { return slices.Contains(s.asked, term) })
+	holders := 0
+	for _, source := range s.sources {
+		if len(news) == 0 || len(source.known(news)) < len(news) {
+			continue
+		}
+		holders++
+		for _, at := range source.holding(source.known(news), len(news)) {
+			if source.shared(s.asked, at) >= fewestAsked && negation().MatchString(sentence) == negation().MatchString(source.sentences[at]) {
+				number = source.Number
+			}
+		}
+	}
+	if holders > 1 {
+		return 0
+	}
+	return number
 }
 
 func among(wanted, sorted []string) []string {
