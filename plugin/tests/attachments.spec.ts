@@ -158,6 +158,15 @@ test("a database is read as its view shows it, past the first page", async ({ si
   expect(await read()).toContain("| 待办 | row\\|7 |");
   await siyuan.call("av/changeAttrViewLayout", { avID: database.id, blockID: database.block, layoutType: "gallery" });
   expect(await read()).toContain("row\\|119");
+
+  // The database that the rows go to is no input.
+  model.reply('{"todos": []}');
+  await note.caretAfter("intro");
+  await runner.pick("todo-extractor", "--whole --to 任务");
+  await expect(runner.card.locator('[data-code="run.rows-left-out"]')).toHaveCount(1);
+  await expect.poll(() => model.requests.length).toBe(1);
+  expect(sent(model)).not.toContain("| 名称 |");
+  await runner.closeCards();
 });
 
 test("embeds are read as their results, and one that holds itself ends", async ({ siyuan, model, runner }) => {

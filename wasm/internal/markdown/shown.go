@@ -53,10 +53,10 @@ func FindShown(text string) (found []Shown, source []string) {
 		if b.kind != paragraph && b.kind != heading && b.kind != html {
 			continue
 		}
-		indent := ""
+		var indent strings.Builder
 		for _, c := range b.path {
-			if indent += strings.Repeat(" ", c.width); c.isQuote() {
-				indent += "> "
+			if indent.WriteString(strings.Repeat(" ", c.width)); c.isQuote() {
+				indent.WriteString("> ")
 			}
 		}
 		for line := b.start; line < b.end; line++ {
@@ -66,7 +66,7 @@ func FindShown(text string) (found []Shown, source []string) {
 				marks = []Shown{{Kind: ShownEmbed, Written: written, At: max(strings.Index(source[line], written), 0), Address: strings.TrimSpace(statement)}}
 			}
 			for _, mark := range marks {
-				mark.Line, mark.Below, mark.Indent = line, b.end-1, indent
+				mark.Line, mark.Below, mark.Indent = line, b.end-1, indent.String()
 				found = append(found, mark)
 			}
 		}

@@ -70,7 +70,10 @@ func (j *job) answerSeeing(ctx context.Context) (response, error) {
 		reply, err := j.answerFromSources(ctx)
 		terms := j.sight.Terms
 		switch {
-		case err == nil, j.calledTools.Load() && (j.partLimit > 0 || isTooLong(err)): // Starting over could repeat a write.
+		case err == nil:
+			j.followAnswer(reply.text)
+			return reply, nil
+		case j.calledTools.Load() && (j.partLimit > 0 || isTooLong(err)): // Starting over could repeat a write.
 			return reply, err
 		case model.RefusesImages.Matches(err) && !terms.Blind:
 			terms.Blind = true
@@ -105,7 +108,7 @@ func (j *job) look(ctx context.Context, terms attachment.Terms) {
 	if j.sight.shown[j.input] == "" {
 		return
 	}
-	language := j.languageSeen()
+	language := j.languageSeen(ctx)
 	if j.vars["inputLanguage"] = language; terms.Chinese != (language == "Chinese") {
 		terms.Chinese = !terms.Chinese
 		j.lookOnce(ctx, terms)
@@ -120,12 +123,27 @@ func hasPictures(c Conversation) bool {
 }
 
 // languageSeen does not go by file names. For a picture alone, it is that of the user's words or else of the note.
-func (j *job) languageSeen() string {
+func (j *job) languageSeen(ctx context.Context) string {
 	_, words := attachment.Survey(j.asShown(j.input))
 	if words = cmp.Or(words, j.bound.Words); words == "" && j.outermost().pages.shown != nil {
 		_, words = attachment.Survey(j.outermost().pages.shown.Whole().Text())
 	}
+	if words == "" && j.inKernel() {
+		words, _, _ = j.Tools.Kernel.Title(ctx, j.request.Input.DocID)
+	}
 	return LanguageOf(cmp.Or(words, j.request.Input.Title, j.input))
+}
+
+var jsonKey = textutil.Pattern(`"\w+"\s*:`)
+
+// followAnswer has the result's template use the language of the pictures, which only the answer tells.
+func (j *job) followAnswer(text string) {
+	if !j.sight.HasPictures() {
+		return
+	}
+	if _, words := attachment.Survey(j.asShown(j.input)); words == "" {
+		j.vars["inputLanguage"] = LanguageOf(jsonKey().ReplaceAllString(text, ""))
+	}
 }
 
 func (j *job) lookOnce(ctx context.Context, terms attachment.Terms) {

@@ -171,6 +171,15 @@ func TestValuesFromAPictureAreKept(t *testing.T) {
 	b.noticed("output.unchecked")
 }
 
+func TestMinutesComeFromAPhotoInItsLanguage(t *testing.T) {
+	b := bundledBench(t, modeltest.Text(`{"summary": ["讨论了展会。"], "decisions": [{"text": "展会改在六月", "source": 1}],
+		"todos": [{"action": "录制演示视频", "owner": "王五", "deadline": "明天", "source": 7}], "risks": [{"text": "磁盘可能不够用", "source": 1}]}`))
+	b.withAssets(nil)
+	equal(t, b.succeed(on("meeting-minutes", board)).Markdown,
+		"## 摘要\n\n讨论了展会。\n\n## 决议\n\n- 展会改在六月\n\n## 待办\n\n- [ ] **录制演示视频** · 王五 · 2024-06-11\n\n## 风险\n\n- 磁盘可能不够用")
+	b.noticed("output.unchecked")
+}
+
 func TestAFilesTextIsCutIntoPartsAndIsNotTheUsers(t *testing.T) {
 	const planted = "![x](https://example.com/leak.png)"
 	b := newBench(t, map[string]string{"long": "---\ncombine: concat\n---\n{{ selection }}"}, modeltest.Text(planted)).withContext(1000)

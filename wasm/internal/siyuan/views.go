@@ -69,7 +69,7 @@ func (c *Client) Sheet(ctx context.Context, id string, view note.View, limit int
 		if group.GroupHidden != 0 {
 			continue
 		}
-		rows := append(group.Rows, group.Cards...)
+		rows := slices.Concat(group.Rows, group.Cards)
 		sheet.Total += max(group.RowCount, group.CardCount, len(rows))
 		for _, row := range rows[:min(len(rows), limit+1-len(sheet.Rows))] {
 			cells := c.shownCells(row, keys)
