@@ -30,7 +30,7 @@ test("a run's picture is named in History, and kept by its test and the backup",
   await ui.closeCards();
   await openStudio(page);
   await studio.tab("History").click();
-  await studio.root.getByText("Request", { exact: true }).click();
+  await studio.root.locator("summary", { hasText: /^Request/ }).click();
   await expect(studio.root.locator("details[open]")).toContainText(`Pictures${address}`);
   const storage = join(kernel.workspace, "data/storage/petal/copilot");
   const stored = () =>

@@ -23,10 +23,12 @@ var (
 			WithFix("Select some text too, or remove the cause and retry.", "请同时选中一些文字，或排除上述原因后重试。")
 	onlyPictures = diag.Define(diag.Error, "run.only-pictures",
 		"The input has only pictures. {model} takes none, and SiYuan has no OCR text for them.", "输入中只有图片，而 {model} 不接受图片，思源中也没有它们的 OCR 文字。").
-		WithFix("Choose a model that reads pictures, or give the picture OCR text from its menu in SiYuan.", "请换用能读图的模型，或在思源的图片菜单中为它生成 OCR 文字。")
+		WithFix("Choose a model that reads pictures, or give the picture OCR text from its menu in SiYuan. If this one reads them by now, choose Forget in the model settings.",
+			"请换用能读图的模型，或在思源的图片菜单中为它生成 OCR 文字。如果此模型现在已能读图，请在模型设置中点“清除”。")
 	withoutPictures = diag.Define(diag.Warning, "run.without-pictures",
 		"{model} takes no pictures, so it gets SiYuan's OCR text for those that have some.", "{model} 不接受图片，已改用思源的 OCR 文字（如果有）。").
-		WithFix("To have the pictures themselves read, choose a model that can.", "如需读取图片本身，请换用能读图的模型。")
+		WithFix("To have the pictures themselves read, choose a model that can. If this one can by now, choose Forget in the model settings.",
+			"如需读取图片本身，请换用能读图的模型。如果此模型现在已能读图，请在模型设置中点“清除”。")
 	notRead     = diag.Define(diag.Warning, "run.not-read", "Not read: {count} of the attachments.{causes}", "有 {count} 项附带内容没有读取。{causes}")
 	rowsLeftOut = diag.Define(diag.Info, "run.rows-left-out", "The rows of “{database}” in this note were not read as notes.", "本笔记中“{database}”的各行没有被当作笔记内容读取。")
 
@@ -76,7 +78,10 @@ func (j *job) answerSeeing(ctx context.Context) (response, error) {
 		case j.calledTools.Load() && (j.partLimit > 0 || isTooLong(err)): // Starting over could repeat a write.
 			return reply, err
 		case model.RefusesImages.Matches(err) && !terms.Blind:
-			terms.Blind = true
+			// The server's own words may show another cause, such as a limit on size.
+			cause := *diag.From(err)[0]
+			cause.Severity, cause.Fix, terms.Blind = diag.Info, diag.Text{}, true
+			j.notify(&cause)
 		case isTooLong(err) && j.sight.Largest >= 2*leastRoom:
 			terms.Room = min(cmp.Or(terms.Room, j.sight.Largest), j.sight.Largest, cmp.Or(j.target.ContextTokens, j.sight.Largest)) / 2
 		default:

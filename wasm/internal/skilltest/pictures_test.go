@@ -53,7 +53,9 @@ func TestARefusalOfPicturesIsReplayed(t *testing.T) {
 		if sent := b.server.Requests()[1].Prompt(); !strings.Contains(sent, "Room 4172") {
 			t.Errorf("sent %s", sent)
 		}
-		b.expect(replay, Passed)
+		if told := b.expect(replay, Passed)[0].Diagnostics.Report(); !strings.Contains(told, "image input is not supported") {
+			t.Errorf("the server's words are not in %s", told)
+		}
 	}
 }
 
