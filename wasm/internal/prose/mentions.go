@@ -3,6 +3,7 @@ package prose
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -44,6 +45,15 @@ var verbs = map[force][]string{
 	runs:  {"run", "running", "execute", "运行", "执行", "交给"},
 	uses:  {"use", "using", "apply", "follow", "load", "via", "使用", "用", "通过", "借助", "按", "按照"},
 }
+
+// leads are the words that a name may follow.
+var leads = sync.OnceValue(func() map[string]bool {
+	words := map[string]bool{}
+	for _, word := range slices.Concat(verbs[calls], verbs[runs], verbs[uses], []string{"the", "skill"}) {
+		words[word] = true
+	}
+	return words
+})
 
 // lead is what stands before a name.
 type lead struct {
@@ -163,15 +173,22 @@ func mentionsIn(text string, list int) (found []Mention) {
 			found = append(found, m)
 		}
 	}
+	previous := ""
 	for start := 0; start < len(text); start++ {
 		end := start
 		for end < len(text) && isNameByte(text[end]) {
 			end++
 		}
-		if end > start && text[start] > '9' {
+		if end == start {
+			continue
+		}
+		// Most words stand between two others, and need no closer look.
+		isAmid := start > 1 && text[start-1] == ' ' && isNameByte(text[start-2]) && !leads()[strings.ToLower(previous)] &&
+			!strings.ContainsAny(text[start:end], "-_") && !startsWithSkill(strings.ToLower(strings.TrimLeft(text[end:min(len(text), end+20)], "* ")))
+		if !isAmid && text[start] > '9' {
 			add(start, end, false)
 		}
-		start = end
+		previous, start = text[start:end], end
 	}
 	if strings.Contains(text, "用") || strings.Contains(text, "行") {
 		for _, at := range chineseName().FindAllStringSubmatchIndex(text, -1) {
