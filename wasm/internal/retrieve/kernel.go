@@ -20,7 +20,7 @@ const (
 	// mostInLongNotes bounds the blocks of the long notes together, since the kernel loads each whole to give its order.
 	mostInLongNotes = 12_000
 	// mostRounds bounds the reading of further notes, where those that were read have nothing in the period.
-	mostRounds = 3
+	mostRounds = 2
 )
 
 // kernelSearch reads what a search needs from SiYuan.
@@ -129,10 +129,13 @@ func idsIn(list []*candidate) (ids []string) {
 // inPeriod keeps the best notes that may have something in the period. Dates are slow to read, so it stops when it has enough.
 func (k *kernelSearch) inPeriod(ctx context.Context, list []*candidate) (kept []*candidate, _ error) {
 	const atOnce = 500
+	inside := true
 	for part := range slices.Chunk(list, atOnce) {
-		if err := k.label(ctx, idsIn(part), true); err != nil {
+		// The dates inside notes are the slowest, and are read only for the best.
+		if err := k.label(ctx, idsIn(part), inside); err != nil {
 			return nil, err
 		}
+		inside = false
 		for _, one := range part {
 			created := k.roughly(one.Surveyed, siyuan.IsInPeriod)
 			switch whole, byCreation := k.calendar.reach(k.labels[one.ID], created > 0); {
@@ -141,7 +144,7 @@ func (k *kernelSearch) inPeriod(ctx context.Context, list []*candidate) (kept []
 			case byCreation && created > 0:
 				one.score, kept = created, append(kept, one)
 			}
-			if len(kept) >= mostRounds*mostNotes {
+			if len(kept) >= 2*mostNotes {
 				sortCandidates(kept)
 				return kept, nil
 			}

@@ -3,8 +3,12 @@ package retrieve
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -84,7 +88,22 @@ func open(b testing.TB, k *siyuantest.Kernel, notebook string, blocks int64) {
 	b.Fatal("SiYuan did not index ", notebook)
 }
 
-// BenchmarkLargeWorkspace times one search among 100,000 blocks.
+const chinese = "同步以后笔记里的图片和文档不见了，怎么恢复数据"
+
+var timed = []struct {
+	name  string
+	query Query
+}{
+	{"short", Query{Text: "同步密钥忘了"}},
+	{"chinese", Query{Text: chinese}},
+	{"english", Query{Text: "how do I search for a block in my notes and open the document in a new tab"}},
+	{"period", Query{Text: chinese, From: day("2023-03-01"), To: day("2023-03-31")}},
+	{"passage", Query{OnePerNote: true, Text: "周一讨论了数据同步和备份的方案：工作空间里的资源文件太多，云端存储快满了，需要先清理未引用的图片，再导出旧笔记本。" +
+		"Mara will write a template for daily notes, check the flashcard settings, and move the database of tasks into the shared notebook before the plugin is updated."}},
+}
+
+// BenchmarkLargeWorkspace times one search among 100,000 blocks: natively, and as wasm in Node with a new instance
+// for each search, as in the plugin.
 func BenchmarkLargeWorkspace(b *testing.B) {
 	k := withGuides(b)
 	fill(b, k)
@@ -92,24 +111,56 @@ func BenchmarkLargeWorkspace(b *testing.B) {
 }
 
 func timeSearches(b *testing.B, kernel *siyuan.Client) {
-	const chinese, english = "同步以后笔记里的图片和文档不见了，怎么恢复数据", "how do I search for a block in my notes and open the document in a new tab"
-	for _, one := range []struct {
-		name  string
-		query Query
-	}{
-		{"short", Query{Text: "同步密钥忘了"}},
-		{"chinese", Query{Text: chinese}},
-		{"english", Query{Text: english}},
-		{"period", Query{Text: chinese, From: day("2023-03-01"), To: day("2023-03-31")}},
-		{"passage", Query{OnePerNote: true, Text: "周一讨论了数据同步和备份的方案：工作空间里的资源文件太多，云端存储快满了，需要先清理未引用的图片，再导出旧笔记本。" +
-			"Mara will write a template for daily notes, check the flashcard settings, and move the database of tasks into the shared notebook before the plugin is updated."}},
-	} {
-		b.Run(one.name, func(b *testing.B) {
+	program := filepath.Join(b.TempDir(), "retrieve.wasm")
+	output(b, exec.Command("go", "test", "-c", "-o", program, "."), "GOOS=js", "GOARCH=wasm")
+	runner := filepath.Join(strings.TrimSpace(output(b, exec.Command("go", "env", "GOROOT"))), "lib", "wasm", "wasm_exec_node.js")
+	for _, one := range timed {
+		b.Run(one.name+"/native", func(b *testing.B) {
 			for b.Loop() {
 				if find(b, &workspace.Workspace{Client: kernel}, one.query) == nil {
 					b.Fatal("nothing was found")
 				}
 			}
 		})
+		b.Run(one.name+"/wasm", func(b *testing.B) {
+			total := 0.0
+			for b.Loop() {
+				node := exec.Command("node", runner, program, "-test.run=^$", "-test.bench=OneSearch", "-test.benchtime=1x")
+				// Go has no fetch in a process that is called node.
+				node.Args[0] = "engine"
+				said := output(b, node, "SEARCH="+one.name, "SIYUAN_BASE_URL="+kernel.BaseURL, "SIYUAN_TOKEN="+kernel.Token)
+				before, _, _ := strings.Cut(said, " ns/op")
+				took, err := strconv.ParseFloat(before[strings.LastIndexAny(before, " \t")+1:], 64)
+				if total += took; err != nil {
+					b.Fatal(said)
+				}
+			}
+			b.ReportMetric(total/float64(b.N), "ns/op")
+		})
 	}
+}
+
+func output(b *testing.B, command *exec.Cmd, environment ...string) string {
+	command.Env = append(os.Environ(), environment...)
+	said, err := command.CombinedOutput()
+	if err != nil {
+		b.Fatal(err, string(said))
+	}
+	return string(said)
+}
+
+// BenchmarkOneSearch is what BenchmarkLargeWorkspace runs as wasm.
+func BenchmarkOneSearch(b *testing.B) {
+	kernel := &siyuan.Client{BaseURL: os.Getenv("SIYUAN_BASE_URL"), Token: os.Getenv("SIYUAN_TOKEN"), Transport: http.DefaultTransport}
+	for _, one := range timed {
+		if one.name == os.Getenv("SEARCH") {
+			for b.Loop() {
+				if find(b, &workspace.Workspace{Client: kernel}, one.query) == nil {
+					b.Fatal("nothing was found")
+				}
+			}
+			return
+		}
+	}
+	b.Skip("BenchmarkLargeWorkspace runs this")
 }

@@ -48,63 +48,6 @@ func (c counts) add(other counts, share float64) {
 	}
 }
 
-// answers is true if some counts speak of enough of the question: a quarter, and more than one word unless that is a name
-// or about half of it. Each word counts by its rarity, and one that no block has as the rarest: the notes say nothing of it.
-func (t *terms) answers(of counts) bool {
-	if t.isPassage {
-		// It has many subjects, and a block need share only one.
-		return t.sum(of) >= 0.9*t.rarest
-	}
-	const halfOfWord = 0.4
-	var got [placesOfQuestion]float64
-	named := false
-	for i, one := range t.list {
-		has := min(1, of[i]*3)
-		switch {
-		case has == 0:
-			continue
-		case one.variantOf != nil:
-			has *= one.share
-		case one.kind == character:
-			has *= halfOfWord
-		}
-		for _, at := range t.list[one.family].at {
-			got[at] = max(got[at], has)
-		}
-		named = named || one.isName
-	}
-	var all, covered, places float64
-	for at, worth := range t.worth {
-		all, covered, places = all+worth, covered+worth*got[at], places+got[at]
-	}
-	return places > 0 && covered >= 0.25*all && (places >= 2.7 || named || covered >= 0.45*all)
-}
-
-// appraise gives each place of a question its worth. Two characters are a word if blocks have them together. If neither
-// is in such a word they are one that the notes lack, and a character that is left over is seldom the subject.
-func (t *terms) appraise() {
-	t.worth = make([]float64, t.places)
-	fill := func(is func(*term) bool, worth func(*term) float64) {
-		before := slices.Clone(t.worth)
-		for _, one := range t.list {
-			if one.variantOf != nil || !is(one) || one.blocks == 0 && slices.ContainsFunc(one.at, func(at int) bool { return before[at] > 0 }) {
-				continue
-			}
-			for _, at := range one.at {
-				if before[at] == 0 {
-					t.worth[at] = max(t.worth[at], worth(one))
-				}
-			}
-		}
-	}
-	rarity := func(one *term) float64 { return one.rarity }
-	fill(func(one *term) bool {
-		return one.kind < character || one.kind == pair && one.blocks > 0 && (one.share == 1 || one.share == halfLightShare && t.cohesion(one) == 1)
-	}, rarity)
-	fill(func(one *term) bool { return one.kind == pair && one.share == 1 }, rarity)
-	fill(func(one *term) bool { return one.kind == character }, func(one *term) float64 { return one.rarity / 2 })
-}
-
 // bestFirst orders the numbers below n by their scores, and equals as they were.
 func bestFirst(n int, score func(int) float64) []int {
 	order, scores := make([]int, n), make([]float64, n)
@@ -215,11 +158,6 @@ func (s *search) ranked() []*block {
 		return cmp.Or(cmp.Compare(all[a].score, all[b].score), cmp.Compare(createdOn(all[a].id), createdOn(all[b].id))) > 0
 	})
 	return all
-}
-
-// isAnswered is false where no block speaks of enough of the question, as when they share one common word.
-func (s *search) isAnswered() bool {
-	return slices.ContainsFunc(s.read, func(d *document) bool { return d.answers })
 }
 
 // fuse adds to each block that the semantic search gave a share of the best score, by its rank there: that search has no scores.

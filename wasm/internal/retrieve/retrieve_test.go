@@ -150,6 +150,12 @@ func TestTheBudgetHoldsTheOldestAndTheNewest(t *testing.T) {
 	}
 }
 
+func TestACommonSubjectStillCounts(t *testing.T) {
+	if find(t, memory(weeklyNotes()...), Query{Text: "支付超时的来龙去脉"}) == nil {
+		t.Error("nothing was found")
+	}
+}
+
 func TestDays(t *testing.T) {
 	notes := memory(
 		"2026-03-02 周会", "预算批了。", "纪要", "时间：2026年4月7日\n预算减半。", "随手记", "预算待定。",

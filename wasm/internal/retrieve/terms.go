@@ -66,7 +66,8 @@ type terms struct {
 	// rarest is the weight of a word that one block holds.
 	rarest float64
 	places int
-	// worth says how much each place counts toward being answered.
+	// For each place: whether it is in a word, and how much it counts toward being answered.
+	inWord []bool
 	worth  []float64
 	byText map[string]*term
 }

@@ -21,7 +21,7 @@
 - {language: zh, question: "火星探测器用什么燃料"}
 - {language: en, question: "what did we decide about the payment timeout?"}
 - {language: en, question: "how long should I roast a chicken"}
-- {language: en, question: "when is the dentist appointment"}
+- {language: en, question: "when does my passport need renewing"}
 - {language: en, question: "what is our mortgage interest rate"}
 - {language: en, question: "notes on quantum entanglement"}
 - {language: en, question: "which customer is Priya responsible for"}
