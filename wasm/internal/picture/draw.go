@@ -6,13 +6,13 @@ import (
 	"bytes"
 	"context"
 	"image"
-	_ "image/gif" // each of these adds its decoder
+	_ "image/gif" // adds its decoder
 	"image/jpeg"
 	"image/png"
 
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // adds its decoder
 	scaling "golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // adds its decoder
 
 	"siyuan-copilot/wasm/internal/diag"
 )
