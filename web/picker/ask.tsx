@@ -90,7 +90,7 @@ export function Ask(props: AskProps): VNode {
 
 async function choose({ text, engine, library, settings }: AskProps, signal: AbortSignal): Promise<ask.Choice> {
   // A command that is pasted and sent at once has started no scan.
-  await library.refresh();
+  await (library.refreshing ?? library.refresh());
   for await (const { learned, choice } of engine.stream("route", { text, skills: library.offered }, { signal })) {
     if (learned) void settings.learn(learned);
     if (choice) return choice;
