@@ -28,8 +28,10 @@ async function followUp(page: Page, words: string, phase = "review") {
 }
 
 async function reopenLast(page: Page) {
+  // After a reload, the commands come once the layout is ready.
+  await page.waitForFunction(() => window.siyuan.ws.app.plugins.some(({ commands }) => commands.length > 0));
   await page.keyboard.press("Alt+Shift+P");
-  await page.keyboard.type("Reopen the last");
+  await page.locator('[data-key="dialog-commandpanel"] input').fill("Reopen the last");
   await expect(page.locator("#commands .b3-list-item--focus")).toContainText("Reopen the last conversation");
   await page.keyboard.press("Enter");
 }
@@ -234,7 +236,7 @@ test.describe("in the shared window", () => {
       await page.screenshot({ clip: { x: 0, y: 0, width: 99, height: 99 } }),
     );
     const note = await siyuan.openNote("The heron project starts in May.\n\n![board](assets/board.png)\n\nlast");
-    await note.caretAfter("last");
+    await note.select("The heron", { to: "last" });
     const picturesOf = ({ body }) => JSON.stringify(body).match(/data:image[^"]+/g);
     const goOn = async (traces: number, list: string) => {
       await runner.expectPhase("review");
