@@ -74,7 +74,7 @@ export function onlySent({ request, events: all }: FinishedRun): Sent {
 }
 
 function sentTurn({ scope, insert }: run.Request, events: run.Event[], sent: SentTexts): SentTurn {
-  const { result, attached } = events.reduce(reduce, initialState);
+  const { result, attached, start } = events.reduce(reduce, initialState);
   const { reply, revises, dialogue, kept } = result ?? {};
   const sources = result?.sources?.map((source: run.Source) => ({ ...source, excerpt: sent.part(source.excerpt) }));
   // A step's rows hold what its database held.
@@ -82,7 +82,11 @@ function sentTurn({ scope, insert }: run.Request, events: run.Event[], sent: Sen
     id,
     { ...mapTexts(texts, sent.part), status, acted },
   ]);
-  const given = { scope: scope === "section" ? "selection" : scope, insert };
+  // A selection of all of the note is stored as the document, and a section as a selection.
+  const given = {
+    scope: start?.scope === "document" ? start.scope : scope === "section" ? "selection" : scope,
+    insert,
+  };
   return { reply, revises, dialogue, sources, attached, given, steps: kept?.steps && Object.fromEntries(steps) };
 }
 

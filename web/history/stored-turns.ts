@@ -58,7 +58,9 @@ export async function storedThread(
   // A follow-up may have sent less of the input than the first turn did.
   const { request, turn } = (records.find(Boolean) as StoredRun).trace;
   const unanswered = oldestFirst.at(-1)?.trace.request.refinements?.[earlier.length];
-  return { request: { ...request, ...turn?.given }, turns, draft: unanswered?.instruction ?? "" };
+  const { document, selection, block, above } = request.input;
+  const given = turn?.given ?? { scope: document && !(selection ?? block ?? above) ? "document" : undefined };
+  return { request: { ...request, ...given }, turns, draft: unanswered?.instruction ?? "" };
 }
 
 /** An earlier release kept the answer only as it was shown, and the model's words among the events. */
