@@ -67,7 +67,7 @@ const goRuntime = readFileSync(join(goRoot, "lib/wasm/wasm_exec.js"), "utf8");
 const assets: Folder = {
   ...copy("dist", /^engine\.wasm$/),
   ...(await bundle("search", "web/library/finding.ts", { format: "esm" })),
-  ...(await bundle("review", "web/ui/drawn/index.ts", { format: "esm" })),
+  ...(await bundle("review", "web/ui/drawn.ts", { format: "esm" })),
   ...(await bundle("worker", "web/engine/worker.ts", { banner: { js: goRuntime } })),
   ...(await bundle("sandbox", "web/engine/sandbox-worker.ts", { format: "esm" })),
   ...(await bundle("settings", "web/settings/index.tsx", { format: "esm" })),

@@ -26,10 +26,10 @@ func WithInstruction(file, text, name string, instruction []string) string {
 	}
 	// Go's escapes are YAML's too.
 	description := textutil.Cut(textutil.OneLine(strings.Join(instruction, "; ")), longestDescription)
-	head := "name: " + strconv.Quote(name) + "\ndescription: " + strconv.Quote(description) + "\ninstruction:\n"
+	head := []string{"---", "name: " + strconv.Quote(name), "description: " + strconv.Quote(description), "instruction:"}
 	for _, line := range instruction {
-		head += "  - " + strconv.Quote(line) + "\n"
+		head = append(head, "  - "+strconv.Quote(line))
 	}
 	_, rest, _ := strings.Cut(usageSection().ReplaceAllString(strings.Join(lines, ""), ""), "---\n")
-	return "---\n" + head + rest
+	return strings.Join(append(head, rest), "\n")
 }

@@ -1,7 +1,7 @@
 // What a review needs of the Markdown itself.
 import { diffArrays } from "diff";
-import { t } from "../../i18n";
-import { MAX_EDITS } from "../changes";
+import { t } from "../i18n";
+import { MAX_EDITS } from "./changes";
 
 /** A change that the drawn text does not show. */
 export interface Unseen {

@@ -1,13 +1,13 @@
 // Draws a rewrite's differences as they will look.
-import type { note } from "../../engine/wire.gen";
-import type { Host } from "../../host";
-import { t } from "../../i18n";
-import { changes } from "../changes";
-import { pieces } from "../pieces";
-import { align, blocksIn, element, marked } from "./marks";
-import { abridged, inItem, unseen } from "./source";
+import type { note } from "../engine/wire.gen";
+import type { Host } from "../host";
+import { t } from "../i18n";
+import { changes } from "./changes";
+import { align, blocksIn, element, marked } from "./drawn-marks";
+import { abridged, inItem, unseen } from "./drawn-source";
+import { pieces } from "./pieces";
 
-export { setLanguage } from "../../i18n";
+export { setLanguage } from "../i18n";
 
 /** Longer Markdown takes too long to draw and compare in one go. */
 const LONG = 16_000;

@@ -1,6 +1,6 @@
 // Marks what differs between two drawn blocks.
 import { diffArrays } from "diff";
-import { MAX_EDITS, WORDS } from "../changes";
+import { MAX_EDITS, WORDS } from "./changes";
 
 const BLOCKS = "p, h1, h2, h3, h4, h5, h6, ul, ol, li, blockquote, div, pre, hr, table, thead, tbody, tr, th, td";
 
