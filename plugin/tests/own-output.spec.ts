@@ -25,7 +25,7 @@ test("what a skill wrote is left out, and what the user adds to it is read", asy
   (await runner.start("at-cursor", "second", "typed"))();
   await expect(runner.card).toContainText("What /at-cursor wrote here earlier was not read");
   await runner.finished();
-  expect(runner.input()).toMatch(/^notes\n\n\{\{.*\}\}\n\nend\n\n- \[ \] edit typed\n- \[ \] mine$/);
+  expect(runner.input()).toMatch(/^notes\n\nembedded\n\nend\n\n- \[ \] edit typed\n- \[ \] mine$/);
 
   await note.caretAfter("notes");
   await runner.pick("at-cursor", "--whole");

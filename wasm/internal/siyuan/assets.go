@@ -95,7 +95,7 @@ func (c *Client) RecognisedText(ctx context.Context, asset Asset) (string, error
 // IndexedText is a file's text from SiYuan's index of assets, as one line. It waits for a file that has only just been added.
 // A file that is not there is fs.ErrNotExist.
 func (c *Client) IndexedText(ctx context.Context, asset Asset) (text string, indexed bool, err error) {
-	const fresh, pause = 12 * time.Second, 300 * time.Millisecond
+	const fresh, pause = 20 * time.Second, 300 * time.Millisecond
 	var giveUp time.Time
 	for {
 		for _, name := range asset.spellings() {
