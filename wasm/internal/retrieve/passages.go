@@ -80,31 +80,31 @@ type page struct {
 }
 
 // take adds a block if there is room for it.
-func (p *page) take(b *block) bool {
+func (p *page) take(b *block) {
 	// A short line such as "Approved" means something else in each place.
 	const shortestRepeat = 40
 	if p.taken[b] || !b.isSource || p.said[b.text] || min(length(b.text), 100) > p.left {
-		return false
+		return
 	}
 	p.calendar.date(b)
 	into := &draft{texts: map[*block]string{}}
 	if at := slices.IndexFunc(p.drafts, func(d *draft) bool { return d.accepts(b) }); at >= 0 {
 		into = p.drafts[at]
 	} else if p.OnePerNote && p.inNote[b.note] > 0 {
-		return false
+		return
 	}
 	room := max(p.Budget/3, min(p.Budget/2, 400))
 	if p.OnePerNote {
 		// Many notes are wanted, so each has a small share.
 		if room = max(p.Budget/8, min(p.Budget/2, 200)); into.cost > 0 && into.cost+length(b.text) > room {
-			return false
+			return
 		}
 	}
 	into.blocks, into.texts[b] = append(into.blocks, b), p.excerpt(b, room)
 	cost := into.passage().Size()
 	if cost-into.cost > p.left {
 		into.blocks = into.blocks[:len(into.blocks)-1]
-		return false
+		return
 	}
 	if into.cost == 0 {
 		p.drafts = append(p.drafts, into)
@@ -112,7 +112,6 @@ func (p *page) take(b *block) bool {
 	p.left, into.cost = p.left-cost+into.cost, cost
 	p.taken[b], p.said[b.text] = true, len(b.text) >= shortestRepeat
 	p.inNote[b.note]++
-	return true
 }
 
 // passages fills the budget from blocks that are ranked.

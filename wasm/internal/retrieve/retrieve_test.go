@@ -162,7 +162,8 @@ func TestDays(t *testing.T) {
 		"Log", "## 2026-05-11 sync\n预算追加。\n## 2026-06-15 sync\n### Decisions\n预算冻结。", "Review of the 2026-07-01 outage", "预算不变。")
 	days := map[string]string{}
 	for _, p := range find(t, notes, Query{Text: "预算"}) {
-		days[p.Markdown[strings.Index(p.Markdown, "预算"):]] = p.Date.Format(time.DateOnly)
+		_, said, _ := strings.Cut(p.Markdown, "预算")
+		days["预算"+said] = p.Date.Format(time.DateOnly)
 	}
 	expect(t, days, map[string]string{"预算批了。": "2026-03-02", "预算减半。": "2026-04-07", "预算待定。": "2026-01-05", "预算追加。": "2026-05-11", "预算冻结。": "2026-06-15", "预算不变。": "2026-01-05"})
 	found := find(t, notes, Query{Text: "预算", From: day("2026-04-07"), To: day("2026-05-11")})

@@ -284,7 +284,9 @@ func (one *term) count(text string) (count int) {
 			return count
 		}
 		at += from
-		for from = at + len(start); joins(from); from++ {
+		from = at + len(start)
+		for joins(from) {
+			from++
 		}
 		if !joins(at-1) && (text[at:from] == one.text || one.kind == word && one.stem.matches(text[at:from])) {
 			count++

@@ -58,7 +58,7 @@ func isVowel(letter byte) bool { return strings.IndexByte("aeiouy", letter) >= 0
 func stemOf(word string) stem {
 	const shortest, short = 3, 4
 	base, cut := word, ""
-	for _, ending := range strings.Fields("ications ication ations ation ments ment ings ions ing ion ies ied ed ly es s") {
+	for ending := range strings.FieldsSeq("ications ication ations ation ments ment ings ions ing ion ies ied ed ly es s") {
 		rest, has := strings.CutSuffix(word, ending)
 		derives := len(ending) > 3 && ending != "ings" || ending == "ion" || ending == "ly"
 		if has && len(rest) >= shortest && (!derives || len(rest) > short-len(ending)/4) && strings.ContainsAny(rest, "aeiouy") &&

@@ -75,13 +75,13 @@ func (p Probe) test() string {
 }
 
 func maskOf(probes []Probe, within int) string {
-	sum := "0"
+	sum := []string{"0"}
 	for i, probe := range probes {
 		if probe.Within == within {
-			sum += fmt.Sprintf(" + CASE WHEN %s THEN %d + %s ELSE 0 END", probe.test(), uint64(1)<<(i+FlagBits), maskOf(probes, i+1))
+			sum = append(sum, fmt.Sprintf("CASE WHEN %s THEN %d + %s ELSE 0 END", probe.test(), uint64(1)<<(i+FlagBits), maskOf(probes, i+1)))
 		}
 	}
-	return sum
+	return strings.Join(sum, " + ")
 }
 
 // masked is a query for id, root_id, type, ial, created and m. OFFSET keeps SQLite from working t or m out at each use.

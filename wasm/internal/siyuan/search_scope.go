@@ -10,8 +10,8 @@ import (
 	"siyuan-copilot/wasm/internal/markdown"
 )
 
+// The errors of a search that is narrowed to what is not there.
 var (
-	// NoNotebookNamed, NoFolder and NoTag are the errors of a search that is narrowed to what is not there.
 	NoNotebookNamed = diag.Define(diag.Error, "search.no-notebook", "No notebook is called “{name}”.", "没有名为“{name}”的笔记本。").
 			WithFix("Name an open one: {open}", "请指定已打开的笔记本：{open}")
 	NoFolder = diag.Define(diag.Error, "search.no-folder", "There is no folder “{path}” to search.", "没有可搜索的文件夹“{path}”。").
