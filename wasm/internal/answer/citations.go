@@ -139,8 +139,9 @@ func (k *citeChecker) rewriteMarks(line markdown.ProseLine) (marks []mark, splic
 
 // sentences goes through a line whose marks are blanked. A mark after a full stop belongs to the sentence before it.
 func (k *citeChecker) sentences(words string, start int, marks []mark) (added []splice) {
-	for end := start; start < len(words); start = end {
-		if end = start + sentenceEnd(words[start:]); strings.HasSuffix(words, "|") {
+	for start < len(words) {
+		end := start + sentenceEnd(words[start:])
+		if strings.HasSuffix(words, "|") {
 			end = len(words)
 		}
 		sentence := words[start:end]
@@ -158,6 +159,7 @@ func (k *citeChecker) sentences(words string, start int, marks []mark) (added []
 		} else if !k.led && isClaim(sentence) {
 			k.pending++
 		}
+		start = end
 	}
 	return added
 }

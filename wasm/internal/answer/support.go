@@ -33,7 +33,7 @@ func newSupport(sources []Evidence, question string) support {
 // of is 0 unless one source alone says the sentence, and none of those that it cites has much of it.
 // What people wrote goes before a skill's copy of it.
 func (s support) of(sentence string, cited []int) int {
-	const fewestTerms, clear, lead, some = 4, 0.7, 0.15, 0.4
+	const fewestTerms, enough, lead, some = 4, 0.7, 0.15, 0.4
 	wanted := terms(sentence)
 	if number := s.ofShort(sentence, wanted); number > 0 && cited == nil {
 		return number
@@ -55,7 +55,7 @@ func (s support) of(sentence string, cited []int) int {
 			closest, best = source, share
 		}
 	}
-	if best < clear || best-second < lead || closest.lacksAFact(sentence, s.question) {
+	if best < enough || best-second < lead || closest.lacksAFact(sentence, s.question) {
 		return 0
 	}
 	return closest.Number

@@ -260,7 +260,7 @@ func (b *binder) readFlag(f typedFlag, following []word) (used int) {
 		b.problems = append(b.problems, noValue.New(param.Name, param.expected()))
 		return 0
 	default:
-		f.value, f.unclosed, used = following[0].text, following[0].unclosed, 1
+		f.unclosed = following[0].unclosed
 		if param.Type == TypeDate {
 			f.value, used = b.datePhrase(following)
 		} else {

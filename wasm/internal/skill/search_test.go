@@ -12,7 +12,7 @@ func TestASearchIsCheckedAndCountsAmongTheRights(t *testing.T) {
 		"search: {query: '{{ arguments }}', size: 900, order: newest}": "",
 		"search: true":                                       "search-ignored prompt.undefined-name",
 		"search: {exclude: true}":                            "search-ignored unknown-key prompt.undefined-name",
-		"search: {query: a, notebok: b}":                     "unknown-key",
+		"search: {query: a, notes: b}":                       "unknown-key",
 		"search: {query: a, size: 5, order: new, cite: [a]}": "bad-value bad-value bad-value",
 		"search: {query: '{{ sources }}'}":                   "sources-too-soon",
 		"search: {query: a}\nsave: {fill: {column: a}}":      "search-and-fill",
