@@ -227,7 +227,7 @@ func (f *runFlags) run(ctx context.Context, runner *run.Runner, request run.Requ
 	if err := cmp.Or(f.print(result), talk.save(result.Dialogue)); err != nil || !f.write || result.Dialogue {
 		return err
 	}
-	if f.reply != "" && result.Insert == skill.InsertPreview {
+	if result.Insert == skill.InsertPreview {
 		result.Rewrite = nil // It is not plainly a new version, so it goes below the text.
 	}
 	return p.place(ctx, result)

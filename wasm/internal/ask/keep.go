@@ -74,7 +74,7 @@ func Keep(ctx context.Context, places library.Places, request KeepRequest) (Kept
 func instructionOf(base *skill.Skill, request run.Request) []string {
 	instruction := []string{base.InstructionIn(skill.Arguments{Typed: request.Args, Argv: request.Argv, Values: request.Values})}
 	for _, followUp := range request.Refinements {
-		if words := strings.TrimSpace(followUp.Instruction); prose.IntentOf(words) != prose.Question {
+		if words := strings.TrimSpace(followUp.Instruction); !prose.IntentOf(words).IsQuestion() {
 			instruction = append(instruction, words)
 		}
 	}

@@ -19,6 +19,8 @@ import (
 
 // thread is what a job has read from its skill's words and from the earlier turns.
 type thread struct {
+	// instructed is what the words of an Instructed skill want.
+	instructed prose.Intent
 	// intents has one for each of the refinements. version is the one whose Reply is the latest that is no aside.
 	intents []prose.Intent
 	version int
@@ -36,11 +38,11 @@ func (j *job) readThread(context.Context) error {
 	t, turns := &j.thread, j.request.Refinements
 	t.shaped = !j.answersInOwnWords() || j.rewrites() || j.skill.Save.Fill != nil
 	for i, turn := range turns {
-		if i > 0 && t.intents[i-1] != prose.Question && !j.followsAside(i-1, turn.Reply) {
+		if i > 0 && !t.intents[i-1].IsQuestion() && !j.followsAside(i-1, turn.Reply) {
 			t.version = i
 		}
 		t.intents = append(t.intents, prose.IntentOf(turn.Instruction))
-		t.aside = t.intents[i] == prose.Question
+		t.aside = t.intents[i].IsQuestion()
 	}
 	return nil
 }
@@ -61,10 +63,10 @@ func isData(text string) bool {
 func (j *job) followUpWords(turn int) string {
 	t, words := &j.thread, j.request.Refinements[turn].Instruction
 	switch {
-	case t.shaped && t.intents[turn] == prose.Question:
+	case t.shaped && t.intents[turn].IsQuestion():
 		return words + "\n\n" + inLanguageOf(words, "(This is a question about your answer. Reply in plain sentences, and do not give that answer again.)",
 			"（这是针对你的回答的提问。请用几句话直接回答，不要重复之前的结果。）")
-	case t.shaped && turn > 0 && t.intents[turn-1] == prose.Question:
+	case t.shaped && turn > 0 && t.intents[turn-1].IsQuestion():
 		return words + "\n\n" + inLanguageOf(words, "(Do this to your result, not to your explanation, and answer in the result's form.)",
 			"（请修改你给出的结果，而不是刚才的解释，并按结果原来的格式回答。）")
 	}
@@ -168,29 +170,46 @@ func (j *job) settleTurn(reply response) {
 	j.blocks, j.destination, j.nestedRows, j.offersRewrite = nil, nil, nil, false
 }
 
-// conclude tells the host what the answer is. Enter overwrites nothing unless it is plainly a new version.
+// isNewVersion reports whether an answer may take the input's place. It follows the thread from the input on, since a
+// shorter form of some advice is no more a version of the text than the advice was.
+func (j *job) isNewVersion(answer string) (is bool) {
+	version, previous := j.input, j.input
+	for i, turn := range append(slices.Clip(j.request.Refinements), Refinement{Reply: answer}) {
+		wanted := j.thread.instructed
+		if i > 0 {
+			wanted = j.thread.intents[i-1]
+		}
+		isOfVersion := previous == version || prose.Likeness(turn.Reply, version) > prose.Likeness(turn.Reply, previous)
+		is = i == 0 && !j.guessesPlace() || isOfVersion && (prose.Revises(wanted, version, turn.Reply) || prose.Revises(wanted, j.input, turn.Reply))
+		if previous = turn.Reply; is {
+			version = turn.Reply
+		}
+	}
+	return is
+}
+
+// conclude tells the host what the answer is.
 func (j *job) conclude(result *Result) error {
 	t, turns := &j.thread, j.request.Refinements
 	if t.waits && !j.canAsk() {
 		return nobodyToAsk(j.skill.ID, result.Markdown)
 	}
 	result.Dialogue = t.waits
-	keepsText := t.aside || t.waits
 	if last := len(turns) - 1; last >= 0 {
 		intent := t.intents[last]
 		const related = 0.4
-		if t.waits && (intent == prose.Unclear || prose.Likeness(turns[last].Reply, result.Reply) < related) {
-			intent = prose.Question // A reply to the skill's question may be worded like anything.
+		if t.waits && (intent.Change == prose.NoChange || prose.Likeness(turns[last].Reply, result.Reply) < related) {
+			intent = prose.Intent{Asks: true} // A reply to the skill's question may be worded like anything.
 		}
 		isOfLast := t.version == last || j.followsAside(last, result.Reply) || !t.shaped && prose.Likeness(j.lastVersion(), result.Reply) == 0
 		result.Revises = isOfLast && prose.Revises(intent, turns[last].Reply, result.Reply)
-		isVersion := slices.ContainsFunc([]string{j.lastVersion(), j.input}, func(before string) bool { return prose.Revises(intent, before, result.Reply) })
-		keepsText = keepsText || !isVersion && result.Insert == skill.InsertReplace
 	}
 	if t.aside {
 		result.Rewrite, result.Tags, result.Remember = nil, nil, nil
 	}
-	if keepsText && result.Insert != skill.InsertAppend && result.Insert != skill.InsertChildDoc {
+	// A skill that only names another has not told the user that it tags the note.
+	tagsUnasked := j.named.offered != nil && result.Tags != nil && j.skill.Save.Tags == nil && result.Rewrite == nil
+	if tagsUnasked || (t.aside || t.waits) && result.Insert != skill.InsertAppend && result.Insert != skill.InsertChildDoc {
 		result.Insert = skill.InsertPreview
 	}
 	return nil

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/intent"
+	"siyuan-copilot/wasm/internal/prose"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -20,33 +20,38 @@ var namesText = textutil.Pattern(`\b(?:above|(?:this|these|that|previous|last) (
 func (j *job) followInstruction() {
 	in := j.request.Input
 	words := strings.ToLower(j.skill.InstructionIn(j.arguments()))
-	kind := intent.Of(words)
+	wanted := prose.IntentOf(words)
+	j.thread.instructed = wanted
 	pointedAt := !blank(in.Selection) || in.Whole || j.scope != skill.InputAuto && j.request.Scope == ""
 	if !pointedAt && j.scope == skill.InputAuto {
-		j.scope = j.scopeFor(words, kind)
+		j.scope = j.scopeFor(words, wanted)
 	}
-	placeIsOpen := j.skill.Insert == skill.InsertReplace && j.request.Insert == "" && j.told == ""
-	if placeIsOpen && (kind.KeepsText() || !pointedAt) {
+	if j.skill.Insert == skill.InsertReplace && j.guessesPlace() && (wanted.KeepsText() || !pointedAt) {
 		j.skill.Insert, j.offersRewrite = skill.InsertPreview, j.outer == nil
 	}
 	switch {
 	case j.scope == skill.InputNone:
 		j.skill.Combine = skill.Combine{}
-	case !kind.KeepsText():
+	case !wanted.KeepsText():
 		// The parts of a changed text are joined, not merged. Blocks that are edited need neither.
 		j.skill.Combine = skill.Combine{Concat: !j.editsInput() || !j.hasBlocks() || j.told == skill.InsertBeside}
 	}
 }
 
+// guessesPlace is true when only the instruction and its answer tell whether the text is to be replaced.
+func (j *job) guessesPlace() bool {
+	return j.skill.Instructed && j.request.Insert == "" && j.told == ""
+}
+
 // scopeFor is for a run with nothing selected. It writes at the cursor, unless the words need a text to work on.
-func (j *job) scopeFor(words string, kind intent.Kind) skill.InputScope {
+func (j *job) scopeFor(words string, wanted prose.Intent) skill.InputScope {
 	in := j.request.Input
 	hasNearText := !blank(in.Block + in.Above)
 	switch {
 	case namesNote().MatchString(words) && (hasNearText || j.hasBlocks() || in.Document != ""):
 		return skill.InputDocument
 	case !hasNearText || bringsText(words):
-	case j.told != "", kind == intent.Change, namesText().MatchString(words), j.asksAboutShown(words):
+	case j.told != "", wanted.Change > prose.Extend && !wanted.KeepsText(), namesText().MatchString(words), j.asksAboutShown(words):
 		return skill.InputAuto
 	}
 	return skill.InputNone
@@ -76,7 +81,7 @@ func (j *job) editAsInstructed(ctx context.Context, result *Result, reply respon
 	case !slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return strings.HasPrefix(d.Code, "note.") }):
 		return err
 	case result.Insert == skill.InsertPreview:
-	case j.request.Insert != "" || j.told != "":
+	case !j.guessesPlace():
 		return err
 	default:
 		result.Insert = skill.InsertPreview

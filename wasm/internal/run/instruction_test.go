@@ -76,6 +76,13 @@ func TestALineThatMayBeTheUsersIsNoRemark(t *testing.T) {
 		{"write a reply", "⟦Lunch?⟧", "Yes.\n\nLet me know when."},
 		{"make it formal", "⟦Sure, we need these:\n\n- tea⟧", "Certainly, we need these:\n\n- tea"},
 		{"续写", "⟦要做两件事。⟧", "以下是具体步骤：\n\n1. 甲"},
+		{"write a reply", "⟦When can you come?⟧", "Sure, I can do these days:\n\n- Monday"},
+		{"write a reply", "⟦Send me the list.⟧", "Here is the list:\n\n" + aTable + "\n\nLet me know if you need more."},
+		{"续写", "⟦这个方案很省钱。⟧", "当然，它也有两个缺点：\n\n1. 慢"},
+		{"写周报", "⟦修了支付⟧", "以下是本周完成的工作：\n\n- 修复支付"},
+		{"改成列表", "⟦修改后的方案如下，先甲后乙。⟧", "以下是修改后的方案：\n\n- 甲\n- 乙"},
+		{"make it a list", "⟦We agreed on tea and cake.⟧", "Here is what we agreed:\n\n- tea\n- cake"},
+		{"改成表格", "⟦张三写文档。如有其他问题请告诉我。⟧", aTable + "\n\n如有其他问题请告诉我。"},
 		{"放进代码块", "⟦张三写文档⟧", "```\n" + aTable + "\n```"},
 	} {
 		equal(t, bundledBench(t, modeltest.Text(c[2])).succeed(told(c[0], c[1])).Markdown, c[2])

@@ -1,12 +1,17 @@
 package run_test
 
 import (
+	"context"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
+	"siyuan-copilot/skills"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 const weekly = "1. 调用minute-taker整理群聊里的决定 2. 调用task-counter统计任务 3. 合并两部分结果"
@@ -104,4 +109,29 @@ func TestANamedStepThatFailsOrAsksEndsTheRun(t *testing.T) {
 		withFolder("trip", tripPlanner).withFolder("a", "1. Call strict.").withFolder("b", "1. Call trip.")
 	contains(t, b.fail(on("a", "text"), "run.named-failed").Diagnostics.Report(), "--who")
 	b.fail(on("b", "text"), "run.needs-dialogue")
+}
+
+func TestTheTagsOfANamedSkillWaitForReview(t *testing.T) {
+	b := newBench(t, nil, modeltest.Calls("runSkill", `{"skillName":"keywords","args":"--tag"}`), modeltest.Text(`{"keywords":["支付"]}`), modeltest.Text("Done.")).
+		withFolder("s", "Use the keywords skill when it helps.")
+	b.Places.Bundled = skills.Bundled
+	result := b.succeed(on("s", "支付要支持退款。"))
+	equal(t, strings.Join(result.Tags, ","), "支付")
+	equal(t, result.Insert, skill.InsertPreview)
+}
+
+func TestANamedSkillAsksForItsRights(t *testing.T) {
+	site := modeltest.New(t, modeltest.Text("unused"))
+	b := newBench(t, map[string]string{"post-it": "---\ntools: [httpRequest]\nhosts: [127.0.0.1]\n---\nPost {{ selection }}"},
+		modeltest.Text("Done."), modeltest.Calls("httpRequest", `{"url":"`+site.URL+`","method":"POST"}`), modeltest.Text("Done.")).withFolder("s", "1. Call post-it.")
+	var asked []string
+	b.Tools.Transport, b.Tools.Granted = http.DefaultTransport, func(tool.Grant) {}
+	b.Tools.Consent = func(_ context.Context, request tool.ConsentRequest) (tool.Decision, error) {
+		asked = append(asked, fmt.Sprint(request.Skill, request.Choices))
+		return tool.Deny, nil
+	}
+	b.succeed(on("s", "text"))
+	equal(t, strings.Join(asked, ";"), "post-it[deny once run]")
+	equal(t, len(site.Requests()), 0)
+	equal(t, b.server.Requests()[0].JSON.Get("tools.#.function.name").Raw, `["runSkill"]`)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"siyuan-copilot/wasm/internal/model"
-	"siyuan-copilot/wasm/internal/prose"
 )
 
 // kept is what the last refinement goes on from. It has no conversations for a first attempt, a test's refinements or a stored thread.
@@ -61,7 +60,7 @@ func (c *conversation) recall(uses []ToolUse) {
 // withInstructions is for a conversation that the earlier answers were not given in.
 func (c *conversation) withInstructions() *conversation {
 	for i, refinement := range c.job.request.Refinements {
-		if c.job.thread.intents[i] != prose.Question {
+		if !c.job.thread.intents[i].IsQuestion() {
 			c.Transcript = c.Transcript.Adding(refinement.Instruction)
 		}
 	}

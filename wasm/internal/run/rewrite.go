@@ -93,8 +93,11 @@ func (j *job) answerCovering(ctx context.Context, c *conversation, at int) (resp
 	return reply, nil
 }
 
-// edit gives the result its Rewrite, if it has blocks to edit.
+// edit gives the result its Rewrite, if it has blocks to edit. Enter overwrites them only with a new version.
 func (j *job) edit(ctx context.Context, result *Result, reply response) error {
+	if result.Insert == skill.InsertReplace && !j.isNewVersion(result.Reply) {
+		result.Insert = skill.InsertPreview
+	}
 	if j.skill.Instructed {
 		return j.editAsInstructed(ctx, result, reply)
 	}

@@ -8,13 +8,13 @@ import (
 )
 
 func TestAQuestionIsToldFromAnInstruction(t *testing.T) {
-	questions := "为什么？|为什么把“但是”改成“不过”|第二条是谁负责？|第二条谁负责|再举个例子|改了哪些地方|翻译得对吗|解释一下第二句|你把第二句删了，为什么？|能解释一下吗？|这个词是什么意思|" +
+	questions := "给我一些建议|给点修改建议|thoughts|太好了|为什么？|为什么把“但是”改成“不过”|第二条是谁负责？|第二条谁负责|再举个例子|改了哪些地方|翻译得对吗|解释一下第二句|你把第二句删了，为什么？|能解释一下吗？|这个词是什么意思|" +
 		"第二条改了吗？|列出所有修改|一共几条|谢谢|还有别的吗|这样写会不会太正式了？|能告诉我为什么删掉它吗|我没看懂|说说你的理由|展开讲讲|more details|哪一个更正式|" +
 		"who owns the second one?|why|Why did you change the title|what does it mean|Explain the changes.|can you explain why you removed it?|give me another example|Is that right?|" +
 		"did you remove anything|list the changes|Thanks!|tell me more|which is shorter?|You dropped a line. Why?|how would you translate the title?"
 	for words := range strings.SplitSeq(questions, "|") {
-		if got := prose.IntentOf(words); got != prose.Question {
-			t.Errorf("%q: %d, not a question", words, got)
+		if got := prose.IntentOf(words); !got.IsQuestion() {
+			t.Errorf("%q: %+v, not a question", words, got)
 		}
 	}
 	instructions := "短一点|把张三改成李四|能短一点吗？|可以改成表格吗|改成表格怎么样？|更正式一些|翻译成英文|删掉第二条|加个例子|太长了|为什么这么长？短一点|把“为什么”改成“为何”|" +
@@ -22,13 +22,28 @@ func TestAQuestionIsToldFromAnInstruction(t *testing.T) {
 		"translate it|shorter|kinder|Shorter?|can you make it shorter?|Could you please remove the last line?|how about in French?|change Bob to Ann|add a title|more formal please|" +
 		"Thanks, now make it a table|Why so long? Cut the intro.|use bullet points|don't mention the price|rewrite it to explain what changed"
 	for words := range strings.SplitSeq(instructions, "|") {
-		if got := prose.IntentOf(words); got == prose.Question || got == prose.Unclear {
-			t.Errorf("%q: %d, not an instruction", words, got)
+		if got := prose.IntentOf(words); got.Change == prose.NoChange {
+			t.Errorf("%q: %+v, not an instruction", words, got)
 		}
 	}
-	for _, words := range []string{"B", "给我一些建议", "write a title for it", "第一点不对", "截止日期其实是周五", "the deadline is Friday", ""} {
-		if got := prose.IntentOf(words); got != prose.Unclear {
-			t.Errorf("%q: %d", words, got)
+	for _, words := range []string{"B", "第一点不对", "截止日期其实是周五", "the deadline is Friday", ""} {
+		if got := prose.IntentOf(words); got != (prose.Intent{}) {
+			t.Errorf("%q: %+v", words, got)
+		}
+	}
+}
+
+func TestWhatAnInstructionWants(t *testing.T) {
+	changes := `改成表格|翻译成英文|请帮我润色一下|把总结改短一点|把“为什么”改成“为何”|能不能改成列表？|可以帮我翻译成日语吗|写得更正式|标题改成大写|按日期排序|更正式一点|加一列负责人|英文|合并这两段|检查并修正错别字|中译英|` +
+		`make this a table|Translate the summary into French|can you shorten it?|replace "why?" with 'how'|fix the grammar, don't touch the title|remove the examples|as a bullet list|in French|more formal|check and fix the spelling`
+	others := `续写|解释一下|把这段总结一下|起个标题|翻译并解释|写一封回信|列出要点|提取人名|举个例子|关键词|能总结一下吗|改成表格` + "\n" + `再总结一下|整理出待办|用英文写个回复|用这个词造句|检查一下|` +
+		`explain how to fix this|Summarise|continue|a title|tl;dr|give me 3 examples|could you write a reply?|translate it and explain the idioms|list the risks|make a quiz|more ideas|` +
+		`这是什么意思|为什么要改成这样|这样翻译对吗|这样翻译可以吗|有没有错别字|请问出自哪里|能行吗|what does this mean|Is this correct|should I rewrite this|thoughts？|any typos`
+	for keeps, instructions := range map[bool]string{false: changes, true: others} {
+		for words := range strings.SplitSeq(instructions, "|") {
+			if got := prose.IntentOf(words); got.KeepsText() != keeps || !keeps && got.Change == prose.NoChange {
+				t.Errorf("%q: %+v", words, got)
+			}
 		}
 	}
 }
@@ -59,7 +74,7 @@ func TestRevisesGoesByTheWordsAndBothAnswers(t *testing.T) {
 			t.Errorf("%s → %s: %v", c.words, c.after, got)
 		}
 	}
-	if prose.Revises(prose.Unclear, `{"cards":[{"front":"sun","back":"star"}]}`, `{"cards":[{"front":"moon","back":"rock"}]}`) {
+	if prose.Revises(prose.Intent{}, `{"cards":[{"front":"sun","back":"star"}]}`, `{"cards":[{"front":"moon","back":"rock"}]}`) {
 		t.Error("two answers are alike by their keys")
 	}
 }
