@@ -122,7 +122,7 @@ func TestTheTagsOfANamedSkillWaitForReview(t *testing.T) {
 
 func TestANamedSkillAsksForItsRights(t *testing.T) {
 	site := modeltest.New(t, modeltest.Text("unused"))
-	b := newBench(t, map[string]string{"post-it": "---\ntools: [httpRequest]\nhosts: [127.0.0.1]\n---\nPost {{ selection }}"},
+	b := newBench(t, map[string]string{"post-it": "---\ntools: [httpRequest]\nhosts: ['" + strings.Split(site.URL, "/")[2] + "']\n---\nPost {{ selection }}"},
 		modeltest.Text("Done."), modeltest.Calls("httpRequest", `{"url":"`+site.URL+`","method":"POST"}`), modeltest.Text("Done.")).withFolder("s", "1. Call post-it.")
 	var asked []string
 	b.Tools.Transport, b.Tools.Granted = http.DefaultTransport, func(tool.Grant) {}
