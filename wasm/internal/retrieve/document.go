@@ -12,8 +12,6 @@ type document struct {
 	siyuan.Labelled
 	// blocks has those with text in reading order, headings too.
 	blocks []*block
-	// title and all count each term in the title and in the whole.
-	title, all counts
 	// answers is true if a block of it speaks of enough of the question.
 	answers bool
 }

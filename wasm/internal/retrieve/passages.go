@@ -142,7 +142,7 @@ func (s *search) passages(ranked []*block) []Passage {
 	for range ranked {
 		next, most := 0, -1.0
 		for i, b := range ranked {
-			if now := value[i] / (1 + 0.02*float64(p.inNote[b.note])); now > most {
+			if now := value[i] / (1 + 0.01*float64(p.inNote[b.note])); now > most {
 				next, most = i, now
 			}
 		}

@@ -9,8 +9,9 @@ import (
 
 // The shares that a term has when it is not in the block itself. Halving or doubling any changes little.
 const (
-	titleShare, headingShare, leadShare, nearShare = 1.0, 1.0, 0.4, 0.3
-	sectionShare, noteShare, otherLineShare        = 0.1, 0.05, 0.3
+	titleShare, headingShare, leadShare, nearShare, otherLineShare = 2.0, 1.0, 0.4, 0.3, 0.3
+	// noteShare is the part of its note's score that a block with any gains.
+	noteShare = 0.8
 	// besideShare is the part of a block's score that its neighbours have at least.
 	besideShare = 0.5
 	// These are BM25's k1 and b.
@@ -58,8 +59,8 @@ func bestFirst(n int, score func(int) float64) []int {
 	return order
 }
 
-// usualBytes is the length of a usual paragraph. Bytes count a Chinese character as three letters, which is about its worth.
-const usualBytes = 120
+// The lengths of a usual paragraph and note. Bytes count a Chinese character as three letters, which is about its worth.
+const usualBytes, usualNoteBytes = 120, 3300
 
 // countIn counts the terms of a block, less in a long one. A table or code is judged by its best line.
 func (s *search) countIn(b *block) {
@@ -82,25 +83,27 @@ func (s *search) countIn(b *block) {
 	b.counts.add(rest, otherLineShare)
 }
 
-// score judges each block by its own words and, less, by those of its title, headings, lead-in, neighbours, section and note.
+// score judges each block by its own words and, less, by those of its title, headings, lead-in, neighbours and note.
 func (s *search) score(d *document) {
-	d.title, d.all = s.terms.counts(fold(d.Title+" "+d.Tags)), make(counts, len(s.terms.list))
-	titled := s.terms.isPassage && s.terms.sum(d.title) >= 0.4*s.terms.rarest
-	sections := map[*block]counts{}
+	title, all := s.terms.counts(fold(d.Title+" "+d.Tags)), make(counts, len(s.terms.list))
+	titled := s.terms.isPassage && s.terms.sum(title) >= 0.4*s.terms.rarest
+	size := 0
 	for _, b := range d.blocks {
 		s.countIn(b)
-		if sections[b.section()] == nil {
-			sections[b.section()] = make(counts, len(d.all))
-		}
-		sections[b.section()].add(b.counts, 1)
-		d.all.add(b.counts, 1)
+		all.add(b.counts, 1)
+		size += len(b.text)
 	}
+	for i := range all {
+		all[i] /= 0.6 + float64(size)/usualNoteBytes
+	}
+	all.add(title, titleShare)
+	ofNote := noteShare * s.terms.sum(all)
 	for _, b := range d.blocks {
 		if !b.isSource {
 			continue
 		}
 		sum := slices.Clone(b.counts)
-		sum.add(d.title, titleShare)
+		sum.add(title, titleShare)
 		for up, share := b.heading, headingShare; up != nil; up, share = up.heading, share*0.6 {
 			sum.add(up.counts, share)
 		}
@@ -113,9 +116,9 @@ func (s *search) score(d *document) {
 			}
 		}
 		d.answers = d.answers || titled || s.terms.answers(sum)
-		sum.add(sections[b.section()], sectionShare)
-		sum.add(d.all, noteShare)
-		b.score = s.terms.sum(sum)
+		if b.score = s.terms.sum(sum); b.score > 0 {
+			b.score += ofNote
+		}
 	}
 }
 

@@ -8,7 +8,7 @@ func (s *search) isAnswered() bool {
 }
 
 // answers is true if some counts speak of enough of the question: about a quarter, and more than one word unless that is a name
-// or near half of it. Each word counts by its rarity, and one that no block has as the rarest: the notes say nothing of it.
+// or a third of it. Each word counts by its rarity, and one that no block has as the rarest: the notes say nothing of it.
 func (t *terms) answers(of counts) bool {
 	if t.isPassage {
 		// It has many subjects, and a block need share only one.
@@ -39,7 +39,7 @@ func (t *terms) answers(of counts) bool {
 		all, covered, places = all+worth, covered+worth*got[at], places+got[at]
 	}
 	// A long question has many words that are beside the point, so no more is asked of it than a rare word's worth.
-	return places > 0 && covered >= min(0.23*all, 1.6*t.rarest) && (places >= 2.3 || named || covered >= 0.45*all)
+	return places > 0 && covered >= min(0.23*all, 1.6*t.rarest) && (places >= 2.3 || named || covered >= 0.35*all)
 }
 
 // appraise gives each place of a question its worth. Two characters are a word if blocks have them together. If neither

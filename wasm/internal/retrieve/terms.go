@@ -23,7 +23,7 @@ const (
 	placesOfQuestion = 56
 
 	// The shares of a word that a character is, a pair with one or two light characters, and a synonym.
-	characterShare, halfLightShare, lightShare, synonymShare = 0.4, 0.6, 0.3, 0.7
+	characterShare, halfLightShare, lightShare, synonymShare = 0.4, 0.6, 0.3, 0.8
 )
 
 type kind int
@@ -194,7 +194,7 @@ func (t *terms) addRun(run []rune) {
 		}
 		var others []string
 		if t.places+i <= placesOfQuestion {
-			others = chineseSynonymsOf(string(run[i-1 : min(i+2, len(run))]))
+			others = chineseSynonymsOf(run[i-1 : min(i+2, len(run))])
 		}
 		if others != nil {
 			share = 1

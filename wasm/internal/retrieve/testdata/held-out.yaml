@@ -1,60 +1,80 @@
-- {language: zh, question: "docker启动报没有权限写目录", answers: [20211112102355-akc01dd]}
-- {language: zh, question: "模板里怎么自动带上今天的日期", answers: [20210104091309-mvyh081, 20210104091309-9ppkq6j]}
-- {language: zh, question: "背单词想做填空题那种卡片", answers: [20260614194151-olglljg]}
-- {language: zh, question: "旧笔记本电脑要淘汰了，怎么把所有笔记整个搬到新电脑上", answers: [20220511184359-mea18d0, 20230808120347-4mlag9e, 20220619171640-gqfe61q]}
-- {language: zh, question: "群晖docker装的思源，手机app能直接连上去吗", answers: [20230406104217-42a91na]}
-- {language: zh, question: "有个笔记本不想传到云上，能单独不同步吗", answers: [20210928094612-rymbb43, 20210928094822-ipyjn3n]}
-- {language: zh, question: "同一个wifi下想用平板的浏览器打开电脑上的笔记", answers: [20221025092410-jsrv6gc]}
-- {language: zh, question: "搜简体字的时候能不能把繁体的也搜出来", answers: [20260613193351-bmbm91y]}
-- {language: zh, question: "帮助文档怎么不见了，上次打开还在的", answers: [20251209210728-3n4o2fi]}
-- {language: zh, question: "买了年费会员还要再买那个一次性付费的功能吗", answers: [20230805225346-ncsvr78]}
-- {language: zh, question: "复制了一个数据库，改了新的结果原来那个也变了，为什么", answers: [20240208120134-fu4vdbm]}
-- {language: zh, question: "两段内容想左右并排放", answers: [20210419175429-qr6dv24, 20210104090624-j2eirm1]}
-- {language: zh, question: "贴进去的照片画质会变差吗", answers: [20230505083902-s5e711d]}
-- {language: zh, question: "数据库里的数字能显示成百分比或者钱吗", answers: [20260613155453-ixxypb9]}
-- {language: zh, question: "公司上网要走代理，思源在哪里设", answers: [20260614104306-zvmmfua]}
-- {language: zh, question: "看论文时怎么在pdf上划重点，再摘到笔记里", answers: [20260614112525-rdv3cxy, 20260614112525-y03qfjw, 20260614112525-yggq0m6]}
-- {language: zh, question: "想自己写点css改界面颜色，写在哪里", answers: [20220806104408-6buoa98, 20260614110216-a8ob20e]}
-- {language: zh, question: "记账的表怎么算一列的总金额", answers: [20260617123133-8gpbx0q, 20260617123133-432lyyn]}
-- {language: zh, question: "手机上怎么找不到集市，想装插件", answers: [20240113104141-5jvccmj, 20240113104506-ko5m727]}
-- {language: zh, question: "有个标签删不掉也改不了名，里面带括号", answers: [20230928114129-dirvllf]}
-- {language: zh, question: "官方云空间有多大", answers: [20230808120347-eakhwni, 20230808120348-c7k156s]}
-- {language: zh, question: "日记想按年份月份自动分文件夹", answers: [20260613180438-acg49un, 20260613180438-i9q8ger]}
-- {language: zh, question: "在公司办公用要不要花钱", answers: [20201224120447-xj9cd10]}
-- {language: zh, question: "想搜有“苹果”但是没有“手机”的笔记", answers: [20220415190432-6g68nr6, 20220415211911-abpzhkl]}
-- {language: zh, question: "一篇写得太长了，想把其中一章拆出去单独成一篇", answers: [20210104090801-9kyqggg]}
-- {language: zh, question: "装的插件不想用了在哪关", answers: [20230506210021-tk7w2m5]}
-- {language: zh, question: "中英文挤在一起很难看，能自动加空格吗", answers: [20220628205611-ikc5gy0, 20220628210000-ives8vm]}
-- {language: zh, question: "截图里的文字能搜到吗", answers: [20230117002511-ex9qrjy]}
-- {language: zh, question: "怎么链接到另一篇笔记里的某一段话", answers: [20210104090557-575kpbp, 20260614111005-m1tl9vr]}
-- {language: zh, question: "写好的文章怎么带着图片发到公众号", answers: [20230808120347-2713rg4, 20230808120347-3falfpg]}
-- {language: en, question: "can I self host this on my VPS", answers: [20220521230127-u9wc56q, 20210302223802-ghpurq7]}
-- {language: en, question: "are my notes encrypted on my laptop if someone steals it", answers: [20210721113914-3zwi0oa, 20210721113914-bkvbciw]}
-- {language: en, question: "will it slow down once I have tens of thousands of notes", answers: [20230405172238-pew1c0t, 20230405172238-38se2u5]}
-- {language: en, question: "can I put a note on my second monitor", answers: [20260613204526-8jbpqt5, 20230429120050-klzguje]}
-- {language: en, question: "jot down a quick idea on my phone without opening the whole app", answers: [20260613174243-6npuum2, 20260613174243-9os4im2]}
-- {language: en, question: "my code is all one colour, how do I get it coloured for python", answers: [20210104091509-wae7knn, 20250423105026-6g9hmgk]}
-- {language: en, question: "when I type [[ I only want pages suggested, not every paragraph", answers: [20230518100549-bu599ue, 20230420123242-ba8ysjk]}
-- {language: en, question: "quickest way to open today's journal", answers: [20260613180619-a3cmnuj, 20210106154101-qrojg1b]}
-- {language: en, question: "add a line to today's daily note from a shell script", answers: [20260618124055-j0ba1rv, 20260618124055-i8m2de9, 20260618124055-ei4t12w]}
-- {language: en, question: "can I run my own script every time the app opens", answers: [20260614110310-h57tmai]}
-- {language: en, question: "how often does it sync", answers: [20230219121305-0tp4568, 20220510105000-p9xg0yf, 20220510105000-eps1jp2]}
-- {language: en, question: "setting up sync on a second device and it asks for a key, what do I enter", answers: [20220722002536-6v0g14u, 20220722002536-k5ij0q6, 20220722002536-iywk7i9, 20220722002536-ebch8kx, 20230429115927-qaqpi8z]}
-- {language: en, question: "can I start it with the interface in German", answers: [20220517144139-7q5hnts]}
-- {language: en, question: "I want to write my own plugin, is there a starter example", answers: [20240317202544-w7tf3lc]}
-- {language: en, question: "how do I add smileys", answers: [20210604224956-3c5ta1w, 20210106154319-v6ksqnu]}
-- {language: en, question: "some images show as broken, is there a way to list all of them", answers: [20230604120616-95dv931]}
-- {language: en, question: "why is it asking for access to my Documents and iCloud folders on my Mac", answers: [20250518103412-4mf2mer]}
-- {language: en, question: "show only the rows that aren't done yet in my database", answers: [20260613171129-o03i9eu, 20260613171129-odxe19h]}
-- {language: en, question: "why doesn't yyyy-MM-dd work in my template", answers: [20210104091444-i618qd8]}
-- {language: en, question: "I'd like a link in my calendar app that opens a specific note", answers: [20210331201206-pqjejoj, 20210331201206-ozhui09, 20210331201206-zibhjts]}
-- {language: en, question: "my picture is way too big, how to make it smaller", answers: [20210604225055-4pq8g38]}
-- {language: en, question: "put a caption under an image", answers: [20220824172815-6f3pj5z]}
-- {language: en, question: "stop it syncing by itself, I only want it to sync when I press the button", answers: [20230219121305-0nmt7gd]}
-- {language: en, question: "I want to see just one section and hide the rest of the page while I work on it", answers: [20210428225949-m2e7vgq, 20210419175558-7s6a7wb]}
-- {language: en, question: "imported my markdown files and the math still shows as dollar signs", answers: [20240426184519-mwc558q]}
-- {language: en, question: "make search care about capital letters", answers: [20260613193423-qw5e4r0]}
-- {language: en, question: "I want to link to a big video on my drive without copying it in", answers: [20220824172815-dqfasin, 20220902200448-06bh19l]}
-- {language: en, question: "searching for a word with a hyphen in it gives an error", answers: [20220415232239-3nnn6m9]}
-- {language: en, question: "I made a meeting template, how do I use it in a note", answers: [20210104091444-gfccosk]}
-- {language: en, question: "too many new cards each day, can I cap it", answers: [20260614194307-81s55ey]}
+- {language: zh, question: "昨天还在左边的那个教程笔记本今天打开怎么没了", answers: [20251209210728-3n4o2fi]}
+- {language: zh, question: "中文和英文挤在一起很难看，能不能一键加上空格", answers: [20220628210000-ives8vm, 20220628205611-ikc5gy0]}
+- {language: zh, question: "想画个思维导图，要怎么写", answers: [20211213122456-r9r9njg, 20210104091228-xdtxrto]}
+- {language: zh, question: "一个块想起好几个别名，中间用什么隔开", answers: [20230419153308-60o6t5t]}
+- {language: zh, question: "引用过来的文字老是跟着原文一起变，我想让它固定住", answers: [20220623195051-ijrhvi2, 20220623195600-7hw6t6b, 20220623195701-akeq453, 20230420185748-sb1thir, 20220623200048-khk1tas]}
+- {language: zh, question: "表格里打竖线就乱了", answers: [20240818173939-7tkd498]}
+- {language: zh, question: "笔记越写越长，想把其中一章单独拆成一篇", answers: [20210104090801-9kyqggg]}
+- {language: zh, question: "搜简体字的时候能把繁体的内容也搜出来吗", answers: [20260613193351-bmbm91y]}
+- {language: zh, question: "刚才点了全部替换，结果换错了，撤销也没反应，还有救吗", answers: [20260613193351-0iq5ns5]}
+- {language: zh, question: "我写的SQL明明应该有几百条，为什么只出来六十多条", answers: [20210210103236-n6gscfx]}
+- {language: zh, question: "网上下了个主题压缩包，放到哪里才能用", answers: [20210131160321-x3781u8, 20210131160321-0tmh9cg]}
+- {language: zh, question: "打上标的快捷键", answers: [20210102174148-snb76bj]}
+- {language: zh, question: "我以前用印象笔记，里面的东西怎么搬过来", answers: [20210120161018-1mdw4fy]}
+- {language: zh, question: "想把一篇笔记连同下面的子文档和图片发给同事，他也用思源，导出选哪种好", answers: [20260614200829-qq1g8hc, 20260614200806-6qg8yqx]}
+- {language: zh, question: "怎么左右并排看两篇笔记", answers: [20260613204349-1buqlj3]}
+- {language: zh, question: "标签下面能再建子标签吗", answers: [20210104091316-nehznw8]}
+- {language: zh, question: "笔记删了不少，里面的图片好像还占着硬盘，怎么把没用的删掉", answers: [20210115223610-ffnxstf]}
+- {language: zh, question: "截图里的字能搜到吗", answers: [20230117002511-ex9qrjy, 20230117002059-ssmlejt]}
+- {language: zh, question: "模板里日期写 yyyy-MM-dd 不起作用", answers: [20210104091309-vnxe81t]}
+- {language: zh, question: "群晖上用docker装了思源，电脑客户端能直接连上去用吗", answers: [20230406104217-42a91na]}
+- {language: zh, question: "每天的日记想按年份月份自动放进不同文件夹", answers: [20260613180438-acg49un]}
+- {language: zh, question: "我在PDF上划的重点是存在哪个文件里的？", answers: [20260614112525-2u2fto6]}
+- {language: zh, question: "保存网页文章时想把图片也一起下载下来，免得以后失效", answers: [20210505164209-s3gbivw]}
+- {language: zh, question: "历史版本能留多久，可以改长点吗", answers: [20220615115551-u75o5mk]}
+- {language: zh, question: "背单词想做填空题那种卡片，怎么把词遮住", answers: [20260614194151-olglljg]}
+- {language: zh, question: "挂件和插件有啥不一样", answers: [20230512170809-69w37zm, 20230512170814-itmsfoy]}
+- {language: zh, question: "数据库复制了一份到别的文档，改了新的，原来那个怎么也跟着变了", answers: [20240208120134-fu4vdbm]}
+- {language: zh, question: "记账的数据库想看金额这一列一共多少钱", answers: [20260617123133-8gpbx0q, 20260617123133-432lyyn]}
+- {language: zh, question: "开了发布以后，有个私人笔记本完全不想让别人看到，怎么设置", answers: [20260613195219-paglji3, 20260613195219-dclhgqg]}
+- {language: zh, question: "在哪看这篇写了多少字", answers: [20260613211910-hlp90d0, 20260613211910-fas3aje, 20260613211910-oilvssw]}
+- {language: zh, question: "买了年费订阅还要再买那个一次性的功能吗", answers: [20230805225346-ncsvr78]}
+- {language: zh, question: "可以用坚果云同步吗", answers: [20260614133043-unbgfol]}
+- {language: zh, question: "手机和电脑都改了同一篇笔记，同步之后会留下哪个版本", answers: [20230808120347-t5n8fkj, 20230808120347-vbx3gpm]}
+- {language: zh, question: "官方云空间快满了，能加容量吗", answers: [20230912091106-1ug6rjz]}
+- {language: zh, question: "微信里的聊天记录怎么存进思源", answers: [20230808120348-bgc22ov]}
+- {language: zh, question: "会员到期不续费，我电脑上的笔记会不会没了", answers: [20230808120348-eaav3ra]}
+- {language: zh, question: "列表里第一段文字左边没有那个小图标，菜单怎么调出来", answers: [20220501230748-wvrcnzu]}
+- {language: zh, question: "一篇笔记里公式特别多，打字一卡一卡的，有什么办法", answers: [20230405171028-dbqll81, 20230406155101-n6ptkcm]}
+- {language: zh, question: "手机上找不到集市，怎么装插件", answers: [20240113104506-ko5m727, 20240113104141-5jvccmj]}
+- {language: zh, question: "看网课的时候想让笔记小窗一直置顶", answers: [20230429114837-idbctyn]}
+- {language: en, question: "how do I link to a specific paragraph in another note", answers: [20220623200920-67ob14v, 20260614111229-pgtjgxi, 20220623201008-5f0sylr]}
+- {language: en, question: "A page's name shows up in bold in another note but it isn't listed under mentions. Why?", answers: [20221026222024-1ug5zq4]}
+- {language: en, question: "Can I put two paragraphs next to each other like columns?", answers: [20210419175558-ocap7p2, 20210104091538-hpihzah]}
+- {language: en, question: "the javascript in my HTML block doesn't run", answers: [20240427231112-e7j3mqt]}
+- {language: en, question: "I have lots of tiny notes and want to merge one into another as a section. How?", answers: [20210104091550-rbetlgr]}
+- {language: en, question: "It won't accept the name I typed for my custom attribute, what characters are allowed?", answers: [20251201102224-5uvilvm]}
+- {language: en, question: "where do I paste my own CSS", answers: [20230417141558-f6keda3]}
+- {language: en, question: "Can I write sheet music in my notes?", answers: [20211213121948-zo8q9wp, 20210104091509-d5oimqr]}
+- {language: en, question: "How do I search for notes that mention apple but leave out the ones with pie?", answers: [20220415232239-xvsiw7v, 20220415232838-yxo6xjb]}
+- {language: en, question: "I want my archive notebook to stay open but never turn up in search results", answers: [20240119212104-19qxeob, 20241001011027-tn2cjwl, 20240119211037-3xkmy4c, 20240119211037-av6j2xj]}
+- {language: en, question: "I made a tag called R&D and now I can't rename it or get rid of it", answers: [20230928113959-ebzf9zy]}
+- {language: en, question: "I have a huge video on my disk. Can I just link to it without SiYuan making a copy?", answers: [20220824172815-dqfasin, 20220902200448-06bh19l]}
+- {language: en, question: "Do my photos lose quality when I add them?", answers: [20230505084028-ztfxqzm]}
+- {language: en, question: "save a note as a Word file", answers: [20220317223639-otxjla4, 20220317224015-kqwmx81]}
+- {language: en, question: "closed a tab by accident, how to get it back", answers: [20260613204526-hvbm473, 20210106154101-qrojg1b]}
+- {language: en, question: "keyboard shortcut to tick off a todo", answers: [20210106154319-4oe7doq]}
+- {language: en, question: "How can I open my desktop's notes from another computer on the same wifi?", answers: [20221025092947-gd0wmbi]}
+- {language: en, question: "I open SiYuan through a browser at the office and anyone with the address can get in. Can I make it ask for a password?", answers: [20210104091447-3vmymbk, 20210117224305-vyqi75g]}
+- {language: en, question: "My container fails with permission denied on the mounted folder", answers: [20211112103104-jfoive7]}
+- {language: en, question: "I'd like each day's journal page to start with the same checklist already filled in", answers: [20260613180619-2vcqs2g]}
+- {language: en, question: "Can a link open a PDF at page 42 instead of the beginning?", answers: [20260614112546-umprdds]}
+- {language: en, question: "I want to put a link in my calendar app that takes me straight to a note in SiYuan", answers: [20210331201206-pqjejoj, 20210331201206-ozhui09, 20210331201206-zibhjts]}
+- {language: en, question: "The Chrome clipper is asking for a token, where do I find it?", answers: [20210820171625-cerwawc]}
+- {language: en, question: "I deleted a document yesterday and need it back", answers: [20220501135308-yvsiton, 20220501133808-qv8l0rm, 20220501133808-wgm1itd]}
+- {language: en, question: "How do I keep one notebook from being uploaded when I sync?", answers: [20210928101257-3m7efdr, 20210928101257-tjmd13g]}
+- {language: en, question: "Some words have a dashed line under them that I never added. What is it and how do I turn it off?", answers: [20260614111229-2a1poix]}
+- {language: en, question: "I only want to study the flashcards from one notebook, not all of them", answers: [20260614194307-qobsdns]}
+- {language: en, question: "If I use the AI features does my writing leave my computer?", answers: [20230308213723-ekc7o7y]}
+- {language: en, question: "Can I get a Trello style board for my tasks?", answers: [20260613162855-5zeo7ua, 20260613162855-3g52lzy, 20260613162855-366owq2, 20251224101749-zd1sdj7]}
+- {language: en, question: "show prices as money in a database column", answers: [20260613155453-jocsybi]}
+- {language: en, question: "Is there a way to add a line to today's daily note from a shell script?", answers: [20260618124055-j0ba1rv, 20260618124055-i8m2de9, 20260618124055-ei4t12w]}
+- {language: en, question: "My company's proxy needs a login. Where do I put the username and password?", answers: [20260614104245-8iwvngf]}
+- {language: en, question: "Can the SiYuan team read the notes I sync?", answers: [20230912091615-cexuk4h, 20220703223157-9xwnaxy, 20210721113914-knx9uy7]}
+- {language: en, question: "Is it OK to keep my workspace in Dropbox or OneDrive?", answers: [20220808181718-tcv74v2, 20230422120505-9i1p1rl, 20260614203414-jn0eoni, 20210721160159-keim8rq]}
+- {language: en, question: "Syncing to my Nextcloud over WebDAV has become really slow as my notes have grown. What should I do?", answers: [20260614133312-4p5ipnw]}
+- {language: en, question: "Searching inside PDFs works on my laptop but finds nothing on my iPhone", answers: [20231025095259-cm641sa]}
+- {language: en, question: "Got a new laptop and it wants my data repo key, which I never wrote down. The old laptop still works.", answers: [20220708111435-2ozs1pt, 20220722002536-6v0g14u]}
+- {language: en, question: "do I need a licence to use this at work", answers: [20230406111519-ro0o3iv]}
+- {language: en, question: "where's the save button?", answers: [20230422120505-jq3kipw]}
+- {language: en, question: "Will I lose my notes if I remove the phone app and install it again?", answers: [20240113110114-eheouiq]}

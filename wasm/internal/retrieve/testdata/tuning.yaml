@@ -78,3 +78,63 @@
 - {language: en, question: "can I add my own properties like status or priority to a paragraph", answers: [20251201102224-5uvilvm]}
 - {language: en, question: "keep my old archive notebook from showing up in search", answers: [20240119212104-19qxeob, 20241001011027-tn2cjwl, 20240119211037-3xkmy4c, 20240119211037-av6j2xj, 20230405172238-oi6g676]}
 - {language: en, question: "where do I get more themes", answers: [20210131162108-dtskbvb, 20230418093432-pr8dn8u, 20260614111245-ts4nqpv]}
+- {language: zh, question: "docker启动报没有权限写目录", answers: [20211112102355-akc01dd]}
+- {language: zh, question: "模板里怎么自动带上今天的日期", answers: [20210104091309-mvyh081, 20210104091309-9ppkq6j]}
+- {language: zh, question: "背单词想做填空题那种卡片", answers: [20260614194151-olglljg]}
+- {language: zh, question: "旧笔记本电脑要淘汰了，怎么把所有笔记整个搬到新电脑上", answers: [20220511184359-mea18d0, 20230808120347-4mlag9e, 20220619171640-gqfe61q]}
+- {language: zh, question: "群晖docker装的思源，手机app能直接连上去吗", answers: [20230406104217-42a91na]}
+- {language: zh, question: "有个笔记本不想传到云上，能单独不同步吗", answers: [20210928094612-rymbb43, 20210928094822-ipyjn3n]}
+- {language: zh, question: "同一个wifi下想用平板的浏览器打开电脑上的笔记", answers: [20221025092410-jsrv6gc]}
+- {language: zh, question: "搜简体字的时候能不能把繁体的也搜出来", answers: [20260613193351-bmbm91y]}
+- {language: zh, question: "帮助文档怎么不见了，上次打开还在的", answers: [20251209210728-3n4o2fi]}
+- {language: zh, question: "买了年费会员还要再买那个一次性付费的功能吗", answers: [20230805225346-ncsvr78]}
+- {language: zh, question: "复制了一个数据库，改了新的结果原来那个也变了，为什么", answers: [20240208120134-fu4vdbm]}
+- {language: zh, question: "两段内容想左右并排放", answers: [20210419175429-qr6dv24, 20210104090624-j2eirm1]}
+- {language: zh, question: "贴进去的照片画质会变差吗", answers: [20230505083902-s5e711d]}
+- {language: zh, question: "数据库里的数字能显示成百分比或者钱吗", answers: [20260613155453-ixxypb9]}
+- {language: zh, question: "公司上网要走代理，思源在哪里设", answers: [20260614104306-zvmmfua]}
+- {language: zh, question: "看论文时怎么在pdf上划重点，再摘到笔记里", answers: [20260614112525-rdv3cxy, 20260614112525-y03qfjw, 20260614112525-yggq0m6]}
+- {language: zh, question: "想自己写点css改界面颜色，写在哪里", answers: [20220806104408-6buoa98, 20260614110216-a8ob20e]}
+- {language: zh, question: "记账的表怎么算一列的总金额", answers: [20260617123133-8gpbx0q, 20260617123133-432lyyn]}
+- {language: zh, question: "手机上怎么找不到集市，想装插件", answers: [20240113104141-5jvccmj, 20240113104506-ko5m727]}
+- {language: zh, question: "有个标签删不掉也改不了名，里面带括号", answers: [20230928114129-dirvllf]}
+- {language: zh, question: "官方云空间有多大", answers: [20230808120347-eakhwni, 20230808120348-c7k156s]}
+- {language: zh, question: "日记想按年份月份自动分文件夹", answers: [20260613180438-acg49un, 20260613180438-i9q8ger]}
+- {language: zh, question: "在公司办公用要不要花钱", answers: [20201224120447-xj9cd10]}
+- {language: zh, question: "想搜有“苹果”但是没有“手机”的笔记", answers: [20220415190432-6g68nr6, 20220415211911-abpzhkl]}
+- {language: zh, question: "一篇写得太长了，想把其中一章拆出去单独成一篇", answers: [20210104090801-9kyqggg]}
+- {language: zh, question: "装的插件不想用了在哪关", answers: [20230506210021-tk7w2m5]}
+- {language: zh, question: "中英文挤在一起很难看，能自动加空格吗", answers: [20220628205611-ikc5gy0, 20220628210000-ives8vm]}
+- {language: zh, question: "截图里的文字能搜到吗", answers: [20230117002511-ex9qrjy]}
+- {language: zh, question: "怎么链接到另一篇笔记里的某一段话", answers: [20210104090557-575kpbp, 20260614111005-m1tl9vr]}
+- {language: zh, question: "写好的文章怎么带着图片发到公众号", answers: [20230808120347-2713rg4, 20230808120347-3falfpg]}
+- {language: en, question: "can I self host this on my VPS", answers: [20220521230127-u9wc56q, 20210302223802-ghpurq7]}
+- {language: en, question: "are my notes encrypted on my laptop if someone steals it", answers: [20210721113914-3zwi0oa, 20210721113914-bkvbciw]}
+- {language: en, question: "will it slow down once I have tens of thousands of notes", answers: [20230405172238-pew1c0t, 20230405172238-38se2u5]}
+- {language: en, question: "can I put a note on my second monitor", answers: [20260613204526-8jbpqt5, 20230429120050-klzguje]}
+- {language: en, question: "jot down a quick idea on my phone without opening the whole app", answers: [20260613174243-6npuum2, 20260613174243-9os4im2]}
+- {language: en, question: "my code is all one colour, how do I get it coloured for python", answers: [20210104091509-wae7knn, 20250423105026-6g9hmgk]}
+- {language: en, question: "when I type [[ I only want pages suggested, not every paragraph", answers: [20230518100549-bu599ue, 20230420123242-ba8ysjk]}
+- {language: en, question: "quickest way to open today's journal", answers: [20260613180619-a3cmnuj, 20210106154101-qrojg1b]}
+- {language: en, question: "add a line to today's daily note from a shell script", answers: [20260618124055-j0ba1rv, 20260618124055-i8m2de9, 20260618124055-ei4t12w]}
+- {language: en, question: "can I run my own script every time the app opens", answers: [20260614110310-h57tmai]}
+- {language: en, question: "how often does it sync", answers: [20230219121305-0tp4568, 20220510105000-p9xg0yf, 20220510105000-eps1jp2]}
+- {language: en, question: "setting up sync on a second device and it asks for a key, what do I enter", answers: [20220722002536-6v0g14u, 20220722002536-k5ij0q6, 20220722002536-iywk7i9, 20220722002536-ebch8kx, 20230429115927-qaqpi8z]}
+- {language: en, question: "can I start it with the interface in German", answers: [20220517144139-7q5hnts]}
+- {language: en, question: "I want to write my own plugin, is there a starter example", answers: [20240317202544-w7tf3lc]}
+- {language: en, question: "how do I add smileys", answers: [20210604224956-3c5ta1w, 20210106154319-v6ksqnu]}
+- {language: en, question: "some images show as broken, is there a way to list all of them", answers: [20230604120616-95dv931]}
+- {language: en, question: "why is it asking for access to my Documents and iCloud folders on my Mac", answers: [20250518103412-4mf2mer]}
+- {language: en, question: "show only the rows that aren't done yet in my database", answers: [20260613171129-o03i9eu, 20260613171129-odxe19h]}
+- {language: en, question: "why doesn't yyyy-MM-dd work in my template", answers: [20210104091444-i618qd8]}
+- {language: en, question: "I'd like a link in my calendar app that opens a specific note", answers: [20210331201206-pqjejoj, 20210331201206-ozhui09, 20210331201206-zibhjts]}
+- {language: en, question: "my picture is way too big, how to make it smaller", answers: [20210604225055-4pq8g38]}
+- {language: en, question: "put a caption under an image", answers: [20220824172815-6f3pj5z]}
+- {language: en, question: "stop it syncing by itself, I only want it to sync when I press the button", answers: [20230219121305-0nmt7gd]}
+- {language: en, question: "I want to see just one section and hide the rest of the page while I work on it", answers: [20210428225949-m2e7vgq, 20210419175558-7s6a7wb]}
+- {language: en, question: "imported my markdown files and the math still shows as dollar signs", answers: [20240426184519-mwc558q]}
+- {language: en, question: "make search care about capital letters", answers: [20260613193423-qw5e4r0]}
+- {language: en, question: "I want to link to a big video on my drive without copying it in", answers: [20220824172815-dqfasin, 20220902200448-06bh19l]}
+- {language: en, question: "searching for a word with a hyphen in it gives an error", answers: [20220415232239-3nnn6m9]}
+- {language: en, question: "I made a meeting template, how do I use it in a note", answers: [20210104091444-gfccosk]}
+- {language: en, question: "too many new cards each day, can I cap it", answers: [20260614194307-81s55ey]}
