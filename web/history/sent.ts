@@ -10,6 +10,8 @@ const NO_CONNECTION = ["chat.not-running", "chat.unreachable"];
 /** What the engine puts before each line, or after a code fence, for a skill that asks for sources. */
 const SOURCE_NUMBER = /\[§+\d+\] | \[§+\d+\]$/gm;
 
+type Part = "selection" | "block" | "above" | "document";
+
 interface Sent extends Pick<FinishedRun, "request" | "events"> {
   /** Those of the result. */
   rows?: database.Proposal;
@@ -21,6 +23,8 @@ export interface SentTurn extends Partial<Pick<run.Result, "reply" | "revises" |
   attached?: run.Attachment[];
   steps?: run.Kept["steps"];
   given?: Pick<run.Request, "scope" | "insert">;
+  /** The input's texts without what was read of files, pictures and embeds. That needs consent, so a follow-up reads it anew. */
+  written?: Pick<run.Input, Part>;
 }
 
 /** The run without the text that reached no model, web service or answer. What the engine read from the note itself is added. */
@@ -55,6 +59,12 @@ export function onlySent({ request, events: all }: FinishedRun): Sent {
     attrs: attrs.length > 0 ? Object.fromEntries(attrs) : undefined,
   };
 
+  const written: SentTurn["written"] = {};
+  const noteWritten = (part: Part, name: "text" | "block" | "document"): void => {
+    const read = reads.find((one: run.Read) => one[name]);
+    const own = read?.written?.[name];
+    if (own && input[part]) written[part] = input[part] === read[name] ? own : sent.part(own);
+  };
   const { scope, read } = events.find(({ start, step }: run.Event) => start && !step)?.start ?? {};
   if (scope && scope !== "none" && scope !== "auto") {
     // To whoever repeats the run, a section is a selection.
@@ -64,13 +74,16 @@ export function onlySent({ request, events: all }: FinishedRun): Sent {
     const inParts = events.some(({ progress }: run.Event) => progress);
     if (!events.some(({ result }: run.Event) => result)) input[part] = sent.whole(text);
     else input[part] = text && !inParts ? sent.part(text) : text;
+    noteWritten(part, "text");
   }
+  noteWritten("block", "block");
+  noteWritten("document", "document");
   // The day stands in for the heading or title that it came from.
   const dated = read?.date ? { ...values, date: read.date } : values;
   const proposal = events.at(-1)?.result?.rows;
   const rows = proposal && sentRows(proposal, sent);
   const stored = { skill, location, args, argv, asked, literal, values: dated, refinements, input };
-  return { request: stored, events, rows, turn: sentTurn(request, events, sent) };
+  return { request: stored, events, rows, turn: { ...sentTurn(request, events, sent), written } };
 }
 
 function sentTurn({ scope, insert }: run.Request, events: run.Event[], sent: SentTexts): SentTurn {

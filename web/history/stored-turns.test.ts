@@ -82,3 +82,14 @@ test("only the runs of a thread with follow-ups are one entry", () => {
     [retried],
   ]);
 });
+
+test("a thread goes on from the note's own text, not from what was read of its files", async () => {
+  const [start, , ...rest] = succeeded();
+  const written = "[a](assets/a.pdf)\n\n{{select * from blocks}}";
+  const text = "[a](assets/a.pdf)\n\n> secret\n\nembedded";
+  start.start.read = { text, written: { text: written } };
+  const asking = { at: 2, request: { messages: [{ role: "user", content: text }], estimatedTokens: 1 } };
+  const stored = record([start, asking, ...rest]);
+  expect(stored.trace.request.input.selection).toBe(text);
+  expect((await storedThread([stored], filter)).request.input.selection).toBe(written);
+});

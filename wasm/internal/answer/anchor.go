@@ -25,7 +25,7 @@ var (
 // there or repeats another, completes a deadline that was cut, and reports all of that. Where the schema asks for a
 // source, it puts {id, text} in place of the model's number, and refuses the values that belong to another place.
 func (s *Spec) Anchor(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
-	value, a := decode(data), anchorer{basis: basis, all: newGrounder(basis.Day, basis.Texts...), standsIn: map[string][]int{}}
+	value, a := decode(data), anchorer{basis: basis, all: newGrounder(basis.Day, basis.Texts...), pictures: picturesOf(basis), standsIn: map[string][]int{}}
 	a.walk(value, s.top().possible())
 	if extra := len(a.notices) - mostProblems; extra > 0 {
 		a.notices = append(a.notices[:mostProblems], moreFixed.New(extra))
@@ -34,9 +34,10 @@ func (s *Spec) Anchor(data json.RawMessage, basis Basis) (json.RawMessage, diag.
 }
 
 type anchorer struct {
-	basis   Basis
-	all     *grounder
-	passage *passage
+	basis    Basis
+	all      *grounder
+	passage  *passage
+	pictures *pictures
 	// standsIn holds, for a deadline, some sentences in which it is whole.
 	standsIn map[string][]int
 	notices  diag.List
@@ -109,7 +110,7 @@ func (a *anchorer) sift(list *node, s shape) {
 		}
 	}
 	if key := s.sourceKey(); key != "" && len(kept) > 0 {
-		if !a.basis.Refined && !a.basis.Pictured {
+		if !a.basis.Refined {
 			a.refuseMisplaced(kept, s)
 		}
 		for _, entry := range kept {
@@ -156,7 +157,7 @@ func (a *anchorer) isBased(entry *anchored, s shape) (keep bool) {
 	case entry.item.isBlank():
 		return false
 	case strings.ContainsFunc(entry.claim.text, unicode.IsLetter) && a.all.text.holds(entry.claim.text):
-	case a.basis.Pictured && !entry.claim.isBlank():
+	case a.pictures != nil && !entry.claim.isBlank() && a.pictures.mayGive(entry.claim.text):
 		// It may be a picture's, and must not become a sentence that is merely like it.
 		if entry.sentence, entry.cited.sure = -1, false; !slices.ContainsFunc(a.notices, func(d *diag.Diagnostic) bool { return unchecked.Matches(d) }) {
 			a.notices = append(a.notices, unchecked.New())

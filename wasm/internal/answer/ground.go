@@ -27,7 +27,7 @@ type Basis struct {
 	Asked bool
 	// Refined is true of a revised answer, which may be in other words and give a task to someone else.
 	Refined bool
-	// Pictured is true if the model saw pictures, which may say what no text does. Nothing is then taken out for want of a basis.
+	// Pictured is true if the model saw pictures, which may say what no text does. See pictures.
 	Pictured bool
 }
 
@@ -35,7 +35,7 @@ type Basis struct {
 // An emptied string is removed from a list of strings.
 func (s *Spec) Ground(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
 	value, g := decode(data), newGrounder(basis.Day, basis.Texts...)
-	g.basis.Pictured = basis.Pictured
+	g.pictures = picturesOf(basis)
 	g.walk(value, s.top().possible(), "", false)
 	if extra := len(g.problems) - mostProblems; extra > 0 {
 		g.problems = append(g.problems[:mostProblems], andMore.New(extra))
@@ -52,6 +52,9 @@ type grounder struct {
 	plain    *sourceText
 	days     map[string]bool
 	problems diag.List
+	// pictures is nil if the model saw none. isTexts is true within an item that none of them gave.
+	pictures *pictures
+	isTexts  bool
 	// unchecked is true once a value was kept that only a picture can have given.
 	unchecked bool
 }
@@ -66,6 +69,10 @@ func (g *grounder) walk(value *node, s shape, path string, inherited bool) bool 
 	if grounded && value.is(kindString) && !value.isBlank() {
 		value.text = g.check(value.text, s.grounding() == asDeadline, shown(path))
 		return value.text == ""
+	}
+	if g.pictures != nil && value.is(kindObject) && path != "" {
+		defer func(outer bool) { g.isTexts = outer }(g.isTexts)
+		g.isTexts = !g.pictures.mayGive(claimOf(value, s))
 	}
 	var kept []*node
 	for i, child := range value.children {
@@ -90,7 +97,7 @@ func (g *grounder) check(value string, isDeadline bool, path string) string {
 		return ""
 	case g.gives(wanted):
 		return value
-	case g.basis.Pictured:
+	case g.pictures != nil && !g.isTexts && (isDeadline || isDate || !g.pictures.isExample(value)):
 		g.unchecked = true
 		return value
 	}

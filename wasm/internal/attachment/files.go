@@ -4,10 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/picture"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/textutil"
@@ -36,47 +38,38 @@ func (r *Reader) fetchPicture(ctx context.Context, found *item, address string) 
 	if !given && isAsset {
 		data, given = r.Files[asset.Path]
 	}
-	found.words = inLines(r.OCR[address])
-	var err error
 	switch found.private = true; {
 	case !given && !isAsset:
 		found.Remark = notAsset
-		return
 	case !given && r.Kernel == nil:
 		found.Remark = needsSiYuan
-		return
 	case r.pictures >= mostPictures:
 		found.Remark = manyPicture
-		return
-	case !given:
-		if data, err = r.Kernel.ReadAsset(ctx, asset, picture.MaxBytes); err != nil {
-			found.Remark = cause(err)
-			return
+	default:
+		r.pictures++
+		found.Read, found.Remark = true, asPicture
+	}
+	found.drawn = sync.OnceValues(func() (image *model.Image, err error) {
+		r.drawing.Lock()
+		defer r.drawing.Unlock()
+		file := data
+		if !given {
+			if file, err = r.Kernel.ReadAsset(ctx, asset, picture.MaxBytes); err != nil {
+				return nil, err
+			}
 		}
-	}
-	if r.pictures++; isAsset && r.Kernel != nil {
-		found.asset = &asset
-	}
-	image, err := picture.Scale(ctx, data)
-	if err != nil {
-		found.Remark = cause(err)
-		return
-	}
-	image.Name = address
-	found.image, found.Read, found.Remark = &image, true, asPicture
-}
-
-// recognised is a picture's OCR text. It is asked for only once the picture itself cannot be sent.
-func (r *Reader) recognised(ctx context.Context, found *item) string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if found.asset != nil {
-		text, _ := r.Kernel.RecognisedText(ctx, *found.asset) // A read-only workspace refuses, and so has none.
-		if found.asset = nil; isWorded(text) {
-			found.words = inLines(text)
+		scaled, err := picture.Scale(ctx, file)
+		scaled.Name = address
+		return &scaled, err
+	})
+	found.recognised = sync.OnceValue(func() string {
+		if found.Read && isAsset && r.Kernel != nil {
+			if text, _ := r.Kernel.RecognisedText(ctx, asset); isWorded(text) { // A read-only workspace refuses, and so has none.
+				return inLines(text)
+			}
 		}
-	}
-	return found.words
+		return inLines(r.OCR[address])
+	})
 }
 
 func (r *Reader) fetchFile(ctx context.Context, found *item, address string) {
@@ -94,11 +87,10 @@ func (r *Reader) fetchFile(ctx context.Context, found *item, address string) {
 		}
 	case slices.Contains(plainKinds, asset.Extension()):
 		data, err = r.Kernel.ReadAsset(ctx, asset, 2*mostText)
-		if len(data) > 2*mostText { // It was cut, perhaps within a character.
-			data = []byte(strings.ToValidUTF8(string(data), ""))
-		}
 		var isText bool
-		if text, isText = textutil.Decode(data); isText {
+		text, isText = textutil.Decode(data)
+		// A file that was cut may end within a character. Its text is then what came before that.
+		if isText || len(data) > 2*mostText && len(text) >= mostText {
 			found.Remark = diag.Words("the file is empty", "文件是空的")
 		} else {
 			text, found.Remark = "", diag.Words("its encoding is not UTF-8 or UTF-16", "它的编码不是 UTF-8 或 UTF-16")

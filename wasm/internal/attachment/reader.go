@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
@@ -66,10 +65,10 @@ type item struct {
 	Entry
 	// private is true of what leaves the machine only with the user's consent.
 	private bool
-	image   *model.Image
-	// asset is set for a picture whose OCR text can be asked for.
-	asset *siyuan.Asset
-	// words are a file's, or a picture's OCR text. They are never searched for marks.
+	// drawn and recognised give a picture and its OCR text. Each is fetched when a model is first to get it.
+	drawn      func() (*model.Image, error)
+	recognised func() string
+	// words are a file's. They are never searched for marks.
 	words string
 	// body is what a database, embed or note shows, and leaves are a note's blocks.
 	body   *Text
@@ -97,7 +96,8 @@ type Reader struct {
 	OCR    map[string]string
 	NoteID string
 
-	mu                       sync.Mutex
+	// drawing has one picture in memory at a time.
+	drawing, mu              sync.Mutex
 	items                    map[string]*item
 	pictures, fetched, bytes int
 }
@@ -243,37 +243,4 @@ func cause(err error) diag.Text {
 		return problem.Text()
 	}
 	return diag.Words("{problem} {fix}", "{problem}{fix}", problem.Text(), problem.Fix)
-}
-
-// Survey names what a text shows, and fetches nothing. words is the rest of it, and is empty if that says nothing.
-func Survey(text string) (entries []Entry, words string) {
-	marks, lines := markdown.FindShown(text)
-	rest := make([][]byte, len(lines))
-	for i, line := range lines {
-		rest[i] = []byte(line)
-	}
-	for _, mark := range marks {
-		entry, shows := describe(mark, note.View{})
-		if shows {
-			entries = append(entries, entry)
-		}
-		// An annotation quotes its file.
-		if line := rest[mark.Line][mark.At:]; shows && mark.Kind != markdown.ShownAnnotation {
-			clear(line[:min(len(line), len(mark.Written))])
-		}
-	}
-	if entries == nil {
-		return nil, text
-	}
-	for i, line := range rest {
-		lines[i] = frame().ReplaceAllString(string(line), "")
-	}
-	return entries, strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !isWorded(line) }), "\n")
-}
-
-// frame matches what has letters or digits and says nothing: an item's number and box, a callout's type, and a tag of HTML.
-var frame = textutil.Pattern(`^(?:[\s>*+-]|\d+[.)]\s|\[[xX ]\]|\[!\w+\])+|</?\w+[^<>]*>`)
-
-func isWorded(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
 }

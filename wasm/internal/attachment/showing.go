@@ -2,7 +2,6 @@ package attachment
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -29,6 +28,8 @@ type Terms struct {
 	Chinese bool
 	// Numbered gives a picture with no description one, since only a line with words can be cited.
 	Numbered bool
+	// Titles is true for work such as a translation, to which a heading over an unread picture is something to read.
+	Titles bool
 	// Room is the most tokens for each item's text, and for all pictures together. It is 0 for no limit.
 	Room int
 }
@@ -64,16 +65,16 @@ type shownPicture struct {
 }
 
 // Within is the text with each item at its mark. It reports whether the text then has anything to read.
-func (s *Showing) Within(ctx context.Context, text *Text) (shown string, readable bool) {
-	return s.within(ctx, text, map[*item]bool{})
+func (s *Showing) Within(text *Text) (shown string, readable bool) {
+	return s.within(text, map[*item]bool{})
 }
 
 // Apart leaves the text as it is, for an answer that is written back, and adds the items to Aside.
-func (s *Showing) Apart(ctx context.Context, text *Text) (readable bool) {
-	_, words := Survey(text.markdown)
+func (s *Showing) Apart(text *Text) (readable bool) {
+	_, words := survey(text.markdown, s.Titles)
 	readable, done := words != "", map[*item]bool{}
 	for _, p := range text.places {
-		content, read := s.content(ctx, p, done)
+		content, read := s.content(p, done)
 		if readable = readable || read; content != "" && !slices.Contains(s.Aside, content) {
 			s.Aside = append(s.Aside, content)
 		}
@@ -81,14 +82,14 @@ func (s *Showing) Apart(ctx context.Context, text *Text) (readable bool) {
 	return readable
 }
 
-func (s *Showing) within(ctx context.Context, text *Text, done map[*item]bool) (string, bool) {
+func (s *Showing) within(text *Text, done map[*item]bool) (string, bool) {
 	if text.places == nil {
 		return text.markdown, true
 	}
 	lines, below := slices.Clone(text.lines), map[int][]string{}
 	readable := false
 	for _, p := range text.places {
-		content, read := s.content(ctx, p, done)
+		content, read := s.content(p, done)
 		readable = readable || read
 		newLine := "\n" + p.Indent
 		switch content = strings.ReplaceAll(content, "\n", newLine); {
@@ -107,7 +108,7 @@ func (s *Showing) within(ctx context.Context, text *Text, done map[*item]bool) (
 			lines[at] += "\n"
 		}
 	}
-	_, words := Survey(text.markdown)
+	_, words := survey(text.markdown, s.Titles)
 	for _, p := range text.places {
 		if p.item.Kind == Note {
 			words = strings.TrimSpace(strings.ReplaceAll(words, p.Written, ""))
@@ -117,7 +118,7 @@ func (s *Showing) within(ctx context.Context, text *Text, done map[*item]bool) (
 }
 
 // content is what is said of an item at the first of its marks. read is also true of a picture, which says nothing.
-func (s *Showing) content(ctx context.Context, p place, done map[*item]bool) (content string, read bool) {
+func (s *Showing) content(p place, done map[*item]bool) (content string, read bool) {
 	if read, again := done[p.item]; again {
 		return "", read
 	}
@@ -135,23 +136,13 @@ func (s *Showing) content(ctx context.Context, p place, done map[*item]bool) (co
 		if entry.Read {
 			entry.Read, entry.Remark = false, withheld
 		}
-	case p.image != nil && !s.Blind && s.admits(p.image):
-		s.pictures = append(s.pictures, shownPicture{p.Written[max(strings.LastIndex(p.Written, "]("), 0):], p.image})
 	case entry.Kind == Picture:
-		s.Refused = s.Refused || entry.Read && s.Blind
-		if words := s.Reader.recognised(ctx, p.item); words != "" {
-			entry.Read, entry.Remark = true, asOCR
-			content = s.label("The text in the picture, by OCR:", "图片中的文字（OCR）：") + quoted(words)
-		} else if entry.Read && s.Blind {
-			entry.Read, entry.Remark = false, unseen
-		} else if entry.Read {
-			entry.Read, entry.Remark = false, crowded
-		}
+		content = s.picture(p, &entry)
 	case !entry.Read:
 	case p.body == nil:
 		content = s.label("The text of the file "+entry.Name+":", "附件 "+entry.Name+" 的内容：") + quoted(p.words)
 	default:
-		if content, entry.Read = s.within(ctx, p.body, done); !entry.Read {
+		if content, entry.Read = s.within(p.body, done); !entry.Read {
 			content, entry.Remark = "", hollow
 		} else if entry.Kind == Note {
 			s.notes = append(s.notes, p.item)
@@ -171,6 +162,30 @@ func (s *Showing) content(ctx context.Context, p place, done map[*item]bool) (co
 		s.shown[entry.Address], s.shown[p.Written] = content, content
 	}
 	return content, entry.Read
+}
+
+// picture shows one as it is, or else returns its OCR text. It sets in the entry which that came to.
+func (s *Showing) picture(p place, entry *Entry) (content string) {
+	switch {
+	case !entry.Read:
+	case s.Blind:
+		s.Refused, entry.Remark = true, unseen
+	default:
+		image, err := p.drawn()
+		if err == nil && s.admits(image) {
+			s.pictures = append(s.pictures, shownPicture{p.Written[max(strings.LastIndex(p.Written, "]("), 0):], image})
+			return ""
+		}
+		if entry.Remark = crowded; err != nil {
+			entry.Remark = cause(err)
+		}
+	}
+	words := p.recognised()
+	if entry.Read = words != ""; !entry.Read {
+		return ""
+	}
+	entry.Remark = asOCR
+	return s.label("The text in the picture, by OCR:", "图片中的文字（OCR）：") + quoted(words)
 }
 
 // admits counts a picture in, if there is room for it.
@@ -232,9 +247,6 @@ func (s *Showing) Referred() (leaves []note.Leaf) {
 	}
 	return leaves
 }
-
-// HasPictures is true if any goes as a picture.
-func (s *Showing) HasPictures() bool { return s.pictures != nil }
 
 // OnlyLacksEyes is true if all the items are pictures that another model could read.
 func (s *Showing) OnlyLacksEyes() bool {

@@ -112,3 +112,8 @@ func areasOf(block *element) []*element {
 	}
 	return nil
 }
+
+// DropsTarget is true of the notices of a rewrite that loses a picture, a link or a reference.
+func DropsTarget(notices diag.List) bool {
+	return imagesLost.Matches(notices) || linksLost.Matches(notices) || referencesLost.Matches(notices)
+}

@@ -10,6 +10,7 @@ var onlyActed = diag.Define(diag.Info, "run.only-acted", "/{skill} has done its 
 
 // noteActed records tools that wrote or sent something for this skill. A skill that has done so needs no text to succeed.
 func (j *job) noteActed(tools ...string) {
+	j.actions.Add(int32(len(tools)))
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, name := range tools {

@@ -12,10 +12,12 @@ import (
 	"sync"
 	"testing"
 
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
+	"siyuan-copilot/wasm/internal/skill"
 )
 
 const board = "![](assets/board.png)"
@@ -353,4 +355,88 @@ func TestAnInstructionReadsAPictureAndEnterKeepsIt(t *testing.T) {
 	}
 	b.succeed(run.Request{Skill: "do", Args: "写一首诗", Input: run.Input{Above: board}})
 	contains(t, b.attached(), "board.png false it is only near the cursor")
+}
+
+func TestAHeadingOrAFilesNameIsNothingToRead(t *testing.T) {
+	b := newBench(t, map[string]string{"show": "{{ selection }}", "say": rewriters["say"], "fix": rewriters["fix"],
+		"do": "---\ninstruction: true\ninsert: replace\n---\n{{ selection }}\n{{ arguments }}"}, blind)
+	b.withAssets(nil)
+	for _, text := range []string{
+		"## 白板\n\n" + board, "# 周会\n\n## 白板\n\n" + board + "\n\n## Second\n\n- " + board, "## 白板 " + board, "> ## 白板\n> " + board,
+		`![IMG_2031.jpg](assets/IMG_2031-20240610090000-abc1234.png "IMG_2031.jpg")`,
+		board + "\n\n*Board*", "![](assets/微信图片_2024_06.png)\n\n微信图片 2024-06.PNG", "board.png：" + board, "[" + board + "](https://example.com/a)",
+	} {
+		b.fail(on("show", text), "run.only-pictures")
+	}
+	b.fail(run.Request{Skill: "do", Args: "整理成表格", Input: run.Input{Selection: "## 白板\n\n" + board}}, "run.only-pictures")
+	b.fail(on("show", "## 合同\n\n[scan](assets/scan.pdf)"), "run.nothing-readable")
+	for _, text := range []string{"## 林晓周五交报价\n\n## 白板\n\n" + board, "## 白板\n\n" + board + "\n\n林晓交报价", board + "\n\n请小王周五前重画 board.png", "#急# 交报价\n\n" + board} {
+		b.succeed(on("show", text))
+	}
+	for _, id := range []string{"say", "fix"} { // A heading can be translated or polished.
+		b.succeed(on(id, "## 白板\n\n"+board))
+	}
+}
+
+func TestAModelKnownToBeBlindCostsNoPicture(t *testing.T) {
+	b := newBench(t, map[string]string{"show": "{{ selection }}", "flow": "---\nsteps:\n  - {id: a, skill: show}\n---\n"}, blind)
+	asked := b.withAssets(nil)
+	b.Models.Quirks = map[string]model.Quirks{model.Target{Endpoint: b.Models.Endpoints[0], Model: modeltest.Model}.Key(): {Images: model.ImagesRefused}}
+	b.succeed(on("show", "words "+board))
+	b.succeed(on("flow", "words "+board))
+	equal(t, b.calls(), 2)
+	hasNone(t, fmt.Sprint(*asked), "board.png")
+}
+
+func TestAnErrorAfterAWriteDoesNotStartOverWithoutThePictures(t *testing.T) {
+	b := actingBench(t, modeltest.Calls("createBlock", addTo), modeltest.Error(http.StatusBadRequest, "bad request"), modeltest.Calls("createBlock", addTo))
+	b.withAssets(nil)
+	b.fail(on("writer", "words "+board), "chat.refuses-images")
+	equal(t, b.calls(), 2)
+}
+
+func TestAPictureExcusesOnlyWhatItCanHaveGiven(t *testing.T) {
+	b := bundledBench(t, modeltest.Text(`{"summary": ["讨论了展会。"], "decisions": [], "risks": [], "todos": [
+		{"action": "整理展会的报价单", "owner": "张三", "deadline": "下周一", "source": 2}, {"action": "预订场地", "owner": "林晓", "deadline": "", "source": 3},
+		{"action": "录制演示视频", "owner": "王五", "deadline": "明天", "source": 1}, {"action": "联系印刷厂", "owner": "江海、赵六", "deadline": "", "source": 1},
+		{"action": "粉刷围墙", "owner": "", "deadline": "周四前", "source": 1}]}`))
+	b.withAssets(nil)
+	got := b.succeed(on("meeting-minutes", board+"\n\n需要有人整理报价单，展会要用。\n\n林晓负责预订场地。")).Markdown
+	contains(t, got, "**整理展会的报价单** · 待确认", "**预订场地** · 林晓", "**录制演示视频** · 王五 · 2024-06-11", "**联系印刷厂** · 待确认")
+	hasNone(t, got, "张三", "2024-06-17", "江海", "粉刷")
+}
+
+func TestAPictureThatThePromptLeavesOutExcusesNothing(t *testing.T) {
+	b := newBench(t, map[string]string{"todo": strings.Replace(todoSkill, "{{ selection }}", "{{ selection | truncate(9) }}", 1)},
+		modeltest.Text(`{"todos":[{"action":"quote","owner":"Lin"}]}`))
+	b.withAssets(nil)
+	equal(t, b.succeed(on("todo", "Some words of a note.\n\n"+board)).Markdown, "- quote (nobody)")
+}
+
+func TestEnterDoesNotApplyARewriteThatDropsAPictureOrALink(t *testing.T) {
+	const text = "teh start ![i](assets/i.png) and [a file](assets/a.pdf) at teh end"
+	for dropped, want := range map[string]skill.InsertMode{"nothing": "replace", "![i](assets/i.png)": "preview", "[a file](assets/a.pdf)": "preview"} {
+		b := newBench(t, rewriters, replacing("teh", "the", dropped, ""))
+		equal(t, b.succeed(inEditor("fix", "", text)).Insert, want)
+		equal(t, b.succeed(inEditor("say", "--in-place", text)).Insert, want)
+	}
+}
+
+func TestARecordCanTellTheNoteFromWhatWasRead(t *testing.T) {
+	b := newBench(t, showSkill, modeltest.Text("ok"))
+	b.withAssets(map[string]string{"pdf": "secret"})
+	b.succeed(on("show", "[a](assets/a.pdf)"))
+	contains(t, b.started().Read.Text, "secret")
+	equal(t, b.started().Read.Written["text"], "[a](assets/a.pdf)")
+}
+
+func TestALongTextFileIsReadInPartWhateverItsEncoding(t *testing.T) {
+	for _, file := range []string{strings.Repeat("中", 800_000), "\xff\xfe" + strings.Repeat("\x2d\x4e", 1_200_000)} {
+		kernel := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(file)) }))
+		t.Cleanup(kernel.Close)
+		b := newBench(t, showSkill, modeltest.Text("ok"))
+		b.Tools.Kernel = &siyuan.Client{BaseURL: kernel.URL, Transport: http.DefaultTransport}
+		b.succeed(on("show", "[a](assets/a.csv)"))
+		contains(t, b.attached(), "a.csv true only its beginning")
+	}
 }

@@ -44,6 +44,8 @@ type job struct {
 	toolset     *toolbox.Set
 	target      model.Target
 	calledTools atomic.Bool
+	// actions counts the calls that wrote or sent something.
+	actions atomic.Int32
 	// acted is for Result.Acted. The session's mutex guards it.
 	acted []string
 	pages pages

@@ -13,22 +13,28 @@ import (
 
 // read is what the job has taken from its note, much of which the host never saw.
 func (j *job) read() (read Read) {
-	read.Document, _ = j.vars["document"].(string)
-	read.Document = j.asShown(read.Document)
+	shown := func(part, text string) string {
+		if j.asShown(text) != text {
+			read.Written[part] = text
+		}
+		return j.asShown(text)
+	}
+	read.Written = map[string]string{}
+	// Else the outer skill handed it down, or put another text in its place.
+	if document, _ := j.vars["document"].(string); j.outer == nil || j.request.Input.Document == "" {
+		read.Document = shown("document", document)
+	}
 	read.Title, _ = j.vars["title"].(string)
 	read.Path, _ = j.vars["filePath"].(string)
 	read.Attrs = j.usedAttrs()
 	if j.outer != nil {
-		if j.request.Input.Document != "" {
-			read.Document = "" // the outer skill handed it down, or put another text in its place
-		}
 		return read
 	}
 	if j.scope != skill.InputDocument && j.scope != skill.InputNone {
-		read.Text = j.asShown(j.input)
+		read.Text = shown("text", j.input)
 	}
 	if j.skill.Uses("blockContent") {
-		read.Block = j.asShown(j.request.Input.Block)
+		read.Block = shown("block", j.request.Input.Block)
 	}
 	if _, given := j.givenDate(); !given && len(j.base) == 1 && j.base[0].Format(time.DateOnly) != j.Now.Format(time.DateOnly) {
 		read.Date = j.base[0].Format(time.DateOnly)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"siyuan-copilot/wasm/internal/attachment"
+	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -46,14 +47,21 @@ func (j *job) asksAboutShown(words string) bool {
 
 // keepShown sees to it that Enter neither deletes a picture or a link that the answer was made from, nor writes what was read in its place.
 func (j *job) keepShown(result *Result) {
-	if j.sight.Entries == nil || j.onlyRewrites() {
+	if j.onlyRewrites() {
+		// No instruction can have asked for the loss.
+		if result.Insert == skill.InsertReplace && result.Rewrite != nil && note.DropsTarget(result.Rewrite.Notices) {
+			result.Insert = skill.InsertPreview
+		}
+		return
+	}
+	if j.sight.Entries == nil {
 		return
 	}
 	if _, words := attachment.Survey(j.input); words == "" || j.asShown(j.input) != j.input && !j.writesInputBack() {
 		result.Rewrite = nil
 	}
 	had, _ := attachment.Survey(j.input)
-	has, _ := attachment.Survey(result.Reply)
+	has, _ := attachment.Survey(result.Reply + "\n\n" + result.Markdown)
 	isLost := func(entry attachment.Entry) bool { return !slices.Contains(has, entry) }
 	if result.Insert == skill.InsertReplace && j.request.Insert == "" && j.told == "" && slices.ContainsFunc(had, isLost) {
 		result.Insert = skill.InsertPreview

@@ -225,6 +225,8 @@ type Read struct {
 	Attrs    map[string]string `json:"attrs,omitempty"`
 	// Date is the day that dates count from, when the note gave one other than today.
 	Date string `json:"date,omitempty"`
+	// Written has text, block and document as the note has them, where those hold what was read of a file, a picture or an embed.
+	Written map[string]string `json:"written,omitempty"`
 }
 
 // AttachmentKind is what a note shows beside its own text.
