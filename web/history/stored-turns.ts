@@ -60,7 +60,11 @@ export async function storedThread(
   const unanswered = oldestFirst.at(-1)?.trace.request.refinements?.[earlier.length];
   const { document, selection, block, above } = request.input;
   const given = turn?.given ?? { scope: document && !(selection ?? block ?? above) ? "document" : undefined };
-  return { request: { ...request, ...given, input: { ...request.input, ...turn?.written } }, turns, draft: unanswered?.instruction ?? "" };
+  return {
+    request: { ...request, ...given, input: { ...request.input, ...turn?.written } },
+    turns,
+    draft: unanswered?.instruction ?? "",
+  };
 }
 
 /** An earlier release kept the answer only as it was shown, and the model's words among the events. */
