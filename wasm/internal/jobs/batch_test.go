@@ -457,6 +457,16 @@ func TestHostBatches(t *testing.T) {
 		}
 	})
 
+	t.Run("a rewrite may not drop a picture", func(t *testing.T) {
+		const text = "The plan is on the board. ![board](assets/board.png)"
+		id := folder("/pictured", text)[0]
+		runner, _ := runnerOf(t, kernel, modeltest.Text("The plan is on the whiteboard."))
+		s := stored{batch: plan(t, runner, jobs.Order{Request: run.Request{Skill: "fix", Args: "--in-place"}, Kind: jobs.FromFolder, Source: "/pictured"})}
+		if s.expect(t, runner, "failed"); !strings.Contains(kernel.Text(t, id), "board.png") {
+			t.Errorf("got %q", kernel.Text(t, id))
+		}
+	})
+
 	t.Run("a common cause stops it", func(t *testing.T) {
 		folder("/bad", slices.Repeat([]string{"poison"}, 16)...)
 		runner, server := runnerOf(t, kernel, answer)

@@ -10,6 +10,7 @@ import (
 	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/workspace"
 )
 
@@ -22,7 +23,9 @@ const (
 var (
 	notBlocks = diag.Define(diag.Error, "batch.no-rewrite", "The skill's answer is no rewrite of the note, so it cannot go in its place.", "技能的结果不是对笔记的改写，无法原地写入。")
 	removed   = diag.Define(diag.Warning, "batch.removed", "The rewrite removed {count} of the blocks. The first is “{text}”.", "改写删除了 {count} 个块，第一个是“{text}”。")
-	referred  = diag.Define(diag.Error, "batch.referred", "The rewrite would remove a block that others refer to, so it was not written.", "改写会删除一个被引用的块，因此没有写入。").
+	doubtful  = diag.Define(diag.Error, "batch.doubtful", "The answer would drop a picture, a link or a reference, or is no new version of the note, so it was not written.", "回答会丢掉图片、链接或引用，或者并非这篇笔记的新版本，因此没有写入。").
+			WithFix("Run the skill in this note, where you can review it.", "请在该笔记中单独运行此技能，以便先预览。")
+	referred = diag.Define(diag.Error, "batch.referred", "The rewrite would remove a block that others refer to, so it was not written.", "改写会删除一个被引用的块，因此没有写入。").
 			WithFix("Run the skill in this note, where you can review it.", "请在该笔记中单独运行此技能，以便先预览。")
 )
 
@@ -121,6 +124,9 @@ func (r rewritten) write(ctx context.Context, index int, result *run.Result) (*w
 	// Nobody has reviewed it.
 	if workspace.Referred.Matches(result.Rewrite.Notices) {
 		return nil, referred.New()
+	}
+	if result.Insert == skill.InsertPreview {
+		return nil, doubtful.New()
 	}
 	return r.change(ctx, index, result, result.Rewrite.Edits)
 }
