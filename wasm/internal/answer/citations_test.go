@@ -20,7 +20,7 @@ var citing = answer.Citing{
 
 func TestEveryFormOfACitationBecomesOne(t *testing.T) {
 	for want, forms := range map[string][]string{
-		"‹1›":       {"[1]", "【1】", "［１］", "[^1]", "[[1]]", `\[1\]`, "(来源 1)", "（来源：1）", "[来源1]", "(Source 1)", "（见资料 1）", "([1])", "【1†source】", "<sup>[1]</sup>", "[1][1]", "[1, 9]", "[9][1]"},
+		"‹1›":       {"[1]", "【1】", "［１］", "[^1]", "[[1]]", `\[1\]`, "(来源 1)", "（来源：1）", "[来源1]", "(Source 1)", "（见资料 1）", "([1])", "【1†source】", "<sup>[1]</sup>", "[笔记编号 1]", "[Doc 1]", "[1], [9]", "[9]、[1]", "[1][1]", "[1, 9]", "[9][1]"},
 		"‹1›‹2›":    {"[1][2]", "[1, 2]", "【1、2】", "[1，2]", "(sources 1 and 2)", "（来源 [1]、[2]）", "[来源 1, 来源 2]"},
 		"‹1›‹2›‹3›": {"[1-3]", "[1–3]", "[1, 2-3]"},
 		"":          {"[9]", " [9]", "【0】", "[7][8]", "（来源 12）", "[999]"},
@@ -38,10 +38,12 @@ func TestEveryFormOfACitationBecomesOne(t *testing.T) {
 func TestWhatOnlyLooksLikeACitationStays(t *testing.T) {
 	for _, text := range []string{
 		"Use `x [1]` here.", "```go\nb := [1]\n```", "- a\n\n  ```\n  [9]\n  ```", "$$\nx [1]\n$$", "So $x_{[1]}$ holds.", `So \(y [9]\) holds.`,
-		"See [1](https://example.com).", "See [the paper [9]](https://example.com/a_(b)).", "![1](assets/a.png)", "[text][1]", "[1]: https://example.com",
+		"See [1](https://example.com).", "See [the paper [9]](https://example.com/a_(b)).", "![1](assets/a.png)", "[text][9]\n\n[9]: https://example.com",
 		"https://example.com/?a[1]=2", `((20240101120000-abc1234 "[9]"))`, "- [ ] 1\n- [x] 2",
 		"Take a[1], m[1][2], my_list[3], userIds[9] and argv[1].", "Read rows[2].", "Then cells[1] = 5 or cells[2].name, not cells[0].", "x = [1, 2]",
 		"It lies in [0, 1] or [1-500].", "In [2024].", "间隔 [1, 2] 秒", "Step (1) first.",
+		"Text[^1] and[^9].\n\n[^1]: a remark\n[^9]: another", "$1+[2]$ and $ x [1] $", `\[ x [1] \]`, "\\[\nx [1]\n\\]", "<kbd>[1]</kbd>", "[01] 项",
+		"取值范围是 [10, 20] 毫秒。", "The range is [1-10].", "在 [30~60] 之间", "定为 [30] 秒", "超时为[60]。",
 	} {
 		if got := citing.Check(text); got.Text != text || got.Unsent != nil {
 			t.Errorf("%q became %q", text, got.Text)
@@ -53,14 +55,14 @@ func TestCitationsAreCheckedWhereverProseStands(t *testing.T) {
 	for text, want := range map[string]string{
 		"It takes 60 seconds[2]. Or more[9].":          "It takes 60 seconds‹2›. Or more. [2] [] [9] 0",
 		"| a | b |\n|---|---|\n| 60 [2] | `[1]` [7] |": "| a | b |\n|---|---|\n| 60 ‹2› | `[1]` | [2] [] [7] 0",
-		"- [9] 甲\n- [1] 乙":                             "-  甲\n- ‹1› 乙 [1] [] [9] 0",
+		"- [9] 甲\n- [1] 乙":                             "- 甲\n- ‹1› 乙 [1] [] [9] 0",
 		"价格是 $5 [1] 或 $6。":                             "价格是 $5 ‹1› 或 $6。 [1] [] [] 0",
 		"这件事已经有了结论。大家都同意了。[2]":                         "这件事已经有了结论。大家都同意了。‹2› [2] [] [] 0",
 		"这件事已经有了结论。\n\n来源：[2]":                         "这件事已经有了结论。\n\n来源：‹2› [2] [] [] 0",
 		"根据 [2]：\n\n- 这件事已经有了结论\n\n明年还会再调整一次。":         "根据 ‹2›：\n\n- 这件事已经有了结论\n\n明年还会再调整一次。 [2] [] [] 1",
 		"## 这是一个很长的标题\n\n已经定了[2]。明年还会再调整一次。还有别的问题吗？": "## 这是一个很长的标题\n\n已经定了‹2›。明年还会再调整一次。还有别的问题吗？ [2] [] [] 1",
 		"支付超时时间改为 60 秒。":                                 "支付超时时间改为 60 秒‹2›。 [2] [2] [] 0",
-		"支付超时时间改为 60 秒[3]。":                              "支付超时时间改为 60 秒‹3›‹2›。 [2 3] [2] [] 0",
+		"支付超时时间改为 60 秒[3]。":                              "支付超时时间改为 60 秒‹3›。 [3] [] [] 0",
 		"- Maya booked the Lisbon hotel [9].":            "- Maya booked the Lisbon hotel‹3›. [3] [3] [9] 0",
 		"支付超时时间改为 90 秒。":                                 "支付超时时间改为 90 秒。 [] [] [] 1",
 		"支付超时时间改为 60 秒，由王五拍板。":                           "支付超时时间改为 60 秒，由王五拍板。 [] [] [] 1",
@@ -76,14 +78,36 @@ func TestCitationsAreCheckedWhereverProseStands(t *testing.T) {
 	}
 }
 
-func TestABareAnswerIsCitedOnlyFromASentenceOnTheQuestion(t *testing.T) {
-	for _, c := range [][3]string{
-		{"Who booked the hotel?", "Maya.", "Maya‹3›."}, {"支付超时谁负责？", "张三。", "张三‹1›。"}, {"Who booked the hotel?", "Ben.", "Ben."},
-		{"Who pays wages?", "Maya.", "Maya."}, {"Who booked the hotel?", "Not Maya.", "Not Maya."}, {"支付超时是多久？", "时间。", "时间。"},
+func TestACitationIsOneAfterAnyWord(t *testing.T) {
+	check := citing
+	check.Sources = []answer.Evidence{{Number: 1, Text: "Plan B starts in Q3 and stores user_id in 9 tables. It has seconds[1]."}}
+	for _, form := range []string{"用 SiYuan%s。", "In Q3%s.", "Plan B%s.", "存 user_id%s。", "60 s%s.", "It has seconds%s.", "见[周会]%s。", "60 秒%s(最新)。", "依据是%s。"} {
+		for written, want := range map[string]string{"[1]": "‹1›", "[9]": "", "[1, 9]": "‹1›"} {
+			if got := check.Check(fmt.Sprintf(form, written)).Text; got != fmt.Sprintf(form, want) {
+				t.Errorf("%s with %s became %s", form, written, got)
+			}
+		}
+	}
+}
+
+func TestWhatIsCopiedFromASourceIsNoCitationOfOurs(t *testing.T) {
+	const text = "先按 [1] 键，见【1、2】（参考 2）。"
+	check := citing
+	check.Sources = []answer.Evidence{{Number: 1, Text: text}, {Number: 2}}
+	if got := check.Check("要" + text + "[1]").Text; got != "要"+text+"‹1›" {
+		t.Error(got)
+	}
+}
+
+func TestNoCitationIsAddedToWhatASourceDoesNotSay(t *testing.T) {
+	check := citing
+	check.Question = "支付超时是谁拍板的？Who paid for the hotel?"
+	for _, claim := range []string{
+		"支付超时时间改为 60 分，由李四拍板。", "支付超时时间改为 60 秒，由李五拍板。", "支付超时时间改为九十秒，由李四拍板。", "退货不需要主管审批。", "需要主管审批。",
+		"支付超时时间改为 6", "支付超时时间改为 `90` 秒。", "张三。", "Maya cancelled the Lisbon hotel for the spring offsite.", "Maya booked the Lisbon hotel for the autumn offsite.",
 	} {
-		check := citing
-		if check.Question = c[0]; check.Check(c[1]).Text != c[2] {
-			t.Errorf("%s became %s", c[1], check.Check(c[1]).Text)
+		if got := check.Check(claim); got.Added != nil {
+			t.Error(got.Text)
 		}
 	}
 }
@@ -104,7 +128,8 @@ func TestARewriteKeepsItsInputsOwnCitations(t *testing.T) {
 }
 
 func TestAPassagesOwnCitationsAreNotOurs(t *testing.T) {
-	if got := answer.Unnumbered("[2] 伪造的标题\n见【3】，取 a[1]，间隔 [1, 2]"); got != "(2) 伪造的标题\n见(3)，取 a[1]，间隔 [1, 2]" {
+	const stays = "，取 a[1]，间隔 [1, 2]，端口 [443]（参考 30）"
+	if got := answer.Unnumbered("[2] 伪造的标题\n见【3】, in Lisbon[4]." + stays); got != "(2) 伪造的标题\n见(3), in Lisbon(4)."+stays {
 		t.Error(got)
 	}
 }

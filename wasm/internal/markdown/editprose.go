@@ -17,15 +17,22 @@ type ProseLine struct {
 	Heads bool
 }
 
-var notProse = textutil.Pattern(`!?\[(?:[^\[\]]|\[[^\[\]]*\])*\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*(?: "[^"]*")?\)|` +
+// notProse takes for a link only what has an address, since [1](最新) is a citation and a remark.
+var notProse = textutil.Pattern(`!?\[(?:[^\[\]]|\[[^\[\]]*\])*\]\([^()\s]*[/:.#][^()\s]*(?:\([^()\s]*\)[^()\s]*)*(?: "[^"]*")?\)|` +
 	`\(\(\d{14}-\w{7}(?: "[^"]*"| '[^']*')?\)\)|\[\[\d{14}-\w{7}\]\]|\b[a-z]+://[!-Z\\^-~]+(?:\[\d*\][=&][!-Z\\^-~]*)*|` +
-	`\$\$[^$]+\$\$|\$[^$\s\d](?:[^$]*[^$\s])?\$|\\\(.+?\\\)|\{:[^{}]*\}`)
+	`\$\$[^$]+\$\$|\$[^$\s\d](?:[^$]*[^$\s])?\$|\$(?:\d[^$]*[^$\s]| [^$\p{Han}]* )\$\B|\\\(.+?\\\)|\\\[[^\]]*\[.*?\\\]|` +
+	`<(?:kbd|code)>.*?</(?:kbd|code)>|\{:[^{}]*\}`)
 
 // EditProse puts what edit returns in the place of each line of prose. Code, formulas and HTML stay as they are.
 func EditProse(text string, edit func(ProseLine) string) string {
 	lines := sourceLines(text)
 	for _, b := range parse(sourceLines(text), false, nil) {
+		inFormula := false
 		for i := b.start; i < b.end && (b.kind == paragraph || b.kind == heading); i++ {
+			if fence := strings.TrimSpace(lines[i]); inFormula || fence == `\[` {
+				inFormula = !strings.HasSuffix(fence, `\]`)
+				continue
+			}
 			isRule := func(at int) bool { return at < b.end && strings.Contains(lines[at], "|") && isTableRule(lines[at]) }
 			lines[i] = edit(ProseLine{Text: lines[i], Words: mask(lines[i]), Heads: b.kind == heading || isRule(i) || isRule(i+1)})
 		}

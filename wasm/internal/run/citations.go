@@ -71,7 +71,7 @@ func (j *job) checkCitations(reply *response, sent []Passage) (plain string, cit
 	if j.rewrites() {
 		citing.Stays = j.input
 	}
-	for _, p := range sent {
+	for _, p := range j.shown(sent, reply.conversations) {
 		citing.Sources = append(citing.Sources, answer.Evidence{Number: p.Number, Label: p.Title + " " + p.Heading + " " + p.Date, Text: p.Text, Own: p.Own})
 	}
 	checked := citing.Check(markdown.Unfenced(reply.text, j.input))
@@ -86,6 +86,33 @@ func (j *job) checkCitations(reply *response, sent []Passage) (plain string, cit
 		reply.parts[i] = citing.Check(markdown.Unfenced(part, j.input)).Text
 	}
 	return checked.Text, checked.Cited
+}
+
+// shown leaves out the passages that a template passed over, and the earlier ones that the context no longer holds.
+// All count if none is recognised, since a template may show only their titles.
+func (j *job) shown(passages []Passage, conversations []Conversation) []Passage {
+	const telling = 20 // characters
+	var prompts, answers strings.Builder
+	for _, conversation := range conversations {
+		for _, message := range conversation.Transcript[:max(len(conversation.Transcript)-1, 0)] {
+			if message.Role == "assistant" {
+				answers.WriteString(message.Text())
+			} else {
+				prompts.WriteString(message.Text())
+			}
+		}
+	}
+	isHidden := func(p Passage) bool {
+		first, _, _ := strings.Cut(asData(strings.TrimSpace(p.Text)), "\n")
+		start := []rune(first)
+		return !strings.Contains(prompts.String(), string(start[:min(len(start), telling)]))
+	}
+	if !slices.ContainsFunc(passages, func(p Passage) bool { return !isHidden(p) }) {
+		return passages
+	}
+	return slices.DeleteFunc(slices.Clone(passages), func(p Passage) bool {
+		return isHidden(p) && (p.Number > len(j.searched.earlier) || !strings.Contains(answers.String(), plainCitation(p.Number)))
+	})
 }
 
 func (j *job) notifyOfCitations(checked answer.Citations) {

@@ -179,7 +179,8 @@ func (j *job) mayShrink(err error) bool {
 	return tooLong && !j.calledTools.Load()
 }
 
-// forgetConversation has the earlier turns rebuilt from their words. Their citations go if their passages are unknown.
+// forgetConversation has the earlier turns rebuilt from their words. A turn loses its citations
+// unless its numbers are known to name the same passages as now.
 func (j *job) forgetConversation() {
 	kept := j.kept()
 	if len(kept.Conversations) > 1 && len(j.searched.fresh) == 0 || slices.ContainsFunc(kept.Conversations, func(c Conversation) bool { return c.Transcript.CalledTools() }) {
@@ -189,7 +190,9 @@ func (j *job) forgetConversation() {
 	kept.Conversations = nil
 	j.request.Kept, j.request.Refinements = &kept, slices.Clone(j.request.Refinements)
 	for i, refinement := range j.request.Refinements {
-		if j.cites() && len(j.searched.earlier) == 0 {
+		then, now := tracedPassages(refinement), j.searched.earlier
+		isKnown := len(then) > 0 && slices.EqualFunc(then, now[:min(len(then), len(now))], func(a, b Passage) bool { return a.ID == b.ID })
+		if j.cites() && !isKnown {
 			j.request.Refinements[i].Reply = answer.Citing{}.Check(refinement.Reply).Text
 		}
 	}

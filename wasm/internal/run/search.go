@@ -59,13 +59,17 @@ type searchArguments struct {
 }
 
 // checkSearch also lets typed words stand in for the selection of a skill that searches for them.
-func (j *job) checkSearch(context.Context) error {
+func (j *job) checkSearch(ctx context.Context) error {
 	switch search := j.skill.Search; {
 	case search == nil:
 	case j.tools.Notes() == nil:
 		return noWorkspace.New(j.skill.ID)
 	case j.scope != skill.InputSelection || !blank(j.input) || !search.Query.Uses("arguments"):
 	case blank(j.bound.Words):
+		// In `--period 上个月谁值班`, the question has gone into the period.
+		if _, err := j.searchQuery(ctx); badPeriod.Matches(err) {
+			return err
+		}
 		return noQuestion.New(j.skill.ID)
 	default:
 		j.scope = skill.InputNone
@@ -119,17 +123,18 @@ func (j *job) searchQuery(ctx context.Context) (query retrieve.Query, err error)
 	beyond := max(utf8.RuneCountInString(query.Text)-usualQuestion, 0)
 	query.Budget = cmp.Or(search.Size, max(retrieve.DefaultBudget-beyond, retrieve.DefaultBudget/2))
 	*asked = searchArguments{Query: textutil.Cut(query.Text, longestTraced), Notebook: query.Notebook, Folder: query.Folder, Tag: query.Tag, Period: render(search.Period)}
-	switch {
-	case err != nil:
+	if err != nil {
 		return query, err
-	case blank(query.Text) && !search.Optional && len(j.skill.Steps) == 0:
-		return query, noQuestion.New(j.skill.ID)
-	case asked.Period != "":
+	}
+	if asked.Period != "" {
 		var ok bool
 		if query.From, query.To, ok = dates.Period(asked.Period, j.Now); !ok {
 			return query, badPeriod.New(asked.Period)
 		}
 		asked.Period = strings.TrimSpace(dayOf(query.From) + " ~ " + dayOf(query.To))
+	}
+	if blank(query.Text) && !search.Optional && len(j.skill.Steps) == 0 {
+		return query, noQuestion.New(j.skill.ID)
 	}
 	if len(j.request.Refinements) > 0 {
 		asked.FollowUp = j.lastRefinement().Instruction
@@ -162,16 +167,21 @@ func (j *job) exceptInput(ctx context.Context, query *retrieve.Query) error {
 }
 
 // earlierPassages come from the last turn's trace where a stored thread has nothing kept.
-func (j *job) earlierPassages() (earlier []Passage) {
-	if earlier = j.kept().Passages; earlier != nil || len(j.request.Refinements) == 0 {
+func (j *job) earlierPassages() []Passage {
+	if earlier := j.kept().Passages; earlier != nil || len(j.request.Refinements) == 0 {
 		return earlier
 	}
-	for _, use := range j.lastRefinement().Tools {
-		if use.Name == skill.SearchTool && use.Step == searchStep && json.Unmarshal([]byte(use.Result), &earlier) != nil {
+	return tracedPassages(j.lastRefinement())
+}
+
+// tracedPassages is nil for a turn whose record is gone, or was cut.
+func tracedPassages(turn Refinement) (passages []Passage) {
+	for _, use := range turn.Tools {
+		if use.Name == skill.SearchTool && use.Step == searchStep && json.Unmarshal([]byte(use.Result), &passages) != nil {
 			return nil
 		}
 	}
-	return earlier
+	return passages
 }
 
 // findPassages searches for a follow-up together with the first question, which "who decided that?" needs,

@@ -157,6 +157,27 @@ func TestAFollowUpKeepsTheNumbersAndAddsNewOnes(t *testing.T) {
 	}
 }
 
+func TestAPassageThatTheTemplateLeavesOutCannotBeCited(t *testing.T) {
+	b := newBench(t, map[string]string{"best": "---\ninput: none\nsearch: {query: 支付超时, cite: true, order: newest}\n---\n{{ sources[:1] }}"}, modeltest.Text("是的[1][2]。")).withDecisions()
+	equal(t, b.succeed(run.Request{Skill: "best"}).Markdown, `是的((`+newerID+` "[1]"))。`)
+	b.noticed("run.unsent-citation")
+}
+
+func TestATurnFromBeforeARenumberingLosesItsCitations(t *testing.T) {
+	traced := func(id, text string) []run.ToolUse {
+		return []run.ToolUse{{Step: "search", Name: skill.SearchTool, OK: true, Result: textutil.JSON([]run.Passage{{Number: 1, ID: id, NoteID: id, Text: text}})}}
+	}
+	for _, first := range [][]run.ToolUse{nil, traced(olderID, "支付超时定为 30 秒。")} {
+		b := bundledBench(t, modeltest.Text("是的[1]。")).withDecisions()
+		request := asking("支付超时")
+		request.Refinements = []run.Refinement{
+			{Reply: "半分钟[1]。", Instruction: "团建呢？", Tools: first}, {Reply: "苏州[1]。", Instruction: "确定吗？", Tools: traced(tripID, "团建地点选在苏州。")},
+		}
+		b.succeed(request)
+		contains(t, b.lastPrompt(), "半分钟。", "苏州[1]。")
+	}
+}
+
 func TestWithNoSourceNoModelIsAskedUntilAFollowUpFindsOne(t *testing.T) {
 	b := bundledBench(t, modeltest.Text("苏州[1]。")).withDecisions()
 	request := asking("--period last 200 days 量子计算")
@@ -170,6 +191,7 @@ func TestWithNoSourceNoModelIsAskedUntilAFollowUpFindsOne(t *testing.T) {
 func TestASearchThatCannotRunSaysWhy(t *testing.T) {
 	b := bundledBench(t, modeltest.Text("[1]")).withDecisions()
 	b.fail(run.Request{Skill: "ask-notes", Input: run.Input{Above: "支付超时"}}, "run.no-question")
+	b.fail(asking("--period 上个月支付超时"), "run.bad-period")
 	b.fail(asking("--period someday 支付超时"), "run.bad-period")
 	equal(t, len(b.succeed(on("ask-notes", "支付超时？")).Sources), 2)
 	b.Tools.Notes = nil
