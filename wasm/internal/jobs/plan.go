@@ -64,7 +64,10 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 			batch.Insert, batch.Database = event.Start.Told, event.Start.Database
 		}
 	})
-	if err != nil && !run.NoRequest.Matches(err) {
+	if run.NothingToSend.Matches(err) { // The stand-in for a note's text finds no passages, where the notes may.
+		const usualPassages = 2500 // tokens
+		rendered.EstimatedTokens = usualPassages
+	} else if err != nil && !run.NoRequest.Matches(err) {
 		return Batch{}, err
 	}
 	if batch.Insert != "" && batch.Collect != "" {

@@ -97,7 +97,7 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 		return j.renderFill(ctx)
 	}
 	if result, err := j.search(ctx); result != nil || err != nil {
-		return ModelRequest{}, cmp.Or[error](err, nothingToSend.New(j.skill.ID))
+		return ModelRequest{}, cmp.Or[error](err, NothingToSend.New(j.skill.ID))
 	}
 	first, err := j.opening(ctx, j.numbered())
 	return describe(first.withRefinements().request()), err

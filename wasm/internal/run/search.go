@@ -31,12 +31,14 @@ var (
 			WithFix("Write the question after the command, or select it.", "请在命令后面写上问题，或先选中问题。")
 	badPeriod = diag.Define(diag.Error, "run.bad-period", "\"{period}\" is not a period.", "无法识别时间范围“{period}”。").
 			WithFix("Write one such as last week, 2026-11, last 30 days or since March, with a space after it.", "请写成“上个月”“2026-11”“最近30天”“3月以来”等，并在后面留一个空格。")
-	nothingToSend = diag.Define(diag.Error, "run.nothing-to-send", "/{skill} has no sources, so it would send no request.", "/{skill} 没有找到来源，不会发送请求。")
-	badPassages   = diag.Define(diag.Error, "run.bad-passages", "The test's sources are not a list of passages: {cause}", "测试给出的来源不是片段列表：{cause}")
-	noSource      = diag.Define(diag.Info, "run.no-source", "Nothing on this was found in your notes{narrowing}, so the model was not asked.",
+	badPassages = diag.Define(diag.Error, "run.bad-passages", "The test's sources are not a list of passages: {cause}", "测试给出的来源不是片段列表：{cause}")
+	noSource    = diag.Define(diag.Info, "run.no-source", "Nothing on this was found in your notes{narrowing}, so the model was not asked.",
 		"笔记中没有找到相关内容{narrowing}，因此没有询问模型。").
 		WithFix("Try other words, or a wider search.", "可以换个说法，或放宽搜索范围。")
 )
+
+// NothingToSend is Render's error for a search that finds nothing.
+var NothingToSend = diag.Define(diag.Error, "run.nothing-to-send", "/{skill} has no sources, so it would send no request.", "/{skill} 没有找到来源，不会发送请求。")
 
 // searched is what a turn's search was and what it found.
 type searched struct {
