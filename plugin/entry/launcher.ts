@@ -5,6 +5,7 @@ import type { Origin } from "../../web/host";
 import { t } from "../../web/i18n";
 import type { Run } from "../../web/runs/run";
 import { activeProtyle, captureOrigin, closeCellEditor } from "../editor";
+import { closeMainMenu } from "../siyuan/main-menu";
 
 /** Where in SiYuan the user asked for a skill. With no editor named, it is the active one. */
 export type Spot = { protyle?: IProtyle } & Parameters<typeof captureOrigin>[2];
@@ -39,6 +40,7 @@ export class Launcher {
     const origin = (protyle && captureOrigin(this.app.host.engine, protyle, options)) ?? NO_NOTE;
     protyle?.hint?.element.classList.add("fn__none");
     protyle?.toolbar?.element.classList.add("fn__none");
+    closeMainMenu();
     return origin;
   }
 }

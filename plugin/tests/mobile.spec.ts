@@ -8,6 +8,7 @@ test("on a phone, skills are picked, run, accepted and inserted by touch", async
     await page.locator("#toolbarMore").tap();
     await page.locator("#menu").getByText("Copilot: Run a skill").tap();
     await expect(runner.picker).toBeInViewport({ ratio: 1 });
+    await expect(page.locator("#menu")).not.toBeInViewport();
     await runner.picker.locator(`[data-skill="${id}"]`).tap();
   };
 

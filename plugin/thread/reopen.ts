@@ -8,6 +8,7 @@ import { pause } from "../../web/pause";
 import { blockIn } from "../editor/blocks";
 import type { Gesture } from "../editor/spot";
 import { kernel } from "../siyuan/kernel";
+import { closeMainMenu } from "../siyuan/main-menu";
 
 export { continueLast } from "../../web/history/continue";
 export { setLanguage } from "../../web/i18n";
@@ -87,7 +88,7 @@ class Reopened implements Origin {
 async function uncover(): Promise<void> {
   // On a phone, the Studio and the menu that leads to it fill the screen.
   document.querySelector<HTMLDialogElement>(".copilot-modal--full")?.close();
-  document.querySelector<HTMLElement>("#menu[style*=translate] .b3-menu__title")?.click();
+  closeMainMenu();
   // The command panel puts the caret back in the note once it has faded.
   for (let tries = 0; tries < FADE_TRIES && document.querySelector(".b3-dialog"); tries++) await pause(OPEN_PAUSE_MS);
 }
