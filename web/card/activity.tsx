@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { tool } from "../engine/wire.gen";
 import { t } from "../i18n";
-import type { RunState } from "../runs/state";
+import { type RunState, SEARCH_TOOL } from "../runs/state";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon, type IconName } from "../ui/icons";
 import { latestRows } from "./json-rows";
@@ -43,7 +43,7 @@ export function Reasoning({ text }: { text: string }): VNode | null {
 
 export function ToolCalls({ calls }: { calls: tool.Trace[] }): VNode {
   // What a skill's search found is shown as its sources.
-  const listed = calls.filter(({ name }: tool.Trace) => name !== "searchPassages");
+  const listed = calls.filter(({ name }: tool.Trace) => name !== SEARCH_TOOL);
   return (
     <>
       {listed.map((call: tool.Trace, index: number) => (

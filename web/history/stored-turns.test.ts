@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { run } from "../engine/wire.gen";
 import { newTurn, refinementsOf } from "../runs/turn";
@@ -92,4 +93,44 @@ test("a thread goes on from the note's own text, not from what was read of its f
   const stored = record([start, asking, ...rest]);
   expect(stored.trace.request.input.selection).toBe(text);
   expect((await storedThread([stored], filter)).request.input.selection).toBe(written);
+});
+
+const saying = (content: string) => ({ at: 2, request: { messages: [{ role: "user", content }], estimatedTokens: 1 } });
+
+test("sources keep their numbers, however long they are together", async () => {
+  const passages = [1, 2, 3].map((number) => ({
+    number,
+    id: `20260101000000-block0${number}`,
+    text: "字".repeat(9000),
+  }));
+  const tool = { name: "searchPassages", arguments: "{}", result: JSON.stringify(passages), ok: true, millis: 1 };
+  const events = [saying(passages[0].text), { at: 3, step: "search", tool }, ...succeeded()];
+  const { turns } = await storedThread([record(events)], filter);
+  expect(JSON.parse(refinementsOf(newTurn("next", turns[0][0]))[0].tools[0].result)).toEqual(passages);
+});
+
+test("no step runs again for an earlier release's workflow, or when the first turn's record is gone", async () => {
+  const tool = { name: "append_block", arguments: "{}", result: "私密内容", ok: true, millis: 1 };
+  const ended = (id: string, status: run.StepStatus) => ({ at: 1, state: { id, status } });
+  const old = record([{ at: 1, step: "file", tool }, ended("file", "done"), ended("rare", "skipped"), ...succeeded()]);
+  delete old.trace.turn;
+  const events = succeeded("two");
+  events.at(-1).result.kept = { steps: { file: { text: "私密内容" } } };
+  const later = record(events, after(["one", "shorter"]));
+  const stepsFrom = async (stored: StoredRun) => (await storedThread([stored], filter)).turns[0][0].steps;
+  expect(await stepsFrom(old)).toMatchObject({ file: { text: "私密内容" }, rare: { status: "skipped" } });
+  expect(await stepsFrom(later)).toMatchObject({ file: { text: "私密内容" } });
+});
+
+test("a record that version 0.1.0 wrote comes back with its input, its answer and its tool calls", async () => {
+  const files = JSON.parse(readFileSync("plugin/tests/workspace-0.1.0.json", "utf8"));
+  const trace = JSON.parse(files[Object.keys(files).find((path) => path.includes("/traces/"))]);
+  const { request, turns } = await storedThread([{ run: summary(), trace }], filter);
+  const [{ reply, tools }] = refinementsOf(newTurn("next", turns[0][0]));
+  expect([request.input.selection, turns[0][0].markdown, reply]).toEqual([
+    "保留",
+    trace.result.markdown,
+    expect.stringContaining("整理好了"),
+  ]);
+  expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(["update_block", "delete_block"]));
 });

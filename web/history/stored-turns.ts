@@ -38,14 +38,13 @@ export async function storedThread(
       ({ trace }: StoredRun) => (trace.request.refinements?.length ?? 0) === index && replyOf(trace) === reply,
     );
   const records = [...earlier.map(recordOf), last];
+  const first = (records.find(Boolean) as StoredRun).trace;
+  // The steps ran once, and every turn has their results.
+  const steps = first.turn ? first.turn.steps : stepsOf(first);
   const turns: StoredThread["turns"] = [];
   for (const [index, record] of records.entries()) {
     const reply = earlier[index]?.reply ?? replyOf(last.trace) ?? "";
-    const {
-      turn: { attached = [], steps, revises, dialogue, sources } = {},
-      result,
-      events = [],
-    } = record?.trace ?? {};
+    const { turn: { attached = [], revises, dialogue, sources } = {}, result, events = [] } = record?.trace ?? {};
     // A record has too little of the database to save rows by.
     const { rows, cards, tags } = result ?? {};
     const markdown = result ? result.markdown || (rows ? markdownTable(rows) : "") : await filter(reply);
@@ -56,7 +55,7 @@ export async function storedThread(
     turns.push([{ asked, after: turns.at(-1)?.[0], phase: "review", state, markdown, steps, stored: true }, record]);
   }
   // A follow-up may have sent less of the input than the first turn did.
-  const { request, turn } = (records.find(Boolean) as StoredRun).trace;
+  const { request, turn } = first;
   const unanswered = oldestFirst.at(-1)?.trace.request.refinements?.[earlier.length];
   const { document, selection, block, above } = request.input;
   const given = turn?.given ?? { scope: document && !(selection ?? block ?? above) ? "document" : undefined };
@@ -73,4 +72,17 @@ function replyOf({ turn, result, events }: Trace): string | undefined {
   return (
     turn?.reply ?? findLast(events, ({ reply, step }: run.Event) => reply && !step)?.reply?.content ?? result.markdown
   );
+}
+
+/** Nor did it keep the results of a workflow's steps. A step that has none would run again, and make its writes again. */
+function stepsOf({ events }: Trace): run.Kept["steps"] {
+  const over = events.flatMap(({ state, step }: run.Event) =>
+    state && (!step || step === state.id) && ["done", "skipped"].includes(state.status) ? state : [],
+  );
+  const resultOf = ({ id, status }: run.StepState): run.StepResult => {
+    const { tool, reply } =
+      findLast(events, (event: run.Event) => event.step === id && (event.tool ?? event.reply)) ?? {};
+    return { text: tool?.result ?? reply?.content ?? "", data: tool?.data, status };
+  };
+  return Object.fromEntries(over.map((step: run.StepState) => [step.id, resultOf(step)]));
 }

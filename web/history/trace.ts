@@ -1,12 +1,12 @@
 import { findLast } from "../arrays";
 import type { jobs, model, run, workspace } from "../engine/wire.gen";
 import type { FinishedRun } from "../runs/run";
-import { initialState, reduce } from "../runs/state";
+import { initialState, reduce, SEARCH_TOOL } from "../runs/state";
 import { keyHider } from "./keys";
 import { mapTexts } from "./map-texts";
 import { onlySent, type SentTurn } from "./sent";
 
-/** The bounds of a trace's events, in characters and in number. The input and the answer are kept whole. */
+/** The bounds of a trace's events, in characters and in number. The input, the sources and the answer are kept whole. */
 const MAX_TEXT = 20_000;
 const MAX_ALL_TEXT = 300_000;
 const MAX_TEXT_WHEN_FULL = 200;
@@ -50,10 +50,13 @@ export function encodeTrace(attempt: FinishedRun, keys: string[]): string {
     room -= kept.length;
     return kept;
   };
+  // A follow-up reads the numbers of its sources from this JSON, which a cut would break.
+  const shortened = (event: run.Event): run.Event =>
+    mapTexts(event, event.tool?.name === SEARCH_TOOL ? bounded : shorten);
   const trace: Trace = {
     version: 1,
     request: mapTexts(request, bounded),
-    events: mapTexts(all, shorten),
+    events: all.map(shortened),
     omitted,
     result: result && { markdown: result.markdown, data: result.data, rows, cards: result.cards, tags: result.tags },
     turn: turn && { ...turn, steps: mapTexts(turn.steps, shorten) },

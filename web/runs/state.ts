@@ -1,5 +1,8 @@
 import type { database, diag, run, tool } from "../engine/wire.gen";
 
+/** The call that stands for a skill's `search`. Its result is all the passages that the thread has sent. */
+export const SEARCH_TOOL = "searchPassages";
+
 /** What the events of one attempt add up to. */
 export interface RunState {
   start?: run.Start;
