@@ -262,6 +262,47 @@ test.describe("in the shared window", () => {
     expect(model.requests.at(-1).prompt).toMatch(/\[1\].*heron project starts in May.*In May \[1\].*Who says so/s);
   });
 
+  test("after a reload, a file and an embed are sent once, as before", async ({ siyuan, runner, model, page }) => {
+    await siyuan.clearStorage();
+    siyuan.kernel.writeFile("data/assets/fruit.csv", "name,sum\npear,3");
+    const other = await siyuan.openNote("Plums are late.");
+    const id = await other.block("Plums").getAttribute("data-node-id");
+    const note = await siyuan.openNote(
+      `[fruit](assets/fruit.csv)\n\n{{select * from blocks where id='${id}'}}\n\nlast`,
+    );
+    await expect(note.editor).toContainText("Plums are late.");
+    await note.caretAfter("last");
+    model.reply("Three pears.");
+    await runner.pick("only-show", "--whole");
+    await runner.expectPhase("review");
+    await recorded(siyuan, 1);
+    await siyuan.reload();
+    await reopenLast(page);
+    await followUp(page, "Who says so?");
+    const [before, after] = model.requests.map(({ body }) => body.messages[0].content);
+    expect(before).toMatch(/pear,3.*Plums are late/s);
+    expect(after).toBe(before);
+  });
+
+  test("a double click places an answer once, and replaces nothing unread", async ({ siyuan, runner, model, page }) => {
+    const note = await siyuan.openNote(NOTE);
+    await note.select("the input");
+    model.reply("Apples are red.", "Because of pigment.", "In the skin.");
+    await runner.pick("only-show");
+    await runner.expectPhase("review");
+    await followUp(page, "Why is that?");
+    const doubleClick = async (name: string, between: () => Promise<void>) => {
+      await runner.card.locator("footer").getByRole("button", { name }).click();
+      await between();
+      await runner.card.locator("footer").getByRole("button", { name }).dispatchEvent("click", { detail: 2 });
+    };
+    await doubleClick("Insert", () => runner.expectPhase("inserted"));
+    await followUp(page, "Where is that?");
+    await doubleClick("Replace", () => expect(runner.card.locator(".copilot-review")).toBeVisible());
+    await runner.expectPhase("review");
+    await note.expectMarkdown("first\n\nthe input\n\nBecause of pigment.\n\nlast");
+  });
+
   test("after a reload, an answer still takes the place of its typed command", async ({ siyuan, runner, page }) => {
     await siyuan.clearStorage();
     const note = await siyuan.openNote("first");

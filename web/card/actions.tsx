@@ -6,7 +6,7 @@ import type { StudioOpener } from "../library/studio-opener";
 import type { Offer } from "../runs/offers";
 import type { Run } from "../runs/run";
 import type { Turn } from "../runs/turn";
-import { Button } from "../ui/button";
+import { Button, ignoreSecondClick } from "../ui/button";
 import { SaveAsSkill } from "./save-as-skill";
 
 interface ActionsProps {
@@ -28,7 +28,7 @@ export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): V
   // Each keeps its place, whichever of them Enter stands for.
   const choices = offer?.review ? [other, offer] : [offer, other];
   return (
-    <footer class="copilot-actions">
+    <footer class="copilot-actions" onClickCapture={ignoreSecondClick}>
       <span class="copilot-muted copilot-keys copilot-keys--reach">
         <kbd>{hasKeys && phase === "review" ? "Tab" : "F6"}</kbd> {t("to focus", "聚焦")}
       </span>

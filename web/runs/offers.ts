@@ -62,7 +62,9 @@ function replacementFor(turn: Turn, standing: Standing, replaced: string | undef
   // The engine says `replace` only of an answer that is a version of the input.
   const first =
     insert === "replace" || (rewritten && isVersionOf(turn, rewritten.turn)) || (insert === mode && renews(turn));
-  return [{ mode, rewrite, review: [...own, ...reverted], adds: !last?.partial }, first];
+  // The review does not show an inserted part going, so only the retry that completes it removes it.
+  const completes = last?.partial && last.turn === turn && !rewritten;
+  return [{ mode, rewrite, review: [...own, ...reverted], adds: !completes }, first];
 }
 
 /** Accepting would change nothing. */

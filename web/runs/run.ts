@@ -56,7 +56,8 @@ export class Run extends Thread {
   }
 
   /** After a failure, the workflow steps that succeeded are kept, unless writes were undone. No write that stands is made again. */
-  retry(): Promise<void> {
+  async retry(): Promise<void> {
+    if (this.isBusy) return;
     const { request, undone, newest } = this;
     if (this.draft === newest.asked) this.draft = "";
     const kept = newest.phase === "refused" || undone ? undefined : request.kept;
@@ -66,7 +67,8 @@ export class Run extends Thread {
     return this.start({ ...request, refinements, kept, reuse: undone ? undefined : newest.state.failure?.reuse });
   }
 
-  rematch(): Promise<void> {
+  async rematch(): Promise<void> {
+    if (this.isBusy) return;
     return this.start({ ...this.request, kept: undefined, reuse: undefined, rematch: true });
   }
 

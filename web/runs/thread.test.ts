@@ -22,7 +22,7 @@ async function threadOf(...attempts: object[][]) {
     place: async (placement: Placement) => void note.placed.push(placement),
     stands: async () => note.stands,
   };
-  const context = { engine: { stream }, mend() {}, finished() {} };
+  const context = { engine: { stream, call: async () => ({}) }, mend() {}, finished() {} };
   const run = new Run(context as never, { name: { en: "S" } } as never, origin as never, { input: {} } as never);
   await run.start();
   const choices = () => [run.offer, run.other].map((offer) => offer && (offer.review ? "replace" : "insert"));
@@ -120,4 +120,23 @@ test("a closed thread comes back as it was", async () => {
   run.reopen(run.origin);
   runs.add(run);
   expect([runs.all, runs.closed, run.awaitsReview, run.draft]).toEqual([[run], [], true, "half"]);
+});
+
+test("a Replace leaves the part of another turn that was inserted", async () => {
+  const replaces = (text: string) => says(text, { insert: "replace", rewrite: rewrite(text) });
+  const cutOff = [{ failure: { diagnostics: [], partial: "half" } }];
+  const { run } = await threadOf(replaces("a"), cutOff, replaces("b"));
+  await run.followUp("why?");
+  await run.accept();
+  await run.followUp("shorter");
+  expect(run.offer).toMatchObject({ rewrite: rewrite("b"), adds: true });
+});
+
+test("while an answer is placed or writes are undone, nothing else starts", async () => {
+  const { run, note } = await threadOf(says("one", { insert: "preview" }), says("two"));
+  const others = () => [run.accept(), run.followUp("more"), run.retry(), run.rematch()];
+  await Promise.all([run.undoWrites(), ...others()]);
+  expect([note.placed.length, note.requests.length]).toEqual([0, 1]);
+  await Promise.all([run.accept(), ...others()]);
+  expect([note.placed.length, note.requests.length, run.phase]).toEqual([1, 1, "inserted"]);
 });

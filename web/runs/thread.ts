@@ -68,7 +68,7 @@ export class Thread extends Observable {
   }
 
   get isBusy(): boolean {
-    return ["running", "paused", "placing"].includes(this.phase);
+    return ["running", "paused", "placing"].includes(this.phase) || this.undoing === "busy";
   }
 
   /** There is more to it than one answer to put in the note. */
@@ -138,7 +138,7 @@ export class Thread extends Observable {
   /** Puts the subject's answer in the note, as offered. */
   async accept(): Promise<void> {
     const { offer, subject: turn, isEcho } = this;
-    if (!offer || turn.phase === "placing") return;
+    if (!offer || turn.phase === "placing" || this.undoing === "busy") return;
     if (isEcho && !offer.rows) return this.close();
     const { review: _, ...offered } = offer;
     // Swedish dates are written as ISO 8601, in the local zone.

@@ -52,3 +52,8 @@ export function CloseButton({ onClick }: { onClick(): void }): VNode {
     </button>
   );
 }
+
+/** For buttons that give way to others when pressed, where a double click would press the next one unread. */
+export function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
+}

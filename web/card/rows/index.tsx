@@ -11,7 +11,7 @@ function RowsReview({ run }: { run: Run }): VNode | null {
   useChanges(run);
   const rows = run.offer?.rows;
   if (!rows) return null;
-  const matched = rows.database.id && !rows.new && !run.state.filled;
+  const matched = rows.database.id && !rows.new && !run.state.filled && run.subject === run.newest;
   return (
     <fieldset class="copilot-rows__review" disabled={run.phase === "placing"}>
       <RowsTable proposal={rows} onChange={(corrected) => run.correct(corrected)}>
