@@ -152,7 +152,7 @@ export class Batches extends Observable {
       input: {},
       progress: () => saves,
       summary: () => summarizeBatch(saved, id, code),
-      trace: (keys: string[]) => batchTrace(saved, keys),
+      tracer: async () => (keys: string[]) => batchTrace(saved, keys),
     };
     const saveBatch = (progress: jobs.Batch): Promise<void> => {
       if (saves++ === 0) this.history.watch(work);

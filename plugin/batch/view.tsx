@@ -24,7 +24,7 @@ export default mountable(BatchView);
 
 function BatchView({ app, batches, folder }: BatchViewProps): VNode {
   useChanges(batches);
-  if (batches.current) return <Progress batches={batches} shown={batches.current} />;
+  if (batches.current) return <Progress base={app.host.engine.base} batches={batches} shown={batches.current} />;
   return (
     <BatchForm app={app} folder={folder} onStart={(planned) => void batches.start(planned)}>
       <Diagnostics list={batches.problems} />
@@ -44,7 +44,7 @@ function BatchView({ app, batches, folder }: BatchViewProps): VNode {
   );
 }
 
-function Progress({ batches, shown }: { batches: Batches; shown: jobs.Batch }): VNode {
+function Progress({ batches, shown, base }: { batches: Batches; shown: jobs.Batch; base: string }): VNode {
   const { running, questions, journal, undoing } = batches;
   const total = shown.notes.length;
   const root = useRef<HTMLDivElement>(null);
@@ -62,7 +62,7 @@ function Progress({ batches, shown }: { batches: Batches; shown: jobs.Batch }): 
             ? t("The batch was undone.", "批量运行已撤销。")
             : tallyOf(shown.notes)}
         </p>
-        {questions.current && <QuestionPanel question={questions.current} mayFocus />}
+        {questions.current && <QuestionPanel question={questions.current} mayFocus base={base} />}
         <Diagnostics list={batches.problems} />
         <BatchNotes notes={shown.notes.filter(({ diagnostics }) => diagnostics?.length)} />
       </div>

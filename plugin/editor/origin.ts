@@ -9,8 +9,8 @@ import { Caret, caretAfter } from "./caret";
 import { inverse, printEdit } from "./edits";
 import { sameContent } from "./lute";
 import { Note } from "./note";
-import { markedPage, type Page, reselected } from "./page";
-import type { Placer } from "./placer";
+import { markedPage, type Page } from "./page";
+import type * as Placing from "./placer";
 import { isVacant, type Spot } from "./spot";
 
 /** A spot in one of SiYuan's notes. It holds block IDs and copies, so it outlives its editor. */
@@ -20,7 +20,7 @@ export class EditorOrigin implements Origin {
   readonly ready: Promise<void> | undefined;
   end: string | undefined;
   private readonly note: Note;
-  private placer: Placer | undefined;
+  private placer: Placing.Placer | undefined;
   private readonly caret: Caret;
   private page: Page | undefined;
 
@@ -53,7 +53,7 @@ export class EditorOrigin implements Origin {
 
   async reread(): Promise<boolean> {
     const { note, spot } = this;
-    const placer = await this.loadPlacer();
+    const [placer, { reselected }] = await Promise.all([this.loadPlacer(), this.loadPlacing()]);
     // A rewrite that was refused is read again as it stands; an insertion waits to be replaced.
     if (!this.page || (placer.latest && !placer.latest.rewrites && !(await placer.isEdited()))) return false;
     placer.plans = [];
@@ -99,9 +99,13 @@ export class EditorOrigin implements Origin {
     return this.caret.deselect();
   }
 
-  private async loadPlacer(): Promise<Placer> {
-    const bundle = await loadBundle<{ Placer: typeof Placer }>(this.engine.base, "placer");
-    this.placer ??= new bundle.Placer(this.note, this.spot, this.caret);
+  private loadPlacing(): Promise<typeof Placing> {
+    return loadBundle(this.engine.base, "placer");
+  }
+
+  private async loadPlacer(): Promise<Placing.Placer> {
+    const { Placer } = await this.loadPlacing();
+    this.placer ??= new Placer(this.note, this.spot, this.caret);
     return this.placer;
   }
 

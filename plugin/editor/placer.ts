@@ -30,6 +30,7 @@ import { refusal } from "./refusals";
 import { anchorOf, isVacant, type Spot } from "./spot";
 
 export { setLanguage } from "../../web/i18n";
+export { reselected } from "./reselect";
 
 /** Undoing separate blocks takes SiYuan quadratic time: a minute for 2,000. */
 const MAX_LOOSE_BLOCKS = 200;

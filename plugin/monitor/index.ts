@@ -42,6 +42,7 @@ export function startMonitor(plugin: Plugin, app: App): Monitor {
     notify,
     post,
     webhook,
+    tracer: () => loadBundle(app.host.engine.base, "trace"),
     scratch,
     addToNote,
     notes,

@@ -87,6 +87,7 @@ const plugin = versioned({
   ...(await bundle("studio-finish", "./plugin/studio/finish", { format: "esm" })),
   ...(await bundle("backup", "./plugin/backup/watch", { format: "esm" })),
   ...(await bundle("restore", "./plugin/backup/offer", { format: "esm" })),
+  ...(await bundle("trace", "web/history/trace.ts", { format: "esm" })),
   ...(await bundle("webhook", "web/health/webhook.ts", { format: "esm" })),
   ...copy("plugin", /^(plugin\.json|README.*\.md|.*\.png)$/),
   ...copy(".", /^LICENSE$/),

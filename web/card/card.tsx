@@ -119,7 +119,14 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
       {run.offer?.rows && (
         <Lazy key={state.result ?? state.start} base={host.engine.base} name="rows" props={{ run }} />
       )}
-      {question && <QuestionPanel key={question} question={question} mayFocus={(attended || focused) && !run.draft} />}
+      {question && (
+        <QuestionPanel
+          key={question}
+          question={question}
+          mayFocus={(attended || focused) && !run.draft}
+          base={host.engine.base}
+        />
+      )}
       {run.answered && <FollowUp run={run} mayFocus={attended || focused} />}
       <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} studio={studio} />
     </section>

@@ -10,7 +10,7 @@ import type { Turn } from "../runs/turn";
 import type { SettingsStore } from "../storage/settings";
 import { Answer } from "../ui/answer";
 import { Attached } from "../ui/attached";
-import { Button } from "../ui/button";
+import { Button, ignoreSecondClick } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Review } from "../ui/review";
 import { Sources } from "../ui/sources";
@@ -95,7 +95,7 @@ function TurnActions({ run, turn }: { run: Run; turn: Turn }): VNode {
   // The answer that is in the note cannot replace itself.
   const offers = run.offersFor(turn).filter(({ review }: Offer) => review?.length !== 0);
   return (
-    <div class="copilot-actions">
+    <div class="copilot-actions" onClickCapture={ignoreSecondClick}>
       {inserted && <span class="copilot-muted">{t("Inserted", "已插入")}</span>}
       {turn.markdown && <CopyButton text={turn.markdown} />}
       {offers.map((offer: Offer) => (
@@ -110,7 +110,8 @@ function TurnActions({ run, turn }: { run: Run; turn: Turn }): VNode {
 function Content({ run, host }: { run: Run; host: Host }): VNode | null {
   const { phase, state, offer, markdown } = run;
   if (offer?.rows && !offer.review?.length && (offer.review || !markdown.trim())) return null;
-  if (phase === "review" && offer?.review) return <Review differences={offer.review} host={host} />;
+  if (phase === "review" && offer?.review)
+    return <Review differences={offer.review} base={host.engine.base} host={host} />;
   // Drawing the whole answer now would only hold up its insertion.
   if (markdown && (phase !== "placing" || run.isConversation))
     return <Answer markdown={markdown} streaming={false} host={host} />;

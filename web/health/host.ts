@@ -1,4 +1,5 @@
 import type { HistoryHost } from "../history/recorder";
+import { encodeTrace } from "../history/trace";
 import type { Host, Origin } from "../host";
 import { t } from "../i18n";
 import { type Post, sendToWebhook } from "./webhook";
@@ -31,6 +32,7 @@ export function pageHealthHost(host: Pick<Host, "status">, capture: () => Origin
     // The note may be another by now, so a thread from History replaces nothing in it.
     returnTo: async ({ earlier, input }) => ({ origin: earlier ?? { ...capture(), input, replaced: undefined } }),
     notify: (text: string) => host.status(text),
+    tracer: async () => ({ encodeTrace }),
     webhook: async () => ({ sendToWebhook }),
     async post(address: string, json: object) {
       const deadline = new AbortController();

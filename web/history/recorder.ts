@@ -11,7 +11,7 @@ import { JournalWriter, withoutKeys } from "./journal";
 import { keysOf } from "./keys";
 import { HistoryWriter } from "./store";
 import { newID, type RunSummary, summarize } from "./summary";
-import { encodeTrace } from "./trace";
+import type { encodeTrace } from "./trace";
 
 /** Where a thread's answers went. */
 export interface ThreadSpot {
@@ -28,6 +28,8 @@ export interface ThreadSpot {
 export interface HistoryHost {
   /** Shows plain text to the user. */
   notify(text: string): void;
+  /** In the plugin, a bundle of its own. */
+  tracer(): Promise<{ encodeTrace: typeof encodeTrace }>;
   /** The host's own keys, which no record may hold. */
   keys?(): string[];
   /** Whether a run that began then may have read text that must not be stored in the clear. */
@@ -51,6 +53,8 @@ export interface Alerts {
   recorded(alert?: string): Promise<void>;
 }
 
+type Tracer = (keys: string[]) => string;
+
 /** A run or a batch, as far as it has come. */
 export interface Work {
   id: string;
@@ -59,8 +63,8 @@ export interface Work {
   /** It grows as the work goes on. */
   progress(): number;
   summary(): RunSummary;
-  /** JSON, with none of the keys in it. */
-  trace(keys: string[]): string;
+  /** Resolves to what makes its trace at once, as a closing window needs: JSON, with none of the keys in it. */
+  tracer(): Promise<Tracer>;
 }
 
 /** Records runs and batches with their writes. Nothing here rejects: see `problem`. */
@@ -102,15 +106,15 @@ export class Recorder extends Observable {
 
   /** Keeps work safe from a reload, until it is finished or the returned function is called. */
   watch(work: Work): () => void {
-    let cleared = false;
+    let cleared: Tracer | undefined;
     const stop = keepCheckpoints(this.scratch, work.id, {
       progress: work.progress,
       prepare: async () => {
-        cleared = !(await this.isConfidential(work));
+        cleared = (await this.isConfidential(work)) ? undefined : await work.tracer().catch(() => undefined);
       },
       checkpoint: () => {
-        const stillClear = cleared && !this.host.unlockedSince?.(work.startedAt);
-        return { run: work.summary(), trace: stillClear && this.keepsText() ? work.trace(this.keys()) : undefined };
+        const withText = !this.host.unlockedSince?.(work.startedAt) && this.keepsText();
+        return { run: work.summary(), trace: withText ? cleared?.(this.keys()) : undefined };
       },
     });
     const unwatch = (): void => {
@@ -155,7 +159,7 @@ export class Recorder extends Observable {
     const stored = await this.store(work, async (withText: boolean) => {
       alert = await this.alerts.alertFor(run);
       if (alert) run.alerted = true;
-      await this.writer.add(run, withText ? work.trace(this.keys()) : undefined);
+      await this.writer.add(run, withText ? (await work.tracer())(this.keys()) : undefined);
     });
     this.watched.get(work.id)?.();
     this.changed();
@@ -190,7 +194,7 @@ export class Recorder extends Observable {
       input: request.input,
       progress: () => events.length,
       summary: () => summarize(attempt, id),
-      trace: (keys: string[]) => encodeTrace(attempt, keys),
+      tracer: async () => (await this.host.tracer()).encodeTrace.bind(undefined, attempt),
     };
     this.attempts.set(attempt, work);
     return work;

@@ -4,18 +4,25 @@ import { problem } from "../engine/problems";
 import type { tool } from "../engine/wire.gen";
 import { localMessage, localText, t } from "../i18n";
 import { isPlainKey } from "../keys";
-import { Button } from "../ui/button";
+import { Button, ignoreSecondClick } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Diff } from "../ui/diff";
 import { focusOnMount } from "../ui/hooks";
 import { Review } from "../ui/review";
 import type { Question } from "./questions";
 
+interface QuestionProps {
+  question: Question;
+  mayFocus: boolean;
+  /** The address of the build's folder. */
+  base: string;
+}
+
 /** No button here has the focus or is a default, so a stray Enter answers nothing. */
-export function QuestionPanel({ question, mayFocus }: { question: Question; mayFocus: boolean }): VNode {
+export function QuestionPanel({ question, mayFocus, base }: QuestionProps): VNode {
   switch (question.kind) {
     case "consent":
-      return <Consent request={question.body} answer={question.answer} />;
+      return <Consent {...question} base={base} />;
     case "askUser":
       return <AskUser question={question.body} answer={question.answer} mayFocus={mayFocus} />;
     case "confirm": {
@@ -36,8 +43,8 @@ export function QuestionPanel({ question, mayFocus }: { question: Question; mayF
   }
 }
 
-function Consent({ request, answer }: { request: tool.ConsentRequest; answer(decision: tool.Decision): void }): VNode {
-  const { skill, summary, before = "", after = "", review, notices, irreversible, covers, choices } = request;
+function Consent({ body, answer, base }: Extract<Question, { kind: "consent" }> & { base: string }): VNode {
+  const { skill, summary, before = "", after = "", review, notices, irreversible, covers, choices } = body;
   const labels: Record<tool.Decision, string> = {
     deny: t("Deny", "拒绝"),
     once: t("Allow once", "允许一次"),
@@ -50,10 +57,10 @@ function Consent({ request, answer }: { request: tool.ConsentRequest; answer(dec
       <p>
         <b>{localText(summary)}</b>
       </p>
-      {(before || after) && <Diff before={before} after={after} />}
+      {(before || after) && <Diff before={before} after={after} base={base} />}
       {review && (
         <div class="copilot-question__review">
-          <Review differences={review} />
+          <Review differences={review} base={base} />
         </div>
       )}
       <Diagnostics list={notices} />
@@ -72,11 +79,6 @@ function Consent({ request, answer }: { request: tool.ConsentRequest; answer(dec
       </div>
     </div>
   );
-}
-
-/** The next question appears where the last one was, so a double click would answer it unread. */
-function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail > 1) event.stopPropagation();
 }
 
 function AskUser({

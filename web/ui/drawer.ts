@@ -1,10 +1,17 @@
+import { useLayoutEffect, useState } from "preact/hooks";
 import { loadBundle } from "../engine/bundles";
 import type * as Drawn from "./drawn";
 
-/** The bundle that draws a review, once it is here. A run asks for it as it starts, long before its answer. */
-export let drawer: typeof Drawn | undefined;
+let drawer: typeof Drawn | undefined;
 
-/** It never rejects: without the bundle, a review shows the source. */
+/** The bundle that compares texts. A run asks for it as it starts, long before its answer. It never rejects. */
 export async function loadDrawer(base: string): Promise<void> {
   drawer ??= await loadBundle<typeof Drawn>(base, "review").catch(() => undefined);
+}
+
+/** Undefined until the bundle is here, or if it does not load. */
+export function useDrawer(base: string): typeof Drawn | undefined {
+  const [, setLoaded] = useState(false);
+  useLayoutEffect(() => void (drawer || loadDrawer(base).then(() => setLoaded(true))), []);
+  return drawer;
 }

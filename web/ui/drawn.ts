@@ -8,6 +8,7 @@ import { abridged, inItem, unseen } from "./drawn-source";
 import { pieces } from "./pieces";
 
 export { setLanguage } from "../i18n";
+export { changes };
 
 /** Longer Markdown takes too long to draw and compare in one go. */
 const LONG = 16_000;

@@ -5,7 +5,7 @@ import type { Host } from "../host";
 import { t } from "../i18n";
 import { Button } from "./button";
 import { Diff } from "./diff";
-import { drawer, loadDrawer } from "./drawer";
+import { useDrawer } from "./drawer";
 
 /** The changes to a long note are compared this many at a time. */
 const WINDOW = 50;
@@ -15,15 +15,16 @@ const SLICE_MS = 40;
 
 interface ReviewProps {
   differences: note.Difference[];
+  /** The address of the build's folder. */
+  base: string;
   /** Without it the exact source is shown, as consent to a tool's write needs. */
-  host?: Pick<Host, "draw" | "engine">;
+  host?: Pick<Host, "draw">;
 }
 
 /** All that accepting an answer would change, one run of blocks at a time. */
-export function Review({ differences, host }: ReviewProps): VNode {
+export function Review({ differences, base, host }: ReviewProps): VNode {
   const [count, setCount] = useState(WINDOW);
-  const [, setLoaded] = useState(false);
-  useLayoutEffect(() => void (host && !drawer && loadDrawer(host.engine.base).then(() => setLoaded(true))), []);
+  const drawer = useDrawer(base);
   const more = differences.length - count;
   const shown = differences.slice(0, count);
   if (differences.length === 0) {
@@ -35,9 +36,9 @@ export function Review({ differences, host }: ReviewProps): VNode {
     <>
       {shown.map(({ before, after }: note.Difference, at: number) =>
         host && drawer ? (
-          at % WINDOW === 0 && <Drawn key={at} differences={shown.slice(at, at + WINDOW)} host={host} />
+          at % WINDOW === 0 && <Drawn key={at} differences={shown.slice(at, at + WINDOW)} base={base} host={host} />
         ) : (
-          <Diff key={at} before={before} after={after} />
+          <Diff key={at} before={before} after={after} base={base} />
         ),
       )}
       {more > 0 && (
@@ -49,7 +50,8 @@ export function Review({ differences, host }: ReviewProps): VNode {
   );
 }
 
-function Drawn({ differences, host }: Required<ReviewProps>): VNode {
+function Drawn({ differences, base, host }: Required<ReviewProps>): VNode {
+  const drawer = useDrawer(base);
   const slot = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const into = slot.current as HTMLElement;

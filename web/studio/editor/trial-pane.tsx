@@ -184,7 +184,7 @@ function Result({ studio, openSkill, run }: EditorProps & { run: Run }): VNode {
       <ToolCalls calls={state.tools} />
       <Writes run={run} />
       <Reasoning text={state.reasoning} />
-      {question && <QuestionPanel key={question} question={question} mayFocus />}
+      {question && <QuestionPanel key={question} question={question} mayFocus base={studio.app.host.engine.base} />}
       {(markdown || streamed) && <Answer markdown={markdown || state.text} streaming={running} host={app.host} />}
       {run.offer?.rows && <RowsTable key={run.offer} proposal={run.offer.rows} />}
       {run.offer && <AlsoSaved cards={run.offer.cards} tags={run.offer.tags} />}
