@@ -278,6 +278,7 @@ test.describe("in the shared window", () => {
     await recorded(siyuan, 1);
     await siyuan.reload();
     await reopenLast(page);
+    await expect(fieldOf(page)).toBeFocused();
     await followUp(page, "Who says so?");
     const [before, after] = model.requests.map(({ body }) => body.messages[0].content);
     expect(before).toMatch(/pear,3.*Plums are late/s);
