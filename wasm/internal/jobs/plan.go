@@ -78,9 +78,9 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 		batch.EstimatedTokens += rendered.EstimatedTokens + calls*estimateTokens(note)
 	}
 	if batch.Database != "" {
-		err = inOrderOfDays(ctx, runner, batch.Notes)
+		return batch, inOrderOfDays(ctx, runner, batch.Notes)
 	}
-	return batch, err
+	return batch, nil
 }
 
 // request is that of one note's run. Only an argument makes it a rewrite.
