@@ -11,8 +11,8 @@ const HARMLESS = new Set([
   ...["getTextFormats", "updateCharacterBounds", "updateSelectionBounds", "updateText"],
   // Without them the picker's rows do not follow a mouse.
   ...["MouseEvent.movementX", "MouseEvent.movementY"],
-  // A method of our own.
-  "watch",
+  // Methods of our own.
+  ...["watch", "adopt", "draw"],
   // Only sizes what `@container` asks about.
   ...["container-type", "inline-size"],
 ]);
