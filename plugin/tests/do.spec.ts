@@ -99,6 +99,8 @@ test("a revision is marked in drawn text, with what drawing hides", async ({ siy
   };
   runner.edit((sent) => Object.entries(edits).reduce((text, [from, to]) => text.replace(from, to), sent));
   await runner.pick("in-place");
+  // A link is dropped, so Replace is the second choice.
+  await runner.button("Replace").click();
   const review = runner.card.locator(".copilot-review");
   await expect(review.locator("strong del")).toHaveText(["今"]);
   await expect(review.locator("strong ins")).toHaveText(["明", "stay"]);
@@ -106,6 +108,23 @@ test("a revision is marked in drawn text, with what drawing hides", async ({ siy
   await expect(review.locator("td ins")).toHaveText(["2"]);
   await expect(review.locator(".copilot-review__unseen ins")).toHaveText(["https://a.example/2", "ts"]);
   await expect(review).not.toContainText(/\*\*|\||```/);
+  await runner.closeCards();
+});
+
+test("an input method keeps its keys in the picker", async ({ siyuan, page, model, runner }) => {
+  await (await siyuan.openNote("苹果 3 个")).select("苹果");
+  await page.keyboard.press("Control+Shift+P");
+  await expect(runner.picker.getByRole("combobox")).toBeFocused();
+  const ime = await page.context().newCDPSession(page);
+  await ime.send("Input.imeSetComposition", { text: "gai'cheng", selectionStart: 9, selectionEnd: 9 });
+  for (const key of ["ArrowDown", "Escape", "Enter"])
+    await ime.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, windowsVirtualKeyCode: 229 });
+  await ime.send("Input.insertText", { text: "改成表格" });
+  await expect(runner.picker.getByRole("combobox")).toHaveValue("改成表格");
+  model.reply("| 苹果 |\n| - |");
+  await page.keyboard.press("Enter");
+  await runner.expectPhase("review");
+  expect(model.requests.map(({ prompt }) => prompt)).toEqual([expect.stringContaining("改成表格")]);
   await runner.closeCards();
 });
 

@@ -53,6 +53,9 @@ for (const [name, markdown, selected, answer, typed] of [
 ] as const) {
   test(`the caret follows the replacement of ${name}`, async ({ siyuan, runner, page }) => {
     const note = await siyuan.openNote(markdown);
+    await expect(note.editor.locator('.hljs:not([data-render="true"])'), "highlighting drops a selection").toHaveCount(
+      0,
+    );
     await note.select(selected[0], { to: selected[1] });
     await runner.run("in-place", answer);
     await page.keyboard.type("X");
