@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 /** The start of `pcHeader`, and offsets within it and within `_func`, as in Go's runtime/symtab.go and runtime2.go. */
 const MAGIC = Buffer.from([0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8]);
-const HEADER = { functions: 8, units: 40, tables: 56, records: 64 };
+const HEADER = { functions: 8, names: 32, units: 40, tables: 56, records: 64 };
 const RECORD = { frameSizes: 16, files: 20, tableCount: 28, unit: 32, dataCount: 43, tables: 44 };
 /** The collector needs a function's stack maps, and `recover` its inlined calls. */
 const NEEDED_TABLES = [1, 2, 4];
@@ -20,16 +20,29 @@ function tableEnd(memory: Buffer, start: number): number {
   return at + 1;
 }
 
-/** A copy of a new instance's memory, with zeros in their place. */
+/** A panic prints the type arguments in a function's name as "...", however long they are. */
+function shortenNames(table: Buffer): void {
+  const short = (name: string): string => name.replace(/\[.{4,}\]/s, "[...]").padEnd(name.length, "\0");
+  table.write(table.toString("latin1").split("\0").map(short).join("\0"), "latin1");
+}
+
+/** A copy of a new instance's memory, without them. */
 export function withoutLineTables(memory: Buffer): Buffer {
   const header = memory.indexOf(MAGIC);
   assert(header >= 0, "This version of Go lays out its line tables otherwise. See web/build/line-tables.ts.");
   const part = (field: number): number => header + memory.readUInt32LE(header + field);
   const [tables, records] = [part(HEADER.tables), part(HEADER.records)];
   const lean = Buffer.from(memory).fill(0, part(HEADER.units), records);
+  shortenNames(lean.subarray(part(HEADER.names), part(HEADER.units)));
+  // The tables that stay close ranks. Offset 0 means no table.
+  const moved = new Map([[0, 0]]);
+  let free = 1;
   const keepTable = (field: number): void => {
-    const start = tables + memory.readUInt32LE(field);
-    if (start > tables) memory.copy(lean, start, start, tableEnd(memory, start));
+    const offset = memory.readUInt32LE(field);
+    const to = moved.get(offset) ?? free;
+    if (to === free) free += memory.copy(lean, tables + to, tables + offset, tableEnd(memory, tables + offset));
+    moved.set(offset, to);
+    lean.writeUInt32LE(to, field);
   };
 
   for (let i = 0; i < memory.readUInt32LE(header + HEADER.functions); i++) {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/sorting"
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
@@ -147,7 +148,7 @@ func (p *passage) timesStated(claim string) (times int) {
 // known keeps the terms that the passage has, the rarest first.
 func (p *passage) known(terms []string) []string {
 	known := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return p.holders[term] == nil })
-	slices.SortStableFunc(known, func(a, b string) int { return len(p.holders[a]) - len(p.holders[b]) })
+	sorting.Stable(known, func(a, b string) int { return len(p.holders[a]) - len(p.holders[b]) })
 	return known
 }
 
@@ -165,7 +166,7 @@ func (p *passage) holding(known []string, least int) (found []int) {
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b int) int { return shared[b] - shared[a] })
+	sorting.Stable(found, func(a, b int) int { return shared[b] - shared[a] })
 	return found
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/sorting"
 )
 
 // ground is why an item is taken to be about a row, the weakest first.
@@ -84,7 +85,7 @@ func (t *Target) pair(items []*candidate, rows []*tracked) {
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pairing) int { return cmp.Or(int(b.ground-a.ground), cmp.Compare(b.fit, a.fit)) })
+	sorting.Stable(pairs, func(a, b pairing) int { return cmp.Or(int(b.ground-a.ground), cmp.Compare(b.fit, a.fit)) })
 	for _, p := range pairs {
 		if p.item.match.row == nil && p.row.takenBy == nil && p.ground >= probably {
 			p.item.match, p.row.takenBy = p, p.item
@@ -224,7 +225,7 @@ func (t *Target) leads(index rowIndex, item *candidate) (rows []*tracked) {
 		leads = append(leads, index.byKey[key])
 	}
 	terms := slices.DeleteFunc(slices.Clone(item.title.terms), func(term string) bool { return index.byTerm[term] == nil })
-	slices.SortStableFunc(terms, func(a, b string) int { return len(index.byTerm[a]) - len(index.byTerm[b]) })
+	sorting.Stable(terms, func(a, b string) int { return len(index.byTerm[a]) - len(index.byTerm[b]) })
 	for _, term := range terms[:min(len(terms), mostTerms)] {
 		leads = append(leads, index.byTerm[term])
 	}

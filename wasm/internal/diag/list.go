@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+
+	"siyuan-copilot/wasm/internal/sorting"
 )
 
 // List is several diagnostics, reported together.
@@ -44,7 +45,7 @@ func (l List) Err() error {
 
 // Sort orders the list by position.
 func (l List) Sort() {
-	slices.SortStableFunc(l, func(a, b *Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	sorting.Stable(l, func(a, b *Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 }
 
 func (l List) Error() string {

@@ -7,6 +7,7 @@ import (
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/sorting"
 )
 
 var (
@@ -47,7 +48,7 @@ func losses(before, after []*element) (notices diag.List) {
 			lost[thing.warning] = append(lost[thing.warning], labels[max(gone, 0)])
 		}
 	}
-	for _, warning := range slices.SortedFunc(maps.Keys(lost), func(a, b *diag.Kind) int { return strings.Compare(a.Code, b.Code) }) {
+	for _, warning := range sorting.Stable(slices.Collect(maps.Keys(lost)), func(a, b *diag.Kind) int { return strings.Compare(a.Code, b.Code) }) {
 		labels := slices.Sorted(slices.Values(lost[warning]))
 		if len(labels) > mostNamed {
 			labels = append(labels[:mostNamed], "…")

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/sorting"
 )
 
 // How alike two leaves must be for one to continue the other. The less their places say, the more their words must.
@@ -198,7 +199,7 @@ func (m *matching) candidates() (all []candidate) {
 				}
 			}
 		}
-		others := slices.SortedFunc(maps.Keys(votes), func(a, b int) int { return cmp.Or(votes[b]-votes[a], a-b) })
+		others := sorting.Stable(slices.Collect(maps.Keys(votes)), func(a, b int) int { return cmp.Or(votes[b]-votes[a], a-b) })
 		others = others[:min(len(others), mostByWords)]
 		near, _ := slices.BinarySearch(free.old, expected[j])
 		others = append(others, free.old[max(near-reach, 0):min(near+reach+1, len(free.old))]...)
@@ -208,7 +209,7 @@ func (m *matching) candidates() (all []candidate) {
 		}
 	}
 	distance := func(c candidate) int { return max(c.i-expected[c.j], expected[c.j]-c.i) }
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), distance(a)-distance(b)) })
+	sorting.Stable(all, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), distance(a)-distance(b)) })
 	return all
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -113,7 +114,7 @@ func BenchmarkLargeWorkspace(b *testing.B) {
 func timeSearches(b *testing.B, kernel *siyuan.Client) {
 	program := filepath.Join(b.TempDir(), "retrieve.wasm")
 	output(b, exec.Command("go", "test", "-c", "-o", program, "."), "GOOS=js", "GOARCH=wasm")
-	runner := filepath.Join(strings.TrimSpace(output(b, exec.Command("go", "env", "GOROOT"))), "lib", "wasm", "wasm_exec_node.js")
+	runner := filepath.Join(strings.TrimSpace(output(b, exec.Command("go", "env", "GOROOT"))), "lib", "wasm", "wasm_exec.js")
 	for _, one := range timed {
 		b.Run(one.name+"/native", func(b *testing.B) {
 			for b.Loop() {
@@ -123,17 +124,19 @@ func timeSearches(b *testing.B, kernel *siyuan.Client) {
 			}
 		})
 		b.Run(one.name+"/wasm", func(b *testing.B) {
+			// The first instance also compiles the code, which the plugin does once for all its runs.
+			node := exec.Command("node", "testdata/instances.cjs", runner, strconv.Itoa(1+b.N), program, "-test.run=^$", "-test.bench=OneSearch", "-test.benchtime=1x")
+			// Go has no fetch in a process that is called node.
+			node.Args[0] = "engine"
+			said := output(b, node, "GOGC=400", "SEARCH="+one.name, "SIYUAN_BASE_URL="+kernel.BaseURL, "SIYUAN_TOKEN="+kernel.Token)
+			times := regexp.MustCompile(`(\d+) ns/op`).FindAllStringSubmatch(said, -1)
+			if len(times) != 1+b.N {
+				b.Fatal(said)
+			}
 			total := 0.0
-			for b.Loop() {
-				node := exec.Command("node", runner, program, "-test.run=^$", "-test.bench=OneSearch", "-test.benchtime=1x")
-				// Go has no fetch in a process that is called node.
-				node.Args[0] = "engine"
-				said := output(b, node, "SEARCH="+one.name, "SIYUAN_BASE_URL="+kernel.BaseURL, "SIYUAN_TOKEN="+kernel.Token)
-				before, _, _ := strings.Cut(said, " ns/op")
-				took, err := strconv.ParseFloat(before[strings.LastIndexAny(before, " \t")+1:], 64)
-				if total += took; err != nil {
-					b.Fatal(said)
-				}
+			for _, took := range times[1:] {
+				nanoseconds, _ := strconv.ParseFloat(took[1], 64)
+				total += nanoseconds
 			}
 			b.ReportMetric(total/float64(b.N), "ns/op")
 		})

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/tidwall/gjson"
+
 	"siyuan-copilot/wasm/internal/diag"
 )
 
@@ -117,23 +119,20 @@ func (c *Client) unreachable(ctx context.Context, err error) error {
 }
 
 func decode(endpoint string, status int, reply []byte, data any) error {
-	var envelope struct {
-		Code *int
-		Msg  string
-		Data json.RawMessage
-	}
-	switch err := json.Unmarshal(reply, &envelope); {
-	case err != nil || envelope.Code == nil:
+	// gjson finds the data of a long reply in a fraction of the time.
+	envelope := gjson.GetManyBytes(reply, "code", "msg", "data")
+	switch code, message, given := envelope[0], envelope[1].Str, envelope[2]; {
+	case code.Type != gjson.Number || !gjson.ValidBytes(reply):
 		return errBadReply.New(endpoint, status)
-	case *envelope.Code != 0:
-		return refusal{errRefused.New(endpoint, envelope.Msg, *envelope.Code), *envelope.Code, envelope.Msg}
+	case code.Int() != 0:
+		return refusal{errRefused.New(endpoint, message, int(code.Int())), int(code.Int()), message}
 	case status != http.StatusOK:
 		return errBadReply.New(endpoint, status)
 	case data == nil:
 		return nil
-	case len(envelope.Data) == 0 || string(envelope.Data) == "null":
+	case given.Type == gjson.Null:
 		return errNoData.New(endpoint)
-	case json.Unmarshal(envelope.Data, data) != nil:
+	case json.Unmarshal([]byte(given.Raw), data) != nil:
 		return errBadReply.New(endpoint, status)
 	}
 	return nil

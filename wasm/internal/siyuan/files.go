@@ -8,9 +8,10 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 	"time"
+
+	"siyuan-copilot/wasm/internal/sorting"
 )
 
 // FS is a folder of the workspace, such as "/data/plugins/copilot/agents". Each ReadFile, ReadDir
@@ -79,7 +80,7 @@ func (f folder) ReadDir(name string) ([]fs.DirEntry, error) {
 	for i, item := range listing {
 		entries[i] = fs.FileInfoToDirEntry(fileInfo{name: item.Name, isDir: item.IsDir, isLink: item.IsSymlink, updated: time.Unix(item.Updated, 0)})
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	sorting.Stable(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, nil
 }
 

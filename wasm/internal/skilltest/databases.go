@@ -14,6 +14,7 @@ import (
 	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/sorting"
 	"siyuan-copilot/wasm/internal/workspace"
 )
 
@@ -196,7 +197,7 @@ func (r *reader) oneOf(node *yaml.Node, what string, choices []string) string {
 }
 
 func inFileOrder(fields map[string]*yaml.Node) []string {
-	return slices.SortedStableFunc(maps.Keys(fields), func(a, b string) int {
+	return sorting.Stable(slices.Collect(maps.Keys(fields)), func(a, b string) int {
 		return cmp.Or(fields[a].Line-fields[b].Line, fields[a].Column-fields[b].Column)
 	})
 }

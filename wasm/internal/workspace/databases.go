@@ -12,6 +12,7 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/sorting"
 )
 
 var errNoDatabase = diag.Define(diag.Error, "database.gone",
@@ -214,7 +215,7 @@ func arrange(rows []database.Row, ids []string) {
 	for i, id := range slices.Backward(ids) {
 		rank[id] = i - len(ids)
 	}
-	slices.SortStableFunc(rows, func(a, b database.Row) int { return rank[a.ID] - rank[b.ID] })
+	sorting.Stable(rows, func(a, b database.Row) int { return rank[a.ID] - rank[b.ID] })
 }
 
 // compute fills in what only the kernel can work out. For a row that the view filters out, that takes a call which
