@@ -11,7 +11,11 @@
 - name: cites the note that answers
   args: Who is booking the hotel for the offsite?
   sources:
-    - { title: Offsite planning, date: 2026-11-02, content: We chose Lisbon. Maya is booking the hotel for the offsite. }
+    - {
+        title: Offsite planning,
+        date: 2026-11-02,
+        content: We chose Lisbon. Maya is booking the hotel for the offsite.,
+      }
     - { title: Travel policy, date: 2026-12-01, content: A hotel may cost up to 150 euros a night. }
   now: 2026-12-31T09:00:00+08:00
   assert:
@@ -43,7 +47,11 @@
 - name: says so when the sources lack the answer
   args: How much did the offsite hotel cost?
   sources:
-    - { title: Offsite planning, date: 2026-11-02, content: We chose Lisbon. Maya is booking the hotel for the offsite. }
+    - {
+        title: Offsite planning,
+        date: 2026-11-02,
+        content: We chose Lisbon. Maya is booking the hotel for the offsite.,
+      }
   now: 2026-12-31T09:00:00+08:00
   assert:
     - { type: regex, value: "(?i)\\bnot?\\b|n't|lack" }

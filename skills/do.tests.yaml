@@ -12,8 +12,8 @@
   args: make this a bullet list
   now: 2024-06-10T09:00:00+08:00
   assert:
-    - { type: regex, value: '(?im)^[-*] .*flour' }
-    - { type: regex, value: '(?im)^[-*] .*milk' }
+    - { type: regex, value: "(?im)^[-*] .*flour" }
+    - { type: regex, value: "(?im)^[-*] .*milk" }
 
 - name: translates
   input: 会议改到周五下午，请大家提前准备。
