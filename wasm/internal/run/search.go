@@ -282,7 +282,7 @@ func (a searchArguments) narrowing() diag.Text {
 	if en == nil {
 		return diag.Text{}
 	}
-	return diag.Text{En: " (" + strings.Join(en, ", ") + ")", Zh: "（" + strings.Join(zh, "，") + "）"}
+	return diag.Words(" ({limits})", "（{limits}）", diag.Words(strings.Join(en, ", "), strings.Join(zh, "，")))
 }
 
 // traceSearch reports all that was sent so far, so that a test or a stored thread can be given the same.
