@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"sync"
@@ -114,10 +115,10 @@ func (f *filling) fillAll(ctx context.Context) ([]database.ProposedRow, error) {
 	group.SetLimit(concurrency(f.target))
 	rows, left := make([]database.ProposedRow, len(f.rows)), atomic.Int64{}
 	for i, row := range f.rows {
+		if going.Err() != nil {
+			break
+		}
 		group.Go(func() error {
-			if going.Err() != nil {
-				return going.Err()
-			}
 			filled := f.fillRow(ctx, i)
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -129,7 +130,7 @@ func (f *filling) fillAll(ctx context.Context) ([]database.ProposedRow, error) {
 			return f.count(rows[i], filled)
 		})
 	}
-	switch err := group.Wait(); {
+	switch err := cmp.Or(group.Wait(), ctx.Err()); {
 	case err != nil:
 		return nil, err
 	case f.answered == 0 && f.cause != nil:
