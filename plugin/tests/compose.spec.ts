@@ -167,7 +167,6 @@ test("project-dashboard names a failed step, retries only that, and makes one re
   const answers = {
     todos: [{ action: "升级支付网关", owner: "李四", deadline: "" }],
     risks: [{ risk: "供应商可能延期交货。", level: "high", response: "找备选供应商" }],
-    keywords: ["支付网关"],
     related: [1],
   };
   const wanted = ({ body }) => Object.keys(body.response_format?.json_schema.schema.properties ?? {})[0];
@@ -187,8 +186,6 @@ test("project-dashboard names a failed step, retries only that, and makes one re
     "todos · done",
     "risks · running",
     "related · done",
-    "related/terms · done",
-    "related/search · done",
   ]);
   slowRisks.release();
   await ui.expectPhase("failed");

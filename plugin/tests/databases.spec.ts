@@ -180,8 +180,8 @@ test("rows are unticked and corrected, by keyboard too, and neither Retry nor a 
   await page.keyboard.type("dropped");
   await press("Escape", "ArrowRight", "Space");
   await page.keyboard.insertText("<b>高远</b>");
-  await runner.card.locator("textarea").dispatchEvent("keydown", { key: "Enter", isComposing: true });
-  await expect(runner.card.locator("textarea")).toBeFocused();
+  await runner.card.locator("td textarea").dispatchEvent("keydown", { key: "Enter", isComposing: true });
+  await expect(runner.card.locator("td textarea")).toBeFocused();
   await press("Enter");
   await expect(runner.counts).toHaveText(["2 new", "1 left out"]);
   const map = runner.proposed("重画地图");
