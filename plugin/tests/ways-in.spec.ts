@@ -48,7 +48,8 @@ test("Ctrl+Shift+P runs a skill on the selection, and one Ctrl+Z takes it back",
   await expect(ui.search).toHaveValue("");
   await expect(ui.picker.locator('[data-skill="todo-extractor"]')).toHaveCount(1);
   await page.keyboard.type("shut");
-  await expect(ui.rows.first()).toContainText("Shout <b>it</b>");
+  await expect(ui.rows.nth(1), "a loose match, below the words themselves").toContainText("Shout <b>it</b>");
+  await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
 
   await note.expectMarkdown(ANSWERED);
