@@ -74,14 +74,15 @@ func (j *job) checkCitations(reply *response, sent []Passage) (plain string, cit
 	for _, p := range j.shown(sent, reply.conversations) {
 		citing.Sources = append(citing.Sources, answer.Evidence{Number: p.Number, Label: p.Title + " " + p.Heading + " " + p.Date, Text: p.Text, Own: p.Own})
 	}
-	checked := citing.Check(markdown.Unfenced(reply.text, j.input))
+	said := markdown.Unfenced(reply.text, j.input)
+	checked := citing.Check(said)
 	j.notifyOfCitations(checked)
 	if len(reply.conversations) == 1 && !reply.conversations[0].Transcript.CalledTools() && !blank(checked.Text) {
 		transcript := reply.conversations[0].Transcript
 		reply.conversations[0].Transcript = transcript[:len(transcript)-1].With(model.Say("assistant", checked.Text))
 	}
 	citing.Write = func(number int) string { return markdown.Reference(sent[number-1].ID, plainCitation(number)) }
-	reply.text = citing.Check(markdown.Unfenced(reply.text, j.input)).Text
+	reply.text = citing.Check(said).Text
 	for i, part := range reply.parts {
 		reply.parts[i] = citing.Check(markdown.Unfenced(part, j.input)).Text
 	}

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/agent"
 	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/retrieve"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/template"
 	"siyuan-copilot/wasm/internal/textutil"
@@ -24,8 +24,7 @@ var fewerSources = diag.Define(diag.Info, "run.fewer-sources", "{model} has room
 	"找到 {found} 个片段，{model} 的上下文只容得下其中 {sent} 个。")
 
 func (p Passage) size() int {
-	const numberAndDate = 20
-	return utf8.RuneCountInString(p.Title+p.Heading+p.Text) + numberAndDate
+	return retrieve.Passage{Title: p.Title, Heading: p.Heading, Markdown: p.Text}.Size()
 }
 
 func (p Passage) written(chinese bool) string {
