@@ -1,5 +1,5 @@
 // Command evaluate scores todo-extractor and a plain prompt on labelled meeting notes.
-// It replays recorded answers, and with -live asks the model for those that are missing or stale.
+// It replays recorded calls, and with -live asks the model for those that are missing.
 package main
 
 import (
@@ -7,126 +7,124 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
+	"io"
 	"log"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"time"
+	"strings"
 
-	"siyuan-copilot/wasm/internal/api"
 	"siyuan-copilot/wasm/internal/model"
-	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/skilltest"
 )
 
-// The two skills that are compared. The first is in the data folder, and the second is bundled.
-var contenders = []string{"plain", "todo-extractor"}
-
-const recordedModel = "granite-4.0-350m-q8_0"
-
 type evaluation struct {
-	dir, set, model string
-	live, verbose   bool
+	data, set, recordings, cache, skills string
+	contenders                           []contender
+	only                                 *regexp.Regexp
+	// server is nil where only recordings may answer.
+	server *model.Endpoint
+	// faults gets an account of each note that is not wholly right, unless it is nil.
+	faults io.Writer
 }
 
 func main() {
 	log.SetFlags(0)
-	var e evaluation
-	flag.StringVar(&e.dir, "data", "wasm/cmd/evaluate/data", "folder of the notes and recordings")
-	flag.StringVar(&e.set, "set", "tuning", "tuning or held-out")
-	flag.StringVar(&e.model, "model", recordedModel, "the model")
-	flag.BoolVar(&e.live, "live", false, "call $OPENAI_BASE_URL where there is no recording")
-	flag.BoolVar(&e.verbose, "v", false, "print each output")
-	only := flag.String("only", "", "a regular expression for the SKILL/NOTE pairs to run")
-	flag.Parse()
-	chosen, err := regexp.Compile(*only)
+	e, err := fromFlags(os.Args[1:])
 	if err != nil {
 		log.Fatal(err)
 	}
-	report, err := e.report(context.Background(), chosen)
+	report, err := e.report(context.Background())
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Print(report)
 }
 
-func (e evaluation) report(ctx context.Context, chosen *regexp.Regexp) (string, error) {
-	notes, err := readNotes(filepath.Join(e.dir, e.set+".yaml"))
+func fromFlags(args []string) (e evaluation, err error) {
+	flags := flag.NewFlagSet("evaluate", flag.ExitOnError)
+	flags.StringVar(&e.data, "data", "wasm/cmd/evaluate/data", "`folder` of the notes, the plain prompt and the recordings")
+	flags.StringVar(&e.set, "set", "tuning", "tuning, held-out, or the path of a YAML or JSON file of notes")
+	flags.StringVar(&e.recordings, "recordings", "", "`folder` of the recordings, for a -set that is a path")
+	flags.StringVar(&e.cache, "cache", "", "`folder` that keeps each call of -live, also once the skill no longer makes it")
+	flags.StringVar(&e.skills, "skills", "", "`folder` to read the bundled skills from, in place of the built-in ones")
+	names := flags.String("contenders", allContenders, "a `list` of todo-extractor@MODEL, plain@MODEL, no-model and right-answer")
+	e.only = regexp.MustCompile("")
+	flags.TextVar(e.only, "only", regexp.MustCompile(""), "a regular `expression` for the ids of the notes to run")
+	live := flags.Bool("live", false, "send the requests that have no recording to $OPENAI_BASE_URL")
+	verbose := flags.Bool("v", false, "print the faults in each note, with the model's replies")
+	if err := flags.Parse(args); err != nil {
+		return e, err
+	}
+	if flags.NArg() > 0 {
+		return e, fmt.Errorf("%q is no flag: -h lists them", flags.Arg(0))
+	}
+	if *verbose {
+		e.faults = os.Stdout
+	}
+	if e.contenders, err = parseContenders(*names); err != nil || !*live {
+		return e, err
+	}
+	e.server = &model.Endpoint{ID: "server", BaseURL: os.Getenv("OPENAI_BASE_URL"), APIKey: os.Getenv("OPENAI_API_KEY")}
+	if e.server.BaseURL == "" {
+		return e, errors.New("-live needs the server's address in OPENAI_BASE_URL")
+	}
+	// llama.cpp answers to any name, so one model's replies would be recorded as another's.
+	if countModels(e.contenders) > 1 {
+		return e, errors.New("-live records one model at a time: name it in -contenders")
+	}
+	return e, nil
+}
+
+func (e evaluation) report(ctx context.Context) (string, error) {
+	notes, err := readNotes(e.notesFile())
 	if err != nil {
 		return "", err
 	}
-	var columns []column
-	for _, skill := range contenders {
-		wanted := slices.DeleteFunc(slices.Clone(notes), func(n note) bool { return !chosen.MatchString(skill + "/" + n.ID) })
-		c := column{skill: skill}
-		for _, n := range wanted {
-			got, err := e.answer(ctx, skill, n)
+	var rows []row
+	for _, c := range e.contenders {
+		r := row{name: c.title()}
+		for _, n := range notes {
+			if !e.only.MatchString(n.ID) {
+				continue
+			}
+			got, err := e.answer(ctx, c, n, notes)
 			if err != nil {
-				return "", fmt.Errorf("%s on %s: %w", skill, n.ID, err)
+				return "", fmt.Errorf("%s, note %s: %w", c.title(), n.ID, err)
 			}
-			if e.verbose {
-				log.Printf("--- %s on %s: %+v\n%s\n", skill, n.ID, tallyOf(n, got), got.markdown)
+			judged := judge(n, got.markdown)
+			if e.faults != nil {
+				fmt.Fprint(e.faults, account(c, n, judged, got))
 			}
-			c.add(n, got)
+			r.add(n, judged, got)
 		}
-		columns = append(columns, c)
+		if r.all.notes == 0 {
+			return "", fmt.Errorf("%s has no note whose id matches %q", e.notesFile(), e.only)
+		}
+		rows = append(rows, r)
 	}
-	return table(columns), nil
+	return table(rows), nil
 }
 
-// answer saves each new recorded run at once, since a whole set takes long on a small machine.
-func (e evaluation) answer(ctx context.Context, skill string, n note) (answer, error) {
-	file := filepath.Join(e.dir, "recordings", e.set+"."+skill+".json")
-	var recording skilltest.Recording
-	data, err := os.ReadFile(file)
-	if err == nil {
-		recording, err = skilltest.ParseRecording(file, data)
+// outside is true of a set that is a file of the user's, whose text must not get into the project.
+func (e evaluation) outside() bool { return filepath.Ext(e.set) != "" }
+
+func (e evaluation) notesFile() string {
+	if e.outside() {
+		return e.set
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return answer{}, err
-	}
-	var recorded skilltest.RecordedRun
-	for _, saved := range recording.Of(n.ID) {
-		if saved.Model == e.model {
-			recorded = saved
-		}
-	}
-	got, _, err := e.ask(ctx, skill, n, skilltest.NewPlayer(recorded))
-	if err == nil || !e.live {
-		return got, err
-	}
-	began := time.Now()
-	recorder := &skilltest.Recorder{Model: &model.Client{Transport: http.DefaultTransport}, Chosen: &model.Ref{Endpoint: "server", Model: e.model}}
-	got, saved, err := e.ask(ctx, skill, n, recorder)
-	if err != nil {
-		return got, err
-	}
-	saved.Case, saved.Now, saved.Millis = n.ID, n.Day, time.Since(began).Milliseconds()
-	return got, os.WriteFile(file, []byte(recording.With(saved).Text()), 0o644)
+	return filepath.Join(e.data, e.set+".yaml")
 }
 
-func (e evaluation) ask(ctx context.Context, skill string, n note, chat skilltest.RecordedModel) (answer, skilltest.RecordedRun, error) {
-	places := api.WorkspacePlaces(ctx, nil)
-	places.User = os.DirFS(e.dir)
-	server := model.Endpoint{ID: "server", BaseURL: os.Getenv("OPENAI_BASE_URL"), APIKey: os.Getenv("OPENAI_API_KEY")}
-	runner := run.Runner{Places: places, Chat: chat, Models: model.Settings{Endpoints: []model.Endpoint{server}}, Now: n.Day}
-	result, failure := runner.Run(ctx, run.Request{Skill: skill, Input: run.Input{Selection: n.Text}}, func(run.Event) {})
-	saved, err := chat.Recorded()
-	if err == nil && len(saved.Calls) == 0 && failure != nil {
-		err = failure.Diagnostics
+var notInFileNames = regexp.MustCompile(`[^\w.-]`)
+
+func (e evaluation) recordingFile(c contender) (string, error) {
+	folder := e.recordings
+	if folder == "" {
+		if e.outside() {
+			return "", errors.New("a -set that is a path needs a folder in -recordings")
+		}
+		folder = filepath.Join(e.data, "recordings")
 	}
-	got := answer{failed: failure != nil}
-	if got.failed {
-		got.markdown = failure.Partial
-	} else {
-		got.markdown = result.Markdown
-	}
-	for _, call := range saved.Calls {
-		got.promptTokens += call.Usage.PromptTokens
-		got.completionTokens += call.Usage.CompletionTokens
-	}
-	return got, saved, err
+	set := strings.TrimSuffix(filepath.Base(e.set), filepath.Ext(e.set))
+	return filepath.Join(folder, set+"."+c.skill+"."+notInFileNames.ReplaceAllString(c.model, "_")+".json"), nil
 }

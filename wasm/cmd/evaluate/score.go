@@ -1,114 +1,132 @@
 package main
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// answer is what would reach the note. Both skills are scored on that alone, by the same rules.
-type answer struct {
-	markdown                       string
-	failed                         bool
-	promptTokens, completionTokens int
+// leastOverlap is the share of a label's words that an item needs to match it.
+const leastOverlap = 0.6
+
+// judgement is one answer, held against its note's labels.
+type judgement struct {
+	pairs  []pair
+	missed []label
+	extra  []item
 }
 
-type item struct {
-	action, owner, due string
-	// loose is true of a line that ignores the format. It gets credit for an owner anywhere in it.
-	loose bool
+type pair struct {
+	want                 label
+	got                  item
+	rightOwner, rightDue bool
 }
 
-type tally struct {
-	notes, labelled, listed, matched int
-	rightOwners, rightDues           int
-	inventedOwners, malformed        int
-	promptTokens, completionTokens   int
+// judge pairs each label with at most one item and the reverse, so neither a repeated item nor one that holds a whole
+// paragraph gains anything. The most alike pair first, whatever the order of either list.
+func judge(n note, markdown string) (j judgement) {
+	type candidate struct {
+		pair
+		label, item int
+		likeness    float64
+	}
+	items := parse(n, markdown)
+	var candidates []candidate
+	for l, want := range n.Todos {
+		for i, got := range items {
+			if share := overlap(want.Action, got.action); share >= leastOverlap {
+				p := pair{want, got, want.ownedAs(got), slices.Contains(orNone(want.Due), got.due)}
+				candidates = append(candidates, candidate{p, l, i, share + overlap(got.action, want.Action)})
+			}
+		}
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(
+			cmp.Compare(b.likeness, a.likeness), count(b.rightOwner)-count(a.rightOwner), count(b.rightDue)-count(a.rightDue),
+			cmp.Compare(a.want.String(), b.want.String()), cmp.Compare(a.got.String(), b.got.String()),
+		)
+	})
+	found, matched := make([]bool, len(n.Todos)), make([]bool, len(items))
+	for _, c := range candidates {
+		if !found[c.label] && !matched[c.item] {
+			found[c.label], matched[c.item] = true, true
+			j.pairs = append(j.pairs, c.pair)
+		}
+	}
+	j.missed, j.extra = without(n.Todos, found), without(items, matched)
+	return j
+}
+
+func without[T any](all []T, taken []bool) (rest []T) {
+	for i, one := range all {
+		if !taken[i] {
+			rest = append(rest, one)
+		}
+	}
+	return rest
+}
+
+var wordOrHan = regexp.MustCompile(`[a-z0-9]+|\p{Han}`)
+
+func words(text string) []string {
+	return slices.DeleteFunc(wordOrHan.FindAllString(strings.ToLower(text), -1), func(word string) bool { return word == "the" || word == "的" })
+}
+
+// overlap is the share of one text's words, or Chinese characters, that another has.
+func overlap(text, other string) float64 {
+	wanted, had, shared := words(text), words(other), 0
+	for _, word := range wanted {
+		shared += count(slices.Contains(had, word))
+	}
+	return float64(shared) / float64(max(len(wanted), 1))
+}
+
+func (l label) ownedAs(got item) bool {
+	return slices.ContainsFunc(orNone(l.Owner), func(owner string) bool {
+		if got.loose {
+			_, all := withoutNames(got.action, owner)
+			return all
+		}
+		return sameOwners(owner, got.owner)
+	})
+}
+
+func orNone(alternatives []string) []string {
+	if len(alternatives) == 0 {
+		return []string{""}
+	}
+	return alternatives
 }
 
 var (
-	listItem    = regexp.MustCompile(`^\s*(?:[-*+] |\d+[.、)]|✅)[\s✅]*(.*)`)
-	wellFormed  = regexp.MustCompile(`^- ✅ \*\*[^*]+\*\* ·`)
-	noneFound   = regexp.MustCompile(`(?i)^\W*(?:no todos|没有待办事项)\W*$`)
-	isoDate     = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
-	placeholder = regexp.MustCompile(`(?i)^(?:|-|owner|none|n/a|tbd|unassigned|unknown|负责人|待定|待确认|未定|未知|没有负责人.?|无|due date.*|截止日期.*|⚡.*)$`)
-	ownerLabel  = regexp.MustCompile(`(?i)^(?:owner|负责人) ?[:：] ?`)
-	formatEcho  = regexp.MustCompile(`(?i)^(?:事项|action) · `)
-	wordOrHan   = regexp.MustCompile(`[a-z0-9]+|\p{Han}`)
+	// 和 also ends names, so it parts two only where a whole name follows.
+	joinedNames = regexp.MustCompile(`(\p{Han}{2})[和与及](\p{Han}{2})`)
+	nameWord    = regexp.MustCompile(`[\pL\pN]+`)
+	onlyJoiners = regexp.MustCompile(`^(?:[^\pL\pN]|and|以及|[和与及跟])*$`)
 )
 
-// parse is lenient, so that the plain prompt loses nothing but "malformed" by a slip in the format.
-func parse(markdown string) (items []item, malformed bool) {
-	for line := range strings.Lines(markdown) {
-		if line = strings.TrimSpace(line); line == "" || noneFound.MatchString(line) {
-			continue
-		}
-		malformed = malformed || !wellFormed.MatchString(line)
-		listed := listItem.FindStringSubmatch(line)
-		if listed == nil {
-			continue
-		}
-		text := strings.NewReplacer("*", "", `\`, "").Replace(listed[1])
-		if formatEcho.MatchString(text) {
-			malformed = true
-			continue
-		}
-		fields := strings.Split(text, "·")
-		found := item{action: fields[0], due: isoDate.FindString(line), loose: len(fields) == 1}
-		if !found.loose {
-			if owner := ownerLabel.ReplaceAllString(strings.Trim(fields[1], " @"), ""); !placeholder.MatchString(owner) && !isoDate.MatchString(owner) {
-				found.owner = owner
-			}
-		}
-		items = append(items, found)
+// sameOwners ignores the case, the order and the separators of a list of names.
+func sameOwners(a, b string) bool {
+	holdsOnly := func(text, owners string) bool {
+		rest, all := withoutNames(text, owners)
+		return all && onlyJoiners.MatchString(rest)
 	}
-	return items, malformed
+	return holdsOnly(a, b) || holdsOnly(b, a)
 }
 
-// overlap is the share of a label's words, or Chinese characters, that an action has.
-func overlap(label, action string) float64 {
-	wanted := slices.DeleteFunc(wordOrHan.FindAllString(strings.ToLower(label), -1), func(word string) bool { return word == "the" || word == "的" })
-	had, shared := wordOrHan.FindAllString(strings.ToLower(action), -1), 0
-	for _, word := range wanted {
-		if slices.Contains(had, word) {
-			shared++
+// withoutNames takes each of the owners out of a text, and says whether all were there.
+func withoutNames(text, owners string) (rest string, all bool) {
+	names := nameWord.FindAllString(joinedNames.ReplaceAllString(strings.ToLower(owners), "$1 $2"), -1)
+	slices.SortFunc(names, func(a, b string) int { return len(b) - len(a) }) // Anna before Ann
+	rest = strings.ToLower(text)
+	for _, name := range names {
+		if name != "and" && !strings.Contains(rest, name) {
+			return rest, false
 		}
+		rest = strings.Replace(rest, name, " ", 1)
 	}
-	return float64(shared) / float64(len(wanted))
-}
-
-// tallyOf pairs each label with at most one item, so a repeated item counts against precision.
-func tallyOf(n note, got answer) tally {
-	const leastOverlap = 0.6
-	items, malformed := parse(got.markdown)
-	t := tally{
-		notes: 1, labelled: len(n.Todos), listed: len(items), malformed: count(malformed || got.failed),
-		promptTokens: got.promptTokens, completionTokens: got.completionTokens,
-	}
-	for _, it := range items {
-		t.inventedOwners += count(!containsFold(n.Text, it.owner))
-	}
-	for _, want := range n.Todos {
-		best := -1
-		for i, it := range items {
-			if share := overlap(want.Action, it.action); share >= leastOverlap && (best < 0 || share > overlap(want.Action, items[best].action)) {
-				best = i
-			}
-		}
-		if best < 0 {
-			continue
-		}
-		it := items[best]
-		items = slices.Delete(items, best, best+1)
-		t.matched++
-		t.rightOwners += count(strings.EqualFold(it.owner, want.Owner) || it.loose && containsFold(it.action, want.Owner))
-		t.rightDues += count(slices.Contains(want.Due, it.due) || want.Due == nil && it.due == "")
-	}
-	return t
-}
-
-func containsFold(text, part string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+	return rest, true
 }
 
 func count(holds bool) int {

@@ -5,76 +5,94 @@ import (
 	"strings"
 )
 
-// column is one skill's score.
-type column struct {
-	skill                 string
+// row is one contender's score.
+type row struct {
+	name                  string
 	all, chinese, english tally
 }
 
-func (c *column) add(n note, got answer) {
-	t, byLanguage := tallyOf(n, got), &c.english
+type tally struct {
+	notes, labelled, listed, matched      int
+	rightOwners, rightDues, whole         int
+	calls, promptTokens, completionTokens int
+}
+
+func (r *row) add(n note, j judgement, got answer) {
+	r.all.add(j, got)
 	if n.chinese() {
-		byLanguage = &c.chinese
+		r.chinese.add(j, got)
+	} else {
+		r.english.add(j, got)
 	}
-	c.all.add(t)
-	byLanguage.add(t)
 }
 
-func (t *tally) add(more tally) {
-	t.notes += more.notes
-	t.labelled += more.labelled
-	t.listed += more.listed
-	t.matched += more.matched
-	t.rightOwners += more.rightOwners
-	t.rightDues += more.rightDues
-	t.inventedOwners += more.inventedOwners
-	t.malformed += more.malformed
-	t.promptTokens += more.promptTokens
-	t.completionTokens += more.completionTokens
+func (t *tally) add(j judgement, got answer) {
+	t.notes++
+	t.labelled += len(j.pairs) + len(j.missed)
+	t.listed += len(j.pairs) + len(j.extra)
+	t.matched += len(j.pairs)
+	for _, p := range j.pairs {
+		t.rightOwners += count(p.rightOwner)
+		t.rightDues += count(p.rightDue)
+		t.whole += count(p.rightOwner && p.rightDue)
+	}
+	t.calls += len(got.calls)
+	for _, call := range got.calls {
+		t.promptTokens += call.Usage.PromptTokens
+		t.completionTokens += call.Usage.CompletionTokens
+	}
 }
 
-func (t tally) f1() string {
-	return fmt.Sprintf("%.2f", 2*float64(t.matched)/float64(max(t.labelled+t.listed, 1)))
+const notApplicable = "–"
+
+func (t tally) f1(right int) string {
+	if t.labelled+t.listed == 0 {
+		return notApplicable
+	}
+	return fmt.Sprintf("%.2f", 2*float64(right)/float64(t.labelled+t.listed))
 }
 
-func share(part, whole int) string {
-	return fmt.Sprintf("%d of %d (%.0f%%)", part, whole, 100*float64(part)/float64(max(whole, 1)))
+func percent(part, whole int) string {
+	if whole == 0 {
+		return notApplicable
+	}
+	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(whole))
 }
 
-var measures = []struct {
+var columns = []struct {
 	name  string
-	value func(column) string
+	value func(row) string
 }{
-	{"Item F1", func(c column) string { return c.all.f1() }},
-	{"Item F1, Chinese", func(c column) string { return c.chinese.f1() }},
-	{"Item F1, English", func(c column) string { return c.english.f1() }},
-	{"Todos found", func(c column) string { return share(c.all.matched, c.all.labelled) }},
-	{"Listed items that are todos", func(c column) string { return share(c.all.matched, c.all.listed) }},
-	{"Right owners", func(c column) string { return share(c.all.rightOwners, c.all.matched) }},
-	{"Right due dates", func(c column) string { return share(c.all.rightDues, c.all.matched) }},
-	{"Wrong due dates", func(c column) string { return fmt.Sprint(c.all.matched - c.all.rightDues) }},
-	{"Invented owners", func(c column) string { return fmt.Sprint(c.all.inventedOwners) }},
-	{"Malformed outputs", func(c column) string { return share(c.all.malformed, c.all.notes) }},
-	{"Tokens a note, in + out", func(c column) string {
-		notes := max(c.all.notes, 1)
-		return fmt.Sprintf("%d + %d", c.all.promptTokens/notes, c.all.completionTokens/notes)
+	{"Contender", func(r row) string { return r.name }},
+	{"Whole-item F1", func(r row) string { return r.all.f1(r.all.whole) }},
+	{"Item F1", func(r row) string { return r.all.f1(r.all.matched) }},
+	{"Chinese", func(r row) string { return r.chinese.f1(r.chinese.matched) }},
+	{"English", func(r row) string { return r.english.f1(r.english.matched) }},
+	{"Found", func(r row) string { return fmt.Sprintf("%d of %d", r.all.matched, r.all.labelled) }},
+	{"Precision", func(r row) string { return percent(r.all.matched, r.all.listed) }},
+	{"Right owners", func(r row) string { return percent(r.all.rightOwners, r.all.matched) }},
+	{"Right dates", func(r row) string { return percent(r.all.rightDues, r.all.matched) }},
+	{"Calls a note", func(r row) string { return fmt.Sprintf("%.1f", float64(r.all.calls)/float64(r.all.notes)) }},
+	{"Tokens a note, in + out", func(r row) string {
+		if r.all.promptTokens == 0 {
+			return notApplicable
+		}
+		return fmt.Sprintf("%d + %d", r.all.promptTokens/r.all.notes, r.all.completionTokens/r.all.notes)
 	}},
 }
 
 // table is Markdown, as docs/quality.md holds it.
-func table(columns []column) string {
+func table(rows []row) string {
 	var out strings.Builder
-	row := func(name string, value func(column) string) {
-		out.WriteString("| " + name + " |")
-		for _, c := range columns {
-			out.WriteString(" " + value(c) + " |")
-		}
-		out.WriteString("\n")
+	for _, column := range columns {
+		out.WriteString("| " + column.name + " ")
 	}
-	row("Measure", func(c column) string { return c.skill })
-	row("---", func(column) string { return "---" })
-	for _, measure := range measures {
-		row(measure.name, measure.value)
+	out.WriteString("|\n|" + strings.Repeat(" --- |", len(columns)) + "\n")
+	for _, r := range rows {
+		for _, column := range columns {
+			out.WriteString("| " + column.value(r) + " ")
+		}
+		out.WriteString("|\n")
 	}
 	return out.String()
 }
