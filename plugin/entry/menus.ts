@@ -1,6 +1,7 @@
 import type { IMenuItem, IProtyle, Plugin, Protyle, subMenu } from "siyuan";
 import type { skill } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
+import { adviceOf } from "../../web/picker/skill-details";
 import { ICON_PATHS } from "../../web/ui/icons";
 import { escapeHTML, ICON } from "../siyuan/html";
 import type { Launcher, Spot } from "./launcher";
@@ -59,7 +60,7 @@ function slashRow(skill: skill.Summary, launcher: Launcher): SlashRow {
   return {
     id: `skill:${encodeURIComponent(skill.id)}`,
     filter: [skill.id, ...(skill.aliases ?? []), skill.name.en, skill.name.zh],
-    html: slashHTML(localText(skill.name), `/${skill.id}`),
+    html: slashHTML(localText(skill.name), `/${skill.id}`, adviceOf(skill)),
     callback: ({ protyle }: Protyle) => launcher.run(skill, slashSpot(protyle)),
   };
 }
@@ -78,6 +79,8 @@ function slashSpot(protyle: IProtyle): Spot {
   return { protyle, slash: (protyle.hint?.lastIndex ?? -1) >= 0 };
 }
 
-function slashHTML(text: string, meta: string): string {
-  return `<div class="b3-list-item__first copilot-slash"><svg class="b3-list-item__graphic"><use xlink:href="#${ICON}"></use></svg><span class="b3-list-item__text">${escapeHTML(text)}</span><span class="b3-list-item__meta">${escapeHTML(meta)}</span></div>`;
+function slashHTML(text: string, meta: string, advice = ""): string {
+  const below =
+    advice && `<div class="b3-list-item__meta b3-list-item__showall copilot-slash__advice">${escapeHTML(advice)}</div>`;
+  return `<div class="b3-list-item__first copilot-slash"><svg class="b3-list-item__graphic"><use xlink:href="#${ICON}"></use></svg><span class="b3-list-item__text">${escapeHTML(text)}</span><span class="b3-list-item__meta">${escapeHTML(meta)}</span></div>${below}`;
 }

@@ -19,6 +19,12 @@ export function isPaletteCommand(query: string): boolean {
   return PALETTE_COMMANDS.includes(squeeze(query));
 }
 
+/** What a query searches for. It is empty for one that lists every skill. */
+export function searchWords(query: string): string {
+  const words = query.trim().replace(/^[/、／]/, "");
+  return isPaletteCommand(words) ? "" : words;
+}
+
 function squeeze(text: string): string {
   return text.normalize("NFKC").toLowerCase().replace(/^>|\s/g, "");
 }

@@ -1,14 +1,14 @@
 import { go } from "fuzzysort";
 import type { skill } from "../engine/wire.gen";
 import { localText } from "../i18n";
-import { isPaletteCommand } from "./command";
+import { searchWords } from "./command";
 
 /** The best matches first; with nothing to match, the recent skills first. */
 export function searchSkills(skills: skill.Summary[], query: string, recent: string[]): skill.Summary[] {
   const age = ({ id }: skill.Summary): number => (recent.includes(id) ? recent.indexOf(id) : recent.length);
   const byRecency = [...skills].sort((a, b) => age(a) - age(b));
-  const words = query.trim().replace(/^[/、／]/, "");
-  if (!words || isPaletteCommand(words)) return byRecency;
+  const words = searchWords(query);
+  if (!words) return byRecency;
 
   const scores = new Map<skill.Summary, number>();
   const rate = (text: (skill: skill.Summary) => string, weight: number, threshold: number): void => {

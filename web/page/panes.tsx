@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { App, Arguments } from "../app";
 import { problem } from "../engine/problems";
@@ -6,6 +6,8 @@ import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { isPlainKey } from "../keys";
 import { parseCommand } from "../library/command";
+import { ExamplesHeading, firstExample } from "../picker/examples";
+import { adviceOf } from "../picker/skill-details";
 import { SkillRow } from "../picker/skill-row";
 import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
@@ -31,6 +33,7 @@ export function Panes({ app, scratch, recorded, pick }: PanesProps): VNode {
   useChanges(app.library);
   const notePane = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => notePane.current?.append(scratch.note), [scratch]);
+  const example = firstExample(app.library.offered, [FIRST_SKILL]);
   const run: RunSkill = (skill, given) => {
     scratch.anchor?.scrollIntoView({ block: "nearest" });
     app.run(skill, scratch.capture(recorded), given);
@@ -48,16 +51,18 @@ export function Panes({ app, scratch, recorded, pick }: PanesProps): VNode {
         <div class="page__scroll">
           {!app.library.loaded && <p class="page__empty">{t("Starting the engine...", "正在启动引擎...")}</p>}
           {app.library.search(app.library.offered, "", [FIRST_SKILL]).map((skill: skill.Summary) => (
-            <button
-              key={skill.id}
-              type="button"
-              class="copilot-row"
-              data-skill={skill.id}
-              title={localText(skill.description)}
-              onClick={() => run(skill)}
-            >
-              <SkillRow skill={skill} />
-            </button>
+            <Fragment key={skill.id}>
+              {skill === example && <ExamplesHeading />}
+              <button
+                type="button"
+                class="copilot-row"
+                data-skill={skill.id}
+                title={`${localText(skill.description)}\n${adviceOf(skill)}`.trim()}
+                onClick={() => run(skill)}
+              >
+                <SkillRow skill={skill} />
+              </button>
+            </Fragment>
           ))}
         </div>
       </section>

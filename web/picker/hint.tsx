@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { beside } from "../ui/layout";
-import { Params } from "./skill-details";
+import { ModelAdvice, Params } from "./skill-details";
 
 export function Hint({ skill, line }: { skill: skill.Summary; line: DOMRect }): VNode {
   return (
@@ -13,6 +13,7 @@ export function Hint({ skill, line }: { skill: skill.Summary; line: DOMRect }): 
           <kbd>Enter</kbd> {t("to run", "运行")}
         </span>
       </header>
+      <ModelAdvice skill={skill} />
       {skill.params?.length && !skill.instructed ? (
         <Params params={skill.params} />
       ) : (

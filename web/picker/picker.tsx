@@ -1,10 +1,10 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { problem } from "../engine/problems";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { isComposing, isPlainKey } from "../keys";
-import { ASK, isPaletteCommand } from "../library/command";
+import { ASK, isPaletteCommand, searchWords } from "../library/command";
 import { isBroken, type Library } from "../library/library";
 import type { Choice, Option } from "../library/options";
 import type { SettingsStore } from "../storage/settings";
@@ -12,6 +12,7 @@ import { Button, CloseButton } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { focusOnMount, useChanges } from "../ui/hooks";
 import { Icon } from "../ui/icons";
+import { ExamplesHeading, firstExample } from "./examples";
 import { needsValue, ParamForm } from "./param-form";
 import { SkillDetails } from "./skill-details";
 import { SkillRow } from "./skill-row";
@@ -127,7 +128,14 @@ export function Picker({ library, settings, onClose, reopen }: PickerProps): VNo
       <Diagnostics list={settings.problem ? [problem(settings.problem), ...library.notices] : library.notices} />
       {option ? (
         <div class="copilot-picker__panes">
-          <Rows key={query} options={options} index={index} onPoint={setHighlighted} onChoose={choose} />
+          <Rows
+            key={query}
+            options={options}
+            example={searchWords(query) ? undefined : firstExample(library.offered, recent)}
+            index={index}
+            onPoint={setHighlighted}
+            onChoose={choose}
+          />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
           <article class="copilot-picker__details" key={keyOf(option)} tabIndex={0}>
             {current && <SkillDetails skill={isTold ? { ...current.skill, params: [] } : current.skill} />}
@@ -182,15 +190,20 @@ function moved(index: number, by: number, count: number): number {
 
 interface RowsProps {
   options: Option[];
+  /** The skill that the heading of the examples goes above. */
+  example: skill.Summary | undefined;
   index: number;
   onPoint(key: string): void;
   onChoose(option: Option): void;
 }
 
-function Rows({ options, index, onPoint, onChoose }: RowsProps): VNode {
+function Rows({ options, example, index, onPoint, onChoose }: RowsProps): VNode {
   const list = useRef<HTMLDivElement>(null);
   const [scrolledTo, setScrolledTo] = useState(0);
-  useLayoutEffect(() => list.current?.children[index]?.scrollIntoView({ block: "nearest" }), [index]);
+  useLayoutEffect(
+    () => list.current?.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" }),
+    [index],
+  );
   const drawn = options.slice(0, Math.max(index, scrolledTo) + PAGE);
   const scroll = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
     if (currentTarget.scrollHeight - currentTarget.scrollTop < 2 * currentTarget.clientHeight)
@@ -206,20 +219,22 @@ function Rows({ options, index, onPoint, onChoose }: RowsProps): VNode {
       onScroll={scroll}
     >
       {drawn.map((option: Option, row: number) => (
-        // biome-ignore lint/a11y: the keyboard stays in the search field, which points here by aria-activedescendant
-        <div
-          key={keyOf(option)}
-          id={`copilot-skill-${row}`}
-          class="copilot-row"
-          role="option"
-          aria-selected={row === index}
-          data-skill={typeof option === "string" ? ASK : option.skill.id}
-          onMouseMove={(event) => (event.movementX || event.movementY) && onPoint(keyOf(option))}
-          onMouseDown={(event) => event.preventDefault()}
-          onClick={() => onChoose(option)}
-        >
-          <OptionRow option={option} />
-        </div>
+        <Fragment key={keyOf(option)}>
+          {typeof option === "object" && option.skill === example && <ExamplesHeading />}
+          {/* biome-ignore lint/a11y: the keyboard stays in the search field, which points here by aria-activedescendant */}
+          <div
+            id={`copilot-skill-${row}`}
+            class="copilot-row"
+            role="option"
+            aria-selected={row === index}
+            data-skill={typeof option === "string" ? ASK : option.skill.id}
+            onMouseMove={(event) => (event.movementX || event.movementY) && onPoint(keyOf(option))}
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => onChoose(option)}
+          >
+            <OptionRow option={option} />
+          </div>
+        </Fragment>
       ))}
     </div>
   );

@@ -10,7 +10,10 @@ export function sourceLabel(source: skill.Source): string {
 
 /** All that a user should know before running a skill. Its problems come first. */
 export function SkillDetails({ skill }: { skill: skill.Summary }): VNode {
-  const usage = localText(skill.usage);
+  const usage = localText(skill.usage)
+    .replace(adviceOf(skill), "")
+    .replace(/\n{3,}/, "\n\n")
+    .trim();
   const facts = [`${sourceLabel(skill.source)} · ${skill.file}`, skill.version && `v${skill.version}`];
   return (
     <>
@@ -18,12 +21,23 @@ export function SkillDetails({ skill }: { skill: skill.Summary }): VNode {
       <p class="copilot-muted">{facts.filter(Boolean).join(" · ")}</p>
       <Diagnostics list={skill.diagnostics} />
       <p>{localText(skill.description)}</p>
+      <ModelAdvice skill={skill} />
       <Params params={skill.params} />
       <Fact title={t("Before you start", "前提条件")} text={skill.prerequisites?.join("\n")} />
       <Fact title={t("Usage", "用法")} text={usage} />
       <Fact title={t("Tools", "工具")} text={[...(skill.tools ?? []), ...(skill.hosts ?? [])].join(", ")} />
     </>
   );
+}
+
+/** What the skill's usage says of how strong a model it needs. */
+export function adviceOf({ modelAdvice }: skill.Summary): string {
+  return modelAdvice ? localText(modelAdvice) : "";
+}
+
+export function ModelAdvice({ skill }: { skill: skill.Summary }): VNode | null {
+  const advice = adviceOf(skill);
+  return advice ? <p class="copilot-advice copilot-diagnostic copilot-diagnostic--info">{withCode(advice)}</p> : null;
 }
 
 function Fact({ title, text }: { title: string; text: string | undefined }): VNode | null {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -61,6 +62,7 @@ func (p Places) Scan(ctx context.Context, known []skill.Summary, now time.Time) 
 	}
 	skills = slices.DeleteFunc(skills, func(s skill.Summary) bool { return s.File == "" })
 	crossCheck(skills)
+	sort.SliceStable(skills, func(a, b int) bool { return !skills[a].Showcase && skills[b].Showcase })
 	return skills, append(problems, sc.strays()...)
 }
 

@@ -56,6 +56,8 @@ func (l *loader) readField(e entry) {
 		l.Description.En = l.sentence(e)
 	case "version":
 		l.Version = l.text(e)
+	case "showcase":
+		l.Showcase = l.boolean(e)
 	case "introduction":
 		l.readIntroduction(e)
 	case "aliases":

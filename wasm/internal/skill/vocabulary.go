@@ -71,6 +71,7 @@ var keyTerms = []Term{
 	term("name", "Shown in the picker", "显示在技能列表中的名称"),
 	term("description", "What the skill does, for the picker and for routing", "技能的用途，用于列表和自动选择"),
 	term("version", "Shown in the picker", "显示在技能列表中的版本"),
+	term("showcase", "Lists the skill last, among the examples", "作为示例，排在技能列表的最后", "true", "false"),
 	term("introduction", "Display text, as NocoBase writes it", "NocoBase 写法的显示文字").holding(introductionTerms...),
 	term("aliases", "Other commands that run the skill", "可运行此技能的其他命令"),
 	term("zh", "Display text in Chinese", "中文显示文字").holding(translatedTerms...),

@@ -121,6 +121,10 @@ type Summary struct {
 	ToolNames   []string   `json:"tools,omitempty"`
 	Hosts       []string   `json:"hosts,omitempty"`
 	Triggers    []string   `json:"triggers,omitempty"`
+	// Showcase is true of a skill that is there as an example. Lists have it after the others.
+	Showcase bool `json:"showcase,omitempty"`
+	// ModelAdvice is the paragraph of Usage that says how strong a model the skill needs.
+	ModelAdvice *diag.Text `json:"modelAdvice,omitempty"`
 	// General is true when a free-form request may choose the skill.
 	General bool `json:"general,omitempty"`
 	// Instructed is true when the free words are an instruction, which is taken as it was typed.

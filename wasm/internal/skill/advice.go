@@ -1,0 +1,30 @@
+package skill
+
+import (
+	"cmp"
+	"strings"
+
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+// modelStrength leaves out 大模型, which is any language model.
+var modelStrength = textutil.Pattern(`(?i)\b(?:stronger|larger|bigger|more capable|(?:strong|small|smaller) models?|\d+(?:\.\d+)?B)\b|[更较][强大]|小模型`)
+
+// modelAdvice is the first paragraph of a usage that says how strong a model the skill needs, or nil.
+func modelAdvice(usage diag.Text) *diag.Text {
+	en, zh := adviceIn(usage.En), adviceIn(usage.Zh)
+	if en == "" && zh == "" {
+		return nil
+	}
+	return &diag.Text{En: cmp.Or(en, zh), Zh: cmp.Or(zh, en)}
+}
+
+func adviceIn(usage string) string {
+	for paragraph := range strings.SplitSeq(usage, "\n\n") {
+		if (strings.Contains(paragraph, "model") || strings.Contains(paragraph, "模型")) && modelStrength().MatchString(paragraph) {
+			return strings.TrimSpace(paragraph)
+		}
+	}
+	return ""
+}
