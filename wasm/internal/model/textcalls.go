@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -28,6 +27,9 @@ var (
 func callsInText(text string, tools []ToolSchema) (rest string, calls []ToolCall, err error) {
 	if len(tools) == 0 {
 		return text, nil, nil
+	}
+	if calls = untaggedCalls(text, tools); calls != nil {
+		return "", calls, nil
 	}
 	rest = text
 	for _, pair := range callTags {
@@ -76,11 +78,8 @@ func cutCalls(text string, pair tagPair, tools []ToolSchema) (rest string, bodie
 }
 
 func readCalls(body string, tools []ToolSchema) (calls []ToolCall) {
-	if call := gjson.Parse(body); isJSON(body) {
-		if call.Get("name").Str == "" {
-			return nil
-		}
-		return []ToolCall{{Name: call.Get("name").Str, Arguments: cmp.Or(call.Get("arguments").String(), call.Get("parameters").String())}}
+	if isJSON(body) {
+		return jsonCalls(body)
 	}
 	for _, function := range elements(body, xmlFunction().FindAllStringSubmatchIndex(body, -1)) {
 		inner := withoutEndTag(function.content, "</function>", "</invoke>")
