@@ -25,7 +25,12 @@ var (
 // there or repeats another, completes a deadline that was cut, and reports all of that. Where the schema asks for a
 // source, it puts {id, text} in place of the model's number, and refuses the values that belong to another place.
 func (s *Spec) Anchor(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
-	value, a := decode(data), anchorer{basis: basis, all: newGrounder(basis.Day, basis.Texts...), pictures: picturesOf(basis), standsIn: map[string][]int{}}
+	return s.anchor(data, basis, anchorer{})
+}
+
+func (s *Spec) anchor(data json.RawMessage, basis Basis, a anchorer) (json.RawMessage, diag.List) {
+	a.basis, a.all, a.pictures, a.standsIn = basis, newGrounder(basis.Day, basis.Texts...), picturesOf(basis), map[string][]int{}
+	value := decode(data)
 	a.walk(value, s.top().possible())
 	if extra := len(a.notices) - mostProblems; extra > 0 {
 		a.notices = append(a.notices[:mostProblems], moreFixed.New(extra))
@@ -43,7 +48,12 @@ type anchorer struct {
 	notices  diag.List
 	// citer is made for the first list with sources.
 	citer *citer
+	// keepsNumbers is for Locate, and settled for Settle.
+	keepsNumbers, settled bool
 }
+
+// trusts is true of an answer whose items are not held to the input.
+func (a *anchorer) trusts() bool { return a.basis.Refined || a.settled }
 
 // anchored is an item, the value in it that restates the input, and that value's sentence or -1.
 type anchored struct {
@@ -83,7 +93,7 @@ func groundedAs(way string, item *node, s shape) *node {
 }
 
 func (a *anchorer) sift(list *node, s shape) {
-	if s.sourceKey() == "" && a.basis.Refined {
+	if s.sourceKey() == "" && a.trusts() {
 		return
 	}
 	var kept []*anchored
@@ -92,7 +102,7 @@ func (a *anchorer) sift(list *node, s shape) {
 		if !a.isBased(entry, s) {
 			continue
 		}
-		if entry.claim != nil && !a.basis.Refined {
+		if entry.claim != nil && !a.trusts() {
 			key := strings.TrimRight(fold(entry.claim.text), ".。")
 			// The same task under two headings is two tasks.
 			if earlier := sameClaim[key]; earlier != nil && len(earlier) >= a.passage.timesStated(entry.claim.text) && a.absorb(earlier, entry) {
@@ -105,16 +115,20 @@ func (a *anchorer) sift(list *node, s shape) {
 	list.children = nil
 	for _, entry := range kept {
 		list.children = append(list.children, entry.item)
-		if deadline := groundedAs(asDeadline, entry.item, s); !deadline.isBlank() && entry.sentence >= 0 && !a.basis.Refined {
+		if deadline := groundedAs(asDeadline, entry.item, s); !deadline.isBlank() && entry.sentence >= 0 && !a.trusts() {
 			a.complete(entry, deadline)
 		}
 	}
 	if key := s.sourceKey(); key != "" && len(kept) > 0 {
-		if !a.basis.Refined {
+		if !a.trusts() {
 			a.refuseMisplaced(kept, s)
 		}
 		for _, entry := range kept {
-			entry.item.children = append(entry.item.children, a.citer.source(entry.cited).named(key))
+			source := a.citer.source(entry.cited)
+			if a.keepsNumbers {
+				source = a.citer.number(entry.cited)
+			}
+			entry.item.children = append(entry.item.children, source.named(key))
 		}
 	}
 	for _, entry := range kept {
@@ -145,7 +159,7 @@ func (a *anchorer) entries(list *node, s shape) (entries []*anchored) {
 
 // isBased reports whether an item stays, and finds its sentence.
 func (a *anchorer) isBased(entry *anchored, s shape) (keep bool) {
-	if entry.claim == nil || a.basis.Refined {
+	if entry.claim == nil || a.trusts() {
 		return s.sourceKey() == "" || !entry.item.isBlank()
 	}
 	verbatim := groundedAs(asSentence, entry.item, s) != nil

@@ -25,7 +25,8 @@ type citer struct {
 	outline outline
 	// byNumber has the sentences of each number, from the first to before the last.
 	byNumber map[int][2]int
-	// ids has the block of each of the input's lines.
+	// numberOf and ids have the number and the block of each of the input's lines.
+	numberOf []int
 	ids      []string
 	used     map[int]bool
 	examples *passage
@@ -37,7 +38,8 @@ func newCiter(p *passage, basis Basis) *citer {
 		own[i] = p.lines[i].Line
 	}
 	c := &citer{passage: p, basis: basis, outline: outlineOf(own), byNumber: map[int][2]int{}, ids: blockIDs(own, basis.Blocks), used: map[int]bool{}}
-	for i, number := range numbers(own) {
+	c.numberOf = numbers(own)
+	for i, number := range c.numberOf {
 		span, begun := c.byNumber[number]
 		if !begun {
 			span[0] = p.lines[i].first

@@ -23,16 +23,11 @@ func (s *Spec) Mark(number int) string { return s.numbering.mark(number) }
 type Linker struct {
 	*citer
 	numbering *numbering
-	// numberOf has that of each of the input's lines.
-	numberOf []int
 }
 
 // Linker is for answers to the first text of the basis, as s numbers it.
 func (s *Spec) Linker(basis Basis) *Linker {
-	l := &Linker{citer: newCiter(newPassage(basis.Texts[:1]), basis), numbering: s.numbering}
-	lines, _ := markdown.Lines(basis.Texts[0])
-	l.numberOf = numbers(lines)
-	return l
+	return &Linker{citer: newCiter(newPassage(basis.Texts[:1]), basis), numbering: s.numbering}
 }
 
 // Numbered ends each line with the checked numbers of its sources, for a model that is to combine answers.
@@ -170,7 +165,7 @@ func (a *anchorer) date(entry *anchored, s shape) {
 	if s.sourceKey() != "" {
 		sentence = entry.cited.sentence
 	}
-	if a.basis.Days == nil || sentence < 0 || a.passage.lineOf[sentence] >= a.passage.own {
+	if a.basis.Days == nil || a.keepsNumbers || sentence < 0 || a.passage.lineOf[sentence] >= a.passage.own {
 		return
 	}
 	if a.citer == nil {

@@ -2,6 +2,7 @@ package dates
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -95,6 +96,9 @@ func phrasesIn(text string, base time.Time) iter.Seq[string] {
 		}
 	}
 }
+
+// Phrases lists those of a text that read as dates, also vague ones.
+func Phrases(text string, base time.Time) []string { return slices.Collect(phrasesIn(text, base)) }
 
 // DependsOnBase reports whether a text holds a phrase whose day depends on the day that it counts from.
 func DependsOnBase(text string) bool {

@@ -88,3 +88,24 @@ func (l Line) saying(words string, source []string) Line {
 func plainLine(text string) string {
 	return strings.TrimSpace(strings.ReplaceAll(PlainText(Reader{}.spans(text)), "\n", " "))
 }
+
+// Task is what is in the box of the item that the line opens, or empty. source is as Lines gives it.
+func (l Line) Task(source []string) string {
+	before := strings.TrimRight(source[l.Index][:l.At], " \t")
+	if !l.Opens || l.Kind != Paragraph {
+		return ""
+	}
+	return taskBox(before[max(len(before)-len("[ ]"), 0):])
+}
+
+// Cells has the styled text of each cell of a row. Any other line is one cell.
+func (l Line) Cells(source []string) (cells [][]Span) {
+	words := source[l.Index][l.At:]
+	if l.Kind != Table {
+		return [][]Span{Reader{}.spans(words)}
+	}
+	for _, cell := range splitCells("|" + words) {
+		cells = append(cells, Reader{}.spans(cell[len(attributeList(cell)):]))
+	}
+	return cells
+}

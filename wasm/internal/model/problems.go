@@ -145,3 +145,8 @@ var (
 		"The answer holds `{tag}`. The text before it was kept, but may be reasoning.", "回答中含有 `{tag}`。它前面的文字已保留，但可能是思考过程。")
 	droppedParameter = diag.Define(diag.Info, "chat.dropped-parameter", "The server refused {name}; trying again without it.", "服务端不接受 {name}，去掉后重试。")
 )
+
+// RanOn reports whether an answer was stopped for its length, or for repeating itself.
+func RanOn(err error) bool {
+	return cutAtLimit.Matches(err) || cutByServer.Matches(err) || repeats.Matches(err)
+}

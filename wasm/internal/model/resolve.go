@@ -12,6 +12,9 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 )
 
+// NoneSetUp reports whether Resolve failed because there is no model at all.
+func NoneSetUp(err error) bool { return noModel.Matches(err) || noModelsInstalled.Matches(err) }
+
 var (
 	noModel = diag.Define(diag.Error, "chat.no-model", "No model is set up.", "尚未设置模型。").
 		WithFix("Connect one in the model settings, or give the command --base-url and --model.", "请在模型设置中连接一个模型；使用命令行时请提供 --base-url 和 --model。")

@@ -27,6 +27,8 @@ type response struct {
 	conversations []Conversation
 	// parts has the unfiltered answer for each part of the blocks.
 	parts []string
+	// settled is true of data that the skill's rules gave, which is not held to the input again.
+	settled bool
 }
 
 // conversation is an agent about to take a turn for a skill.

@@ -45,6 +45,8 @@ type job struct {
 	toolset     *toolbox.Set
 	target      model.Target
 	calledTools atomic.Bool
+	// lacksModel is why the skill's rules answer alone, or nil.
+	lacksModel error
 	// actions counts the calls that wrote or sent something.
 	actions atomic.Int32
 	// acted is for Result.Acted. The session's mutex guards it.
@@ -219,7 +221,11 @@ func (j *job) work(ctx context.Context) (*Result, error) {
 	if j.skill.Save.Fill != nil && !j.thread.aside {
 		return j.fill(ctx)
 	}
-	reply, err := j.answerSeeing(ctx)
+	ask := j.answerSeeing
+	if j.lacksModel != nil {
+		ask = j.answerAlone
+	}
+	reply, err := ask(ctx)
 	// The steps left nothing to ask about, and a small model that is asked anyway makes something up.
 	if len(j.skill.Steps) > 0 && !blank(j.input) && skill.EmptyPrompt.Matches(err) {
 		j.notify(noneFound.New(j.skill.ID))
@@ -239,7 +245,12 @@ func (j *job) start(ctx context.Context) error {
 	var choice model.Choice
 	if j.skill.Body != "" || len(j.request.Refinements) > 0 {
 		var err error
-		if choice, err = j.chooseModel(ctx, j.skill.ID, j.skill.Model); err != nil {
+		if choice, err = j.chooseModel(ctx, j.skill.ID, j.skill.Model); j.mayGoWithout(err) {
+			j.lacksModel, start.Read = err, j.read()
+			j.emit(Event{Start: start})
+			j.tellChosen()
+			return nil
+		} else if err != nil {
 			return err
 		}
 		j.target, start.Model, start.Endpoint = choice.Target, choice.Model, choice.Label()

@@ -56,7 +56,7 @@ func (j *job) notifyFiltered(notices diag.List) {
 func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 	reply = j.withoutRemarks(reply)
 	j.settleTurn(reply)
-	result := &Result{Reply: reply.text, Insert: j.skill.Insert, Acted: j.acted, Kept: j.keep(reply)}
+	result := &Result{Reply: reply.text, Insert: j.skill.Insert, Acted: j.acted, Kept: j.keep(reply), WithoutModel: j.lacksModel != nil}
 	vars := maps.Clone(j.vars)
 	if j.skill.Uses("toolCalls") {
 		vars["toolCalls"] = callVariables(reply.conversations)
@@ -67,10 +67,7 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		grounded, emptied := j.skill.Output.Ground(j.withPlainTags(ctx, reply.data), basis)
-		anchored, changed := j.skill.Output.Anchor(grounded, basis)
-		result.Data = anchored
-		j.notify(answer.Notices(emptied, changed)...)
+		result.Data = j.grounded(ctx, reply, basis)
 		data := answer.Value(result.Data)
 		vars["data"], vars["text"] = data, reply.text
 		if properties, ok := data.(map[string]any); ok {
@@ -113,6 +110,16 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 		return nil, err
 	}
 	return result, j.edit(ctx, result, reply)
+}
+
+func (j *job) grounded(ctx context.Context, reply response, basis answer.Basis) json.RawMessage {
+	if reply.settled {
+		return j.skill.Output.Settle(reply.data, basis)
+	}
+	grounded, emptied := j.skill.Output.Ground(j.withPlainTags(ctx, reply.data), basis)
+	anchored, changed := j.skill.Output.Anchor(grounded, basis)
+	j.notify(answer.Notices(emptied, changed)...)
+	return anchored
 }
 
 // callVariables lets a template show what a tool returned, where a model would copy it badly.

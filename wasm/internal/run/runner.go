@@ -39,6 +39,8 @@ type Runner struct {
 	Now time.Time
 	// Unattended is true where nobody can reply to an answer, so that a dialogue is an error.
 	Unattended bool
+	// NeedsModel is true where a skill's rules alone must not answer, as when a note is then counted as done.
+	NeedsModel bool
 	// Confirm puts a question to the user. When it is nil, the answer is no.
 	Confirm func(context.Context, Confirmation) (bool, error)
 	// MayShare is set where another model gets the result. It is asked before attachments are read, even for a model on this machine.
@@ -100,6 +102,9 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 	}
 	if result, err := j.search(ctx); result != nil || err != nil {
 		return ModelRequest{}, cmp.Or[error](err, NothingToSend.New(j.skill.ID))
+	}
+	if _, err := j.readMarks(ctx); err != nil {
+		return ModelRequest{}, err
 	}
 	first, err := j.opening(ctx, j.numbered())
 	return describe(first.withRefinements().request()), err

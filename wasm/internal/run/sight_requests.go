@@ -21,7 +21,7 @@ func (j *job) answerSeeing(ctx context.Context) (response, error) {
 	const leastRoom = 100
 	for {
 		actions := j.actions.Load()
-		reply, err := j.answerFromSources(ctx)
+		reply, err := j.answerByRules(ctx)
 		terms := j.sight.Terms
 		switch {
 		case err == nil:

@@ -338,6 +338,8 @@ type Result struct {
 	Insert skill.InsertMode `json:"insert"`
 	// Rewrite is the answer as edits of the input, when Insert is replace or beside and the input came as blocks.
 	Rewrite *note.Rewrite `json:"rewrite,omitempty"`
+	// WithoutModel says that the skill's rules alone gave the answer, since no model is set up.
+	WithoutModel bool `json:"withoutModel,omitempty"`
 	// Revises says that a follow-up's answer is a new version of the answer before it, and not one more thing said.
 	Revises bool `json:"revises,omitempty"`
 	// Dialogue says that the skill waits for the user's reply. Nothing is placed until the user asks for it.

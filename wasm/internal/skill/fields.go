@@ -94,6 +94,8 @@ func (l *loader) readField(e entry) {
 		l.readCombine(e)
 	case "remember":
 		l.readRemember(e)
+	case "rules":
+		l.readRules(e)
 	case "save":
 		l.readSave(e)
 	case "tools", "allowed-tools":

@@ -40,6 +40,7 @@ type Skill struct {
 	Search           *Search
 	From             *From
 	Outline          *Outline
+	Rules            *Rules
 	Steps            []Step
 	Combine          Combine
 	// Dialogue is nil unless the file says; see Asking.

@@ -94,6 +94,7 @@ var keyTerms = []Term{
 	term("automation", "Suggests an automation, which only the user can turn on", "建议一个自动化，只有用户能开启").holding(suggestionTerms...),
 	term("from", "Reads many notes as the input", "读取多篇笔记作为输入").holding(fromTerms...),
 	term("outline", "Takes the headings of a note, for the result to follow", "读取某篇笔记的小标题，供结果沿用").holding(outlineTerms...),
+	term("rules", "Scripts that read the input's marks, and check the answer against them", "读取输入中的标记并据此核对回答的脚本").holding(rulesTerms...),
 	term("tools", "The tools that the model may call", "模型可以调用的工具"),
 	term("allowed-tools", "The same as tools", "同 tools"),
 	term("hosts", "The hosts that httpRequest may reach", "httpRequest 可以访问的主机"),
@@ -154,6 +155,7 @@ var laterTerms = []Term{
 	term(OpenRowsVariable, "With save.rows: the database's open rows that bear on the input", "有 save.rows 时：数据库中与输入相关的未结束的行"),
 	term(OutlineVariable, "With outline: the sections, each with heading, line, kind, marker, level and parent", "有 outline 时：各小节，含 heading、line、kind、marker、level 和 parent"),
 	term(OtherHeadingsVariable, "With outline: the headings that are of no kind", "有 outline 时：不属于任何一类的小标题"),
+	term(HintsVariable, "With rules: what their script has for the model", "有 rules 时：脚本提供给模型的提示"),
 	term("parts", "In combine: the answer for each part", "combine 中：各段的回答"),
 }
 
@@ -213,6 +215,9 @@ func (s *Skill) Variables() []string {
 	}
 	if s.Outline != nil {
 		variables = append(variables, OutlineVariable, OtherHeadingsVariable)
+	}
+	if s.Rules != nil {
+		variables = append(variables, HintsVariable)
 	}
 	if s.Save.Fill != nil {
 		variables = append(variables, RowVariable, CellVariable)

@@ -25,6 +25,14 @@ var (
 		WithFix("A script has search, and the built-in tools that the skill lists.", "脚本只能使用 search 和技能列出的内置工具。")
 )
 
+// RunScript runs one that may call no tool.
+func (h Host) RunScript(ctx context.Context, job script.Job) (script.Outcome, error) {
+	if h.Scripts == nil {
+		return script.Outcome{}, errNoScripts.New()
+	}
+	return h.Scripts.Run(ctx, job)
+}
+
 // bindScript asks the script for its description only when the skill gives no schema.
 func (s *Set) bindScript(ctx context.Context, declared skill.Tool) *tool.Tool {
 	schema := model.ToolSchema{Name: declared.Name, Description: declared.Description, Parameters: declared.Parameters}

@@ -1,0 +1,215 @@
+package run
+
+// A skill's rules: scripts that read the input before the model does, and review its answer.
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"siyuan-copilot/wasm/internal/agent"
+	"siyuan-copilot/wasm/internal/answer"
+	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/model"
+	"siyuan-copilot/wasm/internal/script"
+	"siyuan-copilot/wasm/internal/skill"
+	"siyuan-copilot/wasm/internal/textutil"
+)
+
+const (
+	// maxRuledKB keeps the rules within a script's time and memory.
+	maxRuledKB = 300
+	// mostPieces bounds the further requests of a run, and mostRounds how often the review may ask for some.
+	mostPieces, mostRounds = 24, 2
+)
+
+var (
+	withoutModel = diag.Define(diag.Warning, "run.without-model",
+		"No model is set up, so only marked items were read. The prose was not read.", "尚未设置模型，只读取了带标记的条目，没有读取正文叙述。").
+		WithFix("Connect a model in the model settings, or give the command --base-url and --model.", "请在模型设置中连接一个模型；使用命令行时请提供 --base-url 和 --model。")
+	tooLongForRules = diag.Define(diag.Warning, "run.too-long-for-rules",
+		"The text is over {limit} KB, so its marks were not read.", "文本超过 {limit} KB，未读取其中的标记。").
+		WithFix("Select one part at a time.", "请每次选中一部分。")
+	ruleFailed = diag.Define(diag.Error, "run.rule-failed", "{script} failed: {reason}", "{script} 运行失败：{reason}")
+	ruleSays   = diag.Define(diag.Info, "run.rule-says", "{text}", "{text}")
+	unusable   = diag.Define(diag.Warning, "run.unusable-answer",
+		"The model gave no usable answer for the whole text, so the result may lack items: {cause}", "模型没有对全文给出可用的回答，结果可能有遗漏：{cause}").
+		WithFix("Try a larger model.", "请换一个更大的模型。")
+	piecesUnread = diag.Define(diag.Warning, "run.pieces-unread",
+		"{count} passages that the first answer passed over were not asked about again, or got no usable answer.", "首次回答略过的 {count} 处内容未能再次询问，或没有得到可用的回答。")
+)
+
+// ruling is what a script of the rules returns.
+type ruling struct {
+	Answer json.RawMessage `json:"answer"`
+	// Hints is for the templates, and Reading for the review.
+	Hints   json.RawMessage `json:"hints"`
+	Reading json.RawMessage `json:"reading"`
+	// Ask has pieces of the input for the model to read one at a time.
+	Ask     []string    `json:"ask"`
+	Notices []diag.Text `json:"notices"`
+}
+
+// checked is an answer that was held to its text. Answer is null if the model gave none, and Faults has codes.
+type checked struct {
+	Text   string          `json:"text,omitempty"`
+	Answer json.RawMessage `json:"answer"`
+	Faults []string        `json:"faults"`
+}
+
+// mayGoWithout reports whether the rules alone may answer where choosing a model failed.
+func (j *job) mayGoWithout(err error) bool {
+	return j.skill.Rules != nil && j.outer == nil && !j.NeedsModel && len(j.request.Refinements) == 0 && model.NoneSetUp(err)
+}
+
+func (j *job) callRule(ctx context.Context, rule *skill.Script, params map[string]any) (r ruling, err error) {
+	params["params"], params["openRows"] = j.vars["params"], j.vars[skill.OpenRowsVariable]
+	outcome, err := j.Tools.RunScript(ctx, script.Job{File: rule.File, Source: rule.Source, Params: json.RawMessage(textutil.JSON(params)), Timeout: j.skill.ToolTimeout})
+	switch {
+	case err != nil:
+		return r, err
+	case !outcome.Success:
+		return r, ruleFailed.New(rule.File, outcome.Error)
+	}
+	if err = json.Unmarshal(outcome.Data, &r); err == nil && r.Answer != nil {
+		r.Answer, err = j.skill.Output.Read(string(r.Answer))
+	}
+	if err != nil {
+		return r, ruleFailed.New(rule.File, err)
+	}
+	return r, nil
+}
+
+// readMarks gives the templates their hints. It returns nil if the skill has no rules, or the text is too long for them.
+func (j *job) readMarks(ctx context.Context) (*ruling, error) {
+	if j.skill.Rules == nil || !j.skill.Output.Cites() {
+		return nil, nil
+	}
+	text := j.asShown(j.longText())
+	if len(text) > maxRuledKB<<10 {
+		j.notify(tooLongForRules.New(maxRuledKB))
+		return nil, nil
+	}
+	read, err := j.callRule(ctx, j.skill.Rules.Read, map[string]any{"lines": answer.Structure(text, j.base)})
+	j.vars[skill.HintsVariable] = answer.Value(read.Hints)
+	return &read, err
+}
+
+// answerAlone is the answer of a run that has no model. With nothing marked, the run fails for that lack.
+func (j *job) answerAlone(ctx context.Context) (response, error) {
+	read, err := j.readMarks(ctx)
+	if err != nil {
+		return response{}, err
+	}
+	if j.notify(withoutModel.New()); read == nil || read.Answer == nil || j.skill.Output.Empty(read.Answer) {
+		return response{}, j.lacksModel
+	}
+	return j.ruled(*read, nil), nil
+}
+
+// answerByRules has the model's answer reviewed. A follow-up is not, since the user may have asked for other than the marks say.
+func (j *job) answerByRules(ctx context.Context) (response, error) {
+	read, err := j.readMarks(ctx)
+	if err != nil {
+		return response{}, err
+	}
+	reply, failure := j.answerFromSources(ctx)
+	if read == nil || j.skill.Rules.Review == nil || len(j.request.Refinements) > 0 || j.thread.aside || failure != nil && !isUnusable(failure) {
+		return reply, failure
+	}
+	j.sight.pictured = slices.ContainsFunc(reply.conversations, hasPictures)
+	basis, err := j.basis(ctx)
+	if err != nil {
+		return response{}, err
+	}
+	first, notices := j.check(reply.data, basis)
+	j.notify(notices...)
+	verdict, err := j.review(ctx, read, first, basis)
+	switch {
+	case err != nil:
+		return response{}, err
+	case failure != nil && (verdict.Answer == nil || j.skill.Output.Empty(verdict.Answer)):
+		return reply, failure
+	case failure != nil:
+		j.notify(unusable.New(diag.From(failure)[len(diag.From(failure))-1]))
+	case verdict.Answer == nil:
+		verdict.Answer = first.Answer
+	}
+	return j.ruled(verdict, reply.conversations), nil
+}
+
+// isUnusable is true of a model that answered, but not in a form that can be read.
+func isUnusable(err error) bool { return agent.Malformed.Matches(err) || model.RanOn(err) }
+
+func (j *job) check(data json.RawMessage, basis answer.Basis) (checked, diag.List) {
+	result := checked{Faults: []string{}}
+	if data == nil {
+		return result, nil
+	}
+	grounded, emptied := j.skill.Output.Ground(data, basis)
+	located, changed := j.skill.Output.Locate(grounded, basis)
+	notices := answer.Notices(emptied, changed)
+	for _, notice := range notices {
+		result.Faults = append(result.Faults, notice.Code)
+	}
+	result.Answer = located
+	return result, notices
+}
+
+// review calls the script until it asks for no more pieces, or may not.
+func (j *job) review(ctx context.Context, read *ruling, first checked, basis answer.Basis) (ruling, error) {
+	pieces := []checked{}
+	for round := 0; ; round++ {
+		verdict, err := j.callRule(ctx, j.skill.Rules.Review, map[string]any{"reading": read.Reading, "first": first, "pieces": pieces})
+		if err != nil || len(verdict.Ask) == 0 || round == mostRounds {
+			unread := len(verdict.Ask)
+			for _, piece := range pieces {
+				if piece.Answer == nil {
+					unread++
+				}
+			}
+			if unread > 0 {
+				j.notify(piecesUnread.New(unread))
+			}
+			return verdict, err
+		}
+		for _, text := range verdict.Ask {
+			pieces = append(pieces, j.askAbout(ctx, text, len(pieces)+1, basis))
+		}
+		if ctx.Err() != nil {
+			return ruling{}, ctx.Err()
+		}
+	}
+}
+
+// askAbout has no answer if the request fails, since the first answer stands without it. It leaves half of the budget to other steps.
+func (j *job) askAbout(ctx context.Context, text string, number int, whole answer.Basis) checked {
+	var reply response
+	if made, limit := j.agents.Calls(); number <= mostPieces && made < limit/2+1 {
+		j.vars[skill.HintsVariable] = nil
+		if c, err := j.opening(ctx, j.skill.Output.Number(text)); err == nil {
+			c.step = fmt.Sprint("#again", number)
+			reply, _ = c.answer(ctx)
+		}
+	}
+	piece, _ := j.check(reply.data, answer.Basis{Texts: append([]string{text}, whole.Texts[1:]...), Day: whole.Day, Examples: whole.Examples})
+	piece.Text = text
+	return piece
+}
+
+// ruled puts the rules' answer in the model's place in each conversation, so that a follow-up goes on from what the user saw.
+func (j *job) ruled(verdict ruling, conversations []Conversation) response {
+	for _, notice := range verdict.Notices {
+		j.notify(ruleSays.New(notice))
+	}
+	parts := make([]string, len(conversations))
+	for i, c := range conversations {
+		parts[i] = c.Part
+	}
+	for i, share := range j.skill.Output.Share(verdict.Answer, parts) {
+		said := conversations[i].Transcript
+		conversations[i].Transcript = said[:len(said)-1].With(model.Say("assistant", string(share)))
+	}
+	return response{text: string(verdict.Answer), data: verdict.Answer, conversations: conversations, settled: true}
+}
