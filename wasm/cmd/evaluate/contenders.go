@@ -111,8 +111,11 @@ func (e evaluation) run(ctx context.Context, c contender, n note, chat run.Model
 type named string
 
 func (name named) Resolve(context.Context, model.Settings, string, string, func(model.Question) (bool, error)) (model.Choice, error) {
-	local := model.Endpoint{BaseURL: "http://localhost/v1"} // only makes the model a local one: no request goes there
-	return model.Choice{Target: model.Target{Endpoint: local, Model: string(name), ContextTokens: contextTokens}}, nil
+	// The address only makes the model a local one: no request goes there.
+	settings := model.Settings{Endpoints: []model.Endpoint{{ID: "local", BaseURL: "http://localhost/v1"}}}
+	target, err := settings.Target(model.Ref{Endpoint: "local", Model: string(name)})
+	target.ContextTokens = contextTokens
+	return model.Choice{Target: target}, err
 }
 
 // oracle gives the whole note's right answer to every request, which shows what the engine spoils.
