@@ -132,7 +132,9 @@ func (j *job) answerByRules(ctx context.Context) (response, error) {
 	case failure != nil && (verdict.Answer == nil || j.skill.Output.Empty(verdict.Answer)):
 		return reply, failure
 	case failure != nil:
-		j.notify(unusable.New(diag.From(failure)[len(diag.From(failure))-1]))
+		causes := diag.From(failure)
+		j.notify(unusable.New(causes[len(causes)-1]))
+		reply.conversations = nil
 	case verdict.Answer == nil:
 		verdict.Answer = first.Answer
 	}
