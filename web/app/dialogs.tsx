@@ -79,11 +79,15 @@ export class Dialogs {
     });
   }
 
-  firstRun(): Promise<true | undefined> {
+  firstRun(why?: string): Promise<true | undefined> {
     return this.open<true>({
       kind: "first-run",
       title: t("Connect a model", "连接模型"),
-      content: (close) => this.settingsView(() => close(true)),
+      content: (close) => (
+<>
+{why && <p class="copilot-why copilot-diagnostic copilot-diagnostic--warning">{why}</p>}
+{this.settingsView(() => close(true))}
+</>),
     });
   }
 

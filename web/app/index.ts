@@ -2,10 +2,12 @@ import { h, render } from "preact";
 import { Cards, focusCard } from "../card/cards";
 import type { run, skill } from "../engine/wire.gen";
 import type { Host, Origin } from "../host";
+import { t } from "../i18n";
 import { Library } from "../library/library";
 import type { Choice } from "../library/options";
 import { StudioOpener } from "../library/studio-opener";
 import { Hint } from "../picker/hint";
+import { saysProseUnread } from "../runs/no-model";
 import { type FinishedRun, Run, type RunContext } from "../runs/run";
 import { Runs } from "../runs/runs";
 import { statusLine } from "../runs/status";
@@ -51,7 +53,10 @@ export class App {
     options.root.classList.add("copilot-root");
     options.root.append(this.cardLayer, this.hintLayer);
     const openSettings = (): void => void this.dialogs.settings();
-    render(h(Cards, { runs: this.runs, host, settings, openSettings, studio: this.studio }), this.cardLayer);
+    const connect = async (run: Run): Promise<void> => {
+      if ((await this.askForModel(run)) && run.phase !== "closed") await run.retry();
+    };
+    render(h(Cards, { runs: this.runs, host, settings, openSettings, connect, studio: this.studio }), this.cardLayer);
     this.runs.subscribe(() => host.status(statusLine(this.runs.all)));
     this.studio.keep = async (request: run.Request): Promise<void> => {
       const location = await this.dialogs.keep({ request, host, library: this.library });
@@ -86,6 +91,7 @@ export class App {
     const location = { source: skill.source, file: skill.file };
     const request = { skill: skill.id, location, ...given, input: origin.input };
     const run = this.newRun(skill, origin, request);
+    this.library.expect(skill);
     void loadDrawer(this.host.engine.base);
     this.hideHint();
     this.runs.add(run);
@@ -108,6 +114,7 @@ export class App {
 
   /** Lists a skill's parameters by the line where its command is being typed. */
   showHint(skill: skill.Summary, line: DOMRect): void {
+    this.library.expect(skill);
     render(h(Hint, { skill, line }), this.hintLayer);
   }
 
@@ -167,7 +174,9 @@ export class App {
   }
 
   private async askForModel(run: Run): Promise<run.Request | undefined> {
-    const connected = await this.dialogs.firstRun();
+    const foundNothing = run.state.failure && run.state.notices.some(saysProseUnread);
+    const why = t("No marked items were found, and reading the prose needs a model.", "没有找到带标记的条目，读取正文叙述需要模型。");
+    const connected = await this.dialogs.firstRun(foundNothing ? why : undefined);
     run.origin.focus();
     return connected && run.request;
   }

@@ -36,11 +36,17 @@ function copy(dir: string, wanted: RegExp): Folder {
   return Object.fromEntries(names.map((name) => [name, readFileSync(join(dir, name))]));
 }
 
-/** What the page plays with no model: the bundled skills' recordings of the cases that run on the sample note. */
+const BEST_RECORDED_MODEL = "granite-3.3-2b-instruct-q4_k_m";
+
+/** What the page plays with no model, by skill: one model's recordings of the cases that run on the sample note. */
 function samples(): Uint8Array {
-  const recordings = Object.values(copy("skills/recordings", /\.json$/)).map((file) => JSON.parse(String(file)));
-  const takes = recordings.flatMap(({ takes }) => takes).filter((take) => take.case.startsWith("sample in "));
-  return Buffer.from(JSON.stringify({ version: recordings[0].version, takes }));
+  const bySkill = Object.entries(copy("skills/recordings", /\.json$/)).map(([name, file]) => {
+    const recording: { takes: { case: string; model: string }[] } = JSON.parse(String(file));
+    const takes = recording.takes.filter((take) => take.case.startsWith("sample in "));
+    const played = takes.find(({ model }) => model === BEST_RECORDED_MODEL) ?? takes[0];
+    return [name.replace(".json", ""), { ...recording, takes: takes.filter(({ model }) => model === played?.model) }];
+  });
+  return Buffer.from(JSON.stringify(Object.fromEntries(bySkill)));
 }
 
 function versioned(folder: Folder): Folder {

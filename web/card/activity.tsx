@@ -91,7 +91,9 @@ export function Working({ state }: { state: RunState }): VNode {
   );
 }
 
-function workingLabel({ text, nestedChars, reasoning }: RunState): string {
+function workingLabel({ text, nestedChars, reasoning, rechecks, start }: RunState): string {
+  if (rechecks > 0) return t(`Taking a second look at passage ${rechecks}...`, `正在复查第 ${rechecks} 处内容...`);
+  if (start?.skill.hasRules && !start.model) return t("Reading the marked items...", "正在读取带标记的条目...");
   const received = text.length + nestedChars;
   if (received > 0) return t(`${received} characters received`, `已收到 ${received} 字`);
   return reasoning ? t("Thinking...", "思考中...") : t("Waiting for the model...", "等待模型响应...");

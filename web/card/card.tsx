@@ -7,7 +7,7 @@ import { isPlainKey, isTyping } from "../keys";
 import type { StudioOpener } from "../library/studio-opener";
 import { QuestionPanel } from "../runs/question-panel";
 import type { Run } from "../runs/run";
-import { hasWarnings } from "../runs/state";
+import { hasWarnings, type RunState } from "../runs/state";
 import { phaseLabel } from "../runs/status";
 import type { Phase } from "../runs/turn";
 import type { SettingsStore } from "../storage/settings";
@@ -43,11 +43,14 @@ interface CardProps {
   /** A later run's answer is in the note too. */
   superseded: boolean;
   openSettings(): void;
+  /** Has the user connect a model, and then runs again. */
+  connect(run: Run): void;
   studio: StudioOpener;
 }
 
 /** One run's card. It has the keyboard only when the user gives it. */
-export function Card({ run, host, settings, attended, superseded, openSettings, studio }: CardProps): VNode {
+export function Card(props: CardProps): VNode {
+  const { run, host, settings, attended, superseded, openSettings, connect, studio } = props;
   const card = useRef<HTMLElement>(null);
   const { focused, giveBack } = useBorrowedFocus(card, run);
   const [hovered, setHovered] = useState(false);
@@ -108,14 +111,14 @@ export function Card({ run, host, settings, attended, superseded, openSettings, 
         <b>{localText(run.skill.name)}</b>
         <span role="status">{phaseLabel(run)}</span>
         <span class="copilot-preview__meta copilot-muted">
-          {state.start && startLabel(state.start, state.filled !== undefined)}
+          {state.start && startLabel(state.start, state)}
         </span>
         <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.dismiss())} />
       </header>
       {/* The next Enter accepts the new answer. */}
       {run.turns.length === 1 && <Scopes run={run} onSwitch={() => focused && card.current?.focus()} />}
       {phase === "running" && <Parts {...state} />}
-      <Turns run={run} host={host} settings={settings} />
+      <Turns run={run} host={host} settings={settings} connect={connect} />
       {run.offer?.rows && (
         <Lazy key={state.result ?? state.start} base={host.engine.base} name="rows" props={{ run }} />
       )}
@@ -142,6 +145,7 @@ function worthReading(run: Run): boolean {
   return hasWarnings(run.state) || unseen || queried || run.problems.length > 0 || run.draft.trim() !== "";
 }
 
-function startLabel({ scope, model }: run.Start, fills: boolean): string {
-  return [fills ? t("Each row", "逐行") : scopeLabel(scope), model].filter(Boolean).join(" · ");
+function startLabel({ scope, model }: run.Start, { filled, result }: RunState): string {
+  const reader = result?.withoutModel ? t("no model", "未使用模型") : model;
+  return [filled ? t("Each row", "逐行") : scopeLabel(scope), reader].filter(Boolean).join(" · ");
 }

@@ -15,6 +15,7 @@ interface CardsProps {
   host: Host;
   settings: SettingsStore;
   openSettings(): void;
+  connect(run: Run): void;
   studio: StudioOpener;
 }
 

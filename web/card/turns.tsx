@@ -4,6 +4,7 @@ import type { workspace } from "../engine/wire.gen";
 import type { Host } from "../host";
 import { t } from "../i18n";
 import { ProxyOffer } from "../models";
+import { lacksModel, withoutModelAdvice } from "../runs/no-model";
 import type { Offer } from "../runs/offers";
 import type { Run } from "../runs/run";
 import type { Turn } from "../runs/turn";
@@ -23,6 +24,7 @@ interface TurnsProps {
   run: Run;
   host: Host;
   settings: SettingsStore;
+  connect(run: Run): void;
 }
 
 /** The card's body. It follows an answer that streams, and then shows it from its start. */
@@ -56,12 +58,13 @@ export function Turns(props: TurnsProps): VNode {
   );
 }
 
-function TurnView({ run, turn, host, settings }: TurnsProps & { turn: Turn }): VNode {
+function TurnView({ run, turn, host, settings, connect }: TurnsProps & { turn: Turn }): VNode {
   const { phase, state, markdown } = turn;
   const isSubject = turn === run.subject;
   const asked = turn.asked ?? (run.isConversation && run.request.args);
   // A lone answer is read in the note.
   const shown = phase !== "inserted" || run.isConversation;
+  const problems = [...(isSubject ? run.problems : []), ...(state.failure?.diagnostics ?? []), ...state.notices];
   const describe = (entry: workspace.JournalEntry): VNode | undefined => {
     const placement = run.saved.get(entry);
     return placement && <Saved key={entry} placement={placement} host={host} />;
@@ -69,9 +72,14 @@ function TurnView({ run, turn, host, settings }: TurnsProps & { turn: Turn }): V
   return (
     <div class="copilot-turn">
       {asked ? <p class="copilot-asked">{asked}</p> : null}
-      <Diagnostics
-        list={[...(isSubject ? run.problems : []), ...(state.failure?.diagnostics ?? []), ...state.notices]}
-      />
+      <Diagnostics list={withoutModelAdvice(problems)} />
+      {lacksModel(problems) && turn === run.newest && !turn.stored && (
+        <p>
+          <Button look="outline" disabled={run.isBusy} onClick={() => connect(run)}>
+            {t("Connect a model and run again", "连接模型并重新运行")}
+          </Button>
+        </p>
+      )}
       {isSubject && (
         <ProxyOffer problems={state.failure?.diagnostics} settings={settings} onRouted={() => run.retry()} />
       )}

@@ -3,7 +3,7 @@ import { assetURL, fetchAsset } from "./assets";
 import { crashed, EngineError } from "./errors";
 import type { FromWorker, ToWorker } from "./messages";
 import type { Answers, Questions, Routes } from "./routes";
-import { Sandboxes } from "./sandboxes";
+import { Sandboxes, SandboxSupply } from "./sandboxes";
 import type { api } from "./wire.gen";
 
 /** After Stop, the engine has this long to wind up. The time does not run while it is finishing a write. */
@@ -21,6 +21,7 @@ export interface RequestOptions {
 
 /** The Go engine. Each request gets a worker of its own, and a spare is kept warm for the next. */
 export class Engine {
+  readonly sandboxes: SandboxSupply;
   private module: Promise<WebAssembly.Module> | undefined;
   private spare: Promise<Worker> | undefined;
   private readonly lifetime = new AbortController();
@@ -29,7 +30,9 @@ export class Engine {
   constructor(
     readonly base: string,
     private readonly environment: () => api.Environment,
-  ) {}
+  ) {
+    this.sandboxes = new SandboxSupply(base, this.lifetime.signal);
+  }
 
   warm(): void {
     if (this.spare || this.lifetime.signal.aborted) return;
@@ -59,7 +62,7 @@ export class Engine {
     const worker = await this.take();
     setTimeout(() => this.warm(), route === "run" || route === "prepare" ? HEAD_START_MS : 0);
     const listening = new AbortController();
-    const sandboxes = new Sandboxes(this.base);
+    const sandboxes = new Sandboxes(this.sandboxes);
     const answers: Answers = {
       ...options.answers,
       ...locksUntil(listening.signal),

@@ -79,12 +79,19 @@ function unwrap(result: { value: QuickJSHandle } | { error: QuickJSHandle }, kin
   throw new Faulted({ kind, message: error?.message, stack: error?.stack });
 }
 
-async function load(program: script.Program): Promise<script.Report> {
+async function startQuickJS(): Promise<QuickJSContext> {
   const wasmBinary = await fetchAsset(new URL(".", location.href).href, "quickjs.wasm");
   const quickJS = await newQuickJSWASMModuleFromVariant(
     newVariant(variant, { wasmBinary, wasmMemory: cappedMemory() }),
   );
-  vm = quickJS.newContext();
+  return quickJS.newContext();
+}
+
+// A spare sandbox is ready by the time that its script comes. If this fails, the script tries again and reports why.
+const started = startQuickJS().catch(() => undefined);
+
+async function load(program: script.Program): Promise<script.Report> {
+  vm = (await started) ?? (await startQuickJS());
   vm.runtime.setMaxStackSize(STACK_BYTES);
   const factory = unwrap(vm.evalCode(compile(program), program.name, { type: "global" }), "syntax");
   const setUp = unwrap(vm.evalCode(program.prelude, "prelude", { type: "global" }), "sandbox");

@@ -1,16 +1,55 @@
 import { assetURL } from "./assets";
 import type { script } from "./wire.gen";
 
+/** How long a sandbox that was started ahead of its script waits for one. */
+const SPARE_MS = 60_000;
+
+/** Keeps one sandbox ready while scripts are expected. None is used twice. */
+export class SandboxSupply {
+  private spare: Sandbox | undefined;
+  private expiry: ReturnType<typeof setTimeout> | undefined;
+
+  /** @param base The address of the folder that holds the build's files. */
+  constructor(
+    private readonly base: string,
+    private readonly lifetime: AbortSignal,
+  ) {
+    lifetime.addEventListener("abort", () => this.drop());
+  }
+
+  warm(): void {
+    if (this.lifetime.aborted) return;
+    this.spare ??= new Sandbox(this.base);
+    clearTimeout(this.expiry);
+    this.expiry = setTimeout(() => this.drop(), SPARE_MS);
+  }
+
+  /** A spare is replaced, since one script is followed by another: a skill's rules run before the model and after it. */
+  take(): Sandbox {
+    if (this.spare?.failed) this.drop();
+    const { spare } = this;
+    if (!spare) return new Sandbox(this.base);
+    this.spare = undefined;
+    this.warm();
+    return spare;
+  }
+
+  private drop(): void {
+    clearTimeout(this.expiry);
+    this.spare?.end();
+    this.spare = undefined;
+  }
+}
+
 /** The scripts of one engine request, each in a worker of its own. The engine keeps their time. */
 export class Sandboxes {
   private readonly open = new Map<number, Sandbox>();
   private disposed = false;
 
-  /** @param base The address of the folder that holds the build's files. */
-  constructor(private readonly base: string) {}
+  constructor(private readonly supply: SandboxSupply) {}
 
   async obey(order: script.Order): Promise<script.Report> {
-    if (order.program && !this.disposed) this.open.set(order.id, new Sandbox(this.base));
+    if (order.program && !this.disposed) this.open.set(order.id, this.supply.take());
     const sandbox = this.open.get(order.id);
     if (!sandbox) return broken("stopped");
     if (!order.end) return sandbox.ask(order);
@@ -25,6 +64,8 @@ export class Sandboxes {
 }
 
 class Sandbox {
+  /** Its worker reported before it was asked anything. */
+  failed = false;
   private readonly worker: Worker;
   private readonly logs: string[] = [];
   private answer: ((report: script.Report) => void) | undefined;
@@ -52,6 +93,7 @@ class Sandbox {
   }
 
   private report(report: script.Report): void {
+    this.failed ||= !this.answer;
     this.answer?.({ ...report, logs: this.logs.splice(0) });
     this.answer = undefined;
   }

@@ -10,6 +10,7 @@ import type { diag } from "../engine/wire.gen";
 import { formatCount, formatMillis, formatTime } from "../format";
 import { t } from "../i18n";
 import { Answer } from "../ui/answer";
+import { saysProseUnread, withoutModelAdvice } from "../runs/no-model";
 import { Attached } from "../ui/attached";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
@@ -92,6 +93,7 @@ function PastRun({ run, ...props }: HistoryProps & { run: RunSummary }): VNode {
     );
   }, [storage, run.id, run.batch?.asOf]);
   const { request, turn } = opened?.trace ?? {};
+  const unread = opened?.trace?.events.find(({ notice }) => notice && saysProseUnread(notice))?.notice;
   const asked = request?.refinements?.at(-1)?.instruction ?? (!run.batch && request?.args);
   const [sent, received] = [formatCount(run.promptTokens), formatCount(run.completionTokens)];
   const facts = [
@@ -99,7 +101,7 @@ function PastRun({ run, ...props }: HistoryProps & { run: RunSummary }): VNode {
     formatTime(run.at),
     run.automation && t("run by an automation", "由自动化运行"),
     run.batch && notesLabel(run.batch.notes),
-    run.model,
+    unread ? t("no model", "未使用模型") : run.model,
     formatMillis(run.millis),
     // Some servers report no usage.
     run.promptTokens > 0 && t(`${sent} tokens in, ${received} out`, `输入 ${sent} token，输出 ${received}`),
@@ -115,6 +117,7 @@ function PastRun({ run, ...props }: HistoryProps & { run: RunSummary }): VNode {
           <Diagnostics
             list={findLast(opened.trace.events, ({ failure, step }) => failure && !step)?.failure?.diagnostics}
           />
+          <Diagnostics list={unread && withoutModelAdvice([unread])} />
           <Attached list={turn?.attached ?? []} />
           <Recovered trace={opened.trace} run={run} {...props} />
           <PastWrites engine={props.app.host.engine} history={props.history} run={run} trace={opened.trace} />

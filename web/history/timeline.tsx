@@ -4,6 +4,7 @@ import type { run } from "../engine/wire.gen";
 import { formatCount, formatMillis } from "../format";
 import { localText, t } from "../i18n";
 import { fieldsText } from "../models/typed";
+import { stepLabel } from "../runs/steps";
 import { Diagnostics } from "../ui/diagnostics";
 import type { Trace } from "./trace";
 
@@ -111,7 +112,7 @@ function Entry({ at, step, children }: { at: number; step?: string; children: Co
   return (
     <li>
       <small class="copilot-timeline__time">{formatMillis(at)}</small>
-      {step && <span class="copilot-tag">{step}</span>}
+      {step && <span class="copilot-tag">{stepLabel(step)}</span>}
       <div>{children}</div>
     </li>
   );

@@ -61,6 +61,11 @@ export class Library extends Observable {
     return this.offered.find(({ id }) => matches(id)) ?? this.offered.find(({ aliases }) => aliases?.some(matches));
   }
 
+  /** The skill may be run next. Rules hold up its first request, so their sandbox starts now. */
+  expect({ hasRules }: skill.Summary): void {
+    if (hasRules) this.engine.sandboxes.warm();
+  }
+
   // A scan that is under way may have passed the file that the caller is after, so another one follows it.
   private async scanUntilFresh(after?: Promise<void>): Promise<void> {
     if (after) await after;

@@ -4,9 +4,8 @@ import type { SettingsStore } from "../storage/settings";
 /** Where the page's answers come from: the user's models, the one that the server was given, or else recordings. */
 export class Connection {
   private given: model.Settings = {};
-  samples = "";
-  /** The model that gave the recorded answers. */
-  sampleModel = "";
+  /** Each bundled skill's recording of the sample note. */
+  private samples = new Map<string, { takes: { model: string }[] }>();
 
   constructor(private readonly settings: SettingsStore) {}
 
@@ -14,8 +13,17 @@ export class Connection {
   async load(): Promise<void> {
     const [given, samples] = await Promise.all([fetch("model.json"), fetch("samples.json"), this.settings.load()]);
     if (given.ok) this.given = await given.json();
-    this.samples = await samples.text();
-    this.sampleModel = JSON.parse(this.samples).takes[0].model;
+    this.samples = new Map(Object.entries(await samples.json()));
+  }
+
+  /** A skill with no recording gets the first, which has no answer for it either. */
+  recordingOf(skill: string): string {
+    return JSON.stringify(this.samples.get(skill) ?? [...this.samples.values()][0]);
+  }
+
+  /** The models that gave the recorded answers. */
+  get sampleModels(): string[] {
+    return [...new Set([...this.samples.values()].flatMap(({ takes }) => takes.map(({ model }) => model)))];
   }
 
   get models(): model.Settings {

@@ -1,20 +1,24 @@
 // The standalone page: the plugin's engine and UI around a plain note, with no SiYuan.
 import { render } from "preact";
-import { App } from "../app";
+import type { skill } from "../engine/wire.gen";
 import { pageHealthHost } from "../health/host";
 import { Monitor } from "../health/monitor";
 import type { Host, Origin } from "../host";
 import { currentLanguage, setLanguage, t } from "../i18n";
 import { consume } from "../keys";
 import { findModel } from "../models";
+import type { Run } from "../runs/run";
+import type { RunState } from "../runs/state";
 import { browserFiles } from "../storage/browser-files";
 import { SettingsStore } from "../storage/settings";
 import { Journal } from "../studio/files/journal";
+import { PageApp } from "./app";
 import { Connection } from "./connection";
 import { draw } from "./draw";
 import { PageEngine } from "./engine";
 import { PageLibrary } from "./library";
 import { DEVICE, Page } from "./page";
+import { markedSample, recordedSample } from "./samples";
 import { ScratchNote } from "./scratch-note";
 import "./theme.css";
 import "./page.css";
@@ -32,7 +36,7 @@ const settings = new SettingsStore(storage);
 const connection = new Connection(settings);
 const library = new PageLibrary(browserFiles("copilot-library"));
 const host: Host = {
-  engine: new PageEngine(connection, library),
+  engine: new PageEngine(connection, library, (command: string) => app.library.find(command)),
   library,
   storage,
   draw,
@@ -41,9 +45,13 @@ const host: Host = {
 host.engine.warm();
 await Promise.all([connection.load(), library.load()]);
 
-const app = new App(host, settings, { root });
-const scratch = new ScratchNote();
-const capture = (): Origin => scratch.capture(connection.recorded);
+const app: PageApp = new PageApp(host, settings, { root });
+const stateAt = (origin: Origin): RunState | undefined => app.runs.all.find((run: Run) => run.origin === origin)?.state;
+const scratch = new ScratchNote(connection.recorded ? markedSample() : recordedSample(), stateAt);
+const capture = (): Origin => scratch.capture();
+// With no model, rules need marks to read, and any other skill needs the note that its answer was recorded on.
+app.spotFor = ({ hasRules }: skill.Summary) =>
+  connection.recorded && scratch.swapSample(hasRules ? markedSample() : recordedSample()) ? capture() : undefined;
 const monitor = new Monitor(storage, settings, pageHealthHost(host, capture));
 monitor.history.follow(app);
 window.addEventListener("focus", () => library.load().then(() => app.library.refresh()));

@@ -52,7 +52,7 @@ export function Page({ app, monitor, scratch, connection, looking, pick }: PageP
         </nav>
       </header>
       {recorded && !shown && (
-        <RecordedNotice looking={looking} model={connection.sampleModel} connect={() => app.dialogs.firstRun()} />
+        <RecordedNotice looking={looking} model={connection.sampleModels.join(t(" and ", " 和 "))} connect={() => app.dialogs.firstRun()} />
       )}
       {!shown && <Panes app={app} scratch={scratch} recorded={recorded} pick={pick} />}
       {loaded && (
@@ -83,21 +83,21 @@ function useStudio(app: App): { shown: boolean; loaded: boolean } {
 
 function RecordedNotice({ looking, model, connect }: { looking: boolean; model: string; connect(): void }): VNode {
   return (
-    <section class="page__notice" aria-busy={looking} aria-label={t("Recorded answers", "录制的回答")}>
+    <section class="page__notice" aria-busy={looking} aria-label={t("With no model", "没有模型时")}>
       <p>
         <b>
           {looking
             ? t("Looking for a local model... ", "正在查找本地模型... ")
             : t("No model is connected. ", "尚未连接模型。")}
           {t(
-            `Skills play answers for the sample note that were recorded from ${model}, a very small model.`,
-            `技能会回放针对示例笔记录制的回答，它们来自一个很小的模型 ${model}。`,
+            "Paste your own meeting notes below and press Extract todos: those that are marked are listed without one.",
+            "把你的会议记录粘贴到下方，点击“提取待办”，带标记的待办不用模型也能列出。",
           )}
         </b>
         <br />
         {t(
-          "To run them on your own text, start Ollama or LM Studio, or give the address of any OpenAI-compatible server.",
-          "要处理自己的文本，请启动 Ollama 或 LM Studio，或填写任意 OpenAI 兼容服务的地址。",
+          `The other skills play answers to a sample, recorded from ${model}. To read prose too, and run them on your text, connect Ollama, LM Studio or any OpenAI-compatible server.`,
+          `其他技能只回放 ${model} 针对示例录制的回答。要读取正文叙述，或用它们处理自己的文本，请连接 Ollama、LM Studio 或任意 OpenAI 兼容服务。`,
         )}
       </p>
       <Button look="primary" onClick={connect}>

@@ -33,10 +33,11 @@ export function Panes({ app, scratch, recorded, pick }: PanesProps): VNode {
   useChanges(app.library);
   const notePane = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => notePane.current?.append(scratch.note), [scratch]);
+  const first = app.library.find(FIRST_SKILL);
   const example = firstExample(app.library.offered, [FIRST_SKILL]);
   const run: RunSkill = (skill, given) => {
     scratch.anchor?.scrollIntoView({ block: "nearest" });
-    app.run(skill, scratch.capture(recorded), given);
+    app.run(skill, scratch.capture(), given);
   };
   return (
     <main class="page__panes">
@@ -71,6 +72,11 @@ export function Panes({ app, scratch, recorded, pick }: PanesProps): VNode {
           <h2>{scratch.edited ? t("Your note", "你的笔记") : t("Sample note", "示例笔记")}</h2>
           {scratch.edited && (
             <Button onClick={() => scratch.restoreSample()}>{t("Restore the sample", "恢复示例")}</Button>
+          )}
+          {first && (
+            <Button look={recorded ? "primary" : "outline"} onClick={() => run(first)}>
+              {localText(first.name)}
+            </Button>
           )}
         </header>
         <Diagnostics list={scratch.trouble ? [problem(scratch.trouble, "warning")] : []} />
@@ -141,9 +147,7 @@ function Results({ app, scratch }: { app: App; scratch: ScratchNote }): VNode {
           <article key={result} class="page__result">
             <h3>
               {result.title}
-              {result.recorded && (
-                <span class="copilot-tag copilot-tag--warning">{t("Recorded answer", "录制的回答")}</span>
-              )}
+              {result.caveat && <span class="copilot-tag copilot-tag--warning">{result.caveat}</span>}
             </h3>
             <Answer markdown={result.markdown} streaming={false} host={app.host} />
           </article>

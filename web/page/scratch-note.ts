@@ -1,10 +1,10 @@
-import english from "../../skills/samples/en.txt";
-import chinese from "../../skills/samples/zh.txt";
 import { markdownTable } from "../card/rows/values";
 import type { Origin, Placement } from "../host";
 import { t } from "../i18n";
 import { Observable } from "../observable";
 import { isIdle } from "../runs/rows";
+import type { RunState } from "../runs/state";
+import { markedSample, recordedSample } from "./samples";
 
 /** Local storage is written at once, so the last key before a reload is kept too. */
 const NOTE_KEY = "copilot-note-v1";
@@ -12,7 +12,14 @@ const NOTE_KEY = "copilot-note-v1";
 export interface Result {
   title: string;
   markdown: string;
-  recorded: boolean;
+  /** Says that no model of the user's gave it. */
+  caveat: string | undefined;
+}
+
+function caveatOf(state: RunState | undefined): string | undefined {
+  if (state?.result?.withoutModel) return t("Marked items only: prose not read", "仅带标记的条目，未读取正文");
+  const { endpoint, model } = state?.start ?? {};
+  return endpoint === "recording" ? t(`Recorded answer of ${model}`, `${model} 录制的回答`) : undefined;
 }
 
 /** The page has no database and no tags, so they join the answer. */
@@ -30,10 +37,13 @@ export class ScratchNote extends Observable {
   anchor: HTMLElement | null = null;
   /** Why the note would not outlast a reload. */
   trouble: string | undefined;
-  private readonly sample = t(english, chinese).trim();
   private attrs: Record<string, string> = {};
 
-  constructor() {
+  /** @param stateAt What the run on a spot has come to. */
+  constructor(
+    private sample: string,
+    private readonly stateAt: (origin: Origin) => RunState | undefined,
+  ) {
     super();
     this.note.value = sessionStorage.getItem(NOTE_KEY) ?? localStorage.getItem(NOTE_KEY) ?? this.sample;
     this.note.ariaLabel = t("Note", "笔记");
@@ -42,15 +52,23 @@ export class ScratchNote extends Observable {
   }
 
   get edited(): boolean {
-    return this.note.value !== this.sample;
+    return ![markedSample(), recordedSample()].includes(this.note.value);
   }
 
   restoreSample(): void {
     this.type(0, this.note.value.length, this.sample);
   }
 
+  /** Shows another sample, unless the user has typed or selected anything in this one. True if the note changed. */
+  swapSample(sample: string): boolean {
+    const { value, selectionStart, selectionEnd } = this.note;
+    if (this.edited || value === sample || selectionStart < selectionEnd) return false;
+    this.note.value = this.sample = sample;
+    return true;
+  }
+
   /** The selected text, or else the whole note, is the input. */
-  capture(recorded: boolean): Origin {
+  capture(): Origin {
     const { value, selectionStart, selectionEnd } = this.note;
     const [start, end] = selectionStart < selectionEnd ? [selectionStart, selectionEnd] : [0, value.length];
     const selection = value.slice(start, end);
@@ -76,13 +94,13 @@ export class ScratchNote extends Observable {
         held = markdown.trim();
       } else {
         const others = this.results.filter((other: Result) => placement.adds || other !== result);
-        result = { title, markdown, recorded };
+        result = { title, markdown, caveat: caveatOf(this.stateAt(origin)) };
         this.results = [result, ...others];
       }
       this.attrs = { ...this.attrs, ...remember };
       this.changed();
     };
-    return {
+    const origin: Origin = {
       input: { selection, document: value, attrs: this.attrs },
       rect: () => this.anchor?.getBoundingClientRect(),
       selected: true,
@@ -91,6 +109,7 @@ export class ScratchNote extends Observable {
       deselect,
       focus: () => focused instanceof HTMLElement && focused.focus({ preventScroll: true }),
     };
+    return origin;
   }
 
   /** A tab gets its own note back, whatever another has typed since; a new tab gets the latest. */

@@ -1,5 +1,5 @@
 import { Fragment, type VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { problem } from "../engine/problems";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
@@ -47,6 +47,7 @@ export function Picker({ library, settings, onClose, reopen }: PickerProps): VNo
   const current = typeof option === "object" ? option : undefined;
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => focusOnMount(field.current), [filling]);
+  useEffect(() => current && library.expect(current.skill), [current?.skill]);
 
   if (filling) {
     return (

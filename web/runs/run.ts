@@ -185,7 +185,8 @@ export class Run extends Thread {
     turn.remember = remember ?? (renews(turn) ? turn.after?.remember : undefined);
     this.turnTo(turn);
     if (!this.offer) return this.enter(acted?.length ? "done" : "empty");
-    if (mayPlace && !turn.rows && !["replace", "beside", "preview"].includes(insert)) await this.accept();
+    // What a run with no model left unread must be seen before its answer is in the note.
+    if (mayPlace && !turn.rows && !result.withoutModel && !["replace", "beside", "preview"].includes(insert)) await this.accept();
     else this.enter("review");
   }
 

@@ -1,4 +1,5 @@
 import type { database, diag, run, tool } from "../engine/wire.gen";
+import { recheckOf } from "./steps";
 
 /** The call that stands for a skill's `search`. Its result is all the passages that the thread has sent. */
 export const SEARCH_TOOL = "searchPassages";
@@ -11,6 +12,8 @@ export interface RunState {
   reasoning: string;
   /** Characters streamed by steps and by the parts of a long note, which are no part of `text`. */
   nestedChars: number;
+  /** The further requests about single passages that have been made. */
+  rechecks: number;
   progress?: run.Progress;
   /** The rows that a fill has finished. */
   filled?: database.Proposal;
@@ -28,6 +31,7 @@ export const initialState: RunState = {
   text: "",
   reasoning: "",
   nestedChars: 0,
+  rechecks: 0,
   steps: {},
   tools: [],
   uses: [],
@@ -45,6 +49,7 @@ export function reduce(state: RunState, event: run.Event): RunState {
   if (event.attached) return withAttached(state, event.attached);
   if (event.progress) return { ...state, progress: event.progress };
   if (event.state) return withStep(state, event.state, event.step);
+  if (event.request && recheckOf(event.step)) return { ...state, rechecks: recheckOf(event.step) };
   if (event.step) return { ...state, nestedChars: state.nestedChars + (event.text ?? event.reasoning ?? "").length };
 
   if (event.start) {

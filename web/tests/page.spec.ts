@@ -6,23 +6,10 @@ import { uiOf } from "./ui";
 const TODOS = JSON.stringify({ todos: [{ action: "finish the unit tests", owner: "Maya", deadline: "" }] });
 const skillButton = (id: string) => `.page__skills [data-skill="${id}"]`;
 
-for (const [language, label, todo] of [
-  ["en", "Recorded answer", /unit tests.*Maya.*2024-06-12/s],
-  ["zh", "录制的回答", /单元测试.*张三.*2024-06-12/s],
-] as const) {
-  test(`with no model, the ${language} sample plays a recording that says so`, async ({ open, page }) => {
-    await open({ language });
-    await expect(page.locator(".page__notice")).toContainText("Ollama");
-    await page.locator(skillButton("todo-extractor")).click();
-    await expect(page.locator(".page__result")).toContainText(todo);
-    await expect(page.locator(".page__result h3")).toContainText(label);
-  });
-}
-
 test("with no model, other text gets no answer until one is connected", async ({ open, page }) => {
   await open();
   await page.getByRole("textbox", { name: "Note" }).fill("Something else");
-  await page.locator(skillButton("todo-extractor")).click();
+  await page.locator(skillButton("summarize")).click();
   await uiOf(page).expectPhase("failed");
   await expect(uiOf(page).card).toContainText(/record/i);
   await expect(page.locator(".page__result")).toHaveCount(0);
@@ -89,7 +76,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     await open();
     await page.locator(skillButton("todo-extractor")).click();
-    await uiOf(page).expectPhase("inserted");
+    await uiOf(page).expectPhase("review");
     expect(await violations()).toEqual([]);
     await page.keyboard.press("Control+Shift+P");
     await expect(uiOf(page).rows.first()).toBeVisible();

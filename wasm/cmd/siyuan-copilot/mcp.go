@@ -47,7 +47,7 @@ func mcpCommand() *cobra.Command {
 // mcpHost is passed by value, so that each request has a set-up of its own.
 type mcpHost struct{ runnerFlags }
 
-// Open goes on without SiYuan only where the user has named none, and then a run needs a model of its own.
+// Open goes on without SiYuan only where the user has named none, and then has none of its models.
 func (h mcpHost) Open(ctx context.Context, toRun bool) (library mcp.Library, err error) {
 	kernel, err := kernelFromEnvironment()
 	named := kernel != nil
@@ -65,7 +65,7 @@ func (h mcpHost) Open(ctx context.Context, toRun bool) (library mcp.Library, err
 	case err == nil:
 	case errSettings.Matches(err):
 		library.Notices = diag.List{diag.From(err)[0].WithSeverity(diag.Warning)}
-	case named || toRun && h.settings("").Endpoints == nil:
+	case named:
 		return library, err
 	default:
 		h.needsSiYuan, library.Notices = false, diag.List{warnNoSiYuan.New(diag.From(err)[0])}

@@ -205,6 +205,8 @@ func TestMCP(t *testing.T) {
 			c, polish := built.connect(t, protocol, nil), object{"skill": "polish", "text": "Some words."}
 			holds(t, c.list().Get("notices"), "SiYuan did not answer at "+siyuan.URL)
 			c.refused(polish, "SiYuan did not answer")
+			marked := c.run(object{"skill": "todo-extractor", "text": "Ivan may call.\n\n- [ ] Paint the fence"})
+			holds(t, marked.Raw, "Paint the fence", "prose was not read", `"proseNotRead":true`)
 			holds(t, built.with("OPENAI_BASE_URL="+server.URL).connect(t, protocol, nil).run(polish).Get("notices"), "mcp.no-siyuan")
 			built.with("OPENAI_BASE_URL="+server.URL, "SIYUAN_BASE_URL="+siyuan.URL).connect(t, protocol, nil).refused(polish, "SiYuan did not answer")
 			await(t, c.changes)

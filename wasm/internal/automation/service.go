@@ -37,6 +37,7 @@ func New(runner run.Runner, disabled []string) (*Service, error) {
 		return nil, noKernel.New()
 	}
 	runner.Unattended, runner.Tools.Kernel = true, new(*runner.Tools.Kernel)
+	runner.NeedsModel = true // A note that has been done is not read again.
 	return &Service{runner: runner, disabled: disabled, notes: runner.Tools.Workspace(), ownZone: runner.Tools.Kernel.Zone}, nil
 }
 

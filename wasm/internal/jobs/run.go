@@ -61,7 +61,7 @@ func Run(ctx context.Context, runner run.Runner, batch Batch, host Host) (err er
 		return err
 	}
 	runner.Now, _ = run.Clock(batch.Now)
-	runner.Unattended = true
+	runner.Unattended, runner.NeedsModel = true, true // A note that has a result is not read again.
 	askOnce(&runner)
 	if batch.Database != "" {
 		host.Concurrency = 1

@@ -7,6 +7,7 @@ import type { diag, skill } from "../../engine/wire.gen";
 import { t } from "../../i18n";
 import { isComposing } from "../../keys";
 import { sourceLabel } from "../../picker/skill-details";
+import { lacksModel, withoutModelAdvice } from "../../runs/no-model";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
 import { Icon } from "../../ui/icons";
@@ -114,8 +115,8 @@ export function Origin({ skill }: { skill: skill.Summary }): VNode {
 export function Trouble({ app, list = [], retry }: { app: App; list?: diag.Diagnostic[]; retry(): void }): VNode {
   return (
     <>
-      <Diagnostics list={list} />
-      {list.some(({ code }) => code === "chat.no-model") && (
+      <Diagnostics list={withoutModelAdvice(list)} />
+      {lacksModel(list) && (
         <p>
           <Button look="outline" onClick={async () => (await app.dialogs.firstRun()) && retry()}>
             {t("Connect a model", "连接模型")}
