@@ -2,7 +2,7 @@
 import { skillFile, uiOf } from "../../web/tests/ui";
 import { expect, test } from "./harness";
 
-const EXAMPLES = ["business-analysis-report", "meeting-summary", "project-dashboard", "risk-assessor"];
+const EXAMPLES = ["meeting-summary", "project-dashboard", "risk-assessor", "business-analysis-report"];
 const ADVICE = "需要更强的模型：2B 的模型常常算错。";
 
 test("the examples come last, and advice on models comes first", async ({ launch, model }, info) => {
@@ -36,7 +36,7 @@ test("the examples come last, and advice on models comes first", async ({ launch
   await ui.closeCards();
   await page.keyboard.press("Control+Shift+P");
   await expect(ui.rows.first()).toHaveAttribute("data-skill", "risk-assessor");
-  expect((await listed()).slice(-4)).toEqual(["示例", ...EXAMPLES.slice(0, 3)]);
+  expect((await listed()).slice(-4)).toEqual(["示例", ...EXAMPLES.filter((id) => id !== "risk-assessor")]);
   await page.keyboard.press("Escape");
 
   const slash = await page.evaluate(() =>

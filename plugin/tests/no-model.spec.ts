@@ -28,7 +28,10 @@ async function connect({ page }: SiYuan, url: string) {
   await page.keyboard.press("Enter");
 }
 
-test("the marked todos wait in the card, whose button connects a model and runs again", async ({ launch, model }, info) => {
+test("the marked todos wait in the card, whose button connects a model and runs again", async ({
+  launch,
+  model,
+}, info) => {
   const siyuan = await launch({ provider: undefined });
   const { page } = siyuan;
   const ui = uiOf(page);

@@ -84,10 +84,11 @@ export class Dialogs {
       kind: "first-run",
       title: t("Connect a model", "连接模型"),
       content: (close) => (
-<>
-{why && <p class="copilot-why copilot-diagnostic copilot-diagnostic--warning">{why}</p>}
-{this.settingsView(() => close(true))}
-</>),
+        <>
+          {why && <p class="copilot-why copilot-diagnostic copilot-diagnostic--warning">{why}</p>}
+          {this.settingsView(() => close(true))}
+        </>
+      ),
     });
   }
 

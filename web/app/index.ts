@@ -175,7 +175,10 @@ export class App {
 
   private async askForModel(run: Run): Promise<run.Request | undefined> {
     const foundNothing = run.state.failure && run.state.notices.some(saysProseUnread);
-    const why = t("No marked items were found, and reading the prose needs a model.", "没有找到带标记的条目，读取正文叙述需要模型。");
+    const why = t(
+      "No marked items were found, and reading the prose needs a model.",
+      "没有找到带标记的条目，读取正文叙述需要模型。",
+    );
     const connected = await this.dialogs.firstRun(foundNothing ? why : undefined);
     run.origin.focus();
     return connected && run.request;

@@ -110,9 +110,7 @@ export function Card(props: CardProps): VNode {
         <Icon name={question ? "alert" : (PHASE_ICONS[phase] ?? "spinner")} />
         <b>{localText(run.skill.name)}</b>
         <span role="status">{phaseLabel(run)}</span>
-        <span class="copilot-preview__meta copilot-muted">
-          {state.start && startLabel(state.start, state)}
-        </span>
+        <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start, state)}</span>
         <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.dismiss())} />
       </header>
       {/* The next Enter accepts the new answer. */}

@@ -52,7 +52,11 @@ export function Page({ app, monitor, scratch, connection, looking, pick }: PageP
         </nav>
       </header>
       {recorded && !shown && (
-        <RecordedNotice looking={looking} model={connection.sampleModels.join(t(" and ", " 和 "))} connect={() => app.dialogs.firstRun()} />
+        <RecordedNotice
+          looking={looking}
+          model={connection.sampleModels.join(t(" and ", " 和 "))}
+          connect={() => app.dialogs.firstRun()}
+        />
       )}
       {!shown && <Panes app={app} scratch={scratch} recorded={recorded} pick={pick} />}
       {loaded && (

@@ -186,7 +186,8 @@ export class Run extends Thread {
     this.turnTo(turn);
     if (!this.offer) return this.enter(acted?.length ? "done" : "empty");
     // What a run with no model left unread must be seen before its answer is in the note.
-    if (mayPlace && !turn.rows && !result.withoutModel && !["replace", "beside", "preview"].includes(insert)) await this.accept();
+    if (mayPlace && !turn.rows && !result.withoutModel && !["replace", "beside", "preview"].includes(insert))
+      await this.accept();
     else this.enter("review");
   }
 

@@ -10,10 +10,19 @@ const noteOf = (page: Page) => page.locator(".page__note textarea");
 const skillButton = (page: Page, id: string) => page.locator(`.page__skills [data-skill="${id}"]`);
 
 for (const [language, start, todos, closed, unread] of [
-  ["en", "Extract todos", /unit tests.*Maya.*2024-06-12.*SMS.*release notes/s, /order API|posters/, /prose.* not read/i],
+  [
+    "en",
+    "Extract todos",
+    /unit tests.*Maya.*2024-06-12.*SMS.*release notes/s,
+    /order API|posters/,
+    /prose.* not read/i,
+  ],
   ["zh", "提取待办", /单元测试.*张三.*2024-06-12.*短信合同.*发布说明/s, /订单接口|海报/, /读取正文/],
 ] as const) {
-  test(`the ${language} first screen lists its sample's marked todos, and says what it left`, async ({ open, page }, info) => {
+  test(`the ${language} first screen lists its sample's marked todos, and says what it left`, async ({
+    open,
+    page,
+  }, info) => {
     const ui = uiOf(page);
     await open({ language });
     await expect(page.locator(".page__notice")).toContainText(start);
@@ -84,10 +93,10 @@ test("the skill is exported, customised and tried with its scripts", async ({ op
   await page.locator('a[href="#studio"]').click();
   await studio.row("todo-extractor", "bundled").click();
   const scripts = scriptsIn(await studio.export());
-  expect(scripts).toContain("todo-extractor/tools/findTodos.js");
+  expect(scripts).toContain("todo-extractor/tools/readTodos.js");
   await studio.row("todo-extractor", "bundled").dblclick();
   await studio.button("Customise to edit").click();
-  await expect(studio.tab("findTodos.js")).toBeVisible();
+  await expect(studio.tab("readTodos.js")).toBeVisible();
   await expect(studio.problems).toContainText("No problems");
   await studio.root.locator(".copilot-trial textarea").fill(NOTE);
   await studio.button("Try").click();

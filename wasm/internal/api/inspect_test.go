@@ -51,6 +51,19 @@ func TestInspectGivesTheTextOfABundledSkill(t *testing.T) {
 	}
 }
 
+func TestInspectListsTheScriptsOfRules(t *testing.T) {
+	reply, err := inspect(t.Context(), call{}, skill.Location{Source: skill.FromBundled, File: "todo-extractor.md"})
+	var scripts []string
+	for _, file := range reply.Files {
+		if file.Role == RoleScript && len(file.Content) > 0 {
+			scripts = append(scripts, file.Path)
+		}
+	}
+	if err != nil || !slices.Equal(scripts, []string{"agents/tools/readTodos.js", "agents/tools/reviewTodos.js"}) {
+		t.Errorf("got %v, %v", scripts, err)
+	}
+}
+
 func TestInspectFindsAStepWhoseSkillIsMissing(t *testing.T) {
 	files := map[string]string{"agents/flow.md": "---\nname: Flow\nsteps: [{skill: nowhere}]\n---\n"}
 	reply, err := inspect(t.Context(), call{Environment: Environment{Files: files}}, skill.Location{Source: skill.FromUser, File: "flow.md"})

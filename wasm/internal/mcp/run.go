@@ -71,7 +71,7 @@ type answer struct {
 	Data     any          `json:"data,omitempty" jsonschema:"the checked JSON of a skill that has an output schema"`
 	Sources  []run.Source `json:"sources,omitempty"`
 	Tags     []string     `json:"tags,omitempty"`
-	Partial bool `json:"proseNotRead,omitempty" jsonschema:"no model is set up, so the result has only the items that the text marks"`
+	Partial  bool         `json:"proseNotRead,omitempty" jsonschema:"no model is set up, so the result has only the items that the text marks"`
 	Written  bool         `json:"written" jsonschema:"whether the result was put in the note"`
 	Undo     string       `json:"undo,omitempty" jsonschema:"the command that takes back all that this run wrote"`
 	Waiting  bool         `json:"waitingForReply,omitempty" jsonschema:"the Markdown is a question for the user"`

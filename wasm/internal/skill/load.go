@@ -209,7 +209,7 @@ func (l *loader) finish() {
 	for _, text := range []*diag.Text{&l.Name, &l.Description, &l.Usage} {
 		text.Zh = cmp.Or(text.Zh, text.En)
 	}
-	l.ModelAdvice = modelAdvice(l.Usage)
+	l.ModelAdvice, l.HasRules = modelAdvice(l.Usage), l.Rules != nil
 	if l.Diagnostics.Err() != nil {
 		// What a broken file asks for is not known, so it gets nothing.
 		l.Tools, l.StepTools, l.ToolNames, l.Hosts = nil, nil, nil, nil

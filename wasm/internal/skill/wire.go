@@ -125,6 +125,8 @@ type Summary struct {
 	Showcase bool `json:"showcase,omitempty"`
 	// ModelAdvice is the paragraph of Usage that says how strong a model the skill needs.
 	ModelAdvice *diag.Text `json:"modelAdvice,omitempty"`
+	// HasRules is true of a skill that can run with no model, on what its input marks.
+	HasRules bool `json:"hasRules,omitempty"`
 	// General is true when a free-form request may choose the skill.
 	General bool `json:"general,omitempty"`
 	// Instructed is true when the free words are an instruction, which is taken as it was typed.

@@ -55,6 +55,7 @@ func (s *Suite) Run(ctx context.Context, runner run.Runner, plan Plan, emit func
 	if len(attempts) > 0 {
 		emit(Event{Total: len(attempts)})
 	}
+	runner.NeedsModel = true
 	runner.ConfirmOnce(&sync.Mutex{})
 	var runs []RecordedRun
 	for _, a := range attempts {
