@@ -4,6 +4,7 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -12,8 +13,8 @@ import (
 	"siyuan-copilot/wasm/internal/textutil"
 )
 
-// callToken opens the calls of Granite 3, Mistral and Llama 3. It has no closer, and most servers drop it.
-var callToken = textutil.Pattern(`^\s*(?:<\|tool_call\|>|\[TOOL_CALLS\]|<\|python_tag\|>)?\s*`)
+// callStart allows for the token that opens the calls of Granite 3, Mistral and Llama 3. It has no closer, and most servers drop it.
+var callStart = textutil.Pattern(`(?m)^ ?(?:(?:<\|tool_call\|>|\[TOOL_CALLS\]|<\|python_tag\|>)\s*)?[\[{]`)
 
 // jsonCalls reads one call, or a list of them. It is nil if any has no name.
 func jsonCalls(body string) (calls []ToolCall) {
@@ -26,21 +27,35 @@ func jsonCalls(body string) (calls []ToolCall) {
 	return calls
 }
 
-// untaggedCalls reads a reply that is nothing but calls of offered tools. Other JSON, such as a tool's description, is an answer.
-func untaggedCalls(text string, tools []ToolSchema) []ToolCall {
-	body := strings.TrimSpace(text[len(callToken().FindString(text)):])
-	if !isJSON(body) {
-		return nil
-	}
-	for _, call := range gjson.Parse(body).Array() {
-		if toolNamed(call.Get("name").Str, tools) == nil || !call.Get("arguments").Exists() && !call.Get("parameters").IsObject() {
-			return nil
+// untaggedCalls reads calls of offered tools on lines that open a reply, or close it. What follows an opening call is
+// dropped, since the model has made up its result.
+func untaggedCalls(text string, tools []ToolSchema) (rest string, calls []ToolCall) {
+	const mostTried = 20 // keeps the time linear
+	starts := callStart().FindAllStringIndex(withoutCode(text), mostTried)
+	for _, start := range starts {
+		var value json.RawMessage
+		if json.NewDecoder(strings.NewReader(text[start[1]-1:])).Decode(&value) != nil {
+			continue
 		}
+		before, body := strings.TrimSpace(text[:start[0]]), string(value)
+		after := text[start[1]-1+len(body):]
+		onLine, _, _ := strings.Cut(after, "\n")
+		if strings.TrimSpace(onLine) == "" && (before == "" || strings.TrimSpace(after) == "") && areCalls(body, tools) {
+			return before, jsonCalls(body)
+		}
+	}
+	return text, nil
+}
+
+// areCalls is false of other JSON, such as a tool's description.
+func areCalls(body string, tools []ToolSchema) bool {
+	calls := gjson.Parse(body).Array()
+	return len(calls) > 0 && !slices.ContainsFunc(calls, func(call gjson.Result) bool {
 		for key := range call.Map() {
 			if !slices.Contains([]string{"name", "arguments", "parameters", "id", "type"}, key) {
-				return nil
+				return true
 			}
 		}
-	}
-	return jsonCalls(body)
+		return toolNamed(call.Get("name").Str, tools) == nil || !call.Get("arguments").Exists() && !call.Get("parameters").IsObject()
+	})
 }

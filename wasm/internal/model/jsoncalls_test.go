@@ -17,11 +17,14 @@ func TestToolCallsInJSON(t *testing.T) {
 		"[TOOL_CALLS] [" + find + "]":            `find {"q":1}`,
 		"<|python_tag|>" + read:                  "read {}",
 		"<tool_call>[" + find + "," + read + "]": both,
+		"[" + find + "]\n\nThere are 100.":       `find {"q":1}`,
 		// These are answers.
 		"[]":                               "",
 		`{"name": "find"}`:                 "",
 		`{"name": "Sam", "arguments": {}}`: "",
 		"[" + find + ", 2]":                "",
+		"Write\n" + find + "\nto search.":  "",
+		find + " is a call.":               "",
 		"Write " + find:                    "",
 		"```json\n" + find + "\n```":       "",
 		`{"name": "find", "description": "Finds", "parameters": {}}`: "",
@@ -37,5 +40,7 @@ func TestToolCallsInJSON(t *testing.T) {
 		}
 		equal(t, content, []string{o.shown, o.Message.Text(), strings.Join(made, "; "), code(o.err)}, []string{text, text, want, ""})
 	}
+	o := stream(t, newWire(modeltest.Text("Looking.\n\n"+find)).Client, target, withTools("find"))
+	equal(t, "after a remark", []any{o.Message.Text(), len(o.Message.Calls())}, []any{"Looking.", 1})
 	equal(t, "with no tools", stream(t, newWire(modeltest.Text(find)).Client, target, withTools()).Message.Text(), find)
 }

@@ -28,9 +28,6 @@ func callsInText(text string, tools []ToolSchema) (rest string, calls []ToolCall
 	if len(tools) == 0 {
 		return text, nil, nil
 	}
-	if calls = untaggedCalls(text, tools); calls != nil {
-		return "", calls, nil
-	}
 	rest = text
 	for _, pair := range callTags {
 		var bodies []string
@@ -42,6 +39,9 @@ func callsInText(text string, tools []ToolSchema) (rest string, calls []ToolCall
 			}
 			calls = append(calls, found...)
 		}
+	}
+	if calls == nil && err == nil {
+		rest, calls = untaggedCalls(text, tools)
 	}
 	return rest, calls, err
 }
