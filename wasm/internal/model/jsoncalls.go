@@ -16,13 +16,22 @@ import (
 // callStart allows for the token that opens the calls of Granite 3, Mistral and Llama 3. It has no closer, and most servers drop it.
 var callStart = textutil.Pattern(`(?m)^ ?(?:(?:<\|tool_call\|>|\[TOOL_CALLS\]|<\|python_tag\|>)\s*)?[\[{]`)
 
-// jsonCalls reads one call, or a list of them. It is nil if any has no name.
-func jsonCalls(body string) (calls []ToolCall) {
+// calledName is the only tool's where a call has arguments and no name.
+func calledName(call gjson.Result, tools []ToolSchema) string {
+	if len(tools) == 1 && !call.Get("name").Exists() && call.Get("arguments").IsObject() {
+		return wireName(tools[0].Name)
+	}
+	return call.Get("name").Str
+}
+
+// jsonCalls reads one call, or a list of them. It is nil if the tool of any cannot be told.
+func jsonCalls(body string, tools []ToolSchema) (calls []ToolCall) {
 	for _, call := range gjson.Parse(body).Array() {
-		if call.Get("name").Str == "" {
+		name := calledName(call, tools)
+		if name == "" {
 			return nil
 		}
-		calls = append(calls, ToolCall{Name: call.Get("name").Str, Arguments: cmp.Or(call.Get("arguments").String(), call.Get("parameters").String())})
+		calls = append(calls, ToolCall{Name: name, Arguments: cmp.Or(call.Get("arguments").String(), call.Get("parameters").String())})
 	}
 	return calls
 }
@@ -41,7 +50,7 @@ func untaggedCalls(text string, tools []ToolSchema) (rest string, calls []ToolCa
 		after := text[start[1]-1+len(body):]
 		onLine, _, _ := strings.Cut(after, "\n")
 		if strings.TrimSpace(onLine) == "" && (before == "" || strings.TrimSpace(after) == "") && areCalls(body, tools) {
-			return before, jsonCalls(body)
+			return before, jsonCalls(body, tools)
 		}
 	}
 	return text, nil
@@ -56,6 +65,6 @@ func areCalls(body string, tools []ToolSchema) bool {
 				return true
 			}
 		}
-		return toolNamed(call.Get("name").Str, tools) == nil || !call.Get("arguments").Exists() && !call.Get("parameters").IsObject()
+		return toolNamed(calledName(call, tools), tools) == nil || !call.Get("arguments").Exists() && !call.Get("parameters").IsObject()
 	})
 }

@@ -25,6 +25,7 @@ func TestToolCallsInJSON(t *testing.T) {
 		"[" + find + ", 2]":                "",
 		"Write\n" + find + "\nto search.":  "",
 		find + " is a call.":               "",
+		`{"arguments": {}}`:                "",
 		"Write " + find:                    "",
 		"```json\n" + find + "\n```":       "",
 		`{"name": "find", "description": "Finds", "parameters": {}}`: "",
@@ -42,5 +43,7 @@ func TestToolCallsInJSON(t *testing.T) {
 	}
 	o := stream(t, newWire(modeltest.Text("Looking.\n\n"+find)).Client, target, withTools("find"))
 	equal(t, "after a remark", []any{o.Message.Text(), len(o.Message.Calls())}, []any{"Looking.", 1})
+	o = stream(t, newWire(modeltest.Text(`[{"arguments": {"q":1}}]`)).Client, target, withTools("find"))
+	equal(t, "the only tool", o.Message.Calls()[0].Name, "find")
 	equal(t, "with no tools", stream(t, newWire(modeltest.Text(find)).Client, target, withTools()).Message.Text(), find)
 }

@@ -79,7 +79,7 @@ func cutCalls(text string, pair tagPair, tools []ToolSchema) (rest string, bodie
 
 func readCalls(body string, tools []ToolSchema) (calls []ToolCall) {
 	if isJSON(body) {
-		return jsonCalls(body)
+		return jsonCalls(body, tools)
 	}
 	for _, function := range elements(body, xmlFunction().FindAllStringSubmatchIndex(body, -1)) {
 		inner := withoutEndTag(function.content, "</function>", "</invoke>")
