@@ -11,7 +11,7 @@ test("the examples come last, and advice on models comes first", async ({ launch
   const ui = uiOf(page);
   siyuan.writeSkill("sums.md", `${skillFile("name: 算账")}\n<!-- usage -->\n选中账目后运行。\n\n${ADVICE}\n`);
   await siyuan.setAppearance({ language: "zh-CN" });
-  const note = await siyuan.openNote("短信合同可能涨价。");
+  const note = await siyuan.openNote("短信合同可能涨价");
   const listed = () =>
     ui.picker
       .locator(".copilot-row, .copilot-examples")

@@ -5,7 +5,7 @@ import { expect, type SiYuan, test } from "./harness";
 import { Database } from "./harness/database";
 import { openStudio } from "./harness/studio";
 
-const MINUTES = "赵六明天核对预算。\n\n- [ ] 更换门锁（负责人：江海，截止：2027-03-05）\n- [x] 粉刷围墙\n\n散会。";
+const MINUTES = "赵六明天核对预算。\n\n- [ ] 更换门锁（负责人：江海，截止：2027-03-05）\n- [x] 粉刷围墙\n\n散会";
 const budget = { action: "核对预算", owner: "赵六", deadline: "明天", source: 1 };
 
 /** In Chinese. The search for Ollama and LM Studio finds neither. */
@@ -14,7 +14,8 @@ async function typeBelowMinutes(siyuan: SiYuan, command: string) {
   await siyuan.setAppearance({ language: "zh-CN" });
   const note = await siyuan.openNote(MINUTES);
   await note.newLineAfter("散会");
-  await siyuan.page.keyboard.insertText(command);
+  await siyuan.page.keyboard.insertText(`${command} `);
+  await expect(siyuan.page.locator(".copilot-hint")).toBeVisible();
   await siyuan.page.keyboard.press("Enter");
   await uiOf(siyuan.page).expectPhase("review");
   await expect(uiOf(siyuan.page).card).toContainText("没有读取正文");

@@ -30,6 +30,15 @@ test("what the engine read from the note is kept if it was sent", () => {
   expect(request.values).toEqual({ date: "2026-12-01" });
 });
 
+test("a run with no model keeps what its rules read, and no more", () => {
+  const events = succeeded();
+  const [start, end] = [events[0], events.at(-1)];
+  start.start.read = { text: "私密内容", document: around.document };
+  end.result = { ...end.result, markdown: "", withoutModel: true };
+  expect(stored([start, end])).not.toContain("UNSENT");
+  expect(JSON.parse(stored([start, end])).request.input).toEqual({ docId: "d", selection: "私密内容" });
+});
+
 test("a text that went with the numbers of its sources was sent whole", () => {
   const input = { selection: "- one\n\n```go\ntwo\n```" };
   const events = [succeeded()[0], asking("- [§1] one\n\n```go [§2]\ntwo\n```")];

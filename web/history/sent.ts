@@ -30,7 +30,7 @@ export interface SentTurn extends Partial<Pick<run.Result, "reply" | "revises" |
 /** The run without the text that reached no model, web service or answer. What the engine read from the note itself is added. */
 export function onlySent({ request, events: all }: Pick<FinishedRun, "request" | "events">): Sent {
   const happened = neverConnected(all) ? all.filter((event: run.Event) => !event.request) : all;
-  const passedOn = happened.flatMap(textsPassedOn);
+  const passedOn = [...happened.flatMap(textsPassedOn), ...readByRulesAlone(happened)];
   const sent = new SentTexts([...new Set(passedOn)]);
   const events = happened.map((event: run.Event) =>
     event.tool ? { ...event, tool: cutOnce(event.tool, sent) } : event,
@@ -137,6 +137,13 @@ function textsPassedOn({ request, reply, tool, result }: run.Event): string[] {
   if (reply) return [reply.content, ...(reply.toolCalls ?? []).map((call) => call.arguments)];
   if (tool?.name === "httpRequest") return [tool.arguments];
   return result ? [result.markdown] : [];
+}
+
+/** With no model, the skill's rules read the input in its place. */
+function readByRulesAlone(events: run.Event[]): string[] {
+  if (!events.at(-1)?.result?.withoutModel) return [];
+  const { scope, read } = events.find(({ start, step }: run.Event) => start && !step)?.start ?? {};
+  return [(scope === "document" ? read?.document : read?.text) ?? ""];
 }
 
 /** A run at work is copied each second, mostly with nothing more sent than the last time. */

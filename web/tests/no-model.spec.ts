@@ -3,9 +3,17 @@ import type { Page } from "@playwright/test";
 import { gate } from "./model";
 import { expect, test } from "./page";
 import { studioOf } from "./studio";
-import { uiOf } from "./ui";
+import { skillFile, uiOf } from "./ui";
 
 const NOTE = "周会\n\n赵六说他会再核对一遍预算。\n\n- [ ] 更换门锁（负责人：江海）\n- [x] 粉刷围墙";
+const ASKS_AGAIN = {
+  "again/again.md": `${skillFile("name: Again\nrules: {read: readTodos, review: twice}", "{{ selection }}")}
+<!-- output -->
+{"type": "json", "schema": {"todos": {"type": "array", "items": {"type": "object", "properties": {"action": {"type": "string"}, "source": {"type": "integer", "grounded": "source"}}}}}}
+`,
+  "again/tools/twice.js":
+    'module.exports = ({ pieces }) => ({ answer: { todos: [{ action: "更换门锁", source: 3 }] }, ask: pieces.length ? [] : ["赵六说他会再核对一遍预算。"] });',
+};
 const noteOf = (page: Page) => page.locator(".page__note textarea");
 const skillButton = (page: Page, id: string) => page.locator(`.page__skills [data-skill="${id}"]`);
 
@@ -71,11 +79,13 @@ test("with nothing marked, it says so and asks for a model", async ({ open, page
 
 test("a further request shows as a second look, in the card and in History", async ({ open, page, model }) => {
   const [ui, studio, second] = [uiOf(page), studioOf(page), gate()];
-  const none = '{"todos": []}';
-  model.reply(none, { text: ['{"todos":', " []}"], hold: second.hold });
+  model.reply('{"todos": []}', { text: ['{"todos":', " []}"], hold: second.hold });
   await open({ model: "given" });
-  await noteOf(page).fill(`${NOTE}\n\n孙七明天负责联系供应商。`);
-  await skillButton(page, "todo-extractor").click();
+  await page.locator('a[href="#studio"]').click();
+  await studio.import(ASKS_AGAIN);
+  await page.locator('a[href="#try"]').click();
+  await noteOf(page).fill(NOTE);
+  await skillButton(page, "again").click();
   await expect(ui.card).toContainText("Taking a second look at passage 1");
   second.release();
   await expect(page.locator(".page__result")).toContainText("更换门锁");
@@ -96,6 +106,7 @@ test("the skill is exported, customised and tried with its scripts", async ({ op
   expect(scripts).toContain("todo-extractor/tools/readTodos.js");
   await studio.row("todo-extractor", "bundled").dblclick();
   await studio.button("Customise to edit").click();
+  await expect(studio.button("Saved")).toBeVisible();
   await expect(studio.tab("readTodos.js")).toBeVisible();
   await expect(studio.problems).toContainText("No problems");
   await studio.root.locator(".copilot-trial textarea").fill(NOTE);
