@@ -70,6 +70,12 @@ func (s *Suite) Run(ctx context.Context, runner run.Runner, plan Plan, emit func
 		}
 	}
 	if plan.Record && runs != nil {
+		// Attempts take minutes, in which another command may have recorded another model. A file that has gone bad is replaced.
+		if data, err := readAtMost(s.place, s.RecordingFile(), maxRecording); err == nil {
+			if latest, err := ParseRecording(s.RecordingFile(), data); err == nil {
+				s.recording = latest
+			}
+		}
 		recording := s.recording.With(runs...)
 		recording.Runs = slices.DeleteFunc(recording.Runs, func(t RecordedRun) bool { return !plan.Unsaved && !s.has(t.Case) })
 		emit(Event{Save: &Save{File: s.RecordingFile(), Text: recording.Text()}})
