@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"html"
 	"regexp"
 	"slices"
@@ -15,11 +16,12 @@ type item struct {
 }
 
 var (
-	listItem    = regexp.MustCompile(`^\s*(?:[-*+] |\d+[.、)]|✅)[\s✅]*(.*)`)
+	listItem    = regexp.MustCompile(`^\s*(?:[-*+] |\d+[.、)）]|[a-z][.)] |✅)[\s✅]*(.*)`)
 	noneFound   = regexp.MustCompile(`(?i)^\W*(?:no todos|没有待办事项)\W*$`)
 	isoDate     = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
 	placeholder = regexp.MustCompile(`(?i)^(?:|-|owner|none|n/a|tbd|unassigned|unknown|负责人|待定|待确认|未定|未知|没有负责人.?|无|due date.*|截止日期.*|⚡.*)$`)
 	ownerLabel  = regexp.MustCompile(`(?i)^(?:owner|负责人) ?[:：] ?`)
+	dueLabel    = regexp.MustCompile(`(?i)^(?:due(?: date)?|deadline|截止(?:日期|时间)?) ?[:：]`)
 	formatEcho  = regexp.MustCompile(`(?i)^(?:事项|action) · `)
 	// A dot with no space beside it may be part of a name.
 	spacedDot = regexp.MustCompile(` ·|· `)
@@ -34,7 +36,16 @@ func parse(n note, markdown string) (items []item) {
 		if listed == nil || noneFound.MatchString(line) {
 			continue
 		}
-		if text := html.UnescapeString(unmarked.Replace(listed[1])); !formatEcho.MatchString(text) {
+		text, last := html.UnescapeString(unmarked.Replace(listed[1])), len(items)-1
+		switch {
+		case formatEcho.MatchString(text):
+		case last >= 0 && (ownerLabel.MatchString(text) || dueLabel.MatchString(text)): // a field on a line of its own
+			more := itemOf(n, items[last].action+" · "+text)
+			items[last].due = cmp.Or(items[last].due, more.due)
+			if ownerLabel.MatchString(text) {
+				items[last].owner, items[last].loose = more.owner, false
+			}
+		default:
 			items = append(items, itemOf(n, text))
 		}
 	}
