@@ -16,9 +16,11 @@ export class Connection {
     this.samples = new Map(Object.entries(await samples.json()));
   }
 
-  /** A skill with no recording gets the first, which has no answer for it either. */
+  /** The skill's own answers come first. Those of the others serve a workflow's steps. */
   recordingOf(skill: string): string {
-    return JSON.stringify(this.samples.get(skill) ?? [...this.samples.values()][0]);
+    const own = this.samples.get(skill);
+    const all = [...new Set([own, ...this.samples.values()])];
+    return JSON.stringify({ ...all.at(-1), takes: all.flatMap((recording) => recording?.takes ?? []) });
   }
 
   /** The models that gave the recorded answers. */

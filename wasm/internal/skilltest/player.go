@@ -1,6 +1,7 @@
 package skilltest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -28,12 +29,13 @@ func NewPlayer(saved RecordedRun) *Player {
 	return &Player{saved: saved, unused: slices.Clone(saved.Calls)}
 }
 
-// Samples returns a model that answers from all the runs of a recording, for a page with no model, and their clock.
+// Samples returns a model that answers from all the runs of a recording, for a page with no model.
+// Its name and the clock are those of the first run.
 func Samples(data []byte) (run.Model, time.Time, error) {
 	recording, err := ParseRecording("samples", data)
 	var all RecordedRun
 	for _, saved := range recording.Runs {
-		all.Model, all.Now, all.Calls = saved.Model, saved.Now, append(all.Calls, saved.Calls...)
+		all.Model, all.Now, all.Calls = cmp.Or(all.Model, saved.Model), cmp.Or(all.Now, saved.Now), append(all.Calls, saved.Calls...)
 	}
 	player := NewPlayer(all)
 	player.refusal = notASample
