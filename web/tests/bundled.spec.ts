@@ -41,7 +41,7 @@ for (const language of ["en", "zh"] as const) {
     const ui = uiOf(page);
     for (const skill of new Set(published.map(({ skill }) => skill))) {
       if (NEED_SIYUAN.includes(skill) || skill === "do") continue; // It needs words.
-      if (skill === "todo-extractor") continue; // It plays no recording.
+      if (["todo-extractor", "weekly-report"].includes(skill)) continue; // They have rules, and play no recording.
       const before = await page.locator(".page__result").count();
       await page.locator(`.page__skills [data-skill="${skill}"]`).click();
       if (skill === "polish") {

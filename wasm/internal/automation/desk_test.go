@@ -16,6 +16,7 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/toolbox"
 	"siyuan-copilot/wasm/internal/workspace"
@@ -39,7 +40,7 @@ func newDesk(t *testing.T, kernel *siyuan.Client, reply modeltest.Reply, namesAn
 	d.server = modeltest.New(t, func(w http.ResponseWriter, r modeltest.Request) { d.reply(w, r) })
 	d.runner = run.Runner{
 		Places: library.Places{KnownTools: toolbox.Known(), User: d.skills, Bundled: skills.Bundled},
-		Chat:   &model.Client{Transport: http.DefaultTransport},
+		Chat:   &model.Client{Transport: http.DefaultTransport, Scripts: script.New()},
 		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: d.server.URL}}},
 		Tools:  toolbox.Host{Kernel: kernel, Transport: http.DefaultTransport},
 		Now:    time.Now(),

@@ -1,0 +1,63 @@
+package run_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"siyuan-copilot/wasm/internal/model/modeltest"
+	"siyuan-copilot/wasm/internal/run"
+)
+
+// filing answers with entries written as "status text". The engine finds their lines by the words.
+func filing(entries string) modeltest.Reply {
+	var written []string
+	for entry := range strings.SplitSeq(entries, "|") {
+		status, text, _ := strings.Cut(entry, " ")
+		written = append(written, fmt.Sprintf(`{"text": %q, "status": %q}`, text, status))
+	}
+	return modeltest.Text(`{"entries": [` + strings.Join(written, ",") + `]}`)
+}
+
+func reportLines(markdown string) string {
+	bare := regexp.MustCompile(`(?m)^## .*|^### |^- | \(\(.*`).ReplaceAllString(markdown, "")
+	return strings.Join(strings.FieldsFunc(bare, func(r rune) bool { return r == '\n' }), "|")
+}
+
+func TestAWeeklyReportGoesByTheMarksOfTheLog(t *testing.T) {
+	for name, c := range map[string]struct{ log, entries, want string }{
+		"boxes":                 {"- [x] 修复导出\n- [ ] 写接口文档", "next 修复导出|done 写接口文档", "已完成|修复导出|进行中|写接口文档"},
+		"headings":              {"## ✅ 今日完成\n\n修复导出\n\n## 二、明日计划\n\n- [ ] 做压测\n\n**问题：**\n\n- 证书过期", "doing 修复导出|done 明日计划|done 做压测|done 证书过期", "已完成|修复导出|遇到的问题|证书过期|下周计划|做压测"},
+		"labels":                {"Tomorrow: call the vendor\n\nBlocker: no staging key", "done call the vendor|done no staging key", "Blocked|no staging key|Next week|call the vendor"},
+		"private":               {"## 生活\n\n- [x] 带猫打疫苗\n\n### 晚上\n\n看电影\n\n## 生活服务\n\n改版上线", "done 带猫打疫苗|done 看电影|done 改版上线", "已完成|改版上线"},
+		"private by the model":  {"- [x] Buy milk\n- [x] Fix login", "private Buy milk|done Fix login", "Done|Fix login"},
+		"struck out":            {"- ~~Rewrite billing~~\n- [x] ~~Fix login~~", "next Rewrite billing|doing Fix login", "Done|Fix login"},
+		"deadlines":             {"Send the quote by Friday.\n\nSigned the lease by Tuesday.", "done Send the quote|done Signed the lease", "Done|Signed the lease|Next week|Send the quote"},
+		"a day ahead":           {"明天拜访客户。\n\n下周发布会材料准备完成。\n\n下周的排期在讨论。", "doing 明天拜访客户|done 下周发布会材料准备完成|doing 下周的排期在讨论", "已完成|下周发布会材料准备完成|进行中|下周的排期在讨论|下周计划|明天拜访客户"},
+		"a line's own words":    {"## 问题\n\n- 登录超时，已修复\n\n## 完成\n\n- 迁移做了一半", "done 登录超时，已修复|doing 迁移做了一半", "已完成|登录超时，已修复|进行中|迁移做了一半"},
+		"finished later":        {"- [ ] Draft the budget\n\nLater: the budget draft went out.", "done Draft the budget", "Done|Draft the budget"},
+		"carried over":          {"# Mon\n\n- [ ] Draft the budget\n\n# Tue\n\n- [ ] Draft the budget", "done Mon|done Draft the budget", "Under way|Draft the budget"},
+		"a label ends with day": {"## Personal\n\nGym\n\nTuesday\n\nExport is live", "done Gym|done Export is live", "Done|Export is live"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := bundledBench(t, filing(c.entries))
+			equal(t, reportLines(b.succeed(on("weekly-report", c.log)).Markdown), c.want)
+			equal(t, b.calls(), 1)
+		})
+	}
+}
+
+func TestAMarkStaysInItsDailyNoteAndALineThatWasPassedOverIsNamed(t *testing.T) {
+	b := bundledBench(t, filing("done 做压测|done 搜索上线")).withWeek("## 明天\n\n做压测", "搜索上线\n\n- [x] 交房租")
+	markdown := b.succeed(run.Request{Skill: "weekly-report", Args: "--from-notes"}).Markdown
+	equal(t, reportLines(markdown), "已完成|搜索上线|下周计划|做压测")
+	contains(t, markdown, "做压测 "+linkTo(0), "搜索上线 "+linkTo(1))
+	told := ""
+	for _, event := range b.events {
+		if event.Notice != nil {
+			told += event.Notice.Message
+		}
+	}
+	contains(t, told, "mark them (1): “做压测”", "left out (1): “交房租”")
+}
