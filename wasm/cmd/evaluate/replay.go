@@ -36,7 +36,7 @@ func (e evaluation) replay(ctx context.Context, c contender, n note, set []note)
 	chat := &reusing{named: named(c.model), server: e.server, cache: e.cache, known: slices.Clone(saved.Calls)}
 	got := e.run(ctx, c, n, chat)
 	got.calls = chat.used
-	if e.server == nil {
+	if e.server == nil || len(chat.known) == 0 {
 		return got, chat.trouble
 	}
 	saved.Now, saved.Calls = n.Day, chat.known
