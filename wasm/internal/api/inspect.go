@@ -111,9 +111,8 @@ func scriptsOf(places library.Places, s *skill.Skill, alone bool) (scripts []Ski
 	for _, need := range s.Needs {
 		named = append(slices.Clip(named), need.Name)
 	}
-	for _, script := range s.Rules.Scripts() {
-		name, _ := toolOf(path.Base(script.File))
-		named = append(slices.Clip(named), name)
+	if s.Rules != nil {
+		named = slices.Concat(named, s.Rules.Names)
 	}
 	if s.Diagnostics.Err() != nil {
 		text, _ := fs.ReadFile(places.Of(s.Source), s.File) // loading the skill has reported a file that cannot be read

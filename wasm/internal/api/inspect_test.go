@@ -59,7 +59,7 @@ func TestInspectListsTheScriptsOfRules(t *testing.T) {
 			scripts = append(scripts, file.Path)
 		}
 	}
-	if err != nil || !slices.Equal(scripts, []string{"agents/tools/readTodos.js", "agents/tools/reviewTodos.js"}) {
+	if err != nil || !slices.Contains(scripts, "agents/tools/readTodos.js") || !slices.Contains(scripts, "agents/tools/todoNames.js") {
 		t.Errorf("got %v, %v", scripts, err)
 	}
 }

@@ -19,7 +19,7 @@ var (
 		`星期礼拜作自然小分钟度国圣诞节元早午点]|` + englishNumber + `|the|of|in|within|by|on|at|to|or|from|after|before|this|next|last|coming|` +
 		`end|mid|middle|start|beginning|first|second|third|fourth|business|working|new|year['’]?s|eve|[ap]m)$`)
 	keyWord = textutil.Pattern(`(?i)^(?:[qh]?[\d０-９]\w*|[天儿日号周週期拜月年季工时晚早旦庆诞]|` + weekdayNames + `|` + monthName +
-		`|(?:hour|day|week|weekend|fortnight|month|quarter|year)s?|today|tonight|tomorrow|yesterday|eo[dwmqy]|cob|christmas)$`)
+		`|(?:hour|day|week|weekend|fortnight|month|quarter|year)s?|today|tonight|tomorrow|tmrw?|yesterday|eo[dwmqy]|cob|christmas)$`)
 )
 
 // word is the place of a token in a text.

@@ -225,7 +225,7 @@ func (l *loader) finish() {
 			fmt.Fprintf(hash, "%q%d:%s", tool.Name, len(tool.Script.Source), tool.Script.Source)
 		}
 	}
-	for _, script := range l.Rules.Scripts() {
+	for _, script := range l.Rules.scripts() {
 		fmt.Fprintf(hash, "%d:%s", len(script.Source), script.Source)
 	}
 	l.Fingerprint = hex.EncodeToString(hash.Sum(nil))

@@ -3,11 +3,14 @@ package skill
 // The key `rules`: scripts that read what the input's structure states, and hold the model's answer against it.
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // HintsVariable holds what the rules have for the model.
@@ -20,8 +23,11 @@ var (
 				WithFix(`Add an output section with a list whose items have a property with "grounded": "source".`, `请添加 output 区块，并让列表各项含有一个 "grounded": "source" 属性。`)
 )
 
-// Rules has a Read, and may have a Review.
-type Rules struct{ Read, Review *Script }
+// Rules has a Read, and may have a Review. Each holds the scripts that it requires, and Names lists them all.
+type Rules struct {
+	Read, Review *Script
+	Names        []string
+}
 
 var rulesTerms = []Term{
 	term("read", "The script that reads the input's marks", "读取输入中各种标记的脚本"),
@@ -36,7 +42,8 @@ func (l *loader) readRules(e entry) {
 	if _, given := fields["read"]; !given {
 		l.report(missingRule.New("rules.read"), l.offset(e.Node))
 	}
-	l.Rules = &Rules{l.rule(fields["read"]), l.rule(fields["review"])}
+	l.Rules = &Rules{}
+	l.Rules.Read, l.Rules.Review = l.rule(fields["read"]), l.rule(fields["review"])
 	l.lints = append(l.lints, func([]string) {
 		if !l.Output.Cites() {
 			l.report(rulesNeedSources.New(), l.offset(e.Node))
@@ -44,12 +51,47 @@ func (l *loader) readRules(e entry) {
 	})
 }
 
-// rule looks among the bundled scripts last, so that a user's copy of a bundled skill needs no other file.
+// rule is a script with those that it requires after it, so that its own lines keep their numbers.
 func (l *loader) rule(e entry) *Script {
 	if e.Node == nil {
 		return nil
 	}
-	name, offset := l.text(e), l.offset(e.Node)
+	var main *Script
+	var modules strings.Builder
+	for at, names := 0, []string{l.text(e)}; at < min(len(names), maxTools); at++ {
+		script := l.ruleScript(names[at], l.offset(e.Node))
+		switch {
+		case script == nil:
+			return nil
+		case at == 0:
+			main = script
+		default:
+			fmt.Fprintf(&modules, "%q(module, exports) {%s\n},", "./"+names[at], script.Source)
+		}
+		for _, found := range required().FindAllStringSubmatch(script.Source, -1) {
+			if !slices.Contains(names, found[1]) {
+				names = append(names, found[1])
+			}
+		}
+	}
+	if modules.Len() > 0 {
+		main.Source += fmt.Sprintf(requireFunction, modules.String())
+	}
+	return main
+}
+
+var required = textutil.Pattern(`require\(["']\./([\w-]+)["']\)`)
+
+const requireFunction = `
+;function require(name) {
+  const loaded = (require.loaded ??= {}), load = {%s}[name];
+  if (!load) throw new Error("cannot require " + name);
+  if (!loaded[name]) load((loaded[name] = { exports: {} }), loaded[name].exports);
+  return loaded[name].exports;
+}`
+
+// ruleScript looks among the bundled scripts last, so that a user's copy of a bundled skill needs no other file.
+func (l *loader) ruleScript(name string, offset int) *Script {
 	script := l.findScript(name, offset)
 	if script == nil {
 		script = l.scriptsIn(Folder{FromBundled, "tools"}, offset)[name]
@@ -58,11 +100,11 @@ func (l *loader) rule(e entry) *Script {
 		l.report(missingRule.New(name), offset)
 		return nil
 	}
+	l.Rules.Names = append(l.Rules.Names, name)
 	return l.readScript(script)
 }
 
-// Scripts lists those that the rules have.
-func (r *Rules) Scripts() []*Script {
+func (r *Rules) scripts() []*Script {
 	if r == nil {
 		return nil
 	}

@@ -1,0 +1,83 @@
+// Finds who a clause says is to act. The clause's deadline stands in it as DUE.
+
+const { VERB, VERB_ZH, areNames, isName, mayBeName, people } = require("./todoNames");
+
+/** @typedef {{agent: string, before: string, after: string, isFirm: boolean}} Agent `isFirm` if the words plainly give them work. */
+
+const DUE = "\u0001";
+const TAKES_ON = "负责|牵头|答应|认领|接手|承担|执笔|主动|包了|会(?![议上后])|将|需|来(?![不电源])|去(?!年)|把";
+const ACTS = new RegExp(
+  `^(?:这边|那边|自己|同志|们|[你您]|(?:说|表示)好?[他她]?(?:自己)?|[也还就]是?|可以|一起|顺[便手]|接着|直接|\\s)*(?:(${TAKES_ON})|[要得再先帮给跟找在]|继续|尽快|${VERB_ZH}|${DUE}|$)`,
+);
+const CALLS = /(?:[让请由叫归]|麻烦|安排|要求|责成|[转交那]给|(?:改|换|调整)[成为]|换|建议|那就|说好)\s*@?$/;
+const OBJECT = /(?:[给跟和与向找问催发替帮]|告诉|通知|联系)$/;
+const PRONOUN = /^(?:我们?|咱们|[你您他她])$/;
+
+/** @param {string} text @param {number} start @returns {(Agent & {rank: number}) | undefined} */
+function chineseAgentAt(text, start) {
+  const [before, rest] = [text.slice(0, start), text.slice(start)];
+  const isCalled = CALLS.test(before.slice(-4));
+  const opens = start === 0 || /[的\s→]$/.test(before);
+  if (OBJECT.test(before.slice(-2)) && !isCalled) return undefined;
+  const latin = /^@?[A-Za-z]+(?!部|组)/.exec(rest)?.[0].length;
+  /** @type {ReturnType<typeof chineseAgentAt>} */
+  let best;
+  for (const length of latin ? [latin] : [1, 2, 3, 4, 5, 6, 7, 8]) {
+    const [word, after] = [rest.slice(0, length).replace("@", ""), rest.slice(length)];
+    if (length > rest.length || /[\s\u0001]/.test(word)) break;
+    const act = ACTS.exec(after);
+    const [isAsked, isDated] = [/^\s*[你您]|^说[他她]/.test(after), /^\s*\u0001/.test(after)];
+    const isFirm = isCalled || isAsked || rest[0] === "@" || act?.[1] !== undefined;
+    let rank = 0;
+    if (PRONOUN.test(word)) rank = /^[们的方]/.test(after) ? 0 : act ? 3 : start === 0 ? 1 : 0;
+    else if (word.length < 2 || /^[成由]/.test(word)) rank = 0;
+    else if (people.has(word)) rank = act || isFirm ? 6 + length / 10 : 0;
+    else if (isName(word)) rank = act && (opens || isCalled || isDated || /^[小老阿]/.test(word) || /负责|牵头/.test(act[0])) ? 5 : isCalled ? 2 : 0;
+    else if (act && length < 5 && (isCalled || (opens && (isAsked || /负责|牵头|答应/.test(act[0]) || (after.trim() === DUE && length < 4)))) && areNames(word, true)) rank = 4;
+    if (rank > (best?.rank ?? 0)) best = { agent: word, before: before.replace(CALLS, ""), after, isFirm, rank };
+  }
+  return best;
+}
+
+/** @param {string} text */
+function chineseAgent(text) {
+  /** @type {ReturnType<typeof chineseAgentAt>} */
+  let best;
+  for (const { index } of text.slice(0, 40).matchAll(/@?[A-Za-z]+|@?[\u4e00-\u9fff]/g)) {
+    const found = chineseAgentAt(text, index);
+    if (found && found.rank > (best?.rank ?? 0) + (best ? 1 : 0)) best = found;
+    if (best && best.rank > 3) break;
+  }
+  return best;
+}
+
+const PROMISES =
+  ",? (?:can|could|would|will) you|,? (?:please|pls)|(?: on \\w+ side)?(?: (?:says|said|mentioned)(?: \\w+){0,2}? s?he)?(?: also| still| then| already)*" +
+  "(?:['’](?:ll|d)| will|(?:['’][sm]| is| am| are) (?:going to|gonna)| (?:needs?|has|have|is|was asked|agreed|volunteered|offered|promised|undertook|plans) to| must| owns| takes| volunteered)";
+const MAY_ACT = `(?: should| can| to(?= [a-z])|(?: is| are| you['’]re|['’][sm])? (?=[a-z]{2,}ing |on it)| (?=[a-z]+s )|(?= ?${DUE}))`;
+const ENGLISH_AGENT = new RegExp(`(?:^|\\s)(@)?((?:(?:Dr|Mrs?|Ms|Prof)\\.? )?[A-Za-z][a-zà-ÿ]*(?: (?:and |& )?[A-Z][a-z]+(?: [A-Z][a-z]+)?)?)\\b(?:(${PROMISES})\\b|${MAY_ACT})`, "g");
+const OPENS = /^(?:(?:can|could|would) you|(ill|let me)|will)\b(?: also| please)*/i;
+const GIVES = /\s*(?:(?:go(?:es)?|falls?|went|(?:re)?assigned|handed(?: over)?|given) to|(?:rests|remains|stays|sits) with|->|→)\s*@?((?:(?:Dr|Mrs?|Ms) )?[A-Za-z]+)/;
+const IS_STATE = /^\s*(?:be|been|have been|had|not|never|is|was|has|says?|see|thinks?|knows?|likes?|stays?|wants?|looks?|seems?|leaving|going (?:on|well|to be)|getting on|\w*thing)\b/i;
+
+/** @param {string} text @returns {Agent | undefined} */
+function englishAgent(text) {
+  const opens = OPENS.exec(text);
+  if (opens) return { agent: opens[1] ? "I" : /you/i.test(opens[0]) ? "you" : "he", before: "", after: text.slice(opens[0].length), isFirm: true };
+  for (const found of text.matchAll(ENGLISH_AGENT)) {
+    const [whole, mention, agent = "", promise] = found;
+    const after = text.slice(found.index + whole.length);
+    const isOrder = found.index === 0 && whole.endsWith(" to") && VERB.test(after.trim());
+    const isFirm = promise !== undefined || isOrder || /^\s*I can$/i.test(whole);
+    const isPerson = /^(?:i|s?he|they)$/i.test(agent) || mention || areNames(agent) || people.has(agent) || (found.index === 0 && (isOrder || /gonna|you$/.test(whole)) && mayBeName(agent));
+    if (isPerson && !IS_STATE.test(after) && (isFirm || !whole.endsWith(" to"))) return { agent, before: text.slice(0, found.index), after, isFirm };
+  }
+  const given = GIVES.exec(text);
+  if (!given?.[1] || !(isName(given[1]) || (/[>→]/.test(given[0]) && mayBeName(given[1])))) return undefined;
+  return { agent: given[1], before: text.slice(0, given.index), after: text.slice(given.index + given[0].length), isFirm: true };
+}
+
+/** @param {string} text */
+const agentIn = (text) => (/[\u4e00-\u9fff]/.test(text) ? chineseAgent(text) : undefined) ?? englishAgent(text);
+
+module.exports = { DUE, agentIn };

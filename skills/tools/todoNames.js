@@ -1,0 +1,81 @@
+// Tells names from other words, and finds the people of a note.
+
+/** @import { Line } from "./todoWords" */
+const { FIELD_NAME, HAN, anyCase } = require("./todoWords");
+
+const SURNAMES =
+  "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付傅方邹熊白孟秦邱侯江尹薛闫阎段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔常汤赖萧文施洪季倪温康易葛俞章鲁尤齐乔伍庞颜庄聂岳翟殷詹耿焦柳祝纪梅童凌毕裴霍涂苗盛冉骆蓝辛靳柴鲍喻祁蒲滕屈饶牟艾穆卓古缪芦褚娄窦戚岑卫席柏宁柯阮桂闵欧邢樊甘兰牛舒";
+const TITLE =
+  "总监?|工|[姐哥叔姨嫂]|阿姨|老师|经理|主[任管]|医生|大夫|护士长?|药师|师傅|同学|[院校科处局部组店厂队班会]长|书记|会计|律师|教[授练]|博士|师[兄姐弟妹]";
+const LATIN_NAME = "(?:(?:Dr|Mr|Mrs|Ms|Prof)\\.? )?[A-Z][a-zà-ÿ]+(?:[-'][A-Z]?[a-z]{2,})?(?: [A-Z](?:[a-zà-ÿ]+|\\b))?";
+const NAME = new RegExp(
+  `^(?:[${SURNAMES}]${HAN}{1,2}|[^我你他她们让请给和跟找叫由说是的]?(?:${TITLE})|[小老](?:[${SURNAMES}A-Z]|[明红强丽伟军芳华杰美敏雨雪])|阿(?:${HAN}|[A-Z][a-z]*)|` +
+    `${HAN}{1,2}(?:妈妈|爸爸)|[^与和向给请让跟]${HAN}{0,4}(?:部|组|科|局|公司|街道|团队|中心|办公室|车间)|[前后]端|法务|财务|运维|行政|爸爸?|妈妈?|[姐妹]夫|${LATIN_NAME}(?: team)?)$`,
+);
+const NO_NAME = anyCase(
+  "^(?:周[一二三四五六日天末报会例边期]|方[案面法向式便]|任[务何]|程序|文[档件案章字本]|高[层峰优级度温]|[常易]见|金额|余[额下量]|白[天板名]|段落|温度|[施开完分员人加]工|章节|季度|严[重格]|许[可多]|陆续|于是|何时|马上|万一|曾经|付[款费]|" +
+    "汇?总$|工$|钱|卫生|罗列|纪[要律]|顾客|范围|谢谢|.*[的了吗呢吧]|[全内外局]部|结论|决[议定]|新同[学事]|[各本该这那每]|" +
+    "(?:the|this|that|these|those|it|we|they|he|she|you|there|here|what|who|when|how|why|someone|somebody|nobody|anyone|no|not|notes?|also|and|but|so|then|ok|okay|yes|yeah|sure|" +
+    "still|just|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
+    "result|goal|today|tomorrow|yesterday|blockers?|blocked|done|open|pending|urgent|high|low|medium|optional|important|due|owner|action|todo|tbd|none|asap|eo[dwm]|wip|moved|pushed|ready|back|" +
+    "\\w+day|jan\\w*y|feb\\w*|march|july|august|sept\\w*|oct|\\w+mber|october|mon|tue|wed|thu|fri|sat|sun)\\b)",
+);
+const VERB_ZH =
+  "完成|整理|提交|联系|确认|确定|准备|更新|修复|修改|跟进|发送|发给|发布|安排|检查|核对|核实|补充|补齐|编写|撰写|起草|输出|提供|梳理|调研|评估|评审|审核|组织|协调|对接|对齐|沟通|通知|" +
+  "采购|购买|预订|预约|申请|制定|制作|设计|开发|测试|验证|部署|上线|优化|排查|处理|解决|收集|汇总|统计|分析|清理|更换|维修|安装|培训|汇报|反馈|回复|推进|落实|建立|搭建|增加|添加|删除|迁移|升级|续签|" +
+  "签订|打印|复核|盘点|邀请|拟定|同步|完善|调整|筹备|举办|重新|催|写|发|做|买|订|约|问|找|查|改|补|交|出|修|跑|换|送|带|拉|弄|打|报|借|租|招|办|排|寄|画|装";
+const VERB_EN =
+  "add|apply|arrange|ask|audit|book|bring|build|buy|call|chase|check|circulate|clean|collect|complete|confirm|contact|coordinate|create|define|deploy|design|document|draft|email|file|finali[sz]e|find|finish|fix|follow|get|" +
+  "implement|investigate|invite|look|make|merge|migrate|notify|order|organi[sz]e|pay|pick|ping|post|prepare|print|publish|put|reach|remind|remove|renew|replace|request|research|review|run|schedule|send|set|share|sign|submit|take|talk|tell|test|update|upload|verify|write";
+const VERB = anyCase(
+  `^(?:尽快|继续|再|先)?(?:(?:${VERB_ZH})(?![了过]|[^，。]{0,2}[:：])|把|(?:${VERB_EN})(?: |$)(?!(?:is|was|are|were|has|of|went)\\b))`,
+);
+const AND = /\s*(?:[、，,/&＆+]|和|与|及|\band\b|\s(?=@))\s*/;
+const SHORT_NAME = new RegExp(`^(?:${HAN}{2,4}|[A-Z][A-Za-z]*(?: [A-Z][a-z]*)?|${HAN}{1,2}[A-Z][a-z]*)$`);
+/** The people whom the notes name: in a roll call, as a speaker, or as an owner. @type {Set<string>} */
+const people = new Set();
+
+/** @param {string} word */
+const mayBeName = (word) => !NO_NAME.test(word) && !VERB.test(word);
+/** @param {string} word */
+const isName = (word) => people.has(word) || (NAME.test(word) && mayBeName(word));
+
+/** @param {string} text @param {boolean} [isSetApart] whether any short word will do, since nothing else stands there */
+function areNames(text, isSetApart) {
+  /** @param {string} name */
+  const fits = (name) => /^(?:全体|各位?|所有|all |every)\D{0,12}$/i.test(name) || /^@\S{1,20}(?: [A-Z]\w+)?$/.test(name) || isName(name) || (isSetApart && SHORT_NAME.test(name) && mayBeName(name));
+  return text !== "" && text.length <= 40 && (fits(text) || text.split(AND).every((name) => fits(name) && (isName(name) || !/[^ -~]{4}/.test(name))) || text.split(/[、，,/]\s*/).every(isName));
+}
+
+/** @param {string} names */
+const unmentioned = (names) => names.replace(/\s+@/g, "、").replace(/@/g, "").replace(/([、，,])、/g, "$1");
+
+const ROLL_CALL = anyCase(
+  "^(?:[^:：]{0,4}(?:参会|与会|出席|列席|缺席|参加|参与|在场|主持|记录|汇报|创建)[人者]?员?|(?:\\w+ )?(?:attendees|attending|participants|present|absent|apologies))[^:：，,]{0,12}[:：]",
+);
+const CLOCK = "(?:[上下]午 ?)?\\d\\d?[:：]\\d\\d(?:[:：]\\d\\d)?(?: ?[AaPp][Mm])?";
+const STAMP = `[\\[(（【]?(?:\\d{1,4}[-/.]\\d\\d?(?:[-/.]\\d{1,4})?,? )?${CLOCK}[\\])）】]?`;
+const WHO = `(?:说话人 (?=${HAN}))?(${HAN}{1,5}[A-Za-z\\d]*|[A-Za-z][\\w.'-]*(?: [A-Z\\d][A-Za-z.'-]*(?![\\d:/]))?)(?: ?[(（][^)）\\d]{1,12}[)）])?`;
+const SPEAKS = new RegExp(`^(${STAMP}\\s*)?${WHO}\\s*(?:(${STAMP})\\s*(?:[:：]|$|(?<=\\s)(?=[A-Za-z]))|[:：](?!//)|$)\\s*`);
+
+/** A speaker has a name or a time, or takes turns with others. @param {Line[]} lines */
+function findPeople(lines) {
+  /** @type {string[]} */
+  const found = [];
+  /** @type {string[]} */
+  const labels = [];
+  for (const { text, item } of lines) {
+    const call = ROLL_CALL.exec(text);
+    const listed = call ? text.slice(call[0].length).replace(/[(（][^)）]*[)）]/g, "") : "";
+    found.push(...listed.split(/[、，,;；]\s*|\s+(?=[\u4e00-\u9fff])/), ...(text.match(/@[A-Za-z]+|@[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff])/g) ?? []));
+    const [label = "", before, name = "", after] = (!item && !call && SPEAKS.exec(text)) || [];
+    if (!name || FIELD_NAME.test(name)) continue;
+    if (before || after) found.push(name);
+    else if (/[:：]\s*$/.test(label)) labels.push(name);
+  }
+  const isTalk = 4 * new Set(labels).size <= 3 * labels.length;
+  found.push(...labels.filter((name) => isTalk || isName(name)));
+  return found.map((name) => name.trim().replace(/^@/, "")).filter((name) => name.length > 1 && name.length < 16 && mayBeName(name));
+}
+
+module.exports = { AND, ROLL_CALL, SPEAKS, VERB, VERB_ZH, areNames, findPeople, isName, mayBeName, people, unmentioned };
