@@ -4,11 +4,13 @@
 /** @import { Line, Mark, Place, Statement } from "./todoWords" */
 const { statementOf } = require("./todoFields");
 const { readText } = require("./todoLines");
-const { AND, ROLL_CALL, SPEAKS, areNames, findPeople, people } = require("./todoNames");
+const { AND, OPENER, ROLL_CALL, SPEAKS, areNames, findPeople, isName, people } = require("./todoNames");
 const { followProse } = require("./todoProse");
 const { placesOf, titleOf } = require("./todoSections");
 const { columnsOf, findTables, readRow } = require("./todoTables");
 const { stateIn } = require("./todoWords");
+
+const SPEAKS_IN_LIST = /^([^:：]{2,16})[:：]\s*/;
 
 /** A line of values alone gives them to the task above it. @param {Statement} values @param {Statement | undefined} task */
 function attach(values, task) {
@@ -70,7 +72,10 @@ function readLines(lines) {
       if (!isTurn) statements.push({ ...statementOf(line.text, line), mark: line.text.length < 30 || !title ? "aside" : "" });
     } else if (line.kind !== "code") {
       const text = isTurn ? line.text.slice(speaks[0].length) : line.text;
-      const found = readText(text, line, place, line.item ? place.owner : speaker);
+      const [opening = "", name = ""] = (place.mark === "" && !line.task && (OPENER.exec(text) ?? (line.item ? SPEAKS_IN_LIST.exec(text) : null))) || [];
+      const own = isName(name) ? readText(text.slice(opening.length), line, place, name) : [];
+      const whole = readText(text, line, place, line.item ? place.owner : speaker);
+      const found = own.length > 0 && !whole.some(({ mark }) => mark) ? own : whole;
       // Beside a task that is struck out, other words are a remark unless they are a task too.
       add(isStruck && !found.some(({ verb }) => verb) ? found.map((remark) => ({ ...remark, mark: /** @type {Mark} */ ("past") })) : found);
     }

@@ -7,10 +7,10 @@ const { VERB, VERB_ZH, areNames, isName, mayBeName, people } = require("./todoNa
 const DUE = "\u0001";
 const TAKES_ON = "负责|牵头|答应|认领|接手|承担|执笔|主动|包了|会(?![议上后])|将|需|来(?![不电源])|去(?!年)|把";
 const ACTS = new RegExp(
-  `^(?:这边|那边|自己|同志|们|[你您]|(?:说|表示)好?[他她]?(?:自己)?|[也还就]是?|可以|一起|顺[便手]|接着|直接|\\s)*(?:(${TAKES_ON})|[要得再先帮给跟找在]|继续|尽快|${VERB_ZH}|${DUE}|$)`,
+  `^(?:这边|那边|自己|同志|们|[你您]|(?:说|表示)好?[他她]?(?:自己)?|[也还就]是?|可以|一起|顺[便手]|接着|直接|\\s)*(?:(${TAKES_ON})|[要得再先帮给跟找在接盯讲]|继续|尽快|${VERB_ZH}|${DUE}|$)`,
 );
-const CALLS = /(?:[让请由叫归]|麻烦|安排|要求|责成|[转交那]给|(?:改|换|调整)[成为]|换|建议|那就|说好)\s*@?$/;
-const OBJECT = /(?:[给跟和与向找问催发替帮]|告诉|通知|联系)$/;
+const CALLS = /(?:[让由叫归]|(?:^|[^申邀聘提])请|麻烦|安排|(?:^|会议)要求|责成|[转交那]给|(?:改|换|调整)[成为]|(?:^|那)换|建议|那就|说好|还是)\s*@?$/;
+const OBJECT = /(?:[给跟和与向找问催发替帮带陪]|告诉|通知|联系)$/;
 const PRONOUN = /^(?:我们?|咱们|[你您他她])$/;
 
 /** @param {string} text @param {number} start @returns {(Agent & {rank: number}) | undefined} */
@@ -19,7 +19,7 @@ function chineseAgentAt(text, start) {
   const isCalled = CALLS.test(before.slice(-4));
   const opens = start === 0 || /[的\s→]$/.test(before);
   if (OBJECT.test(before.slice(-2)) && !isCalled) return undefined;
-  const latin = /^@?[A-Za-z]+(?!部|组)/.exec(rest)?.[0].length;
+  const latin = /^@?[A-Za-z]+[部组]?/.exec(rest)?.[0].length;
   /** @type {ReturnType<typeof chineseAgentAt>} */
   let best;
   for (const length of latin ? [latin] : [1, 2, 3, 4, 5, 6, 7, 8]) {
@@ -29,12 +29,12 @@ function chineseAgentAt(text, start) {
     const [isAsked, isDated] = [/^\s*[你您]|^说[他她]/.test(after), /^\s*\u0001/.test(after)];
     const isFirm = isCalled || isAsked || rest[0] === "@" || act?.[1] !== undefined;
     let rank = 0;
-    if (PRONOUN.test(word)) rank = /^[们的方]/.test(after) ? 0 : act ? 3 : start === 0 ? 1 : 0;
-    else if (word.length < 2 || /^[成由]/.test(word)) rank = 0;
+    if (PRONOUN.test(word)) rank = /^[们的方]|^.{0,2}[有是想]|^知道/.test(after) ? 0 : act ? 3 : start === 0 ? 1 : 0;
+    else if (word.length < 2 || /^[成由仍整就我]|[我你老]$|^(?:老师|师傅|经理)$/.test(word) || (!opens && !isCalled && /^.{3,}[部组科局]$/.test(word))) rank = 0;
     else if (people.has(word)) rank = act || isFirm ? 6 + length / 10 : 0;
-    else if (isName(word)) rank = act && (opens || isCalled || isDated || /^[小老阿]/.test(word) || /负责|牵头/.test(act[0])) ? 5 : isCalled ? 2 : 0;
-    else if (act && length < 5 && (isCalled || (opens && (isAsked || /负责|牵头|答应/.test(act[0]) || (after.trim() === DUE && length < 4)))) && areNames(word, true)) rank = 4;
-    if (rank > (best?.rank ?? 0)) best = { agent: word, before: before.replace(CALLS, ""), after, isFirm, rank };
+    else if (areNames(word)) rank = act && (opens || isCalled || isDated || /(?:老师|师傅|经理|医生|[总工姐哥叔姨])$/.test(word) || /^[小老阿]/.test(word) || /负责|牵头/.test(act[0])) ? 5 : isCalled ? 2 : 0;
+    else if (act && length < 4 && !/[是就也还不没别]/.test(word) && ((isCalled && !/(?:还是|建议|那就)$/.test(before)) || (opens && (isAsked || /负责|牵头|答应/.test(act[0]) || (length === 2 && /^[来去]/.test(after) && VERB.test(after.slice(1).replace(/^重/, ""))) || (after.trim() === DUE && length < 4)))) && areNames(word, true)) rank = 4;
+    if (rank > (best?.rank ?? 0)) best = { agent: word, before: isCalled ? before.replace(/(?:仍|还是)?(?:[让由叫归请换]|麻烦|安排|会议要求|要求|责成|[转交那]给|(?:改|换|调整)[成为由]|建议|那就|说好|还是)\s*@?$/, "") : before, after, isFirm, rank };
   }
   return best;
 }
@@ -52,12 +52,12 @@ function chineseAgent(text) {
 }
 
 const PROMISES =
-  ",? (?:can|could|would|will) you|,? (?:please|pls)|(?: on \\w+ side)?(?: (?:says|said|mentioned)(?: \\w+){0,2}? s?he)?(?: also| still| then| already)*" +
+  ",? (?:can|could|would|will) you|,? (?:please|pls)|(?: on \\w+ side)?(?: (?:says|said|mentioned|swears)(?: \\w+){0,2}? s?he)?(?: also| still| then| already| ha[sd](?: \\w+ly)?)*" +
   "(?:['’](?:ll|d)| will|(?:['’][sm]| is| am| are) (?:going to|gonna)| (?:needs?|has|have|is|was asked|agreed|volunteered|offered|promised|undertook|plans) to| must| owns| takes| volunteered)";
 const MAY_ACT = `(?: should| can| to(?= [a-z])|(?: is| are| you['’]re|['’][sm])? (?=[a-z]{2,}ing |on it)| (?=[a-z]+s )|(?= ?${DUE}))`;
-const ENGLISH_AGENT = new RegExp(`(?:^|\\s)(@)?((?:(?:Dr|Mrs?|Ms|Prof)\\.? )?[A-Za-z][a-zà-ÿ]*(?: (?:and |& )?[A-Z][a-z]+(?: [A-Z][a-z]+)?)?)\\b(?:(${PROMISES})\\b|${MAY_ACT})`, "g");
+const ENGLISH_AGENT = new RegExp(`(?:^|\\s)(@)?((?:(?:Dr|Mrs?|Ms|Prof)\\.? )?[A-Za-z][a-zà-ÿ]*(?: (?:and |& )?[A-Z][a-z]+(?: [A-Z][a-z]+)?)?)\\b(?: \\([^)]{1,20}\\))?(?:(${PROMISES})\\b|${MAY_ACT})`, "g");
 const OPENS = /^(?:(?:can|could|would) you|(ill|let me)|will)\b(?: also| please)*/i;
-const GIVES = /\s*(?:(?:go(?:es)?|falls?|went|(?:re)?assigned|handed(?: over)?|given) to|(?:rests|remains|stays|sits) with|->|→)\s*@?((?:(?:Dr|Mrs?|Ms) )?[A-Za-z]+)/;
+const GIVES = /\s*(?:(?:go(?:es)?|falls?|went|(?:re)?assigned|handed(?: over)?|given) to|(?:rests|remains|stays|sits) with|(?:is|are) (?:now )?(?=\w+['’]s$)|->|→)\s*@?((?:(?:Dr|Mrs?|Ms) )?[A-Za-z]+)/;
 const IS_STATE = /^\s*(?:be|been|have been|had|not|never|is|was|has|says?|see|thinks?|knows?|likes?|stays?|wants?|looks?|seems?|leaving|going (?:on|well|to be)|getting on|\w*thing)\b/i;
 
 /** @param {string} text @returns {Agent | undefined} */
@@ -67,7 +67,7 @@ function englishAgent(text) {
   for (const found of text.matchAll(ENGLISH_AGENT)) {
     const [whole, mention, agent = "", promise] = found;
     const after = text.slice(found.index + whole.length);
-    const isOrder = found.index === 0 && whole.endsWith(" to") && VERB.test(after.trim());
+    const isOrder = found.index === 0 && whole.endsWith(" to") && (VERB.test(after.trim()) || /^ re[a-z]+ the /.test(after));
     const isFirm = promise !== undefined || isOrder || /^\s*I can$/i.test(whole);
     const isPerson = /^(?:i|s?he|they)$/i.test(agent) || mention || areNames(agent) || people.has(agent) || (found.index === 0 && (isOrder || /gonna|you$/.test(whole)) && mayBeName(agent));
     if (isPerson && !IS_STATE.test(after) && (isFirm || !whole.endsWith(" to"))) return { agent, before: text.slice(0, found.index), after, isFirm };

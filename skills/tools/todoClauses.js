@@ -14,14 +14,14 @@ const { anyCase, deadlineIn, trimmed } = require("./todoWords");
  */
 
 const BREAK =
-  /[，,；;。！!…]+|\.{2,}|\s[-–—]+\s|——|[:：](?!\d)|(?<=[？?])|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|(?=然后|还有就是|另外|对了|后来)|\s(?:so|but|since|because|though|or|and(?= (?:@|[A-Z][a-z]+(?:'ll| will| is| to| has| needs)|I\b|s?he\b|then|can you|some(?:one|body)|will)))\s/;
+  /[，,；;。！!…]+|[[【][^\]】]{1,4}[\]】]|\.{2,}|\s[-–—]+\s|——|[:：](?!\d)|(?<=[？?])|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|(?=然后|还有就是|另外|对了|后来)|\s(?:so|but|since|because|though|or|and(?= (?:@|[A-Z][a-z]+(?:'ll| will| is| to| has| needs)|I\b|s?he\b|then|can you|some(?:one|body)|will)))\s/;
 /** Speech that was written down with no stops breaks at its particles. */
 const RUN_ON_BREAK = /(?<=[了啊吧呢])|(?=本来|还有)|\s(?:um|uh|which|okay)\s/;
 
 /** @type {[RegExp, Mood][]} */
 const MOODS = [
   [
-    /没人(?:认领|应|吭|领|接$|负责)|[没未][定说想]好?谁|^谁.{0,3}[没未][定说]|看谁|人.{0,2}没(?:定|想好)|\b(?:no takers?|(?:nobody|no one) (?:volunteered|took|has taken)|whoever|never said who|no idea who|owner tbd)\b/i,
+    /没人(?:认领|应|吭|领|接$|负责)|[没未][定说想]好?谁|^谁.{0,3}[没未][定说]|看谁|谁有空|谁.{0,6}再定|人.{0,2}没派|人.{0,2}没(?:定|想好)|\b(?:no takers?|(?:n['’]t|not) (?:\w+ ){0,4}who|(?:nobody|no one) (?:volunteered|took|has taken)|whoever|never said who|no idea who|owner tbd)\b/i,
     "unclaimed",
   ],
   [
@@ -29,7 +29,7 @@ const MOODS = [
     "dropped",
   ],
   [
-    /下[次回](?:会|例会|开会|周会|还是|见)|以后(?:再|也许|有|能|要)|再说|再[议看]吧?$|也许|或许|要不|是不是|考虑|有人[提说问]|如果|要是|万一|可能|担心|希望|觉得|认为|想法|感觉|散会|开玩笑|召开|\b(?:next (?:meeting|mtg|sync|call|one|meets)|maybe|might|perhaps|some ?day|one day|idea|if|risk|worried|thinks?|would be|floated|joke|eventually|met on|could(?! you))\b/i,
+    /下[次回](?:会|例会|开会|周会|还是|见)|以后(?:再|也许|有|能|要)|再说|再[议看]吧?$|也许|或许|要不|是不是|考虑|有人[提说问]|如果|要是|万一|可能|担心|希望|觉得|认为|想法|感觉|散会|开玩笑|召开|主持$|\b(?:next (?:meeting|mtg|sync|call|one|meets)|maybe|might|perhaps|some ?day|one day|idea|if|risk|worried|thinks?|would be|floated|joke|eventually|met on|could(?! you))\b/i,
     "idle",
   ],
   [
@@ -37,7 +37,7 @@ const MOODS = [
     "refused",
   ],
   [
-    /已经?(?!知|有)|(?:完毕|办结)$|(?:[搞弄做写改修发交订定办买签换付过到批装催问算看查收还跑招谈][完好过定回齐]?[来去给]?|完成|解决|结束|上线|通过|到位|到账|合并|提交|确认)了|[^不通错经超]过$|昨[天晚日]|前天|刚才|上个?(?:周|礼拜|月)|\b(?:already|(?:is|are|was|were|been|['’]?s|all|got) (?:now |all )?(?:done|finished|completed?|fixed|sorted|sent|merged|booked|paid|resolved|handled)|finished|completed|shipped|went out|yesterday|last (?:week|night|month))\b|^(?:done|sorted|did)\b/i,
+    /已经?(?!知|有)|(?:完毕|办结)$|(?:[搞弄做写改修发交订定办买签换付过到批装催问算看查收还跑招谈][完好过定回齐]?[来去给]?|完成|解决|结束|上线|通过|到位|到账|合并|提交|确认)了|[^不通错经超]过$|昨[天晚日]|前天|刚才|上个?(?:周|礼拜|月)|\b(?:already|(?:is|are|was|were|been|['’]?s|all|got) (?:now |all )?(?:done|confirmed|finished|completed?|fixed|sorted|sent|merged|booked|paid|resolved|handled)|finished|completed|shipped|went out|yesterday|last (?:week|night|month))\b|^(?:done|sorted|did)\b/i,
     "finished",
   ],
 ];
@@ -48,8 +48,8 @@ const NEED = /需要?|务必|必须|(?:^|[^觉懂值难获晓记显取])得[^到
 const MUST = /[还也][得要需]|别忘|务必|必须|\b(?:needs? (?:\w+ing|to be)|(?:still|also) (?:needs?|ha(?:s|ve) to)|remember to|forget to)\b/i;
 const SOMEONE = /(?:需要|得|要|找个?)有?个?人(?=[去来把]|.{2})|\b(?:some(?:one|body)|we) (?:\w+ ){0,2}?(?:needs?|should|ha(?:s|ve) to|must)(?: to)?\b/i;
 const LIGHT = anyCase(
-  `一[下份个版遍次]|[这那][个事块件]|[吧啊哈呢了的好给我你您他她来去把就都也还再先得要能会完掉上]|搞定|${VERB_ZH}|负责|结果|有|一定|` +
-    "\\b(?:do|doing|does|take|takes|taking|handle|get|have|done|over|ready|pick|look|into|sort|out|then|first|thing|herself|himself|myself|instead|too|also|same|date|thats|one|happen|latest|said|says?|now|back|more|ok|fine|needed|due|re|they)\\b",
+  `一[下份个版遍次]|[这那][个事块件]|顺手|包|估计|[吧啊哈呢了的好给我你您他她来去把就都也还再先得要能会完掉上]|搞定|${VERB_ZH}|负责|结果|有|一定|` +
+    "\\b(?:do|doing|does|myself|him|us|take|takes|taking|handle|get|have|done|over|ready|pick|look|into|sort|out|then|first|thing|herself|himself|myself|instead|too|also|same|date|thats|one|happen|latest|said|says?|now|back|more|ok|fine|needed|due|re|they)\\b",
 );
 
 /** @param {string} agent @returns {Clause["person"]} */
@@ -68,7 +68,10 @@ function clauseOf(text, dates) {
   const bare = (words) => trimmed(words.replace(DUE, "").replace(/^(?:们|同志|说[他她]?|主动说?)/, "").replace(INTENT, "").replace(/[吧啊哈呢哦嘛呗?？]+$/, ""));
   const parts = found ? [trimmed(found.before.replace(DUE, "").replace(/[还就]?是$|[这那][个事]$/, "")), bare(found.after)] : [bare(said)];
   const body = parts.filter(Boolean).join(/[^ -~]/.test(said.replace(DUE, "")) ? "" : " ").replace(/\s+/g, " ");
-  const mood = MOODS.find(([pattern]) => pattern.test(text))?.[1] ?? "";
+  // In speech with no stops, the words far from the agent are of something else.
+  const isRunOn = found !== undefined && (found.isFirm || due.words !== "");
+  const focus = isRunOn ? found.before.slice(-4) + found.agent + found.after.slice(0, /[^ -~]{4}/.test(text) ? 9 : 40) : text;
+  const mood = MOODS.find(([pattern]) => pattern.test(focus))?.[1] ?? "";
   const heavy = body.replace(CHANGE, "").split(LIGHT).join(" ");
   const size = termsOf(heavy).size;
   const isChinese = /[\u4e00-\u9fff]/.test(heavy);
@@ -79,18 +82,18 @@ function clauseOf(text, dates) {
     person: found ? personOf(found.agent) : "",
     // Finished work may be the subject of new work.
     mood: (mood === "finished" || mood === "refused") && found?.isFirm && due.words && !/了$|假|差/.test(text) ? "" : mood,
-    deadline: due.words.replace(/^(?:[于在到至]|争取|务必|预计|now )+/, ""),
+    deadline: due.words.replace(/^(?:[于在到至]|[不别]得?(?:晚于|迟于|超过)|争取|务必|预计|now )+/, ""),
     isDue: due.score === 3 || MUST.test(text),
     isFirm: found?.isFirm ?? false,
     isNeed: NEED.test(text),
     isThin: size === 0 || (size === 1 && !isChinese && POINTS.test(body)),
-    isShort: size < (isChinese ? 2 : 3),
+    isShort: size < 2 || (isChinese && body.length < 6) || (!isChinese && /\b(?:\d+|two|three|four|five|more|some)(?: \w+)?$/.test(body)),
     isChange: CHANGE.test(text),
     isFormer: FORMER.test(text),
   };
 }
 
-const POINTS = /这[个事块条项件]|那[个事块条]|它|\b(?:it|that|this|them|thats)\b/i;
+const POINTS = /这[个事块条项件]|那[个事块条]|它|\b(?:it|that|this|them|thats|him)\b/i;
 
 /** @param {string} sentence @param {string[]} dates */
 function clausesOf(sentence, dates) {

@@ -122,11 +122,11 @@ const FILLER = anyCase(
 );
 const INTENT = anyCase(
   "^(?:[\\s,，:：—–→-]|你们?|您|这边|那边|自己|负责|牵头|需要?|要(?!求)|得|将|会(?![议后上场员])|来(?![源料])|去(?![年除掉重])|还(?=[要得需])|也|就|先|再|说|答应|同意|记得|帮忙|麻烦|请(?![假求])|" +
-    "(?:will|['’]ll|to|should|must|shall|can(?: you)?|could you|please|pls|also|still|(?:says|said)(?: s?he)?|(?:needs?|has|have|(?:is|are|['’]m|am) going|agreed|volunteered|offered|promised|plans?) to|is gonna|owns)\\b)+",
+    "(?:will|['’]ll|to|should|must|shall|can(?: you)?|could you|please|pls|also|still|(?:says|said)(?: s?he)?|(?:needs?|has|have|(?:is|are|['’]m|am) going|agreed|volunteered|offered|promised|undertook|plans?) to|is gonna|owns)\\b)+",
 );
 const SUBJECT_END = new RegExp(
   `[:：]|[,，]\\s*(?=你|麻烦|请|can|could|please)|你|这边|那边|负责|牵头|[需要得将会来去还也先再说帮把跟给在于]|答应|同意|记得|尽快|继续|${VERB_ZH}|` +
-    `\\s(?:will|to|should|must|shall|can|needs?|has|is|are|agreed|volunteered|offered|promised|plans?|owns|says|said|please|pls)\\b|['’]ll\\b|\\s(?=${HAN})`,
+    `\\s(?:will|to|should|must|shall|can|needs?|has|is|are|agreed|volunteered|offered|promised|undertook|plans?|owns|says|said|please|pls)\\b|['’]ll\\b|\\s(?=${HAN})`,
   "g",
 );
 
@@ -170,7 +170,7 @@ function statementOf(text, line, { speaker = "", isMarked = false } = {}) {
   let mark = "";
   if (labelled.owner ? todo.deadline || verb : labelled.deadline && (todo.owner || verb) && (line.item || /[:：]/.test(DUE_LABEL.exec(text)?.[1] ?? ""))) mark = "open";
   else if (line.item && ((labelled.owner && todo.action.length > 8) || (isForm && (verb || due.score > 2)) || (fields.isSigned && verb && text.includes("@")))) mark = "listed";
-  return { line: line.number, text, mark, item: line.item === true, speaker, todo, labelled, dates, verb };
+  return { line: line.number, text, mark, item: line.item === true, inTable: line.kind === "row", speaker, todo, labelled, dates, verb };
 }
 
 /** @param {string} text */

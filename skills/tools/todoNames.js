@@ -10,13 +10,13 @@ const TITLE =
 const LATIN_NAME = "(?:(?:Dr|Mr|Mrs|Ms|Prof)\\.? )?[A-Z][a-zà-ÿ]+(?:[-'][A-Z]?[a-z]{2,})?(?: [A-Z](?:[a-zà-ÿ]+|\\b))?";
 const NAME = new RegExp(
   `^(?:[${SURNAMES}]${HAN}{1,2}|[^我你他她们让请给和跟找叫由说是的]?(?:${TITLE})|[小老](?:[${SURNAMES}A-Z]|[明红强丽伟军芳华杰美敏雨雪])|阿(?:${HAN}|[A-Z][a-z]*)|` +
-    `${HAN}{1,2}(?:妈妈|爸爸)|[^与和向给请让跟]${HAN}{0,4}(?:部|组|科|局|公司|街道|团队|中心|办公室|车间)|[前后]端|法务|财务|运维|行政|爸爸?|妈妈?|[姐妹]夫|${LATIN_NAME}(?: team)?)$`,
+    `${HAN}{1,2}(?:妈妈|爸爸)|[^与和向给请让跟]${HAN}{0,4}(?:部|组|科|局|公司|街道|团队|中心|办公室|车间)|[A-Z]{2,3}[部组]|[前后]端|法务|财务|运维|行政|爸爸?|妈妈?|[姐妹]夫|[大二三小][姐妹哥弟姑姨舅]|${HAN}{2}[叔姨姐哥]|${LATIN_NAME}(?: team)?)$`,
 );
 const NO_NAME = anyCase(
   "^(?:周[一二三四五六日天末报会例边期]|方[案面法向式便]|任[务何]|程序|文[档件案章字本]|高[层峰优级度温]|[常易]见|金额|余[额下量]|白[天板名]|段落|温度|[施开完分员人加]工|章节|季度|严[重格]|许[可多]|陆续|于是|何时|马上|万一|曾经|付[款费]|" +
-    "汇?总$|工$|钱|卫生|罗列|纪[要律]|顾客|范围|谢谢|.*[的了吗呢吧]|[全内外局]部|结论|决[议定]|新同[学事]|[各本该这那每]|" +
+    "汇?总$|工$|钱|卫生|罗列|纪[要律]|顾客|范围|谢谢|.*[的了吗呢吧]|[全内外局]部|.会$|还是|提前|延期|截止|日期|结论|决[议定]|新同[学事]|[各本该这那每]|" +
     "(?:the|this|that|these|those|it|we|they|he|she|you|there|here|what|who|when|how|why|someone|somebody|nobody|anyone|no|not|notes?|also|and|but|so|then|ok|okay|yes|yeah|sure|" +
-    "still|just|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
+    "still|just|most|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
     "result|goal|today|tomorrow|yesterday|blockers?|blocked|done|open|pending|urgent|high|low|medium|optional|important|due|owner|action|todo|tbd|none|asap|eo[dwm]|wip|moved|pushed|ready|back|" +
     "\\w+day|jan\\w*y|feb\\w*|march|july|august|sept\\w*|oct|\\w+mber|october|mon|tue|wed|thu|fri|sat|sun)\\b)",
 );
@@ -55,8 +55,11 @@ const ROLL_CALL = anyCase(
 );
 const CLOCK = "(?:[上下]午 ?)?\\d\\d?[:：]\\d\\d(?:[:：]\\d\\d)?(?: ?[AaPp][Mm])?";
 const STAMP = `[\\[(（【]?(?:\\d{1,4}[-/.]\\d\\d?(?:[-/.]\\d{1,4})?,? )?${CLOCK}[\\])）】]?`;
-const WHO = `(?:说话人 (?=${HAN}))?(${HAN}{1,5}[A-Za-z\\d]*|[A-Za-z][\\w.'-]*(?: [A-Z\\d][A-Za-z.'-]*(?![\\d:/]))?)(?: ?[(（][^)）\\d]{1,12}[)）])?`;
+const WHO = `(?:(?:说话|发言)人 (?=${HAN})|${HAN}{2,4}-|Speaker \\d+ \\((?=\\w+\\)))?(${HAN}{1,5}[A-Za-z\\d]*|[A-Za-z][\\w.'-]*(?: [A-Z\\d][A-Za-z.'-]*(?![\\d:/]))?)(?:\\)| ?[(（][^)）\\d]{1,12}[)）])?,?`;
 const SPEAKS = new RegExp(`^(${STAMP}\\s*)?${WHO}\\s*(?:(${STAMP})\\s*(?:[:：]|$|(?<=\\s)(?=[A-Za-z]))|[:：](?!//)|$)\\s*`);
+
+/** A line of a round, which opens with whose it is. */
+const OPENER = /^([\u4e00-\u9fff]{2,3}(?= \S+ )|[A-Z][a-z]+(?= [-–—] ))[\s–—-]+/;
 
 /** A speaker has a name or a time, or takes turns with others. @param {Line[]} lines */
 function findPeople(lines) {
@@ -64,18 +67,23 @@ function findPeople(lines) {
   const found = [];
   /** @type {string[]} */
   const labels = [];
+  /** @type {string[]} */
+  const openers = [];
   for (const { text, item } of lines) {
     const call = ROLL_CALL.exec(text);
     const listed = call ? text.slice(call[0].length).replace(/[(（][^)）]*[)）]/g, "") : "";
     found.push(...listed.split(/[、，,;；]\s*|\s+(?=[\u4e00-\u9fff])/), ...(text.match(/@[A-Za-z]+|@[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff])/g) ?? []));
+    const opener = OPENER.exec(text)?.[1];
+    if (opener && !FIELD_NAME.test(opener)) openers.push(opener);
     const [label = "", before, name = "", after] = (!item && !call && SPEAKS.exec(text)) || [];
     if (!name || FIELD_NAME.test(name)) continue;
     if (before || after) found.push(name);
     else if (/[:：]\s*$/.test(label)) labels.push(name);
   }
-  const isTalk = 4 * new Set(labels).size <= 3 * labels.length;
-  found.push(...labels.filter((name) => isTalk || isName(name)));
-  return found.map((name) => name.trim().replace(/^@/, "")).filter((name) => name.length > 1 && name.length < 16 && mayBeName(name));
+  const named = labels.filter((name) => isName(name) || isName(name.slice(-2)));
+  found.push(...(4 * new Set(labels).size <= 3 * labels.length || named.length > 2 ? labels : named));
+  if (openers.length > 2 && openers.some(isName)) found.push(...openers);
+  return found.map((name) => name.trim().replace(/^@/, "")).filter((name) => name !== "" && name.length < 16 && mayBeName(name));
 }
 
-module.exports = { AND, ROLL_CALL, SPEAKS, VERB, VERB_ZH, areNames, findPeople, isName, mayBeName, people, unmentioned };
+module.exports = { AND, OPENER, ROLL_CALL, SPEAKS, VERB, VERB_ZH, areNames, findPeople, isName, mayBeName, people, unmentioned };

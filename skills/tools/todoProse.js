@@ -4,7 +4,7 @@
 /** @import { Statement, Todo } from "./todoWords" */
 const { POINTS, clausesOf } = require("./todoClauses");
 const { Index, commonTerms, termsOf } = require("./todoLikeness");
-const { VERB, isName } = require("./todoNames");
+const { VERB, isName, people } = require("./todoNames");
 
 /**
  * @typedef {{line: number, text: string, mark: Mark, cue: "plain" | "faint" | "none" | "", todo: Todo, labelled: Statement["labelled"],
@@ -14,6 +14,8 @@ const { VERB, isName } = require("./todoNames");
  * @typedef {{passage: Passage, at: number, terms: Set<string>, turn: number, sentence: number, asker?: string}} Subject
  */
 
+/** Whom a later "she" may mean. */
+const SUBJECT = /(?:(?:Dr|Mrs?|Ms|Prof)\.? )?[A-Z][a-z]+(?=(?:['’]s)? ?(?:\w+ed|said|says|has|had|is|was|name|说|提到)(?![a-z])|$)|^[\u4e00-\u9fff]{2,3}(?=说|表示|提到|的)/g;
 const ACCEPTS = /^(?:嗯*好|行|可以|没问题|收到|嗯+$|1$|我我|(?:ok|okay|sure|yes|yeah|yep|will do|on it|can do|me)\b|👌|👍)/i;
 
 /** @param {Passage} passage */
@@ -31,8 +33,9 @@ class Follower {
     this.topic = undefined;
     this.turn = 0;
     this.sentence = 0;
-    /** Who "she" is. */
+    /** Who "she" is, and who "you" is until someone answers. */
     this.named = "";
+    this.listener = "";
   }
 
   /** @param {Statement} statement @param {string} text @param {Todo} todo @returns {Subject} */
@@ -72,7 +75,7 @@ class Follower {
   give(task, { body, isThin, isShort, isFormer }, cue) {
     const { passage } = task;
     const { topic } = this;
-    if (topic && !isTask(topic.passage) && (isThin || (isShort && this.turn - topic.turn < 2)) && topic.passage.line >= passage.line - 2) {
+    if (topic && !isTask(topic.passage) && (isThin || (isShort && (topic.sentence === this.sentence || (body.length < 12 && this.turn - topic.turn < 2)))) && topic.passage.line >= passage.line - 2) {
       const { action, deadline } = topic.passage.todo;
       passage.todo.action = !body || (isThin && POINTS.test(body)) ? action : `${action}${/[^ -~]/.test(action) ? "，" : ", "}${body}`;
       [passage.piece, topic.passage.of] = [`${topic.passage.piece}\n${passage.piece}`, task.at];
@@ -94,7 +97,7 @@ class Follower {
   /** @param {Clause} clause @param {string} speaker */
   ownerOf({ person, agent, text, deadline, body }, speaker) {
     if (person === "named") return agent;
-    if (person === "I" || /给我吧|\bgive me\b/.test(text) || (!person && speaker && deadline && text.startsWith(deadline) && VERB.test(body))) return speaker;
+    if (person === "I" || /给我吧|\bgive me\b/.test(text) || (!person && speaker && deadline && (/^\w+ing /.test(text) || (text.startsWith(deadline) && VERB.test(body))))) return speaker;
     return person === "other" ? this.named || speaker : "";
   }
 
@@ -113,7 +116,7 @@ class Follower {
     const isOver = mood === "dropped" || mood === "finished";
     const task = named ?? (isOver && (isShort || POINTS.test(text)) && (mood === "dropped" || near?.sentence !== this.sentence) ? near : undefined);
     if (task && mood !== "idle") this.amend(task, news, isOver && !/[吗?？没]$|还没/.test(text) && (mood === "dropped" || task.sentence !== this.sentence) ? { isOver: true } : {});
-    else if (mood !== "refused" && !isThin && topic?.sentence !== this.sentence) this.topic = mood === "idle" ? news : undefined;
+    else if (mood !== "refused" && !isThin && topic?.sentence !== this.sentence) this.topic = mood === "finished" ? undefined : news;
   }
 
   /** @param {Clause} clause @param {Statement} statement */
@@ -126,23 +129,27 @@ class Follower {
     const near = last === this.topic ? last : undefined;
     const goesOn = near?.sentence === this.sentence;
     const values = { ...(owner && { owner }), ...(deadline && { deadline }) };
-    this.named = person === "named" ? owner : (/^[A-Z][a-z]+/.exec(text)?.filter(isName)[0] ?? this.named);
+    this.named = person === "named" ? owner : (text.match(SUBJECT)?.find(isName) ?? this.named);
     if (clause.mood) return this.readMood(news, clause, near);
 
     const same = this.namedBy(body, isChange ? 0.15 : isShort ? 0.3 : 0.5);
     const held = same?.passage.now.owner ?? same?.passage.todo.owner;
-    if (same && (isChange || isShort || !held || !owner || held === owner || person === "I")) return this.amend(same, news, { ...values, ...(owner && { isOver: false }) });
-    const isBare = isThin || (isShort && (POINTS.test(text) || isChange));
+    if (same && (isChange || isThin || !held || !owner || held === owner || person === "I")) return this.amend(same, news, { ...values, ...(owner && { isOver: false }) });
+    const isBare = isThin || (isShort && (POINTS.test(text) || (isChange && !owner)));
     const isOpen = near && (near.passage.cue === "faint" || near.passage.now.isOver || !(near.passage.now.owner ?? near.passage.todo.owner));
-    const task = isChange && isBare ? (near ?? (this.topic?.sentence === this.sentence ? undefined : last)) : isBare || (isShort && person && isOpen) ? near : undefined;
-    if (task && (owner || deadline)) return this.amend(task, news, { ...values, isOver: task.passage.now.isOver && !owner && !isChange });
+    const isRaised = this.topic?.sentence === this.sentence || /[?？呢]$|谁|没|\b(?:who|not|needs?)\b/.test(this.topic?.passage.text ?? "");
+    const task = (isChange && isBare) || (isThin && person === "I") ? (near ?? (isRaised ? undefined : last)) : isBare || (isShort && person && isOpen) ? near : undefined;
+    const isAnother = task === near && !isChange && !isOpen && !isThin && owner !== "" && owner !== (near?.passage.now.owner ?? near?.passage.todo.owner);
+    if (task && (owner || deadline) && !isAnother) return this.amend(task, news, { ...values, isOver: task.passage.now.isOver && !owner && !isChange });
     if (person || owner) {
-      news.asker = person === "you" ? speaker : undefined;
-      return this.give(news, clause, clause.isFirm || deadline || (person === "I" && /一下|吧$/.test(text)) ? "plain" : "faint");
+      if (person === "you") [news.asker, news.passage.todo.owner] = [speaker, this.listener];
+      if (person === "named" && clause.isFirm) people.add(owner);
+      return this.give(news, clause, (statement.inTable ? clause.isFirm && deadline : clause.isFirm || deadline || (person === "I" && /一下|吧$/.test(text))) ? "plain" : "faint");
     }
     if (near && deadline && goesOn && !(near.passage.now.deadline ?? near.passage.todo.deadline)) return this.amend(near, news, { deadline });
     if (near?.asker && speaker && speaker !== near.asker && ACCEPTS.test(text)) return this.amend(near, news, { owner: near.passage.now.owner ?? speaker });
-    if (goesOn || isThin) return;
+    if (goesOn) return this.amend(near, news, {});
+    if (isThin) return;
     const isOrder = clause.isDue || clause.isNeed || (VERB.test(body) && (statement.item || deadline !== ""));
     if (isOrder && statement.mark === "" && !/[吗?？]$/.test(text)) this.give(news, clause, clause.isDue ? "plain" : "faint");
     else if (this.topic?.sentence !== this.sentence || !isShort) this.topic = news;
@@ -154,6 +161,8 @@ function followProse(statements) {
   const follower = new Follower();
   for (const [at, statement] of statements.entries()) {
     follower.sentence++;
+    const previous = statements[at - 1]?.speaker ?? "";
+    if (previous !== statement.speaker) follower.listener = previous;
     if (statement.line !== statements[at - 1]?.line || !statement.speaker) follower.turn++;
     if (statement.item && statement.line !== statements[at - 1]?.line) follower.topic = undefined;
     if (statement.mark !== "" && statement.mark !== "past") follower.readMarked(statement);

@@ -6,7 +6,7 @@
  * @typedef {"open" | "listed" | "done" | "cancelled" | "past" | "aside" | ""} Mark
  *   "open" is marked itself, and "listed" only by its place or form. "past" is probably over, and "aside" is no work.
  * @typedef {{action: string, owner: string, deadline: string, urgency: string}} Todo
- * @typedef {{line: number, text: string, mark: Mark, item: boolean, speaker: string, todo: Todo,
+ * @typedef {{line: number, text: string, mark: Mark, item: boolean, inTable: boolean, speaker: string, todo: Todo,
  *   labelled: {owner?: boolean, deadline?: boolean}, dates: string[], verb: boolean}} Statement
  *   `todo` is how it reads as one, `labelled` says which values are facts, and `verb` that it opens with one.
  * @typedef {{mark: Mark, owner: string}} Place
@@ -32,10 +32,10 @@ const TODO_WORD =
 const FIELD_NAME = anyCase(`${OWNER_WORD}|${DUE_WORD}|${TODO_WORD}|时间|地点|问题|议题|结论|讨论|整改|措施|备注|[昨今明][天日]|阻塞|风险|^(?:time|AI)$`);
 const NOBODY = /^(?:[-—–/?？]*|无|暂无|待定|待确认|待认领|还?[未没](?:定|分配|设置)|tbd|tbc|n\/?a|none|nobody|unassigned|open)$/i;
 const PAST_DAY = /^(?:昨|前天|上个?(?:周|星期|月)|去年|(?:on )?last\b|yesterday)/i;
-const BEFORE_DATE = /(?:最[晚迟]|[于在]|争取|务必|预计|(?:延期|推迟|改)[到至]|\b(?:by|before|due|until|no later than|on|now) (?:the |end of |eod )*)+$/i;
+const BEFORE_DATE = /(?:最[晚迟]|[不别]得?(?:晚于|迟于|超过)|[于在]|争取|务必|预计|(?:延期|推迟|改)[到至]|\b(?:by|before|due|until|no later than|on|now) (?:the |end of |eod )*)+$/i;
 const AFTER_DATE = /^(?:[上中下]午|[早晚]上|[上下]班|放学|\s?\d+(?:点半?|[:：]\d\d)| (?:morning|afternoon|evening|night|eod|noon|latest|at \d+(?:[ap]m)?))*(?:[之以]?[前内](?![端台往容部]))?/i;
 const DONE =
-  "已经?(?:完成|办结|闭环|关闭|解决|[结結][束案]|上线|处理|修复|提交|[发交办订退付买改][完好]?)了?|[完做买办订付]成?好?了|搞定了?|done|completed?|finished|closed|resolved|fixed|shipped|100%|✅.{0,11}|✔\ufe0f?|✓|√";
+  "已经?(?:完成|办结|闭环|关闭|解决|[结結][束案]|上线|处理|修复|提交|[发交办订退付买改][完好]?|.[完好])了?|[完做买办订付]成?好?了|搞定了?|done|completed?|finished|closed|resolved|fixed|shipped|100%|✅.{0,11}|✔\ufe0f?|✓|√";
 const CANCELLED = "已?(?:取消|作废|放弃|终止|暂缓)了?|砍了|不做了?|不用了|cancell?ed|dropped|won['’]?t ?(?:do|fix)|obsolete|(?:not|no longer) needed|❌.{0,11}";
 /** A state is a word by itself: at the end, or in brackets. @param {string} words */
 const stateTag = (words) =>
@@ -61,10 +61,10 @@ function deadlineIn(text, dates) {
     const [lead, tail] = [BEFORE_DATE.exec(before)?.[0] ?? "", AFTER_DATE.exec(after)?.[0] ?? ""];
     const [words, rest] = [lead + date + tail, after.slice(tail.length)];
     if (at < 0 || PAST_DAY.test(date) || /^(?:的|'s)/.test(rest) || /(?:[每双]|every )$/i.test(before) || /(?:原定|原计划|本来|\b(?:was|since|from|originally)\b)\D{0,8}$/i.test(before)) continue;
-    const isWorded = /[前内]$|^最|\b(?:by|before|due|until|than|latest)\b/i.test(words) || /^(?:截止|完成)/.test(rest);
+    const isWorded = /[前内]$|^[最不别]|\b(?:by|before|due|until|than|latest)\b/i.test(words) || /^(?:截止|完成)/.test(rest);
     const isApart = /^\s*(?:[)）\]】]|[。.]?$)/.test(rest) && /[^\w\u4e00-\u9fff]$/.test(before) && !/^\d+$/.test(date);
-    const isFigure = /^[\d\s./-]{1,7}$|^[QH]\d$|^(?:ma[ry]|jan|feb|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*$|^(?:\S+ (?:day|week|hour|month)s?|[\d一两三四五六七八九十半]+个?[天周月])$/i.test(date);
-    const score = isWorded ? 3 : isApart && date !== "May" ? 2 : isFigure ? 0 : 1;
+    const isFigure = /^[\d\s./-]{1,7}$|^[QH]\d$|^[年季月]度$|^(?:week|month|year|.半年)$|^(?:ma[ry]|jan|feb|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*$|^(?:\S+ (?:day|week|hour|month)s?|[\d一两三四五六七八九十半]+个?[天周月])$/i.test(date);
+    const score = isWorded ? 3 : isApart && !(isFigure && /^[a-z]+$/i.test(date)) ? 2 : isFigure ? 0 : 1;
     if (score > 0 && score >= best.score) best = { words, score };
   }
   return best;
