@@ -4,11 +4,11 @@
 /** @import { Line, Mark, Place, Statement } from "./todoWords" */
 const { statementOf } = require("./todoFields");
 const { readText } = require("./todoLines");
-const { AND, OPENER, ROLL_CALL, SPEAKS, areNames, findPeople, isName, people } = require("./todoNames");
+const { AND, OPENER, ROLL_CALL, SPEAKS, findPeople, isName, people } = require("./todoNames");
 const { followProse } = require("./todoProse");
 const { placesOf, titleOf } = require("./todoSections");
 const { columnsOf, findTables, readRow } = require("./todoTables");
-const { stateIn } = require("./todoWords");
+const { BULLET, stateIn } = require("./todoWords");
 
 const SPEAKS_IN_LIST = /^([^:：]{2,16})[:：]\s*/;
 
@@ -52,9 +52,9 @@ function readLines(lines) {
   };
   for (const [at, { place, title }] of placesOf(lines).entries()) {
     const line = /** @type {Line} */ (lines[at]);
-    const struck = line.struck ? statementOf(line.struck, line, { isMarked: true }) : undefined;
-    const isStruck = struck !== undefined && struck.todo.action.length > 3 && !areNames(struck.todo.action) && !/^[\d@]/.test(struck.text);
-    if (isStruck) statements.push({ ...struck, mark: "cancelled" });
+    // What is struck out later in a line is only an old value.
+    const isStruck = line.struck !== undefined && !/[A-Za-z]{2}|[\u4e00-\u9fff]/.test(line.text.slice(0, line.struckAt ?? 0).replace(BULLET, ""));
+    if (isStruck) statements.push({ ...statementOf(line.struck ?? "", line, { isMarked: true }), mark: "cancelled" });
     const speaks = line.item ? null : SPEAKS.exec(line.text);
     const isTurn = speaks !== null && people.has(speaks[2] ?? "") && (place.mark !== "listed" || (speaks[1] ?? speaks[3]) !== undefined);
     if (isTurn || line.kind === "heading") speaker = (isTurn && speaks[2]) || "";

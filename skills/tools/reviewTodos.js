@@ -18,6 +18,8 @@ const agree = (one, other) => folded(one).includes(folded(other)) || folded(othe
 const isMarked = (passage) => passage?.mark === "open" || passage?.mark === "listed";
 /** @param {Passage | undefined} passage */
 const isClosed = (passage) => passage?.mark === "done" || passage?.mark === "cancelled";
+/** @param {Passage} passage */
+const isOpen = (passage) => (passage.cue === "plain" || passage.cue === "faint" || isMarked(passage)) && !passage.now.isOver;
 /** @param {Item} item */
 const closes = (item) => item.status === "done" || item.status === "cancelled";
 /** @param {Passage} passage @returns {Item} */
@@ -94,7 +96,7 @@ function mended(task, item) {
   /** @param {string | undefined} value */
   const ifSaid = (value) => (value && folded(task.piece).includes(folded(value)) ? value : "");
   const isWorded = item && !isMarked(task) && share(item.action, task.piece) >= 0.8 && share(read.action, item.action) >= 0.6;
-  const [owner, deadline] = [read.owner || (isMarked(task) ? "" : ifSaid(item?.owner)), read.deadline];
+  const [owner, deadline] = [read.owner || (isMarked(task) ? "" : ifSaid(item?.owner)), read.deadline || (isMarked(task) ? "" : item?.deadline) || ""];
   return { item: { ...read, action: isWorded ? item.action : read.action, owner, deadline, urgency: read.urgency || ifSaid(item?.urgency) }, origin: task };
 }
 
@@ -110,7 +112,7 @@ module.exports = ({ reading, first, pieces, openRows }) => {
   const prose = folded(reading.filter((passage) => passage.mark === "").map((passage) => passage.piece).join("|"));
   const closed = given.entries.filter(({ item, origin }) => !closes(item) && isClosed(origin) && share(item.action, origin?.todo.action ?? "") >= 0.6);
   const corrected = given.entries.filter((entry) => applyLabels(entry, prose));
-  const open = reading.filter((passage) => (passage.cue === "plain" || passage.cue === "faint" || isMarked(passage)) && !passage.now.isOver);
+  const open = reading.filter(isOpen);
   const marks = open.filter(isMarked);
   const missed = marks.filter((task) => !given.find(task));
   const plain = open.filter((task) => task.cue === "plain");
@@ -132,7 +134,7 @@ module.exports = ({ reading, first, pieces, openRows }) => {
   for (const entry of given.entries.filter((each) => !closed.includes(each))) {
     const { item, origin } = entry;
     if (!isFaulty || closes(item) || !origin) kept.add(entry);
-    else if (!open.includes(origin)) dropped.push(entry);
+    else if (!isOpen(origin) && !(origin.mark === "" && origin.cue === "" && item.owner && item.deadline)) dropped.push(entry);
     else if (!kept.byOrigin.has(origin)) kept.add(mended(origin, item));
   }
   // A model that lists most of the marks has read them, and may know why a line in their section is no todo.

@@ -54,7 +54,7 @@ function chineseAgent(text) {
 const PROMISES =
   ",? (?:can|could|would|will) you|,? (?:please|pls)|(?: on \\w+ side)?(?: (?:says|said|mentioned|swears)(?: \\w+){0,2}? s?he)?(?: also| still| then| already| ha[sd](?: \\w+ly)?)*" +
   "(?:['’](?:ll|d)| will|(?:['’][sm]| is| am| are) (?:going to|gonna)| (?:needs?|has|have|is|was asked|agreed|volunteered|offered|promised|undertook|plans) to| must| owns| takes| volunteered)";
-const MAY_ACT = `(?: should| can| to(?= [a-z])|(?: is| are| you['’]re|['’][sm])? (?=[a-z]{2,}ing |on it)| (?=[a-z]+s )|(?= ?${DUE}))`;
+const MAY_ACT = `(?: should\\b| can\\b(?!['’])| to(?= [a-z])|(?: is| are| you['’]re|['’][sm])? (?=[a-z]{2,}ing |on it)| (?=[a-z]+s )|(?= ?${DUE}))`;
 const ENGLISH_AGENT = new RegExp(`(?:^|\\s)(@)?((?:(?:Dr|Mrs?|Ms|Prof)\\.? )?[A-Za-z][a-zà-ÿ]*(?: (?:and |& )?[A-Z][a-z]+(?: [A-Z][a-z]+)?)?)\\b(?: \\([^)]{1,20}\\))?(?:(${PROMISES})\\b|${MAY_ACT})`, "g");
 const OPENS = /^(?:(?:can|could|would) you|(ill|let me)|will)\b(?: also| please)*/i;
 const GIVES = /\s*(?:(?:go(?:es)?|falls?|went|(?:re)?assigned|handed(?: over)?|given) to|(?:rests|remains|stays|sits) with|(?:is|are) (?:now )?(?=\w+['’]s$)|->|→)\s*@?((?:(?:Dr|Mrs?|Ms) )?[A-Za-z]+)/;

@@ -3,7 +3,7 @@
 const { DUE, agentIn } = require("./todoAgents");
 const { FILLER, INTENT } = require("./todoFields");
 const { termsOf } = require("./todoLikeness");
-const { VERB_ZH, areNames } = require("./todoNames");
+const { VERB, VERB_ZH, areNames } = require("./todoNames");
 const { anyCase, deadlineIn, trimmed } = require("./todoWords");
 
 /**
@@ -52,6 +52,10 @@ const LIGHT = anyCase(
     "\\b(?:do|doing|does|myself|him|us|take|takes|taking|handle|get|have|done|over|ready|pick|look|into|sort|out|then|first|thing|herself|himself|myself|instead|too|also|same|date|thats|one|happen|latest|said|says?|now|back|more|ok|fine|needed|due|re|they)\\b",
 );
 
+/** "Sending the quote" is the task "send the quote". @param {string} words */
+const plainVerb = (words) =>
+  words.replace(/^([a-z]+)ing\b/, (whole, stem) => [stem, `${stem}e`, stem.slice(0, -1)].find((verb) => VERB.test(verb)) ?? whole);
+
 /** @param {string} agent @returns {Clause["person"]} */
 const personOf = (agent) =>
   agent === "" || /们$/.test(agent) ? "someone" : /^(?:我|i)$/i.test(agent) ? "I" : /^(?:[你您]|you)$/.test(agent) ? "you" : /^(?:[他她]|s?he|they)$/i.test(agent) ? "other" : "named";
@@ -66,15 +70,15 @@ function clauseOf(text, dates) {
     : agentIn(said.length > 2 ? said.replace(/^\u0001\s*/, "") : said);
   /** @param {string} words */
   const bare = (words) => trimmed(words.replace(DUE, "").replace(/^(?:们|同志|说[他她]?|主动说?)/, "").replace(INTENT, "").replace(/[吧啊哈呢哦嘛呗?？]+$/, ""));
-  const parts = found ? [trimmed(found.before.replace(DUE, "").replace(/[还就]?是$|[这那][个事]$/, "")), bare(found.after)] : [bare(said)];
+  const parts = found ? [trimmed(found.before.replace(DUE, "").replace(/[还就]?是$|[这那][个事]$/, "")), plainVerb(bare(found.after))] : [bare(said)];
   const body = parts.filter(Boolean).join(/[^ -~]/.test(said.replace(DUE, "")) ? "" : " ").replace(/\s+/g, " ");
   // In speech with no stops, the words far from the agent are of something else.
   const isRunOn = found !== undefined && (found.isFirm || due.words !== "");
   const focus = isRunOn ? found.before.slice(-4) + found.agent + found.after.slice(0, /[^ -~]{4}/.test(text) ? 9 : 40) : text;
   const mood = MOODS.find(([pattern]) => pattern.test(focus))?.[1] ?? "";
   const heavy = body.replace(CHANGE, "").split(LIGHT).join(" ");
-  const size = termsOf(heavy).size;
-  const isChinese = /[\u4e00-\u9fff]/.test(heavy);
+  const isChinese = /[\u4e00-\u9fff]/.test(body);
+  const size = termsOf(heavy.replace(/[^ -~]/g, " ")).size + Math.floor(heavy.replace(/[^\u4e00-\u9fff]/g, "").length / 2);
   return {
     text,
     body,
@@ -100,8 +104,8 @@ function clausesOf(sentence, dates) {
   // A name that is called stays with what it is asked, and a date with its comma.
   const joined = sentence
     .replace(/, (?:uh|um),|[,，]\s*(?=(?:can|could|would) you|please)|,(?= \d{4})/g, " ")
-    .replace(/(^|[,，。\s])(@?[\u4e00-\u9fff]{2,3})[,，\s]+(?=你|麻烦)|(@\S+) /g, (whole, lead, name, mention) => (mention ? `${mention}\u00a0` : areNames(name.replace("@", ""), true) ? lead + name : whole))
-    .replace(/([\u4e00-\u9fff])\u00a0/g, "$1");
+    .replace(/(^|[,，。\s])(@?[\u4e00-\u9fff]{2,3})[,，\s]+(?=你|麻烦)/g, (whole, lead, name) => (areNames(name.replace("@", ""), true) ? lead + name : whole))
+    .replace(/(@[\u4e00-\u9fff]+) /g, "$1");
   return joined
     .split(BREAK)
     .flatMap((text) => (text.length > (/[^ -~]{9}/.test(text) ? 30 : 110) ? text.split(RUN_ON_BREAK) : [text]))

@@ -112,6 +112,7 @@ const ENDS = [
   [/\s(?<!\b(?:with|to|for|and|from|of|ask|ping|email|call|tell|the|in|at|on) )(\S{1,16})$/, false],
   [/^[(（【[]([^)）】\]]{1,40})[)）】\]]/, true],
   [new RegExp(`^(.{1,40}?)${DASH}`), true],
+  [/^([A-Z][A-Z +&/]{1,30}):/, true],
   [/^([^:：]{1,30})[:：](?!\d)/, false],
   [/^(@\S{1,20}(?:\s+@\S{1,20})*|[\u4e00-\u9fff]{2,3}(?= [\u4e00-\u9fff]))\s/, true],
 ];

@@ -1,7 +1,7 @@
 // Tells whether two wordings are of the same task.
 
 const SMALL_WORDS =
-  /^(?:a|an|and|are|at|be|by|can|do|for|from|his|her|i|in|is|it|ll|of|on|or|our|s|so|t|that|the|them|this|to|up|was|we|will|with|you|一下|一个|这个|那个|我们|你们|已经|完成|负责|需要|可以|问题|工作|之前|.?[的了吧吗呢啊我你].?)$/;
+  /^(?:a|an|and|are|at|be|by|can|do|for|from|his|her|i|in|is|it|last|ll|next|week|today|tomorrow|\w+day|of|on|or|our|s|so|t|that|the|them|this|to|up|was|we|will|with|you|一下|一个|这个|那个|我们|你们|已经|完成|负责|需要|可以|问题|工作|之前|.?[的了吧吗呢啊我你].?)$/;
 
 /** The stems of a text's words, and its pairs of Chinese characters. @param {string} text */
 function termsOf(text) {

@@ -10,13 +10,13 @@ const TITLE =
 const LATIN_NAME = "(?:(?:Dr|Mr|Mrs|Ms|Prof)\\.? )?[A-Z][a-zà-ÿ]+(?:[-'][A-Z]?[a-z]{2,})?(?: [A-Z](?:[a-zà-ÿ]+|\\b))?";
 const NAME = new RegExp(
   `^(?:[${SURNAMES}]${HAN}{1,2}|[^我你他她们让请给和跟找叫由说是的]?(?:${TITLE})|[小老](?:[${SURNAMES}A-Z]|[明红强丽伟军芳华杰美敏雨雪])|阿(?:${HAN}|[A-Z][a-z]*)|` +
-    `${HAN}{1,2}(?:妈妈|爸爸)|[^与和向给请让跟]${HAN}{0,4}(?:部|组|科|局|公司|街道|团队|中心|办公室|车间)|[A-Z]{2,3}[部组]|[前后]端|法务|财务|运维|行政|爸爸?|妈妈?|[姐妹]夫|[大二三小][姐妹哥弟姑姨舅]|${HAN}{2}[叔姨姐哥]|${LATIN_NAME}(?: team)?)$`,
+    `${HAN}{1,2}(?:妈妈|爸爸)|${HAN}{2}[爸妈]|(${HAN})\\1|[^与和向给请让跟]${HAN}{0,4}(?:部|组|科|局|公司|街道|团队|中心|办公室|车间)|[A-Z]{2,3}[部组]|[前后]端|法务|财务|运维|行政|爸爸?|妈妈?|[姐妹]夫|[大二三小][姐妹哥弟姑姨舅]|${HAN}{2}[叔姨姐哥]|${LATIN_NAME}(?: team)?)$`,
 );
 const NO_NAME = anyCase(
   "^(?:周[一二三四五六日天末报会例边期]|方[案面法向式便]|任[务何]|程序|文[档件案章字本]|高[层峰优级度温]|[常易]见|金额|余[额下量]|白[天板名]|段落|温度|[施开完分员人加]工|章节|季度|严[重格]|许[可多]|陆续|于是|何时|马上|万一|曾经|付[款费]|" +
-    "汇?总$|工$|钱|卫生|罗列|纪[要律]|顾客|范围|谢谢|.*[的了吗呢吧]|[全内外局]部|.会$|还是|提前|延期|截止|日期|结论|决[议定]|新同[学事]|[各本该这那每]|" +
+    "汇?总$|工$|钱|卫生|罗列|纪[要律]|顾客|范围|谢谢|[好哈嗯对是看想试说等慢刚天常]{2}|.*[的了吗呢吧]|[全内外局]部|.会$|还是|提前|延期|顺延|截止|日期|结论|决[议定]|新同[学事]|[各本该这那每]|" +
     "(?:the|this|that|these|those|it|we|they|he|she|you|there|here|what|who|when|how|why|someone|somebody|nobody|anyone|no|not|notes?|also|and|but|so|then|ok|okay|yes|yeah|sure|" +
-    "still|just|most|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
+    "still|just|go|most|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
     "result|goal|today|tomorrow|yesterday|blockers?|blocked|done|open|pending|urgent|high|low|medium|optional|important|due|owner|action|todo|tbd|none|asap|eo[dwm]|wip|moved|pushed|ready|back|" +
     "\\w+day|jan\\w*y|feb\\w*|march|july|august|sept\\w*|oct|\\w+mber|october|mon|tue|wed|thu|fri|sat|sun)\\b)",
 );
@@ -26,7 +26,7 @@ const VERB_ZH =
   "签订|打印|复核|盘点|邀请|拟定|同步|完善|调整|筹备|举办|重新|催|写|发|做|买|订|约|问|找|查|改|补|交|出|修|跑|换|送|带|拉|弄|打|报|借|租|招|办|排|寄|画|装";
 const VERB_EN =
   "add|apply|arrange|ask|audit|book|bring|build|buy|call|chase|check|circulate|clean|collect|complete|confirm|contact|coordinate|create|define|deploy|design|document|draft|email|file|finali[sz]e|find|finish|fix|follow|get|" +
-  "implement|investigate|invite|look|make|merge|migrate|notify|order|organi[sz]e|pay|pick|ping|post|prepare|print|publish|put|reach|remind|remove|renew|replace|request|research|review|run|schedule|send|set|share|sign|submit|take|talk|tell|test|update|upload|verify|write";
+  "implement|investigate|invite|look|make|merge|migrate|notify|order|organi[sz]e|pay|pick|ping|post|prepare|print|publish|put|reach|remind|remove|renew|replace|request|research|review|ring|run|schedule|send|set|share|sign|submit|take|talk|tell|test|update|upload|verify|write";
 const VERB = anyCase(
   `^(?:尽快|继续|再|先)?(?:(?:${VERB_ZH})(?![了过]|[^，。]{0,2}[:：])|把|(?:${VERB_EN})(?: |$)(?!(?:is|was|are|were|has|of|went)\\b))`,
 );
@@ -86,4 +86,4 @@ function findPeople(lines) {
   return found.map((name) => name.trim().replace(/^@/, "")).filter((name) => name !== "" && name.length < 16 && mayBeName(name));
 }
 
-module.exports = { AND, OPENER, ROLL_CALL, SPEAKS, VERB, VERB_ZH, areNames, findPeople, isName, mayBeName, people, unmentioned };
+module.exports = { AND, OPENER, ROLL_CALL, SPEAKS, VERB, VERB_EN, VERB_ZH, areNames, findPeople, isName, mayBeName, people, unmentioned };

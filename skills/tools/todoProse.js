@@ -4,7 +4,7 @@
 /** @import { Statement, Todo } from "./todoWords" */
 const { POINTS, clausesOf } = require("./todoClauses");
 const { Index, commonTerms, termsOf } = require("./todoLikeness");
-const { VERB, isName, people } = require("./todoNames");
+const { VERB, VERB_EN, VERB_ZH, isName, people } = require("./todoNames");
 
 /**
  * @typedef {{line: number, text: string, mark: Mark, cue: "plain" | "faint" | "none" | "", todo: Todo, labelled: Statement["labelled"],
@@ -17,6 +17,10 @@ const { VERB, isName, people } = require("./todoNames");
 /** Whom a later "she" may mean. */
 const SUBJECT = /(?:(?:Dr|Mrs?|Ms|Prof)\.? )?[A-Z][a-z]+(?=(?:['’]s)? ?(?:\w+ed|said|says|has|had|is|was|name|说|提到)(?![a-z])|$)|^[\u4e00-\u9fff]{2,3}(?=说|表示|提到|的)/g;
 const ACCEPTS = /^(?:嗯*好|行|可以|没问题|收到|嗯+$|1$|我我|(?:ok|okay|sure|yes|yeah|yep|will do|on it|can do|me)\b|👌|👍)/i;
+
+const VERBS = new RegExp(`${VERB_ZH.replace(/\|.(?=\||$)/g, "")}|\\b(?:${VERB_EN})\\b`, "gi");
+/** Two tasks that share only a verb are not the same. @param {string} words */
+const withoutVerbs = (words) => words.replace(VERBS, " ");
 
 /** @param {Passage} passage */
 const isTask = ({ mark, cue }) => cue === "plain" || cue === "faint" || mark === "open" || mark === "listed";
@@ -47,18 +51,18 @@ class Follower {
 
   /** @param {Subject} subject */
   open(subject) {
-    subject.terms = termsOf(subject.passage.todo.action);
+    subject.terms = termsOf(withoutVerbs(subject.passage.todo.action));
     this.tasks.add(subject.passage.todo.action, subject);
     this.task = this.topic = subject;
   }
 
   /** The earlier task that some words name. @param {string} words @param {number} least the share of the shorter one's terms */
   namedBy(words, least) {
-    const terms = termsOf(words);
+    const terms = termsOf(withoutVerbs(words));
     /** @param {Subject} other */
     const weight = (other) => commonTerms(other.terms, terms);
     const best = this.tasks.near(words).sort((a, b) => weight(b) - weight(a) || b.at - a.at)[0];
-    return best && weight(best) >= least * Math.min(best.terms.size, terms.size, 6) ? best : undefined;
+    return best && weight(best) >= Math.max(least * Math.min(best.terms.size, terms.size, 6), 1) ? best : undefined;
   }
 
   /** @param {Subject} task @param {Subject} news @param {Passage["now"]} now */
@@ -89,8 +93,15 @@ class Follower {
   readMarked(statement) {
     const subject = this.add(statement, statement.text, statement.todo);
     const earlier = this.namedBy(statement.todo.action, 0.8);
-    if (isTask(subject.passage)) this.open(subject);
-    else if (earlier?.passage.cue && statement.mark !== "aside") this.amend(earlier, subject, { isOver: true });
+    if (isTask(subject.passage)) {
+      // A list at the end repeats what was said before it.
+      if (earlier?.passage.cue === "plain") {
+        const { passage } = earlier;
+        if (!statement.todo.deadline) subject.passage.now.deadline = passage.now.deadline ?? passage.todo.deadline;
+        [passage.cue, passage.of] = ["", subject.at];
+      }
+      this.open(subject);
+    } else if (earlier?.passage.cue && statement.mark !== "aside") this.amend(earlier, subject, { isOver: true });
     else this.task = this.topic = undefined;
   }
 
@@ -123,13 +134,13 @@ class Follower {
   readClause(clause, statement) {
     const { body, deadline, person, isThin, isShort, isChange, text } = clause;
     const { speaker } = statement;
+    this.named = person === "named" ? clause.agent : (text.match(SUBJECT)?.find(isName) ?? this.named);
     const owner = this.ownerOf(clause, speaker);
     const news = this.add(statement, text, { action: body, owner, deadline, urgency: "" });
     const last = this.task && this.turn - this.task.turn <= (speaker ? 3 : 2) ? this.task : undefined;
     const near = last === this.topic ? last : undefined;
     const goesOn = near?.sentence === this.sentence;
     const values = { ...(owner && { owner }), ...(deadline && { deadline }) };
-    this.named = person === "named" ? owner : (text.match(SUBJECT)?.find(isName) ?? this.named);
     if (clause.mood) return this.readMood(news, clause, near);
 
     const same = this.namedBy(body, isChange ? 0.15 : isShort ? 0.3 : 0.5);

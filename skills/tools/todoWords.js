@@ -1,7 +1,7 @@
 // The words and signs that mark a task: its labels, deadline and state.
 
 /**
- * @typedef {{number: number, kind: string, text: string, cells?: string[], struck?: string, task?: string,
+ * @typedef {{number: number, kind: string, text: string, cells?: string[], struck?: string, struckAt?: number, task?: string,
  *   item?: boolean, bold?: boolean, apart?: boolean, parent: number, dates?: string[]}} Line
  * @typedef {"open" | "listed" | "done" | "cancelled" | "past" | "aside" | ""} Mark
  *   "open" is marked itself, and "listed" only by its place or form. "past" is probably over, and "aside" is no work.
@@ -35,7 +35,7 @@ const PAST_DAY = /^(?:昨|前天|上个?(?:周|星期|月)|去年|(?:on )?last\b
 const BEFORE_DATE = /(?:最[晚迟]|[不别]得?(?:晚于|迟于|超过)|[于在]|争取|务必|预计|(?:延期|推迟|改)[到至]|\b(?:by|before|due|until|no later than|on|now) (?:the |end of |eod )*)+$/i;
 const AFTER_DATE = /^(?:[上中下]午|[早晚]上|[上下]班|放学|\s?\d+(?:点半?|[:：]\d\d)| (?:morning|afternoon|evening|night|eod|noon|latest|at \d+(?:[ap]m)?))*(?:[之以]?[前内](?![端台往容部]))?/i;
 const DONE =
-  "已经?(?:完成|办结|闭环|关闭|解决|[结結][束案]|上线|处理|修复|提交|[发交办订退付买改][完好]?|.[完好])了?|[完做买办订付]成?好?了|搞定了?|done|completed?|finished|closed|resolved|fixed|shipped|100%|✅.{0,11}|✔\ufe0f?|✓|√";
+  "已经?(?:完成|办结|闭环|关闭|解决|[结結][束案]|上线|处理|修复|提交|[发交办订退付买改签][完好]?|.[完好])了?|[完做买办订付]成?好?了|搞定了?|done|completed?|finished|closed|resolved|fixed|shipped|100%|✅.{0,11}|✔\ufe0f?|✓|√";
 const CANCELLED = "已?(?:取消|作废|放弃|终止|暂缓)了?|砍了|不做了?|不用了|cancell?ed|dropped|won['’]?t ?(?:do|fix)|obsolete|(?:not|no longer) needed|❌.{0,11}";
 /** A state is a word by itself: at the end, or in brackets. @param {string} words */
 const stateTag = (words) =>
@@ -70,7 +70,7 @@ function deadlineIn(text, dates) {
   return best;
 }
 
-const BULLET = /^(?:(?:\d+(?:\.\d+)*[、)）]|\d+[.．](?!\d)|\d+\.\d+ (?=[A-Z])|[(（][\d一二三四五六七八九十]+[)）]|[一二三四五六七八九十]+、|[a-z][.)] |[①-⑳•·●○▪◦*→-]|👉)\s*)+/;
+const BULLET = /^(?:(?:\d+(?:\.\d+)*[、)）]|\d+[.．](?!\d)|\d+\.\d+ (?=[A-Z])|[(（](?:[\d一二三四五六七八九十]+|[a-z])[)）]|[一二三四五六七八九十]+、|[a-z][.)] |[①-⑳•·●○▪◦*→-]|👉)\s*)+/;
 /** @type {[RegExp, Mark][]} */
 const BOXES = [
   [/^(?:\[ ?\]|【 ?】|☐|□|⬜|🔲|(?:TODO|DOING|LATER|WAITING)\b(?!\s*[(:：]))\ufe0f?\s*(?:\[#[A-C]\])?/, "open"],

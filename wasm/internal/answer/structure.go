@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"siyuan-copilot/wasm/internal/dates"
 	"siyuan-copilot/wasm/internal/diag"
@@ -24,6 +25,8 @@ type Line struct {
 	Text   string   `json:"text"`
 	Cells  []string `json:"cells,omitempty"`
 	Struck string   `json:"struck,omitempty"`
+	// StruckAt counts the characters of Text before the first that was struck out.
+	StruckAt int `json:"struckAt,omitempty"`
 	// Task is what is in an item's box.
 	Task string `json:"task,omitempty"`
 	Item bool   `json:"item,omitempty"`
@@ -71,6 +74,9 @@ func (l *Line) say(cells [][]markdown.Span) {
 		var kept strings.Builder
 		for _, span := range cell {
 			if span.Marks&markdown.Strike != 0 {
+				if struck == nil {
+					l.StruckAt = utf8.RuneCountInString(strings.Join(append(slices.Clip(l.Cells), kept.String()), " | "))
+				}
 				struck = append(struck, span.Text)
 				continue
 			}
