@@ -4,12 +4,13 @@ const { VERB, VERB_ZH, areNames, isName, mayBeName, people } = require("./todoNa
 
 /** @typedef {{agent: string, before: string, after: string, isFirm: boolean}} Agent `isFirm` if the words plainly give them work. */
 
-const DUE = "\u0001";
+const DUE = "¤";
 const TAKES_ON = "负责|牵头|答应|认领|接手|承担|执笔|主动|包了|会(?![议上后])|将|需|来(?![不电源])|去(?!年)|把";
 const ACTS = new RegExp(
   `^(?:这边|那边|自己|同志|们|[你您]|(?:说|表示)好?[他她]?(?:自己)?|[也还就]是?|可以|一起|顺[便手]|接着|直接|\\s)*(?:(${TAKES_ON})|[要得再先帮给跟找在接盯讲]|继续|尽快|${VERB_ZH}|${DUE}|$)`,
 );
-const CALLS = /(?:[让由叫归]|(?:^|[^申邀聘提])请|麻烦|安排|(?:^|会议)要求|责成|[转交那]给|(?:改|换|调整)[成为]|(?:^|那)换|建议|那就|说好|还是)\s*@?$/;
+const CALLS =
+  /(?:[让由叫归]|(?:^|[^申邀聘提])请|麻烦|安排|(?:^|会议)要求|责成|[转交那]给|(?:改|换|调整)[成为]|(?:^|那)换|建议|那就|说好|还是)\s*@?$/;
 const OBJECT = /(?:[给跟和与向找问催发替帮带陪]|告诉|通知|联系)$/;
 const PRONOUN = /^(?:我们?|咱们|[你您他她])$/;
 
@@ -24,17 +25,58 @@ function chineseAgentAt(text, start) {
   let best;
   for (const length of latin ? [latin] : [1, 2, 3, 4, 5, 6, 7, 8]) {
     const [word, after] = [rest.slice(0, length).replace("@", ""), rest.slice(length)];
-    if (length > rest.length || /[\s\u0001]/.test(word)) break;
+    if (length > rest.length || /[\s¤]/.test(word)) break;
     const act = ACTS.exec(after);
-    const [isAsked, isDated] = [/^\s*[你您]|^说[他她]/.test(after), /^\s*\u0001/.test(after)];
+    const [isAsked, isDated] = [/^\s*[你您]|^说[他她]/.test(after), /^\s*¤/.test(after)];
     const isFirm = isCalled || isAsked || rest[0] === "@" || act?.[1] !== undefined;
     let rank = 0;
     if (PRONOUN.test(word)) rank = /^[们的方]|^.{0,2}[有是想]|^知道/.test(after) ? 0 : act ? 3 : start === 0 ? 1 : 0;
-    else if (word.length < 2 || /^[成由仍整就我]|[我你老]$|^(?:老师|师傅|经理)$/.test(word) || (!opens && !isCalled && /^.{3,}[部组科局]$/.test(word))) rank = 0;
+    else if (
+      word.length < 2 ||
+      /^[成由仍整就我]|[我你老]$|^(?:老师|师傅|经理)$/.test(word) ||
+      (!opens && !isCalled && /^.{3,}[部组科局]$/.test(word))
+    )
+      rank = 0;
     else if (people.has(word)) rank = act || isFirm ? 6 + length / 10 : 0;
-    else if (areNames(word)) rank = act && (opens || isCalled || isDated || /(?:老师|师傅|经理|医生|[总工姐哥叔姨])$/.test(word) || /^[小老阿]/.test(word) || /负责|牵头/.test(act[0])) ? 5 : isCalled ? 2 : 0;
-    else if (act && length < 4 && !/[是就也还不没别]/.test(word) && ((isCalled && !/(?:还是|建议|那就)$/.test(before)) || (opens && (isAsked || /负责|牵头|答应/.test(act[0]) || (length === 2 && /^[来去]/.test(after) && VERB.test(after.slice(1).replace(/^重/, ""))) || (after.trim() === DUE && length < 4)))) && areNames(word, true)) rank = 4;
-    if (rank > (best?.rank ?? 0)) best = { agent: word, before: isCalled ? before.replace(/(?:仍|还是)?(?:[让由叫归请换]|麻烦|安排|会议要求|要求|责成|[转交那]给|(?:改|换|调整)[成为由]|建议|那就|说好|还是)\s*@?$/, "") : before, after, isFirm, rank };
+    else if (areNames(word))
+      rank =
+        act &&
+        (opens ||
+          isCalled ||
+          isDated ||
+          /(?:老师|师傅|经理|医生|[总工姐哥叔姨])$/.test(word) ||
+          /^[小老阿]/.test(word) ||
+          /负责|牵头/.test(act[0]))
+          ? 5
+          : isCalled
+            ? 2
+            : 0;
+    else if (
+      act &&
+      length < 4 &&
+      !/[是就也还不没别]/.test(word) &&
+      ((isCalled && !/(?:还是|建议|那就)$/.test(before)) ||
+        (opens &&
+          (isAsked ||
+            /负责|牵头|答应/.test(act[0]) ||
+            (length === 2 && /^[来去]/.test(after) && VERB.test(after.slice(1).replace(/^重/, ""))) ||
+            (after.trim() === DUE && length < 4)))) &&
+      areNames(word, true)
+    )
+      rank = 4;
+    if (rank > (best?.rank ?? 0))
+      best = {
+        agent: word,
+        before: isCalled
+          ? before.replace(
+              /(?:仍|还是)?(?:[让由叫归请换]|麻烦|安排|会议要求|要求|责成|[转交那]给|(?:改|换|调整)[成为由]|建议|那就|说好|还是)\s*@?$/,
+              "",
+            )
+          : before,
+        after,
+        isFirm,
+        rank,
+      };
   }
   return best;
 }
@@ -55,26 +97,49 @@ const PROMISES =
   ",? (?:can|could|would|will) you|,? (?:please|pls)|(?: on \\w+ side)?(?: (?:says|said|mentioned|swears)(?: \\w+){0,2}? s?he)?(?: also| still| then| already| ha[sd](?: \\w+ly)?)*" +
   "(?:['’](?:ll|d)| will|(?:['’][sm]| is| am| are) (?:going to|gonna)| (?:needs?|has|have|is|was asked|agreed|volunteered|offered|promised|undertook|plans) to| must| owns| takes| volunteered)";
 const MAY_ACT = `(?: should\\b| can\\b(?!['’])| to(?= [a-z])|(?: is| are| you['’]re|['’][sm])? (?=[a-z]{2,}ing |on it)| (?=[a-z]+s )|(?= ?${DUE}))`;
-const ENGLISH_AGENT = new RegExp(`(?:^|\\s)(@)?((?:(?:Dr|Mrs?|Ms|Prof)\\.? )?[A-Za-z][a-zà-ÿ]*(?: (?:and |& )?[A-Z][a-z]+(?: [A-Z][a-z]+)?)?)\\b(?: \\([^)]{1,20}\\))?(?:(${PROMISES})\\b|${MAY_ACT})`, "g");
+const ENGLISH_AGENT = new RegExp(
+  `(?:^|\\s)(@)?((?:(?:Dr|Mrs?|Ms|Prof)\\.? )?[A-Za-z][a-zà-ÿ]*(?: (?:and |& )?[A-Z][a-z]+(?: [A-Z][a-z]+)?)?)\\b(?: \\([^)]{1,20}\\))?(?:(${PROMISES})\\b|${MAY_ACT})`,
+  "g",
+);
 const OPENS = /^(?:(?:can|could|would) you|(ill|let me)|will)\b(?: also| please)*/i;
-const GIVES = /\s*(?:(?:go(?:es)?|falls?|went|(?:re)?assigned|handed(?: over)?|given) to|(?:rests|remains|stays|sits) with|(?:is|are) (?:now )?(?=\w+['’]s$)|->|→)\s*@?((?:(?:Dr|Mrs?|Ms) )?[A-Za-z]+)/;
-const IS_STATE = /^\s*(?:be|been|have been|had|not|never|is|was|has|says?|see|thinks?|knows?|likes?|stays?|wants?|looks?|seems?|leaving|going (?:on|well|to be)|getting on|\w*thing)\b/i;
+const GIVES =
+  /\s*(?:(?:go(?:es)?|falls?|went|(?:re)?assigned|handed(?: over)?|given) to|(?:rests|remains|stays|sits) with|(?:is|are) (?:now )?(?=\w+['’]s$)|->|→)\s*@?((?:(?:Dr|Mrs?|Ms) )?[A-Za-z]+)/;
+const IS_STATE =
+  /^\s*(?:be|been|have been|had|not|never|is|was|has|says?|see|thinks?|knows?|likes?|stays?|wants?|looks?|seems?|leaving|going (?:on|well|to be)|getting on|\w*thing)\b/i;
 
 /** @param {string} text @returns {Agent | undefined} */
 function englishAgent(text) {
   const opens = OPENS.exec(text);
-  if (opens) return { agent: opens[1] ? "I" : /you/i.test(opens[0]) ? "you" : "he", before: "", after: text.slice(opens[0].length), isFirm: true };
+  if (opens)
+    return {
+      agent: opens[1] ? "I" : /you/i.test(opens[0]) ? "you" : "he",
+      before: "",
+      after: text.slice(opens[0].length),
+      isFirm: true,
+    };
   for (const found of text.matchAll(ENGLISH_AGENT)) {
     const [whole, mention, agent = "", promise] = found;
     const after = text.slice(found.index + whole.length);
-    const isOrder = found.index === 0 && whole.endsWith(" to") && (VERB.test(after.trim()) || /^ re[a-z]+ the /.test(after));
+    const isOrder =
+      found.index === 0 && whole.endsWith(" to") && (VERB.test(after.trim()) || /^ re[a-z]+ the /.test(after));
     const isFirm = promise !== undefined || isOrder || /^\s*I can$/i.test(whole);
-    const isPerson = /^(?:i|s?he|they)$/i.test(agent) || mention || areNames(agent) || people.has(agent) || (found.index === 0 && (isOrder || /gonna|you$/.test(whole)) && mayBeName(agent));
-    if (isPerson && !IS_STATE.test(after) && (isFirm || !whole.endsWith(" to"))) return { agent, before: text.slice(0, found.index), after, isFirm };
+    const isPerson =
+      /^(?:i|s?he|they)$/i.test(agent) ||
+      mention ||
+      areNames(agent) ||
+      people.has(agent) ||
+      (found.index === 0 && (isOrder || /gonna|you$/.test(whole)) && mayBeName(agent));
+    if (isPerson && !IS_STATE.test(after) && (isFirm || !whole.endsWith(" to")))
+      return { agent, before: text.slice(0, found.index), after, isFirm };
   }
   const given = GIVES.exec(text);
   if (!given?.[1] || !(isName(given[1]) || (/[>→]/.test(given[0]) && mayBeName(given[1])))) return undefined;
-  return { agent: given[1], before: text.slice(0, given.index), after: text.slice(given.index + given[0].length), isFirm: true };
+  return {
+    agent: given[1],
+    before: text.slice(0, given.index),
+    after: text.slice(given.index + given[0].length),
+    isFirm: true,
+  };
 }
 
 /** @param {string} text */

@@ -43,10 +43,14 @@ const MOODS = [
 ];
 const CHANGE =
   /改[到为成在期由让]|[推延挪调移放拖提缓][迟期后前整]?[到至为]|改(?=[\d下本周明后])|顺延|宽限|那就|[转移]给|交给.{2,4}[吧了]|移交|换[成由]|接手|接过|[来我]接|给我吧|替|\b(?:mov(?:e|ed|es|ing) (?:\w+ ){0,4}to|push(?:ed|ing)?|postponed?|deferred|slip(?:s|ped)?|extended|rescheduled|make (?:it|that)|instead|now|actually|new (?:date|deadline)|(?:tak(?:e|es|ing)|took) (?:\w+ ){0,3}(?:over|off|from)|hand(?:ed|s|ing)|reassign(?:ed)?|go(?:es)? to|(?:take|takes|taking|cover|pick up|own) (?:it|that|them))\b/i;
-const FORMER = /本来(?:[说要让想是]|还)*|原[本来定先由]|原计划|一开始说?|\b(?:was|were) (?:going|supposed|meant|due) to\b|\boriginally\b/i;
-const NEED = /需要?|务必|必须|(?:^|[^觉懂值难获晓记显取])得[^到很不分知了太]|^要|记得|别忘|尽快|抓紧|^请[^假问教]|^麻烦|\b(?:needs?|must|ha(?:s|ve) to|should|let['’]?s|please|pls|remember to|forget to|make sure)\b/i;
-const MUST = /[还也][得要需]|别忘|务必|必须|\b(?:needs? (?:\w+ing|to be)|(?:still|also) (?:needs?|ha(?:s|ve) to)|remember to|forget to)\b/i;
-const SOMEONE = /(?:需要|得|要|找个?)有?个?人(?=[去来把]|.{2})|\b(?:some(?:one|body)|we) (?:\w+ ){0,2}?(?:needs?|should|ha(?:s|ve) to|must)(?: to)?\b/i;
+const FORMER =
+  /本来(?:[说要让想是]|还)*|原[本来定先由]|原计划|一开始说?|\b(?:was|were) (?:going|supposed|meant|due) to\b|\boriginally\b/i;
+const NEED =
+  /需要?|务必|必须|(?:^|[^觉懂值难获晓记显取])得[^到很不分知了太]|^要|记得|别忘|尽快|抓紧|^请[^假问教]|^麻烦|\b(?:needs?|must|ha(?:s|ve) to|should|let['’]?s|please|pls|remember to|forget to|make sure)\b/i;
+const MUST =
+  /[还也][得要需]|别忘|务必|必须|\b(?:needs? (?:\w+ing|to be)|(?:still|also) (?:needs?|ha(?:s|ve) to)|remember to|forget to)\b/i;
+const SOMEONE =
+  /(?:需要|得|要|找个?)有?个?人(?=[去来把]|.{2})|\b(?:some(?:one|body)|we) (?:\w+ ){0,2}?(?:needs?|should|ha(?:s|ve) to|must)(?: to)?\b/i;
 const LIGHT = anyCase(
   `一[下份个版遍次]|[这那][个事块件]|顺手|包|估计|[吧啊哈呢了的好给我你您他她来去把就都也还再先得要能会完掉上]|搞定|${VERB_ZH}|负责|结果|有|一定|` +
     "\\b(?:do|doing|does|myself|him|us|take|takes|taking|handle|get|have|done|over|ready|pick|look|into|sort|out|then|first|thing|herself|himself|myself|instead|too|also|same|date|thats|one|happen|latest|said|says?|now|back|more|ok|fine|needed|due|re|they)\\b",
@@ -54,11 +58,22 @@ const LIGHT = anyCase(
 
 /** "Sending the quote" is the task "send the quote". @param {string} words */
 const plainVerb = (words) =>
-  words.replace(/^([a-z]+)ing\b/, (whole, stem) => [stem, `${stem}e`, stem.slice(0, -1)].find((verb) => VERB.test(verb)) ?? whole);
+  words.replace(
+    /^([a-z]+)ing\b/,
+    (whole, stem) => [stem, `${stem}e`, stem.slice(0, -1)].find((verb) => VERB.test(verb)) ?? whole,
+  );
 
 /** @param {string} agent @returns {Clause["person"]} */
 const personOf = (agent) =>
-  agent === "" || /们$/.test(agent) ? "someone" : /^(?:我|i)$/i.test(agent) ? "I" : /^(?:[你您]|you)$/.test(agent) ? "you" : /^(?:[他她]|s?he|they)$/i.test(agent) ? "other" : "named";
+  agent === "" || /们$/.test(agent)
+    ? "someone"
+    : /^(?:我|i)$/i.test(agent)
+      ? "I"
+      : /^(?:[你您]|you)$/.test(agent)
+        ? "you"
+        : /^(?:[他她]|s?he|they)$/i.test(agent)
+          ? "other"
+          : "named";
 
 /** @param {string} text @param {string[]} dates @returns {Clause} */
 function clauseOf(text, dates) {
@@ -66,32 +81,56 @@ function clauseOf(text, dates) {
   const said = trimmed((due.words ? text.replace(due.words, DUE) : text).replace(FILLER, "").replace(FORMER, ""));
   const someone = SOMEONE.exec(said);
   const found = someone
-    ? { agent: "", before: said.slice(0, someone.index), after: said.slice(someone.index + someone[0].length), isFirm: !/should/.test(someone[0]) }
-    : agentIn(said.length > 2 ? said.replace(/^\u0001\s*/, "") : said);
+    ? {
+        agent: "",
+        before: said.slice(0, someone.index),
+        after: said.slice(someone.index + someone[0].length),
+        isFirm: !/should/.test(someone[0]),
+      }
+    : agentIn(said.length > 2 ? said.replace(/^¤\s*/, "") : said);
   /** @param {string} words */
-  const bare = (words) => trimmed(words.replace(DUE, "").replace(/^(?:们|同志|说[他她]?|主动说?)/, "").replace(INTENT, "").replace(/[吧啊哈呢哦嘛呗?？]+$/, ""));
-  const parts = found ? [trimmed(found.before.replace(DUE, "").replace(/[还就]?是$|[这那][个事]$/, "")), plainVerb(bare(found.after))] : [bare(said)];
-  const body = parts.filter(Boolean).join(/[^ -~]/.test(said.replace(DUE, "")) ? "" : " ").replace(/\s+/g, " ");
+  const bare = (words) =>
+    trimmed(
+      words
+        .replace(DUE, "")
+        .replace(/^(?:们|同志|说[他她]?|主动说?)/, "")
+        .replace(INTENT, "")
+        .replace(/[吧啊哈呢哦嘛呗?？]+$/, ""),
+    );
+  const parts = found
+    ? [trimmed(found.before.replace(DUE, "").replace(/[还就]?是$|[这那][个事]$/, "")), plainVerb(bare(found.after))]
+    : [bare(said)];
+  const body = parts
+    .filter(Boolean)
+    .join(/[\u4e00-\u9fff]/.test(said) ? "" : " ")
+    .replace(/\s+/g, " ");
   // In speech with no stops, the words far from the agent are of something else.
   const isRunOn = found !== undefined && (found.isFirm || due.words !== "");
-  const focus = isRunOn ? found.before.slice(-4) + found.agent + found.after.slice(0, /[^ -~]{4}/.test(text) ? 9 : 40) : text;
+  const focus = isRunOn
+    ? found.before.slice(-4) + found.agent + found.after.slice(0, /[^ -~]{4}/.test(text) ? 9 : 40)
+    : text;
   const mood = MOODS.find(([pattern]) => pattern.test(focus))?.[1] ?? "";
   const heavy = body.replace(CHANGE, "").split(LIGHT).join(" ");
   const isChinese = /[\u4e00-\u9fff]/.test(body);
-  const size = termsOf(heavy.replace(/[^ -~]/g, " ")).size + Math.floor(heavy.replace(/[^\u4e00-\u9fff]/g, "").length / 2);
+  const size =
+    termsOf(heavy.replace(/[^ -~]/g, " ")).size + Math.floor(heavy.replace(/[^\u4e00-\u9fff]/g, "").length / 2);
   return {
     text,
     body,
     agent: found?.agent ?? "",
     person: found ? personOf(found.agent) : "",
     // Finished work may be the subject of new work.
-    mood: (mood === "finished" || mood === "refused") && found?.isFirm && due.words && !/了$|假|差/.test(text) ? "" : mood,
+    mood:
+      (mood === "finished" || mood === "refused") && found?.isFirm && due.words && !/了$|假|差/.test(text) ? "" : mood,
     deadline: due.words.replace(/^(?:[于在到至]|[不别]得?(?:晚于|迟于|超过)|争取|务必|预计|now )+/, ""),
     isDue: due.score === 3 || MUST.test(text),
     isFirm: found?.isFirm ?? false,
     isNeed: NEED.test(text),
     isThin: size === 0 || (size === 1 && !isChinese && POINTS.test(body)),
-    isShort: size < 2 || (isChinese && body.length < 6) || (!isChinese && /\b(?:\d+|two|three|four|five|more|some)(?: \w+)?$/.test(body)),
+    isShort:
+      size < 2 ||
+      (isChinese && body.length < 6) ||
+      (!isChinese && /\b(?:\d+|two|three|four|five|more|some)(?: \w+)?$/.test(body)),
     isChange: CHANGE.test(text),
     isFormer: FORMER.test(text),
   };
@@ -104,14 +143,21 @@ function clausesOf(sentence, dates) {
   // A name that is called stays with what it is asked, and a date with its comma.
   const joined = sentence
     .replace(/, (?:uh|um),|[,，]\s*(?=(?:can|could|would) you|please)|,(?= \d{4})/g, " ")
-    .replace(/(^|[,，。\s])(@?[\u4e00-\u9fff]{2,3})[,，\s]+(?=你|麻烦)/g, (whole, lead, name) => (areNames(name.replace("@", ""), true) ? lead + name : whole))
+    .replace(/(^|[,，。\s])(@?[\u4e00-\u9fff]{2,3})[,，\s]+(?=你|麻烦)/g, (whole, lead, name) =>
+      areNames(name.replace("@", ""), true) ? lead + name : whole,
+    )
     .replace(/(@[\u4e00-\u9fff]+) /g, "$1");
   return joined
     .split(BREAK)
     .flatMap((text) => (text.length > (/[^ -~]{9}/.test(text) ? 30 : 110) ? text.split(RUN_ON_BREAK) : [text]))
     .map(trimmed)
     .filter(Boolean)
-    .map((text) => clauseOf(text, dates.filter((date) => text.includes(date))));
+    .map((text) =>
+      clauseOf(
+        text,
+        dates.filter((date) => text.includes(date)),
+      ),
+    );
 }
 
 module.exports = { POINTS, clausesOf };

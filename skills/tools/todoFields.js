@@ -2,7 +2,18 @@
 
 /** @import { Line, Mark, Statement } from "./todoWords" */
 const { VERB, VERB_ZH, areNames, people, unmentioned } = require("./todoNames");
-const { AFTER_DATE, DUE_LABEL, HAN, NOBODY, OWNER_LABEL, URGENCY, anyCase, deadlineIn, stateIn, trimmed } = require("./todoWords");
+const {
+  AFTER_DATE,
+  DUE_LABEL,
+  HAN,
+  NOBODY,
+  OWNER_LABEL,
+  URGENCY,
+  anyCase,
+  deadlineIn,
+  stateIn,
+  trimmed,
+} = require("./todoWords");
 
 /** A task's words, and the values that were taken out of them. */
 class Fields {
@@ -24,13 +35,19 @@ class Fields {
 
   /** @param {RegExpExecArray} label @param {number} length of its value */
   cut(label, length) {
-    this.rest = trimmed(`${this.rest.slice(0, label.index)} ${this.rest.slice(label.index + label[0].length + length)}`);
+    this.rest = trimmed(
+      `${this.rest.slice(0, label.index)} ${this.rest.slice(label.index + label[0].length + length)}`,
+    );
   }
 
   takeLabels() {
     const due = DUE_LABEL.exec(this.rest);
     if (due) {
-      const written = this.rest.slice(due.index + due[0].length).split(/[,，;；。|｜／)）\]】>]/)[0]?.split(OWNER_LABEL)[0] ?? "";
+      const written =
+        this.rest
+          .slice(due.index + due[0].length)
+          .split(/[,，;；。|｜／)）\]】>]/)[0]
+          ?.split(OWNER_LABEL)[0] ?? "";
       const date = this.dates.find((phrase) => written.slice(0, phrase.length + 4).includes(phrase));
       const end = date ? written.indexOf(date) + date.length : written.length;
       const value = written.slice(0, end) + (AFTER_DATE.exec(written.slice(end))?.[0] ?? "");
@@ -42,11 +59,20 @@ class Fields {
     const owner = OWNER_LABEL.exec(this.rest);
     if (!owner) return;
     const after = this.rest.slice(owner.index + owner[0].length);
-    const [first = "", ...more] = (after.split(/[;；。|｜／()（）[\]【】]|\s(?![A-Z][a-z]|[@&]|and )|[,，](?=\s*\S{9})/)[0] ?? "").split(/(?=[,，])/);
+    const [first = "", ...more] = (
+      after.split(/[;；。|｜／()（）[\]【】]|\s(?![A-Z][a-z]|[@&]|and )|[,，](?=\s*\S{9})/)[0] ?? ""
+    ).split(/(?=[,，])/);
     const others = more.findIndex((name) => !areNames(trimmed(name)));
-    const value = this.dates.reduce((kept, date) => kept.split(date)[0] ?? "", first + more.slice(0, others < 0 ? undefined : others).join(""));
+    const value = this.dates.reduce(
+      (kept, date) => kept.split(date)[0] ?? "",
+      first + more.slice(0, others < 0 ? undefined : others).join(""),
+    );
     const name = trimmed(value);
-    if (areNames(name, /[\s👤]$/u.test(owner[0])) || (name && NOBODY.test(name)) || (/[:：=—-]\s*$/.test(owner[0]) && name.length <= 16)) {
+    if (
+      areNames(name, /[\s👤]$/u.test(owner[0])) ||
+      (name && NOBODY.test(name)) ||
+      (/[:：=—-]\s*$/.test(owner[0]) && name.length <= 16)
+    ) {
       [this.owner, this.labelled.owner] = [NOBODY.test(name) ? "" : unmentioned(name), true];
       this.cut(owner, value.length);
     }
@@ -54,8 +80,11 @@ class Fields {
 
   /** Takes a field that holds only a deadline, people or both. @param {string} field @param {boolean} isSetApart */
   take(field, isSetApart) {
-    const due = this.dates.includes(field) && !/^\d+$/.test(field) ? { words: field } : deadlineIn(` ${field}`, this.dates);
-    const name = trimmed(field.replace(due.words, "").replace(/^由|^was .*|(?:负责|跟进|牵头|完成|提交|交付|截止)$/g, ""));
+    const due =
+      this.dates.includes(field) && !/^\d+$/.test(field) ? { words: field } : deadlineIn(` ${field}`, this.dates);
+    const name = trimmed(
+      field.replace(due.words, "").replace(/^由|^was .*|(?:负责|跟进|牵头|完成|提交|交付|截止)$/g, ""),
+    );
     const isOwner = !this.owner && !this.labelled.owner && areNames(name, isSetApart) && !stateIn(name);
     if (name ? !isOwner : !due.words) return false;
     if (isOwner) [this.owner, this.isSigned] = [unmentioned(name), true];
@@ -68,7 +97,8 @@ class Fields {
     for (let round = 0; round < 4; round++) {
       const found = ENDS.find(([pattern, isStrong]) => {
         const [whole = "", field = ""] = pattern.exec(this.rest) ?? [];
-        if (this.rest.length - whole.length < 3 || !field || !this.take(field.trim(), isMarked && isStrong)) return false;
+        if (this.rest.length - whole.length < 3 || !field || !this.take(field.trim(), isMarked && isStrong))
+          return false;
         this.rest = trimmed(this.rest.replace(pattern, ""));
         return true;
       });
@@ -83,7 +113,10 @@ class Fields {
     const said = this.rest;
     if (said !== whole) this.takeEnds(false);
     if (this.rest === said) this.rest = whole;
-    const mention = /(?<![与和给跟找向]|(?:with|to|for|ask|ping|cc) |\w)@([A-Za-z]\w*|[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff]))(?![.(])/.exec(this.rest);
+    const mention =
+      /(?<![与和给跟找向]|(?:with|to|for|ask|ping|cc) |\w)@([A-Za-z]\w*|[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff]))(?![.(])/.exec(
+        this.rest,
+      );
     this.owner ||= mention?.[1] ?? "";
   }
 
@@ -97,7 +130,8 @@ class Fields {
     }
     let known = Math.min(said.length - 1, 15);
     while (known > 0 && !(people.has(said.slice(0, known)) && !/^[a-z的]|^['’]s/.test(said.slice(known)))) known--;
-    const end = ends.sort((a, b) => a - b).find((at) => at > 0 && at >= known && areNames(said.slice(0, at).trim())) ?? known;
+    const end =
+      ends.sort((a, b) => a - b).find((at) => at > 0 && at >= known && areNames(said.slice(0, at).trim())) ?? known;
     if (end > 0) [this.owner, this.rest] = [said.slice(0, end).trim(), said.slice(end)];
   }
 }
@@ -118,7 +152,7 @@ const ENDS = [
 ];
 
 const FILLER = anyCase(
-  "^(?:(?:嗯+|呃|啊|哦|哎|那个|那么?|这样|然后|另外?|还有|对了|此外|同时|所以|不过|就是|好的?|行|没问题|最后|其次|首先|以及|会议[要决明议][求定确]|[一二三四五]是)[,，、\\s]*|" +
+  "^(?:(?:嗯+|呃|啊|哦|哎|那个|那么?|这样|然后|另外?|还有|对了|此外|同时|所以|不过|就是|好的?|行(?=[,，\\s]|$)|没问题|最后|其次|首先|以及|会议[要决明议][求定确]|[一二三四五]是)[,，、\\s]*|" +
     "(?:um+|uh+|ok(?:ay)?|so|and|but|also|then|yeah|yes|yep|sure|right|well|oh|finally|meanwhile|fine|great|good|alright)\\b[,.\\s]*)+",
 );
 const INTENT = anyCase(
@@ -150,12 +184,15 @@ function statementOf(text, line, { speaker = "", isMarked = false } = {}) {
   // A deadline goes from the task's words only where it stands at an edge.
   const cutDeadline = () => {
     const { rest } = fields;
-    if (due.words && rest.length > due.words.length + 2 && (rest.startsWith(due.words) || rest.endsWith(due.words))) fields.rest = trimmed(rest.replace(due.words, ""));
+    if (due.words && rest.length > due.words.length + 2 && (rest.startsWith(due.words) || rest.endsWith(due.words)))
+      fields.rest = trimmed(rest.replace(due.words, ""));
   };
   cutDeadline();
   if (!fields.owner && !labelled.owner) fields.takeSubject();
   const self = /^(?:我(?!们|方)|[Ii]\b|ill\b)/.exec(fields.rest);
-  fields.rest = fields.rest.slice(self?.[0].length ?? 0).replace(/^(?:我们|咱们|还?需要有人|得有人|(?:we|someone|somebody)\b)/i, "");
+  fields.rest = fields.rest
+    .slice(self?.[0].length ?? 0)
+    .replace(/^(?:我们|咱们|还?需要有人|得有人|(?:we|someone|somebody)\b)/i, "");
   for (let pass = 0; pass < 2 && (!isMarked || !fields.isSigned); pass++) {
     fields.rest = trimmed(fields.rest.replace(INTENT, ""));
     cutDeadline();
@@ -169,15 +206,41 @@ function statementOf(text, line, { speaker = "", isMarked = false } = {}) {
   const verb = VERB.test(todo.action);
   /** @type {Mark} */
   let mark = "";
-  if (labelled.owner ? todo.deadline || verb : labelled.deadline && (todo.owner || verb) && (line.item || /[:：]/.test(DUE_LABEL.exec(text)?.[1] ?? ""))) mark = "open";
-  else if (line.item && ((labelled.owner && todo.action.length > 8) || (isForm && (verb || due.score > 2)) || (fields.isSigned && verb && text.includes("@")))) mark = "listed";
-  return { line: line.number, text, mark, item: line.item === true, inTable: line.kind === "row", speaker, todo, labelled, dates, verb };
+  if (
+    labelled.owner
+      ? todo.deadline || verb
+      : labelled.deadline && (todo.owner || verb) && (line.item || /[:：]/.test(DUE_LABEL.exec(text)?.[1] ?? ""))
+  )
+    mark = "open";
+  else if (
+    line.item &&
+    ((labelled.owner && todo.action.length > 8) ||
+      (isForm && (verb || due.score > 2)) ||
+      (fields.isSigned && verb && text.includes("@")))
+  )
+    mark = "listed";
+  return {
+    line: line.number,
+    text,
+    mark,
+    item: line.item === true,
+    inTable: line.kind === "row",
+    speaker,
+    todo,
+    labelled,
+    dates,
+    verb,
+  };
 }
 
 /** @param {string} text */
 const sentencesOf = (text) =>
   text
-    .replace(/[。！？；]+|(\w*)[.!?;]+(?=\s+\S)/g, (end, word) => (/^(?:\w|Dr|Mrs?|Ms|Prof|vs|etc|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$/.test(word ?? "") && end.endsWith(".") ? end : `${end}\n`))
+    .replace(/[。！？；]+|(\w*)[.!?;]+(?=\s+\S)/g, (end, word) =>
+      /^(?:\w|Dr|Mrs?|Ms|Prof|vs|etc|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$/.test(word ?? "") && end.endsWith(".")
+        ? end
+        : `${end}\n`,
+    )
     .split("\n")
     .map((sentence) => sentence.trim())
     .filter(Boolean);

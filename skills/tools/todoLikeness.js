@@ -6,8 +6,14 @@ const SMALL_WORDS =
 /** The stems of a text's words, and its pairs of Chinese characters. @param {string} text */
 function termsOf(text) {
   const words = text.toLowerCase().match(/[a-z\d]+/g) ?? [];
-  const pairs = (text.match(/[\u4e00-\u9fff]{2,}/g) ?? []).flatMap((run) => [...run.slice(1)].map((next, at) => run[at] + next));
-  return new Set([...words, ...pairs].filter((term) => !SMALL_WORDS.test(term)).map((term) => term.replace(/(\w{3})(?:ing|ed|es|s|e)$/, "$1")));
+  const pairs = (text.match(/[\u4e00-\u9fff]{2,}/g) ?? []).flatMap((run) =>
+    [...run.slice(1)].map((next, at) => run[at] + next),
+  );
+  return new Set(
+    [...words, ...pairs]
+      .filter((term) => !SMALL_WORDS.test(term))
+      .map((term) => term.replace(/(\w{3})(?:ing|ed|es|s|e)$/, "$1")),
+  );
 }
 
 /** @param {Set<string>} some @param {Set<string>} others */

@@ -3,7 +3,18 @@
 /** @import { Line, Mark, Place, Statement } from "./todoWords" */
 const { sentencesOf, statementOf } = require("./todoFields");
 const { areNames, people, unmentioned } = require("./todoNames");
-const { BOXES, BULLET, DUE_LABEL, NOBODY, NOTHING, OWNER_LABEL, TODO_WORD, anyCase, stateIn, trimmed } = require("./todoWords");
+const {
+  BOXES,
+  BULLET,
+  DUE_LABEL,
+  NOBODY,
+  NOTHING,
+  OWNER_LABEL,
+  TODO_WORD,
+  anyCase,
+  stateIn,
+  trimmed,
+} = require("./todoWords");
 
 const LEAD = anyCase(
   `(?:^|[。.;；!?！？,，→>\\]]\\s*|会后\\s*)(?:(?:${TODO_WORD}|AI|AP)\\s*#?\\d*\\s*(?:[(（[]([^)）\\]]{1,30})[)）\\]])?\\s*[:：]+|AI-\\d+ |[[【#](?:${TODO_WORD}|AI)[\\]】#\\s][:：]?)\\s*`,
@@ -27,10 +38,12 @@ function readText(written, line, place, speaker) {
   let mark = line.task ? (/x/i.test(line.task) ? "done" : line.task === "-" ? "cancelled" : "open") : (box?.[1] ?? "");
   if (mark === "open" && (place.mark === "aside" || areNames(text))) mark = "aside";
 
-  if (/^(?:昨[天日]|yesterday)\s*[:：]|^[【[]?(?:结论|决[议定]|风险)[】\]:：]/i.test(text) && place.mark === "listed") mark ||= "past";
+  if (/^(?:昨[天日]|yesterday)\s*[:：]|^[【[]?(?:结论|决[议定]|风险)[】\]:：]/i.test(text) && place.mark === "listed")
+    mark ||= "past";
 
   const plan = PLAN_LEAD.exec(text);
-  const lead = /^AI\s*[:：]/.test(text) && ["用户", "User"].some((name) => people.has(name)) ? null : (LEAD.exec(text) ?? plan);
+  const lead =
+    /^AI\s*[:：]/.test(text) && ["用户", "User"].some((name) => people.has(name)) ? null : (LEAD.exec(text) ?? plan);
   let lineOwner = place.owner || (plan ? speaker : "");
   /** @type {Statement[]} */
   let before = [];
@@ -47,19 +60,29 @@ function readText(written, line, place, speaker) {
   mark ||= place.mark;
   if (mark === "" || mark === "aside" || mark === "past") {
     // Labels hold for their whole item, also where they stand in a sentence of their own.
-    const whole = OWNER_LABEL.test(text) || DUE_LABEL.test(text) || line.item ? statementOf(text, line, { speaker }) : undefined;
+    const whole =
+      OWNER_LABEL.test(text) || DUE_LABEL.test(text) || line.item ? statementOf(text, line, { speaker }) : undefined;
     const isOne = whole?.mark && text.split(OWNER_LABEL).length <= 2 && (line.item || sentencesOf(text).length <= 2);
     const found = whole && isOne ? [whole] : prose(text);
-    for (const statement of found) statement.mark = statement.mark ? stateIn(statement.text) || (mark === "past" || !byPlace ? mark : statement.mark) : mark;
+    for (const statement of found)
+      statement.mark = statement.mark
+        ? stateIn(statement.text) || (mark === "past" || !byPlace ? mark : statement.mark)
+        : mark;
     return found;
   }
   if (NOTHING.test(text)) return before;
   const setting = { speaker, isMarked: true };
-  const parts = text.split(/[;；]|\s(?=[(（]?\d[、)）])/).filter(Boolean).map((part) => statementOf(part.trim().replace(BULLET, ""), line, setting));
-  const isList = parts.length === 1 || (!line.task && parts.every((part) => part.todo.action.length > 3 && (part.todo.owner || part.verb)));
+  const parts = text
+    .split(/[;；]|\s(?=[(（]?\d[、)）])/)
+    .filter(Boolean)
+    .map((part) => statementOf(part.trim().replace(BULLET, ""), line, setting));
+  const isList =
+    parts.length === 1 ||
+    (!line.task && parts.every((part) => part.todo.action.length > 3 && (part.todo.owner || part.verb)));
   const found = isList ? parts : [statementOf(text, line, setting)];
   // "AI" is also a speaker and a subject.
-  if (/^AI\s*[:：]/.test(lead?.[0] ?? "") && found.every(({ todo, verb }) => !verb && !todo.owner && !todo.deadline)) mark = line.item && !/^AI\s*：/.test(written) ? "listed" : "";
+  if (/^AI\s*[:：]/.test(lead?.[0] ?? "") && found.every(({ todo, verb }) => !verb && !todo.owner && !todo.deadline))
+    mark = line.item && /\b(?:make|needs?|should|to|will)\b/.test(text) ? "listed" : "";
   const remarks = [];
   for (const statement of found) {
     statement.mark = stateIn(statement.text) || (mark === "listed" && statement.mark === "open" ? "open" : mark);
@@ -70,7 +93,9 @@ function readText(written, line, place, speaker) {
     statement.todo.owner ||= statement.labelled.owner ? "" : lineOwner || (isList ? (found[0]?.todo.owner ?? "") : "");
     // What follows the task's first sentence is said of it, and what follows finished work may be new work.
     const isOver = statement.mark === "done" || statement.mark === "cancelled";
-    const [first = "", ...others] = isOver ? statement.todo.action.split(/[,，。;；(（]|\. /) : sentencesOf(statement.todo.action);
+    const [first = "", ...others] = isOver
+      ? statement.todo.action.split(/[,，。;；(（]|\. /)
+      : sentencesOf(statement.todo.action);
     if (first.length > 5 || isOver) {
       statement.todo.action = trimmed(first);
       remarks.push(...others.flatMap(prose));

@@ -43,12 +43,26 @@ const isName = (word) => people.has(word) || (NAME.test(word) && mayBeName(word)
 /** @param {string} text @param {boolean} [isSetApart] whether any short word will do, since nothing else stands there */
 function areNames(text, isSetApart) {
   /** @param {string} name */
-  const fits = (name) => /^(?:全体|各位?|所有|all |every)\D{0,12}$/i.test(name) || /^@\S{1,20}(?: [A-Z]\w+)?$/.test(name) || isName(name) || (isSetApart && SHORT_NAME.test(name) && mayBeName(name));
-  return text !== "" && text.length <= 40 && (fits(text) || text.split(AND).every((name) => fits(name) && (isName(name) || !/[^ -~]{4}/.test(name))) || text.split(/[、，,/]\s*/).every(isName));
+  const fits = (name) =>
+    /^(?:全体|各位?|所有|all |every)\D{0,12}$/i.test(name) ||
+    /^@\S{1,20}(?: [A-Z]\w+)?$/.test(name) ||
+    isName(name) ||
+    (isSetApart && SHORT_NAME.test(name) && mayBeName(name));
+  return (
+    text !== "" &&
+    text.length <= 40 &&
+    (fits(text) ||
+      text.split(AND).every((name) => fits(name) && (isName(name) || !/[^ -~]{4}/.test(name))) ||
+      text.split(/[、，,/]\s*/).every(isName))
+  );
 }
 
 /** @param {string} names */
-const unmentioned = (names) => names.replace(/\s+@/g, "、").replace(/@/g, "").replace(/([、，,])、/g, "$1");
+const unmentioned = (names) =>
+  names
+    .replace(/\s+@/g, "、")
+    .replace(/@/g, "")
+    .replace(/([、，,])、/g, "$1");
 
 const ROLL_CALL = anyCase(
   "^(?:[^:：]{0,4}(?:参会|与会|出席|列席|缺席|参加|参与|在场|主持|记录|汇报|创建)[人者]?员?|(?:\\w+ )?(?:attendees|attending|participants|present|absent|apologies))[^:：，,]{0,12}[:：]",
@@ -56,7 +70,9 @@ const ROLL_CALL = anyCase(
 const CLOCK = "(?:[上下]午 ?)?\\d\\d?[:：]\\d\\d(?:[:：]\\d\\d)?(?: ?[AaPp][Mm])?";
 const STAMP = `[\\[(（【]?(?:\\d{1,4}[-/.]\\d\\d?(?:[-/.]\\d{1,4})?,? )?${CLOCK}[\\])）】]?`;
 const WHO = `(?:(?:说话|发言)人 (?=${HAN})|${HAN}{2,4}-|Speaker \\d+ \\((?=\\w+\\)))?(${HAN}{1,5}[A-Za-z\\d]*|[A-Za-z][\\w.'-]*(?: [A-Z\\d][A-Za-z.'-]*(?![\\d:/]))?)(?:\\)| ?[(（][^)）\\d]{1,12}[)）])?,?`;
-const SPEAKS = new RegExp(`^(${STAMP}\\s*)?${WHO}\\s*(?:(${STAMP})\\s*(?:[:：]|$|(?<=\\s)(?=[A-Za-z]))|[:：](?!//)|$)\\s*`);
+const SPEAKS = new RegExp(
+  `^(${STAMP}\\s*)?${WHO}\\s*(?:(${STAMP})\\s*(?:[:：]|$|(?<=\\s)(?=[A-Za-z]))|[:：](?!//)|$)\\s*`,
+);
 
 /** A line of a round, which opens with whose it is. */
 const OPENER = /^([\u4e00-\u9fff]{2,3}(?= \S+ )|[A-Z][a-z]+(?= [-–—] ))[\s–—-]+/;
@@ -72,7 +88,10 @@ function findPeople(lines) {
   for (const { text, item } of lines) {
     const call = ROLL_CALL.exec(text);
     const listed = call ? text.slice(call[0].length).replace(/[(（][^)）]*[)）]/g, "") : "";
-    found.push(...listed.split(/[、，,;；]\s*|\s+(?=[\u4e00-\u9fff])/), ...(text.match(/@[A-Za-z]+|@[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff])/g) ?? []));
+    found.push(
+      ...listed.split(/[、，,;；]\s*|\s+(?=[\u4e00-\u9fff])/),
+      ...(text.match(/@[A-Za-z]+|@[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff])/g) ?? []),
+    );
     const opener = OPENER.exec(text)?.[1];
     if (opener && !FIELD_NAME.test(opener)) openers.push(opener);
     const [label = "", before, name = "", after] = (!item && !call && SPEAKS.exec(text)) || [];
@@ -83,7 +102,23 @@ function findPeople(lines) {
   const named = labels.filter((name) => isName(name) || isName(name.slice(-2)));
   found.push(...(4 * new Set(labels).size <= 3 * labels.length || named.length > 2 ? labels : named));
   if (openers.length > 2 && openers.some(isName)) found.push(...openers);
-  return found.map((name) => name.trim().replace(/^@/, "")).filter((name) => name !== "" && name.length < 16 && mayBeName(name));
+  return found
+    .map((name) => name.trim().replace(/^@/, ""))
+    .filter((name) => name !== "" && name.length < 16 && mayBeName(name));
 }
 
-module.exports = { AND, OPENER, ROLL_CALL, SPEAKS, VERB, VERB_EN, VERB_ZH, areNames, findPeople, isName, mayBeName, people, unmentioned };
+module.exports = {
+  AND,
+  OPENER,
+  ROLL_CALL,
+  SPEAKS,
+  VERB,
+  VERB_EN,
+  VERB_ZH,
+  areNames,
+  findPeople,
+  isName,
+  mayBeName,
+  people,
+  unmentioned,
+};

@@ -1,22 +1,25 @@
 // Follows prose and talk from clause to clause: the work that they seem to give out, and what becomes of each task.
 
 /** @import { Clause } from "./todoClauses" */
-/** @import { Statement, Todo } from "./todoWords" */
+/** @import { Mark, Statement, Todo } from "./todoWords" */
 const { POINTS, clausesOf } = require("./todoClauses");
 const { Index, commonTerms, termsOf } = require("./todoLikeness");
 const { VERB, VERB_EN, VERB_ZH, isName, people } = require("./todoNames");
 
 /**
  * @typedef {{line: number, text: string, mark: Mark, cue: "plain" | "faint" | "none" | "", todo: Todo, labelled: Statement["labelled"],
- *   now: {owner?: string, deadline?: string, isOver?: boolean}, piece: string, of?: number}} Passage
+ *   now: {owner?: string, deadline?: string, isOver?: boolean, isDoubted?: boolean}, piece: string, of?: number, cancels?: boolean}} Passage
  *   `cue` is how it gives out work, and "none" if it plainly does not. `now` is what later words made of its task, and
- *   `piece` has those words. `of` is the index of the task that it speaks of.
+ *   `piece` has those words. `of` is the index of the task that it speaks of, and `cancels` says that it calls off
+ *   work without telling which.
  * @typedef {{passage: Passage, at: number, terms: Set<string>, turn: number, sentence: number, asker?: string}} Subject
  */
 
 /** Whom a later "she" may mean. */
-const SUBJECT = /(?:(?:Dr|Mrs?|Ms|Prof)\.? )?[A-Z][a-z]+(?=(?:['’]s)? ?(?:\w+ed|said|says|has|had|is|was|name|说|提到)(?![a-z])|$)|^[\u4e00-\u9fff]{2,3}(?=说|表示|提到|的)/g;
-const ACCEPTS = /^(?:嗯*好|行|可以|没问题|收到|嗯+$|1$|我我|(?:ok|okay|sure|yes|yeah|yep|will do|on it|can do|me)\b|👌|👍)/i;
+const SUBJECT =
+  /(?:(?:Dr|Mrs?|Ms|Prof)\.? )?[A-Z][a-z]+(?=(?:['’]s)? ?(?:\w+ed|said|says|has|had|is|was|name|说|提到)(?![a-z])|$)|^[\u4e00-\u9fff]{2,3}(?=说|表示|提到|的)/g;
+const ACCEPTS =
+  /^(?:嗯*好|行|可以|没问题|收到|嗯+$|1$|我我|(?:ok|okay|sure|yes|yeah|yep|will do|on it|can do|me)\b|👌|👍)/i;
 
 const VERBS = new RegExp(`${VERB_ZH.replace(/\|.(?=\||$)/g, "")}|\\b(?:${VERB_EN})\\b`, "gi");
 /** Two tasks that share only a verb are not the same. @param {string} words */
@@ -45,7 +48,16 @@ class Follower {
   /** @param {Statement} statement @param {string} text @param {Todo} todo @returns {Subject} */
   add({ line, mark, labelled, speaker, item }, text, todo) {
     /** @type {Passage} */
-    const passage = { line, text, mark, cue: "", todo, labelled, now: {}, piece: speaker && !item ? `${speaker}: ${text}` : text };
+    const passage = {
+      line,
+      text,
+      mark,
+      cue: "",
+      todo,
+      labelled,
+      now: {},
+      piece: speaker && !item ? `${speaker}: ${text}` : text,
+    };
     return { passage, at: this.passages.push(passage) - 1, terms: new Set(), turn: this.turn, sentence: this.sentence };
   }
 
@@ -79,9 +91,15 @@ class Follower {
   give(task, { body, isThin, isShort, isFormer }, cue) {
     const { passage } = task;
     const { topic } = this;
-    if (topic && !isTask(topic.passage) && (isThin || (isShort && (topic.sentence === this.sentence || (body.length < 12 && this.turn - topic.turn < 2)))) && topic.passage.line >= passage.line - 2) {
+    if (
+      topic &&
+      !isTask(topic.passage) &&
+      (isThin || (isShort && (topic.sentence === this.sentence || (body.length < 12 && this.turn - topic.turn < 2)))) &&
+      topic.passage.line >= passage.line - 2
+    ) {
       const { action, deadline } = topic.passage.todo;
-      passage.todo.action = !body || (isThin && POINTS.test(body)) ? action : `${action}${/[^ -~]/.test(action) ? "，" : ", "}${body}`;
+      passage.todo.action =
+        !body || (isThin && POINTS.test(body)) ? action : `${action}${/[^ -~]/.test(action) ? "，" : ", "}${body}`;
       [passage.piece, topic.passage.of] = [`${topic.passage.piece}\n${passage.piece}`, task.at];
       passage.todo.deadline ||= deadline;
     } else if (isThin) return;
@@ -108,7 +126,12 @@ class Follower {
   /** @param {Clause} clause @param {string} speaker */
   ownerOf({ person, agent, text, deadline, body }, speaker) {
     if (person === "named") return agent;
-    if (person === "I" || /给我吧|\bgive me\b/.test(text) || (!person && speaker && deadline && (/^\w+ing /.test(text) || (text.startsWith(deadline) && VERB.test(body))))) return speaker;
+    if (
+      person === "I" ||
+      /给我吧|\bgive me\b/.test(text) ||
+      (!person && speaker && deadline && (/^\w+ing /.test(text) || (text.startsWith(deadline) && VERB.test(body))))
+    )
+      return speaker;
     return person === "other" ? this.named || speaker : "";
   }
 
@@ -125,9 +148,24 @@ class Follower {
     }
     const named = this.namedBy(body, mood === "dropped" ? 0.15 : 0.3);
     const isOver = mood === "dropped" || mood === "finished";
-    const task = named ?? (isOver && (isShort || POINTS.test(text)) && (mood === "dropped" || near?.sentence !== this.sentence) ? near : undefined);
-    if (task && mood !== "idle") this.amend(task, news, isOver && !/[吗?？没]$|还没/.test(text) && (mood === "dropped" || task.sentence !== this.sentence) ? { isOver: true } : {});
-    else if (mood !== "refused" && !isThin && topic?.sentence !== this.sentence) this.topic = mood === "finished" ? undefined : news;
+    const alike = isOver && this.namedBy(body, 0);
+    if (alike) alike.passage.now.isDoubted = true;
+    news.passage.cancels = mood === "dropped" && (!named || /[都均和与、]|\b(?:all|both|and)\b/.test(text));
+    const task =
+      named ??
+      (isOver && (isShort || POINTS.test(text)) && (mood === "dropped" || near?.sentence !== this.sentence)
+        ? near
+        : undefined);
+    if (task && mood !== "idle")
+      this.amend(
+        task,
+        news,
+        isOver && !/[吗?？没]$|还没/.test(text) && (mood === "dropped" || task.sentence !== this.sentence)
+          ? { isOver: true }
+          : {},
+      );
+    else if (mood !== "refused" && !isThin && topic?.sentence !== this.sentence)
+      this.topic = mood === "finished" ? undefined : news;
   }
 
   /** @param {Clause} clause @param {Statement} statement */
@@ -145,24 +183,54 @@ class Follower {
 
     const same = this.namedBy(body, isChange ? 0.15 : isShort ? 0.3 : 0.5);
     const held = same?.passage.now.owner ?? same?.passage.todo.owner;
-    if (same && (isChange || isThin || !held || !owner || held === owner || person === "I")) return this.amend(same, news, { ...values, ...(owner && { isOver: false }) });
+    if (same && (isChange || isThin || !held || !owner || held === owner || person === "I"))
+      return this.amend(same, news, { ...values, ...(owner && { isOver: false }) });
     const isBare = isThin || (isShort && (POINTS.test(text) || (isChange && !owner)));
-    const isOpen = near && (near.passage.cue === "faint" || near.passage.now.isOver || !(near.passage.now.owner ?? near.passage.todo.owner));
-    const isRaised = this.topic?.sentence === this.sentence || /[?？呢]$|谁|没|\b(?:who|not|needs?)\b/.test(this.topic?.passage.text ?? "");
-    const task = (isChange && isBare) || (isThin && person === "I") ? (near ?? (isRaised ? undefined : last)) : isBare || (isShort && person && isOpen) ? near : undefined;
-    const isAnother = task === near && !isChange && !isOpen && !isThin && owner !== "" && owner !== (near?.passage.now.owner ?? near?.passage.todo.owner);
-    if (task && (owner || deadline) && !isAnother) return this.amend(task, news, { ...values, isOver: task.passage.now.isOver && !owner && !isChange });
+    const isOpen =
+      near &&
+      (near.passage.cue === "faint" || near.passage.now.isOver || !(near.passage.now.owner ?? near.passage.todo.owner));
+    const isRaised =
+      this.topic?.sentence === this.sentence ||
+      /[?？呢]$|谁|没|\b(?:who|not|needs?)\b/.test(this.topic?.passage.text ?? "");
+    const task =
+      (isChange && isBare) || (isThin && person === "I")
+        ? (near ?? (isRaised ? undefined : last))
+        : isBare || (isShort && person && isOpen)
+          ? near
+          : undefined;
+    const isAnother =
+      task === near &&
+      !isChange &&
+      !isOpen &&
+      !isThin &&
+      owner !== "" &&
+      owner !== (near?.passage.now.owner ?? near?.passage.todo.owner);
+    if (task && (owner || deadline) && !isAnother)
+      return this.amend(task, news, { ...values, isOver: task.passage.now.isOver && !owner && !isChange });
     if (person || owner) {
       if (person === "you") [news.asker, news.passage.todo.owner] = [speaker, this.listener];
       if (person === "named" && clause.isFirm) people.add(owner);
-      return this.give(news, clause, (statement.inTable ? clause.isFirm && deadline : clause.isFirm || deadline || (person === "I" && /一下|吧$/.test(text))) ? "plain" : "faint");
+      return this.give(
+        news,
+        clause,
+        (
+          statement.inTable
+            ? clause.isFirm && deadline
+            : clause.isFirm || deadline || (person === "I" && /一下|吧$/.test(text))
+        )
+          ? "plain"
+          : "faint",
+      );
     }
-    if (near && deadline && goesOn && !(near.passage.now.deadline ?? near.passage.todo.deadline)) return this.amend(near, news, { deadline });
-    if (near?.asker && speaker && speaker !== near.asker && ACCEPTS.test(text)) return this.amend(near, news, { owner: near.passage.now.owner ?? speaker });
+    if (near && deadline && goesOn && !(near.passage.now.deadline ?? near.passage.todo.deadline))
+      return this.amend(near, news, { deadline });
+    if (near?.asker && speaker && speaker !== near.asker && ACCEPTS.test(text))
+      return this.amend(near, news, { owner: near.passage.now.owner ?? speaker });
     if (goesOn) return this.amend(near, news, {});
     if (isThin) return;
     const isOrder = clause.isDue || clause.isNeed || (VERB.test(body) && (statement.item || deadline !== ""));
-    if (isOrder && statement.mark === "" && !/[吗?？]$/.test(text)) this.give(news, clause, clause.isDue ? "plain" : "faint");
+    if (isOrder && statement.mark === "" && !/[吗?？]$/.test(text))
+      this.give(news, clause, clause.isDue ? "plain" : "faint");
     else if (this.topic?.sentence !== this.sentence || !isShort) this.topic = news;
   }
 }

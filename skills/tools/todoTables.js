@@ -9,10 +9,18 @@ const { BULLET, DUE_WORD, NOBODY, OWNER_WORD, anyCase, stateIn } = require("./to
 const COLUMNS = [
   ["status", /状态|进[度展]|是否完成|完成情况|^完成$|结果|目前|status|state|progress|^done\??$/i],
   ["owner", anyCase(`${OWNER_WORD}|负责|^人员?$|姓名|成员|\\b(?:lead|person|name|assigned)\\b`)],
-  ["deadline", anyCase(`^(?!.*(?:开始|提出|创建|上线|start|creat|raised))(?:.*(?:${DUE_WORD}|时间|日期|节点|何时|\\bdate\\b)|by$)`)],
+  [
+    "deadline",
+    anyCase(
+      `^(?!.*(?:开始|提出|创建|上线|start|creat|raised))(?:.*(?:${DUE_WORD}|时间|日期|节点|何时|\\bdate\\b)|by$)`,
+    ),
+  ],
   ["urgency", /优先级|紧急|priority|^prio$/i],
   ["remark", /备注|说明|notes?$|comments?|remarks?/i],
-  ["action", /任务|事项|待办|^工作|行动|措施|对策|要做|做什么|干啥|下一步|计划|遗留|action|task|to[- ]?do|^(?:what|job)$|next|deliverable|follow/i],
+  [
+    "action",
+    /任务|事项|待办|^工作|行动|措施|对策|要做|做什么|干啥|下一步|计划|遗留|action|task|to[- ]?do|^(?:what|job)$|next|deliverable|follow/i,
+  ],
 ];
 /** @typedef {Partial<Record<(typeof COLUMNS)[number][0], number>>} Columns */
 
@@ -25,13 +33,26 @@ function columnsOf(head, rows, place) {
   /** @param {number} at */
   const cells = (at) => rows.map((row) => row.cells?.[at] ?? "");
   for (const [at, title] of head.entries()) {
-    const role = COLUMNS.find(([, words]) => words.test(title))?.[0] ?? (cells(at).some((cell) => stateIn(cell.split(",")[0] ?? "")) ? "status" : cells(at).every(isName) ? "owner" : undefined);
-    if (role && !/编号|序号|\bid\b|#/i.test(title) && (columns[role] === undefined || role === "action" || /人$/.test(title))) columns[role] = at;
+    const role =
+      COLUMNS.find(([, words]) => words.test(title))?.[0] ??
+      (cells(at).some((cell) => stateIn(cell.split(",")[0] ?? ""))
+        ? "status"
+        : cells(at).every(isName)
+          ? "owner"
+          : undefined);
+    if (
+      role &&
+      !/编号|序号|\bid\b|#/i.test(title) &&
+      (columns[role] === undefined || role === "action" || /人$/.test(title))
+    )
+      columns[role] = at;
     else free.push(at);
   }
   const has = (/** @type {(keyof Columns)[]} */ ...roles) => roles.filter((role) => columns[role] !== undefined).length;
   const isSchedule = has("deadline") > 0 && cells(columns.deadline ?? 0).every((cell) => /^\d\d?[:：]\d\d/.test(cell));
-  const isTodos = has("action") ? has("owner", "deadline", "status") > 0 : has("owner", "deadline") === 2 && !/议题|议程|topic|agenda/i.test(head.join());
+  const isTodos = has("action")
+    ? has("owner", "deadline", "status") > 0
+    : has("owner", "deadline") === 2 && !/议题|议程|topic|agenda/i.test(head.join());
   if (isSchedule || (place.mark !== "listed" && !isTodos)) return undefined;
   columns.action ??= free.sort((a, b) => cells(b).join("").length - cells(a).join("").length)[0];
   return columns.action === undefined ? undefined : columns;
@@ -41,20 +62,45 @@ function columnsOf(head, rows, place) {
 function readRow(row, columns, above) {
   /** @param {keyof Columns} role */
   const cell = (role) => row.cells?.[columns[role] ?? -1] ?? "";
-  const status = (cell("status").split(/[,，]| - /)[0] ?? "").replace(/^(?:完成|是|yes|y|x|\[x\]|granted|已(?!开始|排|分配|认领|延|逾|启动)\S+)$/i, "done");
-  const mark = stateIn(status) || stateIn(cell("remark")) || stateIn(cell("deadline")) || stateIn(cell("action")) || "open";
-  const actions = cell("action").split(/\n(?=\d|[①-⑳•-])/).map((action) => action.replace(BULLET, "").replace(/\s+/g, " "));
-  const found = actions.filter((action) => !NOBODY.test(action)).map((action) => {
-    const statement = { ...statementOf(action, row, { isMarked: true }), text: row.text, dates: row.dates ?? [], item: true, mark };
-    for (const role of /** @type {const} */ (["owner", "deadline", "urgency"])) {
-      if (columns[role] === undefined) continue;
-      const value = unmentioned(cell(role).split(/→|->|=>|改[为到成由]/).pop() ?? "").replace(/\s*[(（][^)）]*[)）]/g, "").replace(/\s+/g, " ").trim();
-      statement.todo[role] = /^(?:同上|〃|same|ditto|")$/i.test(value) ? (above?.todo[role] ?? "") : NOBODY.test(value) ? "" : value;
-      if (role !== "urgency") statement.labelled[role] = true;
-    }
-    if (statement.labelled.owner) statement.todo.action = action;
-    return statement;
-  });
+  const status = (cell("status").split(/[,，]| - /)[0] ?? "").replace(
+    /^(?:完成|是|yes|y|x|\[x\]|granted|已(?!开始|排|分配|认领|延|逾|启动)\S+)$/i,
+    "done",
+  );
+  const mark =
+    stateIn(status) || stateIn(cell("remark")) || stateIn(cell("deadline")) || stateIn(cell("action")) || "open";
+  const actions = cell("action")
+    .split(/\n(?=\d|[①-⑳•-])/)
+    .map((action) => action.replace(BULLET, "").replace(/\s+/g, " "));
+  const found = actions
+    .filter((action) => !NOBODY.test(action))
+    .map((action) => {
+      const statement = {
+        ...statementOf(action, row, { isMarked: true }),
+        text: row.text,
+        dates: row.dates ?? [],
+        item: true,
+        mark,
+      };
+      for (const role of /** @type {const} */ (["owner", "deadline", "urgency"])) {
+        if (columns[role] === undefined) continue;
+        const value = unmentioned(
+          cell(role)
+            .split(/→|->|=>|改[为到成由]/)
+            .pop() ?? "",
+        )
+          .replace(/\s*[(（][^)）]*[)）]/g, "")
+          .replace(/\s+/g, " ")
+          .trim();
+        statement.todo[role] = /^(?:同上|〃|same|ditto|")$/i.test(value)
+          ? (above?.todo[role] ?? "")
+          : NOBODY.test(value)
+            ? ""
+            : value;
+        if (role !== "urgency") statement.labelled[role] = true;
+      }
+      if (statement.labelled.owner) statement.todo.action = action;
+      return statement;
+    });
   const remarks = [cell("status"), cell("remark")].filter((text) => text.length > 4 && mark === "open");
   return [...found, ...remarks.map((text) => ({ ...statementOf(text, row), mark: /** @type {Mark} */ ("") }))];
 }
@@ -63,8 +109,14 @@ function readRow(row, columns, above) {
 function findTables(lines) {
   let width = 0;
   for (const line of lines.filter(({ kind, text }) => kind === "text" && !/^[+|\s:=-]+$/.test(text))) {
-    const cells = line.text.replace(/^\||\|$/g, "").split(/[\t|｜]/).map((cell) => cell.trim());
-    const isHead = cells.length > 2 && cells.every((cell) => cell.length < 12 && !/[:：\d]/.test(cell)) && cells.filter((cell) => COLUMNS.some(([, words]) => words.test(cell))).length > 1;
+    const cells = line.text
+      .replace(/^\||\|$/g, "")
+      .split(/[\t|｜]/)
+      .map((cell) => cell.trim());
+    const isHead =
+      cells.length > 2 &&
+      cells.every((cell) => cell.length < 12 && !/[:：\d]/.test(cell)) &&
+      cells.filter((cell) => COLUMNS.some(([, words]) => words.test(cell))).length > 1;
     width = isHead ? cells.length : cells.length > Math.max(width - 3, 1) ? width : 0;
     if (width > 0) Object.assign(line, { kind: isHead ? "head" : "row", cells, item: false });
   }
