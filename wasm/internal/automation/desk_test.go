@@ -40,9 +40,9 @@ func newDesk(t *testing.T, kernel *siyuan.Client, reply modeltest.Reply, namesAn
 	d.server = modeltest.New(t, func(w http.ResponseWriter, r modeltest.Request) { d.reply(w, r) })
 	d.runner = run.Runner{
 		Places: library.Places{KnownTools: toolbox.Known(), User: d.skills, Bundled: skills.Bundled},
-		Chat:   &model.Client{Transport: http.DefaultTransport, Scripts: script.New()},
+		Chat:   &model.Client{Transport: http.DefaultTransport},
 		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: d.server.URL}}},
-		Tools:  toolbox.Host{Kernel: kernel, Transport: http.DefaultTransport},
+		Tools:  toolbox.Host{Kernel: kernel, Transport: http.DefaultTransport, Scripts: script.New()},
 		Now:    time.Now(),
 	}
 	return d
