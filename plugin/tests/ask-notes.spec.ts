@@ -37,12 +37,12 @@ test("a question is answered from the notes, with sources that open", async ({ l
     await page.keyboard.press("Enter");
   };
 
-  await test.step("newer comes before older, and a skill's output last", async () => {
+  await test.step("newer is numbered before older, and a skill's output last", async () => {
     model.reply("现在是 60 秒【1】，以前是 30 秒[2][9]。");
     await ask("支付超时最后怎么定的？");
     await runner.expectPhase("review");
     expect(model.requests[0].prompt).toMatch(
-      /\[1\] 2024-06-03 复盘.*\[2\] 2024-03-04 周会.*\[3\] 2024-06-10 周报 \(.*AI 生成\)/s,
+      /\[3\] 2024-06-10 周报 \(.*AI 生成\).*\[2\] 2024-03-04 周会.*\[1\] 2024-06-03 复盘/s,
     );
     expect(model.requests[0].prompt).not.toMatch(/苏州|ask-notes/);
     await expect(card.locator(".copilot-answer")).toHaveText("现在是 60 秒[1]，以前是 30 秒[2]。");
