@@ -189,7 +189,7 @@ module.exports = ({ reading, first, pieces, openRows }) => {
           !given.byWords.near(action).some(({ item }) => share(action, item.action) >= 0.5),
       );
   const slips =
-    first.faults.filter((code) => /not-in-input|ungrounded|elsewhere|repeated/.test(code)).length +
+    first.faults.filter((code) => /not-in-input|ungrounded|repeated/.test(code)).length +
     closed.length +
     corrected.length;
   const isFaulty =

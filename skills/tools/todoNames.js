@@ -44,7 +44,7 @@ const isName = (word) => people.has(word) || (NAME.test(word) && mayBeName(word)
 function areNames(text, isSetApart) {
   /** @param {string} name */
   const fits = (name) =>
-    /^(?:全体|各位?|所有|all |every)\D{0,12}$/i.test(name) ||
+    anyCase(/^(?:全体|各位?|所有|all |every)\D{0,12}$/).test(name) ||
     /^@\S{1,20}(?: [A-Z]\w+)?$/.test(name) ||
     isName(name) ||
     (isSetApart && SHORT_NAME.test(name) && mayBeName(name));
@@ -107,18 +107,4 @@ function findPeople(lines) {
     .filter((name) => name !== "" && name.length < 16 && mayBeName(name));
 }
 
-module.exports = {
-  AND,
-  OPENER,
-  ROLL_CALL,
-  SPEAKS,
-  VERB,
-  VERB_EN,
-  VERB_ZH,
-  areNames,
-  findPeople,
-  isName,
-  mayBeName,
-  people,
-  unmentioned,
-};
+module.exports = { AND, OPENER, ROLL_CALL, SPEAKS, VERB, VERB_EN, VERB_ZH, areNames, findPeople, isName, mayBeName, people, unmentioned };

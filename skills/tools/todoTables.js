@@ -63,7 +63,7 @@ function readRow(row, columns, above) {
   /** @param {keyof Columns} role */
   const cell = (role) => row.cells?.[columns[role] ?? -1] ?? "";
   const status = (cell("status").split(/[,，]| - /)[0] ?? "").replace(
-    /^(?:完成|是|yes|y|x|\[x\]|granted|已(?!开始|排|分配|认领|延|逾|启动)\S+)$/i,
+    anyCase(/^(?:完成|是|yes|y|x|\[x\]|granted|已(?!开始|排|分配|认领|延|逾|启动)\S+)$/),
     "done",
   );
   const mark =

@@ -13,8 +13,21 @@
  */
 
 const HAN = "[\\u4e00-\\u9fff]";
-/** @param {string} source */
-const anyCase = (source) => new RegExp(source, "i");
+/** @type {Map<string, RegExp>} */
+const compiled = new Map();
+/**
+ * A pattern whose small letters match capitals too. The flag `i` would do, but beside a wide class such as \S it takes
+ * the command's sandbox tens of milliseconds to compile.
+ * @param {string | RegExp} pattern
+ */
+function anyCase(pattern) {
+  const source = typeof pattern === "string" ? pattern : pattern.source;
+  /** @param {string} token */
+  const widened = (token) => (token.length === 1 ? `[${token}${token.toUpperCase()}]` : token.replace("a-z", "a-zA-Z").replace(/^\[([a-z]+)\]$/, (_, letters) => `[${letters}${letters.toUpperCase()}]`));
+  const found = compiled.get(source) ?? new RegExp(source.replace(/\\u\w{4}|\\.|\[(?:\\.|[^\]\\])*\]|[a-z]/g, widened));
+  compiled.set(source, found);
+  return found;
+}
 const EDGE = /^[\s,，、;；:：.。·|｜/／—–→>=~*-]+|[\s,，、;；:：.。·|｜/／—–→>=~*(（【[-]+$/g;
 /** @param {string} text */
 const trimmed = (text) => text.replace(/[(（【[][\s,，;；|/]*[)）】\]]/g, " ").replace(EDGE, "");
@@ -74,14 +87,14 @@ function deadlineIn(text, dates) {
       PAST_DAY.test(date) ||
       /^(?:的|'s)/.test(rest) ||
       /(?:[每双]|every )$/i.test(before) ||
-      /(?:原定|原计划|本来|\b(?:was|since|from|originally)\b)\D{0,8}$/i.test(before)
+      anyCase(/(?:原定|原计划|本来|\b(?:was|since|from|originally)\b)\D{0,8}$/).test(before)
     )
       continue;
     const isWorded =
       /[前内]$|^[最不别]|\b(?:by|before|due|until|than|latest)\b/i.test(words) || /^(?:截止|完成)/.test(rest);
     const isApart = /^\s*(?:[)）\]】]|[。.]?$)/.test(rest) && /[^\w\u4e00-\u9fff]$/.test(before) && !/^\d+$/.test(date);
     const isFigure =
-      /^[\d\s./-]{1,7}$|^[QH]\d$|^[年季月]度$|^(?:week|month|year|.半年)$|^(?:ma[ry]|jan|feb|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*$|^(?:\S+ (?:day|week|hour|month)s?|[\d一两三四五六七八九十半]+个?[天周月])$/i.test(
+      anyCase(/^[\d\s./-]{1,7}$|^[QH]\d$|^[年季月]度$|^(?:week|month|year|.半年)$|^(?:ma[ry]|jan|feb|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*$|^(?:\S+ (?:day|week|hour|month)s?|[\d一两三四五六七八九十半]+个?[天周月])$/).test(
         date,
       );
     const score = isWorded ? 3 : isApart && !(isFigure && /^[a-z]+$/i.test(date)) ? 2 : isFigure ? 0 : 1;
@@ -103,22 +116,4 @@ const BOXES = [
 const NOTHING =
   /^(?:无|暂无|没有|略|none|n\/?a|nothing|no (?:new |open )?(?:action|follow|todo)|tbd)(?:$|[\s,，。.(（]|新|遗留|待办)/i;
 
-module.exports = {
-  AFTER_DATE,
-  BOXES,
-  BULLET,
-  DUE_LABEL,
-  DUE_WORD,
-  FIELD_NAME,
-  HAN,
-  NOBODY,
-  NOTHING,
-  OWNER_LABEL,
-  OWNER_WORD,
-  TODO_WORD,
-  URGENCY,
-  anyCase,
-  deadlineIn,
-  stateIn,
-  trimmed,
-};
+module.exports = { AFTER_DATE, BOXES, BULLET, DUE_LABEL, DUE_WORD, FIELD_NAME, HAN, NOBODY, NOTHING, OWNER_LABEL, OWNER_WORD, TODO_WORD, URGENCY, anyCase, deadlineIn, stateIn, trimmed };

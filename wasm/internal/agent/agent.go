@@ -53,8 +53,9 @@ type Agent struct {
 	Format            Format
 	Temperature, TopP *float64
 	MaxTokens         *int
-	// Input is the user's own text within the transcript, as in model.Request.
-	Input string
+	// Input and Distinct are as in model.Request.
+	Input    string
+	Distinct bool
 	// Emit may be nil.
 	Emit func(Event)
 }
@@ -90,7 +91,7 @@ type Answer struct {
 
 // Request is the first call that a turn makes.
 func (a Agent) Request(transcript Transcript) model.Request {
-	request := model.Request{Messages: slices.Clip(transcript), Input: a.Input, Temperature: a.Temperature, TopP: a.TopP, MaxTokens: a.MaxTokens}
+	request := model.Request{Messages: slices.Clip(transcript), Input: a.Input, Distinct: a.Distinct, Temperature: a.Temperature, TopP: a.TopP, MaxTokens: a.MaxTokens}
 	if a.Tools != nil {
 		request.Tools = a.Tools.Schemas()
 	}

@@ -64,6 +64,8 @@ type Request struct {
 	Schema            json.RawMessage
 	Temperature, TopP *float64
 	MaxTokens         *int
+	// Distinct says that no passage of a right answer comes twice, so that a loop is stopped early.
+	Distinct bool
 }
 
 // OfferedTools leaves the tools out of a final round, since Ollama ignores tool_choice.

@@ -12,6 +12,7 @@ import (
 // How many bytes of one passage over and over make a loop, beside twice the prompt's length.
 const (
 	blankLoop     = 2 << 10
+	distinctLoop  = 512
 	reasoningLoop = 8 << 10
 	textLoop      = 16 << 10
 	tableLoop     = 64 << 10
@@ -50,7 +51,11 @@ func (w *loopWatch) add(piece string) {
 // check returns the error for a loop, or nil.
 func (w *loopWatch) check(request Request) error {
 	text := w.text.String()
-	if w.pieces < fewestPieces || len(text) < max(w.lookAt, blankLoop) || len(text) < graceBytes && time.Since(w.began) < graceTime {
+	shortest := blankLoop
+	if request.Distinct {
+		shortest = distinctLoop
+	}
+	if w.pieces < fewestPieces || len(text) < max(w.lookAt, shortest) || len(text) < graceBytes && time.Since(w.began) < graceTime {
 		return nil
 	}
 	w.lookAt = len(text) + len(text)/8
@@ -62,7 +67,7 @@ func (w *loopWatch) check(request Request) error {
 	case strings.Count(passage, "|") > 1 || strings.Contains(passage, "</t"):
 		limit = tableLoop
 	}
-	looping := isLoop(passage, rounds, limit, request)
+	looping := isLoop(passage, rounds, limit, request) || request.Distinct && len(passage)*rounds >= distinctLoop
 	if !looping && len(text) > countingLoop {
 		passage, rounds = repeatedEnd(strings.Map(withoutDigits, text))
 		looping = isLoop(passage, rounds, countingLoop, request)

@@ -59,6 +59,15 @@ func TestAModelThatRepeatsItselfIsStopped(t *testing.T) {
 	}
 }
 
+func TestAnAnswerOfDistinctItemsIsStoppedEarly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		body, request := &slowStream{event: always(content(`{"action":"paint the fence"},`))}, asking("List the todos.")
+		request.Distinct = true
+		o := stream(t, clientOf(func() io.Reader { return body }), target, request)
+		equal(t, fmt.Sprint("after ", body.sent, " events"), []any{code(o.err), body.sent <= 200}, []any{"chat.repeats", true})
+	})
+}
+
 func TestARightAnswerMayRepeat(t *testing.T) {
 	const line = "I will not talk in class.\n"
 	for name, c := range map[string]struct {

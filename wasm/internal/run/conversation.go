@@ -67,7 +67,7 @@ func (j *job) ownOpening(ctx context.Context, text string) (*conversation, error
 		c.agent.Tools, c.agent.MaxToolCalls = c, j.skill.MaxToolCalls
 	}
 	if j.skill.Output != nil {
-		c.agent.Format = j.skill.Output
+		c.agent.Format, c.agent.Distinct = j.skill.Output, j.skill.Rules != nil
 	}
 	system, user, err := j.skill.Messages(ctx, vars, j.bound, c.agent.Input, j.Now)
 	var examples []agent.Example

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -85,11 +86,11 @@ func (w wordings) compose(random *rand.Rand) (note, answer, want string) {
 }
 
 func TestARightAnswerIsLeftAlone(t *testing.T) {
-	random, answers := rand.New(rand.NewPCG(12, 0)), make(chan string, 1)
-	b := bundledBench(t, func(w http.ResponseWriter, r modeltest.Request) { modeltest.Text(<-answers)(w, r) })
+	random, answer := rand.New(rand.NewPCG(12, 0)), atomic.Value{}
+	b := bundledBench(t, func(w http.ResponseWriter, r modeltest.Request) { modeltest.Text(answer.Load().(string))(w, r) })
 	for range 400 {
-		note, answer, want := oneOf(random, []wordings{chinese, english}).compose(random)
-		answers <- answer
+		note, right, want := oneOf(random, []wordings{chinese, english}).compose(random)
+		answer.Store(right)
 		b.Now = b.Now.AddDate(0, 0, random.IntN(5))
 		if got := b.succeed(on("todo-extractor", note)).Markdown; got != want {
 			t.Errorf("%s\n\ngot\n%s\nwant\n%s\n%q", note, got, want, b.notices())
