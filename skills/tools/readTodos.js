@@ -15,12 +15,8 @@ const SPEAKS_IN_LIST = /^([^:：]{2,16})[:：]\s*/;
 /** A line of values alone gives them to the task above it. @param {Statement} values @param {Statement | undefined} task */
 function attach(values, task) {
   const state = stateIn(values.todo.action.trim());
-  if (
-    !task ||
-    !(values.labelled.owner || values.labelled.deadline) ||
-    values.todo.action.length > (state && !values.item ? 14 : 2)
-  )
-    return false;
+  const hasWords = state ? values.item || values.todo.action.length > 14 : /[\w\u4e00-\u9fff]/.test(values.todo.action);
+  if (!task || hasWords || !(values.labelled.owner || values.labelled.deadline)) return false;
   for (const role of /** @type {const} */ (["owner", "deadline"])) {
     if (values.labelled[role]) [task.todo[role], task.labelled[role]] = [values.todo[role], true];
   }
@@ -133,7 +129,15 @@ module.exports = ({ lines }) => {
   const open = having("open", "listed");
   const openLines = new Set(numbers(open));
   for (const { todo } of open) for (const name of todo.owner.split(AND)) if (name.length > 1) people.add(name);
+  const reading = followProse(statements);
+  /** @type {Record<number, number[]>} */
+  const links = {};
+  for (const { line, of } of reading.filter((passage) => passage.of !== undefined)) {
+    const task = reading[of ?? 0]?.line ?? 0;
+    for (const end of [task, line]) links[end] = [...new Set([...(links[end] ?? []), task, line])].slice(-20);
+  }
   return {
+    links,
     answer: { todos: open.map(({ todo, line }) => ({ ...todo, source: line })) },
     hints: {
       open: [...openLines],
@@ -142,6 +146,6 @@ module.exports = ({ lines }) => {
         ...new Set(statements.filter((statement) => !statement.item).map((statement) => statement.speaker)),
       ].filter(Boolean),
     },
-    reading: followProse(statements),
+    reading,
   };
 };

@@ -12,8 +12,10 @@ const { Index, share } = require("./todoLikeness");
 
 /** @param {string | undefined} value */
 const folded = (value) => (value ?? "").toLowerCase().replace(/[\s@]/g, "");
+/** @param {string | undefined} text @param {string | undefined} names */
+const holdsAll = (text, names = "") => names.split(/[、，,/&和与及跟]|\band\b/).every((name) => folded(text).includes(folded(name)));
 /** @param {string | undefined} one @param {string | undefined} other */
-const agree = (one, other) => folded(one).includes(folded(other)) || folded(other).includes(folded(one));
+const agree = (one, other) => holdsAll(one, other) || holdsAll(other, one);
 /** @param {Passage | undefined} passage */
 const isMarked = (passage) => passage?.mark === "open" || passage?.mark === "listed";
 /** @param {Passage | undefined} passage */

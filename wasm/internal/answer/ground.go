@@ -25,6 +25,8 @@ type Basis struct {
 	Examples []string
 	// Tracked are the titles of the rows that it was shown, which it is to use for whatever the text calls them.
 	Tracked []string
+	// Links has, by a line's number, those of the lines that a skill's rules found to speak of the same thing.
+	Links map[int][]int
 	// Asked is true if the user added words of their own, which may ask for another language.
 	Asked bool
 	// Refined is true of a revised answer, which may be in other words and give a task to someone else.

@@ -113,6 +113,11 @@ func (q question) belongs() bool {
 	if q.says(q.sentence) || q.given.gives(q.sought) || !q.isDeadline && (everyone().MatchString(own) || isCalled(q.value, own)) {
 		return true
 	}
+	for _, number := range q.basis.Links[q.numberOf[q.line]] {
+		if span := q.byNumber[number]; q.grounder(span[0], span[1]).gives(q.sought) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(q.candidates(), func(other int) bool { return q.lineOf[other] < q.own && q.says(other) && q.bearsOn(other) })
 }
 

@@ -12,7 +12,6 @@ import (
 	"siyuan-copilot/skills"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 	"siyuan-copilot/wasm/internal/tool"
 	"siyuan-copilot/wasm/internal/toolbox"
@@ -21,7 +20,7 @@ import (
 // These tests script the model, so they show what the skills guarantee whatever it answers, not how well it answers.
 func bundledBench(t *testing.T, replies ...modeltest.Reply) *bench {
 	b := newBench(t, nil, replies...)
-	b.Places.Bundled, b.Tools.Scripts = skills.Bundled, script.New()
+	b.Places.Bundled = skills.Bundled
 	return b
 }
 

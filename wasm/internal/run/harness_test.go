@@ -14,6 +14,7 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/toolbox"
 	"siyuan-copilot/wasm/internal/workspace"
 )
@@ -46,7 +47,7 @@ func newBench(t testing.TB, skills map[string]string, replies ...modeltest.Reply
 			Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}},
 			Default:   &model.Ref{Endpoint: "e", Model: modeltest.Model},
 		},
-		Tools: toolbox.Host{Notes: workspace.Memory{{ID: noteID, Title: "支付模块", Content: "支付模块的设计"}}},
+		Tools: toolbox.Host{Scripts: script.New(), Notes: workspace.Memory{{ID: noteID, Title: "支付模块", Content: "支付模块的设计"}}},
 		Now:   time.Date(2024, 6, 10, 9, 0, 0, 0, time.FixedZone("", 8*3600)),
 	}}
 }

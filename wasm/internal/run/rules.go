@@ -46,6 +46,8 @@ type ruling struct {
 	// Hints is for the templates, and Reading for the review.
 	Hints   json.RawMessage `json:"hints"`
 	Reading json.RawMessage `json:"reading"`
+	// Links is for answer.Basis.
+	Links map[int][]int `json:"links"`
 	// Ask has pieces of the input for the model to read one at a time.
 	Ask     []string    `json:"ask"`
 	Notices []diag.Text `json:"notices"`
@@ -108,14 +110,14 @@ func (j *job) answerAlone(ctx context.Context) (response, error) {
 	return j.ruled(*read, nil), nil
 }
 
-// answerByRules has the model's answer reviewed. A follow-up is not, since the user may have asked for other than the marks say.
+// answerByRules has the model's answer reviewed. One to the user's own words is not, since they may ask for other than the marks say.
 func (j *job) answerByRules(ctx context.Context) (response, error) {
 	read, err := j.readMarks(ctx)
 	if err != nil {
 		return response{}, err
 	}
 	reply, failure := j.answerFromSources(ctx)
-	if read == nil || j.skill.Rules.Review == nil || len(j.request.Refinements) > 0 || j.thread.aside || failure != nil && !isUnusable(failure) {
+	if read == nil || j.skill.Rules.Review == nil || len(j.request.Refinements) > 0 || !blank(j.bound.Words) || failure != nil && !isUnusable(failure) {
 		return reply, failure
 	}
 	j.sight.pictured = slices.ContainsFunc(reply.conversations, hasPictures)
@@ -123,6 +125,7 @@ func (j *job) answerByRules(ctx context.Context) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
+	basis.Links = read.Links
 	first, notices := j.check(reply.data, basis)
 	j.notify(notices...)
 	verdict, err := j.review(ctx, read, first, basis)

@@ -9,7 +9,6 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/script"
 )
 
 const ruledSkill = `---
@@ -40,7 +39,6 @@ func ruledBench(t *testing.T, review string, replies ...modeltest.Reply) *bench 
 	for name, source := range map[string]string{"stars": readStars, "star": `exports.isStarred = (line) => line.text.startsWith("★");`, "check": review} {
 		b.Places.User.(fstest.MapFS)["tools/"+name+".js"] = &fstest.MapFile{Data: []byte(source)}
 	}
-	b.Tools.Scripts = script.New()
 	return b
 }
 

@@ -42,7 +42,7 @@ const meetingAnswer = `{"summary": ["周会"], "decisions": ["周五上线"],
 	"cards": [{"question": "When is the launch?", "answer": "on Friday", "source": 2}], "keywords": ["报价单"], "related": []}`
 
 func TestEachItemEndsInAReferenceToItsBlock(t *testing.T) {
-	const todos = "- ✅ **整理报价单** · 林晓 · 2024-06-11 · ⚡ medium &c\n- ✅ **联系客户** · ⚡ medium &d"
+	const todos = "- ✅ **整理报价单** · 林晓 · 2024-06-11 · ⚡ medium &c\n- ✅ **联系客户** · 周航 · ⚡ medium &d"
 	for id, want := range map[string][]string{
 		"todo-extractor":  {todos},
 		"meeting-minutes": {"- 周五上线 &a\n", "· 林晓 · 2024-06-11 &c\n", "· 待确认 &d\n", "- 磁盘可能不够用。 &a"},
@@ -70,8 +70,8 @@ func TestPlainTextIsNumberedLikeTheExamplesAndHasNoIDs(t *testing.T) {
 
 func TestAnExamplesTodoIsDroppedThoughItHasANumber(t *testing.T) {
 	b := bundledBench(t, modeltest.Text(`{"todos": [{"action": "粉刷围墙", "owner": "", "deadline": "", "source": 1},
-		{"action": "跟进买家", "owner": "周航", "deadline": "", "source": 1}]}`))
-	equal(t, b.succeed(on("todo-extractor", "周航联系客户。")).Markdown, "- ✅ **跟进买家** · 周航 · ⚡ medium")
+		{"action": "跟进买家", "owner": "周航", "deadline": "", "source": 1}], "summary": [], "decisions": [], "risks": []}`))
+	contains(t, b.succeed(on("meeting-minutes", "周航联系客户。")).Markdown, "## 待办\n\n- [ ] **跟进买家** · 周航\n\n")
 	b.noticed("output.not-in-input")
 }
 

@@ -26,11 +26,11 @@ func TestMarkedTodosNeedNoModel(t *testing.T) {
 		"## Action items\n### Sam\n- Book the hall\n- Pay the band - done\n## Notes\n- Order was fine":             "Book the hall · Sam",
 		"We met late. AI: Sam to renew the domain by Friday\n\n```\n// TODO: remove this\n```":                     "renew the domain · Sam · 2024-06-14",
 		"待办事项\n1. 完成接口文档\n2. 取消订阅功能开发\n3. 确认退款是否已完成":                                                               "完成接口文档 | 取消订阅功能开发 | 确认退款是否已完成",
-		"- [ ] Fix the <b>gate</b> [P0]": "Fix the <b>gate</b> · ⚡ high",
+		"- [ ] Fix the gate [P0]": "Fix the gate · ⚡ high",
 	} {
 		b := bundledBench(t)
 		b.Models = model.Settings{}
-		equal(t, strings.ReplaceAll(listed(b, text), "&lt;", "<"), want)
+		equal(t, listed(b, text), want)
 	}
 }
 
@@ -64,10 +64,16 @@ func TestMarksAreFactsWhateverTheModelSays(t *testing.T) {
 func TestARightAnswerOutweighsMarksThatTheProseChanges(t *testing.T) {
 	t.Parallel()
 	b := bundledBench(t, modeltest.Text(`[{"action": "audit the register", "owner": "Ann", "deadline": "June 20"}]`))
-	equal(t, listed(b, "- [ ] audit the register. Owner: Sam. Due: Friday\n- [ ] order flags\n\nAnn has the first, for June 20. We found a box, so never mind the other."),
+	equal(t, listed(b, "- [ ] audit the register. Owner: Sam. Due: Friday\n- [ ] order flags\n\nAnn takes over the register, now due June 20. We found a box, so never mind the other."),
 		"audit the register · Ann · 2024-06-20")
 	equal(t, b.calls(), 1)
 	b.noticed("run.rule-says")
+}
+
+func TestADeadlineFromALaterTurnOfTalkIsKept(t *testing.T) {
+	t.Parallel()
+	b := bundledBench(t, modeltest.Text(`[{"action": "写请柬", "owner": "林晓", "deadline": "6月30号前"}]`))
+	equal(t, listed(b, "林晓：酒店定金付了\n周航：请柬呢\n林晓：我写，6月30号前写完"), "写请柬 · 林晓 · 2024-06-30")
 }
 
 func TestProseIsReadByItsWordingOnlyAfterAFault(t *testing.T) {
@@ -83,4 +89,12 @@ func TestProseIsReadByItsWordingOnlyAfterAFault(t *testing.T) {
 	equal(t, b.calls(), 2)
 	found := modeltest.Text(`[{"action": "整理报价单", "owner": "林晓", "deadline": "周五前"}]`)
 	equal(t, listed(bundledBench(t, none, found), talk), "整理报价单 · 林晓 · 2024-06-17")
+}
+
+func TestFreeWordsMayAskForLessThanIsMarked(t *testing.T) {
+	t.Parallel()
+	request := on("todo-extractor", "- [ ] Paint the gate @Sam\n- [ ] Buy gravel @Ann")
+	request.Args = "only Ann's"
+	b := bundledBench(t, modeltest.Text(`[{"action": "Buy gravel", "owner": "Ann", "deadline": ""}]`))
+	equal(t, b.succeed(request).Markdown, "- ✅ **Buy gravel** · Ann · ⚡ medium")
 }

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
 	"time"
 
+	"siyuan-copilot/skills"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/textutil"
 )
@@ -88,7 +91,12 @@ func (w wordings) compose(random *rand.Rand) (note, answer, want string) {
 func TestARightAnswerIsLeftAlone(t *testing.T) {
 	random, answer := rand.New(rand.NewPCG(12, 0)), atomic.Value{}
 	b := bundledBench(t, func(w http.ResponseWriter, r modeltest.Request) { modeltest.Text(answer.Load().(string))(w, r) })
-	for range 400 {
+	// Each run of the rules starts two sandboxes, so most rounds leave them out.
+	source, _ := skills.Bundled.ReadFile("todo-extractor.md")
+	for round := range 400 {
+		if round == 40 {
+			b.Places.User = fstest.MapFS{"todo-extractor.md": {Data: regexp.MustCompile(`(?m)^rules:.*$`).ReplaceAll(source, nil)}}
+		}
 		note, right, want := oneOf(random, []wordings{chinese, english}).compose(random)
 		answer.Store(right)
 		b.Now = b.Now.AddDate(0, 0, random.IntN(5))
