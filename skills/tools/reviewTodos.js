@@ -13,7 +13,8 @@ const { Index, share } = require("./todoLikeness");
 /** @param {string | undefined} value */
 const folded = (value) => (value ?? "").toLowerCase().replace(/[\s@]/g, "");
 /** @param {string | undefined} text @param {string | undefined} names */
-const holdsAll = (text, names = "") => names.split(/[、，,/&和与及跟]|\band\b/).every((name) => folded(text).includes(folded(name)));
+const holdsAll = (text, names = "") =>
+  names.split(/[、，,/&和与及跟]|\band\b/).every((name) => folded(text).includes(folded(name)));
 /** @param {string | undefined} one @param {string | undefined} other */
 const agree = (one, other) => holdsAll(one, other) || holdsAll(other, one);
 /** @param {Passage | undefined} passage */
@@ -57,7 +58,7 @@ class TodoList {
     const isSame = ({ item, origin }) =>
       (isRepeat || !isMarked(origin) || !isMarked(task)) &&
       (agree(item.owner, owner) || share(action, item.action) >= 0.8) &&
-      Math.max(share(item.action, action), share(action, item.action)) >= (isRepeat ? 0.4 : 0.7);
+      Math.max(share(item.action, action), share(action, item.action)) >= (isRepeat ? 0.3 : 0.7);
     return this.byOrigin.get(task) ?? this.byWords.near(action).find(isSame);
   }
 }

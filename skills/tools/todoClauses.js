@@ -21,36 +21,47 @@ const RUN_ON_BREAK = /(?<=[了啊吧呢])|(?=本来|还有)|\s(?:um|uh|which|oka
 /** @type {[RegExp, Mood][]} */
 const MOODS = [
   [
-    anyCase(/没人(?:认领|应|吭|领|接$|负责)|[没未][定说想]好?谁|^谁.{0,3}[没未][定说]|看谁|谁有空|谁.{0,6}再定|人.{0,2}没派|人.{0,2}没(?:定|想好)|\b(?:no takers?|(?:n['’]t|not) (?:\w+ ){0,4}who|(?:nobody|no one) (?:volunteered|took|has taken)|whoever|never said who|no idea who|owner tbd)\b/),
+    anyCase(
+      /没人(?:认领|应|吭|领|接$|负责)|[没未][定说想]好?谁|^谁.{0,3}[没未][定说]|看谁|谁有空|谁.{0,6}再定|人.{0,2}没派|人.{0,2}没(?:定|想好)|\b(?:no takers?|(?:n['’]t|not) (?:\w+ ){0,4}who|(?:nobody|no one) (?:volunteered|took|has taken)|whoever|never said who|no idea who|owner tbd)\b/,
+    ),
     "unclaimed",
   ],
   [
-    anyCase(/(?:取消|作废|砍|划掉|放弃|撤回)(?:了|掉|吧|$)|不[用必](?!操心)|不需要|无需|不再|[就先暂]不|不[做搞办弄买改写发去要管动换订约跑投卖][^，。]{0,5}了|算了|^别$|别[^，。忘人的]{1,8}了|先别|先放|搁置|暂[缓停]|\b(?:cancell?ed|called off|(?:is|are|s) off|dropp(?:ed|ing)|drop (?:it|that|the)|scra(?:p|pped|tch)|no need|no longer|not needed|never ?mind|forget (?:it|that|about|the)|don['’]?t(?: bother| need|$)|needn['’]t|not (?:doing|going ahead|happening)|skip (?:it|that|the)|shelved|parked|on hold|withdrawn)\b/),
+    anyCase(
+      /(?:取消|作废|砍|划掉|放弃|撤回)(?:了|掉|吧|$)|不[用必](?!操心)|不需要|无需|不再|[就先暂]不|不[做搞办弄买改写发去要管动换订约跑投卖][^，。]{0,5}了|算了|^别$|别[^，。忘人的]{1,8}了|先别|先放|搁置|暂[缓停]|\b(?:cancell?ed|called off|(?:is|are|s) off|dropp(?:ed|ing)|drop (?:it|that|the)|scra(?:p|pped|tch)|no need|no longer|not needed|never ?mind|forget (?:it|that|about|the)|don['’]?t(?: bother| need|$)|needn['’]t|not (?:doing|going ahead|happening)|skip (?:it|that|the)|shelved|parked|on hold|withdrawn)\b/,
+    ),
     "dropped",
   ],
   [
-    /下[次回](?:会|例会|开会|周会|还是|见)|以后(?:再|也许|有|能|要)|再说|再[议看]吧?$|也许|或许|要不|是不是|考虑|有人[提说问]|如果|要是|万一|可能|担心|希望|觉得|认为|想法|感觉|散会|开玩笑|召开|主持$|\b(?:next (?:meeting|mtg|sync|call|one|meets)|maybe|might|perhaps|some ?day|one day|idea|if|risk|worried|thinks?|would be|floated|joke|eventually|met on|could(?! you))\b/i,
+    /下[次回](?:会|例会|开会|周会|还是|见)|以后(?:再|也许|有|能|要)|再说|再[议看]吧?$|也许|或许|要不|是不是|考虑|有人[提说问]|如果|要是|万一|可能|担心|希望|觉得|认为|想法|感觉|散会|什么$|开玩笑|召开|主持$|\b(?:next (?:meeting|mtg|sync|call|one|meets)|maybe|might|perhaps|some ?day|one day|idea|if|risk|worried|thinks?|would be|floated|joke|eventually|met on|could(?! you))\b/i,
     "idle",
   ],
   [
-    anyCase(/[不没](?:了|空|时间|法|行|懂|开|过来|明白|在)|来不及|请假|休.?假|出差|加班|有课|入职|到岗|[都全]在|\b(?:can['’]?t|cannot|won['’]?t|don['’]?t|not able|on call|(?:be|am|is|['’]?[ms]) (?:out|off|away|swamped|busy|on leave|on holiday)\b(?! to))/),
+    anyCase(
+      /[不没](?:了|空|时间|法|行|懂|开|过来|明白|在)|来不及|请假|休.?假|出差|加班|有课|入职|到岗|[都全]在|\b(?:can['’]?t|cannot|won['’]?t|don['’]?t|not able|on call|(?:be|am|is|['’]?[ms]) (?:out|off|away|swamped|busy|on leave|on holiday)\b(?! to))/,
+    ),
     "refused",
   ],
   [
-    anyCase(/已经?(?!知|有)|(?:完毕|办结)$|(?:[搞弄做写改修发交订定办买签换付过到批装催问算看查收还跑招谈][完好过定回齐]?[来去给]?|完成|解决|结束|上线|通过|到位|到账|合并|提交|确认)了|[^不通错经超]过$|昨[天晚日]|前天|刚才|上个?(?:周|礼拜|月)|\b(?:already|(?:is|are|was|were|been|['’]?s|all|got) (?:now |all )?(?:done|confirmed|finished|completed?|fixed|sorted|sent|merged|booked|paid|resolved|handled)|finished|completed|shipped|went out|yesterday|last (?:week|night|month))\b|^(?:done|sorted|did)\b/),
+    anyCase(
+      /已经?(?!知|有)|(?:完毕|办结)$|(?:[搞弄做写改修发交订定办买签换付过到批装催问算看查收还跑招谈][完好过定回齐]?[来去给]?|完成|解决|结束|上线|通过|到位|到账|合并|提交|确认)了|[^不通错经超]过$|昨[天晚日]|前天|刚才|上个?(?:周|礼拜|月)|\b(?:already|(?:is|are|was|were|been|['’]?s|all|got) (?:now |all )?(?:done|confirmed|finished|completed?|fixed|sorted|sent|merged|booked|paid|resolved|handled)|finished|completed|shipped|went out|yesterday|last (?:week|night|month))\b|^(?:done|sorted|did)\b/,
+    ),
     "finished",
   ],
 ];
-const CHANGE =
-  anyCase(/改[到为成在期由让]|[推延挪调移放拖提缓][迟期后前整]?[到至为]|改(?=[\d下本周明后])|顺延|宽限|那就|[转移]给|交给.{2,4}[吧了]|移交|换[成由]|接手|接过|[来我]接|给我吧|替|\b(?:mov(?:e|ed|es|ing) (?:\w+ ){0,4}to|push(?:ed|ing)?|postponed?|deferred|slip(?:s|ped)?|extended|rescheduled|make (?:it|that)|instead|now|actually|new (?:date|deadline)|(?:tak(?:e|es|ing)|took) (?:\w+ ){0,3}(?:over|off|from)|hand(?:ed|s|ing)|reassign(?:ed)?|go(?:es)? to|(?:take|takes|taking|cover|pick up|own) (?:it|that|them))\b/);
+const CHANGE = anyCase(
+  /改[到为成在期由让]|[推延挪调移放拖提缓][迟期后前整]?[到至为]|改(?=[\d下本周明后])|顺延|宽限|那就|[转移]给|交给.{2,4}[吧了]|移交|换[成由]|接手|接过|[来我]接|给我吧|替|\b(?:mov(?:e|ed|es|ing) (?:\w+ ){0,4}to|push(?:ed|ing)?|postponed?|deferred|slip(?:s|ped)?|extended|rescheduled|make (?:it|that)|instead|now|actually|new (?:date|deadline)|(?:tak(?:e|es|ing)|took) (?:\w+ ){0,3}(?:over|off|from)|hand(?:ed|s|ing)|reassign(?:ed)?|go(?:es)? to|(?:take|takes|taking|cover|pick up|own) (?:it|that|them))\b/,
+);
 const FORMER =
   /本来(?:[说要让想是]|还)*|原[本来定先由]|原计划|一开始说?|\b(?:was|were) (?:going|supposed|meant|due) to\b|\boriginally\b/i;
-const NEED =
-  anyCase(/需要?|务必|必须|(?:^|[^觉懂值难获晓记显取])得[^到很不分知了太]|^要|记得|别忘|尽快|抓紧|^请[^假问教]|^麻烦|\b(?:needs?|must|ha(?:s|ve) to|should|let['’]?s|please|pls|remember to|forget to|make sure)\b/);
+const NEED = anyCase(
+  /需要?|务必|必须|(?:^|[^觉懂值难获晓记显取])得[^到很不分知了太]|^要|记得|别忘|尽快|抓紧|^请[^假问教]|^麻烦|\b(?:needs?|must|ha(?:s|ve) to|should|let['’]?s|please|pls|remember to|forget to|make sure)\b/,
+);
 const MUST =
   /[还也][得要需]|别忘|务必|必须|\b(?:needs? (?:\w+ing|to be)|(?:still|also) (?:needs?|ha(?:s|ve) to)|remember to|forget to)\b/i;
-const SOMEONE =
-  anyCase(/(?:需要|得|要|找个?)有?个?人(?=[去来把]|.{2})|\b(?:some(?:one|body)|we) (?:\w+ ){0,2}?(?:needs?|should|ha(?:s|ve) to|must)(?: to)?\b/);
+const SOMEONE = anyCase(
+  /(?:需要|得|要|找个?)有?个?人(?=[去来把]|.{2})|\bneeds? some(?:one|body)\b.{0,80}? to\b|\b(?:some(?:one|body)|we) (?:\w+ ){0,2}?(?:needs? to|should|ha(?:s|ve) to|must)\b/,
+);
 const LIGHT = anyCase(
   `一[下份个版遍次]|[这那][个事块件]|顺手|包|估计|[吧啊哈呢了的好给我你您他她来去把就都也还再先得要能会完掉上]|搞定|${VERB_ZH}|负责|结果|有|一定|` +
     "\\b(?:do|doing|does|myself|him|us|take|takes|taking|handle|get|have|done|over|ready|pick|look|into|sort|out|then|first|thing|herself|himself|myself|instead|too|also|same|date|thats|one|happen|latest|said|says?|now|back|more|ok|fine|needed|due|re|they)\\b",

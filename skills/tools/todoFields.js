@@ -2,7 +2,18 @@
 
 /** @import { Line, Mark, Statement } from "./todoWords" */
 const { VERB, VERB_ZH, areNames, people, unmentioned } = require("./todoNames");
-const { AFTER_DATE, DUE_LABEL, HAN, NOBODY, OWNER_LABEL, URGENCY, anyCase, deadlineIn, stateIn, trimmed } = require("./todoWords");
+const {
+  AFTER_DATE,
+  DUE_LABEL,
+  HAN,
+  NOBODY,
+  OWNER_LABEL,
+  URGENCY,
+  anyCase,
+  deadlineIn,
+  stateIn,
+  trimmed,
+} = require("./todoWords");
 
 /** A task's words, and the values that were taken out of them. */
 class Fields {

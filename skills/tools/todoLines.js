@@ -3,12 +3,25 @@
 /** @import { Line, Mark, Place, Statement } from "./todoWords" */
 const { sentencesOf, statementOf } = require("./todoFields");
 const { areNames, people, unmentioned } = require("./todoNames");
-const { BOXES, BULLET, DUE_LABEL, NOBODY, NOTHING, OWNER_LABEL, TODO_WORD, anyCase, stateIn, trimmed } = require("./todoWords");
+const {
+  BOXES,
+  BULLET,
+  DUE_LABEL,
+  NOBODY,
+  NOTHING,
+  OWNER_LABEL,
+  TODO_WORD,
+  anyCase,
+  stateIn,
+  trimmed,
+} = require("./todoWords");
 
 const LEAD = anyCase(
   `(?:^|[。.;；!?！？,，→>\\]]\\s*|会后\\s*)(?:(?:${TODO_WORD}|AI|AP)\\s*#?\\d*\\s*(?:[(（[]([^)）\\]]{1,30})[)）\\]])?\\s*[:：]+|AI-\\d+ |[[【#](?:${TODO_WORD}|AI)[\\]】#\\s][:：]?)\\s*`,
 );
-const PLAN_LEAD = anyCase(/^(?:今[天日](?:计划)?|明[天日]计划|下周计划|(?:整改|改进)?措施|整改|对策|today)\s*[:：]\s*(?=\S)/);
+const PLAN_LEAD = anyCase(
+  /^(?:今[天日](?:计划)?|明[天日]计划|下周计划|(?:整改|改进)?措施|整改|对策|today)\s*[:：]\s*(?=\S)/,
+);
 
 /**
  * @param {string} written one line, or one line of a cell

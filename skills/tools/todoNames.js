@@ -107,4 +107,18 @@ function findPeople(lines) {
     .filter((name) => name !== "" && name.length < 16 && mayBeName(name));
 }
 
-module.exports = { AND, OPENER, ROLL_CALL, SPEAKS, VERB, VERB_EN, VERB_ZH, areNames, findPeople, isName, mayBeName, people, unmentioned };
+module.exports = {
+  AND,
+  OPENER,
+  ROLL_CALL,
+  SPEAKS,
+  VERB,
+  VERB_EN,
+  VERB_ZH,
+  areNames,
+  findPeople,
+  isName,
+  mayBeName,
+  people,
+  unmentioned,
+};

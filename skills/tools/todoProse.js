@@ -146,7 +146,7 @@ class Follower {
       }
       return;
     }
-    const named = this.namedBy(body, mood === "dropped" ? 0.15 : 0.3);
+    const named = this.namedBy(body, mood === "dropped" ? 0.15 : 0.4);
     const isOver = mood === "dropped" || mood === "finished";
     const alike = isOver && this.namedBy(body, 0);
     if (alike) alike.passage.now.isDoubted = true;
@@ -182,6 +182,8 @@ class Follower {
     if (clause.mood) return this.readMood(news, clause, near);
 
     const same = this.namedBy(body, isChange ? 0.15 : isShort ? 0.3 : 0.5);
+    // Only words that say so change what is marked.
+    if (same?.passage.mark && !isChange && person !== "I" && !isThin) return this.amend(same, news, {});
     const held = same?.passage.now.owner ?? same?.passage.todo.owner;
     if (same && (isChange || isThin || !held || !owner || held === owner || person === "I"))
       return this.amend(same, news, { ...values, ...(owner && { isOver: false }) });
@@ -228,9 +230,11 @@ class Follower {
       return this.amend(near, news, { owner: near.passage.now.owner ?? speaker });
     if (goesOn) return this.amend(near, news, {});
     if (isThin) return;
+    const isListedOrder =
+      statement.item && text === statement.text && VERB.test(text) && /^[A-Z][a-z]+(?: [A-Za-z]+){3}/.test(text);
     const isOrder = clause.isDue || clause.isNeed || (VERB.test(body) && (statement.item || deadline !== ""));
     if (isOrder && statement.mark === "" && !/[吗?？]$/.test(text))
-      this.give(news, clause, clause.isDue ? "plain" : "faint");
+      this.give(news, clause, clause.isDue || isListedOrder ? "plain" : "faint");
     else if (this.topic?.sentence !== this.sentence || !isShort) this.topic = news;
   }
 }

@@ -53,7 +53,8 @@ function titleOf(text, line, place) {
   if (people.has(owner) || (areNames(owner) && (place.mark === "listed" || /[^ -~]/.test(text) || owner !== words)))
     return { mark: owner === words ? "" : (mark ?? ""), owner };
   // A task may have a title's words, as "check last week's figures" does.
-  if (!isSet && (VERB.test(words) || (line.item && place.mark === "listed")) && !/^(?:安排|跟进|follow)/i.test(words)) return undefined;
+  if (!isSet && (VERB.test(words) || (line.item && place.mark === "listed")) && !/^(?:安排|跟进|follow)/i.test(words))
+    return undefined;
   return isSet || (mark && (mark === "listed" || words.length <= 10)) ? { mark: mark ?? "", owner: "" } : undefined;
 }
 

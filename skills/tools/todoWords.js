@@ -23,7 +23,12 @@ const compiled = new Map();
 function anyCase(pattern) {
   const source = typeof pattern === "string" ? pattern : pattern.source;
   /** @param {string} token */
-  const widened = (token) => (token.length === 1 ? `[${token}${token.toUpperCase()}]` : token.replace("a-z", "a-zA-Z").replace(/^\[([a-z]+)\]$/, (_, letters) => `[${letters}${letters.toUpperCase()}]`));
+  const widened = (token) =>
+    token.length === 1
+      ? `[${token}${token.toUpperCase()}]`
+      : token
+          .replace("a-z", "a-zA-Z")
+          .replace(/^\[([a-z]+)\]$/, (_, letters) => `[${letters}${letters.toUpperCase()}]`);
   const found = compiled.get(source) ?? new RegExp(source.replace(/\\u\w{4}|\\.|\[(?:\\.|[^\]\\])*\]|[a-z]/g, widened));
   compiled.set(source, found);
   return found;
@@ -93,10 +98,9 @@ function deadlineIn(text, dates) {
     const isWorded =
       /[前内]$|^[最不别]|\b(?:by|before|due|until|than|latest)\b/i.test(words) || /^(?:截止|完成)/.test(rest);
     const isApart = /^\s*(?:[)）\]】]|[。.]?$)/.test(rest) && /[^\w\u4e00-\u9fff]$/.test(before) && !/^\d+$/.test(date);
-    const isFigure =
-      anyCase(/^[\d\s./-]{1,7}$|^[QH]\d$|^[年季月]度$|^(?:week|month|year|.半年)$|^(?:ma[ry]|jan|feb|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*$|^(?:\S+ (?:day|week|hour|month)s?|[\d一两三四五六七八九十半]+个?[天周月])$/).test(
-        date,
-      );
+    const isFigure = anyCase(
+      /^[\d\s./-]{1,7}$|^[QH]\d$|^[年季月]度$|^(?:week|month|year|.半年)$|^(?:ma[ry]|jan|feb|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*$|^(?:\S+ (?:day|week|hour|month)s?|[\d一两三四五六七八九十半]+个?[天周月])$/,
+    ).test(date);
     const score = isWorded ? 3 : isApart && !(isFigure && /^[a-z]+$/i.test(date)) ? 2 : isFigure ? 0 : 1;
     if (score > 0 && score >= best.score) best = { words, score };
   }
@@ -116,4 +120,22 @@ const BOXES = [
 const NOTHING =
   /^(?:无|暂无|没有|略|none|n\/?a|nothing|no (?:new |open )?(?:action|follow|todo)|tbd)(?:$|[\s,，。.(（]|新|遗留|待办)/i;
 
-module.exports = { AFTER_DATE, BOXES, BULLET, DUE_LABEL, DUE_WORD, FIELD_NAME, HAN, NOBODY, NOTHING, OWNER_LABEL, OWNER_WORD, TODO_WORD, URGENCY, anyCase, deadlineIn, stateIn, trimmed };
+module.exports = {
+  AFTER_DATE,
+  BOXES,
+  BULLET,
+  DUE_LABEL,
+  DUE_WORD,
+  FIELD_NAME,
+  HAN,
+  NOBODY,
+  NOTHING,
+  OWNER_LABEL,
+  OWNER_WORD,
+  TODO_WORD,
+  URGENCY,
+  anyCase,
+  deadlineIn,
+  stateIn,
+  trimmed,
+};
