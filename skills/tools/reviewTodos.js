@@ -196,7 +196,7 @@ module.exports = ({ reading, first, pieces, openRows }) => {
     closed.length +
     corrected.length;
   const isFaulty =
-    first.answer === null ||
+    first.faults.some((code) => code.startsWith("run.unusable")) ||
     (slips > 0 && 2 * slips >= given.entries.length) ||
     (missed.length > 1 && 2 * missed.filter((task) => task.mark === "open").length > marks.length) ||
     probes.some(secondLook);

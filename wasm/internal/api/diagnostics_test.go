@@ -21,7 +21,8 @@ func TestEveryDiagnosticIsDistinctAndInBothLanguages(t *testing.T) {
 		if !slices.Equal(slices.Sorted(slices.Values(en)), slices.Sorted(slices.Values(zh))) {
 			t.Errorf("%s has %v in English and %v in Chinese", kind.Code, en, zh)
 		}
-		if !strings.ContainsFunc(kind.Message.Zh, func(r rune) bool { return r > unicode.MaxASCII }) || (kind.Fix.En == "") != (kind.Fix.Zh == "") {
+		passesOn := kind.Message.En == "{text}" // which has its own two languages
+		if !passesOn && !strings.ContainsFunc(kind.Message.Zh, func(r rune) bool { return r > unicode.MaxASCII }) || (kind.Fix.En == "") != (kind.Fix.Zh == "") {
 			t.Errorf("%s lacks its Chinese", kind.Code)
 		}
 	}

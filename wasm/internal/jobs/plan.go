@@ -42,7 +42,7 @@ func Plan(ctx context.Context, runner *run.Runner, order Order) (Batch, error) {
 	if order.Together {
 		return planTogether(ctx, runner, order)
 	}
-	if _, many, _ := runner.NotesRead(ctx, order.Request); many { // Render reports what else is wrong.
+	if runner.ReadsMany(ctx, order.Request) { // Render reports what else is wrong.
 		return Batch{}, readsMany.New(order.Request.Skill)
 	}
 	notes, unbound, err := selectNotes(ctx, runner, order)

@@ -180,9 +180,11 @@ func (p Places) Alone(ctx context.Context, at skill.Location) bool {
 	sc := &scan{Places: p}
 	found, _ := sc.walkFrom(ctx, folderOfSkill(at)) // what cannot be read holds no skill that runs
 	return !slices.ContainsFunc(found, func(c candidate) bool {
-		return c.Location != at && !sc.isDocument(c) && (path.Dir(c.File) == path.Dir(at.File) || c.repository != "" || sc.load(c.Location).ToolNames != nil)
+		return c.Location != at && !sc.isDocument(c) && (path.Dir(c.File) == path.Dir(at.File) || c.repository != "" || mayUseScripts(sc.load(c.Location)))
 	})
 }
+
+func mayUseScripts(s *skill.Skill) bool { return s.ToolNames != nil || s.HasRules }
 
 // AloneInFolder reports whether no other skill is beside a skill.
 func (p Places) AloneInFolder(at skill.Location) bool {

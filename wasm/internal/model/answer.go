@@ -292,6 +292,9 @@ func (a *answer) lengthError(content string) error {
 func (a *answer) toolCalls(content string, state *State) (string, []ToolCall, error) {
 	calls, extras := a.calls.finish()
 	text, written, err := callsInText(content, a.request.OfferedTools())
+	if err == nil && len(calls)+len(written) == 0 {
+		text, written = untaggedCalls(content, a.request)
+	}
 	switch {
 	case err != nil && len(calls) == 0:
 		return content, nil, err

@@ -16,12 +16,25 @@ import (
 // callStart allows for the token that opens the calls of Granite 3, Mistral and Llama 3. It has no closer, and most servers drop it.
 var callStart = textutil.Pattern(`(?m)^ ?(?:(?:<\|tool_call\|>|\[TOOL_CALLS\]|<\|python_tag\|>)\s*)?[\[{]`)
 
-// calledName is the only tool's where a call has arguments and no name.
+var (
+	// argumentsKey is also found within a JSON string, as in a tool's result.
+	argumentsKey = textutil.Pattern(`"(?:arguments|parameters)\\*"\s*:`)
+	showsJSON    = textutil.Pattern(`(?i)\b(?:json|example|e\.g|for instance|like this|format)\b|例如|比如|示例|例子|格式`)
+)
+
+// calledName is the only tool's where a call has no name, and only arguments that the tool takes.
 func calledName(call gjson.Result, tools []ToolSchema) string {
-	if len(tools) == 1 && !call.Get("name").Exists() && call.Get("arguments").IsObject() {
-		return wireName(tools[0].Name)
+	arguments := call.Get("arguments")
+	if len(tools) != 1 || call.Get("name").Exists() || !arguments.IsObject() {
+		return call.Get("name").Str
 	}
-	return call.Get("name").Str
+	declared := gjson.GetBytes(tools[0].Parameters, "properties").Map()
+	for key := range arguments.Map() {
+		if !declared[key].Exists() {
+			return ""
+		}
+	}
+	return wireName(tools[0].Name)
 }
 
 // jsonCalls reads one call, or a list of them. It is nil if the tool of any cannot be told.
@@ -38,8 +51,12 @@ func jsonCalls(body string, tools []ToolSchema) (calls []ToolCall) {
 
 // untaggedCalls reads calls of offered tools on lines that open a reply, or close it. What follows an opening call is
 // dropped, since the model has made up its result.
-func untaggedCalls(text string, tools []ToolSchema) (rest string, calls []ToolCall) {
+func untaggedCalls(text string, request Request) (rest string, calls []ToolCall) {
 	const mostTried = 20 // keeps the time linear
+	tools := request.OfferedTools()
+	if len(tools) == 0 {
+		return text, nil
+	}
 	starts := callStart().FindAllStringIndex(withoutCode(text), mostTried)
 	for _, start := range starts {
 		var value json.RawMessage
@@ -49,11 +66,42 @@ func untaggedCalls(text string, tools []ToolSchema) (rest string, calls []ToolCa
 		before, body := strings.TrimSpace(text[:start[0]]), string(value)
 		after := text[start[1]-1+len(body):]
 		onLine, _, _ := strings.Cut(after, "\n")
-		if strings.TrimSpace(onLine) == "" && (before == "" || strings.TrimSpace(after) == "") && areCalls(body, tools) {
-			return before, jsonCalls(body, tools)
+		if strings.TrimSpace(onLine) != "" || before != "" && strings.TrimSpace(after) != "" || !areCalls(body, tools) {
+			continue
 		}
+		nextLine, _, _ := strings.Cut(strings.TrimSpace(after), "\n")
+		if showsJSON().MatchString(before+nextLine) || mayEcho(body, request) {
+			break
+		}
+		return before, jsonCalls(body, tools)
 	}
 	return text, nil
+}
+
+// mayEcho is true if a note or a tool's result has such a call. Its values are not compared, since a model may translate or mend them.
+func mayEcho(body string, request Request) bool {
+	names := map[string]bool{}
+	for _, call := range gjson.Parse(body).Array() {
+		names[folded(call.Get("name").Str)] = true
+	}
+	texts := []string{request.Input}
+	for _, m := range request.Messages {
+		if m.Role != "system" && m.Role != "assistant" { // A system message may show the model how to call.
+			texts = append(texts, m.Text())
+		}
+	}
+	for _, text := range texts {
+		if !argumentsKey().MatchString(text) {
+			continue
+		}
+		text = folded(text)
+		for name := range names {
+			if strings.Contains(text, name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // areCalls is false of other JSON, such as a tool's description.
@@ -65,6 +113,7 @@ func areCalls(body string, tools []ToolSchema) bool {
 				return true
 			}
 		}
-		return toolNamed(calledName(call, tools), tools) == nil || !call.Get("arguments").Exists() && !call.Get("parameters").IsObject()
+		hasArguments := gjson.Parse(call.Get("arguments").String()).IsObject() || call.Get("parameters").IsObject()
+		return toolNamed(calledName(call, tools), tools) == nil || !hasArguments
 	})
 }

@@ -40,9 +40,6 @@ func callsInText(text string, tools []ToolSchema) (rest string, calls []ToolCall
 			calls = append(calls, found...)
 		}
 	}
-	if calls == nil && err == nil {
-		rest, calls = untaggedCalls(text, tools)
-	}
 	return rest, calls, err
 }
 

@@ -29,6 +29,9 @@ type response struct {
 	parts []string
 	// settled is true of data that the skill's rules gave, which is not held to the input again.
 	settled bool
+	// unusable is why a part has no answer, in a run that goes on without it. unusableParts has a warning for each such part.
+	unusable      error
+	unusableParts diag.List
 }
 
 // conversation is an agent about to take a turn for a skill.

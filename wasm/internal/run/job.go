@@ -47,6 +47,8 @@ type job struct {
 	calledTools atomic.Bool
 	// lacksModel is why the skill's rules answer alone, or nil.
 	lacksModel error
+	// reviewed is true if they will review the model's answer.
+	reviewed bool
 	// actions counts the calls that wrote or sent something.
 	actions atomic.Int32
 	// acted is for Result.Acted. The session's mutex guards it.

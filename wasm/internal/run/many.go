@@ -48,22 +48,12 @@ type gathered struct {
 	views         []note.View
 }
 
-// NotesRead says which notes a request reads in place of an input, in words that are the same on any day.
-// It is false of a request that takes its Input. It reads no note.
-func (r *Runner) NotesRead(ctx context.Context, request Request) (words diag.Text, readsMany bool, err error) {
+// ReadsMany reports whether a request reads notes in place of an input. It reads no note, and is false of one that cannot be read.
+func (r *Runner) ReadsMany(ctx context.Context, request Request) bool {
 	s := newSession(r, request, func(Event) {})
-	j := &job{session: s, request: request, vars: map[string]any{}}
-	if j.skill, err = s.find(ctx, request.Skill, request.Location); err != nil {
-		return words, false, err
-	}
-	if err := j.readSwitches(ctx); err != nil || j.scope != skill.InputNotes {
-		return words, false, err
-	}
-	if err := cmp.Or(j.loadVariables(ctx), j.bind(ctx)); err != nil {
-		return words, true, err
-	}
-	choice, err := j.choice(ctx)
-	return choice.Words(), true, err
+	found, err := s.find(ctx, request.Skill, request.Location)
+	j := &job{session: s, skill: found, request: request, vars: map[string]any{}}
+	return err == nil && j.readSwitches(ctx) == nil && j.scope == skill.InputNotes
 }
 
 func (j *job) choice(ctx context.Context) (gather.Choice, error) {

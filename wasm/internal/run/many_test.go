@@ -257,13 +257,10 @@ func TestTheWeekIsThatOfTheRunsClock(t *testing.T) {
 	contains(t, b.succeed(run.Request{Skill: "weekly-report", Args: "--from-notes"}).Markdown, "2026-12-28 – 2027-01-03", linkTo(99))
 }
 
-func TestNotesReadSaysWhatARequestReads(t *testing.T) {
+func TestReadsManyTellsWhatARequestReads(t *testing.T) {
 	b := bundledBench(t)
-	for args, want := range map[string]string{"": "", "--from-notes --from-folder /Work": "the daily notes of “this week”, among the notes in “/Work”"} {
-		words, many, err := b.NotesRead(t.Context(), run.Request{Skill: "weekly-report", Args: args})
-		if err != nil || words.En != want || many != (want != "") {
-			t.Errorf("%q: %q, %v, %v", args, words.En, many, err)
-		}
+	for args, want := range map[string]bool{"": false, "--from-notes --from-folder /Work": true} {
+		equal(t, b.ReadsMany(t.Context(), run.Request{Skill: "weekly-report", Args: args}), want)
 	}
 }
 

@@ -212,7 +212,7 @@ func (j *job) answerParts(ctx context.Context, parts []string, limit int, earlie
 
 func (j *job) join(ctx context.Context, parts []string, answers []response, limit int) (response, error) {
 	if j.skill.Output != nil {
-		return j.merge(answers), nil
+		return j.mergeUsable(answers)
 	}
 	texts := make([]string, len(answers))
 	for i, part := range answers {
@@ -254,7 +254,11 @@ func (j *job) answerEach(ctx context.Context, parts []string, earlier []Conversa
 				answers[i], err = j.answerCovering(ctx, c.withPartCalls(), i)
 			}
 			if err != nil {
-				return failedPart{append(diag.List{partFailed.New(i+1, len(parts))}, diag.From(err)...), err}
+				failure := failedPart{append(diag.List{partFailed.New(i+1, len(parts))}, diag.From(err)...), err}
+				if !j.reviewed || !isUnusable(err) {
+					return failure
+				}
+				answers[i].unusable = failure
 			}
 			counting.Lock()
 			defer counting.Unlock()

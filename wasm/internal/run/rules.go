@@ -3,6 +3,7 @@ package run
 // A skill's rules: scripts that read the input before the model does, and review its answer.
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -26,7 +27,8 @@ const (
 
 var (
 	withoutModel = diag.Define(diag.Warning, "run.without-model",
-		"No model is set up, so only marked items were read. The prose was not read.", "尚未设置模型，只读取了带标记的条目，没有读取正文叙述。").
+		"No model is set up, so only marked items were read. The prose was not read, nor any picture, file, database or embed.",
+		"尚未设置模型，只读取了带标记的条目，没有读取正文叙述，也没有读取图片、文件、数据库和嵌入块。").
 		WithFix("Connect a model in the model settings, or give the command --base-url and --model.", "请在模型设置中连接一个模型；使用命令行时请提供 --base-url 和 --model。")
 	tooLongForRules = diag.Define(diag.Warning, "run.too-long-for-rules",
 		"The text is over {limit} KB, so its marks were not read.", "文本超过 {limit} KB，未读取其中的标记。").
@@ -35,6 +37,10 @@ var (
 	ruleSays   = diag.Define(diag.Info, "run.rule-says", "{text}", "{text}")
 	unusable   = diag.Define(diag.Warning, "run.unusable-answer",
 		"The model gave no usable answer for the whole text, so the result may lack items: {cause}", "模型没有对全文给出可用的回答，结果可能有遗漏：{cause}").
+		WithFix("Try a larger model.", "请换一个更大的模型。")
+	partUnusable = diag.Define(diag.Warning, "run.unusable-part",
+		"The model gave no usable answer for part {number} of {count}, so the result may lack its items: {cause}",
+		"模型没有对第 {number} 段（共 {count} 段）给出可用的回答，结果可能有遗漏：{cause}").
 		WithFix("Try a larger model.", "请换一个更大的模型。")
 	piecesUnread = diag.Define(diag.Warning, "run.pieces-unread",
 		"{count} passages that the first answer passed over were not asked about again, or got no usable answer.", "首次回答略过的 {count} 处内容未能再次询问，或没有得到可用的回答。")
@@ -62,7 +68,13 @@ type checked struct {
 
 // mayGoWithout reports whether the rules alone may answer where choosing a model failed.
 func (j *job) mayGoWithout(err error) bool {
-	return j.skill.Rules != nil && j.outer == nil && !j.NeedsModel && len(j.request.Refinements) == 0 && model.NoneSetUp(err)
+	hasOtherWork := j.skill.Search != nil || j.skill.Save.Fill != nil
+	return j.isRuled() && !hasOtherWork && j.outer == nil && !j.NeedsModel && model.NoneSetUp(err)
+}
+
+// isRuled is false where the user has added words or a follow-up, which may ask for other than the marks say.
+func (j *job) isRuled() bool {
+	return j.skill.Rules != nil && len(j.request.Refinements) == 0 && blank(j.bound.Words)
 }
 
 func (j *job) callRule(ctx context.Context, rule *skill.Script, params map[string]any) (r ruling, err error) {
@@ -73,8 +85,13 @@ func (j *job) callRule(ctx context.Context, rule *skill.Script, params map[strin
 		return r, err
 	case !outcome.Success:
 		return r, ruleFailed.New(rule.File, outcome.Error)
+	case len(outcome.Data) == 0:
+		return r, nil
 	}
-	if err = json.Unmarshal(outcome.Data, &r); err == nil && r.Answer != nil {
+	if err = json.Unmarshal(outcome.Data, &r); string(r.Answer) == "null" {
+		r.Answer = nil
+	}
+	if err == nil && r.Answer != nil {
 		r.Answer, err = j.skill.Output.Read(string(r.Answer))
 	}
 	if err != nil {
@@ -110,14 +127,15 @@ func (j *job) answerAlone(ctx context.Context) (response, error) {
 	return j.ruled(*read, nil), nil
 }
 
-// answerByRules has the model's answer reviewed. One to the user's own words is not, since they may ask for other than the marks say.
+// answerByRules has the model's answer reviewed, if the skill has a script for that.
 func (j *job) answerByRules(ctx context.Context) (response, error) {
 	read, err := j.readMarks(ctx)
 	if err != nil {
 		return response{}, err
 	}
+	j.reviewed = read != nil && j.skill.Rules.Review != nil && j.isRuled()
 	reply, failure := j.answerFromSources(ctx)
-	if read == nil || j.skill.Rules.Review == nil || len(j.request.Refinements) > 0 || !blank(j.bound.Words) || failure != nil && !isUnusable(failure) {
+	if !j.reviewed || failure != nil && !isUnusable(failure) {
 		return reply, failure
 	}
 	j.sight.pictured = slices.ContainsFunc(reply.conversations, hasPictures)
@@ -128,20 +146,48 @@ func (j *job) answerByRules(ctx context.Context) (response, error) {
 	basis.Links = read.Links
 	first, notices := j.check(reply.data, basis)
 	j.notify(notices...)
+	lacks := reply.unusableParts
+	if failure != nil && reply.data == nil {
+		lacks = diag.List{unusable.New(causeOf(failure))}
+	}
+	for _, lack := range lacks {
+		first.Faults = append(first.Faults, lack.Code)
+	}
 	verdict, err := j.review(ctx, read, first, basis)
-	switch {
-	case err != nil:
+	if err != nil {
 		return response{}, err
-	case failure != nil && (verdict.Answer == nil || j.skill.Output.Empty(verdict.Answer)):
-		return reply, failure
-	case failure != nil:
-		causes := diag.From(failure)
-		j.notify(unusable.New(causes[len(causes)-1]))
-		reply.conversations = nil
-	case verdict.Answer == nil:
+	}
+	if verdict.Answer == nil {
 		verdict.Answer = first.Answer
 	}
+	if failure != nil {
+		// An empty list would say that there is nothing to find.
+		if verdict.Answer == nil || j.skill.Output.Empty(verdict.Answer) {
+			return response{}, failure
+		}
+		j.notify(lacks...)
+		reply.conversations = nil
+	}
 	return j.ruled(verdict, reply.conversations), nil
+}
+
+func causeOf(failure error) *diag.Diagnostic {
+	causes := diag.From(failure)
+	return causes[len(causes)-1]
+}
+
+// mergeUsable joins the answers of the parts that have one, for the review. The error is that of the first part with none.
+func (j *job) mergeUsable(answers []response) (merged response, err error) {
+	if usable := slices.DeleteFunc(slices.Clone(answers), func(part response) bool { return part.unusable != nil }); len(usable) > 0 {
+		merged = j.merge(usable)
+	}
+	for i, part := range answers {
+		if part.unusable != nil {
+			err = cmp.Or(err, part.unusable)
+			merged.unusableParts = append(merged.unusableParts, partUnusable.New(i+1, len(answers), causeOf(part.unusable)))
+		}
+	}
+	return merged, err
 }
 
 // isUnusable is true of a model that answered, but not in a form that can be read.
@@ -164,7 +210,10 @@ func (j *job) check(data json.RawMessage, basis answer.Basis) (checked, diag.Lis
 
 // review calls the script until it asks for no more pieces, or may not.
 func (j *job) review(ctx context.Context, read *ruling, first checked, basis answer.Basis) (ruling, error) {
-	pieces := []checked{}
+	hints := j.vars[skill.HintsVariable] // They are about the whole text.
+	j.vars[skill.HintsVariable] = nil
+	defer func() { j.vars[skill.HintsVariable] = hints }()
+	pieces, answers := []checked{}, true
 	for round := 0; ; round++ {
 		verdict, err := j.callRule(ctx, j.skill.Rules.Review, map[string]any{"reading": read.Reading, "first": first, "pieces": pieces})
 		if err != nil || len(verdict.Ask) == 0 || round == mostRounds {
@@ -180,7 +229,15 @@ func (j *job) review(ctx context.Context, read *ruling, first checked, basis ans
 			return verdict, err
 		}
 		for _, text := range verdict.Ask {
-			pieces = append(pieces, j.askAbout(ctx, text, len(pieces)+1, basis))
+			var reply response
+			// Half of the calls are left to other steps, and a server that has failed is not asked again.
+			if made, limit := j.agents.Calls(); answers && len(pieces) < mostPieces && made <= limit/2 {
+				reply, err = j.askAbout(ctx, text, len(pieces)+1)
+				answers = err == nil || isUnusable(err)
+			}
+			piece, _ := j.check(reply.data, answer.Basis{Texts: append([]string{text}, basis.Texts[1:]...), Day: basis.Day, Examples: basis.Examples})
+			piece.Text = text
+			pieces = append(pieces, piece)
 		}
 		if ctx.Err() != nil {
 			return ruling{}, ctx.Err()
@@ -188,25 +245,20 @@ func (j *job) review(ctx context.Context, read *ruling, first checked, basis ans
 	}
 }
 
-// askAbout has no answer if the request fails, since the first answer stands without it. It leaves half of the budget to other steps.
-func (j *job) askAbout(ctx context.Context, text string, number int, whole answer.Basis) checked {
-	var reply response
-	if made, limit := j.agents.Calls(); number <= mostPieces && made < limit/2+1 {
-		j.vars[skill.HintsVariable] = nil
-		if c, err := j.opening(ctx, j.skill.Output.Number(text)); err == nil {
-			c.step = fmt.Sprint("#again", number)
-			reply, _ = c.answer(ctx)
-		}
+// askAbout offers no tools, since a call could repeat a write of the first answer's.
+func (j *job) askAbout(ctx context.Context, text string, number int) (response, error) {
+	c, err := j.opening(ctx, j.skill.Output.Number(text))
+	if err != nil {
+		return response{}, err
 	}
-	piece, _ := j.check(reply.data, answer.Basis{Texts: append([]string{text}, whole.Texts[1:]...), Day: whole.Day, Examples: whole.Examples})
-	piece.Text = text
-	return piece
+	c.step, c.agent.Tools = fmt.Sprint("#again", number), nil
+	return c.answer(ctx)
 }
 
 // ruled puts the rules' answer in the model's place in each conversation, so that a follow-up goes on from what the user saw.
 func (j *job) ruled(verdict ruling, conversations []Conversation) response {
 	for _, notice := range verdict.Notices {
-		j.notify(ruleSays.New(notice))
+		j.notify(ruleSays.New(diag.Text{En: cmp.Or(notice.En, notice.Zh), Zh: cmp.Or(notice.Zh, notice.En)}))
 	}
 	parts := make([]string, len(conversations))
 	for i, c := range conversations {

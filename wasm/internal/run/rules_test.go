@@ -25,7 +25,7 @@ Starred: {{ hints | join(", ") }}{% endif %}
 {% endfor %}`
 
 const (
-	readStars = `const { isStarred } = require("./star");
+	readStars = `const { isStarred } = require("./star.js");
 module.exports = ({ lines }) => {
   const items = lines.filter(isStarred).map((line) => ({ text: line.text.slice(1), source: line.number }));
   return { answer: { items }, hints: items.map((item) => item.source), reading: items };
@@ -61,6 +61,9 @@ func TestRulesAnswerAloneOnlyWhereNoModelIsSetUpAndNoneIsNeeded(t *testing.T) {
 	b.fail(on("birds", "grey heron"), "chat.no-model")
 	b.fail(on("birds", strings.Repeat(starred+"\n\n", 20_000)), "chat.no-model")
 	b.noticed("run.too-long-for-rules")
+	narrowed := on("birds", starred)
+	narrowed.Args = "only the owls"
+	b.fail(narrowed, "chat.no-model")
 	b.NeedsModel = true
 	b.fail(on("birds", starred), "chat.no-model")
 }
@@ -115,5 +118,51 @@ func TestAFaultOfTheRulesIsNamed(t *testing.T) {
 	contains(t, ruledBench(t, `module.exports = () => ({ answer: { items: 3 } });`, answer).fail(on("birds", starred), "run.rule-failed").Diagnostics.Report(), "check.js")
 	ruledBench(t, `require("./absent");`, answer).fail(on("birds", starred), "skill.missing-rule")
 	newBench(t, map[string]string{"plain": "---\nrules: {read: absent}\n---\nHello"}).fail(on("plain", starred), "skill.rules-need-sources")
-	equal(t, newBench(t, map[string]string{"other": "---\nrules: [be brief]\n---\nHello"}, modeltest.Text("Hi")).succeed(on("other", starred)).Markdown, "Hi")
+	for _, own := range []string{"[be brief]", "{mode: read}"} {
+		equal(t, newBench(t, map[string]string{"other": "---\nrules: " + own + "\n---\nHello"}, modeltest.Text("Hi")).succeed(on("other", starred)).Markdown, "Hi")
+	}
+}
+
+func TestAnUnusablePartLeavesTheOthersTheirAnswers(t *testing.T) {
+	reply := func(w http.ResponseWriter, r modeltest.Request) {
+		switch prompt := r.Prompt(); {
+		case strings.Contains(prompt, "grey heron"):
+			modeltest.Text("birds")(w, r)
+		case strings.Contains(prompt, "barn owl"):
+			modeltest.Text(`{"items": [{"text": "barn owl"}]}`)(w, r)
+		default:
+			modeltest.Text(`{"items": []}`)(w, r)
+		}
+	}
+	marsh := "grey heron\n\n" + strings.Repeat("The marsh lay still all day.\n\n", 100)
+	b := ruledBench(t, addStars, reply).withContext(900)
+	request := on("birds", marsh+"barn owl")
+	request.Refinable = true
+	result := b.succeed(request)
+	equal(t, result.Markdown, "- barn owl (barn owl)")
+	equal(t, len(result.Kept.Conversations), 0)
+	b.noticed("run.unusable-part")
+	b.fail(on("birds", marsh), "run.part-failed")
+}
+
+func TestAReviewThatGivesNoAnswerLeavesTheModels(t *testing.T) {
+	for _, returned := range []string{"", "null", "{}", "{ answer: null }"} {
+		review := "module.exports = () => { return " + returned + "; };"
+		b := ruledBench(t, review, modeltest.Text(`{"items": [{"text": "grey heron"}]}`), modeltest.Text("birds"))
+		equal(t, b.succeed(on("birds", starred)).Markdown, "- grey heron (grey heron)")
+		b.fail(on("birds", starred), "run.malformed")
+	}
+}
+
+func TestAFurtherRequestHasNoToolsAndIsTheLastIfTheServerFails(t *testing.T) {
+	const askThrice = `module.exports = ({ pieces }) => pieces.length ? {} : { ask: ["a", "b", "c"] };`
+	b := ruledBench(t, askThrice, modeltest.Text(`{"items": [{"text": "grey heron"}]}`), modeltest.Error(http.StatusUnauthorized, "no"))
+	withTool := strings.Replace(ruledSkill, "rules:", "tools: [searchNotes]\nrules:", 1)
+	b.Places.User.(fstest.MapFS)["birds.md"] = &fstest.MapFile{Data: []byte(withTool)}
+	equal(t, b.succeed(on("birds", starred)).Markdown, "- grey heron (grey heron)")
+	b.noticed("run.pieces-unread")
+	equal(t, b.calls(), 2)
+	for at, request := range b.server.Requests() {
+		equal(t, request.JSON.Get("tools").Exists(), at == 0)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
 )
@@ -60,4 +61,13 @@ func TestAMarkStaysInItsDailyNoteAndALineThatWasPassedOverIsNamed(t *testing.T) 
 		}
 	}
 	contains(t, told, "mark them (1): “做压测”", "left out (1): “交房租”")
+}
+
+func TestWithNoModelTheWeeksNotesGiveTheirMarkedLines(t *testing.T) {
+	b := bundledBench(t).withWeek("- [ ] 写接口文档\n\n## 生活\n\n- [x] 交房租", "午饭吃面\n\n- [x] 写接口文档\n\n## 问题\n\n证书过期")
+	b.Models = model.Settings{}
+	result := b.succeed(run.Request{Skill: "weekly-report", Args: "--from-notes"})
+	equal(t, reportLines(result.Markdown), "已完成|写接口文档|遇到的问题|证书过期")
+	contains(t, result.Markdown, "写接口文档 "+linkTo(1), "证书过期 "+linkTo(1))
+	b.noticed("run.without-model")
 }

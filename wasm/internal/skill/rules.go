@@ -35,7 +35,7 @@ var rulesTerms = []Term{
 }
 
 func (l *loader) readRules(e entry) {
-	if e.Kind != yaml.MappingNode || !slices.ContainsFunc(e.Content, func(key *yaml.Node) bool { return slices.Contains(names(rulesTerms), key.Value) }) {
+	if !namesRuleScript(e.Node) {
 		return // another program's key
 	}
 	fields := l.fields(e, names(rulesTerms)...)
@@ -49,6 +49,15 @@ func (l *loader) readRules(e entry) {
 			l.report(rulesNeedSources.New(), l.offset(e.Node))
 		}
 	})
+}
+
+func namesRuleScript(rules *yaml.Node) bool {
+	for at := 0; rules.Kind == yaml.MappingNode && at < len(rules.Content); at += 2 {
+		if slices.Contains(names(rulesTerms), rules.Content[at].Value) {
+			return true
+		}
+	}
+	return false
 }
 
 // rule is a script with those that it requires after it, so that its own lines keep their numbers.
@@ -80,10 +89,11 @@ func (l *loader) rule(e entry) *Script {
 	return main
 }
 
-var required = textutil.Pattern(`require\(["']\./([\w-]+)["']\)`)
+var required = textutil.Pattern(`require\(["']\./([\w-]+)(?:\.js)?["']\)`)
 
 const requireFunction = `
 ;function require(name) {
+  name = name.replace(/\.js$/, "");
   const loaded = (require.loaded ??= {}), load = {%s}[name];
   if (!load) throw new Error("cannot require " + name);
   if (!loaded[name]) load((loaded[name] = { exports: {} }), loaded[name].exports);
