@@ -9,9 +9,17 @@ const files = Object.fromEntries(
     .filter((name) => statSync(`skills/${name}`).isFile())
     .map((name) => [`agents/${name.replaceAll("\\", "/")}`, readFileSync(`skills/${name}`, "utf8")]),
 );
-const published = [...files["agents/verdicts.txt"].matchAll(/^([01])\/1 +([\w-]+): (.+)$/gm)].map(
-  ([, passes, skill, name]) => ({ skill, case: name, status: passes === "1" ? "passed" : "failed" }),
-);
+// A column for each model and then the case, with a dash where that model has no recording.
+const [head, ...rows] = files["agents/verdicts.txt"].trim().split("\n");
+const models = head.split(/ +/).slice(0, -1);
+const published = rows.flatMap((row) => {
+  const [, cells, skill, name] = /^((?:(?:[01]\/1|-) +)+)([\w-]+): (.+)$/.exec(row) ?? [];
+  return (cells?.trim().split(/ +/) ?? []).flatMap((cell, column) =>
+    cell === "-" ? [] : [{ skill, case: name, model: models[column], status: cell === "1/1" ? "passed" : "failed" }],
+  );
+});
+const verdictsOf = (outcomes: typeof published) =>
+  outcomes.map(({ skill, case: name, model, status }) => `${skill}: ${name} [${model}] ${status}`).sort();
 
 async function replay({ skills, files }) {
   const engine = new injected.Engine("./", () => ({ models: {}, files }));
@@ -28,7 +36,7 @@ test("the bundled cases replay in the wasm to their published verdicts", async (
   await open({ model: "given" });
   await inject(page, "web/engine/client.ts");
   const skills = [...new Set(published.map(({ skill }) => skill))];
-  expect(await page.evaluate(replay, { skills, files })).toMatchObject(published);
+  expect(verdictsOf(await page.evaluate(replay, { skills, files }))).toEqual(verdictsOf(published));
 });
 
 const NEED_SIYUAN = ["ask-notes", "link-notes", "data-query", "business-analysis-report", "fill"];

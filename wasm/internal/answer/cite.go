@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // citation is where an item comes from. Its sentence is -1 if that cannot be told.
@@ -194,7 +195,7 @@ func isMostlyUnspaced(text string) bool {
 	const sample = 2 << 10
 	text, count := text[:min(len(text), sample)], 0
 	for _, r := range text {
-		if isUnspaced(r) {
+		if textutil.IsUnspaced(r) {
 			count++
 		}
 	}

@@ -189,7 +189,7 @@ func (g *grounder) knownNames(value string) (known, missing []string) {
 }
 
 func joinNames(names []string) string {
-	if slices.ContainsFunc(names, func(name string) bool { return strings.ContainsFunc(name, isUnspaced) }) {
+	if slices.ContainsFunc(names, func(name string) bool { return strings.ContainsFunc(name, textutil.IsUnspaced) }) {
 		return strings.Join(names, "、")
 	}
 	return strings.Join(names, ", ")
@@ -206,7 +206,7 @@ func (g *grounder) partNames(entry string) []string {
 			names := [2]string{strings.TrimSpace(entry[:at[0]]), strings.TrimSpace(entry[at[1]:])}
 			longEnough := min(utf8.RuneCountInString(names[0]), utf8.RuneCountInString(names[1])) > 1
 			// A space parts 林晓 周航, but not Dana Lee.
-			joins := strings.TrimSpace(entry[at[0]:at[1]]) != "" || strings.ContainsFunc(entry, isUnspaced)
+			joins := strings.TrimSpace(entry[at[0]:at[1]]) != "" || strings.ContainsFunc(entry, textutil.IsUnspaced)
 			if longEnough && joins && g.text.holds(names[side]) {
 				return append(g.partNames(names[0]), g.partNames(names[1])...)
 			}

@@ -80,7 +80,7 @@ func terms(text string) (found []string) {
 	var previous rune
 	for _, r := range text + " " {
 		r = unicode.ToLower(textutil.Narrow(r))
-		unspaced := isUnspaced(r)
+		unspaced := textutil.IsUnspaced(r)
 		if !unspaced && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
 			word, previous = append(word, r), 0
 			continue
@@ -97,10 +97,6 @@ func terms(text string) (found []string) {
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
-}
-
-func isUnspaced(r rune) bool {
-	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
 var fillers = []string{"a", "an", "and", "be", "for", "in", "is", "of", "on", "the", "to", "will"}

@@ -63,6 +63,7 @@ func isSpelled(r rune) bool {
 	return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !isUnspaced(r)
 }
 
+// isUnspaced leaves out Korean, unlike textutil.IsUnspaced, so that an edit takes its words whole.
 func isUnspaced(r rune) bool {
 	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }

@@ -72,10 +72,6 @@ type terms struct {
 	byText map[string]*term
 }
 
-func isUnspaced(r rune) bool {
-	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) || r == 'ー'
-}
-
 // fold is the spelling in which texts are compared.
 func fold(text string) string {
 	return strings.Map(func(r rune) rune { return unicode.ToLower(textutil.Narrow(r)) }, text)
@@ -121,7 +117,7 @@ func (t *terms) read(text string, skipFiller bool) {
 	var apart strings.Builder
 	wasUnspaced := false
 	for _, r := range strings.NewReplacer(cuts...).Replace(text) {
-		if is := isUnspaced(r); is != wasUnspaced {
+		if is := textutil.IsUnspaced(r); is != wasUnspaced {
 			apart.WriteByte(' ')
 			wasUnspaced = is
 		}
@@ -129,7 +125,7 @@ func (t *terms) read(text string, skipFiller bool) {
 	}
 	for _, text := range token().FindAllString(apart.String(), -1) {
 		switch {
-		case isUnspaced(textutil.FirstRune(text)):
+		case textutil.IsUnspaced(textutil.FirstRune(text)):
 			t.addRun([]rune(text))
 		case skipFiller && (isFiller(text) || len(text) == 1 && text > "9"):
 		default:
