@@ -258,3 +258,12 @@ func BenchmarkScan(b *testing.B) {
 		}
 	}
 }
+
+func TestAFolderIsSharedWithASkillBelowThatHasRules(t *testing.T) {
+	for below, want := range map[string]bool{named("Plain"): true, "---\nname: Ruled\nrules: {read: stars}\n---\nHi": false} {
+		places := placesOf(filesOf("agents/team/a.md", named("A"), "agents/team/tools/stars.js", "", "agents/team/more/b.md", below))
+		if got := places.Alone(t.Context(), skill.Location{Source: skill.FromUser, File: "team/a.md"}); got != want {
+			t.Errorf("with %q below, alone is %v", below, got)
+		}
+	}
+}
