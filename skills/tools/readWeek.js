@@ -1,4 +1,12 @@
 // Reads what a work log's structure states about each line, for /weekly-report.
+
+/** @import { Line } from "./todoWords" */
+/**
+ * @typedef {{fitting?: string[], isProse?: boolean}} Mark The statuses that fit a line. An entry with another gets the first.
+ * @typedef {{number: number, text: string, isTitle: boolean} & Mark} Reading
+ */
+
+// The patterns are for text in small letters, since the flag `i` is slow to compile in the command's sandbox.
 const ZH_PERIOD = "(?:今日|今天|本日|本周|这周|昨日|昨天)?";
 const ZH_AHEAD = "(?:明天|明日|下周|下一步|后续|接下来)";
 const EN_AHEAD = "(?:tomorrow|next week)";
@@ -12,9 +20,9 @@ const LABELS = Object.entries({
   blocked: `${ZH_PERIOD}(?:遇到的?|存在的?)?(?:问题|风险|困难|阻塞|卡点)(?:[与和及、/](?:问题|风险))?|blocked|blockers?|risks?|problems?`,
   doing: "进行中|推进中|在做|正在做|in progress|under ?way|ongoing|doing|wip",
   done: `${ZH_PERIOD}(?:已?完成(?:的?工作|事项)?|成果)|(?:done|completed|finished|shipped)(?: today| yesterday| this week)?`,
-}).map(([kind, words]) => [kind, new RegExp(`^(?:${words})$`, "i")]);
+}).map(([kind, words]) => ({ kind, words: new RegExp(`^(?:${words})$`) }));
 
-// The statuses that fit a mark. An entry with another one gets the first.
+/** @type {Record<string, string[]>} */
 const FITTING = {
   private: ["private"],
   struck: ["private", "done"],
@@ -28,46 +36,53 @@ const FITTING = {
 
 // A line's own words may say more than its heading does, as "fixed" does under "Problems".
 const OWN_WORDS = Object.entries({
-  done: /[了已]|完毕|搞定|解决|按[时期]|提前|赶在|[完好成绪][。！]?$|\b(?:\w+[^e\W]ed|agreed|done|ready|sent|wrote|built|made|met|got|ran|gave|paid|took)\b/i,
+  done: /[了已]|完毕|搞定|解决|按[时期]|提前|赶在|[完好成绪][。！]?$|\b(?:\w+[^e\W]ed|agreed|done|ready|sent|wrote|built|made|met|got|ran|gave|paid|took)\b/,
   doing:
-    /一半|[正还仍]在|[行进查]中|中。?$|继续|开始|[没未]完|\d%|\b(?:half|still|started|began|continue|partly|in progress|working)\b/i,
-  blocked: /[卡缺等]|阻塞|失败|无法|没法|还没|尚未|\b(?:blocked|stuck|waiting|cannot|can['’]t|fail\w*)\b/i,
-  next: /明[天日]|下周|计划|打算|\b(?:tomorrow|next|will|plan)\b/i,
+    /一半|[正还仍]在|[行进查]中|中。?$|继续|开始|[没未]完|\d%|\b(?:half|still|started|began|continue|partly|in progress|working)\b/,
+  blocked: /[卡缺等]|阻塞|失败|无法|没法|还没|尚未|\b(?:blocked|stuck|waiting|cannot|can['’]t|fail\w*)\b/,
+  next: /明[天日]|下周|计划|打算|\b(?:tomorrow|next|will|plan)\b/,
 });
 
 const DAY =
-  /^(?:(?:周|星期)[一二三四五六日天]|(?:\d{4}[-/.年])?\d\d?[-/月]\d\d?日?|(?:mon|tue|tues|wed|wednes|thu|thurs|fri|sat|satur|sun)(?:day)?\b)/i;
+  /^(?:(?:周|星期)[一二三四五六日天]|(?:\d{4}[-/.年])?\d\d?[-/月]\d\d?日?|(?:mon|tue|tues|wed|wednes|thu|thurs|fri|sat|satur|sun)(?:day)?\b)/;
 const OPENS_AHEAD =
-  /^(?:我们?)?(?:明[天日]|下个?(?:周|星期|月))(?!.{0,6}的)|^(?:tomorrow|next (?:week|month))\b(?!['’])/i;
-const ORNAMENT = /[^a-z\u4e00-\u9fff]+/i;
+  /^(?:我们?)?(?:明[天日]|下个?(?:周|星期|月))(?!.{0,6}的)|^(?:tomorrow|next (?:week|month))\b(?!['’])/;
+const ORNAMENTS = /^[^a-z\u4e00-\u9fff]+|[^a-z\u4e00-\u9fff]+$/g;
+/** What a report has under a heading with no entries. */
+const NOTHING = /^(?:无|暂无|none|n\/a)[。.]?$/;
 const LONGEST_LABEL = 40;
 
+/** @param {string} text */
 function labelOf(text) {
   if (text.length > LONGEST_LABEL) return undefined;
-  const bare = text
-    .replace(/^[(（]?[一二三四五六七八九十]+[、)）]/, "")
-    .replace(new RegExp(`^${ORNAMENT.source}|${ORNAMENT.source}$`, "gi"), "");
-  return LABELS.find(([, words]) => words.test(bare))?.[0];
+  const bare = text.replace(/^[(（]?[一二三四五六七八九十]+[、)）]/, "").replace(ORNAMENTS, "");
+  return LABELS.find(({ words }) => words.test(bare))?.kind;
 }
 
-const isOnlyADay = (text) => text.length <= LONGEST_LABEL && DAY.test(text) && bareOfDays(text) === "";
+/** @param {string} text */
+const isOnlyADay = (text) =>
+  text.length <= LONGEST_LABEL &&
+  DAY.test(text) &&
+  text.split(/[\s(（)）,，:：]+/).every((word) => word.replace(DAY, "") === "");
 
-function bareOfDays(text) {
-  return text
-    .split(/[\s(（)）,，:：]+/)
-    .map((word) => word.replace(DAY, ""))
-    .join("");
-}
-
+/** @param {Line} line */
 function hasDeadline({ text, dates = [] }) {
-  return dates.some((date) => {
+  return [...new Set(dates)].some((written) => {
+    const date = written.toLowerCase();
     const at = text.indexOf(date);
-    const before = text.slice(Math.max(at - 8, 0), at) + date;
-    return /\b(?:by|due):? |截止/i.test(before) || /^之?前/.test(text.slice(at + date.length)) || date.endsWith("前");
+    const [before, after] = [text.slice(Math.max(at - 8, 0), at), text.slice(at + date.length, at + date.length + 2)];
+    return /\b(?:by|due):? |截止/.test(before + date) || /^之?前/.test(after) || date.endsWith("前");
   });
 }
 
-/** The kind of the nearest label over a line. Only a heading reaches past a blank line, and nothing into the next day. */
+/**
+ * The kind of the nearest label over a line. Only a heading reaches past a blank line, and nothing into the next day.
+ * @param {Line} line
+ * @param {Line[]} lines
+ * @param {(string | undefined)[]} sections
+ * @param {number} dayAt
+ * @returns {string | undefined}
+ */
 function sectionOf(line, lines, sections, dayAt) {
   const parent = lines[line.parent];
   if (!parent || line.parent < dayAt) return undefined;
@@ -75,36 +90,56 @@ function sectionOf(line, lines, sections, dayAt) {
   return sectionOf(parent, lines, sections, dayAt);
 }
 
+/** @param {string | undefined} kind */
+const fitting = (kind) => FITTING[kind ?? ""] ?? [];
+
+/** @param {Line} line @param {string | undefined} section @returns {Mark} */
 function markOf(line, section) {
-  const colon = line.text.search(/[:：]/);
-  const label = colon > 0 ? labelOf(line.text.slice(0, colon)) : undefined;
-  if (section === "private" || label === "private") return { fitting: FITTING.private };
-  if (line.task?.toLowerCase() === "x") return { fitting: FITTING.done };
-  if (line.struck && !line.text) return { fitting: FITTING.struck };
-  const kind = label ?? section;
-  if (line.task === " ")
-    return { fitting: [...new Set([...(kind === "done" ? [] : (FITTING[kind] ?? [])), ...FITTING.open])] };
-  const said = OWN_WORDS.filter(([, words]) => words.test(line.text)).map(([status]) => status);
-  if (kind) return { fitting: [...FITTING[kind], ...said] };
-  if (OPENS_AHEAD.test(line.text)) return { fitting: [...FITTING.next, ...said], isProse: true };
-  return hasDeadline(line) ? { fitting: [...FITTING.due, ...said], isProse: true } : {};
+  const { text, task, struck } = line;
+  const colon = text.search(/[:：]/);
+  const label = colon > 0 ? labelOf(text.slice(0, colon)) : undefined;
+  if (section === "private" || label === "private") return { fitting: fitting("private") };
+  if (task === "x" || task === "X") return { fitting: fitting("done") };
+  if (task === "-" || (struck && !text)) return { fitting: fitting("struck") };
+  // A row's own status comes before the heading over its table.
+  const stated = line.cells?.map((cell) => labelOf(cell.toLowerCase())).filter((kind) => kind && kind !== "private");
+  const kind = label ?? (section && (stated?.pop() ?? section));
+  if (task === " ") return { fitting: [...new Set([...(kind === "done" ? [] : fitting(kind)), ...fitting("open")])] };
+  if (NOTHING.test(text.slice(label ? colon + 1 : 0).trim())) return {};
+  const said = OWN_WORDS.filter(([, words]) => words.test(text)).map(([status]) => status);
+  if (kind) return { fitting: [...fitting(kind), ...said] };
+  if (OPENS_AHEAD.test(text)) return { fitting: [...fitting("next"), ...said], isProse: true };
+  return hasDeadline(line) ? { fitting: [...fitting("due"), ...said], isProse: true } : {};
 }
 
-module.exports = ({ lines }) => {
-  const [sections, reading] = [[], []];
+/** @param {Line[]} written */
+function readLines(written) {
+  const lines = written.map((line) => ({ ...line, text: line.text.toLowerCase() }));
+  /** @type {(string | undefined)[]} */
+  const sections = [];
+  /** @type {Reading[]} */
+  const reading = [];
   let dayAt = -1;
-  lines.forEach((line, at) => {
-    if (!line.item && isOnlyADay(line.text.split(/[:：]/, 1)[0])) dayAt = at;
+  for (const [at, line] of lines.entries()) {
+    if (!line.item && isOnlyADay(line.text.split(/[:：]/, 1)[0] ?? "")) dayAt = at;
     const over = sectionOf(line, lines, sections, dayAt);
     const label = line.task ? undefined : labelOf(line.text);
     sections[at] = over === "private" ? over : (label ?? over);
-    if (!line.number || line.kind === "code") return;
-    const isTitle = Boolean(label) || isOnlyADay(line.text);
+    if (!line.number || line.kind === "code") continue;
+    const isTitle = label !== undefined || line.kind === "head" || (!line.task && isOnlyADay(line.text));
     const mark = isTitle || (line.kind === "heading" && over !== "private") ? {} : markOf(line, over);
-    reading.push({ number: line.number, text: line.text || line.struck, isTitle, ...mark });
-  });
-  const entries = reading
-    .filter(({ fitting, isProse }) => fitting && !isProse && fitting[0] !== "private")
-    .map(({ text, fitting, number }) => ({ text, status: fitting[0], source: number }));
-  return { success: true, data: { reading, answer: { entries } } };
+    // An earlier report ends each line with the sign of its link.
+    const text = (written[at]?.text || line.struck || "").replace(/ ↗$/, "");
+    reading.push({ number: line.number, text, isTitle, ...mark });
+  }
+  return reading;
+}
+
+/** @param {{lines: Line[]}} input */
+module.exports = ({ lines }) => {
+  const reading = readLines(lines);
+  const entries = reading.flatMap(({ text, fitting: [status] = [], isProse, number }) =>
+    text && status && status !== "private" && !isProse ? [{ text, status, source: number }] : [],
+  );
+  return { reading, answer: { entries } };
 };

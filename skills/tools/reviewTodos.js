@@ -2,13 +2,18 @@
 // has shown itself faulty, so that a right answer stays as it is.
 
 /** @import { Passage } from "./todoProse" */
-const { Index, share } = require("./todoLikeness");
+const { Index, differInFigures, share } = require("./likeness");
+const { noticeOf } = require("./notices");
 
 /**
  * @typedef {{action: string, owner?: string, deadline?: string, urgency?: string, status?: string, source?: number}} Item
  * @typedef {{text?: string, answer: {todos: Item[]} | null, faults: string[]}} Checked
  * @typedef {{item: Item, origin?: Passage}} Entry
  */
+
+const REPEATS = /同上|同议题|见上|\b(?:see|as) above/i;
+const SLIP = /not-in-input|ungrounded|repeated/;
+const MOST_PROBES = 2;
 
 /** @param {string | undefined} value */
 const folded = (value) => (value ?? "").toLowerCase().replace(/[\s@]/g, "");
@@ -36,13 +41,15 @@ const itemOf = ({ todo, now, line }) => ({
 
 /** A list of todos that knows which tasks it has. */
 class TodoList {
-  constructor() {
+  /** @param {Entry[]} entries */
+  constructor(entries = []) {
     /** @type {Entry[]} */
     this.entries = [];
     /** @type {Map<Passage | undefined, Entry>} */
     this.byOrigin = new Map();
     /** @type {Index<Entry>} */
     this.byWords = new Index();
+    for (const entry of entries) this.add(entry);
   }
   /** @param {Entry} entry */
   add(entry) {
@@ -53,10 +60,11 @@ class TodoList {
   /** The entry for a task, which the notes may state twice. Two marks are two tasks unless one says otherwise. @param {Passage} task */
   find(task) {
     const { action, owner } = itemOf(task);
-    const isRepeat = /同上|同议题|见上|\b(?:see|as) above/i.test(task.text);
+    const isRepeat = REPEATS.test(task.text);
     /** @param {Entry} other */
     const isSame = ({ item, origin }) =>
       (isRepeat || !isMarked(origin) || !isMarked(task)) &&
+      !differInFigures(action, item.action) &&
       (agree(item.owner, owner) || share(action, item.action) >= 0.8) &&
       Math.max(share(item.action, action), share(action, item.action)) >= (isRepeat ? 0.3 : 0.7);
     return this.byOrigin.get(task) ?? this.byWords.near(action).find(isSame);
@@ -132,126 +140,154 @@ function mended(task, item) {
   };
 }
 
-/** @param {string} en @param {string} zh @param {Entry[]} entries */
-function noticeOf(en, zh, entries) {
-  const names =
-    entries
-      .slice(0, 5)
-      .map(({ item }) => `“${item.action.slice(0, 30)}”`)
-      .join(" ") + (entries.length > 5 ? " …" : "");
-  return entries.length > 0
-    ? [{ en: `${en} (${entries.length}): ${names}`, zh: `${zh}（${entries.length} 项）：${names}` }]
-    : [];
+/** Whether an item lists work that the notes mark as over. @param {Entry} entry @param {string} prose */
+function goesAgainstClosing({ item, origin }, prose) {
+  if (!origin || !isClosed(origin) || closes(item)) return false;
+  // A deadline from elsewhere shows that the work was taken up again.
+  const isRevived = item.deadline && !origin.text.includes(item.deadline) && prose.includes(folded(item.deadline));
+  return !isRevived && share(item.action, origin.todo.action) >= 0.6 && !differInFigures(item.action, origin.text);
 }
 
-/** @param {{reading: Passage[], first: Checked, pieces: Checked[], openRows: {task?: string}[] | null}} input */
-module.exports = ({ reading, first, pieces, openRows }) => {
-  const given = locate(first.answer?.todos ?? [], reading);
-  const prose = folded(
-    reading
-      .filter((passage) => passage.mark === "" || passage.mark === "past")
-      .map((passage) => passage.piece)
-      .join("|"),
-  );
-  const closed = given.entries.filter(({ item, origin }) => {
-    // A deadline from elsewhere shows that the work was taken up again.
-    const isRevived = item.deadline && !origin?.text.includes(item.deadline) && prose.includes(folded(item.deadline));
-    return !closes(item) && isClosed(origin) && !isRevived && share(item.action, origin?.todo.action ?? "") >= 0.6;
-  });
-  const corrected = given.entries.filter((entry) => applyLabels(entry, prose));
-  const open = reading.filter(isOpen);
-  // A model that read the prose may know that it calls off a marked task.
+/** The marked tasks that prose may call off, which a model that read the prose may know. @param {Passage[]} reading */
+function doubtedIn(reading) {
   const lastCancelling = reading.map((passage) => passage.cancels === true).lastIndexOf(true);
-  const doubted =
-    given.entries.length > 0
-      ? reading.filter(
-          (task, at) =>
-            isMarked(task) && isOpen(task) && (at < lastCancelling || task.now.isDoubted) && !given.find(task),
-        )
-      : [];
-  const excused = new Set(doubted);
-  const marks = open.filter(isMarked);
-  const missed = marks.filter((task) => !given.find(task) && !excused.has(task));
-  const plain = open.filter((task) => task.cue === "plain");
-  const taken = new Set(
-    given.entries.map(({ item }) => item.owner && `${folded(item.owner)} ${folded(item.deadline)}`),
-  );
-  const passedOver = plain.filter(
-    (task) => !given.find(task) && !taken.has(`${folded(itemOf(task).owner)} ${folded(itemOf(task).deadline)}`),
-  );
+  return reading.filter((task, at) => isMarked(task) && (at < lastCancelling || task.now.isDoubted));
+}
+
+/** A few plain tasks to ask about again, if the model passed over as many as it found in prose. @param {Passage[]} plain @param {TodoList} given */
+function probesFor(plain, given) {
+  /** @param {Item} item */
+  const valuesOf = ({ owner, deadline }) => `${folded(owner)} ${folded(deadline)}`;
+  const taken = new Set(given.entries.filter(({ item }) => item.owner).map(({ item }) => valuesOf(item)));
+  const passedOver = plain.filter((task) => !given.find(task) && !taken.has(valuesOf(itemOf(task))));
   const fromProse = given.entries.filter(({ origin }) => !isMarked(origin));
-  const probes = passedOver.length >= Math.max(fromProse.length, 1) ? passedOver.slice(0, 2) : [];
+  return passedOver.length >= fromProse.length ? passedOver.slice(0, MOST_PROBES) : [];
+}
 
-  /** The model's item for a task that it was asked about alone. @param {Passage} task */
-  const secondLook = (task) =>
-    pieces
-      .find(({ text }) => text === task.piece)
-      ?.answer?.todos.find(
-        ({ action }) =>
-          share(action, task.piece) >= 0.6 &&
-          !given.byWords.near(action).some(({ item }) => share(action, item.action) >= 0.5),
-      );
-  const slips =
-    first.faults.filter((code) => /not-in-input|ungrounded|repeated/.test(code)).length +
-    closed.length +
-    corrected.length;
-  const isFaulty =
-    first.faults.some((code) => code.startsWith("run.unusable")) ||
-    (slips > 0 && 2 * slips >= given.entries.length) ||
-    (missed.length > 1 && 2 * missed.filter((task) => task.mark === "open").length > marks.length) ||
-    probes.some(secondLook);
+/** The model's new item for a task that it was asked about alone. @param {Passage} task @param {Checked[]} pieces @param {TodoList} given */
+function secondLook(task, pieces, given) {
+  /** @param {Item} item */
+  const isNew = ({ action }) => !given.byWords.near(action).some(({ item }) => share(action, item.action) >= 0.5);
+  const items = pieces.find(({ text }) => text === task.piece)?.answer?.todos;
+  return items?.find((item) => share(item.action, task.piece) >= 0.6 && isNew(item));
+}
 
+/** What is kept of a faulty answer, and what is no work. @param {Entry[]} entries @param {string[]} tracked the titles of the open rows */
+function sift(entries, tracked) {
+  const titles = new Set(tracked.map(folded));
   const kept = new TodoList();
   /** @type {Entry[]} */
   const dropped = [];
-  for (const entry of given.entries.filter((each) => !closed.includes(each))) {
+  for (const entry of entries) {
     const { item, origin } = entry;
-    if (!isFaulty || closes(item) || !origin) kept.add(entry);
+    // News of a tracked task need not read as a todo, and finds its row only under that title.
+    if (!origin || closes(item) || titles.has(folded(item.action))) kept.add(entry);
     else if (!isOpen(origin) && !(origin.mark === "" && origin.cue === "" && item.owner && item.deadline))
       dropped.push(entry);
     else if (!kept.byOrigin.has(origin)) kept.add(mended(origin, item));
   }
+  return { kept, dropped };
+}
+
+/** Closes each tracked task that the notes mark as over. @param {TodoList} kept @param {Passage[]} reading @param {string[]} tracked */
+function closeRows(kept, reading, tracked) {
+  /** @type {Index<string>} */
+  const rows = new Index();
+  for (const title of tracked) rows.add(title, title);
+  const exact = new Map(tracked.map((title) => [folded(title), title]));
+  const listed = new Set(kept.entries.map(({ item }) => item.action));
+  for (const origin of reading.filter(isClosed)) {
+    const { action } = origin.todo;
+    /** @param {string} title */
+    const isSame = (title) =>
+      Math.min(share(title, action), share(action, title)) >= 0.8 && !differInFigures(title, action);
+    const title = exact.get(folded(action)) ?? rows.near(action).find(isSame);
+    if (!title || listed.has(title)) continue;
+    listed.add(title);
+    kept.add({ item: { action: title, owner: "", deadline: "", status: origin.mark, source: origin.line }, origin });
+  }
+}
+
+/** Corrects the answer by the marks, and tells whether it is faulty and which tasks it must have. @param {Passage[]} reading @param {Checked} first @param {Checked[]} pieces */
+function judge(reading, first, pieces) {
+  const given = locate(first.answer?.todos ?? [], reading);
+  const unmarked = reading.filter(({ mark }) => mark === "" || mark === "past");
+  const prose = folded(unmarked.map(({ piece }) => piece).join("|"));
+  const closed = new Set(given.entries.filter((entry) => goesAgainstClosing(entry, prose)));
+  const corrected = given.entries.filter((entry) => applyLabels(entry, prose));
+
+  const open = reading.filter(isOpen);
+  const [marks, plain] = [open.filter(isMarked), open.filter(({ cue }) => cue === "plain")];
+  const doubted = new Set(given.entries.length > 0 ? doubtedIn(reading) : []);
+  const lacking = new Set(marks.filter((task) => !given.find(task)));
+  const missed = [...lacking].filter((task) => !doubted.has(task));
+  const probes = probesFor(plain, given);
+
+  const slips = first.faults.filter((code) => SLIP.test(code)).length + closed.size + corrected.length;
+  const isFaulty =
+    first.answer === null ||
+    first.faults.some((code) => code.startsWith("run.unusable")) ||
+    (slips > 0 && 2 * slips >= given.entries.length) ||
+    (missed.length > 1 && 2 * missed.filter(({ mark }) => mark === "open").length > marks.length) ||
+    probes.some((task) => secondLook(task, pieces, given));
   // A model that lists most of the marks has read them, and may know why a line in their section is no todo.
-  const hasRead = !isFaulty && 2 * missed.length < marks.length;
+  const hasRead = 2 * missed.length < marks.length;
+  /** @param {Passage} task */
+  const isExcused = (task) => (hasRead && task.mark !== "open") || (doubted.has(task) && lacking.has(task));
+  const required = isFaulty ? [...marks, ...plain] : marks.filter((task) => !isExcused(task));
+  return { given, closed, corrected, probes, isFaulty, required };
+}
+
+/** @param {Iterable<Entry>} entries */
+const actionsOf = (entries) => [...entries].map(({ item }) => item.action);
+
+/** @param {{reading: Passage[], first: Checked, pieces: Checked[], openRows: {task?: string}[] | null}} input */
+module.exports = ({ reading, first, pieces, openRows }) => {
+  const tracked = (openRows ?? []).map(({ task }) => task ?? "").filter(Boolean);
+  const { given, closed, corrected, probes, isFaulty, required } = judge(reading, first, pieces);
+  const standing = given.entries.filter((entry) => !closed.has(entry));
+  const { kept, dropped } = isFaulty ? sift(standing, tracked) : { kept: new TodoList(standing), dropped: [] };
   /** @type {Entry[]} */
   const added = [];
-  for (const task of [...marks, ...open.filter((each) => isFaulty && each.cue === "plain")]) {
-    if ((hasRead && task.mark !== "open") || (!isFaulty && excused.has(task)) || kept.find(task)) continue;
-    added.push(mended(task, secondLook(task)));
-    kept.add(/** @type {Entry} */ (added[added.length - 1]));
+  for (const task of required) {
+    if (kept.find(task)) continue;
+    const entry = mended(task, secondLook(task, pieces, given));
+    added.push(entry);
+    kept.add(entry);
   }
-  for (const origin of reading.filter(isClosed)) {
-    const { task } =
-      openRows?.find(
-        ({ task = "" }) => Math.min(share(task, origin.todo.action), share(origin.todo.action, task)) >= 0.8,
-      ) ?? {};
-    if (task && !kept.entries.some(({ item }) => item.action === task))
-      kept.add({ item: { action: task, owner: "", deadline: "", status: origin.mark, source: origin.line }, origin });
-  }
-  const unlisted = reading.filter((task) => isMarked(task) && !kept.find(task)).map((task) => mended(task));
+  closeRows(kept, reading, tracked);
+  const unlisted = reading.filter((task) => isMarked(task) && !kept.find(task)).map(({ todo }) => todo.action);
   if (added.length > 0) kept.entries.sort((a, b) => (a.origin?.line ?? Infinity) - (b.origin?.line ?? Infinity));
 
   return {
     answer: { todos: kept.entries.map(({ item }) => item) },
     ask: isFaulty || pieces.length > 0 ? [] : probes.map((task) => task.piece),
     notices: [
-      ...noticeOf("Added from the notes, since the model passed over them", "模型略过的待办已按原文补上", added),
-      ...noticeOf(
+      noticeOf(
+        "Added from the notes, since the model passed over them",
+        "模型略过的待办已按原文补上",
+        actionsOf(added),
+      ),
+      noticeOf(
         "Left out, since the notes mark them as finished or cancelled",
         "原文标为已完成或已取消，已略去",
-        closed,
+        actionsOf(closed),
       ),
-      ...noticeOf(
+      noticeOf(
         "Left out, since the notes do not give them as open work",
         "原文没有把它们列为待做的事，已略去",
-        dropped,
+        actionsOf(dropped),
       ),
-      ...noticeOf(
+      noticeOf(
         "Marked as todos, but not listed. The notes may call them off",
         "以下带待办标记的条目未列出，原文可能已取消它们",
         unlisted,
       ),
-      ...noticeOf("Given the owner or deadline that the notes label", "已改用原文标明的负责人或期限", corrected),
-    ],
+      noticeOf(
+        "Given the owner or deadline that the notes label",
+        "已改用原文标明的负责人或期限",
+        actionsOf(corrected),
+      ),
+    ].flat(),
   };
 };

@@ -5,7 +5,7 @@ const { VERB, VERB_ZH, areNames, isName, mayBeName, people } = require("./todoNa
 /** @typedef {{agent: string, before: string, after: string, isFirm: boolean}} Agent `isFirm` if the words plainly give them work. */
 
 const DUE = "¤";
-const TAKES_ON = "负责|牵头|答应|认领|接手|承担|执笔|主动|包了|会(?![议上后])|将|需|来(?![不电源])|去(?!年)|把";
+const TAKES_ON = "负责|牵头|答应|认领|接手|承担|执笔|主动|包了|会(?![议上后])|将|需(?!求)|来(?![不电源])|去(?!年)|把";
 const ACTS = new RegExp(
   `^(?:这边|那边|自己|同志|们|[你您]|(?:说|表示)好?[他她]?(?:自己)?|[也还就]是?|可以|一起|顺[便手]|接着|直接|\\s)*(?:(${TAKES_ON})|[要得再先帮给跟找在接盯讲]|继续|尽快|${VERB_ZH}|${DUE}|$)`,
 );
@@ -13,6 +13,47 @@ const CALLS =
   /(?:[让由叫归]|(?:^|[^申邀聘提])请|麻烦|安排|(?:^|会议)要求|责成|[转交那]给|(?:改|换|调整)[成为]|(?:^|那)换|建议|那就|说好|还是)\s*@?$/;
 const OBJECT = /(?:[给跟和与向找问催发替帮带陪]|告诉|通知|联系)$/;
 const PRONOUN = /^(?:我们?|咱们|[你您他她])$/;
+const CALL_WORDS =
+  /(?:仍|还是)?(?:[让由叫归请换]|麻烦|安排|会议要求|要求|责成|[转交那]给|(?:改|换|调整)[成为由]|建议|那就|说好|还是)\s*@?$/;
+/** These also stand before a thing. */
+const WEAK_CALL = /(?:还是|建议|那就)$/;
+const STATES_OF_SELF = /^[们的方]|^.{0,2}[有是想]|^知道/;
+const NO_AGENT = /^[成由仍整就我]|[我你老]$|^(?:老师|师傅|经理)$/;
+const UNIT = /^.{3,}[部组科局]$/;
+const TITLED = /(?:老师|师傅|经理|医生|[总工姐哥叔姨])$|^[小老阿]/;
+
+/**
+ * @typedef {{word: string, before: string, after: string, act: RegExpExecArray | null, opens: boolean, isCalled: boolean,
+ *   isAsked: boolean, isFirm: boolean}} Candidate A word that may be the agent. `act` has the words of acting after it.
+ */
+
+/** @param {Candidate} candidate */
+function rankOfName({ word, after, act, opens, isCalled }) {
+  if (act && (opens || isCalled || after.trim().startsWith(DUE) || TITLED.test(word) || /负责|牵头/.test(act[0])))
+    return 5;
+  return isCalled ? 2 : 0;
+}
+
+/** A word that does not look like a name is one where only a name could stand. @param {Candidate} candidate */
+function standsAsName({ word, before, after, act, opens, isCalled, isAsked }) {
+  if (!act || word.length > 3 || /[是就也还不没别]/.test(word)) return false;
+  const goesToDo = word.length === 2 && /^[来去]/.test(after) && VERB.test(after.slice(1).replace(/^重/, ""));
+  const takesOn = isAsked || /负责|牵头|答应/.test(act[0]) || goesToDo || after.trim() === DUE;
+  return ((isCalled && !WEAK_CALL.test(before)) || (opens && takesOn)) && areNames(word, true);
+}
+
+/** How likely a word is the agent: a known person, then a name, a word in a name's place and a pronoun. @param {Candidate} candidate */
+function rankOf(candidate) {
+  const { word, before, after, act, opens, isCalled, isFirm } = candidate;
+  if (PRONOUN.test(word)) {
+    if (STATES_OF_SELF.test(after)) return 0;
+    return act ? 3 : Number(before === "");
+  }
+  if (word.length < 2 || NO_AGENT.test(word) || (!opens && !isCalled && UNIT.test(word))) return 0;
+  if (people.has(word)) return act || isFirm ? 6 + word.length / 10 : 0;
+  if (areNames(word)) return rankOfName(candidate);
+  return standsAsName(candidate) ? 4 : 0;
+}
 
 /** @param {string} text @param {number} start @returns {(Agent & {rank: number}) | undefined} */
 function chineseAgentAt(text, start) {
@@ -27,56 +68,11 @@ function chineseAgentAt(text, start) {
     const [word, after] = [rest.slice(0, length).replace("@", ""), rest.slice(length)];
     if (length > rest.length || /[\s¤]/.test(word)) break;
     const act = ACTS.exec(after);
-    const [isAsked, isDated] = [/^\s*[你您]|^说[他她]/.test(after), /^\s*¤/.test(after)];
+    const isAsked = /^\s*[你您]|^说[他她]/.test(after);
     const isFirm = isCalled || isAsked || rest[0] === "@" || act?.[1] !== undefined;
-    let rank = 0;
-    if (PRONOUN.test(word)) rank = /^[们的方]|^.{0,2}[有是想]|^知道/.test(after) ? 0 : act ? 3 : start === 0 ? 1 : 0;
-    else if (
-      word.length < 2 ||
-      /^[成由仍整就我]|[我你老]$|^(?:老师|师傅|经理)$/.test(word) ||
-      (!opens && !isCalled && /^.{3,}[部组科局]$/.test(word))
-    )
-      rank = 0;
-    else if (people.has(word)) rank = act || isFirm ? 6 + length / 10 : 0;
-    else if (areNames(word))
-      rank =
-        act &&
-        (opens ||
-          isCalled ||
-          isDated ||
-          /(?:老师|师傅|经理|医生|[总工姐哥叔姨])$/.test(word) ||
-          /^[小老阿]/.test(word) ||
-          /负责|牵头/.test(act[0]))
-          ? 5
-          : isCalled
-            ? 2
-            : 0;
-    else if (
-      act &&
-      length < 4 &&
-      !/[是就也还不没别]/.test(word) &&
-      ((isCalled && !/(?:还是|建议|那就)$/.test(before)) ||
-        (opens &&
-          (isAsked ||
-            /负责|牵头|答应/.test(act[0]) ||
-            (length === 2 && /^[来去]/.test(after) && VERB.test(after.slice(1).replace(/^重/, ""))) ||
-            (after.trim() === DUE && length < 4)))) &&
-      areNames(word, true)
-    )
-      rank = 4;
+    const rank = rankOf({ word, before, after, act, opens, isCalled, isAsked, isFirm });
     if (rank > (best?.rank ?? 0))
-      best = {
-        agent: word,
-        before: isCalled
-          ? before.replace(
-              /(?:仍|还是)?(?:[让由叫归请换]|麻烦|安排|会议要求|要求|责成|[转交那]给|(?:改|换|调整)[成为由]|建议|那就|说好|还是)\s*@?$/,
-              "",
-            )
-          : before,
-        after,
-        isFirm,
-        rank,
-      };
+      best = { agent: word, before: isCalled ? before.replace(CALL_WORDS, "") : before, after, isFirm, rank };
   }
   return best;
 }

@@ -2,15 +2,16 @@
 
 const { DUE, agentIn } = require("./todoAgents");
 const { FILLER, INTENT } = require("./todoFields");
-const { termsOf } = require("./todoLikeness");
+const { termsOf } = require("./likeness");
 const { VERB, VERB_ZH, areNames } = require("./todoNames");
 const { anyCase, deadlineIn, trimmed } = require("./todoWords");
 
 /**
  * @typedef {"finished" | "dropped" | "refused" | "idle" | "unclaimed" | ""} Mood
- * @typedef {{text: string, body: string, agent: string, person: "" | "named" | "I" | "you" | "other" | "someone", mood: Mood,
+ * @typedef {{text: string, body: string, subject: string, agent: string, person: "" | "named" | "I" | "you" | "other" | "someone", mood: Mood,
  *   deadline: string, isDue: boolean, isFirm: boolean, isNeed: boolean, isThin: boolean, isShort: boolean, isChange: boolean, isFormer: boolean}} Clause
  *   `body` is what is left of a task's words. It does not name the task if `isThin`, and may not if `isShort`.
+ *   `subject` is what stands before the words of its mood.
  */
 
 const BREAK =
@@ -62,9 +63,10 @@ const MUST =
 const SOMEONE = anyCase(
   /(?:需要|得|要|找个?)有?个?人(?=[去来把]|.{2})|\bneeds? some(?:one|body)\b.{0,80}? to\b|\b(?:some(?:one|body)|we) (?:\w+ ){0,2}?(?:needs? to|should|ha(?:s|ve) to|must)\b/,
 );
+const POINTS = /这[个事块条项件]|那[个事块条]|它|\b(?:it|that|this|them|thats|him)\b/i;
 const LIGHT = anyCase(
   `一[下份个版遍次]|[这那][个事块件]|顺手|包|估计|[吧啊哈呢了的好给我你您他她来去把就都也还再先得要能会完掉上]|搞定|${VERB_ZH}|负责|结果|有|一定|` +
-    "\\b(?:do|doing|does|myself|him|us|take|takes|taking|handle|get|have|done|over|ready|pick|look|into|sort|out|then|first|thing|herself|himself|myself|instead|too|also|same|date|thats|one|happen|latest|said|says?|now|back|more|ok|fine|needed|due|re|they)\\b",
+    "\\b(?:do|doing|does|myself|him|us|take|takes|taking|handle|get|have|done|over|ready|pick|look|into|sort|out|then|first|thing|herself|himself|instead|too|also|same|date|thats|one|happen|latest|said|says?|now|back|more|ok|fine|needed|due|re|they)\\b",
 );
 
 /** "Sending the quote" is the task "send the quote". @param {string} words */
@@ -75,16 +77,12 @@ const plainVerb = (words) =>
   );
 
 /** @param {string} agent @returns {Clause["person"]} */
-const personOf = (agent) =>
-  agent === "" || /们$/.test(agent)
-    ? "someone"
-    : /^(?:我|i)$/i.test(agent)
-      ? "I"
-      : /^(?:[你您]|you)$/.test(agent)
-        ? "you"
-        : /^(?:[他她]|s?he|they)$/i.test(agent)
-          ? "other"
-          : "named";
+function personOf(agent) {
+  if (agent === "" || agent.endsWith("们")) return "someone";
+  if (/^(?:我|i)$/i.test(agent)) return "I";
+  if (/^(?:[你您]|you)$/.test(agent)) return "you";
+  return /^(?:[他她]|s?he|they)$/i.test(agent) ? "other" : "named";
+}
 
 /** @param {string} text @param {string[]} dates @returns {Clause} */
 function clauseOf(text, dates) {
@@ -120,7 +118,7 @@ function clauseOf(text, dates) {
   const focus = isRunOn
     ? found.before.slice(-4) + found.agent + found.after.slice(0, /[^ -~]{4}/.test(text) ? 9 : 40)
     : text;
-  const mood = MOODS.find(([pattern]) => pattern.test(focus))?.[1] ?? "";
+  const [moodWords, mood = ""] = MOODS.find(([pattern]) => pattern.test(focus)) ?? [];
   const heavy = body.replace(CHANGE, "").split(LIGHT).join(" ");
   const isChinese = /[\u4e00-\u9fff]/.test(body);
   const size =
@@ -128,6 +126,7 @@ function clauseOf(text, dates) {
   return {
     text,
     body,
+    subject: moodWords ? focus.slice(0, focus.search(moodWords)) : "",
     agent: found?.agent ?? "",
     person: found ? personOf(found.agent) : "",
     // Finished work may be the subject of new work.
@@ -146,8 +145,6 @@ function clauseOf(text, dates) {
     isFormer: FORMER.test(text),
   };
 }
-
-const POINTS = /这[个事块条项件]|那[个事块条]|它|\b(?:it|that|this|them|thats|him)\b/i;
 
 /** @param {string} sentence @param {string[]} dates */
 function clausesOf(sentence, dates) {

@@ -1,11 +1,12 @@
 // Reads one statement as a todo: its words, its owner and its deadline.
 
-/** @import { Line, Mark, Statement } from "./todoWords" */
+/** @import { Line, Mark, Statement, Todo } from "./todoWords" */
 const { VERB, VERB_ZH, areNames, people, unmentioned } = require("./todoNames");
 const {
   AFTER_DATE,
   DUE_LABEL,
   HAN,
+  LONGEST_STATEMENT,
   NOBODY,
   OWNER_LABEL,
   URGENCY,
@@ -92,17 +93,18 @@ class Fields {
     return true;
   }
 
+  /** Takes the field that a pattern finds, if enough is left for a task. @param {RegExp} pattern @param {boolean} isSetApart */
+  takeEnd(pattern, isSetApart) {
+    const [whole = "", field = ""] = pattern.exec(this.rest) ?? [];
+    if (!field || this.rest.length - whole.length < 3 || !this.take(field.trim(), isSetApart)) return false;
+    this.rest = trimmed(this.rest.replace(pattern, ""));
+    return true;
+  }
+
   /** Takes the fields at either end. @param {boolean} isMarked */
   takeEnds(isMarked) {
     for (let round = 0; round < 4; round++) {
-      const found = ENDS.find(([pattern, isStrong]) => {
-        const [whole = "", field = ""] = pattern.exec(this.rest) ?? [];
-        if (this.rest.length - whole.length < 3 || !field || !this.take(field.trim(), isMarked && isStrong))
-          return false;
-        this.rest = trimmed(this.rest.replace(pattern, ""));
-        return true;
-      });
-      if (!found) return;
+      if (!ENDS.some(([pattern, isStrong]) => this.takeEnd(pattern, isMarked && isStrong))) return;
     }
   }
 
@@ -113,11 +115,7 @@ class Fields {
     const said = this.rest;
     if (said !== whole) this.takeEnds(false);
     if (this.rest === said) this.rest = whole;
-    const mention =
-      /(?<![与和给跟找向]|(?:with|to|for|ask|ping|cc) |\w)@([A-Za-z]\w*|[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff]))(?![.(])/.exec(
-        this.rest,
-      );
-    this.owner ||= mention?.[1] ?? "";
+    this.owner ||= MENTION.exec(this.rest)?.[1] ?? "";
   }
 
   /** Takes the people that a sentence opens with. */
@@ -132,9 +130,35 @@ class Fields {
     while (known > 0 && !(people.has(said.slice(0, known)) && !/^[a-z的]|^['’]s/.test(said.slice(known)))) known--;
     const end =
       ends.sort((a, b) => a - b).find((at) => at > 0 && at >= known && areNames(said.slice(0, at).trim())) ?? known;
-    if (end > 0) [this.owner, this.rest] = [said.slice(0, end).trim(), said.slice(end)];
+    const [name, rest] = [said.slice(0, end).trim(), said.slice(end)];
+    if (end > 0 && (people.has(name) || !FOLLOWS_NO_NAME.test(rest))) [this.owner, this.rest] = [name, rest];
+  }
+
+  /** Cuts a deadline from the task's words where it stands at an edge. "Don't ship before Friday" needs its own. @param {string} due */
+  cutDeadline(due) {
+    const { rest } = this;
+    if (due && rest.length > due.length + 2 && (rest.startsWith(due) || rest.endsWith(due)) && !FORBIDS.test(rest))
+      this.rest = trimmed(rest.replace(due, ""));
+  }
+
+  /** Cuts words such as "will" or "需要". With nobody before them, they may begin a noun. @param {boolean} needsVerb */
+  cutIntent(needsVerb) {
+    const rest = trimmed(this.rest.replace(INTENT, ""));
+    if (!needsVerb || VERB.test(rest)) this.rest = rest;
   }
 }
+
+const MENTION =
+  /(?<![与和给跟找向]|(?:with|to|for|ask|ping|cc) |\w)@([A-Za-z]\w*|[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff]))(?![.(])/;
+/** What stands before "to the depot", or before a verb alone as in 黄油采购, is part of the task. */
+const FOLLOWS_NO_NAME = new RegExp(`^ to (?:[A-Z\\d]|(?:the|an?|my|our|all)\\b)|^(?:${VERB_ZH})$`);
+const FORBIDS = anyCase(
+  /不[要能得可准许]|禁止|勿|(?:^|[前先])别(?!忘)|\b(?:don['’]?t|do not|must not|never)\b(?! forget)/,
+);
+const SELF = /^(?:我(?![们方的司])|[Ii]\b(?![/-])|ill\b)/;
+const ANYONE = /^(?:我们(?!的)|咱们|还?需要有人|得有人|(?:we|someone|somebody)\b)/i;
+/** A link ends many a task, but may be all that names it, as in "Read https://…". */
+const ORNAMENT = /(?<=.{8})\s*https?:\/\/\S+$|\*\*| ↗$/g;
 
 const DASH = "(?:\\s*(?:[—–→|｜／·]+|--+>?|->)\\s*|\\s+[-/]\\s+|(?<=[^ -~])-(?=[^ -~])|\\s{2,})";
 /** Where a field may stand, and whether that sets it well apart from the task's words. @type {[RegExp, boolean][]} */
@@ -143,7 +167,8 @@ const ENDS = [
   [new RegExp(`${DASH}((?:(?!${DASH}).){1,40})$`), true],
   [/\s*(@[^\s@]{1,20}(?:\s*@[^\s@]{1,20})*)$/, true],
   [/[,，:：;；]\s*([^,，:：;；]{1,24})$/, false],
-  [/\s(?<!\b(?:with|to|for|and|from|of|ask|ping|email|call|tell|the|in|at|on) )(\S{1,16})$/, false],
+  // After an English word, a name is the object, as in "Thank Sam".
+  [/\s(?<!\b[A-Za-z]+ (?=[A-Z][a-z]+$))(?<!\b(?:with|to|for|and|from|of|the|in|at|on|after|until) )(\S{1,16})$/, false],
   [/^[(（【[]([^)）】\]]{1,40})[)）】\]]/, true],
   [new RegExp(`^(.{1,40}?)${DASH}`), true],
   [/^([A-Z][A-Z +&/]{1,30}):/, true],
@@ -156,14 +181,62 @@ const FILLER = anyCase(
     "(?:um+|uh+|ok(?:ay)?|so|and|but|also|then|yeah|yes|yep|sure|right|well|oh|finally|meanwhile|fine|great|good|alright)\\b[,.\\s]*)+",
 );
 const INTENT = anyCase(
-  "^(?:[\\s,，:：—–→-]|你们?|您|这边|那边|自己|负责|牵头|需要?|要(?!求)|得|将|会(?![议后上场员])|来(?![源料])|去(?![年除掉重])|还(?=[要得需])|也|就|先|再|说|答应|同意|记得|帮忙|麻烦|请(?![假求])|" +
-    "(?:will|['’]ll|to|should|must|shall|can(?: you)?|could you|please|pls|also|still|(?:says|said)(?: s?he)?|(?:needs?|has|have|(?:is|are|['’]m|am) going|agreed|volunteered|offered|promised|undertook|plans?) to|is gonna|owns)\\b)+",
+  "^(?:[\\s,，:：—–→-]|你们?|您|这边|那边|自己|负责|牵头|需(?!求)要?|要(?![求点素])|得(?!分)|将|会(?![议后上场员计诊务费])|来(?![源料访宾])|去(?![年除掉重])|" +
+    "还(?=[要得需])|也|就(?![业诊医])|先(?!进)|再(?!生)|说(?!明[^天早晚日年])|答应|同意(?!书)|记得|帮忙|麻烦|请(?![假求柬帖示])|" +
+    "(?:will|['’]ll|to|should|must|shall|can(?: you)?|could you|please|pls|also|still|(?:says|said)(?: s?he)?|(?:needs?|has|have|(?:is|are|['’]m|am) going|agreed|volunteered|offered|promised|undertook|plans?) to|is gonna|owns)\\b(?!-[a-z]))+",
 );
 const SUBJECT_END = new RegExp(
   `[:：]|[,，]\\s*(?=你|麻烦|请|can|could|please)|你|这边|那边|负责|牵头|[需要得将会来去还也先再说帮把跟给在于]|答应|同意|记得|尽快|继续|${VERB_ZH}|` +
     `\\s(?:will|to|should|must|shall|can|needs?|has|is|are|agreed|volunteered|offered|promised|undertook|plans?|owns|says|said|please|pls)\\b|['’]ll\\b|\\s(?=${HAN})`,
   "g",
 );
+
+/** As in "Python 3.12". @param {string} date @param {string} text */
+const isVersion = (date, text) =>
+  /^\d+\.\d+$/.test(date) &&
+  /[A-Za-z] $/.test(text.split(date, 1)[0] ?? "") &&
+  !/\b(?:by|due|ddl|eta|on) \d/i.test(text);
+
+/** The mark that a statement has by its labels, or by its form in a list. @param {string} text @param {Line} line @param {Fields} fields @param {Todo} todo @param {boolean} isWordedDue @returns {Mark} */
+function markOf(text, { item }, { labelled, isSigned, deadline }, todo, isWordedDue) {
+  const verb = VERB.test(todo.action);
+  if (labelled.owner && (todo.deadline || verb)) return "open";
+  if (labelled.owner) return item && todo.action.length > 8 ? "listed" : "";
+  if (labelled.deadline && (todo.owner || verb) && (item || /[:：]/.test(DUE_LABEL.exec(text)?.[1] ?? "")))
+    return "open";
+  const isForm = deadline ? verb || isWordedDue : verb && text.includes("@");
+  return item && isSigned && isForm ? "listed" : "";
+}
+
+/** @param {string} text @param {Line} line @param {string[]} dates @param {string} speaker @param {boolean} isMarked */
+function readFields(text, line, dates, speaker, isMarked) {
+  const fields = new Fields(text.replace(ORNAMENT, "") || text, dates);
+  fields.takeLabels();
+  const { labelled } = fields;
+  const lacksOwner = () => !fields.owner && !labelled.owner;
+  fields.rest = trimmed(isMarked ? fields.rest : fields.rest.replace(FILLER, ""));
+  const due = deadlineIn(fields.rest, dates);
+  fields.takeEnds(isMarked || labelled.deadline === true || (line.item === true && due.score > 1));
+  if (isMarked && lacksOwner()) fields.takeInner();
+  fields.cutDeadline(due.words);
+  const withSubject = fields.rest;
+  if (lacksOwner()) fields.takeSubject();
+  const isSelf = SELF.test(fields.rest);
+  fields.rest = fields.rest.replace(SELF, "").replace(ANYONE, "");
+  const needsVerb = isMarked && fields.rest === withSubject;
+  // The deadline may stand between two such words, as in 负责周五前把….
+  for (let pass = 0; pass < 2 && !(isMarked && fields.isSigned); pass++) {
+    fields.cutIntent(needsVerb);
+    fields.cutDeadline(due.words);
+  }
+  const todo = {
+    action: fields.rest.replace(/\s+/g, " "),
+    owner: fields.owner || (isSelf ? speaker : ""),
+    deadline: (fields.deadline || (labelled.deadline ? "" : due.words)).replace(/^(?:[于在]|争取|务必|预计|now )+/, ""),
+    urgency: fields.urgency,
+  };
+  return { todo, labelled, mark: markOf(text, line, fields, todo, due.score > 2) };
+}
 
 /**
  * @param {string} text
@@ -172,53 +245,12 @@ const SUBJECT_END = new RegExp(
  * @returns {Statement}
  */
 function statementOf(text, line, { speaker = "", isMarked = false } = {}) {
-  const dates = (line.dates ?? []).filter((date) => text.includes(date));
-  const fields = new Fields(text.replace(/\s*https?:\/\/\S+$|\*\*/g, "") || text, dates);
-  fields.takeLabels();
-  const { labelled } = fields;
-  fields.rest = trimmed(isMarked ? fields.rest : fields.rest.replace(FILLER, ""));
-  const due = deadlineIn(fields.rest, dates);
-  fields.takeEnds(isMarked || labelled.deadline === true || (line.item === true && due.score > 1));
-  if (isMarked && !fields.owner && !labelled.owner) fields.takeInner();
-  const isForm = fields.isSigned && fields.deadline !== "";
-  // A deadline goes from the task's words only where it stands at an edge.
-  const cutDeadline = () => {
-    const { rest } = fields;
-    if (due.words && rest.length > due.words.length + 2 && (rest.startsWith(due.words) || rest.endsWith(due.words)))
-      fields.rest = trimmed(rest.replace(due.words, ""));
-  };
-  cutDeadline();
-  if (!fields.owner && !labelled.owner) fields.takeSubject();
-  const self = /^(?:我(?!们|方)|[Ii]\b|ill\b)/.exec(fields.rest);
-  fields.rest = fields.rest
-    .slice(self?.[0].length ?? 0)
-    .replace(/^(?:我们|咱们|还?需要有人|得有人|(?:we|someone|somebody)\b)/i, "");
-  for (let pass = 0; pass < 2 && (!isMarked || !fields.isSigned); pass++) {
-    fields.rest = trimmed(fields.rest.replace(INTENT, ""));
-    cutDeadline();
-  }
-  const todo = {
-    action: fields.rest.replace(/\s+/g, " "),
-    owner: fields.owner || (self ? speaker : ""),
-    deadline: (fields.deadline || (labelled.deadline ? "" : due.words)).replace(/^(?:[于在]|争取|务必|预计|now )+/, ""),
-    urgency: fields.urgency,
-  };
-  const verb = VERB.test(todo.action);
-  /** @type {Mark} */
-  let mark = "";
-  if (
-    labelled.owner
-      ? todo.deadline || verb
-      : labelled.deadline && (todo.owner || verb) && (line.item || /[:：]/.test(DUE_LABEL.exec(text)?.[1] ?? ""))
-  )
-    mark = "open";
-  else if (
-    line.item &&
-    ((labelled.owner && todo.action.length > 8) ||
-      (isForm && (verb || due.score > 2)) ||
-      (fields.isSigned && verb && text.includes("@")))
-  )
-    mark = "listed";
+  const dates = (line.dates ?? []).filter((date) => text.includes(date) && !(isMarked && isVersion(date, text)));
+  /** @type {ReturnType<typeof readFields>} */
+  const { todo, labelled, mark } =
+    text.length > LONGEST_STATEMENT
+      ? { todo: { action: text, owner: "", deadline: "", urgency: "" }, labelled: {}, mark: "" }
+      : readFields(text, line, dates, speaker, isMarked);
   return {
     line: line.number,
     text,
@@ -229,20 +261,20 @@ function statementOf(text, line, { speaker = "", isMarked = false } = {}) {
     todo,
     labelled,
     dates,
-    verb,
+    verb: VERB.test(todo.action),
   };
 }
 
+const SENTENCE_END = /[。！？；]+|(\b\w{1,4})?[.!?;]+(?=\s+\S)/g;
+const ABBREVIATION = /^(?:\w|Dr|Mrs?|Ms|Prof|vs|etc|pcs|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$/;
+const STRETCH = new RegExp(`[^\\n]{1,${LONGEST_STATEMENT}}`, "g");
+
 /** @param {string} text */
-const sentencesOf = (text) =>
-  text
-    .replace(/[。！？；]+|(\w*)[.!?;]+(?=\s+\S)/g, (end, word) =>
-      /^(?:\w|Dr|Mrs?|Ms|Prof|vs|etc|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$/.test(word ?? "") && end.endsWith(".")
-        ? end
-        : `${end}\n`,
-    )
-    .split("\n")
-    .map((sentence) => sentence.trim())
-    .filter(Boolean);
+function sentencesOf(text) {
+  const parted = text.replace(SENTENCE_END, (end, word) =>
+    ABBREVIATION.test(word ?? "") && end.endsWith(".") ? end : `${end}\n`,
+  );
+  return (parted.match(STRETCH) ?? []).map((sentence) => sentence.trim()).filter(Boolean);
+}
 
 module.exports = { FILLER, INTENT, sentencesOf, statementOf };

@@ -18,6 +18,7 @@ const NO_NAME = anyCase(
     "(?:the|this|that|these|those|it|we|they|he|she|you|there|here|what|who|when|how|why|someone|somebody|nobody|anyone|no|not|notes?|also|and|but|so|then|ok|okay|yes|yeah|sure|" +
     "still|just|go|most|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
     "result|goal|today|tomorrow|yesterday|blockers?|blocked|done|open|pending|urgent|high|low|medium|optional|important|due|owner|action|todo|tbd|none|asap|eo[dwm]|wip|moved|pushed|ready|back|" +
+    "meet|thank|reply|respond|speak|listen|move|switch|upgrade|install|return|subscribe|travel|" +
     "\\w+day|jan\\w*y|feb\\w*|march|july|august|sept\\w*|oct|\\w+mber|october|mon|tue|wed|thu|fri|sat|sun)\\b)",
 );
 const VERB_ZH =
@@ -30,8 +31,11 @@ const VERB_EN =
 const VERB = anyCase(
   `^(?:尽快|继续|再|先)?(?:(?:${VERB_ZH})(?![了过]|[^，。]{0,2}[:：])|把|(?:${VERB_EN})(?: |$)(?!(?:is|was|are|were|has|of|went)\\b))`,
 );
+/** A verb anywhere. One Chinese character is too often part of another word. */
+const ANY_VERB = anyCase(`${VERB_ZH.replace(/\|.(?=\||$)/g, "")}|\\b(?:${VERB_EN})\\b`);
 const AND = /\s*(?:[、，,/&＆+]|和|与|及|\band\b|\s(?=@))\s*/;
 const SHORT_NAME = new RegExp(`^(?:${HAN}{2,4}|[A-Z][A-Za-z]*(?: [A-Z][a-z]*)?|${HAN}{1,2}[A-Z][a-z]*)$`);
+const EVERYONE = anyCase(/^(?:全体|各位?|所有|all |every)\D{0,12}$/);
 /** The people whom the notes name: in a roll call, as a speaker, or as an owner. @type {Set<string>} */
 const people = new Set();
 
@@ -44,7 +48,7 @@ const isName = (word) => people.has(word) || (NAME.test(word) && mayBeName(word)
 function areNames(text, isSetApart) {
   /** @param {string} name */
   const fits = (name) =>
-    anyCase(/^(?:全体|各位?|所有|all |every)\D{0,12}$/).test(name) ||
+    EVERYONE.test(name) ||
     /^@\S{1,20}(?: [A-Z]\w+)?$/.test(name) ||
     isName(name) ||
     (isSetApart && SHORT_NAME.test(name) && mayBeName(name));
@@ -79,41 +83,43 @@ const OPENER = /^([\u4e00-\u9fff]{2,3}(?= \S+ )|[A-Z][a-z]+(?= [-–—] ))[\s�
 
 /** A speaker has a name or a time, or takes turns with others. @param {Line[]} lines */
 function findPeople(lines) {
-  /** @type {string[]} */
+  /** @type {string[][]} */
   const found = [];
   /** @type {string[]} */
   const labels = [];
   /** @type {string[]} */
   const openers = [];
-  for (const { text, item } of lines) {
-    const call = ROLL_CALL.exec(text);
-    const listed = call ? text.slice(call[0].length).replace(/[(（][^)）]*[)）]/g, "") : "";
+  for (const { text, item, task } of lines) {
+    const call = task ? null : ROLL_CALL.exec(text);
+    const listed = call ? text.slice(call[0].length).replace(/[(（][^(（)）]*[)）]/g, "") : "";
     found.push(
-      ...listed.split(/[、，,;；]\s*|\s+(?=[\u4e00-\u9fff])/),
-      ...(text.match(/@[A-Za-z]+|@[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff])/g) ?? []),
+      listed.split(/[、，,;；]\s*|\s+(?=[\u4e00-\u9fff])/),
+      text.match(/@[A-Za-z]+|@[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff])/g) ?? [],
     );
     const opener = OPENER.exec(text)?.[1];
     if (opener && !FIELD_NAME.test(opener)) openers.push(opener);
     const [label = "", before, name = "", after] = (!item && !call && SPEAKS.exec(text)) || [];
     if (!name || FIELD_NAME.test(name)) continue;
-    if (before || after) found.push(name);
+    if (before || after) found.push([name]);
     else if (/[:：]\s*$/.test(label)) labels.push(name);
   }
   const named = labels.filter((name) => isName(name) || isName(name.slice(-2)));
-  found.push(...(4 * new Set(labels).size <= 3 * labels.length || named.length > 2 ? labels : named));
-  if (openers.length > 2 && openers.some(isName)) found.push(...openers);
+  const takeTurns = 4 * new Set(labels).size <= 3 * labels.length;
+  found.push(takeTurns || named.length > 2 ? labels : named);
+  if (openers.length > 2 && openers.some(isName)) found.push(openers);
   return found
+    .flat()
     .map((name) => name.trim().replace(/^@/, ""))
     .filter((name) => name !== "" && name.length < 16 && mayBeName(name));
 }
 
 module.exports = {
   AND,
+  ANY_VERB,
   OPENER,
   ROLL_CALL,
   SPEAKS,
   VERB,
-  VERB_EN,
   VERB_ZH,
   areNames,
   findPeople,

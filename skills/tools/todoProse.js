@@ -3,8 +3,8 @@
 /** @import { Clause } from "./todoClauses" */
 /** @import { Mark, Statement, Todo } from "./todoWords" */
 const { POINTS, clausesOf } = require("./todoClauses");
-const { Index, commonTerms, termsOf } = require("./todoLikeness");
-const { VERB, VERB_EN, VERB_ZH, isName, people } = require("./todoNames");
+const { Index, commonTerms, termsOf } = require("./likeness");
+const { ANY_VERB, VERB, isName, people } = require("./todoNames");
 
 /**
  * @typedef {{line: number, text: string, mark: Mark, cue: "plain" | "faint" | "none" | "", todo: Todo, labelled: Statement["labelled"],
@@ -21,12 +21,57 @@ const SUBJECT =
 const ACCEPTS =
   /^(?:嗯*好|行|可以|没问题|收到|嗯+$|1$|我我|(?:ok|okay|sure|yes|yeah|yep|will do|on it|can do|me)\b|👌|👍)/i;
 
-const VERBS = new RegExp(`${VERB_ZH.replace(/\|.(?=\||$)/g, "")}|\\b(?:${VERB_EN})\\b`, "gi");
+const CLAIMS = /给我吧|\bgive me\b/;
+const OFFERS = /一下|吧$/;
+const QUESTION = /[吗?？]$/;
+const NOT_YET = /[吗?？没]$|还没/;
+const SEVERAL = /[都均和与、]|\b(?:all|both|and)\b/;
+const RAISES_WORK = /[?？呢]$|谁|没|\b(?:who|not|needs?)\b/;
+const ENGLISH_SENTENCE = /^[A-Z][a-z]+(?: [A-Za-z]+){3}/;
+const LONGEST_PIECE = 400;
+
+const VERBS = new RegExp(ANY_VERB.source, "g");
 /** Two tasks that share only a verb are not the same. @param {string} words */
-const withoutVerbs = (words) => words.replace(VERBS, " ");
+const termsBesideVerbs = (words) => termsOf(words.replace(VERBS, " "));
 
 /** @param {Passage} passage */
 const isTask = ({ mark, cue }) => cue === "plain" || cue === "faint" || mark === "open" || mark === "listed";
+/** @param {Subject} task */
+const holderOf = ({ passage }) => passage.now.owner ?? passage.todo.owner;
+/** @param {Subject} task */
+const dueOf = ({ passage }) => passage.now.deadline ?? passage.todo.deadline;
+/** Whether a task still waits for someone to take it. @param {Subject} task */
+const isVacant = (task) => task.passage.cue === "faint" || task.passage.now.isOver === true || !holderOf(task);
+/** @param {Todo} todo */
+const statedValues = ({ owner, deadline }) => ({ ...(owner && { owner }), ...(deadline && { deadline }) });
+
+const LEADS_TO_MOOD =
+  /(?:的?[这那]?[个件项条块]?事|[这那][个件项条块]|我们?|[他她就都也先还是的\s]|暂时|今天|\b(?:is|are|was|were|has|have|been|now|also|task|one|thing)\b)+$/;
+
+/** "The gate key was sent" is of a key, and does not finish "paint the gate". @param {string} subject @param {Passage} task */
+function isOfOtherThing(subject, { text }) {
+  const words = subject.slice(-40).replace(LEADS_TO_MOOD, "");
+  const head = /[A-Za-z]+$|[\u4e00-\u9fff]{2}$/.exec(words)?.[0] ?? "";
+  const isOfTask = termsOf(head).size === 0 || commonTerms(termsOf(head), termsOf(text)) > 0;
+  return !isOfTask && !isName(head) && !ANY_VERB.test(head) && commonTerms(termsOf(words), termsOf(text)) > 0;
+}
+
+/** In talk, "sending it tomorrow" is said of oneself. @param {Clause} clause */
+const impliesSpeaker = ({ person, deadline, text, body }) =>
+  !person && deadline !== "" && (/^\w+ing /.test(text) || (text.startsWith(deadline) && VERB.test(body)));
+
+/** How plainly a clause gives work to the person in it. @param {Clause} clause @param {Statement} statement */
+function cueOfAssignment({ isFirm, deadline, person, text }, { inTable }) {
+  const isPlain = inTable ? isFirm && deadline : isFirm || deadline || (person === "I" && OFFERS.test(text));
+  return isPlain ? "plain" : "faint";
+}
+
+/** How plainly a clause with nobody in it asks for work, if it does. @param {Clause} clause @param {Statement} statement */
+function cueOfOrder({ isDue, isNeed, body, deadline, text }, { item, mark, text: whole }) {
+  const isOrder = isDue || isNeed || (VERB.test(body) && (item || deadline !== ""));
+  if (!isOrder || mark !== "" || QUESTION.test(text)) return "";
+  return isDue || (item && text === whole && VERB.test(text) && ENGLISH_SENTENCE.test(text)) ? "plain" : "faint";
+}
 
 class Follower {
   constructor() {
@@ -63,18 +108,20 @@ class Follower {
 
   /** @param {Subject} subject */
   open(subject) {
-    subject.terms = termsOf(withoutVerbs(subject.passage.todo.action));
+    subject.terms = termsBesideVerbs(subject.passage.todo.action);
     this.tasks.add(subject.passage.todo.action, subject);
     this.task = this.topic = subject;
   }
 
   /** The earlier task that some words name. @param {string} words @param {number} least the share of the shorter one's terms */
   namedBy(words, least) {
-    const terms = termsOf(withoutVerbs(words));
-    /** @param {Subject} other */
-    const weight = (other) => commonTerms(other.terms, terms);
-    const best = this.tasks.near(words).sort((a, b) => weight(b) - weight(a) || b.at - a.at)[0];
-    return best && weight(best) >= Math.max(least * Math.min(best.terms.size, terms.size, 6), 1) ? best : undefined;
+    const terms = termsBesideVerbs(words);
+    const [best] = this.tasks
+      .near(words)
+      .map((task) => ({ task, weight: commonTerms(terms, task.terms) }))
+      .sort((a, b) => b.weight - a.weight || b.task.at - a.task.at);
+    const isNamed = best && best.weight >= Math.max(least * Math.min(best.task.terms.size, terms.size, 6), 1);
+    return isNamed ? best.task : undefined;
   }
 
   /** @param {Subject} task @param {Subject} news @param {Passage["now"]} now */
@@ -82,21 +129,25 @@ class Follower {
     const { passage } = task;
     Object.assign(passage.now, now);
     if (passage.cue === "faint" && (now.owner || now.deadline)) passage.cue = "plain";
-    passage.piece += passage.piece.length < 400 ? `\n${news.passage.piece}` : "";
+    passage.piece += passage.piece.length < LONGEST_PIECE ? `\n${news.passage.piece}` : "";
     [news.passage.of, task.turn, task.sentence] = [task.at, this.turn, this.sentence];
     this.task = this.topic = task;
   }
 
-  /** Makes a task of a clause, under the name that the words before it gave. @param {Subject} task @param {Clause} clause @param {Passage["cue"]} cue */
-  give(task, { body, isThin, isShort, isFormer }, cue) {
-    const { passage } = task;
+  /** The words just before a clause, if it needs them to name its task. @param {Passage} passage @param {Clause} clause */
+  topicFor(passage, { body, isThin, isShort }) {
     const { topic } = this;
-    if (
-      topic &&
-      !isTask(topic.passage) &&
-      (isThin || (isShort && (topic.sentence === this.sentence || (body.length < 12 && this.turn - topic.turn < 2)))) &&
-      topic.passage.line >= passage.line - 2
-    ) {
+    if (!topic || isTask(topic.passage) || topic.passage.line < passage.line - 2) return undefined;
+    const follows = topic.sentence === this.sentence || (body.length < 12 && this.turn - topic.turn < 2);
+    return isThin || (isShort && follows) ? topic : undefined;
+  }
+
+  /** Makes a task of a clause. @param {Subject} task @param {Clause} clause @param {Passage["cue"]} cue */
+  give(task, clause, cue) {
+    const { passage } = task;
+    const { body, isThin, isFormer } = clause;
+    const topic = this.topicFor(passage, clause);
+    if (topic) {
       const { action, deadline } = topic.passage.todo;
       passage.todo.action =
         !body || (isThin && POINTS.test(body)) ? action : `${action}${/[^ -~]/.test(action) ? "，" : ", "}${body}`;
@@ -114,9 +165,8 @@ class Follower {
     if (isTask(subject.passage)) {
       // A list at the end repeats what was said before it.
       if (earlier?.passage.cue === "plain") {
-        const { passage } = earlier;
-        if (!statement.todo.deadline) subject.passage.now.deadline = passage.now.deadline ?? passage.todo.deadline;
-        [passage.cue, passage.of] = ["", subject.at];
+        if (!statement.todo.deadline) subject.passage.now.deadline = dueOf(earlier);
+        [earlier.passage.cue, earlier.passage.of] = ["", subject.at];
       }
       this.open(subject);
     } else if (earlier?.passage.cue && statement.mark !== "aside") this.amend(earlier, subject, { isOver: true });
@@ -124,118 +174,131 @@ class Follower {
   }
 
   /** @param {Clause} clause @param {string} speaker */
-  ownerOf({ person, agent, text, deadline, body }, speaker) {
+  ownerOf(clause, speaker) {
+    const { person, agent, text } = clause;
     if (person === "named") return agent;
-    if (
-      person === "I" ||
-      /给我吧|\bgive me\b/.test(text) ||
-      (!person && speaker && deadline && (/^\w+ing /.test(text) || (text.startsWith(deadline) && VERB.test(body))))
-    )
-      return speaker;
+    if (person === "I" || CLAIMS.test(text) || impliesSpeaker(clause)) return speaker;
     return person === "other" ? this.named || speaker : "";
   }
 
-  /** A clause that says that work is over, or is no work. @param {Subject} news @param {Clause} clause @param {Subject | undefined} near */
-  readMood(news, { mood, body, text, isThin, isShort }, near) {
+  /** The last task, unless several turns have passed since. @param {string} speaker */
+  recentTask(speaker) {
+    return this.task && this.turn - this.task.turn <= (speaker ? 3 : 2) ? this.task : undefined;
+  }
+
+  /** The last task, unless anything else was spoken of since. @param {string} speaker */
+  currentTask(speaker) {
+    return this.task === this.topic ? this.recentTask(speaker) : undefined;
+  }
+
+  /** "Nobody took it" shows that the words before it are work. */
+  readUnclaimed() {
     const { topic } = this;
-    news.passage.cue = "none";
-    if (mood === "unclaimed") {
-      if (topic && topic.sentence >= this.sentence - 1 && topic.passage.cue !== "none" && !topic.passage.mark) {
-        topic.passage.cue = "plain";
-        this.open(topic);
-      }
-      return;
-    }
-    const named = this.namedBy(body, mood === "dropped" ? 0.15 : 0.4);
-    const isOver = mood === "dropped" || mood === "finished";
-    const alike = isOver && this.namedBy(body, 0);
+    if (!topic || topic.sentence < this.sentence - 1 || topic.passage.cue === "none" || topic.passage.mark) return;
+    topic.passage.cue = "plain";
+    this.open(topic);
+  }
+
+  /** A clause that says that work is finished or dropped. @param {Subject} news @param {Clause} clause @param {Subject | undefined} current */
+  readEnding(news, { mood, body, text, subject, isShort }, current) {
+    const isDropped = mood === "dropped";
+    const named = this.namedBy(body, isDropped ? 0.15 : 0.4);
+    const alike = this.namedBy(body, 0);
     if (alike) alike.passage.now.isDoubted = true;
-    news.passage.cancels = mood === "dropped" && (!named || /[都均和与、]|\b(?:all|both|and)\b/.test(text));
-    const task =
-      named ??
-      (isOver && (isShort || POINTS.test(text)) && (mood === "dropped" || near?.sentence !== this.sentence)
-        ? near
-        : undefined);
-    if (task && mood !== "idle")
-      this.amend(
-        task,
-        news,
-        isOver && !/[吗?？没]$|还没/.test(text) && (mood === "dropped" || task.sentence !== this.sentence)
-          ? { isOver: true }
-          : {},
-      );
-    else if (mood !== "refused" && !isThin && topic?.sentence !== this.sentence)
-      this.topic = mood === "finished" ? undefined : news;
+    news.passage.cancels = isDropped && (!named || SEVERAL.test(text));
+    /** Work that is finished in the sentence that gives out a task is other work. @param {Subject} task */
+    const mayEnd = (task) => isDropped || task.sentence !== this.sentence;
+    const task = named ?? (current && (isShort || POINTS.test(text)) && mayEnd(current) ? current : undefined);
+    if (!task) return false;
+    const goesOn = NOT_YET.test(text) || (task.passage.mark === "open" && isOfOtherThing(subject, task.passage));
+    this.amend(task, news, mayEnd(task) && !goesOn ? { isOver: true } : {});
+    return true;
+  }
+
+  /** A clause that says that work is over, or is no work. @param {Subject} news @param {Clause} clause @param {string} speaker */
+  readMood(news, clause, speaker) {
+    const { mood, body, isThin } = clause;
+    news.passage.cue = "none";
+    if (mood === "unclaimed") return this.readUnclaimed();
+    if (mood === "refused") {
+      const task = this.namedBy(body, 0.4);
+      return task && this.amend(task, news, {});
+    }
+    if (mood !== "idle" && this.readEnding(news, clause, this.currentTask(speaker))) return;
+    if (!isThin && this.topic?.sentence !== this.sentence) this.topic = mood === "finished" ? undefined : news;
+  }
+
+  /** Amends the task that a clause names, and reports whether there is one. @param {Subject} news @param {Clause} clause */
+  amendNamed(news, { body, person, isThin, isShort, isChange }) {
+    const task = this.namedBy(body, isChange ? 0.15 : isShort ? 0.3 : 0.5);
+    if (!task) return false;
+    const { todo } = news.passage;
+    const mayChange = isChange || isThin || person === "I";
+    // Only words that say so change what is marked.
+    if (task.passage.mark && !mayChange) this.amend(task, news, {});
+    else if (mayChange || !holderOf(task) || !todo.owner || holderOf(task) === todo.owner)
+      this.amend(task, news, { ...statedValues(todo), ...(todo.owner && { isOver: false }) });
+    else return false;
+    return true;
+  }
+
+  /** The task meant by a clause too short to name one, such as "I'll take it". @param {Clause} clause @param {string} owner @param {string} speaker */
+  impliedBy({ text, person, isThin, isShort, isChange }, owner, speaker) {
+    const current = this.currentTask(speaker);
+    const isBare = isThin || (isShort && (POINTS.test(text) || (isChange && !owner)));
+    if ((isChange && isBare) || (isThin && person === "I")) {
+      const isNewWork = this.topic?.sentence === this.sentence || RAISES_WORK.test(this.topic?.passage.text ?? "");
+      return current ?? (isNewWork ? undefined : this.recentTask(speaker));
+    }
+    if (!current) return undefined;
+    if (isVacant(current)) return isBare || (isShort && person) ? current : undefined;
+    return isBare && (isThin || !owner || owner === holderOf(current)) ? current : undefined;
+  }
+
+  /** Gives a clause's owner or deadline to the task that it implies, and reports whether it did. @param {Subject} news @param {Clause} clause @param {string} speaker */
+  amendImplied(news, clause, speaker) {
+    const { todo } = news.passage;
+    const task = todo.owner || todo.deadline ? this.impliedBy(clause, todo.owner, speaker) : undefined;
+    if (!task) return false;
+    const isOver = task.passage.now.isOver && !todo.owner && !clause.isChange;
+    this.amend(task, news, { ...statedValues(todo), isOver });
+    return true;
+  }
+
+  /** Adds a clause that goes on about the current task or accepts it, and reports whether it did. @param {Subject} news @param {Clause} clause @param {string} speaker */
+  amendCurrent(news, { deadline, text }, speaker) {
+    const task = this.currentTask(speaker);
+    if (!task) return false;
+    const goesOn = task.sentence === this.sentence;
+    if (goesOn && deadline && !dueOf(task)) this.amend(task, news, { deadline });
+    else if (task.asker && speaker && speaker !== task.asker && ACCEPTS.test(text))
+      this.amend(task, news, { owner: task.passage.now.owner ?? speaker });
+    else if (goesOn) this.amend(task, news, {});
+    else return false;
+    return true;
+  }
+
+  /** @param {Subject} news @param {Clause} clause @param {Statement} statement */
+  readAssignment(news, clause, statement) {
+    if (clause.person === "you") [news.asker, news.passage.todo.owner] = [statement.speaker, this.listener];
+    if (clause.person === "named" && clause.isFirm) people.add(clause.agent);
+    this.give(news, clause, cueOfAssignment(clause, statement));
   }
 
   /** @param {Clause} clause @param {Statement} statement */
   readClause(clause, statement) {
-    const { body, deadline, person, isThin, isShort, isChange, text } = clause;
+    const { body, deadline, person, text } = clause;
     const { speaker } = statement;
     this.named = person === "named" ? clause.agent : (text.match(SUBJECT)?.find(isName) ?? this.named);
     const owner = this.ownerOf(clause, speaker);
     const news = this.add(statement, text, { action: body, owner, deadline, urgency: "" });
-    const last = this.task && this.turn - this.task.turn <= (speaker ? 3 : 2) ? this.task : undefined;
-    const near = last === this.topic ? last : undefined;
-    const goesOn = near?.sentence === this.sentence;
-    const values = { ...(owner && { owner }), ...(deadline && { deadline }) };
-    if (clause.mood) return this.readMood(news, clause, near);
-
-    const same = this.namedBy(body, isChange ? 0.15 : isShort ? 0.3 : 0.5);
-    // Only words that say so change what is marked.
-    if (same?.passage.mark && !isChange && person !== "I" && !isThin) return this.amend(same, news, {});
-    const held = same?.passage.now.owner ?? same?.passage.todo.owner;
-    if (same && (isChange || isThin || !held || !owner || held === owner || person === "I"))
-      return this.amend(same, news, { ...values, ...(owner && { isOver: false }) });
-    const isBare = isThin || (isShort && (POINTS.test(text) || (isChange && !owner)));
-    const isOpen =
-      near &&
-      (near.passage.cue === "faint" || near.passage.now.isOver || !(near.passage.now.owner ?? near.passage.todo.owner));
-    const isRaised =
-      this.topic?.sentence === this.sentence ||
-      /[?？呢]$|谁|没|\b(?:who|not|needs?)\b/.test(this.topic?.passage.text ?? "");
-    const task =
-      (isChange && isBare) || (isThin && person === "I")
-        ? (near ?? (isRaised ? undefined : last))
-        : isBare || (isShort && person && isOpen)
-          ? near
-          : undefined;
-    const isAnother =
-      task === near &&
-      !isChange &&
-      !isOpen &&
-      !isThin &&
-      owner !== "" &&
-      owner !== (near?.passage.now.owner ?? near?.passage.todo.owner);
-    if (task && (owner || deadline) && !isAnother)
-      return this.amend(task, news, { ...values, isOver: task.passage.now.isOver && !owner && !isChange });
-    if (person || owner) {
-      if (person === "you") [news.asker, news.passage.todo.owner] = [speaker, this.listener];
-      if (person === "named" && clause.isFirm) people.add(owner);
-      return this.give(
-        news,
-        clause,
-        (
-          statement.inTable
-            ? clause.isFirm && deadline
-            : clause.isFirm || deadline || (person === "I" && /一下|吧$/.test(text))
-        )
-          ? "plain"
-          : "faint",
-      );
-    }
-    if (near && deadline && goesOn && !(near.passage.now.deadline ?? near.passage.todo.deadline))
-      return this.amend(near, news, { deadline });
-    if (near?.asker && speaker && speaker !== near.asker && ACCEPTS.test(text))
-      return this.amend(near, news, { owner: near.passage.now.owner ?? speaker });
-    if (goesOn) return this.amend(near, news, {});
-    if (isThin) return;
-    const isListedOrder =
-      statement.item && text === statement.text && VERB.test(text) && /^[A-Z][a-z]+(?: [A-Za-z]+){3}/.test(text);
-    const isOrder = clause.isDue || clause.isNeed || (VERB.test(body) && (statement.item || deadline !== ""));
-    if (isOrder && statement.mark === "" && !/[吗?？]$/.test(text))
-      this.give(news, clause, clause.isDue || isListedOrder ? "plain" : "faint");
-    else if (this.topic?.sentence !== this.sentence || !isShort) this.topic = news;
+    if (clause.mood) return this.readMood(news, clause, speaker);
+    if (this.amendNamed(news, clause) || this.amendImplied(news, clause, speaker)) return;
+    if (person || owner) return this.readAssignment(news, clause, statement);
+    if (this.amendCurrent(news, clause, speaker) || clause.isThin) return;
+    const cue = cueOfOrder(clause, statement);
+    if (cue) this.give(news, clause, cue);
+    else if (this.topic?.sentence !== this.sentence || !clause.isShort) this.topic = news;
   }
 }
 

@@ -8,7 +8,10 @@ const { BULLET, DUE_WORD, NOBODY, OWNER_WORD, anyCase, stateIn } = require("./to
 /** @type {["status" | "owner" | "deadline" | "urgency" | "remark" | "action", RegExp][]} */
 const COLUMNS = [
   ["status", /状态|进[度展]|是否完成|完成情况|^完成$|结果|目前|status|state|progress|^done\??$/i],
-  ["owner", anyCase(`${OWNER_WORD}|负责|^人员?$|姓名|成员|\\b(?:lead|person|name|assigned)\\b`)],
+  [
+    "owner",
+    anyCase(`${OWNER_WORD}|负责|^人员?$|姓名|成员|(?<!task |action |item )\\b(?:lead|person|name|assigned)\\b`),
+  ],
   [
     "deadline",
     anyCase(
@@ -24,30 +27,42 @@ const COLUMNS = [
 ];
 /** @typedef {Partial<Record<(typeof COLUMNS)[number][0], number>>} Columns */
 
+/** A column that only tells something about the task. */
+const NO_ROLE = /编号|序号|类[型别]|来源|\b(?:id|type|source)\b|#/i;
+const NAMES_TASKS = /^(?:任务|待办)|^(?:task|to[- ]?do|action)/i;
+const VAGUE_OWNER = /^name$/i;
+/** Many a status that opens with 已, such as 已阻塞 or 已安排, leaves the work open. */
+const DONE_STATUS = anyCase(
+  /^(?:完成|是|yes|y|x|\[x\]|granted|approved|signed|paid|sent|booked|已(?:确认|通过|批准|发[布送出货放]|交付|验收|落实|整改|归档|合并|到[货账位]|签.?|采购|购买|预订|安装|更[新换]|支付|付款|回复))$/,
+);
+const DITTO = /^(?:同上|〃|same|ditto|")$/i;
+
+/** What a column holds, by its title or else by its cells. @param {string} title @param {string[]} cells */
+function roleOf(title, cells) {
+  if (NO_ROLE.test(title)) return undefined;
+  const named = COLUMNS.find(([, words]) => words.test(title))?.[0];
+  if (named) return named;
+  if (cells.some((cell) => stateIn(cell.split(",")[0] ?? ""))) return "status";
+  return cells.every(isName) ? "owner" : undefined;
+}
+
+/** Whether a later column fits a role better, as 措施 does beside 事项, or 责任人 beside 责任部门. @param {keyof Columns} role @param {string} title @param {string} earlier */
+const fitsBetter = (role, title, earlier) =>
+  role === "action" ? !NAMES_TASKS.test(earlier) : /人$/.test(title) || VAGUE_OWNER.test(earlier);
+
 /** Tells which column holds what, or nothing if the table is not one of todos. @param {string[]} head @param {Line[]} rows @param {Place} place */
 function columnsOf(head, rows, place) {
   /** @type {Columns} */
   const columns = {};
-  /** @type {number[]} */
-  const free = [];
   /** @param {number} at */
   const cells = (at) => rows.map((row) => row.cells?.[at] ?? "");
   for (const [at, title] of head.entries()) {
-    const role =
-      COLUMNS.find(([, words]) => words.test(title))?.[0] ??
-      (cells(at).some((cell) => stateIn(cell.split(",")[0] ?? ""))
-        ? "status"
-        : cells(at).every(isName)
-          ? "owner"
-          : undefined);
-    if (
-      role &&
-      !/编号|序号|\bid\b|#/i.test(title) &&
-      (columns[role] === undefined || role === "action" || /人$/.test(title))
-    )
-      columns[role] = at;
-    else free.push(at);
+    const role = roleOf(title, cells(at));
+    if (!role) continue;
+    const earlier = head[columns[role] ?? -1];
+    if (earlier === undefined || fitsBetter(role, title, earlier)) columns[role] = at;
   }
+  const free = [...head.keys()].filter((at) => !Object.values(columns).includes(at));
   const has = (/** @type {(keyof Columns)[]} */ ...roles) => roles.filter((role) => columns[role] !== undefined).length;
   const isSchedule = has("deadline") > 0 && cells(columns.deadline ?? 0).every((cell) => /^\d\d?[:：]\d\d/.test(cell));
   const isTodos = has("action")
@@ -58,16 +73,25 @@ function columnsOf(head, rows, place) {
   return columns.action === undefined ? undefined : columns;
 }
 
+/** A cell's last value, as in "Ann → Sam", without its asides. @param {string} cell @param {string} above */
+function valueIn(cell, above) {
+  const value = unmentioned(cell.split(/→|->|=>|改[为到成由]/).pop() ?? "")
+    .replace(/\s*[(（][^(（)）]*[)）]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+  if (DITTO.test(value)) return above;
+  return NOBODY.test(value) ? "" : value;
+}
+
 /** @param {Line} row @param {Columns} columns @param {Statement | undefined} above @returns {Statement[]} */
 function readRow(row, columns, above) {
   /** @param {keyof Columns} role */
   const cell = (role) => row.cells?.[columns[role] ?? -1] ?? "";
-  const status = (cell("status").split(/[,，]| - /)[0] ?? "").replace(
-    anyCase(/^(?:完成|是|yes|y|x|\[x\]|granted|已(?!开始|排|分配|认领|延|逾|启动)\S+)$/),
-    "done",
-  );
-  const mark =
-    stateIn(status) || stateIn(cell("remark")) || stateIn(cell("deadline")) || stateIn(cell("action")) || "open";
+  const status = (cell("status").split(/[,，]| - /)[0] ?? "").replace(DONE_STATUS, "done");
+  // Beside a status, a remark such as "quote: done" is of a part of the work.
+  const remark = status && /[:：]/.test(cell("remark")) ? "" : cell("remark");
+  /** @type {Mark} */
+  const mark = stateIn(status) || stateIn(remark) || stateIn(cell("deadline")) || stateIn(cell("action")) || "open";
   const actions = cell("action")
     .split(/\n(?=\d|[①-⑳•-])/)
     .map((action) => action.replace(BULLET, "").replace(/\s+/g, " "));
@@ -83,19 +107,7 @@ function readRow(row, columns, above) {
       };
       for (const role of /** @type {const} */ (["owner", "deadline", "urgency"])) {
         if (columns[role] === undefined) continue;
-        const value = unmentioned(
-          cell(role)
-            .split(/→|->|=>|改[为到成由]/)
-            .pop() ?? "",
-        )
-          .replace(/\s*[(（][^)）]*[)）]/g, "")
-          .replace(/\s+/g, " ")
-          .trim();
-        statement.todo[role] = /^(?:同上|〃|same|ditto|")$/i.test(value)
-          ? (above?.todo[role] ?? "")
-          : NOBODY.test(value)
-            ? ""
-            : value;
+        statement.todo[role] = valueIn(cell(role), above?.todo[role] ?? "");
         if (role !== "urgency") statement.labelled[role] = true;
       }
       if (statement.labelled.owner) statement.todo.action = action;

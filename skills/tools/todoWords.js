@@ -13,8 +13,8 @@
  */
 
 const HAN = "[\\u4e00-\\u9fff]";
-/** @type {Map<string, RegExp>} */
-const compiled = new Map();
+/** A longer text is not searched for its fields as a whole, since some patterns take quadratic time. */
+const LONGEST_STATEMENT = 1000;
 /**
  * A pattern whose small letters match capitals too. The flag `i` would do, but beside a wide class such as \S it takes
  * the command's sandbox tens of milliseconds to compile.
@@ -29,9 +29,7 @@ function anyCase(pattern) {
       : token
           .replace("a-z", "a-zA-Z")
           .replace(/^\[([a-z]+)\]$/, (_, letters) => `[${letters}${letters.toUpperCase()}]`);
-  const found = compiled.get(source) ?? new RegExp(source.replace(/\\u\w{4}|\\.|\[(?:\\.|[^\]\\])*\]|[a-z]/g, widened));
-  compiled.set(source, found);
-  return found;
+  return new RegExp(source.replace(/\\u\w{4}|\\.|\[(?:\\.|[^\]\\])*\]|[a-z]/g, widened));
 }
 const EDGE = /^[\s,，、;；:：.。·|｜/／—–→>=~*-]+|[\s,，、;；:：.。·|｜/／—–→>=~*(（【[-]+$/g;
 /** @param {string} text */
@@ -45,7 +43,7 @@ const SEPARATOR = "\\s*(?:[:：=]+|[-—–]+)\\s*";
 const OWNER_LABEL = anyCase(`(?:${OWNER_WORD})${SEPARATOR}|(?:责任人|负责人|👤|[(（]owner|assigned to)\\s*[是为]?`);
 const DUE_LABEL = anyCase(`(?:${DUE_WORD})(${SEPARATOR}|\\s*)[<(]?`);
 const URGENCY =
-  /[(（【[]\s*(P[0-4]|紧急|加急|不急|urgent|[高中低]优(?:先级)?)\s*[)）】\]]|(?:优先级|priority)\s*[:：]\s*(P[0-4]|较?[高中低]|紧急|high|medium|low)/i;
+  /[(（【[]\s*(P[0-4]|紧急|加急|不急|urgent|[高中低]优(?:先级)?)\s*[)）】\]]|(?:(?:优先级|priority)\s*[:：]|· ⚡)\s*(P[0-4]|较?[高中低]|紧急|high|medium|low)/i;
 const TODO_WORD =
   "待[办辦](?:事[项項]|任务|项)?|行动项|遗留(?:问题|事项|任务)?|待跟进(?:事项)?|跟进事项|后续(?:事项|行动|工作)|下一步|to[- ]?dos?|action(?: (?:items?|points?))?|follow[- ]?ups?|next steps?";
 const FIELD_NAME = anyCase(
@@ -55,7 +53,7 @@ const NOBODY =
   /^(?:[-—–/?？]*|无|暂无|待定|待确认|待认领|还?[未没](?:定|分配|设置)|tbd|tbc|n\/?a|none|nobody|unassigned|open)$/i;
 const PAST_DAY = /^(?:昨|前天|上个?(?:周|星期|月)|去年|(?:on )?last\b|yesterday)/i;
 const BEFORE_DATE =
-  /(?:最[晚迟]|[不别]得?(?:晚于|迟于|超过)|[于在]|争取|务必|预计|(?:延期|推迟|改)[到至]|\b(?:by|before|due|until|no later than|on|now) (?:the |end of |eod )*)+$/i;
+  /(?:最[晚迟]|[不别]得?(?:晚于|迟于|超过)|[于在]|争取|务必|预计|(?:延期|推迟|改)[到至]|\b(?:by|before|due|until|no later than|on|now) (?:the |end of |eod |early |late )*)+$/i;
 const AFTER_DATE =
   /^(?:[上中下]午|[早晚]上|[上下]班|放学|\s?\d+(?:点半?|[:：]\d\d)| (?:morning|afternoon|evening|night|eod|noon|latest|at \d+(?:[ap]m)?))*(?:[之以]?[前内](?![端台往容部]))?/i;
 const DONE =
@@ -72,40 +70,45 @@ const STATES = [
   [stateTag(DONE), "done"],
   [stateTag(CANCELLED), "cancelled"],
 ];
+/** The word of a state may be a goal, hang on a condition, or be followed by what remains to do. */
+const NO_STATE = anyCase(
+  /(?:[到至为达]|改成|\b(?:as|to))[\s:：]+[^\s(（]{1,10}$|[a-z]-[a-z]+$|(?:如果|要是|\bif )[^(（]{1,40}$|[(（]已[^)）]{1,6}[,，]\s*(?:[等待但]|还[没要需差])|\(\w+, (?:but|pending|waiting|awaiting)/,
+);
 /** @param {string} text */
-const stateIn = (text) => STATES.find(([tag]) => tag.test(text))?.[1] ?? "";
-
-/**
- * The phrase that is worded most like a deadline, with the words that go with it. A score of 2 or more is sure.
- * @param {string} text
- * @param {string[]} dates
- */
-function deadlineIn(text, dates) {
-  let best = { words: "", score: 0 };
-  for (const date of dates) {
-    const at = text.lastIndexOf(date);
-    const [before, after] = [text.slice(Math.max(at - 30, 0), at), text.slice(at + date.length, at + date.length + 30)];
-    const [lead, tail] = [BEFORE_DATE.exec(before)?.[0] ?? "", AFTER_DATE.exec(after)?.[0] ?? ""];
-    const [words, rest] = [lead + date + tail, after.slice(tail.length)];
-    if (
-      at < 0 ||
-      PAST_DAY.test(date) ||
-      /^(?:的|'s)/.test(rest) ||
-      /(?:[每双]|every )$/i.test(before) ||
-      anyCase(/(?:原定|原计划|本来|\b(?:was|since|from|originally)\b)\D{0,8}$/).test(before)
-    )
-      continue;
-    const isWorded =
-      /[前内]$|^[最不别]|\b(?:by|before|due|until|than|latest)\b/i.test(words) || /^(?:截止|完成)/.test(rest);
-    const isApart = /^\s*(?:[)）\]】]|[。.]?$)/.test(rest) && /[^\w\u4e00-\u9fff]$/.test(before) && !/^\d+$/.test(date);
-    const isFigure = anyCase(
-      /^[\d\s./-]{1,7}$|^[QH]\d$|^[年季月]度$|^(?:week|month|year|.半年)$|^(?:ma[ry]|jan|feb|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*$|^(?:\S+ (?:day|week|hour|month)s?|[\d一两三四五六七八九十半]+个?[天周月])$/,
-    ).test(date);
-    const score = isWorded ? 3 : isApart && !(isFigure && /^[a-z]+$/i.test(date)) ? 2 : isFigure ? 0 : 1;
-    if (score > 0 && score >= best.score) best = { words, score };
-  }
-  return best;
+function stateIn(text) {
+  const state = STATES.find(([tag]) => tag.test(text))?.[1];
+  return state && !NO_STATE.test(text) ? state : "";
 }
+
+const NO_DEADLINE_AFTER = anyCase(
+  /(?:[每双]|every |\bafter )$|(?:原定|原计划|本来|\b(?:was|since|from|originally)\b)\D{0,8}$/,
+);
+const NO_DEADLINE_BEFORE = /^(?:的|'s|[之以]后)/;
+const WORDED_AS_DEADLINE = /[前内]$|^[最不别]|\b(?:by|before|due|until|than|latest)\b/i;
+/** A date that may as well be an amount, a version or a name. */
+const FIGURE = anyCase(
+  /^[\d\s./-]{1,7}$|^[QH]\d$|^[年季月]度$|^(?:week|month|year|.半年)$|^(?:ma[ry]|jan|feb|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*$|^(?:\S+ (?:day|week|hour|month)s?|[\d一两三四五六七八九十半]+个?[天周月])$/,
+);
+
+/** A date with the words that go with it, and how much it reads as a deadline. @param {string} text @param {string} date */
+function asDeadline(text, date) {
+  const at = text.lastIndexOf(date);
+  const [before, after] = [text.slice(Math.max(at - 30, 0), at), text.slice(at + date.length, at + date.length + 30)];
+  const [lead, tail] = [BEFORE_DATE.exec(before)?.[0] ?? "", AFTER_DATE.exec(after)?.[0] ?? ""];
+  const [words, rest] = [lead + date + tail, after.slice(tail.length)];
+  if (at < 0 || PAST_DAY.test(date) || NO_DEADLINE_BEFORE.test(rest) || NO_DEADLINE_AFTER.test(before))
+    return { words, score: 0 };
+  if (WORDED_AS_DEADLINE.test(words) || /^(?:截止|完成)/.test(rest)) return { words, score: 3 };
+  const isApart = /^\s*(?:[)）\]】]|[。.]?$)/.test(rest) && /[^\w\u4e00-\u9fff]$/.test(before) && !/^\d+$/.test(date);
+  if (!FIGURE.test(date)) return { words, score: isApart ? 2 : 1 };
+  return { words, score: isApart && !/^[A-Za-z]+$/.test(date) ? 2 : 0 };
+}
+
+/** The phrase that is worded most like a deadline. A score of 2 or more is sure. @param {string} text @param {string[]} dates */
+const deadlineIn = (text, dates) =>
+  dates
+    .map((date) => asDeadline(text, date))
+    .reduce((best, next) => (next.score > 0 && next.score >= best.score ? next : best), { words: "", score: 0 });
 
 const BULLET =
   /^(?:(?:\d+(?:\.\d+)*[、)）]|\d+[.．](?!\d)|\d+\.\d+ (?=[A-Z])|[(（](?:[\d一二三四五六七八九十]+|[a-z])[)）]|[一二三四五六七八九十]+、|[a-z][.)] |[①-⑳•·●○▪◦*→-]|👉)\s*)+/;
@@ -114,11 +117,16 @@ const BOXES = [
   [/^(?:\[ ?\]|【 ?】|☐|□|⬜|🔲|(?:TODO|DOING|LATER|WAITING)\b(?!\s*[(:：]))\ufe0f?\s*(?:\[#[A-C]\])?/, "open"],
   [/^(?:\[[xX√✓]\]|【[xX√✓]】|☑|☒|DONE\b:?)\ufe0f?/, "done"],
   [/^(?:\[-\]|CANCELL?ED\b:?)/, "cancelled"],
-  // Some use a tick as a bullet, as this skill does.
-  [/^(?:✅|✔|✓|√|❌)\ufe0f?(?!.*⚡)/, "past"],
+  // The skill's own lists use a tick as a bullet, and so do some people.
+  [/^✅(?=.* · ⚡ (?:high|medium|low))/, "open"],
+  [/^(?:✅|✔|✓|√|❌)\ufe0f?/, "past"],
 ];
-const NOTHING =
-  /^(?:无|暂无|没有|略|none|n\/?a|nothing|no (?:new |open )?(?:action|follow|todo)|tbd)(?:$|[\s,，。.(（]|新|遗留|待办)/i;
+const NOTHING = new RegExp(
+  "^(?:无|暂无|没有|略)(?:新增?的?)?(?:(?:遗留|待办)(?:问题|事项|任务|项)?)?(?:$|[\\s,，。.(（])|" +
+    "^(?:none|n/?a|nothing|tbd|no (?:new |open )?(?:action|follow-? ?up|todo)s?(?: items?)?)" +
+    "(?:$| ?[,，。.(（—–-]| (?:new|else|yet|today|this|for|from|at|so far|needed|required|to (?:do|report))\\b)",
+  "i",
+);
 
 module.exports = {
   AFTER_DATE,
@@ -128,6 +136,7 @@ module.exports = {
   DUE_WORD,
   FIELD_NAME,
   HAN,
+  LONGEST_STATEMENT,
   NOBODY,
   NOTHING,
   OWNER_LABEL,

@@ -1,11 +1,14 @@
 package run_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
+	"siyuan-copilot/wasm/internal/database"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
+	"siyuan-copilot/wasm/internal/tool"
 )
 
 // listed is the result of /todo-extractor without its signs, as "task · owner · due" parted by " | ".
@@ -31,6 +34,71 @@ func TestMarkedTodosNeedNoModel(t *testing.T) {
 		b := bundledBench(t)
 		b.Models = model.Settings{}
 		equal(t, listed(b, text), want)
+	}
+}
+
+func TestAMarkedTodoKeepsItsWords(t *testing.T) {
+	t.Parallel()
+	for kind, tasks := range map[string]string{
+		"opens as none does":    "None of the links work | 无新增用户的原因排查 | No action buttons on mobile",
+		"looks like a name":     "Laundry | Tax Return | 马桶 | 药",
+		"opens as a roll call":  "记录问题：登录失败 | 创建账号：测试环境",
+		"opens with an intent":  "需求评审 | 会计凭证归档 | 负责人名单更新 | 我的页面改版 | To-do app review | I/O benchmark",
+		"has a name as object":  "Call Sam | Reply to Ann | Talk about Kubernetes | 黄油采购",
+		"has no deadline":       "Upgrade to Python 3.12 | Deploy after Friday | 周五之后再发布",
+		"has a condition":       "发布新版本。前提是测试通过 | Buy paint; brushes; tape | 如果下雨，取消",
+		"ends as a state does":  "Mark the ticket as: done | 覆盖率提到 100% | Make the header position: fixed | 修门（已提交，等审批）",
+		"has a lead inside":     "整理合同，下一步：找法务 | Ask about it, follow-up: pricing",
+		"is named by its link":  "Read https://example.com/a",
+		"is in another writing": "Отправить отчёт | 보고서 작성",
+	} {
+		t.Run(kind, func(t *testing.T) {
+			b := bundledBench(t)
+			b.Models = model.Settings{}
+			equal(t, listed(b, "- [ ] "+strings.ReplaceAll(tasks, " | ", "\n- [ ] ")), tasks)
+		})
+	}
+}
+
+func TestNoMarkedTodoIsLost(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"## Action items\n- Present the plan: Sam\n- Laundry\n- 备注栏增加字数限制\n- 跟进待办事项\n- Update these:\n  - the map": "Present the plan · Sam | Laundry | 备注栏增加字数限制 | 跟进待办事项 | Update these | the map",
+		"TODO: Ship the build. Only if QA agrees.\n\nTODO: Don't deploy before Friday":                             "Ship the build. Only if QA agrees | Don't deploy before Friday · 2024-06-14",
+		"Todo:\nlaundry\nbuy milk\nNotes\nit rained":                                                               "laundry | buy milk",
+		"## Attendees\n- [ ] Sam\n- [ ] Book the hall":                                                             "Book the hall",
+		"| Task name | Owner | Next steps |\n|-|-|-|\n| Paint the gate | Sam | |\n| Отчёт | Ann | ask |":           "Paint the gate · Sam | Отчёт · Ann",
+		"| 任务 | 任务类型 | 负责人 | 状态 |\n|-|-|-|-|\n| 铺路 | 维修 | 周航 | 已阻塞 |\n| 刷墙 | 维修 | 林晓 | 已完成50% |\n| 修门 | 维修 | 林晓 | 已验收 |": "铺路 · 周航 | 刷墙 · 林晓",
+		"- ✅ **备份** · 林晓 · 2024-06-14 · ⚡ medium\n- [ ] **Fix the gate** · Sam · ⚡ high":                                 "备份 · 林晓 · 2024-06-14 | Fix the gate · Sam · ⚡ high",
+		"- [ ] Paint the gate" + strings.Repeat(" ", 50_000) + "@Sam":                                                    "Paint the gate · Sam",
+	} {
+		b := bundledBench(t)
+		b.Models = model.Settings{}
+		equal(t, listed(b, text), want)
+	}
+}
+
+func TestProseAboutAnotherThingClosesNoMarkedTodo(t *testing.T) {
+	t.Parallel()
+	const text = "- [ ] Paint the gate\n- [ ] 寄样品\n- [ ] 做海报\n\nThe gate key was sent yesterday.\n\n样品的包装盒不用买了。\n\n海报不用做了。"
+	equal(t, listed(bundledBench(t, modeltest.Text("no list")), text), "Paint the gate | 寄样品")
+}
+
+func TestNewsOfATrackedTaskReachesItsOwnRow(t *testing.T) {
+	t.Parallel()
+	const invented = `{"action": "重画地图", "owner": "陆平", "deadline": "", "source": 1}`
+	for _, c := range []struct{ title, text, todos, want string }{
+		{"整理报价单", "报价单推迟到周五。", invented + `, {"action": "整理报价单", "owner": "", "deadline": "周五", "source": 1}`, "changed 事项=整理报价单 哪天=2024-06-14 来源="},
+		{"整理B区库存", "- [x] 整理A区库存\n- [ ] 寄样品", "", "new 事项=寄样品 哪天= 来源="},
+	} {
+		b := newBench(t, nil, modeltest.Text(`{"todos": [`+c.todos+`]}`))
+		table := ownTasks
+		table.Rows = []database.Row{{ID: "r", Cells: map[string]string{"t": c.title}}}
+		withTable(b, table)
+		b.Tools.AskUser = func(_ context.Context, question tool.Question) (string, error) { return question.Options[0], nil }
+		request := on("todo-extractor", c.text)
+		request.Args = "--to 团队任务"
+		equal(t, rowsOf(b.succeed(request).Rows), c.want)
 	}
 }
 

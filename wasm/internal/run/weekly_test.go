@@ -34,6 +34,8 @@ func TestAWeeklyReportGoesByTheMarksOfTheLog(t *testing.T) {
 		"private":               {"## 生活\n\n- [x] 带猫打疫苗\n\n### 晚上\n\n看电影\n\n## 生活服务\n\n改版上线", "done 带猫打疫苗|done 看电影|done 改版上线", "已完成|改版上线"},
 		"private by the model":  {"- [x] Buy milk\n- [x] Fix login", "private Buy milk|done Fix login", "Done|Fix login"},
 		"struck out":            {"- ~~Rewrite billing~~\n- [x] ~~Fix login~~", "next Rewrite billing|doing Fix login", "Done|Fix login"},
+		"a cancelled box":       {"## Next week\n\n- [-] Rewrite billing\n- [ ] Fix login", "next Rewrite billing|next Fix login", "Next week|Fix login"},
+		"a row's own status":    {"## 本周完成\n\n| 事项 | 状态 |\n|-|-|\n| 迁移账单 | 待办 |", "next 迁移账单", "下周计划|迁移账单"},
 		"deadlines":             {"Send the quote by Friday.\n\nSigned the lease by Tuesday.", "done Send the quote|done Signed the lease", "Done|Signed the lease|Next week|Send the quote"},
 		"a day ahead":           {"明天拜访客户。\n\n下周发布会材料准备完成。\n\n下周的排期在讨论。", "doing 明天拜访客户|done 下周发布会材料准备完成|doing 下周的排期在讨论", "已完成|下周发布会材料准备完成|进行中|下周的排期在讨论|下周计划|明天拜访客户"},
 		"a line's own words":    {"## 问题\n\n- 登录超时，已修复\n\n## 完成\n\n- 迁移做了一半", "done 登录超时，已修复|doing 迁移做了一半", "已完成|登录超时，已修复|进行中|迁移做了一半"},
@@ -47,6 +49,13 @@ func TestAWeeklyReportGoesByTheMarksOfTheLog(t *testing.T) {
 			equal(t, b.calls(), 1)
 		})
 	}
+}
+
+func TestWithNoModelAnEarlierReportKeepsItsEntries(t *testing.T) {
+	b := bundledBench(t)
+	b.Models = model.Settings{}
+	const report = "## Weekly report\n\n### Done\n\n- Fix Login ↗\n\n### Blocked\n\nNone\n\n### Next week\n\n- Call the vendor"
+	equal(t, reportLines(b.succeed(on("weekly-report", report)).Markdown), "Done|Fix Login|Next week|Call the vendor")
 }
 
 func TestAMarkStaysInItsDailyNoteAndALineThatWasPassedOverIsNamed(t *testing.T) {
