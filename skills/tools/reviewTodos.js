@@ -4,6 +4,7 @@
 /** @import { Passage } from "./todoProse" */
 const { Index, differInFigures, share } = require("./likeness");
 const { noticeOf } = require("./notices");
+const { areNames } = require("./todoNames");
 
 /**
  * @typedef {{action: string, owner?: string, deadline?: string, urgency?: string, status?: string, source?: number}} Item
@@ -13,6 +14,8 @@ const { noticeOf } = require("./notices");
 
 const REPEATS = /同上|同议题|见上|\b(?:see|as) above/i;
 const SLIP = /not-in-input|ungrounded|repeated/;
+const ENDS_FINISHED =
+  /(?<!部分|基本|一半)(?:已经?(?:完成|做完)了?|(?:完成|做完)了)$|\b(?:is|are|been) (?:done|finished|completed?)$/;
 const MOST_PROBES = 2;
 
 /** @param {string | undefined} value */
@@ -148,6 +151,15 @@ function goesAgainstClosing({ item, origin }, prose) {
   return !isRevived && share(item.action, origin.todo.action) >= 0.6 && !differInFigures(item.action, origin.text);
 }
 
+/** The items that only turn a line labelled as a risk into work. @param {Entry[]} entries @param {Passage[]} reading */
+function madeOfRisks(entries, reading) {
+  const lines = new Set(reading.filter(({ text }) => /^(?:风险点?|[Rr]isks?)$/.test(text)).map(({ line }) => line));
+  for (const passage of reading.filter(isOpen)) lines.delete(passage.line);
+  return entries.filter(
+    ({ item }) => lines.has(item.source ?? 0) && !item.deadline && !areNames(item.owner ?? "", true),
+  );
+}
+
 /** The marked tasks that prose may call off, which a model that read the prose may know. @param {Passage[]} reading */
 function doubtedIn(reading) {
   const lastCancelling = reading.map((passage) => passage.cancels === true).lastIndexOf(true);
@@ -196,6 +208,11 @@ function closeRows(kept, reading, tracked) {
   for (const title of tracked) rows.add(title, title);
   const exact = new Map(tracked.map((title) => [folded(title), title]));
   const listed = new Set(kept.entries.map(({ item }) => item.action));
+  // A small model names the row that such a sentence is about, and leaves out its status.
+  for (const { item, origin } of kept.entries) {
+    if (exact.has(folded(item.action)) && !item.deadline && ENDS_FINISHED.test(origin?.text ?? ""))
+      item.status = "done";
+  }
   for (const origin of reading.filter(isClosed)) {
     const { action } = origin.todo;
     /** @param {string} title */
@@ -245,7 +262,8 @@ const actionsOf = (entries) => [...entries].map(({ item }) => item.action);
 module.exports = ({ reading, first, pieces, openRows }) => {
   const tracked = (openRows ?? []).map(({ task }) => task ?? "").filter(Boolean);
   const { given, closed, corrected, probes, isFaulty, required } = judge(reading, first, pieces);
-  const standing = given.entries.filter((entry) => !closed.has(entry));
+  const risks = new Set(madeOfRisks(given.entries, reading));
+  const standing = given.entries.filter((entry) => !closed.has(entry) && !risks.has(entry));
   const { kept, dropped } = isFaulty ? sift(standing, tracked) : { kept: new TodoList(standing), dropped: [] };
   /** @type {Entry[]} */
   const added = [];
@@ -276,7 +294,7 @@ module.exports = ({ reading, first, pieces, openRows }) => {
       noticeOf(
         "Left out, since the notes do not give them as open work",
         "原文没有把它们列为待做的事，已略去",
-        actionsOf(dropped),
+        actionsOf([...risks, ...dropped]),
       ),
       noticeOf(
         "Marked as todos, but not listed. The notes may call them off",

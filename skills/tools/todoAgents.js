@@ -27,10 +27,13 @@ const TITLED = /(?:老师|师傅|经理|医生|[总工姐哥叔姨])$|^[小老�
  *   isAsked: boolean, isFirm: boolean}} Candidate A word that may be the agent. `act` has the words of acting after it.
  */
 
+/** Surnames that, inside a clause, more often belong to another word, as in 支付模块 and 流程文档. */
+const ENDS_A_WORD = /^[付程方文任常易高金白段章施余于万严温盛卫席纪毕]/;
+
 /** @param {Candidate} candidate */
 function rankOfName({ word, after, act, opens, isCalled }) {
-  if (act && (opens || isCalled || after.trim().startsWith(DUE) || TITLED.test(word) || /负责|牵头/.test(act[0])))
-    return 5;
+  const isDated = after.trim().startsWith(DUE) && !ENDS_A_WORD.test(word);
+  if (act && (opens || isCalled || isDated || TITLED.test(word) || /负责|牵头/.test(act[0]))) return 5;
   return isCalled ? 2 : 0;
 }
 

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// maxRuledKB keeps the rules within a script's time and memory.
-	maxRuledKB = 300
+	// maxRuledKB and maxRuledLines keep the rules within a script's time and memory.
+	maxRuledKB, maxRuledLines = 80, 3000
 	// mostPieces bounds the further requests of a run, and mostRounds how often the review may ask for some.
 	mostPieces, mostRounds = 24, 2
 )
@@ -31,7 +31,7 @@ var (
 		"尚未设置模型，只读取了带标记的条目，没有读取正文叙述，也没有读取图片、文件、数据库和嵌入块。").
 		WithFix("Connect a model in the model settings, or give the command --base-url and --model.", "请在模型设置中连接一个模型；使用命令行时请提供 --base-url 和 --model。")
 	tooLongForRules = diag.Define(diag.Warning, "run.too-long-for-rules",
-		"The text is over {limit} KB, so its marks were not read.", "文本超过 {limit} KB，未读取其中的标记。").
+		"The text is over {limit} KB or {lines} lines, so its marks were not read.", "文本超过 {limit} KB 或 {lines} 行，未读取其中的标记。").
 		WithFix("Select one part at a time.", "请每次选中一部分。")
 	ruleFailed = diag.Define(diag.Error, "run.rule-failed", "{script} failed: {reason}", "{script} 运行失败：{reason}")
 	ruleSays   = diag.Define(diag.Info, "run.rule-says", "{text}", "{text}")
@@ -106,11 +106,15 @@ func (j *job) readMarks(ctx context.Context) (*ruling, error) {
 		return nil, nil
 	}
 	text := j.asShown(j.longText())
-	if len(text) > maxRuledKB<<10 {
-		j.notify(tooLongForRules.New(maxRuledKB))
+	var lines []answer.Line
+	if len(text) <= maxRuledKB<<10 {
+		lines = answer.Structure(text, j.base)
+	}
+	if lines == nil || len(lines) > maxRuledLines {
+		j.notify(tooLongForRules.New(maxRuledKB, maxRuledLines))
 		return nil, nil
 	}
-	read, err := j.callRule(ctx, j.skill.Rules.Read, map[string]any{"lines": answer.Structure(text, j.base)})
+	read, err := j.callRule(ctx, j.skill.Rules.Read, map[string]any{"lines": lines})
 	j.vars[skill.HintsVariable] = answer.Value(read.Hints)
 	return &read, err
 }

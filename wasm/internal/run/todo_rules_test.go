@@ -138,6 +138,13 @@ func TestARightAnswerOutweighsMarksThatTheProseChanges(t *testing.T) {
 	b.noticed("run.rule-says")
 }
 
+func TestARiskIsNoTodoUnlessItGivesWork(t *testing.T) {
+	t.Parallel()
+	b := bundledBench(t, modeltest.Text(`[{"action": "确认新价格", "owner": "", "deadline": ""}, {"action": "续签证书", "owner": "", "deadline": ""}]`))
+	equal(t, listed(b, "支付模块6月20日上线。\n风险：服务商没有确认新价格。\n风险：还需要续签证书。"), "续签证书")
+	equal(t, b.calls(), 1)
+}
+
 func TestADeadlineFromALaterTurnOfTalkIsKept(t *testing.T) {
 	t.Parallel()
 	b := bundledBench(t, modeltest.Text(`[{"action": "写请柬", "owner": "林晓", "deadline": "6月30号前"}]`))
