@@ -5,6 +5,7 @@
 const { Index, differInFigures, share } = require("./likeness");
 const { noticeOf } = require("./notices");
 const { areNames } = require("./todoNames");
+const { PAST_DAY } = require("./todoWords");
 
 /**
  * @typedef {{action: string, owner?: string, deadline?: string, urgency?: string, status?: string, source?: number}} Item
@@ -16,6 +17,7 @@ const REPEATS = /同上|同议题|见上|\b(?:see|as) above/i;
 const SLIP = /not-in-input|ungrounded|repeated/;
 const ENDS_FINISHED =
   /(?<!部分|基本|一半)(?:已经?(?:完成|做完)了?|(?:完成|做完)了)$|\b(?:is|are|been) (?:done|finished|completed?)$/;
+const OVERDUE = /[该应要没未定]|计划|截止|期|\b(?:due|by|supposed|meant|should|promised|said|going|not|still)\b|n['’]t/;
 const MOST_PROBES = 2;
 
 /** @param {string | undefined} value */
@@ -160,6 +162,10 @@ function madeOfRisks(entries, reading) {
   );
 }
 
+/** Whether an item's deadline is only the day on which its sentence says that something happened. @param {Entry} entry */
+const isHistory = ({ item: { deadline = "" }, origin }) =>
+  origin?.cue === "none" && PAST_DAY.test(deadline) && origin.text.includes(deadline) && !OVERDUE.test(origin.text);
+
 /** The marked tasks that prose may call off, which a model that read the prose may know. @param {Passage[]} reading */
 function doubtedIn(reading) {
   const lastCancelling = reading.map((passage) => passage.cancels === true).lastIndexOf(true);
@@ -262,8 +268,8 @@ const actionsOf = (entries) => [...entries].map(({ item }) => item.action);
 module.exports = ({ reading, first, pieces, openRows }) => {
   const tracked = (openRows ?? []).map(({ task }) => task ?? "").filter(Boolean);
   const { given, closed, corrected, probes, isFaulty, required } = judge(reading, first, pieces);
-  const risks = new Set(madeOfRisks(given.entries, reading));
-  const standing = given.entries.filter((entry) => !closed.has(entry) && !risks.has(entry));
+  const noWork = new Set([...madeOfRisks(given.entries, reading), ...given.entries.filter(isHistory)]);
+  const standing = given.entries.filter((entry) => !closed.has(entry) && !noWork.has(entry));
   const { kept, dropped } = isFaulty ? sift(standing, tracked) : { kept: new TodoList(standing), dropped: [] };
   /** @type {Entry[]} */
   const added = [];
@@ -294,7 +300,7 @@ module.exports = ({ reading, first, pieces, openRows }) => {
       noticeOf(
         "Left out, since the notes do not give them as open work",
         "原文没有把它们列为待做的事，已略去",
-        actionsOf([...risks, ...dropped]),
+        actionsOf([...noWork, ...dropped]),
       ),
       noticeOf(
         "Marked as todos, but not listed. The notes may call them off",

@@ -129,6 +129,7 @@ const NOTHING = new RegExp(
 );
 
 module.exports = {
+  PAST_DAY,
   AFTER_DATE,
   BOXES,
   BULLET,

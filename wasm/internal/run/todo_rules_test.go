@@ -145,6 +145,12 @@ func TestARiskIsNoTodoUnlessItGivesWork(t *testing.T) {
 	equal(t, b.calls(), 1)
 }
 
+func TestAPastDayIsADeadlineOnlyOfOverdueWork(t *testing.T) {
+	t.Parallel()
+	b := bundledBench(t, modeltest.Text(`[{"action": "paint the hall", "owner": "", "deadline": "yesterday"}, {"action": "send the report", "owner": "", "deadline": "yesterday"}]`))
+	equal(t, listed(b, "We painted the hall yesterday.\nSending the report was due yesterday."), "send the report · 2024-06-09")
+}
+
 func TestADeadlineFromALaterTurnOfTalkIsKept(t *testing.T) {
 	t.Parallel()
 	b := bundledBench(t, modeltest.Text(`[{"action": "写请柬", "owner": "林晓", "deadline": "6月30号前"}]`))
