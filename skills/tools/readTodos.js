@@ -5,7 +5,7 @@
 /** @import { Line, Mark, Place, Statement } from "./todoWords" */
 const { statementOf } = require("./todoFields");
 const { readText } = require("./todoLines");
-const { AND, OPENER, ROLL_CALL, SPEAKS, VERB, findPeople, isName, people } = require("./todoNames");
+const { AND, OPENER, ROLL_CALL, SPEAKS, VERB, areNames, findPeople, isName, people } = require("./todoNames");
 const { followProse } = require("./todoProse");
 const { NOWHERE, placesOf, titleOf } = require("./todoSections");
 const { columnsOf, findTables, readRow } = require("./todoTables");
@@ -40,7 +40,10 @@ function attach(values, task) {
   if (!task || !(values.labelled.owner || values.labelled.deadline)) return false;
   const { action } = values.todo;
   const state = stateIn(action.trim());
-  if (state ? values.item || action.length > 14 : LETTER.test(action)) return false;
+  // A person may follow their department.
+  if (!state && values.todo.owner && values.text.includes(`${values.todo.owner} ${action}`) && areNames(action))
+    values.todo.owner += ` ${action}`;
+  else if (state ? values.item || action.length > 14 : LETTER.test(action)) return false;
   for (const role of /** @type {const} */ (["owner", "deadline"])) {
     if (values.labelled[role]) [task.todo[role], task.labelled[role]] = [values.todo[role], true];
   }

@@ -15,6 +15,8 @@ const { PAST_DAY } = require("./todoWords");
 
 const REPEATS = /同上|同议题|见上|\b(?:see|as) above/i;
 const SLIP = /not-in-input|ungrounded|repeated/;
+/** Grounding says these of a right answer now and then, so they count half. */
+const HALF_SLIP = /elsewhere|no-time/;
 const ENDS_FINISHED =
   /(?<!部分|基本|一半)(?:已经?(?:完成|做完)了?|(?:完成|做完)了)$|\b(?:is|are|been) (?:done|finished|completed?)$/;
 const OVERDUE = /[该应要没未定]|计划|截止|期|\b(?:due|by|supposed|meant|should|promised|said|going|not|still)\b|n['’]t/;
@@ -128,10 +130,10 @@ function mended(task, item) {
   /** @param {string | undefined} value */
   const ifSaid = (value) => (value && folded(task.piece).includes(folded(value)) ? value : "");
   const isWorded =
-    item && !isMarked(task) && share(item.action, task.piece) >= 0.8 && share(read.action, item.action) >= 0.6;
+    item && !isMarked(task) && share(item.action, task.piece) >= 0.8 && share(read.action, item.action) >= 0.75;
   const [owner, deadline] = [
     read.owner || (isMarked(task) ? "" : ifSaid(item?.owner)),
-    read.deadline || (isMarked(task) ? "" : item?.deadline) || "",
+    read.deadline || (isMarked(task) ? "" : ifSaid(item?.deadline)),
   ];
   return {
     item: {
@@ -166,6 +168,13 @@ function madeOfRisks(entries, reading) {
 const isHistory = ({ item: { deadline = "" }, origin }) =>
   origin?.cue === "none" && PAST_DAY.test(deadline) && origin.text.includes(deadline) && !OVERDUE.test(origin.text);
 
+/** Counts the items whose task is only their deadline, or the same words again for a passage that gives no work. @param {Entry[]} entries */
+const senseless = (entries) =>
+  entries.filter(({ item, origin }, at) => {
+    const isEcho = item.action === entries[at - 1]?.item.action && origin !== undefined && !isOpen(origin);
+    return isEcho || holdsAll(item.deadline, item.action) || holdsAll(item.owner, item.action);
+  }).length;
+
 /** The marked tasks that prose may call off, which a model that read the prose may know. @param {Passage[]} reading */
 function doubtedIn(reading) {
   const lastCancelling = reading.map((passage) => passage.cancels === true).lastIndexOf(true);
@@ -178,7 +187,7 @@ function probesFor(plain, given) {
   const valuesOf = ({ owner, deadline }) => `${folded(owner)} ${folded(deadline)}`;
   const taken = new Set(given.entries.filter(({ item }) => item.owner).map(({ item }) => valuesOf(item)));
   const passedOver = plain.filter((task) => !given.find(task) && !taken.has(valuesOf(itemOf(task))));
-  const fromProse = given.entries.filter(({ origin }) => !isMarked(origin));
+  const fromProse = given.entries.filter(({ origin }) => origin?.cue === "plain");
   return passedOver.length >= fromProse.length ? passedOver.slice(0, MOST_PROBES) : [];
 }
 
@@ -246,11 +255,13 @@ function judge(reading, first, pieces) {
   const missed = [...lacking].filter((task) => !doubted.has(task));
   const probes = probesFor(plain, given);
 
-  const slips = first.faults.filter((code) => SLIP.test(code)).length + closed.size + corrected.length;
+  /** @param {RegExp} kind */
+  const count = (kind) => first.faults.filter((code) => kind.test(code)).length;
+  const slips = count(SLIP) + count(HALF_SLIP) / 2 + 2 * closed.size + corrected.length + senseless(given.entries);
   const isFaulty =
     first.answer === null ||
     first.faults.some((code) => code.startsWith("run.unusable")) ||
-    (slips > 0 && 2 * slips >= given.entries.length) ||
+    (slips >= 1 && 2 * slips >= given.entries.length) ||
     (missed.length > 1 && 2 * missed.filter(({ mark }) => mark === "open").length > marks.length) ||
     probes.some((task) => secondLook(task, pieces, given));
   // A model that lists most of the marks has read them, and may know why a line in their section is no todo.

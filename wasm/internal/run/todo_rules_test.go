@@ -26,6 +26,7 @@ func TestMarkedTodosNeedNoModel(t *testing.T) {
 		"Task\tOwner\tDue\nPaint the gate\tSam\tJune 20\nBuy gravel\tTBD\t-":                                       "Paint the gate · Sam · 2024-06-20 | Buy gravel",
 		"遗留问题：\n1、清理旧分支。 -- 林晓、周航 闭环时间：0630\n2、补充说明文档\n\n结论：同意发布。":                                                 "清理旧分支 · 林晓、周航 · 2024-06-30 | 补充说明文档",
 		"补装温度记录仪\n负责人：林晓\n截止时间：下周一":                                                                                "补装温度记录仪 · 林晓 · 2024-06-17",
+		"修订考核办法\n责任人：品控 林晓 期限：明天":                                                                                  "修订考核办法 · 品控 林晓 · 2024-06-11",
 		"## Action items\n### Sam\n- Book the hall\n- Pay the band - done\n## Notes\n- Order was fine":             "Book the hall · Sam",
 		"We met late. AI: Sam to renew the domain by Friday\n\n```\n// TODO: remove this\n```":                     "renew the domain · Sam · 2024-06-14",
 		"待办事项\n1. 完成接口文档\n2. 取消订阅功能开发\n3. 确认退款是否已完成":                                                               "完成接口文档 | 取消订阅功能开发 | 确认退款是否已完成",
