@@ -78,6 +78,24 @@ class TodoList {
   }
 }
 
+/** All that is not marked. */
+class Prose {
+  /** @param {Passage[]} reading */
+  constructor(reading) {
+    this.text = "";
+    /** @type {Map<Passage, number>} */
+    this.places = new Map();
+    for (const passage of reading) {
+      this.places.set(passage, this.text.length);
+      if (passage.mark === "" || passage.mark === "past") this.text += `${folded(passage.piece)}|`;
+    }
+  }
+  /** @param {string} value @param {Passage} passage */
+  saysAfter(value, passage) {
+    return this.text.includes(folded(value), this.places.get(passage));
+  }
+}
+
 /** Ties each item to the passage on its line that says most of it, or to the task that this speaks of. @param {Item[]} items @param {Passage[]} passages */
 function locate(items, passages) {
   /** @type {Map<number | undefined, Passage[]>} */
@@ -101,7 +119,7 @@ function locate(items, passages) {
 /**
  * Gives an item the values that are labelled, unless other words may have changed them.
  * @param {Entry} entry
- * @param {string} prose all that is not marked, folded
+ * @param {Prose} prose
  * @returns {boolean} whether a value went against a label
  */
 function applyLabels({ item, origin }, prose) {
@@ -115,7 +133,7 @@ function applyLabels({ item, origin }, prose) {
       role === "deadline"
         ? at < 0 || origin.todo.action.includes(given)
         : at > origin.text.lastIndexOf(fact) && at < origin.text.lastIndexOf(fact) + fact.length + 8;
-    const stands = given ? isOwn || prose.includes(folded(given)) : origin.piece !== origin.text;
+    const stands = given ? isOwn || prose.saysAfter(given, origin) : origin.piece !== origin.text;
     if (!origin.labelled[role] || !fact || stands) continue;
     isCorrected ||= !agree(given, fact);
     if (!given || !agree(given, fact)) item[role] = fact;
@@ -147,11 +165,11 @@ function mended(task, item) {
   };
 }
 
-/** Whether an item lists work that the notes mark as over. @param {Entry} entry @param {string} prose */
+/** Whether an item lists work that the notes mark as over. @param {Entry} entry @param {Prose} prose */
 function goesAgainstClosing({ item, origin }, prose) {
   if (!origin || !isClosed(origin) || closes(item)) return false;
   // A deadline from elsewhere shows that the work was taken up again.
-  const isRevived = item.deadline && !origin.text.includes(item.deadline) && prose.includes(folded(item.deadline));
+  const isRevived = item.deadline && !origin.text.includes(item.deadline) && prose.saysAfter(item.deadline, origin);
   return !isRevived && share(item.action, origin.todo.action) >= 0.6 && !differInFigures(item.action, origin.text);
 }
 
@@ -209,8 +227,7 @@ function sift(entries, tracked) {
     const { item, origin } = entry;
     // News of a tracked task need not read as a todo, and finds its row only under that title.
     if (!origin || closes(item) || titles.has(folded(item.action))) kept.add(entry);
-    else if (!isOpen(origin) && !(origin.mark === "" && origin.cue === "" && item.owner && item.deadline))
-      dropped.push(entry);
+    else if (!isOpen(origin)) dropped.push(entry);
     else if (!kept.byOrigin.has(origin)) kept.add(mended(origin, item));
   }
   return { kept, dropped };
@@ -243,8 +260,7 @@ function closeRows(kept, reading, tracked) {
 /** Corrects the answer by the marks, and tells whether it is faulty and which tasks it must have. @param {Passage[]} reading @param {Checked} first @param {Checked[]} pieces */
 function judge(reading, first, pieces) {
   const given = locate(first.answer?.todos ?? [], reading);
-  const unmarked = reading.filter(({ mark }) => mark === "" || mark === "past");
-  const prose = folded(unmarked.map(({ piece }) => piece).join("|"));
+  const prose = new Prose(reading);
   const closed = new Set(given.entries.filter((entry) => goesAgainstClosing(entry, prose)));
   const corrected = given.entries.filter((entry) => applyLabels(entry, prose));
 

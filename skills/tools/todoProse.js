@@ -210,7 +210,11 @@ class Follower {
     const mayEnd = (task) => isDropped || task.sentence !== this.sentence;
     const task = named ?? (current && (isShort || POINTS.test(text)) && mayEnd(current) ? current : undefined);
     if (!task) return false;
-    const goesOn = NOT_YET.test(text) || (task.passage.mark === "open" && isOfOtherThing(subject, task.passage));
+    // A long marked task shares a word or two with much that is finished.
+    const isGlancing =
+      !isDropped && task.passage.mark !== "" && 4 * commonTerms(task.terms, termsOf(body)) < task.terms.size;
+    const goesOn =
+      isGlancing || NOT_YET.test(text) || (task.passage.mark === "open" && isOfOtherThing(subject, task.passage));
     this.amend(task, news, mayEnd(task) && !goesOn ? { isOver: true } : {});
     return true;
   }
