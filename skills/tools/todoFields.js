@@ -219,7 +219,7 @@ function readFields(text, line, dates, speaker, isMarked) {
   fields.takeEnds(isMarked || labelled.deadline === true || (line.item === true && due.score > 1));
   if (isMarked && lacksOwner()) fields.takeInner();
   // Beside a labelled deadline, a name that is set apart is as sure as a label.
-  if (labelled.deadline && fields.isSigned) labelled.owner = true;
+  if (labelled.deadline && fields.isSigned && (isMarked || line.item)) labelled.owner = true;
   fields.cutDeadline(due.words);
   const withSubject = fields.rest;
   if (lacksOwner()) fields.takeSubject();
