@@ -15,8 +15,8 @@ const { PAST_DAY } = require("./todoWords");
 
 const REPEATS = /同上|同议题|见上|\b(?:see|as) above/i;
 const SLIP = /not-in-input|ungrounded|repeated/;
-/** Grounding says these of a right answer now and then, so they count half. */
-const HALF_SLIP = /elsewhere|no-time/;
+/** A right answer has one of these now and then, so they count half. */
+const HALF_SLIP = /elsewhere|no-time|wrong-source/;
 const ENDS_FINISHED =
   /(?<!部分|基本|一半)(?:已经?(?:完成|做完)了?|(?:完成|做完)了)$|\b(?:is|are|been) (?:done|finished|completed?)$/;
 const OVERDUE = /[该应要没未定]|计划|截止|期|\b(?:due|by|supposed|meant|should|promised|said|going|not|still)\b|n['’]t/;
@@ -190,7 +190,12 @@ const isHistory = ({ item: { deadline = "" }, origin }) =>
 const senseless = (entries) =>
   entries.filter(({ item, origin }, at) => {
     const isEcho = item.action === entries[at - 1]?.item.action && origin !== undefined && !isOpen(origin);
-    return isEcho || holdsAll(item.deadline, item.action) || holdsAll(item.owner, item.action);
+    return (
+      isEcho ||
+      /^(?:none|n\/a|无|暂无)$/i.test(item.action) ||
+      holdsAll(item.deadline, item.action) ||
+      holdsAll(item.owner, item.action)
+    );
   }).length;
 
 /** The marked tasks that prose may call off, which a model that read the prose may know. @param {Passage[]} reading */
@@ -273,7 +278,10 @@ function judge(reading, first, pieces) {
 
   /** @param {RegExp} kind */
   const count = (kind) => first.faults.filter((code) => kind.test(code)).length;
-  const slips = count(SLIP) + count(HALF_SLIP) / 2 + 2 * closed.size + corrected.length + senseless(given.entries);
+  // The rules miss some work, so items that they do not know weigh too little to decide alone.
+  const unknown = given.entries.filter(({ origin }) => !origin || !isOpen(origin)).length;
+  const slips =
+    unknown / 4 + count(SLIP) + count(HALF_SLIP) / 2 + 2 * closed.size + corrected.length + senseless(given.entries);
   const isFaulty =
     first.answer === null ||
     first.faults.some((code) => code.startsWith("run.unusable")) ||

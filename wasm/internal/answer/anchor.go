@@ -25,10 +25,10 @@ var (
 // there or repeats another, completes a deadline that was cut, and reports all of that. Where the schema asks for a
 // source, it puts {id, text} in place of the model's number, and refuses the values that belong to another place.
 func (s *Spec) Anchor(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
-	return s.anchor(data, basis, anchorer{})
+	return s.anchor(data, basis, &anchorer{})
 }
 
-func (s *Spec) anchor(data json.RawMessage, basis Basis, a anchorer) (json.RawMessage, diag.List) {
+func (s *Spec) anchor(data json.RawMessage, basis Basis, a *anchorer) (json.RawMessage, diag.List) {
 	a.basis, a.all, a.pictures, a.standsIn = basis, newGrounder(basis.Day, basis.Texts...), picturesOf(basis), map[string][]int{}
 	value := decode(data)
 	a.walk(value, s.top().possible())

@@ -30,7 +30,9 @@ type citer struct {
 	numberOf []int
 	ids      []string
 	used     map[int]bool
-	examples *passage
+	// misnumbered counts the items whose words are clearly another line's than their number's.
+	misnumbered int
+	examples    *passage
 }
 
 func newCiter(p *passage, basis Basis) *citer {
@@ -68,6 +70,7 @@ func (c *citer) citeAll(entries []*anchored, key string) {
 			wrong++
 		}
 	}
+	c.misnumbered += wrong
 	for _, entry := range entries {
 		if wrong > max(right, 1) && !entry.cited.sure && entry.cited.numbered {
 			entry.cited = c.cite(entry.item, entry.claim, [2]int{})

@@ -80,7 +80,7 @@ func (l *Line) say(cells [][]markdown.Span) {
 				struck = append(struck, span.Text)
 				continue
 			}
-			kept.WriteString(span.Text)
+			kept.WriteString(strings.ReplaceAll(span.Text, "\u00a0", " "))
 			l.Bold = l.Bold && (span.Marks&markdown.Strong != 0 || !strings.ContainsFunc(span.Text, unicode.IsLetter))
 		}
 		l.Cells = append(l.Cells, strings.TrimSpace(kept.String()))
@@ -89,13 +89,18 @@ func (l *Line) say(cells [][]markdown.Span) {
 }
 
 // Locate is Anchor for an answer that goes on to a skill's rules: each source is the number of its line, or 0.
-func (s *Spec) Locate(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
-	return s.anchor(data, basis, anchorer{keepsNumbers: true})
+// It also counts the numbers that the model had wrong.
+func (s *Spec) Locate(data json.RawMessage, basis Basis) (located json.RawMessage, notices diag.List, misnumbered int) {
+	a := &anchorer{keepsNumbers: true}
+	if located, notices = s.anchor(data, basis, a); a.citer != nil {
+		misnumbered = a.citer.misnumbered
+	}
+	return located, notices, misnumbered
 }
 
 // Settle is Anchor for an answer that the rules gave. It only puts sources in place of the numbers.
 func (s *Spec) Settle(data json.RawMessage, basis Basis) json.RawMessage {
-	settled, _ := s.anchor(data, basis, anchorer{settled: true})
+	settled, _ := s.anchor(data, basis, &anchorer{settled: true})
 	return settled
 }
 

@@ -203,12 +203,12 @@ func (j *job) check(data json.RawMessage, basis answer.Basis) (checked, diag.Lis
 		return result, nil
 	}
 	grounded, emptied := j.skill.Output.Ground(data, basis)
-	located, changed := j.skill.Output.Locate(grounded, basis)
+	located, changed, misnumbered := j.skill.Output.Locate(grounded, basis)
 	notices := answer.Notices(emptied, changed)
 	for _, notice := range notices {
 		result.Faults = append(result.Faults, notice.Code)
 	}
-	result.Answer = located
+	result.Answer, result.Faults = located, append(result.Faults, slices.Repeat([]string{"output.wrong-source"}, misnumbered)...)
 	return result, notices
 }
 
