@@ -41,7 +41,8 @@ function rankOfName({ word, after, act, opens, isCalled }) {
 function standsAsName({ word, before, after, act, opens, isCalled, isAsked }) {
   if (!act || word.length > 3 || /[是就也还不没别]/.test(word)) return false;
   const goesToDo = word.length === 2 && /^[来去]/.test(after) && VERB.test(after.slice(1).replace(/^重/, ""));
-  const takesOn = isAsked || /负责|牵头|答应/.test(act[0]) || goesToDo || after.trim() === DUE;
+  const takesOn =
+    isAsked || /负责|牵头|答应/.test(act[0]) || goesToDo || after.trim() === DUE || after.startsWith(`${DUE}把`);
   return ((isCalled && !WEAK_CALL.test(before)) || (opens && takesOn)) && areNames(word, true);
 }
 

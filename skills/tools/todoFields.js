@@ -96,7 +96,10 @@ class Fields {
   /** Takes the field that a pattern finds, if enough is left for a task. @param {RegExp} pattern @param {boolean} isSetApart */
   takeEnd(pattern, isSetApart) {
     const [whole = "", field = ""] = pattern.exec(this.rest) ?? [];
-    if (!field || this.rest.length - whole.length < 3 || !this.take(field.trim(), isSetApart)) return false;
+    // Between a task and its deadline, a space sets a Chinese name well apart.
+    const isBetween = this.deadline !== "" && /^ [\u4e00-\u9fff]{2,3}$/.test(whole) && /[^ -~] \S+$/.test(this.rest);
+    if (!field || this.rest.length - whole.length < 3 || !this.take(field.trim(), isSetApart || isBetween))
+      return false;
     this.rest = trimmed(this.rest.replace(pattern, ""));
     return true;
   }

@@ -9,14 +9,14 @@ const TITLE =
   "总监?|工|[姐哥叔姨嫂]|阿姨|老师|经理|主[任管]|医生|大夫|护士长?|药师|师傅|同学|[院校科处局部组店厂队班会]长|书记|会计|律师|教[授练]|博士|师[兄姐弟妹]";
 const LATIN_NAME = "(?:(?:Dr|Mr|Mrs|Ms|Prof)\\.? )?[A-Z][a-zà-ÿ]+(?:[-'][A-Z]?[a-z]{2,})?(?: [A-Z](?:[a-zà-ÿ]+|\\b))?";
 const NAME = new RegExp(
-  `^(?:[${SURNAMES}]${HAN}{1,2}|[^我你他她们让请给和跟找叫由说是的]?(?:${TITLE})|[小老](?:[${SURNAMES}A-Z]|[明红强丽伟军芳华杰美敏雨雪])|阿(?:${HAN}|[A-Z][a-z]*)|` +
+  `^(?:[${SURNAMES}]${HAN}{1,2}|[^我你他她们让请给和跟找叫由说是的]?(?:${TITLE})|[小老](?![组时心区结写型学说的是化板家实旧问系版客用数])(?:${HAN}|[A-Z])|大[${SURNAMES}伟鹏勇](?<![量方文于常段金])|阿(?:${HAN}|[A-Z][a-z]*)|` +
     `${HAN}{1,2}(?:妈妈|爸爸)|${HAN}{2}[爸妈]|(${HAN})\\1|[^与和向给请让跟]${HAN}{0,4}(?:部|组|科|局|公司|街道|团队|中心|办公室|车间)|[A-Z]{2,3}[部组]|[前后]端|法务|财务|运维|行政|爸爸?|妈妈?|[姐妹]夫|[大二三小][姐妹哥弟姑姨舅]|${HAN}{2}[叔姨姐哥]|${LATIN_NAME}(?: team)?)$`,
 );
 const NO_NAME = anyCase(
   "^(?:周[一二三四五六日天末报会例边期]|方[案面法向式便]|任[务何]|程序|文[档件案章字本]|高[层峰优级度温]|[常易]见|金额|余[额下量]|白[天板名]|段落|温度|[施开完分员人加]工|章节|季度|严[重格]|许[可多]|陆续|于是|何时|马上|万一|曾经|付[款费]|" +
-    "汇?总$|工$|钱|卫生|罗列|纪[要律]|顾客|范围|谢谢|[好哈嗯对是看想试说等慢刚天常]{2}|.*[的了吗呢吧]|[全内外局]部|.会$|还是|提前|延期|顺延|截止|日期|结论|决[议定]|新同[学事]|[各本该这那每]|" +
+    "汇?总$|工$|钱|卫生|罗列|纪[要律]|顾客|范围|谢谢|[好哈嗯对是看想试说等慢刚天常]{2}|.*[的了吗呢吧]|[全内外局]部|.会$|还是|提前|延期|顺延|截止|日期|结论|决[议定]|新同[学事]|[各本该这那每他她]|" +
     "(?:the|this|that|these|those|it|we|they|he|she|you|there|here|what|who|when|how|why|someone|somebody|nobody|anyone|no|not|notes?|also|and|but|so|then|ok|okay|yes|yeah|sure|" +
-    "still|just|go|most|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
+    "still|just|go|most(?:ly)?|(?:apparent|basic|actu|fin|hopeful)\\w*ly|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
     "result|goal|today|tomorrow|yesterday|blockers?|blocked|done|open|pending|urgent|high|low|medium|optional|important|due|owner|action|todo|tbd|none|asap|eo[dwm]|wip|moved|pushed|ready|back|" +
     "meet|thank|reply|respond|speak|listen|move|switch|upgrade|install|return|subscribe|travel|" +
     "\\w+day|jan\\w*y|feb\\w*|march|july|august|sept\\w*|oct|\\w+mber|october|mon|tue|wed|thu|fri|sat|sun)\\b)",
@@ -75,11 +75,14 @@ const CLOCK = "(?:[上下]午 ?)?\\d\\d?[:：]\\d\\d(?:[:：]\\d\\d)?(?: ?[AaPp]
 const STAMP = `[\\[(（【]?(?:\\d{1,4}[-/.]\\d\\d?(?:[-/.]\\d{1,4})?,? )?${CLOCK}[\\])）】]?`;
 const WHO = `(?:(?:说话|发言)人 (?=${HAN})|${HAN}{2,4}-|Speaker \\d+ \\((?=\\w+\\)))?(${HAN}{1,5}[A-Za-z\\d]*|[A-Za-z][\\w.'-]*(?: [A-Z\\d][A-Za-z.'-]*(?![\\d:/]))?)(?:\\)| ?[(（][^)）\\d]{1,12}[)）])?,?`;
 const SPEAKS = new RegExp(
-  `^(${STAMP}\\s*)?${WHO}\\s*(?:(${STAMP})\\s*(?:[:：]|$|(?<=\\s)(?=[A-Za-z]))|[:：](?!//)|$)\\s*`,
+  `^(${STAMP}\\s*(?:- )?)?${WHO}\\s*(?:(${STAMP})\\s*(?:[:：]|$|(?<=\\s)(?=[A-Za-z]))|[:：](?!//)|$)\\s*`,
 );
 
 /** A line of a round, which opens with whose it is. */
 const OPENER = /^([\u4e00-\u9fff]{2,3}(?= \S+ )|[A-Z][a-z]+(?= [-–—] ))[\s–—-]+/;
+
+/** What stands before a name in a chat, as in 设计师小孟. */
+const ROLE = /^[\u4e00-\u9fff]{2,3}(?=[小老阿])/;
 
 /** A speaker has a name or a time, or takes turns with others. @param {Line[]} lines */
 function findPeople(lines) {
@@ -110,7 +113,7 @@ function findPeople(lines) {
   return found
     .flat()
     .map((name) => name.trim().replace(/^@/, ""))
-    .filter((name) => name !== "" && name.length < 16 && mayBeName(name));
+    .filter((name) => name !== "" && name.length < 16 && (mayBeName(name) || isName(name.replace(ROLE, ""))));
 }
 
 module.exports = {

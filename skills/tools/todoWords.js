@@ -40,7 +40,7 @@ const OWNER_WORD =
 const DUE_WORD =
   "(?:计划|预计|要求)?(?:截[止至]|完成|闭环|交付|到期|办结|整改)(?:时间|日期|时限|期限)|截止|期限|时限|时间节点|纳期|(?:啥|什么)时候|\\b(?:due(?: date| by| on)?|deadline|ddl|eta|target(?: date)?|(?:needed|req\\S*) by|(?:by )?when(?=:|$))|📅|⏰";
 const SEPARATOR = "\\s*(?:[:：=]+|[-—–]+)\\s*";
-const OWNER_LABEL = anyCase(`(?:${OWNER_WORD})${SEPARATOR}|(?:责任人|负责人|👤|[(（]owner|assigned to)\\s*[是为]?`);
+const OWNER_LABEL = anyCase(`(?:${OWNER_WORD})${SEPARATOR}|(?:责任人|负责人|👤|[(（]owner |assigned to)\\s*[是为]?`);
 const DUE_LABEL = anyCase(`(?:${DUE_WORD})(${SEPARATOR}|\\s*)[<(]?`);
 const URGENCY =
   /[(（【[]\s*(P[0-4]|紧急|加急|不急|urgent|[高中低]优(?:先级)?)\s*[)）】\]]|(?:(?:优先级|priority)\s*[:：]|· ⚡)\s*(P[0-4]|较?[高中低]|紧急|high|medium|low)/i;
