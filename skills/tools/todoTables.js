@@ -43,7 +43,9 @@ function roleOf(title, cells) {
   const named = COLUMNS.find(([, words]) => words.test(title))?.[0];
   if (named) return named;
   if (cells.some((cell) => stateIn(cell.split(",")[0] ?? ""))) return "status";
-  return cells.some(isName) && cells.every((cell) => isName(cell) || NOBODY.test(cell)) ? "owner" : undefined;
+  return 2 * cells.filter(isName).length > cells.length && cells.every((cell) => isName(cell) || NOBODY.test(cell))
+    ? "owner"
+    : undefined;
 }
 
 /** Whether a later column fits a role better, as 措施 does beside 事项, or 责任人 beside 责任部门. @param {keyof Columns} role @param {string} title @param {string} earlier */
