@@ -28,7 +28,7 @@ func TestMarkedTodosNeedNoModel(t *testing.T) {
 		"补装温度记录仪\n负责人：林晓\n截止时间：下周一":                                                                                "补装温度记录仪 · 林晓 · 2024-06-17",
 		"修订考核办法\n责任人：品控 林晓 期限：明天":                                                                                  "修订考核办法 · 品控 林晓 · 2024-06-11",
 		"## Action items\n### Sam\n- Book the hall\n- Pay the band - done\n## Notes\n- Order was fine":             "Book the hall · Sam",
-		"We met late. AI: Sam to renew the domain by\u00a0Friday\n\n```\n// TODO: remove this\n```":                     "renew the domain · Sam · 2024-06-14",
+		"We met late. AI: Sam to renew the domain by\u00a0Friday\n\n```\n// TODO: remove this\n```":                "renew the domain · Sam · 2024-06-14",
 		"待办事项\n1. 完成接口文档\n2. 取消订阅功能开发\n3. 确认退款是否已完成":                                                               "完成接口文档 | 取消订阅功能开发 | 确认退款是否已完成",
 		"- [ ] Fix the gate [P0]": "Fix the gate · ⚡ high",
 	} {
