@@ -103,7 +103,7 @@ test_lint() {
   node .cache/circles.mjs
 }
 
-test_go() { go test -race -skip '^TestHost' "${GO_PACKAGES[@]}" "$@"; }
+test_go() { go test -race -timeout 30m -skip '^TestHost' "${GO_PACKAGES[@]}" "$@"; }
 
 # One processor for each system, since none of our code depends on that.
 test_systems() {

@@ -2,6 +2,7 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -44,6 +45,9 @@ func (k *Kind) New(values ...any) *Diagnostic {
 func (k *Kind) Matches(err error) bool {
 	return slices.ContainsFunc(From(err), func(d *Diagnostic) bool { return d.Code == k.Code })
 }
+
+// Filled has the other language in place of one that is missing.
+func (t Text) Filled() Text { return Text{En: cmp.Or(t.En, t.Zh), Zh: cmp.Or(t.Zh, t.En)} }
 
 // Text returns the message in both languages.
 func (d *Diagnostic) Text() Text { return Text{En: d.Message, Zh: d.MessageZh} }

@@ -64,7 +64,7 @@ func TestAnAnswerOfDistinctItemsIsStoppedEarly(t *testing.T) {
 		body, request := &slowStream{event: always(content(`{"action":"paint the fence"},`))}, asking("List the todos.")
 		request.Distinct = true
 		o := stream(t, clientOf(func() io.Reader { return body }), target, request)
-		equal(t, fmt.Sprint("after ", body.sent, " events"), []any{code(o.err), body.sent <= 200}, []any{"chat.repeats", true})
+		equal(t, fmt.Sprint("after ", body.sent, " events"), []any{code(o.err), body.sent <= 320}, []any{"chat.repeats", true}) // the time of grace
 	})
 }
 

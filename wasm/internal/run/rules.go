@@ -262,7 +262,7 @@ func (j *job) askAbout(ctx context.Context, text string, number int) (response, 
 // ruled puts the rules' answer in the model's place in each conversation, so that a follow-up goes on from what the user saw.
 func (j *job) ruled(verdict ruling, conversations []Conversation) response {
 	for _, notice := range verdict.Notices {
-		j.notify(ruleSays.New(diag.Text{En: cmp.Or(notice.En, notice.Zh), Zh: cmp.Or(notice.Zh, notice.En)}))
+		j.notify(ruleSays.New(notice.Filled()))
 	}
 	parts := make([]string, len(conversations))
 	for i, c := range conversations {

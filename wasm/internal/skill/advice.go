@@ -1,7 +1,6 @@
 package skill
 
 import (
-	"cmp"
 	"strings"
 
 	"siyuan-copilot/wasm/internal/diag"
@@ -13,11 +12,11 @@ var modelStrength = textutil.Pattern(`(?i)\b(?:stronger|larger|bigger|more capab
 
 // modelAdvice is the first paragraph of a usage that says how strong a model the skill needs, or nil.
 func modelAdvice(usage diag.Text) *diag.Text {
-	en, zh := adviceIn(usage.En), adviceIn(usage.Zh)
-	if en == "" && zh == "" {
+	usage.En, usage.Zh = adviceIn(usage.En), adviceIn(usage.Zh)
+	if usage == (diag.Text{}) {
 		return nil
 	}
-	return &diag.Text{En: cmp.Or(en, zh), Zh: cmp.Or(zh, en)}
+	return new(usage.Filled())
 }
 
 func adviceIn(usage string) string {

@@ -249,7 +249,12 @@
     0:50 Yusuf: lovely
   todos:
     - { action: "Reprogram the key card encoder", owner: ["Marta"], deadline: "by Monday", due: [2026-07-13] }
-    - { action: "Prepare welcome packs for the wedding group", owner: ["Yusuf"], deadline: "by July 17", due: [2026-07-17] }
+    - {
+        action: "Prepare welcome packs for the wedding group",
+        owner: ["Yusuf"],
+        deadline: "by July 17",
+        due: [2026-07-17],
+      }
     - { action: "take lost property to the charity shop", owner: ["Chloe"], deadline: "tomorrow", due: [2026-07-10] }
 
 - id: en-housemates

@@ -158,7 +158,12 @@
     Call with the siblings about dads move, went on forever as usual. He's signed the lease so thats done and he is keeping the piano, end of discussion. Nora was going to get quotes from movers but shes got the twins off sick so Felix is getting the quotes instead, he said by Wednesday. We went round and round on whether he should still be driving and got nowhere. Aunt Lil already took the old freezer. Nora will still transfer his prescriptions to the new pharmacy since its one phone call, has to happen before Sept 25 when he runs out. Oh and somebody needs to cancel the landline, nobody volunteered.
   todos:
     - { action: "get quotes from movers", owner: ["Felix"], deadline: "by Wednesday", due: [2026-09-16] }
-    - { action: "transfer his prescriptions to the new pharmacy", owner: ["Nora"], deadline: "before Sept 25", due: [2026-09-25, 2026-09-24] }
+    - {
+        action: "transfer his prescriptions to the new pharmacy",
+        owner: ["Nora"],
+        deadline: "before Sept 25",
+        due: [2026-09-25, 2026-09-24],
+      }
     - { action: "cancel the landline" }
 
 - id: zh-export-call
@@ -309,7 +314,12 @@
     注：天热了，中午风扇可以开，厂长已同意
   todos:
     - { action: "调整保压参数并试模", owner: ["覃工"], deadline: "5/15", due: [2026-05-15] }
-    - { action: "重做料桶标识", owner: ["马丽、小窦", "马丽", "小窦"], deadline: "本周内", due: [2026-05-15, 2026-05-17] }
+    - {
+        action: "重做料桶标识",
+        owner: ["马丽、小窦", "马丽", "小窦"],
+        deadline: "本周内",
+        due: [2026-05-15, 2026-05-17],
+      }
     - { action: "卡尺送外校准", owner: ["品质部"], deadline: "月底", due: [2026-05-31] }
 
 - id: zh-outage-review
@@ -359,7 +369,12 @@
   todos:
     - { action: "Repaint walkway lines at dock 2", owner: ["Facilities"], deadline: "7/31", due: [2026-07-31] }
     - { action: "Time three changeovers", owner: ["Lucia"], deadline: "Thurs", due: [2026-07-23] }
-    - { action: "Retrain night shift on lockout", owner: ["Hank/Omar", "Hank", "Omar"], deadline: "Aug 7", due: [2026-08-07] }
+    - {
+        action: "Retrain night shift on lockout",
+        owner: ["Hank/Omar", "Hank", "Omar"],
+        deadline: "Aug 7",
+        due: [2026-08-07],
+      }
     - { action: "Order spare photo eyes" }
 
 - id: zh-pharmacy-audit
@@ -414,7 +429,12 @@
     - { action: "apply for the raffle licence", owner: ["Bev"], deadline: "by 15 May", due: [2026-05-15] }
     - { action: "book the face painter", owner: ["Anil"], deadline: "Friday", due: [2026-05-08] }
     - { action: "send volunteer letter to parents", owner: ["Mr Osei"] }
-    - { action: "count the gazebos in the shed", owner: ["Jo & Carys", "Jo", "Carys"], deadline: "end of month", due: [2026-05-31] }
+    - {
+        action: "count the gazebos in the shed",
+        owner: ["Jo & Carys", "Jo", "Carys"],
+        deadline: "end of month",
+        due: [2026-05-31],
+      }
 
 - id: zh-reading-club
   day: 2026-03-21
