@@ -16,7 +16,9 @@ const { PAST_DAY } = require("./todoWords");
 const REPEATS = /同上|同议题|见上|\b(?:see|as) above/i;
 const SLIP = /not-in-input|ungrounded|repeated/;
 /** A right answer has one of these now and then, so they count half. */
-const HALF_SLIP = /elsewhere|no-time|wrong-source/;
+const HALF_SLIP = /elsewhere|wrong-source/;
+/** A right answer copies such words as a deadline, though they say no time. */
+const UNDATED = /\b(?:tb[acd]|n\/a)\b|待定|未定|另定|待确[认定]|另行通知/i;
 const ENDS_FINISHED =
   /(?<!部分|基本|一半)(?:已经?(?:完成|做完)了?|(?:完成|做完)了)$|\b(?:is|are|been) (?:done|finished|completed?)$/;
 const OVERDUE = /[该应要没未定]|计划|截止|期|\b(?:due|by|supposed|meant|should|promised|said|going|not|still)\b|n['’]t/;
@@ -278,10 +280,16 @@ function judge(reading, first, pieces) {
 
   /** @param {RegExp} kind */
   const count = (kind) => first.faults.filter((code) => kind.test(code)).length;
+  const timeless = reading.some(({ text }) => UNDATED.test(text)) ? 0 : count(/no-time/);
   // The rules miss some work, so items that they do not know weigh too little to decide alone.
   const unknown = given.entries.filter(({ origin }) => !origin || !isOpen(origin)).length;
   const slips =
-    unknown / 4 + count(SLIP) + count(HALF_SLIP) / 2 + 2 * closed.size + corrected.length + senseless(given.entries);
+    unknown / 4 +
+    count(SLIP) +
+    (count(HALF_SLIP) + timeless) / 2 +
+    2 * closed.size +
+    corrected.length +
+    senseless(given.entries);
   const isFaulty =
     first.answer === null ||
     first.faults.some((code) => code.startsWith("run.unusable")) ||
