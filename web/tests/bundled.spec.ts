@@ -53,9 +53,9 @@ for (const language of ["en", "zh"] as const) {
       const before = await page.locator(".page__result").count();
       await page.locator(`.page__skills [data-skill="${skill}"]`).click();
       if (skill === "polish") {
-        // The English sample has no mistake, and the model repeats it.
+        // The model rewords the English sample, and repeats the Chinese one.
         await expect(
-          language === "en" ? ui.card.getByText("No changes") : ui.card.locator(".copilot-review"),
+          language === "zh" ? ui.card.getByText("没有改动") : ui.card.locator(".copilot-review"),
         ).toBeVisible();
         await page.keyboard.press("Escape");
       } else {
