@@ -67,6 +67,7 @@ type markReader struct {
 	// said is the question and the sources as they were sent. spelled has the words of the sources' texts.
 	said, spelled string
 	defined       []string
+	values        map[namedValue]bool
 	isSent        func(number int) bool
 }
 
@@ -76,6 +77,7 @@ func (c Citing) markReader(answer string) markReader {
 		r.said += "\n" + Unnumbered(source.Label+"\n\n"+source.Text)
 		r.spelled += spelled(source.Text)
 	}
+	r.values = valuesIn(r.said)
 	for _, found := range definition().FindAllStringSubmatch(answer, -1) {
 		r.defined = append(r.defined, found[1]+found[2])
 	}
@@ -84,11 +86,18 @@ func (c Citing) markReader(answer string) markReader {
 
 func (r markReader) citations(line markdown.ProseLine) (marks []mark) {
 	codeEnd := -1 // so that the [2] of m[1][2] goes with the [1]
+	listEnd := -1 // and the [3, 4] of "shape [1, 2] and [3, 4]" with the [1, 2]
 	for _, found := range marksIn(line) {
-		if found.start == codeEnd || r.isIndex(found, line) {
+		isList := len(found.numbers) != 1
+		switch {
+		case found.start == codeEnd || r.isIndex(found, line):
 			codeEnd = found.end
-		} else if found.numbers != nil && !r.isData(found, line) {
-			marks = append(marks, found)
+		case found.numbers == nil || r.isData(found, line) || isList && listEnd >= 0 && joinsValues().MatchString(line.Words[listEnd:found.start]):
+			if listEnd = -1; isList {
+				listEnd = found.end
+			}
+		default:
+			marks, listEnd = append(marks, found), -1
 		}
 	}
 	return marks
@@ -115,6 +124,8 @@ func (r markReader) isData(m mark, line markdown.ProseLine) bool {
 	case slices.Contains(r.defined, written), strings.HasSuffix(strings.TrimSpace(before), "="):
 		return true
 	case strings.Contains(r.said, written) && (isList || !isBare || m.numbers[0] == 0 || m.numbers[0] > largestCited):
+		return true
+	case r.isValue(m, before, written):
 		return true
 	case !isBare:
 		return false
