@@ -30,6 +30,10 @@ func (s *Spec) Anchor(data json.RawMessage, basis Basis) (json.RawMessage, diag.
 
 func (s *Spec) anchor(data json.RawMessage, basis Basis, a *anchorer) (json.RawMessage, diag.List) {
 	a.basis, a.all, a.pictures, a.standsIn = basis, newGrounder(basis.Day, basis.Texts...), picturesOf(basis), map[string][]int{}
+	// The rules must see each item, or they would take its line for one that the model passed over.
+	if s.Cites() && len(basis.Parts) > 1 && !a.keepsNumbers {
+		a.partOf = s.partsByNumber(basis.Parts)
+	}
 	value := decode(data)
 	a.walk(value, s.top().possible())
 	if extra := len(a.notices) - mostProblems; extra > 0 {
@@ -48,6 +52,8 @@ type anchorer struct {
 	notices  diag.List
 	// citer is made for the first list with sources.
 	citer *citer
+	// partOf is nil unless the items that several parts gave are to be listed once.
+	partOf map[string]int
 	// keepsNumbers is for Locate, and settled for Settle.
 	keepsNumbers, settled bool
 }
@@ -133,6 +139,9 @@ func (a *anchorer) sift(list *node, s shape) {
 	}
 	for _, entry := range kept {
 		a.date(entry, s)
+	}
+	if key := s.sourceKey(); key != "" && a.partOf != nil {
+		list.children = a.onceAcrossParts(kept, key)
 	}
 }
 

@@ -27,6 +27,8 @@ type Basis struct {
 	Tracked []string
 	// Links has, by a line's number, those of the lines that a skill's rules found to speak of the same thing.
 	Links map[int][]int
+	// Parts are those of the numbered text, if the model read it in several.
+	Parts []string
 	// Asked is true if the user added words of their own, which may ask for another language.
 	Asked bool
 	// Refined is true of a revised answer, which may be in other words and give a task to someone else.

@@ -7,8 +7,8 @@ import (
 	"siyuan-copilot/wasm/internal/diag"
 )
 
-// Merge makes one answer of those for the parts of a long note. Lists concatenate in order and free text is joined.
-// Of values that cannot be joined the first is kept, and the others are reported.
+// Merge makes one answer of those for the parts of a long note. Lists concatenate in order, without the items that an
+// earlier part gave, and free text is joined. Of values that cannot be joined the first is kept, and the others are reported.
 func (s *Spec) Merge(parts []json.RawMessage) (json.RawMessage, diag.List) {
 	values := []*node{newObject()}
 	for _, part := range parts {
@@ -33,11 +33,7 @@ func merge(values []*node, s shape, path string, notices *diag.List) *node {
 	case sameKind && filled[0].is(kindObject):
 		return mergeObjects(filled, s, path, notices)
 	case sameKind && filled[0].is(kindArray):
-		list := &node{kind: kindArray}
-		for _, value := range filled {
-			list.children = append(list.children, value.children...)
-		}
-		return list
+		return mergeLists(filled, s.item(0).sourceKey(), notices)
 	}
 	distinct := distinctTexts(filled)
 	switch {

@@ -98,10 +98,9 @@ func (s *Spec) Locate(data json.RawMessage, basis Basis) (located json.RawMessag
 	return located, notices, misnumbered
 }
 
-// Settle is Anchor for an answer that the rules gave. It only puts sources in place of the numbers.
-func (s *Spec) Settle(data json.RawMessage, basis Basis) json.RawMessage {
-	settled, _ := s.anchor(data, basis, &anchorer{settled: true})
-	return settled
+// Settle is Anchor for an answer that the rules gave. It only puts sources in place of the numbers, and lists once what several parts have.
+func (s *Spec) Settle(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
+	return s.anchor(data, basis, &anchorer{settled: true})
 }
 
 func (c *citer) number(cited citation) *node {
@@ -114,12 +113,7 @@ func (c *citer) number(cited citation) *node {
 
 // Share gives each part of a numbered text the items that come from it. The first also gets those that no part has.
 func (s *Spec) Share(data json.RawMessage, parts []string) []json.RawMessage {
-	partOf := map[string]int{}
-	for i, part := range slices.Backward(parts) {
-		for _, mark := range s.numbering.written.FindAllStringSubmatch(part, -1) {
-			partOf[mark[1]] = i
-		}
-	}
+	partOf := s.partsByNumber(parts)
 	shares := make([]json.RawMessage, len(parts))
 	for i := range parts {
 		value := decode(data)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"siyuan-copilot/wasm/internal/agent"
+	"siyuan-copilot/wasm/internal/answer"
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/tool"
@@ -27,8 +28,8 @@ type response struct {
 	conversations []Conversation
 	// parts has the unfiltered answer for each part of the blocks.
 	parts []string
-	// settled is true of data that the skill's rules gave, which is not held to the input again.
-	settled bool
+	// settledOn is the basis of data that the skill's rules gave, which is not held to the input again.
+	settledOn *answer.Basis
 	// unusable is why a part has no answer, in a run that goes on without it. unusableParts has a warning for each such part.
 	unusable      error
 	unusableParts diag.List

@@ -278,6 +278,15 @@ func concurrency(target model.Target) int {
 	return 4
 }
 
+// partsOf has the text that each conversation was about.
+func partsOf(conversations []Conversation) []string {
+	parts := make([]string, len(conversations))
+	for i, c := range conversations {
+		parts[i] = c.Part
+	}
+	return parts
+}
+
 func (j *job) merge(answers []response) response {
 	parts := make([]json.RawMessage, len(answers))
 	for i, part := range answers {

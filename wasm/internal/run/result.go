@@ -63,11 +63,10 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 	}
 	switch {
 	case reply.data != nil:
-		basis, err := j.basis(ctx)
-		if err != nil {
+		var err error
+		if result.Data, err = j.finalData(ctx, reply); err != nil {
 			return nil, err
 		}
-		result.Data = j.grounded(ctx, reply, basis)
 		data := answer.Value(result.Data)
 		vars["data"], vars["text"] = data, reply.text
 		if properties, ok := data.(map[string]any); ok {
@@ -112,14 +111,32 @@ func (j *job) finish(ctx context.Context, reply response) (*Result, error) {
 	return result, j.edit(ctx, result, reply)
 }
 
-func (j *job) grounded(ctx context.Context, reply response, basis answer.Basis) json.RawMessage {
-	if reply.settled {
-		return j.skill.Output.Settle(reply.data, basis)
+// finalData is an answer as a template gets it, with its sources in place of their numbers.
+func (j *job) finalData(ctx context.Context, reply response) (json.RawMessage, error) {
+	if reply.settledOn != nil {
+		data, notices := j.skill.Output.Settle(reply.data, *reply.settledOn)
+		j.notify(notices...)
+		return data, nil
 	}
-	grounded, emptied := j.skill.Output.Ground(j.withPlainTags(ctx, reply.data), basis)
-	anchored, changed := j.skill.Output.Anchor(grounded, basis)
-	j.notify(answer.Notices(emptied, changed)...)
-	return anchored
+	basis, err := j.basis(ctx)
+	if err != nil {
+		return nil, err
+	}
+	basis.Parts = partsOf(reply.conversations)
+	data, notices := j.grounded(ctx, reply.data, basis, j.skill.Output.Anchor)
+	j.notify(notices...)
+	return data, nil
+}
+
+// anchoring ties the items of an answer to their places in the input.
+type anchoring func(json.RawMessage, answer.Basis) (json.RawMessage, diag.List)
+
+// grounded holds a model's answer to its basis, whether or not rules then review it.
+func (j *job) grounded(ctx context.Context, data json.RawMessage, basis answer.Basis, anchor anchoring) (json.RawMessage, diag.List) {
+	data, respelled := j.withPlainTags(ctx, data)
+	data, emptied := j.skill.Output.Ground(data, basis)
+	data, changed := anchor(data, basis)
+	return data, append(respelled, answer.Notices(emptied, changed)...)
 }
 
 // callVariables lets a template show what a tool returned, where a model would copy it badly.

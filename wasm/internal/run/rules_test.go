@@ -50,6 +50,20 @@ func TestRulesHintAndReviewWhatGroundingLeft(t *testing.T) {
 	b.noticed("run.rule-says")
 }
 
+func TestRulesLeaveTagsGroundedAsWithout(t *testing.T) {
+	const faults = `module.exports = ({ first }) => ({ notices: [{ en: "faults: " + first.faults.length, zh: "" }] });`
+	tagged := strings.NewReplacer("rules:", "save: {tags: {from: tags}}\nrules:",
+		`"schema": {`, `"schema": {"tags": {"type": "array", "items": {"type": "string", "grounded": true}}, `).Replace(ruledSkill)
+	for _, text := range []string{strings.Replace(tagged, "rules: {read: stars, review: check}\n", "", 1), tagged} {
+		b := ruledBench(t, faults, modeltest.Text(`{"items": [{"text": "grey heron", "source": 2}], "tags": ["#heron#", "[[kite]]"]}`))
+		b.Places.User.(fstest.MapFS)["birds.md"] = &fstest.MapFile{Data: []byte(text)}
+		b.Places.User.(fstest.MapFS)["tools/stars.js"] = &fstest.MapFile{Data: []byte(`module.exports = () => ({});`)}
+		equal(t, strings.Join(b.succeed(on("birds", starred)).Tags, ","), "heron,kite")
+		b.noticed("run.tags-respelled")
+		equal(t, strings.Contains(strings.Join(b.notices(), "\n"), "faults: 0"), text == tagged)
+	}
+}
+
 func TestRulesAnswerAloneOnlyWhereNoModelIsSetUpAndNoneIsNeeded(t *testing.T) {
 	b := ruledBench(t, addStars)
 	b.Models = model.Settings{}

@@ -71,24 +71,25 @@ func (j *job) offeredTags(ctx context.Context) []string {
 
 func (j *job) speller() *tags.Speller { return tags.NewSpeller(j.longText()) }
 
-func (j *job) tellRespelled(speller *tags.Speller) {
-	if speller.Changes != nil {
-		j.notify(tagsRespelled.New(speller.Changes))
+func respellings(speller *tags.Speller) diag.List {
+	if speller.Changes == nil {
+		return nil
 	}
+	return diag.List{tagsRespelled.New(speller.Changes)}
 }
 
 // withPlainTags takes the markup off an answer's tags and spells them as they were offered, so that grounding refuses none for that.
-func (j *job) withPlainTags(ctx context.Context, data json.RawMessage) json.RawMessage {
+func (j *job) withPlainTags(ctx context.Context, data json.RawMessage) (json.RawMessage, diag.List) {
 	if saves, _ := j.savesTags(ctx, j.vars); !saves {
-		return data
+		return data, nil
 	}
 	list := gjson.GetBytes(data, gjson.Escape(j.skill.Save.Tags.From))
 	speller := j.speller()
 	plain := speller.Respell(speller.Read(textsOf(list.Value())), nil, j.offeredTags(ctx))
-	if j.tellRespelled(speller); len(plain) == 0 {
-		return data
+	if len(plain) > 0 {
+		data = slices.Concat(data[:list.Index], []byte(textutil.JSON(plain)), data[list.Index+len(list.Raw):])
 	}
-	return slices.Concat(data[:list.Index], []byte(textutil.JSON(plain)), data[list.Index+len(list.Raw):])
+	return data, respellings(speller)
 }
 
 // wantedTags are those of the answer and of nested skills. With any, a result needs no text.
@@ -120,7 +121,7 @@ func (j *job) saveTags(ctx context.Context, wanted []string, result *Result) err
 	held := tags.Without(textsOf(j.vars["tags"]), j.request.Input.Tagged)
 	speller := j.speller()
 	wanted = tags.New(nil, speller.Respell(wanted, held, used))
-	j.tellRespelled(speller)
+	j.notify(respellings(speller)...)
 	result.Tags = tags.New(held, wanted)
 	if had := tags.Without(wanted, result.Tags); len(had) > 0 {
 		j.notify(taggedAlready.New(had))

@@ -75,7 +75,7 @@ func (open opener) Run(ctx context.Context, job Job) (Outcome, error) {
 	if job.Timeout <= 0 {
 		job.Timeout = DefaultTimeout
 	}
-	job.Source = strings.TrimPrefix(job.Source, "\uFEFF")
+	job.Source = withModules(strings.TrimPrefix(job.Source, "\uFEFF"), job.Modules)
 	box, err := open()
 	if err != nil {
 		return Outcome{}, job.explain(&Fault{Kind: FaultSandbox, Message: err.Error()})

@@ -23,7 +23,9 @@ type Job struct {
 	// File names the script in errors. One that ends in .ts is TypeScript.
 	File   string
 	Source string
-	Params json.RawMessage
+	// Modules are all that the script may require. With none, it may import nothing.
+	Modules []Module
+	Params  json.RawMessage
 	// Describe leaves the function uncalled. The outcome's Data is then
 	// {"description", "parameters"}, each present if the script exports it.
 	Describe bool

@@ -225,8 +225,8 @@ func (l *loader) finish() {
 			fmt.Fprintf(hash, "%q%d:%s", tool.Name, len(tool.Script.Source), tool.Script.Source)
 		}
 	}
-	for _, script := range l.Rules.scripts() {
-		fmt.Fprintf(hash, "%d:%s", len(script.Source), script.Source)
+	for _, source := range l.Rules.sources() {
+		fmt.Fprintf(hash, "%d:%s", len(source), source)
 	}
 	l.Fingerprint = hex.EncodeToString(hash.Sum(nil))
 }

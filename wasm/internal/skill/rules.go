@@ -3,14 +3,12 @@ package skill
 // The key `rules`: scripts that read what the input's structure states, and hold the model's answer against it.
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/textutil"
+	"siyuan-copilot/wasm/internal/script"
 )
 
 // HintsVariable holds what the rules have for the model.
@@ -23,10 +21,16 @@ var (
 				WithFix(`Add an output section with a list whose items have a property with "grounded": "source".`, `请添加 output 区块，并让列表各项含有一个 "grounded": "source" 属性。`)
 )
 
-// Rules has a Read, and may have a Review. Each holds the scripts that it requires, and Names lists them all.
+// Rules has a Read, and may have a Review. Names lists them and the scripts that they require.
 type Rules struct {
-	Read, Review *Script
+	Read, Review *Rule
 	Names        []string
+}
+
+// Rule is a script with those that it requires, directly or not.
+type Rule struct {
+	Script
+	Modules []script.Module
 }
 
 var rulesTerms = []Term{
@@ -60,63 +64,57 @@ func namesRuleScript(rules *yaml.Node) bool {
 	return false
 }
 
-// rule is a script with those that it requires after it, so that its own lines keep their numbers.
-func (l *loader) rule(e entry) *Script {
+func (l *loader) rule(e entry) *Rule {
 	if e.Node == nil {
 		return nil
 	}
-	var main *Script
-	var modules strings.Builder
+	rule := &Rule{}
 	for at, names := 0, []string{l.text(e)}; at < min(len(names), maxTools); at++ {
-		script := l.ruleScript(names[at], l.offset(e.Node))
+		found := l.ruleScript(names[at], l.offset(e.Node))
 		switch {
-		case script == nil:
+		case found == nil:
 			return nil
 		case at == 0:
-			main = script
+			rule.Script = *found
 		default:
-			fmt.Fprintf(&modules, "%q(module, exports) {%s\n},", "./"+names[at], script.Source)
+			rule.Modules = append(rule.Modules, script.Module{Name: names[at], Source: found.Source})
 		}
-		for _, found := range required().FindAllStringSubmatch(script.Source, -1) {
-			if !slices.Contains(names, found[1]) {
-				names = append(names, found[1])
+		for _, name := range script.Required(found.Source) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
 			}
 		}
 	}
-	if modules.Len() > 0 {
-		main.Source += fmt.Sprintf(requireFunction, modules.String())
-	}
-	return main
+	return rule
 }
-
-var required = textutil.Pattern(`require\(["']\./([\w-]+)(?:\.js)?["']\)`)
-
-const requireFunction = `
-;function require(name) {
-  name = name.replace(/\.js$/, "");
-  const loaded = (require.loaded ??= {}), load = {%s}[name];
-  if (!load) throw new Error("cannot require " + name);
-  if (!loaded[name]) load((loaded[name] = { exports: {} }), loaded[name].exports);
-  return loaded[name].exports;
-}`
 
 // ruleScript looks among the bundled scripts last, so that a user's copy of a bundled skill needs no other file.
 func (l *loader) ruleScript(name string, offset int) *Script {
-	script := l.findScript(name, offset)
-	if script == nil {
-		script = l.scriptsIn(Folder{FromBundled, "tools"}, offset)[name]
+	file := l.findScript(name, offset)
+	if file == nil {
+		file = l.scriptsIn(Folder{FromBundled, "tools"}, offset)[name]
 	}
-	if script == nil {
+	if file == nil {
 		l.report(missingRule.New(name), offset)
 		return nil
 	}
 	l.Rules.Names = append(l.Rules.Names, name)
-	return l.readScript(script)
+	return l.readScript(file)
 }
 
-func (r *Rules) scripts() []*Script {
+// sources has the text of every script that the rules run.
+func (r *Rules) sources() (sources []string) {
 	if r == nil {
 		return nil
 	}
-	return slices.DeleteFunc([]*Script{r.Read, r.Review}, func(s *Script) bool { return s == nil })
+	for _, rule := range []*Rule{r.Read, r.Review} {
+		if rule == nil {
+			continue
+		}
+		sources = append(sources, rule.Source)
+		for _, module := range rule.Modules {
+			sources = append(sources, module.Source)
+		}
+	}
+	return sources
 }
