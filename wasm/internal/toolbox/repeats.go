@@ -2,8 +2,6 @@ package toolbox
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -89,10 +87,7 @@ func newRepeats(journal []workspace.JournalEntry) repeats {
 	return r
 }
 
-func digest(values ...any) string {
-	sum := sha256.Sum256([]byte(textutil.JSON(values)))
-	return hex.EncodeToString(sum[:8])
-}
+func digest(values ...any) string { return textutil.Digest(8, values...) }
 
 // matchEarlier describes a call, and finds the earlier write that it repeats, in the same words or, for repeatInPlace, in others.
 func (s *Set) matchEarlier(ctx context.Context, t Builtin, args tool.Args) (madeCall, *earlierWrite, error) {
