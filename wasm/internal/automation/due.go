@@ -16,7 +16,7 @@ const portion = 10
 
 // Due runs what is due on this device, and ends with the listing. What another window or command is running is left to it.
 func (s *Service) Due(ctx context.Context, request DueRequest, emit func(Event)) error {
-	s.chinese, s.emit = request.Chinese, emit
+	s.chinese, s.emit, s.inWindow = request.Chinese, emit, request.Zone != ""
 	all, _, err := s.loadAll(ctx)
 	if err == nil && all != nil {
 		err = s.identify(ctx)
@@ -28,7 +28,7 @@ func (s *Service) Due(ctx context.Context, request DueRequest, emit func(Event))
 	for _, a := range all {
 		moved := request.Zone != "" && request.Zone != cmp.Or(a.runs.Zone, a.Automation.Zone)
 		// A claim is a write, so it is taken only when there is something to do. The listing tells of an error.
-		if due, _ := s.due(ctx, a); due == nil && (!moved || !s.runsHere(a)) {
+		if due, _ := s.due(ctx, a); due == nil && !a.setBack && (!moved || !s.runsHere(a)) {
 			continue
 		}
 		err := s.claimed(ctx, a.id(), func(ctx context.Context, a *stored) error {
@@ -84,8 +84,12 @@ func (s *Service) goRound(ctx context.Context, a *stored) error {
 		return err
 	}
 	now, _ := s.now(a) // due has read it.
-	r, unsaved := &round{Service: s, stored: a, now: now}, false
+	r, unsaved := &round{Service: s, stored: a, now: now}, a.setBack
 	for _, o := range due {
+		if r.awaitsSync(o) {
+			a.runs.Rest, unsaved = now.Add(syncsTurn), true // The write makes SiYuan sync.
+			break
+		}
 		t := &task{round: r, clock: o.clock, note: o.note, stamp: o.clock.Format(stampLayout)}
 		if id := o.note.ID; id != "" {
 			if r.made > 0 && r.savedSince(ctx, o) {

@@ -55,13 +55,14 @@ func (r *retry) isAhead(now time.Time) bool {
 	return r.Count > 0 && r.After.Sub(now) > waits[min(r.Count, len(waits))-1]*time.Minute+clockSkew
 }
 
-func (r *runs) failedAfter(now time.Time) bool {
+// waitsAhead is true if a wait began on a clock that has since been set back.
+func (r *runs) waitsAhead(now time.Time) bool {
 	for _, tried := range r.Attempts {
 		if tried.isAhead(now) {
 			return true
 		}
 	}
-	return r.Failing.isAhead(now)
+	return r.Failing.isAhead(now) || r.Failing.Count == 0 && r.Rest.Sub(now) > syncsTurn+clockSkew
 }
 
 // forgetFailures keeps what their tools wrote, which is still not to be repeated.
@@ -119,7 +120,7 @@ func (r *round) succeed(ctx context.Context, t *task) {
 	case t.byHand:
 		return
 	default:
-		r.runs.Done = append(r.runs.Done[max(len(r.runs.Done)-timesKept, 0):], t.stamp)
+		r.runs.addDone(t.stamp)
 	}
 	delete(r.runs.Attempts, t.note.ID)
 	for id, other := range r.runs.Attempts {

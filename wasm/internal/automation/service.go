@@ -29,6 +29,8 @@ type Service struct {
 	synced             time.Time
 	chinese            bool
 	emit               func(Event)
+	// inWindow is false for the command, whose next call may be long in coming.
+	inWindow bool
 }
 
 // New takes the runner's clock for the present. Its grants and its ways to ask the user are not used.

@@ -2,8 +2,6 @@ package automation
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -114,7 +112,9 @@ type stored struct {
 	runs runs
 	// done has the times of every device's Done.
 	done []string
-	held []held
+	// setBack is true if runs has changed for a clock that was set back, and is yet to be saved.
+	setBack bool
+	held    []held
 	// broken names the files that it cannot run without, and unread those of held changes.
 	broken, unread diag.List
 }
@@ -123,10 +123,7 @@ func (a *stored) id() string { return a.Automation.ID }
 
 func (a *stored) paused() bool { return len(a.pauses)+len(a.broken) > 0 }
 
-func digest(values ...any) string {
-	sum := sha256.Sum256([]byte(textutil.JSON(values)))
-	return hex.EncodeToString(sum[:6])
-}
+func digest(values ...any) string { return textutil.Digest(6, values...) }
 
 func isID(id string) bool { return id != "" && strings.Trim(id, "0123456789abcdef") == "" }
 
@@ -213,7 +210,7 @@ func (a *stored) merge(byDevice map[string]runs, now time.Time) {
 	if r.Since != since {
 		r.Zone = ""
 	}
-	if r.Since != since || r.failedAfter(now) {
+	if r.Since != since || r.waitsAhead(now) {
 		r.forgetFailures()
 	}
 	r.Since = since

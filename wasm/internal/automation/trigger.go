@@ -2,7 +2,6 @@ package automation
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -78,8 +77,9 @@ func (s *Service) agenda(ctx context.Context, a *stored) ([]occasion, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.heedSetBack(times, now)
 	at := times.Last(now)
-	for !at.After(a.start.At) || a.hadItsRun(at, now) {
+	for !at.After(a.start.At) || a.hadItsRun(at) {
 		if at = times.Next(latest(at, a.start.At).In(now.Location())); at.IsZero() {
 			return nil, nil
 		}
@@ -89,27 +89,6 @@ func (s *Service) agenda(ctx context.Context, a *stored) ([]occasion, error) {
 		ready = latest(ready, s.handedOver(times.Next(a.start.At.In(now.Location())), now))
 	}
 	return []occasion{{ready: ready.In(now.Location()), clock: at}}, nil
-}
-
-// hadItsRun is also true of the times that the last run made up for. But one that is further ahead than a change of zone
-// could put it was made on a wrong clock, and holds nothing up.
-func (a *stored) hadItsRun(at, now time.Time) bool {
-	const widestZones = 26 * time.Hour
-	stamp, last := at.Format(stampLayout), ""
-	if done := a.runs.Done; len(done) > 0 {
-		last = done[len(done)-1]
-	}
-	return slices.Contains(a.done, stamp) || stamp <= last && last <= now.Add(widestZones).Format(stampLayout)
-}
-
-// handedOver is when the first time after a move may be run. The old device may not hear of the move until it has run
-// that time itself, since an idle SiYuan syncs seldom. Its run makes it sync, and a later sync here brings the news.
-func (s *Service) handedOver(first, now time.Time) time.Time {
-	const itsTurn, lookAgain, longestWait = 15 * time.Minute, 2 * time.Minute, 24 * time.Hour
-	if s.synced.IsZero() || s.synced.Sub(first) >= itsTurn || now.Sub(first) >= longestWait {
-		return time.Time{}
-	}
-	return latest(first.Add(itsTurn), now.Add(lookAgain))
 }
 
 func latest(times ...time.Time) (last time.Time) {

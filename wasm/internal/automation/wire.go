@@ -162,7 +162,7 @@ type Command struct {
 
 // DueRequest asks for all that is due on this device to be run.
 type DueRequest struct {
-	// Zone is the device's present time zone. It takes the place of the one that was stored.
+	// Zone is the device's present time zone. It takes the place of the one that was stored. Only a window gives it.
 	Zone    string `json:"zone,omitempty"`
 	Chinese bool   `json:"chinese,omitempty"`
 }
