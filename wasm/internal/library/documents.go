@@ -100,7 +100,7 @@ func (p Places) Doubted(ctx context.Context) (files []string) {
 	sc := &scan{Places: p}
 	found, _ := sc.walk(ctx, skill.FromUser) // Scan reports them
 	for _, c := range found {
-		if c.needs <= prompting && !documentName().MatchString(path.Base(c.File)) && sc.isDocument(c) {
+		if c.needs <= prompting && !documentName().MatchString(path.Base(c.File)) && sc.isDocument(c) && (c.tests == nil || !c.tests.inputs()[c.File]) {
 			files = append(files, c.File)
 		}
 	}
@@ -145,15 +145,29 @@ func (r repository) needs(at skill.Location, beside listing) evidence {
 	return titled
 }
 
-// isDocument reads a file only if it needs evidence. One that cannot be read is listed, with the cause.
+// isDocument reads a file only if it needs evidence, or may be a test's input. One that cannot be read is listed, with the cause.
 func (sc *scan) isDocument(c candidate) bool {
-	if c.needs == titled || c.needs == never {
-		return c.needs == never
+	isDocument, _ := sc.judge(c)
+	return isDocument
+}
+
+// judge also tells whether the answer depends on the tests.
+func (sc *scan) judge(c candidate) (isDocument, byTests bool) {
+	if c.needs == titled && c.tests == nil || c.needs == never {
+		return c.needs == never, false
 	}
-	data, err := readAtMost(sc.Of(c.Source), c.File, skill.MaxFileSize)
+	data, err := readAtMost(sc.Of(c.Source), c.File, skill.MaxFileSize+1)
+	if err != nil {
+		return false, false
+	}
 	text, ok := textutil.Decode(data)
 	if !ok {
 		text = strings.ReplaceAll(string(data), "\r", "")
 	}
-	return err == nil && evidenceIn(text) < c.needs
+	shown := evidenceIn(text)
+	byTests = shown < declared && c.tests != nil
+	if isDocument = shown < c.needs || byTests && c.tests.inputs()[c.File]; !isDocument {
+		sc.judged.Store(c.Location, data)
+	}
+	return isDocument, byTests
 }

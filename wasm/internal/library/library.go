@@ -45,13 +45,16 @@ func (p Places) Scan(ctx context.Context, known []skill.Summary, now time.Time) 
 	inParallel(ctx, len(found), func(i int) {
 		// Before the read, so that no stamp is newer than the text that it stands for.
 		stamp := sc.stamp(found[i], now)
-		if old := earlier[found[i].Location]; stamp != "" && old.Stamp == stamp {
+		if old := earlier[found[i].Location]; old.Stamp != "" && (old.Stamp == stamp || old.Stamp == found[i].tests.stamped(stamp, now)) {
 			skills[i] = withoutCrossChecks(old)
 			skills[i].Repository = found[i].repository
 			return
 		}
-		if sc.isDocument(found[i]) {
+		isDocument, byTests := sc.judge(found[i])
+		if isDocument {
 			return
+		} else if byTests {
+			stamp = found[i].tests.stamped(stamp, now)
 		}
 		if skills[i] = sc.load(found[i].Location).Summary; !skill.Unreadable.Matches(skills[i].Diagnostics) {
 			skills[i].Stamp = stamp
@@ -190,5 +193,6 @@ func mayUseScripts(s *skill.Skill) bool { return s.ToolNames != nil || s.HasRule
 func (p Places) AloneInFolder(at skill.Location) bool {
 	sc := &scan{Places: p}
 	found, _, _ := sc.sortOut(folderOfSkill(at)) // the skill was just read from it
+	found = sc.withTests(context.Background(), found, at.Source, []string{path.Dir(at.File)})
 	return !slices.ContainsFunc(found, func(c candidate) bool { return c.Location != at && !sc.isDocument(c) })
 }

@@ -20,7 +20,7 @@ var (
 
 // Read reads a file as text with \n line ends. Problems call it by the name `shown`.
 func (sc *scan) Read(at skill.Location, shown string) (string, error) {
-	data, err := readAtMost(sc.Of(at.Source), at.File, skill.MaxFileSize+1)
+	data, err := sc.bytesOf(at)
 	if err != nil {
 		return "", skill.CannotRead(shown, err).At(diag.WholeFile(shown, ""), 0)
 	}
@@ -28,6 +28,13 @@ func (sc *scan) Read(at skill.Location, shown string) (string, error) {
 		return "", tooLarge.New().At(diag.WholeFile(shown, ""), 0)
 	}
 	return Decode(shown, data)
+}
+
+func (sc *scan) bytesOf(at skill.Location) ([]byte, error) {
+	if data, ok := sc.judged.LoadAndDelete(at); ok {
+		return data.([]byte), nil
+	}
+	return readAtMost(sc.Of(at.Source), at.File, skill.MaxFileSize+1)
 }
 
 // Decode turns the bytes of any text file, such as an input or a test, into text with \n line ends.

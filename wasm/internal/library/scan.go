@@ -52,6 +52,7 @@ type scan struct {
 	Places
 	listings     sync.Map // folder to func() listing
 	repositories sync.Map // folder to repository
+	judged       sync.Map // location to the bytes that isDocument read, until the skill is loaded
 }
 
 // candidate is a file that has been seen and not yet read. It is a skill if it has the evidence that it needs.
@@ -60,6 +61,8 @@ type candidate struct {
 	file       skill.File
 	repository string
 	needs      evidence
+	// tests is nil if none can have it as an input.
+	tests *tests
 }
 
 // Of returns the files of one place, or nil.
@@ -153,9 +156,10 @@ func (sc *scan) walk(ctx context.Context, source skill.Source) ([]candidate, dia
 }
 
 func (sc *scan) walkFrom(ctx context.Context, top skill.Folder) (found []candidate, problems diag.List) {
-	source, level, visited := top.Source, []string{top.Path}, 0
+	source, level := top.Source, []string{top.Path}
+	var visited []string
 	for depth := 0; len(level) > 0; depth++ {
-		if visited += len(level); visited > maxFolders || len(found) > MaxSkills {
+		if visited = append(visited, level...); len(visited) > maxFolders || len(found) > MaxSkills {
 			return found, append(problems, tooManySkills.New())
 		}
 		if depth > maxDepth {
@@ -172,7 +176,7 @@ func (sc *scan) walkFrom(ctx context.Context, top skill.Folder) (found []candida
 		}
 		level = next
 	}
-	return withoutMirrors(found), problems
+	return sc.withTests(ctx, withoutMirrors(found), source, visited), problems
 }
 
 // sortOut tells a folder's skills from the sub-folders that may hold more. A skill's own folder holds no others,
@@ -187,11 +191,11 @@ func (sc *scan) sortOut(in skill.Folder) (skills []candidate, folders []string, 
 	}
 	seen := func(f skill.File) candidate {
 		at := skill.Location{Source: in.Source, File: path.Join(in.Path, f.Name)}
-		return candidate{at, f, home.path, home.needs(at, listed)}
+		return candidate{at, f, home.path, home.needs(at, listed), nil}
 	}
 	for _, f := range listed.files {
 		if !f.IsDir && skill.NamedByFolder(f.Name) && !sc.isDocument(seen(f)) {
-			skills = append(skills, candidate{seen(f).Location, f, home.path, titled})
+			skills = append(skills, candidate{seen(f).Location, f, home.path, titled, nil})
 		}
 	}
 	isSkillFolder, isTop := in.Path != "." && skills != nil, in.Path == home.path
@@ -265,7 +269,7 @@ func (sc *scan) stamp(c candidate, now time.Time) string {
 		folders = append(folders, skill.Folder{Source: c.Source, Path: path.Dir(c.File)})
 	}
 	hash := sha256.New()
-	fmt.Fprintln(hash, c.needs)
+	fmt.Fprintln(hash, c.needs, c.tests != nil)
 	for _, in := range folders {
 		listed, err := sc.List(in)
 		if err != nil {

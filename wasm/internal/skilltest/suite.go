@@ -20,7 +20,7 @@ import (
 )
 
 // The largest files, in megabytes.
-const maxTestFile, maxRecording = 4, 64
+const maxTestFile, maxRecording = library.MaxTestFile, 64
 
 // Suite is a skill with its cases and their recording.
 type Suite struct {
