@@ -1,9 +1,12 @@
 // Reads what a work log's structure states about each line, for /weekly-report.
 
 /** @import { Line } from "./todoWords" */
+/** @import { Strike } from "./weekStruck" */
+const { strikeOf } = require("./weekStruck");
+
 /**
  * @typedef {{fitting?: string[], isProse?: boolean}} Mark The statuses that fit a line. An entry with another gets the first.
- * @typedef {{number: number, text: string, isTitle: boolean} & Mark} Reading
+ * @typedef {{number: number, text: string, isTitle: boolean, isClosed: boolean} & Mark} Reading
  */
 
 // The patterns are for text in small letters, since the flag `i` is slow to compile in the command's sandbox.
@@ -93,14 +96,20 @@ function sectionOf(line, lines, sections, dayAt) {
 /** @param {string | undefined} kind */
 const fitting = (kind) => FITTING[kind ?? ""] ?? [];
 
-/** @param {Line} line @param {string | undefined} section @returns {Mark} */
-function markOf(line, section) {
-  const { text, task, struck } = line;
+/** @param {string} lead */
+const isLead = (lead) => labelOf(lead) !== undefined || isOnlyADay(lead);
+
+/** @param {Line} line @param {string | undefined} section @param {Strike["fate"] | undefined} fate @returns {Mark} */
+function markOf(line, section, fate) {
+  const { text, task } = line;
   const colon = text.search(/[:：]/);
   const label = colon > 0 ? labelOf(text.slice(0, colon)) : undefined;
-  if (section === "private" || label === "private") return { fitting: fitting("private") };
-  if (task === "x" || task === "X") return { fitting: fitting("done") };
-  if (task === "-" || (struck && !text)) return { fitting: fitting("struck") };
+  if (section === "private" || label === "private" || fate === "dropped") return { fitting: fitting("private") };
+  if (fate === "cancelled") return { fitting: fitting("struck") };
+  if (task === "x" || task === "X" || fate === "done") return { fitting: fitting("done") };
+  if (task === "-" || fate === "bare") return { fitting: fitting("struck") };
+  // Only a model can tell what another remark makes of the work, also one in an item below it.
+  if (fate === "remarked" || section === "struck") return {};
   // A row's own status comes before the heading over its table.
   const stated = line.cells?.map((cell) => labelOf(cell.toLowerCase())).filter((kind) => kind && kind !== "private");
   const kind = label ?? (section && (stated?.pop() ?? section));
@@ -123,14 +132,17 @@ function readLines(written) {
   for (const [at, line] of lines.entries()) {
     if (!line.item && isOnlyADay(line.text.split(/[:：]/, 1)[0] ?? "")) dayAt = at;
     const over = sectionOf(line, lines, sections, dayAt);
-    const label = line.task ? undefined : labelOf(line.text);
-    sections[at] = over === "private" ? over : (label ?? over);
+    const original = written[at] ?? line;
+    const strike = line.kind === "text" || line.kind === "row" ? strikeOf(original, isLead) : undefined;
+    const label = line.task || strike ? undefined : labelOf(line.text);
+    const isClosed = line.task === "-" || (strike !== undefined && strike.fate !== "replaced");
+    sections[at] = over === "private" ? over : isClosed ? "struck" : (label ?? over);
     if (!line.number || line.kind === "code") continue;
-    const isTitle = label !== undefined || line.kind === "head" || (!line.task && isOnlyADay(line.text));
-    const mark = isTitle || (line.kind === "heading" && over !== "private") ? {} : markOf(line, over);
+    const isTitle = label !== undefined || line.kind === "head" || (!line.task && !strike && isOnlyADay(line.text));
+    const mark = isTitle || (line.kind === "heading" && over !== "private") ? {} : markOf(line, over, strike?.fate);
     // An earlier report ends each line with the sign of its link.
-    const text = (written[at]?.text || line.struck || "").replace(/ ↗$/, "");
-    reading.push({ number: line.number, text, isTitle, ...mark });
+    const text = (strike?.text || original.text || line.struck || "").replace(/ ↗$/, "");
+    reading.push({ number: line.number, text, isTitle, isClosed, ...mark });
   }
   return reading;
 }
@@ -138,8 +150,11 @@ function readLines(written) {
 /** @param {{lines: Line[]}} input */
 module.exports = ({ lines }) => {
   const reading = readLines(lines);
-  const entries = reading.flatMap(({ text, fitting: [status] = [], isProse, number }) =>
-    text && status && status !== "private" && !isProse ? [{ text, status, source: number }] : [],
-  );
+  // A task that is carried from day to day is no longer open once a later copy is struck out.
+  const closedAt = new Map(reading.filter(({ isClosed }) => isClosed).map(({ text, number }) => [text, number]));
+  const entries = reading.flatMap(({ text, fitting: [status] = [], isProse, number }) => {
+    const stands = status === "done" || number >= (closedAt.get(text) ?? 0);
+    return text && status && status !== "private" && !isProse && stands ? [{ text, status, source: number }] : [];
+  });
   return { reading, answer: { entries } };
 };

@@ -57,6 +57,7 @@ func (j *job) readOutline(ctx context.Context) error {
 		kinds = append(kinds, s.kind)
 		list = append(list, map[string]any{
 			"heading": s.heading, "line": template.Markdown(s.line), "kind": s.kind, "marker": template.Markdown(cmp.Or(s.marker, "-")), "level": s.level - sections[0].level + 1, "parent": isParent,
+			"optional": s.isOptional,
 		})
 		if s.kind == "" && !isParent {
 			others = append(others, s.heading)
@@ -93,6 +94,10 @@ type section struct {
 	form int
 	// isGeneral is true of a heading that names a kind and no subject, so that it would do in any report.
 	isGeneral bool
+	// isStanding is true of those too, and of other sections that reports commonly have.
+	isStanding bool
+	// isFilled is true if words are written below it, and isOptional if it may be a subject of that one report.
+	isFilled, isOptional bool
 }
 
 var (
@@ -147,16 +152,23 @@ func sectionsOf(text string, outline *skill.Outline) (sections []section) {
 			if s.line = strings.TrimSpace(words); s.form != 0 {
 				s.line, s.level = "**"+s.line+"**", labelLevel
 			}
+			s.isStanding, s.isFilled = isStanding(s.heading, outline.Without(s.heading)), heading != line.Text && !placeholder().MatchString(strings.TrimSpace(rest))
 			sections = append(sections, s)
-		} else if item := itemMarker().FindStringSubmatch(written); item != nil && sections != nil && sections[len(sections)-1].marker == "" {
+			continue
+		} else if sections == nil {
+			continue
+		}
+		last := &sections[len(sections)-1]
+		last.isFilled = last.isFilled || !placeholder().MatchString(line.Text)
+		if item := itemMarker().FindStringSubmatch(written); item != nil && last.marker == "" {
 			marker := "-" + strings.ToLower(item[1])
 			if item[2] != "" {
 				marker = "1."
 			}
-			sections[len(sections)-1].marker = marker
+			last.marker = marker
 		}
 	}
-	return ownSections(sections)
+	return withoutProjects(ownSections(sections))
 }
 
 func nextIsDeeper(lines []markdown.Line, line markdown.Line) bool {
@@ -198,6 +210,7 @@ func ownSections(all []section) (sections []section) {
 			}
 		case last >= 0:
 			sections[last].marker = cmp.Or(sections[last].marker, s.marker)
+			sections[last].isFilled = true
 		}
 	}
 	return sections

@@ -80,3 +80,56 @@ func TestWithNoModelTheWeeksNotesGiveTheirMarkedLines(t *testing.T) {
 	contains(t, result.Markdown, "写接口文档 "+linkTo(1), "证书过期 "+linkTo(1))
 	b.noticed("run.without-model")
 }
+
+func TestWithNoModelARemarkBesideStruckWorkIsNoEntry(t *testing.T) {
+	for log, want := range map[string]string{
+		"- [ ] ~~写周报~~ 不用了\n- [ ] ~~订会议室~~（小王已经提交）\n- [ ] ~~压测~~ 改到下周\n- [ ] ~~对账~~。":                              "",
+		"## Done\n\n~~migrate DB~~ dropped\n\n## Next\n\n- ~~order desks~~ - Sam has them\n- (cancelled) ~~demo~~": "",
+		"明天：~~拜访客户~~ 对方出差\n\n## 下周计划\n\n1、~~招聘~~ 没预算\n\n支付：~~迁移~~ 取消":                                              "",
+		"## 下周计划\n\n- ~~招聘~~\n  - 没预算\n- 压测":                                                                       "下周计划|压测",
+		"## 下周计划\n\n| 人 | 事项 | 备注 |\n|-|-|-|\n| 张三 | ~~迁移~~ | 取消 |\n\n| 事项 | 人 |\n|-|-|\n| ~~招聘~~ | 李四 |":          "",
+		"- [ ] 写周报\n\n周二\n\n- [ ] ~~写周报~~ 不用了":                                                                     "",
+		"- [x] ~~Fix login~~ took two days\n- [x] ~~Migrate DB~~ won't do\n- [ ] ~~Pay rent~~ not done":            "Done|Fix login",
+		"- [x] ~~旧版~~新版首页上线\n- [x] ~~v1~~ v2 接口发布\n- [ ] ~~周会~~改到下周\n- [ ] ~~周报~~不用了":                              "已完成|新版首页上线|v2 接口发布",
+		"## 待办\n\n- ~~写周报~~ 已完成\n- ~~对账~~ ✅":                                                                       "已完成|写周报|对账",
+		"## 下周计划\n\n- ~~写周报~~ → 写月报\n- ~~周二~~ 周三评审\n- ~~张三~~ 李四跟进迁移\n- 联系~~甲方~~乙方\n- ~~续费~~ 改为购买新版":                "下周计划|写月报|周三评审|李四跟进迁移|联系乙方|改为购买新版",
+	} {
+		b := bundledBench(t)
+		b.Models = model.Settings{}
+		last := map[bool]string{true: "Blocked|no key", false: "遇到的问题|证书过期"}[strings.Contains(log, "DB")]
+		got := reportLines(b.succeed(on("weekly-report", log+"\n\n## "+strings.Replace(last, "|", "\n\n", 1))).Markdown)
+		if got = strings.Trim(strings.Replace(strings.Replace(got, last, "", 1), "||", "|", 1), "|"); got != want {
+			t.Errorf("%q gave %q, want %q", log, got, want)
+		}
+	}
+}
+
+func TestAModelMayReadARemarkButNotReviveCancelledWork(t *testing.T) {
+	b := bundledBench(t, filing("done 写周报|next 迁移数据库|next 整理月报"))
+	const log = "- [ ] ~~写周报~~ 不用了\n- [ ] ~~迁移数据库~~ 推迟到下周\n- [ ] ~~写日报~~ 不用了，整理月报"
+	equal(t, reportLines(b.succeed(on("weekly-report", log)).Markdown), "下周计划|迁移数据库|整理月报")
+}
+
+func TestAProjectSetLikeASectionIsNotCopied(t *testing.T) {
+	for template, want := range map[string]string{
+		"## 本周工作\n\n## 凤凰\n\n1. 旧事\n\n## 招聘\n\n旧事\n\n## 学习心得\n\n旧事\n\n## 下周计划\n\n旧事":            "本周工作|1. 搜索上线|学习心得|无|下周计划|做压测",
+		"**本周工作**\n\n旧事\n\n**凤凰**\n\n旧事\n\n**下周计划**\n\n**凤凰**\n\n旧事":                            "本周工作|搜索上线|下周计划|做压测",
+		"【本周工作】\n\n旧事\n\n【凤凰风险系统】\n\n旧事\n\n【下周计划】\n\n旧事":                                        "【本周工作】|搜索上线|【下周计划】|做压测",
+		"## Done\n\nOld\n\n## 凤凰 project\n\nOld\n\n## Lessons learned\n\nOld\n\n## Next\n\nOld": "Done|搜索上线|Lessons learned|无|Next|做压测",
+		"## 凤凰\n\n### 已完成\n\n旧事\n\n### 下周计划\n\n旧事\n\n## 招聘\n\n### 已完成\n\n旧事":                    "已完成|搜索上线|下周计划|做压测",
+		// What may be either is shown only over work of this week, unless it was left to be filled in.
+		"## 本周工作\n\n旧事\n\n## 天枢\n\n旧事\n\n## 招聘计划\n\n旧事\n\n## 下周计划\n\n旧事": "本周工作|搜索上线|下周计划|做压测",
+		"## 本周工作\n\n旧事\n\n## 性能\n\n旧事\n\n## 客户拜访\n\n无":                   "本周工作|搜索上线|性能|做压测|客户拜访|无",
+		"## 本周工作\n\n## 支付项目\n\n## 下周计划":                                  "本周工作|搜索上线|支付项目|无|下周计划|做压测",
+	} {
+		heading := map[bool]string{true: `, "heading": "性能"`}[strings.Contains(template, "性能")]
+		reply := modeltest.Text(`{"entries": [{"text": "搜索上线", "status": "done"}, {"text": "做压测", "status": "next"` + heading + `}]}`)
+		b := bundledBench(t, reply).withWeek("搜索上线。\n\n下周做压测。").withNote("T", template)
+		markdown := b.succeed(run.Request{Skill: "weekly-report", Args: "--from-notes --template T"}).Markdown
+		_, body, _ := strings.Cut(markdown, "\n")
+		if got := reportLines(regexp.MustCompile(`#+ |\*\*`).ReplaceAllString(body, "")); got != want {
+			t.Errorf("%q gave %q, want %q", template, got, want)
+		}
+		lacks(t, fmt.Sprint(b.server.Requests()[0]), "凤凰", "旧事")
+	}
+}
