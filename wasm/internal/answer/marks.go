@@ -67,7 +67,7 @@ type markReader struct {
 	// said is the question and the sources as they were sent. spelled has the words of the sources' texts.
 	said, spelled string
 	defined       []string
-	values        map[namedValue]bool
+	values        map[string]bool
 	isSent        func(number int) bool
 }
 

@@ -16,23 +16,19 @@ var inSeveralParts = diag.Define(diag.Info, "output.in-several-parts",
 
 // overlap lets an item stand as often as any one part has it.
 type overlap struct {
-	given   map[partItem]int
-	listed  map[string]int
-	dropped []string
+	// given counts by part and identity, and listed by identity.
+	given, listed map[string]int
+	dropped       []string
 }
 
-type partItem struct {
-	part     int
-	identity string
-}
-
-func newOverlap() *overlap { return &overlap{given: map[partItem]int{}, listed: map[string]int{}} }
+func newOverlap() *overlap { return &overlap{given: map[string]int{}, listed: map[string]int{}} }
 
 // admits compares all of an item but the member that is named.
 func (o *overlap) admits(item *node, part int, ignored string) bool {
-	key := partItem{part, item.identity(ignored)}
-	if o.given[key]++; o.given[key] > o.listed[key.identity] {
-		o.listed[key.identity]++
+	identity := item.identity(ignored)
+	key := strconv.Itoa(part) + " " + identity
+	if o.given[key]++; o.given[key] > o.listed[identity] {
+		o.listed[identity]++
 		return true
 	}
 	name := string(item.json())

@@ -22,32 +22,30 @@ var (
 	namesValue = textutil.Pattern(`(?i)(?:\b(?:shape|array|vector|tensor|matrix|tuple|indices|coordinates)|数组|向量|张量|矩阵|元组|形状|坐标|下标)[:：]?[ *]+$`)
 )
 
-// namedValue is some numbers after a word. With no word they stand anywhere, and with no numbers the word has some list after it.
-type namedValue struct{ word, numbers string }
-
-func valueAfter(before, written string) namedValue {
-	v := namedValue{numbers: strings.Join(digits().FindAllString(written, -1), ",")}
-	if found := wordBefore().FindStringSubmatch(before); found != nil && !pointsAtSource().MatchString(strings.ToLower(found[1])) {
-		v.word = strings.ToLower(found[1])
+// valueAfter gives the word before a bracket, if that may name a value, and the bracket's numbers as " 3,4".
+func valueAfter(before, written string) (word, numbers string) {
+	if found := wordBefore().FindStringSubmatch(strings.ToLower(before)); found != nil && !pointsAtSource().MatchString(found[1]) {
+		word = found[1]
 	}
-	return v
+	return word, " " + strings.Join(digits().FindAllString(written, -1), ",")
 }
 
-// valuesIn reads what a model was sent. A lone number between round brackets is a note's own citation.
-func valuesIn(said string) map[namedValue]bool {
-	values := map[namedValue]bool{}
+// valuesIn has the lists that a model was sent, the words before them, and each lone number with its word.
+// A lone number between round brackets is a note's own citation.
+func valuesIn(said string) map[string]bool {
+	values := map[string]bool{}
 	for _, at := range writtenValue().FindAllStringIndex(said, -1) {
 		written := said[at[0]:at[1]]
-		v := valueAfter(said[max(at[0]-markContext, 0):at[0]], written)
+		word, numbers := valueAfter(said[max(at[0]-markContext, 0):at[0]], written)
 		isList, isSquare := strings.ContainsAny(written, ",，"), squareValue().MatchString(written)
 		switch {
-		case v.word != "" && isList:
-			values[namedValue{word: v.word}] = true
-		case v.word != "" && isSquare:
-			values[v] = true
+		case word != "" && isList:
+			values[word] = true
+		case word != "" && isSquare:
+			values[word+numbers] = true
 		}
 		if isList && isSquare {
-			values[namedValue{numbers: v.numbers}] = true
+			values[numbers] = true
 		}
 	}
 	return values
@@ -58,11 +56,14 @@ func (r markReader) isValue(m mark, before, written string) bool {
 	if !squareValue().MatchString(written) {
 		return false
 	}
-	v := valueAfter(before, written)
+	word, numbers := valueAfter(before, written)
 	if len(m.numbers) == 1 {
-		return r.values[v]
+		return r.values[word+numbers]
 	}
-	hasRepeat := len(slices.Compact(slices.Sorted(slices.Values(m.numbers)))) < len(m.numbers)
-	return r.values[namedValue{word: v.word}] || r.values[namedValue{numbers: v.numbers}] ||
-		hasRepeat || strings.HasSuffix(before, "[") || namesValue().MatchString(before)
+	for i, number := range m.numbers {
+		if slices.Contains(m.numbers[:i], number) {
+			return true
+		}
+	}
+	return r.values[word] || r.values[numbers] || strings.HasSuffix(before, "[") || namesValue().MatchString(before)
 }
