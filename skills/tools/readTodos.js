@@ -1,17 +1,20 @@
 // Lists the todos that notes mark, in English or Chinese, and tells reviewTodos what else they say.
 
-/** @import { Passage } from "./todoProse" */
+/** @import { Passage } from "./todoPassages" */
 /** @import { Columns } from "./todoTables" */
 /** @import { Line, Mark, Place, Statement } from "./todoWords" */
+const { noticeOf } = require("./notices");
 const { statementOf } = require("./todoFields");
 const { readText } = require("./todoLines");
 const { AND, OPENER, ROLL_CALL, SPEAKS, VERB, areNames, findPeople, isName, people } = require("./todoNames");
 const { followProse } = require("./todoProse");
 const { NOWHERE, placesOf, titleOf } = require("./todoSections");
-const { columnsOf, findTables, readRow } = require("./todoTables");
+const { columnsOf, findTables, lacksTask, readRow } = require("./todoTables");
 const { BULLET, LONGEST_STATEMENT, stateIn } = require("./todoWords");
 
 const SPEAKS_IN_LIST = /^([^:：]{2,16})[:：]\s*/;
+/** As chat logs and subtitle files name a speaker. */
+const TAGGED_TURN = /^([\d:[\]]* ?)<(?:v )?([\w\u4e00-\u9fff .-]{2,20})> ?(.+?)(?:<\/v>)?$/;
 const LETTER = /[\w\u00c0-\u1fff\u3040-\ud7ff]/;
 const WORD = /[A-Za-z]{2}|[\u00c0-\u1fff\u3040-\ud7ff]/;
 const LONG_RUN_OF_SIGNS = /[ -/:-@[-`{-~\u00a0·\u2000-\u27bf\u3000-\u303f\uff01-\uff0f\uff1a-\uff20｜]{25,}/g;
@@ -28,11 +31,20 @@ function tidied(line) {
     .filter((date) => date.length > 1);
   return {
     ...line,
-    text: squeezed(line.text),
+    text: squeezed(line.text).replace(TAGGED_TURN, "$1$2: $3"),
     cells: line.cells?.map(squeezed),
     struck: line.struck && squeezed(line.struck),
     dates: dates.length > MOST_DATES ? [...new Set(dates)].slice(0, MOST_DATES) : dates,
   };
+}
+
+/** An item that is only a name in brackets goes on in the next line. @param {Line[]} lines */
+function joinBracketedNames(lines) {
+  for (const [at, line] of lines.entries()) {
+    const next = lines[at + 1];
+    if (!line.item || !/^[(（[][^)）\]]{1,20}[)）\]]$/.test(line.text) || next?.kind !== "text" || next.item || next.apart) continue;
+    [line.text, line.dates, next.text] = [`${line.text} ${next.text}`, next.dates, ""];
+  }
 }
 
 /** A line of values alone gives them to the task above it. @param {Statement} values @param {Statement | undefined} task */
@@ -102,6 +114,8 @@ class Reader {
     /** @type {Columns | undefined} */
     this.columns = undefined;
     this.width = 0;
+    /** @type {string[]} */
+    this.rowsWithNoTask = [];
     this.speaker = "";
   }
 
@@ -127,6 +141,12 @@ class Reader {
     const end = below.findIndex(({ kind }) => kind !== "row");
     this.width = cells.length;
     this.columns = columnsOf(cells, end < 0 ? below : below.slice(0, end), place);
+  }
+
+  /** @param {Line} row @param {Place} place */
+  readTableRow(row, place) {
+    if (this.columns && lacksTask(row, this.columns)) this.rowsWithNoTask.push(row.text);
+    this.add(this.columns ? readRow(row, this.columns, this.task) : readCells(row, place));
   }
 
   /** A name under a task is one of its owners. @param {Line} line @param {string} name */
@@ -158,7 +178,7 @@ class Reader {
     if (turn || line.kind === "heading") this.speaker = turn?.speaker ?? "";
     if (line.kind === "head") this.readHead(line, at, place);
     else if (line.kind === "row") {
-      if (!isStruck) this.add(this.columns ? readRow(line, this.columns, this.task) : readCells(line, place));
+      if (!isStruck) this.readTableRow(line, place);
     } else if (title) this.readTitle(line, place, title, turn !== undefined);
     else if (isRollCall(line, place)) {
       if (!turn) this.statements.push({ ...statementOf(line.text, line), mark: "aside" });
@@ -175,7 +195,7 @@ class Reader {
 function readLines(lines) {
   const reader = new Reader(lines);
   for (const [at, { place, title }] of placesOf(lines).entries()) reader.readLine(at, place, title);
-  return reader.statements;
+  return reader;
 }
 
 /** The lines that speak of one task, for each of them. @param {Passage[]} reading */
@@ -205,9 +225,10 @@ function hintsOf(statements) {
 /** @param {{lines: Line[]}} input */
 module.exports = (input) => {
   const lines = input.lines.map(tidied);
+  joinBracketedNames(lines);
   findTables(lines);
   for (const name of findPeople(lines)) people.add(name);
-  const statements = readLines(lines);
+  const { statements, rowsWithNoTask } = readLines(lines);
   const open = having(statements, "open", "listed");
   for (const { todo } of open) for (const name of todo.owner.split(AND)) if (name.length > 1) people.add(name);
   const reading = followProse(statements);
@@ -216,5 +237,6 @@ module.exports = (input) => {
     answer: { todos: open.map(({ todo, line }) => ({ ...todo, source: line })) },
     hints: hintsOf(statements),
     reading,
+    notices: noticeOf("Not listed, since the row's task is empty", "以下各行的任务一栏为空，未列出", rowsWithNoTask),
   };
 };

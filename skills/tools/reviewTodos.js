@@ -1,10 +1,11 @@
 // Holds a model's todos against the notes. Marks are facts. What the prose seems to say counts only once the answer
 // has shown itself faulty, so that a right answer stays as it is.
 
-/** @import { Passage } from "./todoProse" */
+/** @import { Passage } from "./todoPassages" */
 const { Index, differInFigures, share } = require("./likeness");
 const { noticeOf } = require("./notices");
-const { areNames } = require("./todoNames");
+const { AND, VERB, areNames } = require("./todoNames");
+const { isMarked, isTask, termsBesideVerbs } = require("./todoPassages");
 const { PAST_DAY } = require("./todoWords");
 
 /**
@@ -27,17 +28,13 @@ const MOST_PROBES = 2;
 /** @param {string | undefined} value */
 const folded = (value) => (value ?? "").toLowerCase().replace(/[\s@]/g, "");
 /** @param {string | undefined} text @param {string | undefined} names */
-const holdsAll = (text, names = "") =>
-  names.split(/[、，,/&和与及跟]|\band\b/).every((name) => folded(text).includes(folded(name)));
+const holdsAll = (text, names = "") => names.split(AND).every((name) => folded(text).includes(folded(name)));
 /** @param {string | undefined} one @param {string | undefined} other */
 const agree = (one, other) => holdsAll(one, other) || holdsAll(other, one);
 /** @param {Passage | undefined} passage */
-const isMarked = (passage) => passage?.mark === "open" || passage?.mark === "listed";
-/** @param {Passage | undefined} passage */
 const isClosed = (passage) => passage?.mark === "done" || passage?.mark === "cancelled";
 /** @param {Passage} passage */
-const isOpen = (passage) =>
-  (passage.cue === "plain" || passage.cue === "faint" || isMarked(passage)) && !passage.now.isOver;
+const isOpen = (passage) => isTask(passage) && !passage.now.isOver;
 /** @param {Item} item */
 const closes = (item) => item.status === "done" || item.status === "cancelled";
 /** @param {Passage} passage @returns {Item} */
@@ -206,6 +203,32 @@ function doubtedIn(reading) {
   return reading.filter((task, at) => isMarked(task) && (at < lastCancelling || task.now.isDoubted));
 }
 
+/** The marked tasks that later words speak of, whatever they say. @param {Passage[]} reading */
+function discussedIn(reading) {
+  /** @type {Map<string, number>} */
+  const lastSaid = new Map();
+  for (const [at, { mark, text }] of reading.entries())
+    if (mark === "" || mark === "past") for (const term of termsBesideVerbs(text)) lastSaid.set(term, at);
+  return reading.filter(
+    (task, at) =>
+      isMarked(task) &&
+      [...termsBesideVerbs(task.todo.action)].some((term) => (lastSaid.get(term) ?? 0) > at),
+  );
+}
+
+/** The lists of bare boxes, such as a poll or things to pack, of which the model took none. @param {Passage[]} reading @param {TodoList} given */
+function checklistsIn(reading, given) {
+  /** @type {Passage[][]} */
+  const lists = [[]];
+  for (const passage of reading) {
+    if (isMarked(passage) || isClosed(passage)) lists[lists.length - 1]?.push(passage);
+    else lists.push([]);
+  }
+  /** @param {Passage} task */
+  const isBare = (task) => !task.todo.owner && !task.todo.deadline && !VERB.test(task.todo.action) && !given.find(task);
+  return lists.filter((list) => list.length > 1 && list.every(isBare)).flat();
+}
+
 /** A few plain tasks to ask about again, if the model passed over as many as it found in prose. @param {Passage[]} plain @param {TodoList} given */
 function probesFor(plain, given) {
   /** @param {Item} item */
@@ -273,8 +296,11 @@ function judge(reading, first, pieces) {
 
   const open = reading.filter(isOpen);
   const [marks, plain] = [open.filter(isMarked), open.filter(({ cue }) => cue === "plain")];
-  const doubted = new Set(given.entries.length > 0 ? doubtedIn(reading) : []);
   const lacking = new Set(marks.filter((task) => !given.find(task)));
+  // A model that has listed other marks has seen these too.
+  const skipped = lacking.size < marks.length ? checklistsIn(reading, given) : [];
+  const doubted = new Set(given.entries.length > 0 ? [...doubtedIn(reading), ...skipped] : []);
+  const discussed = new Set(given.entries.length > 0 ? discussedIn(reading) : []);
   const missed = [...lacking].filter((task) => !doubted.has(task));
   const probes = probesFor(plain, given);
 
@@ -299,7 +325,7 @@ function judge(reading, first, pieces) {
   // A model that lists most of the marks has read them, and may know why a line in their section is no todo.
   const hasRead = 2 * missed.length < marks.length;
   /** @param {Passage} task */
-  const isExcused = (task) => (hasRead && task.mark !== "open") || (doubted.has(task) && lacking.has(task));
+  const isExcused = (task) => (hasRead && task.mark !== "open") || (lacking.has(task) && (doubted.has(task) || discussed.has(task)));
   const required = isFaulty ? [...marks, ...plain] : marks.filter((task) => !isExcused(task));
   return { given, closed, corrected, probes, isFaulty, required };
 }

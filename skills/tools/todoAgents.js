@@ -19,7 +19,8 @@ const CALL_WORDS =
 const WEAK_CALL = /(?:还是|建议|那就)$/;
 const STATES_OF_SELF = /^[们的方]|^.{0,2}[有是想]|^知道/;
 const NO_AGENT = /^[成由仍整就我]|[我你老]$|^(?:老师|师傅|经理)$/;
-const UNIT = /^.{3,}[部组科局]$/;
+/** Inside a clause, the start of such a name is more likely the end of another word. */
+const LONG_FORM = /^(?:.{3,}[部组科局]|[^小老大阿][^师阿][叔姨姐哥])$/;
 const TITLED = /(?:老师|师傅|经理|医生|[总工姐哥叔姨])$|^[小老阿]/;
 
 /**
@@ -53,7 +54,7 @@ function rankOf(candidate) {
     if (STATES_OF_SELF.test(after)) return 0;
     return act ? 3 : Number(before === "");
   }
-  if (word.length < 2 || NO_AGENT.test(word) || (!opens && !isCalled && UNIT.test(word))) return 0;
+  if (word.length < 2 || NO_AGENT.test(word) || (!opens && !isCalled && LONG_FORM.test(word))) return 0;
   if (people.has(word)) return act || isFirm ? 6 + word.length / 10 : 0;
   if (areNames(word)) return rankOfName(candidate);
   return standsAsName(candidate) ? 4 : 0;
@@ -101,9 +102,9 @@ const ENGLISH_AGENT = new RegExp(
   `(?:^|\\s)(@)?((?:(?:Dr|Mrs?|Ms|Prof)\\.? )?[A-Za-z][a-zà-ÿ]*(?: (?:and |& )?[A-Z][a-z]+(?: [A-Z][a-z]+)?)?)\\b(?: \\([^)]{1,20}\\))?(?:(${PROMISES})\\b|${MAY_ACT})`,
   "g",
 );
-const OPENS = /^(?:(?:can|could|would) you|(ill|let me)|will)\b(?: also| please)*/i;
+const OPENS = /^(?:(?:can|could|would) you|(ill|let me)|will|(?:agreed|volunteered|offered|promised) to)\b(?: also| please)*/i;
 const GIVES =
-  /\s*(?:(?:go(?:es)?|falls?|went|(?:re)?assigned|handed(?: over)?|given) to|(?:rests|remains|stays|sits) with|(?:is|are) (?:now )?(?=\w+['’]s$)|->|→)\s*@?((?:(?:Dr|Mrs?|Ms) )?[A-Za-z]+)/;
+  /\s*(?:(?:go(?:es)?|falls?|went|(?:re)?assigned|handed(?: over)?|given) to|(?:rests|remains|stays|sits) with|(?:is|are) (?:now )?(?=\w+['’]s(?:$| \())|->|→)\s*@?((?:(?:Dr|Mrs?|Ms) )?[A-Za-z]+)/;
 const IS_STATE =
   /^\s*(?:be|been|have been|had|not|never|is|was|has|says?|see|thinks?|knows?|likes?|stays?|wants?|looks?|seems?|leaving|going (?:on|well|to be)|getting on|\w*thing)\b/i;
 

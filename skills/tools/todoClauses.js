@@ -168,4 +168,10 @@ function clausesOf(sentence, dates) {
     );
 }
 
-module.exports = { POINTS, clausesOf };
+/** Whether words after a task's own say that something is finished or dropped. @param {string} text */
+function hasEndingRemark(text) {
+  const remarks = text.split(BREAK).slice(1);
+  return MOODS.some(([words, mood]) => (mood === "finished" || mood === "dropped") && remarks.some((remark) => words.test(remark)));
+}
+
+module.exports = { POINTS, clausesOf, hasEndingRemark };

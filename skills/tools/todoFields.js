@@ -1,7 +1,7 @@
 // Reads one statement as a todo: its words, its owner and its deadline.
 
 /** @import { Line, Mark, Statement, Todo } from "./todoWords" */
-const { VERB, VERB_ZH, areNames, people, unmentioned } = require("./todoNames");
+const { VERB, VERB_ZH, areNames, isOnlyCapitalised, people, unmentioned } = require("./todoNames");
 const {
   AFTER_DATE,
   DUE_LABEL,
@@ -28,6 +28,8 @@ class Fields {
     this.labelled = {};
     /** Whether a name stands apart from the words, as after a dash. */
     this.isSigned = false;
+    /** Whether a field says that nobody has the task. */
+    this.isUnowned = false;
     this.rest = text.replace(URGENCY, (_, tag, level) => {
       this.urgency = tag ?? level;
       return " ";
@@ -86,7 +88,9 @@ class Fields {
     const name = trimmed(
       field.replace(due.words, "").replace(/^由|^was .*|(?:负责|跟进|牵头|完成|提交|交付|截止)$/g, ""),
     );
-    const isOwner = !this.owner && !this.labelled.owner && areNames(name, isSetApart) && !stateIn(name);
+    this.isUnowned ||= name !== "" && NOBODY.test(name);
+    const isName = areNames(name, isSetApart) && !this.isUnowned && !stateIn(name) && (this.dates.length > 0 || !isOnlyCapitalised(name));
+    const isOwner = !this.owner && !this.labelled.owner && isName;
     if (name ? !isOwner : !due.words) return false;
     if (isOwner) [this.owner, this.isSigned] = [unmentioned(name), true];
     this.deadline ||= due.words;
@@ -114,10 +118,13 @@ class Fields {
   /** Looks for the fields before a closing remark, and failing that for a mention anywhere. */
   takeInner() {
     const whole = this.rest;
-    this.rest = whole.replace(/\s*(?:[(（][^(（]*[)）]|(?:——|\s-+\s)[^—-]*)$/, "");
-    const said = this.rest;
-    if (said !== whole) this.takeEnds(false);
-    if (this.rest === said) this.rest = whole;
+    for (const remark of CLOSING_REMARKS) {
+      const said = whole.replace(remark, "");
+      this.rest = said;
+      if (said !== whole) this.takeEnds(false);
+      if (this.rest !== said) break;
+      this.rest = whole;
+    }
     this.owner ||= MENTION.exec(this.rest)?.[1] ?? "";
   }
 
@@ -151,6 +158,7 @@ class Fields {
   }
 }
 
+const CLOSING_REMARKS = [/\s*[(（][^(（]*[)）]$/, /\s*(?:——|\s-+\s)[^—-]*$/];
 const MENTION =
   /(?<![与和给跟找向]|(?:with|to|for|ask|ping|cc) |\w)@([A-Za-z]\w*|[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff]))(?![.(])/;
 /** What stands before "to the depot", or before a verb alone as in 黄油采购, is part of the task. */
@@ -224,6 +232,8 @@ function readFields(text, line, dates, speaker, isMarked) {
   // Beside a labelled deadline, a name that is set apart is as sure as a label.
   if (labelled.deadline && fields.isSigned && (isMarked || line.item)) labelled.owner = true;
   fields.cutDeadline(due.words);
+  // The deadline may have stood right after the name, as in （林晓）周五前.
+  if (isMarked && lacksOwner() && due.words) fields.takeEnds(false);
   const withSubject = fields.rest;
   if (lacksOwner()) fields.takeSubject();
   const isSelf = SELF.test(fields.rest);

@@ -11,6 +11,7 @@ const {
   NOBODY,
   NOTHING,
   OWNER_LABEL,
+  PLACEHOLDER,
   TODO_WORD,
   anyCase,
   stateIn,
@@ -21,11 +22,13 @@ const LEAD = anyCase(
   `(?:^|[。.;；!?！？,，→>\\]]\\s*|会后\\s*)(?:(?:${TODO_WORD}|AI|AP)\\s*#?\\d*\\s*(?:[(（[]([^)）\\]]{1,30})[)）\\]])?\\s*[:：]+|AI-\\d+ |[[【#](?:${TODO_WORD}|AI)[\\]】#\\s][:：]?)\\s*`,
 );
 const PLAN_LEAD = anyCase(
-  /^(?:今[天日](?:计划)?|明[天日]计划|下周计划|(?:整改|改进)?措施|整改|对策|today)\s*[:：]\s*(?=\S)/,
+  /^(?:今[天日](?:计划)?|明[天日]计划|下周计划|(?:整改|改进)?措施[\d一二三四五六]?|整改|对策|today)\s*[:：]\s*(?=\S)/,
 );
 
 const AI_LEAD = /^AI\s*[:：]/;
 const NO_WORK_LEAD = /^(?:昨[天日]|yesterday)\s*[:：]|^[【[]?(?:结论|决[议定]|风险)[】\]:：]/i;
+/** In a review of earlier work, these words keep an item open. */
+const CARRIED_OVER = /[—(（，,:：-]\s*(?:[尚仍还]?未完成|还没[做完]|延期|顺延|carried (?:forward|over)|not done|still open)/;
 const NEXT_TASK = /[;；]|\s(?=[(（]?\d[、)）])/;
 /** A later sentence without which the task would say something else. */
 const QUALIFIES = /^(?:前提|除非|如果|但|不[要能得]|注意|(?:only|unless|if|but|not|don['’]?t|do not)\b)/i;
@@ -140,12 +143,13 @@ function readText(written, line, place, speaker) {
   const text = lead?.task ?? whole;
   /** @type {Mark} */
   let own = box || (isListed && NO_WORK_LEAD.test(whole) ? "past" : "");
+  if (place.mark === "past" && line.item && CARRIED_OVER.test(whole)) own ||= "listed";
   if (lead) own ||= lead.isPlan ? "listed" : "open";
   let mark = own || place.mark;
   if (mark === "" || mark === "aside" || mark === "past") return readUnmarked(text, setting, own, place);
 
   const before = (lead?.earlier ?? []).flatMap((sentence) => proseOf(sentence, setting));
-  if ((box ? NOBODY : NOTHING).test(text)) return before;
+  if ((box ? NOBODY : NOTHING).test(text) || PLACEHOLDER.test(text)) return before;
   const tasks = tasksIn(text, setting);
   if (lead?.isAI && !box) mark = markAfterAI(tasks, text, line) ?? mark;
   const lineOwner = lead?.owner || place.owner || (PLAN_LEAD.test(whole) ? speaker : "");

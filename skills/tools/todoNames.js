@@ -1,7 +1,7 @@
 // Tells names from other words, and finds the people of a note.
 
 /** @import { Line } from "./todoWords" */
-const { FIELD_NAME, HAN, anyCase } = require("./todoWords");
+const { BOXES, FIELD_NAME, HAN, anyCase } = require("./todoWords");
 
 const SURNAMES =
   "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付傅方邹熊白孟秦邱侯江尹薛闫阎段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔常汤赖萧文施洪季倪温康易葛俞章鲁尤齐乔伍庞颜庄聂岳翟殷詹耿焦柳祝纪梅童凌毕裴霍涂苗盛冉骆蓝辛靳柴鲍喻祁蒲滕屈饶牟艾穆卓古缪芦褚娄窦戚岑卫席柏宁柯阮桂闵欧邢樊甘兰牛舒";
@@ -16,7 +16,7 @@ const NO_NAME = anyCase(
   "^(?:周[一二三四五六日天末报会例边期]|方[案面法向式便]|任[务何]|程序|文[档件案章字本]|高[层峰优级度温]|[常易]见|金额|余[额下量]|白[天板名]|段落|温度|[施开完分员人加]工|章节|季度|严[重格]|许[可多]|陆续|于是|何时|马上|万一|曾经|付[款费]|" +
     "汇?总$|工$|钱|卫生|罗列|纪[要律]|顾客|范围|谢谢|[好哈嗯对是看想试说等慢刚天常]{2}|.*[的了吗呢吧]|[全内外局]部|.会$|还是|提前|延期|顺延|截止|日期|结论|决[议定]|新同[学事]|[各本该这那每他她]|" +
     "(?:the|this|that|these|those|it|we|they|he|she|you|there|here|what|who|when|how|why|someone|somebody|nobody|anyone|no|not|notes?|also|and|but|so|then|ok|okay|yes|yeah|sure|" +
-    "still|just|go|most(?:ly)?|(?:apparent|basic|actu|fin|hopeful)\\w*ly|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
+    "still|just|happy|glad|able|keen|ha(?:ve|s|d)|got|go|most(?:ly)?|(?:apparent|basic|actu|fin|hopeful)\\w*ly|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
     "result|goal|today|tomorrow|yesterday|blockers?|blocked|done|open|pending|urgent|high|low|medium|optional|important|due|owner|action|todo|tbd|none|asap|eo[dwm]|wip|moved|pushed|ready|back|" +
     "meet|thank|reply|respond|speak|listen|move|switch|upgrade|install|return|subscribe|travel|" +
     "\\w+day|jan\\w*y|feb\\w*|march|july|august|sept\\w*|oct|\\w+mber|october|mon|tue|wed|thu|fri|sat|sun)\\b)",
@@ -33,16 +33,29 @@ const VERB = anyCase(
 );
 /** A verb anywhere. One Chinese character is too often part of another word. */
 const ANY_VERB = anyCase(`${VERB_ZH.replace(/\|.(?=\||$)/g, "")}|\\b(?:${VERB_EN})\\b`);
-const AND = /\s*(?:[、，,/&＆+]|和|与|及|\band\b|\s(?=@))\s*/;
+const AND = /\s*(?:[、，,/&＆+]|和|与|及|跟|\band\b|\s(?=@))\s*/;
 const SHORT_NAME = new RegExp(`^(?:${HAN}{2,4}|[A-Z][A-Za-z]*(?: [A-Z][a-z]*)?|${HAN}{1,2}[A-Z][a-z]*)$`);
 const EVERYONE = anyCase(/^(?:全体|各位?|所有|all |every)\D{0,12}$/);
+/** These stand where an owner might, as in "Fix login (Safari)". */
+const THING = anyCase(
+  "^(?:safari|chrome|chromium|firefox|edge|android|windows|linux|ubuntu|mac|desktop|mobile|web|postgres|redis|kafka|docker|kubernetes|python|java|react|" +
+    "slack|zoom|teams|jira|notion|figma|excel|word|github|gitlab|google|amazon|azure|stripe|staging|prod|production|beta|english|chinese|french|german|spanish|japanese|online|remote)$",
+);
+const GIVEN_NAME = new RegExp(
+  "^(?:Adam|Alex|Ali|Alice|Amy|Ana|Andrew|Andy|Ann[ae]?|Ben|Bill|Bob|Brian|Carlos|Carol|Charlie|Chris|Dan|Dana|Daniel|Dave|David|Ed|Emily|Emma|Eric|Eva|Frank|George|Grace|Greg|Hannah|Helen|Henry|Ian|Jack|Jake|James|Jane|Jason|Jen|Jenny|Jess|Jim|Jo|Joe|John|" +
+    "Josh|Julia|Karen|Kate|Kevin|Kim|Laura|Lee|Leo|Lily|Linda|Lisa|Lucy|Luis|Maria|Mark|Mary|Matt|Max|Maya|Mia|Michael|Mike|Nick|Nina|Nora|Omar|Owen|Pat|Paul|Pete|Peter|Priya|Rachel|Raj|Ravi|Rob|Ryan|Sam|Sarah?|Simon|Sophie|Steve|Sue|Tim|Tina|Tom|Tony|Zoe|" +
+    "Chen|Huang|Li|Lin|Liu|Wang|Wei|Wu|Yang|Zhang|Zhao|Zhou|Mom|Mum|Dad)\\b",
+);
 /** The people whom the notes name: in a roll call, as a speaker, or as an owner. @type {Set<string>} */
 const people = new Set();
 
 /** @param {string} word */
-const mayBeName = (word) => !NO_NAME.test(word) && !VERB.test(word);
+const mayBeName = (word) => !NO_NAME.test(word) && !VERB.test(word) && !THING.test(word);
 /** @param {string} word */
 const isName = (word) => people.has(word) || (NAME.test(word) && mayBeName(word));
+
+/** A capital alone does not make a word a name. @param {string} word */
+const isOnlyCapitalised = (word) => /^[A-Z][a-z][A-Za-z]*$/.test(word) && !people.has(word) && !GIVEN_NAME.test(word);
 
 /** @param {string} text @param {boolean} [isSetApart] whether any short word will do, since nothing else stands there */
 function areNames(text, isSetApart) {
@@ -69,7 +82,7 @@ const unmentioned = (names) =>
     .replace(/([、，,])、/g, "$1");
 
 const ROLL_CALL = anyCase(
-  "^(?:[^:：]{0,4}(?:参会|与会|出席|列席|缺席|参加|参与|在场|主持|记录|汇报|创建)[人者]?员?|(?:\\w+ )?(?:attendees|attending|participants|present|absent|apologies))[^:：，,]{0,12}[:：]",
+  "^(?:[^:：]{0,4}(?:参会|与会|出席|列席|缺席|参加|参与|在场|主持|主席|[记記紀][录錄]|汇报|创建)[人者]?员?|(?:\\w+ )?(?:attendees|attending|participants|present|absent|apologies))[^:：，,]{0,12}[:：]",
 );
 const CLOCK = "(?:[上下]午 ?)?\\d\\d?[:：]\\d\\d(?:[:：]\\d\\d)?(?: ?[AaPp][Mm])?";
 const STAMP = `[\\[(（【]?(?:\\d{1,4}[-/.]\\d\\d?(?:[-/.]\\d{1,4})?,? )?${CLOCK}[\\])）】]?`;
@@ -81,13 +94,22 @@ const SPEAKS = new RegExp(
 /** A line of a round, which opens with whose it is. */
 const OPENER = /^([\u4e00-\u9fff]{2,3}(?= \S+ )|[A-Z][a-z]+(?= [-–—] ))[\s–—-]+/;
 
+/** A name that is set apart at either end of a line. */
+const SIGNATURE = /(?:[(（[]|[-–—>→:：|] ?)([A-Z][A-Za-z]+)(?=[)）\],]| [-–—|]|[.。]?$)|^([A-Z][A-Za-z]+)(?:[:：]| ?[-–—→] )|^[[(]([A-Z][A-Za-z]+)[\])]/;
+
+/** Words that sign several lines alike are names. @param {Line[]} lines */
+function findSigners(lines) {
+  const signers = lines.flatMap(({ text, item }) => (item || BOXES.some(([box]) => box.test(text)) ? (SIGNATURE.exec(text)?.slice(1).filter(Boolean) ?? []) : []));
+  return signers.length > 1 ? signers.filter(isName) : [];
+}
+
 /** What stands before a name in a chat, as in 设计师小孟. */
 const ROLE = /^[\u4e00-\u9fff]{2,3}(?=[小老阿])/;
 
 /** A speaker has a name or a time, or takes turns with others. @param {Line[]} lines */
 function findPeople(lines) {
   /** @type {string[][]} */
-  const found = [];
+  const found = [findSigners(lines)];
   /** @type {string[]} */
   const labels = [];
   /** @type {string[]} */
@@ -127,6 +149,7 @@ module.exports = {
   areNames,
   findPeople,
   isName,
+  isOnlyCapitalised,
   mayBeName,
   people,
   unmentioned,

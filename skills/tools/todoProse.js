@@ -1,17 +1,14 @@
 // Follows prose and talk from clause to clause: the work that they seem to give out, and what becomes of each task.
 
 /** @import { Clause } from "./todoClauses" */
-/** @import { Mark, Statement, Todo } from "./todoWords" */
-const { POINTS, clausesOf } = require("./todoClauses");
+/** @import { Passage } from "./todoPassages" */
+/** @import { Statement, Todo } from "./todoWords" */
+const { POINTS, clausesOf, hasEndingRemark } = require("./todoClauses");
 const { Index, commonTerms, termsOf } = require("./likeness");
 const { ANY_VERB, VERB, isName, people } = require("./todoNames");
+const { isTask, termsBesideVerbs } = require("./todoPassages");
 
 /**
- * @typedef {{line: number, text: string, mark: Mark, cue: "plain" | "faint" | "none" | "", todo: Todo, labelled: Statement["labelled"],
- *   now: {owner?: string, deadline?: string, isOver?: boolean, isDoubted?: boolean}, piece: string, of?: number, cancels?: boolean}} Passage
- *   `cue` is how it gives out work, and "none" if it plainly does not. `now` is what later words made of its task, and
- *   `piece` has those words. `of` is the index of the task that it speaks of, and `cancels` says that it calls off
- *   work without telling which.
  * @typedef {{passage: Passage, at: number, terms: Set<string>, turn: number, sentence: number, asker?: string}} Subject
  */
 
@@ -26,16 +23,11 @@ const OFFERS = /一下|吧$/;
 const QUESTION = /[吗?？]$/;
 const NOT_YET = /[吗?？没]$|还没/;
 const SEVERAL = /[都均和与、]|\b(?:all|both|and)\b/;
+const ALL_ABOVE = /^(?:以上|上述|上面).{0,4}(?:都|全|均)|\ball (?:of )?the above\b/i;
 const RAISES_WORK = /[?？呢]$|谁|没|\b(?:who|not|needs?)\b/;
 const ENGLISH_SENTENCE = /^[A-Z][a-z]+(?: [A-Za-z]+){3}/;
 const LONGEST_PIECE = 400;
 
-const VERBS = new RegExp(ANY_VERB.source, "g");
-/** Two tasks that share only a verb are not the same. @param {string} words */
-const termsBesideVerbs = (words) => termsOf(words.replace(VERBS, " "));
-
-/** @param {Passage} passage */
-const isTask = ({ mark, cue }) => cue === "plain" || cue === "faint" || mark === "open" || mark === "listed";
 /** @param {Subject} task */
 const holderOf = ({ passage }) => passage.now.owner ?? passage.todo.owner;
 /** @param {Subject} task */
@@ -83,11 +75,15 @@ class Follower {
     this.task = undefined;
     /** The last words that could name one. @type {Subject | undefined} */
     this.topic = undefined;
+    /** The last marked tasks that stood together. @type {Subject[]} */
+    this.lastList = [];
     this.turn = 0;
     this.sentence = 0;
     /** Who "she" is, and who "you" is until someone answers. */
     this.named = "";
     this.listener = "";
+    /** Who was put in charge of work that the sentence has yet to name. */
+    this.inCharge = "";
   }
 
   /** @param {Statement} statement @param {string} text @param {Todo} todo @returns {Subject} */
@@ -153,7 +149,10 @@ class Follower {
         !body || (isThin && POINTS.test(body)) ? action : `${action}${/[^ -~]/.test(action) ? "，" : ", "}${body}`;
       [passage.piece, topic.passage.of] = [`${topic.passage.piece}\n${passage.piece}`, task.at];
       passage.todo.deadline ||= deadline;
-    } else if (isThin) return;
+    } else if (isThin) {
+      this.inCharge = clause.person === "named" && clause.isFirm ? clause.agent : "";
+      return;
+    }
     [passage.cue, passage.now.isOver] = [cue, isFormer];
     this.open(task);
   }
@@ -168,17 +167,21 @@ class Follower {
         if (!statement.todo.deadline) subject.passage.now.deadline = dueOf(earlier);
         [earlier.passage.cue, earlier.passage.of] = ["", subject.at];
       }
+      subject.passage.now.isDoubted = hasEndingRemark(statement.text);
+      if (this.lastList[this.lastList.length - 1]?.at !== subject.at - 1) this.lastList = [];
+      this.lastList.push(subject);
       this.open(subject);
     } else if (earlier?.passage.cue && statement.mark !== "aside") this.amend(earlier, subject, { isOver: true });
     else this.task = this.topic = undefined;
   }
 
-  /** @param {Clause} clause @param {string} speaker */
-  ownerOf(clause, speaker) {
+  /** @param {Clause} clause @param {Statement} statement */
+  ownerOf(clause, { speaker, item }) {
     const { person, agent, text } = clause;
     if (person === "named") return agent;
     if (person === "I" || CLAIMS.test(text) || impliesSpeaker(clause)) return speaker;
-    return person === "other" ? this.named || speaker : "";
+    if (person === "other") return this.named || speaker;
+    return person ? "" : this.inCharge || (item && VERB.test(text) && !QUESTION.test(text) ? speaker : "");
   }
 
   /** The last task, unless several turns have passed since. @param {string} speaker */
@@ -206,6 +209,10 @@ class Follower {
     const alike = this.namedBy(body, 0);
     if (alike) alike.passage.now.isDoubted = true;
     news.passage.cancels = isDropped && (!named || SEVERAL.test(text));
+    if (isDropped && ALL_ABOVE.test(text) && this.lastList.length > 0) {
+      for (const task of this.lastList.splice(0)) this.amend(task, news, { isOver: true });
+      return true;
+    }
     /** Work that is finished in the sentence that gives out a task is other work. @param {Subject} task */
     const mayEnd = (task) => isDropped || task.sentence !== this.sentence;
     const task = named ?? (current && (isShort || POINTS.test(text)) && mayEnd(current) ? current : undefined);
@@ -294,8 +301,11 @@ class Follower {
     const { body, deadline, person, text } = clause;
     const { speaker } = statement;
     this.named = person === "named" ? clause.agent : (text.match(SUBJECT)?.find(isName) ?? this.named);
-    const owner = this.ownerOf(clause, speaker);
+    const owner = this.ownerOf(clause, statement);
+    this.inCharge = "";
     const news = this.add(statement, text, { action: body, owner, deadline, urgency: "" });
+    // A name or a date alone in a cell says nothing of the cells around it.
+    if (statement.inTable && clause.isThin && text === statement.text) return;
     if (clause.mood) return this.readMood(news, clause, speaker);
     if (this.amendNamed(news, clause) || this.amendImplied(news, clause, speaker)) return;
     if (person || owner) return this.readAssignment(news, clause, statement);
@@ -311,6 +321,7 @@ function followProse(statements) {
   const follower = new Follower();
   for (const [at, statement] of statements.entries()) {
     follower.sentence++;
+    follower.inCharge = "";
     const previous = statements[at - 1]?.speaker ?? "";
     if (previous !== statement.speaker) follower.listener = previous;
     if (statement.line !== statements[at - 1]?.line || !statement.speaker) follower.turn++;

@@ -85,6 +85,13 @@ function valueIn(cell, above) {
   return NOBODY.test(value) ? "" : value;
 }
 
+/** Whether a row has an owner, a deadline or a remark, and no task. @param {Line} row @param {Columns} columns */
+function lacksTask({ cells = [] }, columns) {
+  /** @param {keyof Columns} role */
+  const isFilled = (role) => !NOBODY.test(cells[columns[role] ?? -1] ?? "");
+  return !cells[columns.action ?? -1] && (isFilled("owner") || isFilled("deadline") || isFilled("remark"));
+}
+
 /** @param {Line} row @param {Columns} columns @param {Statement | undefined} above @returns {Statement[]} */
 function readRow(row, columns, above) {
   /** @param {keyof Columns} role */
@@ -136,4 +143,4 @@ function findTables(lines) {
   }
 }
 
-module.exports = { columnsOf, findTables, readRow };
+module.exports = { columnsOf, findTables, lacksTask, readRow };

@@ -50,7 +50,7 @@ const FIELD_NAME = anyCase(
   `${OWNER_WORD}|${DUE_WORD}|${TODO_WORD}|时间|地点|问题|议题|结论|讨论|整改|措施|备注|[昨今明][天日]|阻塞|风险|^(?:time|AI)$`,
 );
 const NOBODY =
-  /^(?:[-—–/?？]*|无|暂无|待定|待确认|待认领|还?[未没](?:定|分配|设置)|tbd|tbc|n\/?a|none|nobody|unassigned|open)$/i;
+  /^(?:[-—–/?？]*|无|暂无|待定|待确认|待认领|还?[未没](?:定|分配|设置)[谁人]?|tbd|tbc|n\/?a|none|nobody|unassigned|open)$/i;
 const PAST_DAY = /^(?:昨|前天|上个?(?:周|星期|月)|去年|(?:on )?last\b|yesterday)/i;
 const BEFORE_DATE =
   /(?:最[晚迟]|[不别]得?(?:晚于|迟于|超过)|[于在]|争取|务必|预计|(?:延期|推迟|改)[到至]|\b(?:by|before|due|until|no later than|on|now) (?:the |end of |eod |early |late )*)+$/i;
@@ -121,6 +121,8 @@ const BOXES = [
   [/^✅(?=.* · ⚡ (?:high|medium|low))/, "open"],
   [/^(?:✅|✔|✓|√|❌)\ufe0f?/, "past"],
 ];
+/** What a template has in a box that nobody filled in. */
+const PLACEHOLDER = anyCase(/^(?:请?在此|点击)(?:输入|添加|填写)|^(?:type|add|enter) (?:an? |your )?(?:\w+ )?(?:to-?do|task|item)s? here/);
 const NOTHING = new RegExp(
   "^(?:无|暂无|没有|略)(?:新增?的?)?(?:(?:遗留|待办)(?:问题|事项|任务|项)?)?(?:$|[\\s,，。.(（])|" +
     "^(?:none|n/?a|nothing|tbd|no (?:new |open )?(?:action|follow-? ?up|todo)s?(?: items?)?)" +
@@ -142,6 +144,7 @@ module.exports = {
   NOTHING,
   OWNER_LABEL,
   OWNER_WORD,
+  PLACEHOLDER,
   TODO_WORD,
   URGENCY,
   anyCase,
