@@ -6,7 +6,8 @@
 const { noticeOf } = require("./notices");
 const { statementOf } = require("./todoFields");
 const { readText } = require("./todoLines");
-const { AND, OPENER, ROLL_CALL, SPEAKS, VERB, areNames, findPeople, isName, people } = require("./todoNames");
+const { AND, VERB, areNames, isName, people } = require("./todoNames");
+const { OPENER, ROLL_CALL, SPEAKS, findPeople } = require("./todoPeople");
 const { followProse } = require("./todoProse");
 const { NOWHERE, placesOf, titleOf } = require("./todoSections");
 const { columnsOf, findTables, lacksTask, readRow } = require("./todoTables");
@@ -15,6 +16,8 @@ const { BULLET, LONGEST_STATEMENT, stateIn } = require("./todoWords");
 const SPEAKS_IN_LIST = /^([^:：]{2,16})[:：]\s*/;
 /** As chat logs and subtitle files name a speaker. */
 const TAGGED_TURN = /^([\d:[\]]* ?)<(?:v )?([\w\u4e00-\u9fff .-]{2,20})> ?(.+?)(?:<\/v>)?$/;
+/** It reports its own work, where a person may as well give out work. */
+const DEPARTMENT = /[部组科处室]$|^(?:食堂|后勤|财务|行政|前台)$/;
 const LETTER = /[\w\u00c0-\u1fff\u3040-\ud7ff]/;
 const WORD = /[A-Za-z]{2}|[\u00c0-\u1fff\u3040-\ud7ff]/;
 const LONG_RUN_OF_SIGNS = /[ -/:-@[-`{-~\u00a0·\u2000-\u27bf\u3000-\u303f\uff01-\uff0f\uff1a-\uff20｜]{25,}/g;
@@ -42,7 +45,14 @@ function tidied(line) {
 function joinBracketedNames(lines) {
   for (const [at, line] of lines.entries()) {
     const next = lines[at + 1];
-    if (!line.item || !/^[(（[][^)）\]]{1,20}[)）\]]$/.test(line.text) || next?.kind !== "text" || next.item || next.apart) continue;
+    if (
+      !line.item ||
+      !/^[(（[][^)）\]]{1,20}[)）\]]$/.test(line.text) ||
+      next?.kind !== "text" ||
+      next.item ||
+      next.apart
+    )
+      continue;
     [line.text, line.dates, next.text] = [`${line.text} ${next.text}`, next.dates, ""];
   }
 }
@@ -184,6 +194,8 @@ class Reader {
       if (!turn) this.statements.push({ ...statementOf(line.text, line), mark: "aside" });
     } else if (line.kind !== "code") {
       const found = readSaid(turn?.said ?? line.text, line, place, this.speaker);
+      for (const statement of found)
+        statement.holder = turn ? (DEPARTMENT.exec(turn.speaker)?.input ?? "") : place.owner;
       // Beside a task that is struck out, other words are a remark unless they are a task too.
       if (isStruck && !found.some(({ verb }) => verb)) for (const remark of found) remark.mark = "past";
       this.add(found);

@@ -211,8 +211,7 @@ function discussedIn(reading) {
     if (mark === "" || mark === "past") for (const term of termsBesideVerbs(text)) lastSaid.set(term, at);
   return reading.filter(
     (task, at) =>
-      isMarked(task) &&
-      [...termsBesideVerbs(task.todo.action)].some((term) => (lastSaid.get(term) ?? 0) > at),
+      isMarked(task) && [...termsBesideVerbs(task.todo.action)].some((term) => (lastSaid.get(term) ?? 0) > at),
   );
 }
 
@@ -325,7 +324,8 @@ function judge(reading, first, pieces) {
   // A model that lists most of the marks has read them, and may know why a line in their section is no todo.
   const hasRead = 2 * missed.length < marks.length;
   /** @param {Passage} task */
-  const isExcused = (task) => (hasRead && task.mark !== "open") || (lacking.has(task) && (doubted.has(task) || discussed.has(task)));
+  const isExcused = (task) =>
+    (hasRead && task.mark !== "open") || (lacking.has(task) && (doubted.has(task) || discussed.has(task)));
   const required = isFaulty ? [...marks, ...plain] : marks.filter((task) => !isExcused(task));
   return { given, closed, corrected, probes, isFaulty, required };
 }

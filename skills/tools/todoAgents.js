@@ -29,7 +29,7 @@ const TITLED = /(?:老师|师傅|经理|医生|[总工姐哥叔姨])$|^[小老�
  */
 
 /** Surnames that, inside a clause, more often belong to another word, as in 支付模块 and 流程文档. */
-const ENDS_A_WORD = /^[付程方文任常易高金白段章施余于万严温盛卫席纪毕]/;
+const ENDS_A_WORD = /^[付傅程方文任常易高金白段章施余于万严温盛卫席纪毕]/;
 
 /** @param {Candidate} candidate */
 function rankOfName({ word, after, act, opens, isCalled }) {
@@ -40,7 +40,7 @@ function rankOfName({ word, after, act, opens, isCalled }) {
 
 /** A word that does not look like a name is one where only a name could stand. @param {Candidate} candidate */
 function standsAsName({ word, before, after, act, opens, isCalled, isAsked }) {
-  if (!act || word.length > 3 || /[是就也还不没别]/.test(word)) return false;
+  if (!act || word.length > 3 || /[是就也还不没别]|定$/.test(word)) return false;
   const goesToDo = word.length === 2 && /^[来去]/.test(after) && VERB.test(after.slice(1).replace(/^重/, ""));
   const takesOn =
     isAsked || /负责|牵头|答应/.test(act[0]) || goesToDo || after.trim() === DUE || after.startsWith(`${DUE}把`);
@@ -95,18 +95,22 @@ function chineseAgent(text) {
 }
 
 const PROMISES =
-  ",? (?:can|could|would|will) you|,? (?:please|pls)|(?: on \\w+ side)?(?: (?:says|said|mentioned|swears)(?: \\w+){0,2}? s?he)?(?: also| still| then| already| ha[sd](?: \\w+ly)?)*" +
-  "(?:['’](?:ll|d)| will|(?:['’][sm]| is| am| are) (?:going to|gonna)| (?:needs?|has|have|is|was asked|agreed|volunteered|offered|promised|undertook|plans) to| must| owns| takes| volunteered)";
+  ",? (?:can|could|would|will) you|,? (?:please|pls)|(?: on \\w+ side)?(?:(?: ha[sd])?(?: \\w+ly)? (?:says|said|mentioned|swears)(?: \\w+){0,2}? s?he)?(?: also| still| then| already| ha[sd](?: \\w+ly)?)*" +
+  "(?:['’](?:ll|d)| will| would(?= [a-z]+ (?:the|an?) )|(?:['’][sm]| is| am| are) (?:going to|gonna)| (?:needs?|has|have|is|was (?:asked|directed|told|instructed)|agreed|volunteered|offered|promised|undertook|plans) to| must| owns| takes| volunteered)";
 const MAY_ACT = `(?: should\\b| can\\b(?!['’])| to(?= [a-z])|(?: is| are| you['’]re|['’][sm])? (?=[a-z]{2,}ing |on it)| (?=[a-z]+s )|(?= ?${DUE}))`;
 const ENGLISH_AGENT = new RegExp(
   `(?:^|\\s)(@)?((?:(?:Dr|Mrs?|Ms|Prof)\\.? )?[A-Za-z][a-zà-ÿ]*(?: (?:and |& )?[A-Z][a-z]+(?: [A-Z][a-z]+)?)?)\\b(?: \\([^)]{1,20}\\))?(?:(${PROMISES})\\b|${MAY_ACT})`,
   "g",
 );
-const OPENS = /^(?:(?:can|could|would) you|(ill|let me)|will|(?:agreed|volunteered|offered|promised) to)\b(?: also| please)*/i;
+const OPENS =
+  /^(?:(?:can|could|would) you|(ill|let me)|will|(?:agreed|volunteered|offered|promised) to)\b(?: also| please)*/i;
 const GIVES =
   /\s*(?:(?:go(?:es)?|falls?|went|(?:re)?assigned|handed(?: over)?|given) to|(?:rests|remains|stays|sits) with|(?:is|are) (?:now )?(?=\w+['’]s(?:$| \())|->|→)\s*@?((?:(?:Dr|Mrs?|Ms) )?[A-Za-z]+)/;
 const IS_STATE =
   /^\s*(?:be|been|have been|had|not|never|is|was|has|says?|see|thinks?|knows?|likes?|stays?|wants?|looks?|seems?|leaving|going (?:on|well|to be)|getting on|\w*thing)\b/i;
+
+/** As in "Treasurer Ann Lee", or "that Ann". */
+const OFFICE = /^(?:[A-Z][a-z]+ (?=[A-Z][a-z]+ [A-Z][a-z]+ [a-z])|(?:and )?that (?=[A-Z]))/;
 
 /** @param {string} text @returns {Agent | undefined} */
 function englishAgent(text) {
@@ -144,6 +148,7 @@ function englishAgent(text) {
 }
 
 /** @param {string} text */
-const agentIn = (text) => (/[\u4e00-\u9fff]/.test(text) ? chineseAgent(text) : undefined) ?? englishAgent(text);
+const agentIn = (text) =>
+  (/[\u4e00-\u9fff]/.test(text) ? chineseAgent(text) : undefined) ?? englishAgent(text.replace(OFFICE, ""));
 
 module.exports = { DUE, agentIn };

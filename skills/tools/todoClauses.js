@@ -51,7 +51,7 @@ const MOODS = [
   ],
 ];
 const CHANGE = anyCase(
-  /改[到为成在期由让]|[推延挪调移放拖提缓][迟期后前整]?[到至为]|改(?=[\d下本周明后])|顺延|宽限|那就|[转移]给|交给.{2,4}[吧了]|移交|换[成由]|接手|接过|[来我]接|给我吧|替|\b(?:mov(?:e|ed|es|ing) (?:\w+ ){0,4}to|push(?:ed|ing)?|postponed?|deferred|slip(?:s|ped)?|extended|rescheduled|make (?:it|that)|instead|now|actually|new (?:date|deadline)|(?:tak(?:e|es|ing)|took) (?:\w+ ){0,3}(?:over|off|from)|hand(?:ed|s|ing)|reassign(?:ed)?|go(?:es)? to|(?:take|takes|taking|cover|pick up|own) (?:it|that|them))\b/,
+  /改[到为成在期由让]|[推延挪调移放拖提缓][迟期后前整]?[到至为]|改(?=[\d下本周明后])|顺延|宽限|那就|[转移]给|交给.{2,4}(?:[吧了]|$)|移交|换[成由]|接手|接过|[来我]接|给我吧|替|\b(?:mov(?:e|ed|es|ing) (?:\w+ ){0,4}to|push(?:ed|ing)?|postponed?|deferred|slip(?:s|ped)?|extended|rescheduled|make (?:it|that)|instead|inherits?|now|actually|new (?:date|deadline)|(?:tak(?:e|es|ing)|took) (?:\w+ ){0,3}(?:over|off|from)|hand(?:ed|s|ing)|reassign(?:ed)?|go(?:es)? to|(?:take|takes|taking|cover|picks? up|own) (?:it|that|them)|(?:is taking|picks up) the)\b/,
 );
 const FORMER =
   /本来(?:[说要让想是]|还)*|原[本来定先由]|原计划|一开始说?|\b(?:was|were) (?:going|supposed|meant|due) to\b|\boriginally\b/i;
@@ -156,6 +156,7 @@ function clausesOf(sentence, dates) {
     )
     .replace(/(@[\u4e00-\u9fff]+) /g, "$1");
   return joined
+    .replace(/(^|[:：。；])[一二三四五六七八九十]、/g, "$1")
     .split(BREAK)
     .flatMap((text) => (text.length > (/[^ -~]{9}/.test(text) ? 30 : 110) ? text.split(RUN_ON_BREAK) : [text]))
     .map(trimmed)
@@ -171,7 +172,9 @@ function clausesOf(sentence, dates) {
 /** Whether words after a task's own say that something is finished or dropped. @param {string} text */
 function hasEndingRemark(text) {
   const remarks = text.split(BREAK).slice(1);
-  return MOODS.some(([words, mood]) => (mood === "finished" || mood === "dropped") && remarks.some((remark) => words.test(remark)));
+  return MOODS.some(
+    ([words, mood]) => (mood === "finished" || mood === "dropped") && remarks.some((remark) => words.test(remark)),
+  );
 }
 
 module.exports = { POINTS, clausesOf, hasEndingRemark };

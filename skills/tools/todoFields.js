@@ -2,6 +2,7 @@
 
 /** @import { Line, Mark, Statement, Todo } from "./todoWords" */
 const { VERB, VERB_ZH, areNames, isOnlyCapitalised, people, unmentioned } = require("./todoNames");
+const { OPENER } = require("./todoPeople");
 const {
   AFTER_DATE,
   DUE_LABEL,
@@ -30,6 +31,8 @@ class Fields {
     this.isSigned = false;
     /** Whether a field says that nobody has the task. */
     this.isUnowned = false;
+    /** Whether a slash before the last owner may join them to another. */
+    this.isShared = false;
     this.rest = text.replace(URGENCY, (_, tag, level) => {
       this.urgency = tag ?? level;
       return " ";
@@ -85,14 +88,23 @@ class Fields {
   take(field, isSetApart) {
     const due =
       this.dates.includes(field) && !/^\d+$/.test(field) ? { words: field } : deadlineIn(` ${field}`, this.dates);
+    const [, first = "", when = ""] = /^([^,，]+)[,，] ?((?:by|before|due|next|end of) [^,，]+)$/.exec(field) ?? [];
+    if (when && areNames(first, isSetApart)) due.words = when;
     const name = trimmed(
-      field.replace(due.words, "").replace(/^由|^was .*|(?:负责|跟进|牵头|完成|提交|交付|截止)$/g, ""),
+      field
+        .replace(due.words, "")
+        .replace(ROLE_BEFORE_NAME, "")
+        .replace(/^由|^by |^was .*|(?:负责|跟进|牵头|带队|完成|提交|交付|截止)$/g, ""),
     );
     this.isUnowned ||= name !== "" && NOBODY.test(name);
-    const isName = areNames(name, isSetApart) && !this.isUnowned && !stateIn(name) && (this.dates.length > 0 || !isOnlyCapitalised(name));
-    const isOwner = !this.owner && !this.labelled.owner && isName;
+    const isName =
+      areNames(name, isSetApart || ROLE_BEFORE_NAME.test(field.replace(due.words, ""))) &&
+      !this.isUnowned &&
+      !stateIn(name) &&
+      (this.dates.length > 0 || !isOnlyCapitalised(name));
+    const isOwner = (!this.owner || this.isShared) && !this.labelled.owner && isName;
     if (name ? !isOwner : !due.words) return false;
-    if (isOwner) [this.owner, this.isSigned] = [unmentioned(name), true];
+    if (isOwner) [this.owner, this.isSigned] = [[unmentioned(name), this.owner].filter(Boolean).join(" / "), true];
     this.deadline ||= due.words;
     return true;
   }
@@ -102,8 +114,13 @@ class Fields {
     const [whole = "", field = ""] = pattern.exec(this.rest) ?? [];
     // Between a task and its deadline, a space sets a Chinese name well apart.
     const isBetween = this.deadline !== "" && /^ [\u4e00-\u9fff]{2,3}$/.test(whole) && /[^ -~] \S+$/.test(this.rest);
-    if (!field || this.rest.length - whole.length < 3 || !this.take(field.trim(), isSetApart || isBetween))
+    if (
+      !field ||
+      this.rest.length - whole.length < (/^[^ -~]/.test(this.rest) ? 2 : 3) ||
+      !this.take(field.trim(), isSetApart || isBetween)
+    )
       return false;
+    this.isShared = /^\s+\/\s/.test(whole) && this.owner.startsWith(field);
     this.rest = trimmed(this.rest.replace(pattern, ""));
     return true;
   }
@@ -141,7 +158,9 @@ class Fields {
     const end =
       ends.sort((a, b) => a - b).find((at) => at > 0 && at >= known && areNames(said.slice(0, at).trim())) ?? known;
     const [name, rest] = [said.slice(0, end).trim(), said.slice(end)];
-    if (end > 0 && (people.has(name) || !FOLLOWS_NO_NAME.test(rest))) [this.owner, this.rest] = [name, rest];
+    const isTopic = /^[:：]/.test(rest) && this.dates.length === 0 && isOnlyCapitalised(name);
+    if (end > 0 && !isTopic && (people.has(name) || !FOLLOWS_NO_NAME.test(rest)))
+      [this.owner, this.rest] = [name, rest];
   }
 
   /** Cuts a deadline from the task's words where it stands at an edge. "Don't ship before Friday" needs its own. @param {string} due */
@@ -158,6 +177,9 @@ class Fields {
   }
 }
 
+/** As in 资料员 小林. */
+const ROLE_BEFORE_NAME =
+  /^(?:[\u4e00-\u9fff]{1,3}[员师] ?|(?:后勤|前台|采购|财务|行政) |[\u4e00-\u9fff]{2}[处部科](?=.老师)|项目(?=总工|经理))(?=[\u4e00-\u9fff]{2,3}[,，\s]*$|[A-Z][a-z]+[,，\s]*$)/;
 const CLOSING_REMARKS = [/\s*[(（][^(（]*[)）]$/, /\s*(?:——|\s-+\s)[^—-]*$/];
 const MENTION =
   /(?<![与和给跟找向]|(?:with|to|for|ask|ping|cc) |\w)@([A-Za-z]\w*|[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff]))(?![.(])/;
@@ -178,6 +200,7 @@ const ENDS = [
   [new RegExp(`${DASH}((?:(?!${DASH}).){1,40})$`), true],
   [/\s*(@[^\s@]{1,20}(?:\s*@[^\s@]{1,20})*)$/, true],
   [/[,，:：;；]\s*([^,，:：;；]{1,24})$/, false],
+  [/\s(by (?:[\u4e00-\u9fff]{2,3}))$/, true],
   // After an English word, a name is the object, as in "Thank Sam".
   [/\s(?<!\b[A-Za-z]+ (?=[A-Z][a-z]+$))(?<!\b(?:with|to|for|and|from|of|the|in|at|on|after|until) )(\S{1,16})$/, false],
   [/^[(（【[]([^)）】\]]{1,40})[)）】\]]/, true],
@@ -224,10 +247,12 @@ function readFields(text, line, dates, speaker, isMarked) {
   const fields = new Fields(text.replace(ORNAMENT, "") || text, dates);
   fields.takeLabels();
   const { labelled } = fields;
-  const lacksOwner = () => !fields.owner && !labelled.owner;
+  const lacksOwner = () => !fields.owner && !labelled.owner && !fields.isUnowned;
   fields.rest = trimmed(isMarked ? fields.rest : fields.rest.replace(FILLER, ""));
   const due = deadlineIn(fields.rest, dates);
-  fields.takeEnds(isMarked || labelled.deadline === true || (line.item === true && due.score > 1));
+  fields.takeEnds(
+    isMarked || labelled.deadline === true || ((line.item === true || OPENER.test(text)) && due.score > 1),
+  );
   if (isMarked && lacksOwner()) fields.takeInner();
   // Beside a labelled deadline, a name that is set apart is as sure as a label.
   if (labelled.deadline && fields.isSigned && (isMarked || line.item)) labelled.owner = true;
@@ -250,7 +275,9 @@ function readFields(text, line, dates, speaker, isMarked) {
     deadline: (fields.deadline || (labelled.deadline ? "" : due.words)).replace(/^(?:[于在]|争取|务必|预计|now )+/, ""),
     urgency: fields.urgency,
   };
-  return { todo, labelled, mark: markOf(text, line, fields, todo, due.score > 2) };
+  const isForm =
+    fields.isSigned && fields.deadline !== "" && todo.action.length > 2 && !/[;；]|[,，].*[,，]/.test(todo.action);
+  return { todo, labelled, isForm, mark: markOf(text, line, fields, todo, due.score > 2) };
 }
 
 /**
@@ -262,9 +289,9 @@ function readFields(text, line, dates, speaker, isMarked) {
 function statementOf(text, line, { speaker = "", isMarked = false } = {}) {
   const dates = (line.dates ?? []).filter((date) => text.includes(date) && !(isMarked && isVersion(date, text)));
   /** @type {ReturnType<typeof readFields>} */
-  const { todo, labelled, mark } =
+  const { todo, labelled, isForm, mark } =
     text.length > LONGEST_STATEMENT
-      ? { todo: { action: text, owner: "", deadline: "", urgency: "" }, labelled: {}, mark: "" }
+      ? { todo: { action: text, owner: "", deadline: "", urgency: "" }, labelled: {}, isForm: false, mark: "" }
       : readFields(text, line, dates, speaker, isMarked);
   return {
     line: line.number,
@@ -275,6 +302,7 @@ function statementOf(text, line, { speaker = "", isMarked = false } = {}) {
     speaker,
     todo,
     labelled,
+    isForm,
     dates,
     verb: VERB.test(todo.action),
   };

@@ -22,13 +22,14 @@ const LEAD = anyCase(
   `(?:^|[。.;；!?！？,，→>\\]]\\s*|会后\\s*)(?:(?:${TODO_WORD}|AI|AP)\\s*#?\\d*\\s*(?:[(（[]([^)）\\]]{1,30})[)）\\]])?\\s*[:：]+|AI-\\d+ |[[【#](?:${TODO_WORD}|AI)[\\]】#\\s][:：]?)\\s*`,
 );
 const PLAN_LEAD = anyCase(
-  /^(?:今[天日](?:计划)?|明[天日]计划|下周计划|(?:整改|改进)?措施[\d一二三四五六]?|整改|对策|today)\s*[:：]\s*(?=\S)/,
+  /^(?:今[天日](?:计划)?|明[天日]计划|下周计划|接下来|(?:整改|改进)?措施[\d一二三四五六]?|整改|对策|today)\s*[:：]\s*(?=\S)/,
 );
 
 const AI_LEAD = /^AI\s*[:：]/;
 const NO_WORK_LEAD = /^(?:昨[天日]|yesterday)\s*[:：]|^[【[]?(?:结论|决[议定]|风险)[】\]:：]/i;
 /** In a review of earlier work, these words keep an item open. */
-const CARRIED_OVER = /[—(（，,:：-]\s*(?:[尚仍还]?未完成|还没[做完]|延期|顺延|carried (?:forward|over)|not done|still open)/;
+const CARRIED_OVER =
+  /[—(（，,:：-]\s*(?:[尚仍还]?未完成|还没[做完]|延期|顺延|carried (?:forward|over)|not done|still open)/;
 const NEXT_TASK = /[;；]|\s(?=[(（]?\d[、)）])/;
 /** A later sentence without which the task would say something else. */
 const QUALIFIES = /^(?:前提|除非|如果|但|不[要能得]|注意|(?:only|unless|if|but|not|don['’]?t|do not)\b)/i;
@@ -84,7 +85,10 @@ function readUnmarked(text, setting, own, place) {
   // Labels hold for their whole item, also where they stand in a sentence of their own.
   const whole =
     line.item || OWNER_LABEL.test(text) || DUE_LABEL.test(text) ? statementOf(text, line, { speaker }) : undefined;
-  const isOne = whole?.mark && text.split(OWNER_LABEL).length <= 2 && (line.item || sentencesOf(text).length <= 2);
+  const isOne =
+    (whole?.mark || whole?.isForm) &&
+    text.split(OWNER_LABEL).length <= 2 &&
+    (line.item || sentencesOf(text).length <= 2);
   const found = isOne ? [whole] : proseOf(text, setting);
   for (const statement of found)
     statement.mark = statement.mark
@@ -99,7 +103,11 @@ function tasksIn(text, setting) {
     .split(NEXT_TASK)
     .filter(Boolean)
     .map((part) => taskOf(part.trim().replace(BULLET, ""), setting));
-  const isList = !setting.line.task && parts.every(({ todo, verb }) => todo.action.length > 3 && (todo.owner || verb));
+  const isList =
+    !setting.line.task &&
+    parts.every(
+      ({ todo, verb }) => todo.action.length > (todo.deadline ? 2 : 3) && (todo.owner || todo.deadline || verb),
+    );
   return parts.length === 1 || isList ? parts : [taskOf(text, setting)];
 }
 

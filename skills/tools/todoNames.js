@@ -1,22 +1,21 @@
-// Tells names from other words, and finds the people of a note.
+// Tells names from other words.
 
-/** @import { Line } from "./todoWords" */
-const { BOXES, FIELD_NAME, HAN, anyCase } = require("./todoWords");
+const { HAN, anyCase } = require("./todoWords");
 
 const SURNAMES =
   "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付傅方邹熊白孟秦邱侯江尹薛闫阎段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔常汤赖萧文施洪季倪温康易葛俞章鲁尤齐乔伍庞颜庄聂岳翟殷詹耿焦柳祝纪梅童凌毕裴霍涂苗盛冉骆蓝辛靳柴鲍喻祁蒲滕屈饶牟艾穆卓古缪芦褚娄窦戚岑卫席柏宁柯阮桂闵欧邢樊甘兰牛舒";
 const TITLE =
-  "总监?|工|[姐哥叔姨嫂]|阿姨|老师|经理|主[任管]|医生|大夫|护士长?|药师|师傅|同学|[院校科处局部组店厂队班会]长|书记|会计|律师|教[授练]|博士|师[兄姐弟妹]";
+  "总监|[姐哥叔姨嫂]|阿姨|老师|经理|主[任管]|医生|大夫|护士长?|药师|师傅|同学|[院校科处局部组店厂队班会]长|书记|会计|律师|教[授练]|博士|师[兄姐弟妹]";
 const LATIN_NAME = "(?:(?:Dr|Mr|Mrs|Ms|Prof)\\.? )?[A-Z][a-zà-ÿ]+(?:[-'][A-Z]?[a-z]{2,})?(?: [A-Z](?:[a-zà-ÿ]+|\\b))?";
 const NAME = new RegExp(
-  `^(?:[${SURNAMES}]${HAN}{1,2}|[^我你他她们让请给和跟找叫由说是的]?(?:${TITLE})|[小老](?![组时心区结写型学说的是化板家实旧问系版客用数])(?:${HAN}|[A-Z])|大[${SURNAMES}伟鹏勇](?<![量方文于常段金])|阿(?:${HAN}|[A-Z][a-z]*)|` +
-    `${HAN}{1,2}(?:妈妈|爸爸)|${HAN}{2}[爸妈]|(${HAN})\\1|[^与和向给请让跟]${HAN}{0,4}(?:部|组|科|局|公司|街道|团队|中心|办公室|车间)|[A-Z]{2,3}[部组]|[前后]端|法务|财务|运维|行政|爸爸?|妈妈?|[姐妹]夫|[大二三小][姐妹哥弟姑姨舅]|${HAN}{2}[叔姨姐哥]|${LATIN_NAME}(?: team)?)$`,
+  `^(?:[${SURNAMES}]${HAN}{1,2}|[^我你他她们让请给和跟找叫由说是的啊哦嗯哈吧呢了]?(?:${TITLE})|[^我你他她们让请给和跟找叫由说是的上下停复返竣动做打完职义零木电瓦手][总工]|[小老](?![组时心区结写型学说的是化板家实旧问系版客用数地修样规])(?:${HAN}|[A-Z])|大[${SURNAMES}伟鹏勇](?<![量方文于常段金])|阿(?:${HAN}|[A-Z][a-z]*)|` +
+    `${HAN}{1,2}(?:妈妈|爸爸)|${HAN}{2}[爸妈]|(${HAN})\\1|[^与和向给请让跟]${HAN}{0,4}(?:部|组|科|局|公司|街道|团队|中心|办公室|车间)|${HAN}{2}办(?<![待主承协经举筹代补督开创好去来在要再已]办)|[A-Z][A-Za-z]+ ?[部组]|[前后]端|法务|财务|运维|行政|爸爸?|妈妈?|[姐妹]夫|[大二三小][姐妹哥弟姑姨舅]|${HAN}{2}[叔姨姐哥]|${LATIN_NAME}(?: team)?)$`,
 );
 const NO_NAME = anyCase(
   "^(?:周[一二三四五六日天末报会例边期]|方[案面法向式便]|任[务何]|程序|文[档件案章字本]|高[层峰优级度温]|[常易]见|金额|余[额下量]|白[天板名]|段落|温度|[施开完分员人加]工|章节|季度|严[重格]|许[可多]|陆续|于是|何时|马上|万一|曾经|付[款费]|" +
-    "汇?总$|工$|钱|卫生|罗列|纪[要律]|顾客|范围|谢谢|[好哈嗯对是看想试说等慢刚天常]{2}|.*[的了吗呢吧]|[全内外局]部|.会$|还是|提前|延期|顺延|截止|日期|结论|决[议定]|新同[学事]|[各本该这那每他她]|" +
+    "汇?总$|工$|钱(?!老师|[总工姐哥]$)|卫生|罗列|纪[要律]|顾客|范围|谢谢|[好哈嗯对是看想试说等慢刚天常]{2}|.*[的了吗呢吧]|[全内外局]部|.会$|还是|提前|延期|顺延|截止|日期|时间|接下来|宽限|.*又$|[小老阿].[写发做买订约问找查改补交修跑换送带]$|责成|结论|决[议定]|新同[学事]|[各本该这那每他她让请叫]|[一两二三四五六七八九十][十百千万]|" +
     "(?:the|this|that|these|those|it|we|they|he|she|you|there|here|what|who|when|how|why|someone|somebody|nobody|anyone|no|not|notes?|also|and|but|so|then|ok|okay|yes|yeah|sure|" +
-    "still|just|happy|glad|able|keen|ha(?:ve|s|d)|got|go|most(?:ly)?|(?:apparent|basic|actu|fin|hopeful)\\w*ly|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
+    "still|just|morning|hello|hi|hey|wait|happy|glad|able|keen|ha(?:ve|s|d)|got|go|most(?:ly)?|(?:apparent|basic|actu|fin|hopeful)\\w*ly|maybe|please|needs?|want|going|remember|try|plan|time|date|next|last|new|agreed|decided|decision|risk|issue|problem|status|topic|agenda|question|answer|idea|reminder|summary|" +
     "result|goal|today|tomorrow|yesterday|blockers?|blocked|done|open|pending|urgent|high|low|medium|optional|important|due|owner|action|todo|tbd|none|asap|eo[dwm]|wip|moved|pushed|ready|back|" +
     "meet|thank|reply|respond|speak|listen|move|switch|upgrade|install|return|subscribe|travel|" +
     "\\w+day|jan\\w*y|feb\\w*|march|july|august|sept\\w*|oct|\\w+mber|october|mon|tue|wed|thu|fri|sat|sun)\\b)",
@@ -33,6 +32,7 @@ const VERB = anyCase(
 );
 /** A verb anywhere. One Chinese character is too often part of another word. */
 const ANY_VERB = anyCase(`${VERB_ZH.replace(/\|.(?=\||$)/g, "")}|\\b(?:${VERB_EN})\\b`);
+const FULL_NAME = new RegExp(`^[${SURNAMES}](?!.?(?:${TITLE}|[总工])$)${HAN}{2}$`);
 const AND = /\s*(?:[、，,/&＆+]|和|与|及|跟|\band\b|\s(?=@))\s*/;
 const SHORT_NAME = new RegExp(`^(?:${HAN}{2,4}|[A-Z][A-Za-z]*(?: [A-Z][a-z]*)?|${HAN}{1,2}[A-Z][a-z]*)$`);
 const EVERYONE = anyCase(/^(?:全体|各位?|所有|all |every)\D{0,12}$/);
@@ -81,73 +81,14 @@ const unmentioned = (names) =>
     .replace(/@/g, "")
     .replace(/([、，,])、/g, "$1");
 
-const ROLL_CALL = anyCase(
-  "^(?:[^:：]{0,4}(?:参会|与会|出席|列席|缺席|参加|参与|在场|主持|主席|[记記紀][录錄]|汇报|创建)[人者]?员?|(?:\\w+ )?(?:attendees|attending|participants|present|absent|apologies))[^:：，,]{0,12}[:：]",
-);
-const CLOCK = "(?:[上下]午 ?)?\\d\\d?[:：]\\d\\d(?:[:：]\\d\\d)?(?: ?[AaPp][Mm])?";
-const STAMP = `[\\[(（【]?(?:\\d{1,4}[-/.]\\d\\d?(?:[-/.]\\d{1,4})?,? )?${CLOCK}[\\])）】]?`;
-const WHO = `(?:(?:说话|发言)人 (?=${HAN})|${HAN}{2,4}-|Speaker \\d+ \\((?=\\w+\\)))?(${HAN}{1,5}[A-Za-z\\d]*|[A-Za-z][\\w.'-]*(?: [A-Z\\d][A-Za-z.'-]*(?![\\d:/]))?)(?:\\)| ?[(（][^)）\\d]{1,12}[)）])?,?`;
-const SPEAKS = new RegExp(
-  `^(${STAMP}\\s*(?:- )?)?${WHO}\\s*(?:(${STAMP})\\s*(?:[:：]|$|(?<=\\s)(?=[A-Za-z]))|[:：](?!//)|$)\\s*`,
-);
-
-/** A line of a round, which opens with whose it is. */
-const OPENER = /^([\u4e00-\u9fff]{2,3}(?= \S+ )|[A-Z][a-z]+(?= [-–—] ))[\s–—-]+/;
-
-/** A name that is set apart at either end of a line. */
-const SIGNATURE = /(?:[(（[]|[-–—>→:：|] ?)([A-Z][A-Za-z]+)(?=[)）\],]| [-–—|]|[.。]?$)|^([A-Z][A-Za-z]+)(?:[:：]| ?[-–—→] )|^[[(]([A-Z][A-Za-z]+)[\])]/;
-
-/** Words that sign several lines alike are names. @param {Line[]} lines */
-function findSigners(lines) {
-  const signers = lines.flatMap(({ text, item }) => (item || BOXES.some(([box]) => box.test(text)) ? (SIGNATURE.exec(text)?.slice(1).filter(Boolean) ?? []) : []));
-  return signers.length > 1 ? signers.filter(isName) : [];
-}
-
-/** What stands before a name in a chat, as in 设计师小孟. */
-const ROLE = /^[\u4e00-\u9fff]{2,3}(?=[小老阿])/;
-
-/** A speaker has a name or a time, or takes turns with others. @param {Line[]} lines */
-function findPeople(lines) {
-  /** @type {string[][]} */
-  const found = [findSigners(lines)];
-  /** @type {string[]} */
-  const labels = [];
-  /** @type {string[]} */
-  const openers = [];
-  for (const { text, item, task } of lines) {
-    const call = task ? null : ROLL_CALL.exec(text);
-    const listed = call ? text.slice(call[0].length).replace(/[(（][^(（)）]*[)）]/g, "") : "";
-    found.push(
-      listed.split(/[、，,;；]\s*|\s+(?=[\u4e00-\u9fff])/),
-      text.match(/@[A-Za-z]+|@[\u4e00-\u9fff]{2,3}(?![\u4e00-\u9fff])/g) ?? [],
-    );
-    const opener = OPENER.exec(text)?.[1];
-    if (opener && !FIELD_NAME.test(opener)) openers.push(opener);
-    const [label = "", before, name = "", after] = (!item && !call && SPEAKS.exec(text)) || [];
-    if (!name || FIELD_NAME.test(name)) continue;
-    if (before || after) found.push([name]);
-    else if (/[:：]\s*$/.test(label)) labels.push(name);
-  }
-  const named = labels.filter((name) => isName(name) || isName(name.slice(-2)));
-  const takeTurns = 4 * new Set(labels).size <= 3 * labels.length;
-  found.push(takeTurns || named.length > 2 ? labels : named);
-  if (openers.length > 2 && openers.some(isName)) found.push(openers);
-  return found
-    .flat()
-    .map((name) => name.trim().replace(/^@/, ""))
-    .filter((name) => name !== "" && name.length < 16 && (mayBeName(name) || isName(name.replace(ROLE, ""))));
-}
-
 module.exports = {
   AND,
   ANY_VERB,
-  OPENER,
-  ROLL_CALL,
-  SPEAKS,
+  FULL_NAME,
+  GIVEN_NAME,
   VERB,
   VERB_ZH,
   areNames,
-  findPeople,
   isName,
   isOnlyCapitalised,
   mayBeName,

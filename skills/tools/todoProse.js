@@ -24,7 +24,10 @@ const QUESTION = /[吗?？]$/;
 const NOT_YET = /[吗?？没]$|还没/;
 const SEVERAL = /[都均和与、]|\b(?:all|both|and)\b/;
 const ALL_ABOVE = /^(?:以上|上述|上面).{0,4}(?:都|全|均)|\ball (?:of )?the above\b/i;
-const RAISES_WORK = /[?？呢]$|谁|没|\b(?:who|not|needs?)\b/;
+const IN_CHARGE = /由.{2,10}(?:牵头|负责)$/;
+const NUMBERED =
+  /(?:第|\b(?:item|action) #?)(\d\d?|[一二三四五六七八九十])(?:[项条]|\b(?![^ -~]))|\b([A-Z]{1,4}-\d+)\b/;
+const RAISES_WORK = /[?？呢]$|谁|没|\b(?:who|not|needs?)\b|n['’]t/;
 const ENGLISH_SENTENCE = /^[A-Z][a-z]+(?: [A-Za-z]+){3}/;
 const LONGEST_PIECE = 400;
 
@@ -47,6 +50,9 @@ function isOfOtherThing(subject, { text }) {
   const isOfTask = termsOf(head).size === 0 || commonTerms(termsOf(head), termsOf(text)) > 0;
   return !isOfTask && !isName(head) && !ANY_VERB.test(head) && commonTerms(termsOf(words), termsOf(text)) > 0;
 }
+
+/** Such as 发通知, which has no word but verbs. @param {string} body */
+const isVerbAsObject = (body) => /^[^ -~]{3,4}$/.test(body) && VERB.test(body) && ANY_VERB.test(body.slice(1));
 
 /** In talk, "sending it tomorrow" is said of oneself. @param {Clause} clause */
 const impliesSpeaker = ({ person, deadline, text, body }) =>
@@ -77,6 +83,8 @@ class Follower {
     this.topic = undefined;
     /** The last marked tasks that stood together. @type {Subject[]} */
     this.lastList = [];
+    /** @type {Map<string | undefined, Subject>} */
+    this.byId = new Map();
     this.turn = 0;
     this.sentence = 0;
     /** Who "she" is, and who "you" is until someone answers. */
@@ -84,6 +92,8 @@ class Follower {
     this.listener = "";
     /** Who was put in charge of work that the sentence has yet to name. */
     this.inCharge = "";
+    /** The task that the sentence has touched on. @type {Subject | undefined} */
+    this.spokenOf = undefined;
   }
 
   /** @param {Statement} statement @param {string} text @param {Todo} todo @returns {Subject} */
@@ -109,6 +119,15 @@ class Follower {
     this.task = this.topic = subject;
   }
 
+  /** @param {Subject} subject */
+  openListed(subject) {
+    const { line, text } = subject.passage;
+    if (this.lastList[this.lastList.length - 1]?.passage.line !== line - 1) this.lastList = [];
+    this.lastList.push(subject);
+    this.byId.set(NUMBERED.exec(text)?.[2], subject);
+    this.open(subject);
+  }
+
   /** The earlier task that some words name. @param {string} words @param {number} least the share of the shorter one's terms */
   namedBy(words, least) {
     const terms = termsBesideVerbs(words);
@@ -118,6 +137,13 @@ class Follower {
       .sort((a, b) => b.weight - a.weight || b.task.at - a.task.at);
     const isNamed = best && best.weight >= Math.max(least * Math.min(best.task.terms.size, terms.size, 6), 1);
     return isNamed ? best.task : undefined;
+  }
+
+  /** The marked task that words such as 第3项 or "P-14" name. @param {string} text */
+  numberedBy(text) {
+    const [, place = "", id] = NUMBERED.exec(text) ?? [];
+    if (id) return this.byId.get(id);
+    return place ? this.lastList[(Number(place) || "一二三四五六七八九十".indexOf(place) + 1) - 1] : undefined;
   }
 
   /** @param {Subject} task @param {Subject} news @param {Passage["now"]} now */
@@ -134,7 +160,9 @@ class Follower {
   topicFor(passage, { body, isThin, isShort }) {
     const { topic } = this;
     if (!topic || isTask(topic.passage) || topic.passage.line < passage.line - 2) return undefined;
-    const follows = topic.sentence === this.sentence || (body.length < 12 && this.turn - topic.turn < 2);
+    const follows =
+      topic.sentence === this.sentence ||
+      (body.length < 12 && this.turn - topic.turn < 2 && topic.passage.line !== passage.line);
     return isThin || (isShort && follows) ? topic : undefined;
   }
 
@@ -149,12 +177,16 @@ class Follower {
         !body || (isThin && POINTS.test(body)) ? action : `${action}${/[^ -~]/.test(action) ? "，" : ", "}${body}`;
       [passage.piece, topic.passage.of] = [`${topic.passage.piece}\n${passage.piece}`, task.at];
       passage.todo.deadline ||= deadline;
-    } else if (isThin) {
-      this.inCharge = clause.person === "named" && clause.isFirm ? clause.agent : "";
-      return;
-    }
+    } else if (isThin && !(clause.deadline && isVerbAsObject(body))) return;
     [passage.cue, passage.now.isOver] = [cue, isFormer];
     this.open(task);
+  }
+
+  /** @param {Statement} statement */
+  readForm(statement) {
+    const subject = this.add(statement, statement.text, statement.todo);
+    subject.passage.cue = "plain";
+    this.openListed(subject);
   }
 
   /** @param {Statement} statement */
@@ -168,19 +200,18 @@ class Follower {
         [earlier.passage.cue, earlier.passage.of] = ["", subject.at];
       }
       subject.passage.now.isDoubted = hasEndingRemark(statement.text);
-      if (this.lastList[this.lastList.length - 1]?.at !== subject.at - 1) this.lastList = [];
-      this.lastList.push(subject);
-      this.open(subject);
+      this.openListed(subject);
     } else if (earlier?.passage.cue && statement.mark !== "aside") this.amend(earlier, subject, { isOver: true });
     else this.task = this.topic = undefined;
   }
 
   /** @param {Clause} clause @param {Statement} statement */
-  ownerOf(clause, { speaker, item }) {
+  ownerOf(clause, { speaker, item, holder = "" }) {
     const { person, agent, text } = clause;
     if (person === "named") return agent;
-    if (person === "I" || CLAIMS.test(text) || impliesSpeaker(clause)) return speaker;
-    if (person === "other") return this.named || speaker;
+    if (person === "I" || CLAIMS.test(text) || impliesSpeaker(clause)) return speaker || holder;
+    if (person === "other") return holder || this.named || speaker;
+    if (!person && holder && (clause.isNeed || clause.isDue || VERB.test(clause.body))) return this.inCharge || holder;
     return person ? "" : this.inCharge || (item && VERB.test(text) && !QUESTION.test(text) ? speaker : "");
   }
 
@@ -205,17 +236,21 @@ class Follower {
   /** A clause that says that work is finished or dropped. @param {Subject} news @param {Clause} clause @param {Subject | undefined} current */
   readEnding(news, { mood, body, text, subject, isShort }, current) {
     const isDropped = mood === "dropped";
-    const named = this.namedBy(body, isDropped ? 0.15 : 0.4);
+    const named = isShort && current && POINTS.test(text) ? undefined : this.namedBy(body, isDropped ? 0.15 : 0.4);
     const alike = this.namedBy(body, 0);
     if (alike) alike.passage.now.isDoubted = true;
     news.passage.cancels = isDropped && (!named || SEVERAL.test(text));
     if (isDropped && ALL_ABOVE.test(text) && this.lastList.length > 0) {
       for (const task of this.lastList.splice(0)) this.amend(task, news, { isOver: true });
+      this.task = this.topic = undefined;
       return true;
     }
     /** Work that is finished in the sentence that gives out a task is other work. @param {Subject} task */
     const mayEnd = (task) => isDropped || task.sentence !== this.sentence;
-    const task = named ?? (current && (isShort || POINTS.test(text)) && mayEnd(current) ? current : undefined);
+    const task =
+      this.numberedBy(text) ??
+      named ??
+      (current && (isShort || POINTS.test(text)) && mayEnd(current) ? current : undefined);
     if (!task) return false;
     // A long marked task shares a word or two with much that is finished.
     const isGlancing =
@@ -306,6 +341,21 @@ class Follower {
     const news = this.add(statement, text, { action: body, owner, deadline, urgency: "" });
     // A name or a date alone in a cell says nothing of the cells around it.
     if (statement.inTable && clause.isThin && text === statement.text) return;
+    const { spokenOf } = this;
+    const numbered = this.numberedBy(text);
+    this.spokenOf = numbered ?? this.namedBy(body, 0) ?? spokenOf;
+    if (
+      this.spokenOf &&
+      this.spokenOf === (numbered ?? spokenOf) &&
+      clause.isChange &&
+      !clause.mood &&
+      (owner || deadline)
+    )
+      return this.amend(this.spokenOf, news, { ...statedValues(news.passage.todo), isOver: false });
+    if (IN_CHARGE.test(text) && clause.isThin && this.topic?.sentence !== this.sentence) {
+      this.inCharge = owner;
+      return;
+    }
     if (clause.mood) return this.readMood(news, clause, speaker);
     if (this.amendNamed(news, clause) || this.amendImplied(news, clause, speaker)) return;
     if (person || owner) return this.readAssignment(news, clause, statement);
@@ -315,6 +365,14 @@ class Follower {
     else if (this.topic?.sentence !== this.sentence || !clause.isShort) this.topic = news;
   }
 }
+
+/** Such as "Paint the gate — Sam, Friday". @param {Statement} statement */
+const isFilledForm = ({ isForm, mark, inTable, speaker, item, todo, dates }) =>
+  isForm &&
+  mark === "" &&
+  !inTable &&
+  (item || speaker === "" || speaker === todo.owner) &&
+  clausesOf(todo.action, dates).every(({ mood, isChange, person }) => !mood && !isChange && !person);
 
 /** Each marked statement is one passage, and any other has one for each clause. @param {Statement[]} statements */
 function followProse(statements) {
@@ -326,7 +384,10 @@ function followProse(statements) {
     if (previous !== statement.speaker) follower.listener = previous;
     if (statement.line !== statements[at - 1]?.line || !statement.speaker) follower.turn++;
     if (statement.item && statement.line !== statements[at - 1]?.line) follower.topic = undefined;
+    if ((statement.holder || "") !== (statements[at - 1]?.holder || "")) follower.task = follower.topic = undefined;
+    follower.spokenOf = undefined;
     if (statement.mark !== "" && statement.mark !== "past") follower.readMarked(statement);
+    else if (isFilledForm(statement)) follower.readForm(statement);
     else for (const clause of clausesOf(statement.text, statement.dates)) follower.readClause(clause, statement);
   }
   return follower.passages;

@@ -43,6 +43,8 @@ const ONE_WORD = /^(?:[A-Za-z]+|[\u4e00-\u9fff]{1,4})$/;
 const OTHER_TITLE =
   /^(?:其[他它]|决[议定]|附[件录]|[总小]结|以上|summary|notes?|decisions?|risks?|issues|discussion|other|misc|thanks)$/i;
 const WHOSE_TASKS = /^@|(?:['’]s|的) ?(?:待办|任务|action items|tasks|to-?dos?)$/gi;
+/** As in 华东 林晓. */
+const AREA_BEFORE_NAME = /^[\u4e00-\u9fff]{2,4} (?=[\u4e00-\u9fff]{2,3}$)/;
 const LONGEST_TITLE = 200;
 /** @type {Place} */
 const NOWHERE = { mark: "", owner: "" };
@@ -72,7 +74,7 @@ function titleOf(text, line, place) {
   const isSet = line.kind === "heading" || (line.bold && !line.item) || /[:：]$|^【[^】]*】$/.test(text);
   if (!isSet && (words.length > 20 || /[:：]\s*\S/.test(text) || hasBox(text.replace(BULLET, "")))) return undefined;
   const mark = sectionNamed(words, line) ?? "";
-  const owner = words.replace(WHOSE_TASKS, "");
+  const owner = words.replace(WHOSE_TASKS, "").replace(isSet ? AREA_BEFORE_NAME : "", "");
   if (people.has(owner) || (areNames(owner) && (place.mark === "listed" || /[^ -~]/.test(text) || owner !== words)))
     return { mark: owner === words ? "" : mark, owner };
   if (isSet) return { mark, owner: "" };

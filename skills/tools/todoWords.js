@@ -6,9 +6,10 @@
  * @typedef {"open" | "listed" | "done" | "cancelled" | "past" | "aside" | ""} Mark
  *   "open" is marked itself, and "listed" only by its place or form. "past" is probably over, and "aside" is no work.
  * @typedef {{action: string, owner: string, deadline: string, urgency: string}} Todo
- * @typedef {{line: number, text: string, mark: Mark, item: boolean, inTable: boolean, speaker: string, todo: Todo,
+ * @typedef {{line: number, text: string, mark: Mark, item: boolean, inTable: boolean, speaker: string, holder?: string, isForm?: boolean, todo: Todo,
  *   labelled: {owner?: boolean, deadline?: boolean}, dates: string[], verb: boolean}} Statement
  *   `todo` is how it reads as one, `labelled` says which values are facts, and `verb` that it opens with one.
+ *   `holder` is whose title it stands under, and `isForm` says that a name and a day stand apart from its words.
  * @typedef {{mark: Mark, owner: string}} Place
  */
 
@@ -122,7 +123,9 @@ const BOXES = [
   [/^(?:✅|✔|✓|√|❌)\ufe0f?/, "past"],
 ];
 /** What a template has in a box that nobody filled in. */
-const PLACEHOLDER = anyCase(/^(?:请?在此|点击)(?:输入|添加|填写)|^(?:type|add|enter) (?:an? |your )?(?:\w+ )?(?:to-?do|task|item)s? here/);
+const PLACEHOLDER = anyCase(
+  /^(?:请?在此|点击)(?:输入|添加|填写)|^(?:type|add|enter) (?:an? |your )?(?:\w+ )?(?:to-?do|task|item)s? here/,
+);
 const NOTHING = new RegExp(
   "^(?:无|暂无|没有|略)(?:新增?的?)?(?:(?:遗留|待办)(?:问题|事项|任务|项)?)?(?:$|[\\s,，。.(（])|" +
     "^(?:none|n/?a|nothing|tbd|no (?:new |open )?(?:action|follow-? ?up|todo)s?(?: items?)?)" +

@@ -50,6 +50,7 @@ func TestAMarkedTodoKeepsItsWords(t *testing.T) {
 		"has a condition":       "发布新版本。前提是测试通过 | Buy paint; brushes; tape | 如果下雨，取消",
 		"ends as a state does":  "Mark the ticket as: done | 覆盖率提到 100% | Make the header position: fixed | 修门（已提交，等审批）",
 		"has a lead inside":     "整理合同，下一步：找法务 | Ask about it, follow-up: pricing",
+		"ends in a thing":       "Fix login (Safari) | Buy milk, Eggs | Migrate MySQL -> Postgres | Test the export - Android | Roof: mend the gutter",
 		"is named by its link":  "Read https://example.com/a",
 		"is in another writing": "Отправить отчёт | 보고서 작성",
 	} {
@@ -76,6 +77,61 @@ func TestNoMarkedTodoIsLost(t *testing.T) {
 		b := bundledBench(t)
 		b.Models = model.Settings{}
 		equal(t, listed(b, text), want)
+	}
+}
+
+func TestAnOwnerIsToldByMoreThanACapital(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"- [ ] Fix the roof (Gutters)": "Fix the roof (Gutters)",
+		"- [ ] Fix the roof (John)":    "Fix the roof · John",
+		"- [ ] Fix the roof (Wanjiru)\n- [ ] Fix login (Firefox)\n- [ ] Pay the band (Stig)": "Fix the roof · Wanjiru | Fix login (Firefox) | Pay the band · Stig",
+		"- [ ] Hire a van (JT)\n- [ ] Print flyers - RK - Friday\n- [ ] Fix the menu (UI)":   "Hire a van · JT | Print flyers · RK · 2024-06-14 | Fix the menu (UI)",
+		"- [ ] Print flyers — Olly / Fen — Friday":                                           "Print flyers · Olly / Fen · 2024-06-14",
+		"- [ ] Disposal: book the pickup (unassigned)":                                       "Disposal: book the pickup (unassigned)",
+		"⬜ 买保险（林晓）周五前\n⬜ 海报：宣传部，周五\n⬜ 补交报告（资料员 宫海涛，周五）":                                      "买保险 · 林晓 · 2024-06-14 | 海报 · 宣传部 · 2024-06-14 | 补交报告 · 宫海涛 · 2024-06-14",
+		"【华东 林晓】\n接下来：周三催尾款；周五交计划":                                                           "催尾款 · 林晓 · 2024-06-12 | 交计划 · 林晓 · 2024-06-14",
+		"上周遗留问题回顾\n1）迁移日志（林晓）——已完成\n2）写演练方案（周航）——未完成，延期至6月20日":                               "写演练方案 · 周航 · 2024-06-20",
+	} {
+		b := bundledBench(t)
+		b.Models = model.Settings{}
+		equal(t, listed(b, text), want)
+	}
+}
+
+func TestARowWithNoTaskIsNamed(t *testing.T) {
+	t.Parallel()
+	b := bundledBench(t)
+	b.Models = model.Settings{}
+	equal(t, listed(b, "| 事项 | 负责人 |\n|-|-|\n| 换门锁 | 林晓 |\n| | 周航 |"), "换门锁 · 林晓")
+	b.noticed("run.rule-says")
+}
+
+func TestASoundAnswerGainsNoBoxThatItHadReasonToLeaveOut(t *testing.T) {
+	t.Parallel()
+	const van = "- [ ] Reserve the van @Sam\n"
+	for _, text := range []string{
+		van + "\nLast year we took\n- [ ] marshmallows\n- [ ] tarp\n- [ ] batteries",
+		van + "- [ ] Build the shed @Ann\n\nAfter some arguing we killed the shed.",
+		van + "- [ ] 打渠道包 @林晓 —— 会上已经打完了，忘了勾",
+		van + "- [ ] 在此输入待办，@负责人",
+	} {
+		equal(t, listed(bundledBench(t, modeltest.Text(`[{"action": "Reserve the van", "owner": "Sam", "deadline": ""}]`)), text), "Reserve the van · Sam")
+	}
+}
+
+func TestAFaultyAnswerGetsTheLastWordOnEachTask(t *testing.T) {
+	t.Parallel()
+	const list = "待办：\n1. 校准量具 @林晓 周三\n2. 安全培训 @周航 周四\n\n"
+	for text, want := range map[string]string{
+		list + "第1项改由周航负责。":                                                            "校准量具 · 周航 · 2024-06-12 | 安全培训 · 周航 · 2024-06-13",
+		list + "安全培训的讲师排不开，延到6月20日。":                                                   "校准量具 · 林晓 · 2024-06-12 | 安全培训 · 周航 · 2024-06-20",
+		list + "以上两项都不用做了。林晓明天发通知。":                                                    "发通知 · 林晓 · 2024-06-11",
+		"由城管科牵头，于6月20日前完成雨水井清掏。":                                                       "完成雨水井清掏 · 城管科 · 2024-06-20",
+		"## 林晓\n需要换新抗体，周五前。\n\n## 宿雨\n明天写回复信。":                                         "换新抗体 · 林晓 · 2024-06-14 | 写回复信 · 宿雨 · 2024-06-11",
+		"<Ren> I'll order the badges by Friday\n<Stig> thanks\n<Ren> sure\n<Stig> bye": "order the badges · Ren · 2024-06-14",
+	} {
+		equal(t, listed(bundledBench(t, modeltest.Text("no list")), text), want)
 	}
 }
 
