@@ -180,4 +180,5 @@ test("Save as a skill keeps the words and the follow-up, and takes no command", 
   await expect(ui.card).toHaveAttribute("data-skill", "分工表");
   expect(model.requests[0].prompt).toMatch(/要求：改成表格: \{\{ x \}\}\n第一列改叫姓名\n\n原文：\n王五负责发布。$/);
   await ui.closeCards();
+  siyuan.kernel.remove("data/plugins/copilot/agents/分工表.md");
 });

@@ -41,7 +41,7 @@ type Basis struct {
 // An emptied string is removed from a list of strings.
 func (s *Spec) Ground(data json.RawMessage, basis Basis) (json.RawMessage, diag.List) {
 	value, g := decode(data), newGrounder(basis.Day, basis.Texts...)
-	g.pictures = picturesOf(basis)
+	g.basis, g.pictures = basis, picturesOf(basis)
 	g.walk(value, s.top().possible(), "", false)
 	if extra := len(g.problems) - mostProblems; extra > 0 {
 		g.problems = append(g.problems[:mostProblems], andMore.New(extra))
@@ -73,7 +73,11 @@ func newGrounder(day dates.Base, texts ...string) *grounder {
 func (g *grounder) walk(value *node, s shape, path string, inherited bool) bool {
 	grounded := inherited || s.isGrounded()
 	if grounded && value.is(kindString) && !value.isBlank() {
-		value.text = g.check(value.text, s.grounding() == asDeadline, shown(path))
+		if s.grounding() == asTerm {
+			value.text = g.checkTerm(value.text, shown(path))
+		} else {
+			value.text = g.check(value.text, s.grounding() == asDeadline, shown(path))
+		}
 		return value.text == ""
 	}
 	if g.pictures != nil && value.is(kindObject) && path != "" {

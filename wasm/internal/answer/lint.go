@@ -111,8 +111,8 @@ func (s *Spec) lintKeyword(schema, keyword *node) *diag.Diagnostic {
 			return badKeyword.New(keyword.key, `["a", "b"]`)
 		}
 	case "grounded":
-		if !keyword.is(kindBoolean) && !slices.Contains([]string{asRestated, asSentence, asDeadline, asSource}, keyword.text) {
-			return badKeyword.New(keyword.key, `true, "restated", "sentence", "deadline" or "source"`)
+		if !keyword.is(kindBoolean) && !slices.Contains([]string{asRestated, asSentence, asDeadline, asTerm, asSource}, keyword.text) {
+			return badKeyword.New(keyword.key, `true, "restated", "sentence", "deadline", "term" or "source"`)
 		}
 		if declared := schema.get("type"); keyword.text != asSource && declared.is(kindString) &&
 			slices.Contains([]string{kindNumber, "integer", kindBoolean}, declared.text) {

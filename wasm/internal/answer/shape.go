@@ -80,7 +80,7 @@ func (s shape) collect(name string) (texts []string) {
 }
 
 func (s shape) isGrounded() bool {
-	return slices.ContainsFunc(s.schemas, func(schema *node) bool { return schema.get("grounded").isTrue() }) || s.grounding() == asDeadline
+	return slices.ContainsFunc(s.schemas, func(schema *node) bool { return schema.get("grounded").isTrue() }) || s.grounding() == asDeadline || s.grounding() == asTerm
 }
 
 func (s shape) properties() (names []string) {
