@@ -7,15 +7,13 @@ const { noticeOf } = require("./notices");
 const { statementOf } = require("./todoFields");
 const { readText } = require("./todoLines");
 const { AND, VERB, areNames, isName, people } = require("./todoNames");
-const { OPENER, ROLL_CALL, SPEAKS, findPeople } = require("./todoPeople");
+const { OPENER, ROLL_CALL, SPEAKS, findPeople, untagSpeakers } = require("./todoPeople");
 const { followProse } = require("./todoProse");
 const { NOWHERE, placesOf, titleOf } = require("./todoSections");
 const { columnsOf, findTables, lacksTask, readRow } = require("./todoTables");
 const { BULLET, LONGEST_STATEMENT, stateIn } = require("./todoWords");
 
 const SPEAKS_IN_LIST = /^([^:：]{2,16})[:：]\s*/;
-/** As chat logs and subtitle files name a speaker. */
-const TAGGED_TURN = /^([\d:[\]]* ?)<(?:v )?([\w\u4e00-\u9fff .-]{2,20})> ?(.+?)(?:<\/v>)?$/;
 /** It reports its own work, where a person may as well give out work. */
 const DEPARTMENT = /[部组科处室]$|^(?:食堂|后勤|财务|行政|前台)$/;
 const LETTER = /[\w\u00c0-\u1fff\u3040-\ud7ff]/;
@@ -34,7 +32,7 @@ function tidied(line) {
     .filter((date) => date.length > 1);
   return {
     ...line,
-    text: squeezed(line.text).replace(TAGGED_TURN, "$1$2: $3"),
+    text: squeezed(line.text),
     cells: line.cells?.map(squeezed),
     struck: line.struck && squeezed(line.struck),
     dates: dates.length > MOST_DATES ? [...new Set(dates)].slice(0, MOST_DATES) : dates,
@@ -237,6 +235,7 @@ function hintsOf(statements) {
 /** @param {{lines: Line[]}} input */
 module.exports = (input) => {
   const lines = input.lines.map(tidied);
+  untagSpeakers(lines);
   joinBracketedNames(lines);
   findTables(lines);
   for (const name of findPeople(lines)) people.add(name);

@@ -29,9 +29,7 @@ class Fields {
     this.labelled = {};
     /** Whether a name stands apart from the words, as after a dash. */
     this.isSigned = false;
-    /** Whether a field says that nobody has the task. */
-    this.isUnowned = false;
-    /** Whether a slash before the last owner may join them to another. */
+    /** Whether a slash joins the last owner to another, since other signs part the fields. */
     this.isShared = false;
     this.rest = text.replace(URGENCY, (_, tag, level) => {
       this.urgency = tag ?? level;
@@ -96,10 +94,9 @@ class Fields {
         .replace(ROLE_BEFORE_NAME, "")
         .replace(/^由|^by |^was .*|(?:负责|跟进|牵头|带队|完成|提交|交付|截止)$/g, ""),
     );
-    this.isUnowned ||= name !== "" && NOBODY.test(name);
     const isName =
       areNames(name, isSetApart || ROLE_BEFORE_NAME.test(field.replace(due.words, ""))) &&
-      !this.isUnowned &&
+      !NOBODY.test(name) &&
       !stateIn(name) &&
       (this.dates.length > 0 || !isOnlyCapitalised(name));
     const isOwner = (!this.owner || this.isShared) && !this.labelled.owner && isName;
@@ -114,14 +111,12 @@ class Fields {
     const [whole = "", field = ""] = pattern.exec(this.rest) ?? [];
     // Between a task and its deadline, a space sets a Chinese name well apart.
     const isBetween = this.deadline !== "" && /^ [\u4e00-\u9fff]{2,3}$/.test(whole) && /[^ -~] \S+$/.test(this.rest);
-    if (
-      !field ||
-      this.rest.length - whole.length < (/^[^ -~]/.test(this.rest) ? 2 : 3) ||
-      !this.take(field.trim(), isSetApart || isBetween)
-    )
+    // Two characters are a task in 海报：宣传部，周五, but only a verb in 拜访（王总）.
+    const shortest = this.deadline && /^[^ -~]{2} ?[:：—]/.test(this.rest) && !VERB.test(this.rest.slice(0, 2)) ? 2 : 3;
+    if (!field || this.rest.length - whole.length < shortest || !this.take(field.trim(), isSetApart || isBetween))
       return false;
-    this.isShared = /^\s+\/\s/.test(whole) && this.owner.startsWith(field);
     this.rest = trimmed(this.rest.replace(pattern, ""));
+    this.isShared = /^\s+\/\s/.test(whole) && this.owner.startsWith(field) && /[—–|-] [^—–|/-]{1,20}$/.test(this.rest);
     return true;
   }
 
@@ -247,7 +242,7 @@ function readFields(text, line, dates, speaker, isMarked) {
   const fields = new Fields(text.replace(ORNAMENT, "") || text, dates);
   fields.takeLabels();
   const { labelled } = fields;
-  const lacksOwner = () => !fields.owner && !labelled.owner && !fields.isUnowned;
+  const lacksOwner = () => !fields.owner && !labelled.owner;
   fields.rest = trimmed(isMarked ? fields.rest : fields.rest.replace(FILLER, ""));
   const due = deadlineIn(fields.rest, dates);
   fields.takeEnds(

@@ -22,14 +22,14 @@ const LEAD = anyCase(
   `(?:^|[。.;；!?！？,，→>\\]]\\s*|会后\\s*)(?:(?:${TODO_WORD}|AI|AP)\\s*#?\\d*\\s*(?:[(（[]([^)）\\]]{1,30})[)）\\]])?\\s*[:：]+|AI-\\d+ |[[【#](?:${TODO_WORD}|AI)[\\]】#\\s][:：]?)\\s*`,
 );
 const PLAN_LEAD = anyCase(
-  /^(?:今[天日](?:计划)?|明[天日]计划|下周计划|接下来|(?:整改|改进)?措施[\d一二三四五六]?|整改|对策|today)\s*[:：]\s*(?=\S)/,
+  /^(?:今[天日](?:计划)?|明[天日]计划|下周计划|(?:整改|改进)?措施[\d一二三四五六]?|整改|对策|today)\s*[:：]\s*(?=\S)(?![^，。]{0,3}了)/,
 );
 
 const AI_LEAD = /^AI\s*[:：]/;
 const NO_WORK_LEAD = /^(?:昨[天日]|yesterday)\s*[:：]|^[【[]?(?:结论|决[议定]|风险)[】\]:：]/i;
 /** In a review of earlier work, these words keep an item open. */
 const CARRIED_OVER =
-  /[—(（，,:：-]\s*(?:[尚仍还]?未完成|还没[做完]|延期|顺延|carried (?:forward|over)|not done|still open)/;
+  /[—(（，,:：-]\s*(?:[尚仍还]?未完成|还没[做完]|(?:延期|顺延)[至到]|carried (?:forward|over)|not done|still open)(?!.{0,40}(?:已|\bdone\b))/;
 const NEXT_TASK = /[;；]|\s(?=[(（]?\d[、)）])/;
 /** A later sentence without which the task would say something else. */
 const QUALIFIES = /^(?:前提|除非|如果|但|不[要能得]|注意|(?:only|unless|if|but|not|don['’]?t|do not)\b)/i;
@@ -105,9 +105,7 @@ function tasksIn(text, setting) {
     .map((part) => taskOf(part.trim().replace(BULLET, ""), setting));
   const isList =
     !setting.line.task &&
-    parts.every(
-      ({ todo, verb }) => todo.action.length > (todo.deadline ? 2 : 3) && (todo.owner || todo.deadline || verb),
-    );
+    parts.every(({ todo, verb }) => todo.action.length > (todo.deadline ? 2 : 3) && (todo.owner || verb));
   return parts.length === 1 || isList ? parts : [taskOf(text, setting)];
 }
 

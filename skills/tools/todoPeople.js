@@ -33,12 +33,14 @@ function findSigners(lines) {
 const INITIALS = /(?:[(（[]|[-–—>→,|] ?)([A-Z]{2})(?=[)）\],]| [-–—|]|[.。]?$)/;
 const ABBREVIATION = /^(?:AI|AM|PM|PR|UI|UX|UK|US|EU|DB|CI|OK|ID|OS|EN|CN|NB|PS|TV|PC)$/;
 
-/** Initials are names where several lines have some. @param {Line[]} lines */
+/** Initials are names where several lines have some, and one of those a day. @param {Line[]} lines */
 function findInitials(lines) {
-  const initials = lines
-    .flatMap(({ text, item }) => (item && INITIALS.exec(text)?.[1]) || [])
-    .filter((word) => !ABBREVIATION.test(word));
-  return initials.length > 1 ? initials : [];
+  const signed = lines
+    .map(({ text, item, dates = [] }) => ({ initials: (item && INITIALS.exec(text)?.[1]) || "", dates }))
+    .filter(({ initials }) => initials && !ABBREVIATION.test(initials));
+  return signed.length > 1 && signed.some(({ dates }) => dates.length > 0)
+    ? signed.map(({ initials }) => initials)
+    : [];
 }
 
 const TOPIC = anyCase(
@@ -59,16 +61,22 @@ function namesInTitle({ text, kind, bold, item }) {
     : [];
 }
 
-/** Where most titles are short and one is plainly a person, the note goes person by person. @param {Line[]} lines */
+/** Where most short titles are plainly people, the others are too. @param {Line[]} lines */
 function findTitledPeople(lines) {
   const names = lines.flatMap(namesInTitle);
-  const text = lines.map((line) => line.text).join("\n");
-  /** @param {string} name */
-  const isPerson = (name) =>
-    /^[A-Z]/.test(name)
-      ? GIVEN_NAME.test(name) || new RegExp(`${name}(?:['’]ll| will| said| says| has \\w+ said)\\b`).test(text)
-      : isName(name);
-  return names.length > 1 && names.length < 30 && names.some(isPerson) ? names : [];
+  const plain = names.filter((name) =>
+    /^[A-Z]/.test(name) ? GIVEN_NAME.test(name) : isName(name) && !/[端务部组]$/.test(name),
+  );
+  return plain.length > 1 && 2 * plain.length > names.length ? names : [];
+}
+
+const TAGGED_TURN = /^([\d:[\]]* ?)<(?:v )?([\w\u4e00-\u9fff .-]{2,20})> ?(.+?)(?:<\/v>)?$/;
+
+/** Chat logs and subtitle files put a speaker in angle brackets. Unlike a tag's, their names come again. @param {Line[]} lines */
+function untagSpeakers(lines) {
+  const turns = lines.filter(({ text, item, kind }) => !item && kind === "text" && TAGGED_TURN.test(text));
+  const names = new Set(turns.map(({ text }) => TAGGED_TURN.exec(text)?.[2]));
+  if (names.size < turns.length) for (const turn of turns) turn.text = turn.text.replace(TAGGED_TURN, "$1$2: $3");
 }
 
 /** What stands before a name in a chat, as in 设计师小孟. */
@@ -114,4 +122,4 @@ function findPeople(lines) {
     .filter((name) => name !== "" && name.length < 16 && (mayBeName(name) || isName(name.replace(ROLE, ""))));
 }
 
-module.exports = { OPENER, ROLL_CALL, SPEAKS, findPeople };
+module.exports = { OPENER, ROLL_CALL, SPEAKS, findPeople, untagSpeakers };

@@ -44,7 +44,7 @@ const OTHER_TITLE =
   /^(?:其[他它]|决[议定]|附[件录]|[总小]结|以上|summary|notes?|decisions?|risks?|issues|discussion|other|misc|thanks)$/i;
 const WHOSE_TASKS = /^@|(?:['’]s|的) ?(?:待办|任务|action items|tasks|to-?dos?)$/gi;
 /** As in 华东 林晓. */
-const AREA_BEFORE_NAME = /^[\u4e00-\u9fff]{2,4} (?=[\u4e00-\u9fff]{2,3}$)/;
+const AREA_BEFORE_NAME = /^(?:[华东西][东西南北中]|[\u4e00-\u9fff]{1,3}[区部组]) (?=[\u4e00-\u9fff]{2,3}$)/;
 const LONGEST_TITLE = 200;
 /** @type {Place} */
 const NOWHERE = { mark: "", owner: "" };

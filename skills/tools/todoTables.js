@@ -10,9 +10,7 @@ const COLUMNS = [
   ["status", /状态|进[度展]|是否完成|完成情况|^完成$|结果|目前|status|state|progress|^done\??$/i],
   [
     "owner",
-    anyCase(
-      `${OWNER_WORD}|负责|^(?:人员?|跟进)$|姓名|成员|(?<!task |action |item )\\b(?:lead|person|name|assigned)\\b`,
-    ),
+    anyCase(`${OWNER_WORD}|负责|^人员?$|姓名|成员|(?<!task |action |item )\\b(?:lead|person|name|assigned)\\b`),
   ],
   [
     "deadline",

@@ -124,7 +124,7 @@ const BOXES = [
 ];
 /** What a template has in a box that nobody filled in. */
 const PLACEHOLDER = anyCase(
-  /^(?:请?在此|点击)(?:输入|添加|填写)|^(?:type|add|enter) (?:an? |your )?(?:\w+ )?(?:to-?do|task|item)s? here/,
+  /^(?:请?在此|点击)(?:输入|添加|填写)(?:待办|任务)(?:事项|内容)?(?:[，,]|$)|^(?:type|add|enter) (?:an? |your )?(?:to-?do|task)s? here\W*$/,
 );
 const NOTHING = new RegExp(
   "^(?:无|暂无|没有|略)(?:新增?的?)?(?:(?:遗留|待办)(?:问题|事项|任务|项)?)?(?:$|[\\s,，。.(（])|" +

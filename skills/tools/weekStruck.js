@@ -12,6 +12,8 @@ const CANCELLED =
   /取消|作废|放弃|[砍去删]掉|不再|不(?:用|必|需要|[做写搞去开要弄办上])|[无不]需|没必要|算了|❌|\b(?:drop(?:ped)?|cancell?ed|scrapped|abandoned|descoped|skip(?:ped)?|obsolete|duplicate|won['’]?t (?:do|fix)|no need|no longer|not (?:needed|doing|required))\b/;
 const FINISHED =
   /(?:^|[，,(（\s])(?:[周星今昨上].{1,2})?(?:已经?(?:完成|解决|上线|修复|提交|发[出布送]|处理)|完成|搞定|.?[完好]了)[了啦]?(?:$|[，,。！!)）\s])|^\W*(?:done|finished|completed|fixed|shipped|merged|sent)\b|[✅✔✓☑]/;
+const IN_PART = /\b\d\d? ?%|一半|部分|剩|\b(?:half|part\w*|rest|except)\b/;
+const BEFORE_REASON = /[，,；;。:：(（]|因为?|\b(?:because|since|due to)\b/;
 const INSTEAD = /^(?:[→⇒➡]|[-=]+>|改[为成]|换成|instead\b)/;
 /** A verb that opens these says what became of the work, as in 改到下周 or "check with Sam". */
 const ABOUT_IT = /^.{1,2}[到至给为成完不期天]|了[。)）]?$|^[a-z]+(?: (?:to|it|this|that|with|later|why)\b|$)/;
@@ -28,6 +30,19 @@ const names = () => require("./todoNames");
 
 /** @param {string} text */
 const isTask = (text) => names().VERB.test(text) && !ABOUT_IT.test(text.toLowerCase());
+
+/** @param {string} remark */
+const onlyCancels = (remark) =>
+  CANCELLED.test(remark) && !LETTER.test(remark.replace(CANCELLED, "").replace(/[已经了啦]/g, ""));
+
+/** After an arrow there may be a remark, but after 改为 only a new time, owner or task. @param {string} after */
+function isOtherWork(after) {
+  const words = unsigned(after.replace(INSTEAD, ""));
+  if (!/^[改换i]/.test(after)) return isTask(words);
+  return (
+    !TIME.test(words.toLowerCase().replace(/再?[做说]$/, "")) && !names().isName(words.replace(/负责|做|跟进/, ""))
+  );
+}
 
 /** Whether what is struck out is only an old time, version or owner. @param {string} struck @param {string} after */
 function isOldValue(struck, after) {
@@ -51,7 +66,7 @@ function isOldWord(struck, after) {
  * @param {(lead: string) => boolean} isLabel
  * @returns {Strike | undefined}
  */
-function strikeOf({ text, struck = "", struckAt = 0, cells }, isLabel) {
+function strikeOf({ text, struck = "", struckAt = 0, cells, task = "" }, isLabel) {
   const work = struck.trim();
   if (!work) return undefined;
   const letters = [...text];
@@ -65,12 +80,12 @@ function strikeOf({ text, struck = "", struckAt = 0, cells }, isLabel) {
   if (!isSetApart || (cells && after && !after.startsWith("|")) || isOldValue(work, after)) return undefined;
   if (isOldWord(work, letters.slice(struckAt).join(""))) return undefined;
   const rest = unsigned(after);
-  if (opens && INSTEAD.test(after) && isTask(unsigned(after.replace(INSTEAD, ""))))
-    return { fate: "replaced", text: rest };
-  if (opens && FINISHED.test(remark)) return { fate: "done", text: work };
-  if (opens && CANCELLED.test(remark) && !LETTER.test(remark.replace(CANCELLED, "").replace(/[已经了啦]/g, "")))
-    return { fate: "dropped", text: work };
-  if (CANCELLED.test(opens ? remark : `${lead.slice(-12)} ${after}`.toLowerCase())) {
+  if (opens && INSTEAD.test(after) && isOtherWork(after)) return { fate: "replaced", text: rest };
+  if (opens && FINISHED.test(remark) && !IN_PART.test(remark)) return { fate: "done", text: work };
+  if (opens && onlyCancels(remark)) return { fate: "dropped", text: work };
+  const said = opens ? remark : `${lead.slice(-12)} ${after}`.toLowerCase();
+  // Against a tick, "no longer" or 取消 among other words tells of the work that was done.
+  if (/x/i.test(task) ? said.split(BEFORE_REASON).some(onlyCancels) : CANCELLED.test(said)) {
     const goesOn = rest
       .split(/[，,；;。]\s*/)
       .some((clause) => !CANCELLED.test(clause.toLowerCase()) && isTask(clause));

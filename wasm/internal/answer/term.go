@@ -21,7 +21,8 @@ var (
 	calendarDay = textutil.Pattern(`(?i)\d ?[日号]|\d[-/]\d|[a-z]{3}\.? \d\d?\b|\d(?:th|st|nd|rd)? [a-z]{3}|周|星期|[今明后]天|[a-z]day\b|tomorrow`)
 	// Surnames such as 高, 方 and 程 open too many other words.
 	chineseName = textutil.Pattern(`^(?:[老小]?[王李张刘陈杨赵吴徐孙朱胡郭罗郑梁谢宋韩邓冯曹彭]\p{Han}{0,2})$`)
-	takesWork   = textutil.Pattern(`^(?:负责[^人]|答应|说[^明])`)
+	takesWork   = textutil.Pattern(`^(?:负责[^人]|答应)`)
+	reports     = textutil.Pattern(`^(?:[:：]|说[^明])`)
 )
 
 // checkTerm returns a term that the texts have, unless it is a day or someone who has work in them.
@@ -39,14 +40,13 @@ func (g *grounder) checkTerm(value, path string) string {
 	return ""
 }
 
-// hasWork is true of a name before a word of taking on work, or before a colon and a deadline.
+// hasWork is true of a name before a word of taking on work, or before what they say with a day in it.
 func (g *grounder) hasWork(name string) bool {
 	if !chineseName().MatchString(name) {
 		return false
 	}
 	return slices.ContainsFunc(strings.Split(g.basis.Texts[0], name)[1:], func(after string) bool {
 		line, _, _ := strings.Cut(after, "\n")
-		isLabel := strings.HasPrefix(line, "：") || strings.HasPrefix(line, ":")
-		return takesWork().MatchString(line) || isLabel && slices.ContainsFunc(dates.Phrases(line, g.basis.Day[0]), calendarDay().MatchString)
+		return takesWork().MatchString(line) || reports().MatchString(line) && slices.ContainsFunc(dates.Phrases(line, g.basis.Day[0]), calendarDay().MatchString)
 	})
 }

@@ -51,6 +51,8 @@ func TestAMarkedTodoKeepsItsWords(t *testing.T) {
 		"ends as a state does":  "Mark the ticket as: done | 覆盖率提到 100% | Make the header position: fixed | 修门（已提交，等审批）",
 		"has a lead inside":     "整理合同，下一步：找法务 | Ask about it, follow-up: pricing",
 		"ends in a thing":       "Fix login (Safari) | Buy milk, Eggs | Migrate MySQL -> Postgres | Test the export - Android | Roof: mend the gutter",
+		"looks like a template": "点击添加按钮无反应 | 在此输入框增加字数校验 | Add a menu item here for export",
+		"ends in an object":     "联系 张伟 | 拜访（王总） | 居住证（抓紧办） | Fix the export (HR) | Email the landlord (NY)",
 		"is named by its link":  "Read https://example.com/a",
 		"is in another writing": "Отправить отчёт | 보고서 작성",
 	} {
@@ -88,9 +90,13 @@ func TestAnOwnerIsToldByMoreThanACapital(t *testing.T) {
 		"- [ ] Fix the roof (Wanjiru)\n- [ ] Fix login (Firefox)\n- [ ] Pay the band (Stig)": "Fix the roof · Wanjiru | Fix login (Firefox) | Pay the band · Stig",
 		"- [ ] Hire a van (JT)\n- [ ] Print flyers - RK - Friday\n- [ ] Fix the menu (UI)":   "Hire a van · JT | Print flyers · RK · 2024-06-14 | Fix the menu (UI)",
 		"- [ ] Print flyers — Olly / Fen — Friday":                                           "Print flyers · Olly / Fen · 2024-06-14",
-		"- [ ] Disposal: book the pickup (unassigned)":                                       "Disposal: book the pickup (unassigned)",
+		"- [ ] Sam to book the venue (TBD)\n- [ ] 修复首页 / 小程序 / 张伟":                           "book the venue (TBD) · Sam | 修复首页 / 小程序 · 张伟",
+		"## Sam\n- [ ] Pay the band\n## Budget\n- [ ] Add the sums":                          "Pay the band | Add the sums",
+		"## Sam\n- [ ] Pay the band\n## Ann\n- [ ] Add the sums\n## Stig\n- [ ] Hire a van":  "Pay the band · Sam | Add the sums · Ann | Hire a van · Stig",
+		"| 任务 | 跟进 | 截止 |\n|-|-|-|\n| 合同盖章 | 已发邮件催促 | 周五 |":                                  "合同盖章 · 2024-06-14",
+		"## 上周回顾\n- 联调，延期到周三，已上线\n## 下周计划\n- 上线新版首页；周三之前":                                    "上线新版首页 · 2024-06-12",
 		"⬜ 买保险（林晓）周五前\n⬜ 海报：宣传部，周五\n⬜ 补交报告（资料员 宫海涛，周五）":                                      "买保险 · 林晓 · 2024-06-14 | 海报 · 宣传部 · 2024-06-14 | 补交报告 · 宫海涛 · 2024-06-14",
-		"【华东 林晓】\n接下来：周三催尾款；周五交计划":                                                           "催尾款 · 林晓 · 2024-06-12 | 交计划 · 林晓 · 2024-06-14",
+		"【华东 林晓】\n下一步：周三催尾款；周五交计划":                                                           "催尾款 · 林晓 · 2024-06-12 | 交计划 · 林晓 · 2024-06-14",
 		"上周遗留问题回顾\n1）迁移日志（林晓）——已完成\n2）写演练方案（周航）——未完成，延期至6月20日":                               "写演练方案 · 周航 · 2024-06-20",
 	} {
 		b := bundledBench(t)
@@ -128,7 +134,7 @@ func TestAFaultyAnswerGetsTheLastWordOnEachTask(t *testing.T) {
 		list + "安全培训的讲师排不开，延到6月20日。":                                                   "校准量具 · 林晓 · 2024-06-12 | 安全培训 · 周航 · 2024-06-20",
 		list + "以上两项都不用做了。林晓明天发通知。":                                                    "发通知 · 林晓 · 2024-06-11",
 		"由城管科牵头，于6月20日前完成雨水井清掏。":                                                       "完成雨水井清掏 · 城管科 · 2024-06-20",
-		"## 林晓\n需要换新抗体，周五前。\n\n## 宿雨\n明天写回复信。":                                         "换新抗体 · 林晓 · 2024-06-14 | 写回复信 · 宿雨 · 2024-06-11",
+		"## 林晓\n需要换新抗体，周五前。\n\n## 周航\n无。\n\n## 宿雨\n明天写回复信。":                            "换新抗体 · 林晓 · 2024-06-14 | 写回复信 · 宿雨 · 2024-06-11",
 		"<Ren> I'll order the badges by Friday\n<Stig> thanks\n<Ren> sure\n<Stig> bye": "order the badges · Ren · 2024-06-14",
 	} {
 		equal(t, listed(bundledBench(t, modeltest.Text("no list")), text), want)
