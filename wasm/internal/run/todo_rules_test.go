@@ -17,6 +17,12 @@ func listed(b *bench, text string) string {
 	return strings.NewReplacer("- ✅ ", "", "**", "", " · ⚡ medium", "", "\n", " | ", `\`, "").Replace(b.succeed(on("todo-extractor", text)).Markdown)
 }
 
+func withNoModel(t *testing.T) *bench {
+	b := bundledBench(t)
+	b.Models = model.Settings{}
+	return b
+}
+
 func TestMarkedTodosNeedNoModel(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
@@ -32,9 +38,7 @@ func TestMarkedTodosNeedNoModel(t *testing.T) {
 		"待办事项\n1. 完成接口文档\n2. 取消订阅功能开发\n3. 确认退款是否已完成":                                                               "完成接口文档 | 取消订阅功能开发 | 确认退款是否已完成",
 		"- [ ] Fix the gate [P0]": "Fix the gate · ⚡ high",
 	} {
-		b := bundledBench(t)
-		b.Models = model.Settings{}
-		equal(t, listed(b, text), want)
+		equal(t, listed(withNoModel(t), text), want)
 	}
 }
 
@@ -57,9 +61,7 @@ func TestAMarkedTodoKeepsItsWords(t *testing.T) {
 		"is in another writing": "Отправить отчёт | 보고서 작성",
 	} {
 		t.Run(kind, func(t *testing.T) {
-			b := bundledBench(t)
-			b.Models = model.Settings{}
-			equal(t, listed(b, "- [ ] "+strings.ReplaceAll(tasks, " | ", "\n- [ ] ")), tasks)
+			equal(t, listed(withNoModel(t), "- [ ] "+strings.ReplaceAll(tasks, " | ", "\n- [ ] ")), tasks)
 		})
 	}
 }
@@ -76,9 +78,7 @@ func TestNoMarkedTodoIsLost(t *testing.T) {
 		"- ✅ **备份** · 林晓 · 2024-06-14 · ⚡ medium\n- [ ] **Fix the gate** · Sam · ⚡ high":                                 "备份 · 林晓 · 2024-06-14 | Fix the gate · Sam · ⚡ high",
 		"- [ ] Paint the gate" + strings.Repeat(" ", 50_000) + "@Sam":                                                    "Paint the gate · Sam",
 	} {
-		b := bundledBench(t)
-		b.Models = model.Settings{}
-		equal(t, listed(b, text), want)
+		equal(t, listed(withNoModel(t), text), want)
 	}
 }
 
@@ -99,16 +99,13 @@ func TestAnOwnerIsToldByMoreThanACapital(t *testing.T) {
 		"【华东 林晓】\n下一步：周三催尾款；周五交计划":                                                           "催尾款 · 林晓 · 2024-06-12 | 交计划 · 林晓 · 2024-06-14",
 		"上周遗留问题回顾\n1）迁移日志（林晓）——已完成\n2）写演练方案（周航）——未完成，延期至6月20日":                               "写演练方案 · 周航 · 2024-06-20",
 	} {
-		b := bundledBench(t)
-		b.Models = model.Settings{}
-		equal(t, listed(b, text), want)
+		equal(t, listed(withNoModel(t), text), want)
 	}
 }
 
 func TestARowWithNoTaskIsNamed(t *testing.T) {
 	t.Parallel()
-	b := bundledBench(t)
-	b.Models = model.Settings{}
+	b := withNoModel(t)
 	equal(t, listed(b, "| 事项 | 负责人 |\n|-|-|\n| 换门锁 | 林晓 |\n| | 周航 |"), "换门锁 · 林晓")
 	b.noticed("run.rule-says")
 }
@@ -167,8 +164,7 @@ func TestNewsOfATrackedTaskReachesItsOwnRow(t *testing.T) {
 
 func TestWhatOnlyLooksLikeAMarkIsNoTodo(t *testing.T) {
 	t.Parallel()
-	b := bundledBench(t)
-	b.Models = model.Settings{}
+	b := withNoModel(t)
 	for _, text := range []string{
 		"遗留问题：无\n\n## Action items\n- None",
 		"会议负责人：林晓\n\n| 模块 | 负责人 |\n|-|-|\n| 订单中心 | 周航 |",
