@@ -30,6 +30,8 @@ async function followUp(page: Page, words: string, phase = "review") {
 async function reopenLast(page: Page) {
   // After a reload, the commands come once the layout is ready.
   await page.waitForFunction(() => window.siyuan.ws.app.plugins.some(({ commands }) => commands.length > 0));
+  // A note takes the focus as it loads, also from the command panel.
+  await expect(page.locator(".protyle:visible:not(:has(.protyle-wysiwyg > [data-node-id]))")).toHaveCount(0);
   await page.keyboard.press("Alt+Shift+P");
   await page.locator('[data-key="dialog-commandpanel"] input').fill("Reopen the last");
   await expect(page.locator("#commands .b3-list-item--focus")).toContainText("Reopen the last conversation");
@@ -267,6 +269,7 @@ test.describe("in the shared window", () => {
     siyuan.kernel.writeFile("data/assets/fruit.csv", "name,sum\npear,3");
     const other = await siyuan.openNote("Plums are late.");
     const id = await other.block("Plums").getAttribute("data-node-id");
+    await siyuan.call("sqlite/flushTransaction");
     const note = await siyuan.openNote(
       `[fruit](assets/fruit.csv)\n\n{{select * from blocks where id='${id}'}}\n\nlast`,
     );

@@ -11,7 +11,7 @@ const NOTE = LINES.join("\n\n");
 const translate = (text: string) =>
   text.replace(/Chapter (\d+)/g, "第 $1 章").replace(/Sentence (\d+) tells[^.]*\./g, "第 $1 句讲述了又一件小事。");
 /** What the bundled skill gives the model, before its instruction. */
-const textOf = (prompt: string) => /(## Chapter|Sentence) \d+.*(?=\n\n---\n)/s.exec(prompt)?.[0] ?? "";
+const textOf = (prompt: string) => /(## Chapter|Sentence) \d+.*(?=\n\n)/s.exec(prompt)?.[0] ?? "";
 
 test("/translate --in-place on select-all keeps every ID, shows its progress, and is one undo", async ({
   siyuan,
