@@ -11,6 +11,7 @@ import (
 	"siyuan-copilot/wasm/internal/jobs"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 )
 
@@ -29,7 +30,7 @@ func TestHostABatchFeedsOneDatabase(t *testing.T) {
 		}
 		modeltest.Text(`{"todos": [`+todos+`]}`)(w, r)
 	})
-	runner.Places.Bundled = skills.Bundled
+	runner.Places.Bundled, runner.Tools.Scripts = skills.Bundled, script.New()
 	notes := runner.Tools.Workspace()
 	expect := func(want string) {
 		t.Helper()
