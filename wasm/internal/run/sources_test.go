@@ -126,6 +126,6 @@ func TestHostAStoredNoteHasSources(t *testing.T) {
 		b := bundledBench(t, modeltest.Text(meetingAnswer))
 		b.Tools.Kernel, b.Tools.Notes = kernel.Client, nil
 		markdown := b.succeed(run.Request{Skill: c[0], Input: run.Input{BlockID: c[1], Stored: true}}).Markdown
-		contains(t, markdown, withIDs("· 林晓 · 2024-06-11 · ⚡ medium &c\n- ✅ **联系客户** · ⚡ medium &d"))
+		contains(t, markdown, withIDs("· 林晓 · 2024-06-11 · ⚡ medium &c\n- ✅ **联系客户** · 周航 · ⚡ medium &d"))
 	}
 }
