@@ -106,6 +106,10 @@ func (g *grounder) check(value string, isDeadline bool, path string) string {
 		g.problems = append(g.problems, noTime.New(textutil.Cut(value, 60), path))
 		return ""
 	case g.gives(wanted):
+		if name, isCut := g.beforeItsDay(value); isCut && !isDeadline {
+			g.problems = append(g.problems, ranIntoDay.New(value, path, name))
+			return name
+		}
 		return value
 	case g.pictures != nil && !g.isTexts && (isDeadline || isDate || !g.pictures.isExample(value)):
 		g.unchecked = true

@@ -53,6 +53,7 @@ var (
 var (
 	ungrounded       = diag.Define(diag.Warning, "output.ungrounded", "“{value}” is not in the input, so {path} was left empty", "输入中没有“{value}”，因此 {path} 已留空")
 	partlyUngrounded = diag.Define(diag.Warning, "output.partly-ungrounded", "“{value}” is not in the input, and was left out of {path}", "输入中没有“{value}”，已从 {path} 中略去")
+	ranIntoDay       = diag.Define(diag.Info, "output.ran-into-day", "“{value}” ends in the start of a day, so {path} is “{name}”", "“{value}”的末字属于后面的日期，因此 {path} 取“{name}”")
 	noTime           = diag.Define(diag.Info, "output.no-time", "“{value}” says no time, so {path} was left empty", "“{value}”不是时间，因此 {path} 已留空")
 	andMore          = diag.Define(diag.Warning, "output.more-ungrounded", "{count} more values have no basis in the input and were left out", "另有 {count} 个值在输入中没有依据，已略去")
 	joined           = diag.Define(diag.Info, "output.parts-joined", "each part of the note gave its own {path}; they are joined in order", "笔记的各部分分别给出了 {path}，已按顺序连接")

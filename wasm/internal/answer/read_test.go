@@ -149,6 +149,26 @@ func TestGroundingEmptiesWhatTheSourcesLack(t *testing.T) {
 	}
 }
 
+func TestANameDoesNotRunIntoTheDayAfterIt(t *testing.T) {
+	for _, c := range [][3]string{
+		{"吴倩明天更新报价单。", "吴倩明", "吴倩"},
+		{"欧阳静下周五前交稿。", "欧阳静下", "欧阳静"},
+		{"方圆本月完成，方圆本周开工。", "方圆本", "方圆"},
+		{"交给江海今天", "江海今", "江海"},
+		{"王小明明天更新报价单。", "王小明", "王小明"},
+		{"王小明天津出差。", "王小明", "王小明"},
+		{"王小明年底前交稿。", "王小明", "王小明"},
+		{"王小明天交稿。出席：王小明", "王小明", "王小明"},
+		{"山本周五交稿。", "山本", "山本"},
+	} {
+		item := `{"todos":[{"action":"a","owner":%q}]}`
+		got, notices := specOf(t, todoList).Ground(fmt.Appendf(nil, item, c[1]), basisOf(c[0]))
+		if string(got) != fmt.Sprintf(item, c[2]) || (codesOf(notices) == "ran-into-day") != (c[1] != c[2]) {
+			t.Errorf("%s: got %s, %v", c[0], got, notices)
+		}
+	}
+}
+
 func TestGroundingReachesListsAndReferences(t *testing.T) {
 	spec := specOf(t, `{"$defs": {"name": {"type": "string", "grounded": true}},
 		"lead": {"anyOf": [{"$ref": "#/$defs/name"}, {"type": "null"}]}, "people": {"type": "array", "items": {"$ref": "#/$defs/name"}}}`)
