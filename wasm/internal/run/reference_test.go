@@ -17,7 +17,16 @@ import (
 	"siyuan-copilot/wasm/internal/template"
 )
 
-func readReference(t *testing.T) string { return readPage(t, "skills") }
+// readReference joins the pages on the skill language. An example may use a skill of an earlier page.
+func readReference(t *testing.T) (reference string) {
+	for _, name := range []string{
+		"skills", "skill-files", "parameters", "templates", "structured-output", "sources",
+		"searching", "remembering", "long-notes", "workflows", "mistakes",
+	} {
+		reference += readPage(t, name)
+	}
+	return reference
+}
 
 func readPage(t *testing.T, name string) string {
 	page, err := os.ReadFile("../../../docs/" + name + ".md")
@@ -100,7 +109,7 @@ func TestTheReferenceTablesHold(t *testing.T) {
 		equal(t, err, nil)
 		return text
 	}
-	for _, row := range rowsUnder(t, "skills", "| Template | Gives |") {
+	for _, row := range rowsUnder(t, "templates", "| Template | Gives |") {
 		equal(t, render(row[0], ""), row[1])
 	}
 	for _, row := range rowsUnder(t, "dates", "| Phrase | Day |") {
@@ -115,7 +124,7 @@ func TestTheReferenceNamesEveryKeyAndVariable(t *testing.T) {
 	for _, term := range slices.Concat(language.Keys, language.Variables) {
 		for _, named := range append([]skill.Term{term}, term.Keys...) {
 			if !strings.Contains(page, "`"+named.Name+"`") {
-				t.Errorf("docs/skills.md does not name %s", named.Name)
+				t.Errorf("the pages on the skill language do not name %s", named.Name)
 			}
 		}
 	}
