@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { marked } from "marked";
 import { expect, test } from "vitest";
 
-const pages = [".", "docs", "plugin", "skills/siyuan"].flatMap((folder) =>
+const pages = [".", "docs", "docs/zh", "plugin", "skills/siyuan"].flatMap((folder) =>
   readdirSync(folder)
     .filter((name) => name.endsWith(".md"))
     .map((name) => join(folder, name)),

@@ -1,18 +1,12 @@
 package run_test
 
 import (
-	"maps"
-	"net/http"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"siyuan-copilot/wasm/internal/diag"
-	"siyuan-copilot/wasm/internal/model/modeltest"
-	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/skill"
 	"siyuan-copilot/wasm/internal/template"
 )
@@ -36,52 +30,8 @@ func readPage(t *testing.T, name string) string {
 	return string(page)
 }
 
-// The second word of a fence says what the block is: a file, or a run's input, command, reply, prompt or result.
 func TestTheReferenceExamplesRun(t *testing.T) {
-	files, replies, attrs := fstest.MapFS{}, make(chan string, 8), map[string]string{}
-	b := newBench(t, nil, func(w http.ResponseWriter, r modeltest.Request) {
-		select {
-		case reply := <-replies:
-			modeltest.Text(reply)(w, r)
-		default:
-			modeltest.Error(http.StatusBadRequest, "the page shows no reply for this call")(w, r)
-		}
-	})
-	b.Places.User = files
-	request := run.Request{Input: run.Input{Attrs: attrs}}
-	var reports, shownReports string
-	page := readReference(t)
-	fences := regexp.MustCompile("(?ms)^```\\w+ (\\S+)\n(.*?)\n```$").FindAllStringSubmatch(page, -1)
-	equal(t, 2*len(fences), strings.Count(page, "\n```"))
-	for _, fence := range fences {
-		switch role, text := fence[1], fence[2]; role {
-		case "input":
-			request.Input.Above = text
-		case "command":
-			request.Skill, request.Args, _ = strings.Cut(text, " ")
-		case "reply":
-			replies <- text
-		case "prompt":
-			replies <- "Done."
-			b.Run(b.ctx, request, func(run.Event) {})
-			equal(t, b.lastPrompt(), text)
-		case "result":
-			result := b.succeed(request)
-			equal(t, result.Markdown, text)
-			equal(t, len(replies), 0)
-			maps.Copy(attrs, result.Remember)
-		case "lint":
-			shownReports += text + "\n"
-		default:
-			files[strings.TrimPrefix(role, "agents/")] = &fstest.MapFile{Data: []byte(text)}
-		}
-	}
-	skills, _ := b.Places.Lint(b.ctx, "")
-	for _, s := range skills {
-		reports += s.Diagnostics.Report()
-	}
-	equal(t, len(skills), len(files))
-	equal(t, reports, shownReports)
+	newExamples(t).run(readReference(t))
 }
 
 // rowsUnder returns the two cells of each row of the table with this header.
