@@ -28,7 +28,7 @@ export function SkillAutomation({ studio, skill }: { studio: Studio; skill: skil
   const automations = useAutomations(studio).value;
   if (!automations?.listing || skill.shadowed || isBroken(skill)) return null;
   const used = automations.uses(skill);
-  const off = studio.app.settings.value.disabled.includes(skill.id);
+  const off = studio.userSkills.switches.isOff(skill);
   if (!used && (off || !skill.suggests)) return null;
   return (
     <>

@@ -13,7 +13,8 @@ import { nameOf } from "../files/paths";
 import { Tabs } from "../parts";
 import type { OpenSkill } from "../state/open-skill";
 import type { EditorProps } from "../state/studio";
-import { addScript, showVersions } from "./dialogs";
+import { addScript, UnusedScript } from "./scripts";
+import { showVersions } from "./versions";
 
 /** The skill's files, the editor and the problems. */
 export function SourcePane({ studio, openSkill }: EditorProps): VNode {
@@ -39,6 +40,7 @@ export function SourcePane({ studio, openSkill }: EditorProps): VNode {
         {!readOnly && <Button onClick={() => addScript(studio, openSkill)}>{t("+ Script", "+ 脚本")}</Button>}
         {!readOnly && <Button onClick={() => showVersions(studio, openSkill)}>{t("Versions", "历史版本")}</Button>}
       </div>
+      {openSkill.isUnused(shown) && <UnusedScript studio={studio} openSkill={openSkill} />}
       {shown.problem ? (
         <div class="copilot-studio__scroll copilot-studio__padded">
           <Diagnostics list={[problem(shown.problem)]} />

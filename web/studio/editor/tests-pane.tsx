@@ -15,7 +15,7 @@ import { worst } from "../cases/verdict";
 import { hotkey, Scroller, useLoaded } from "../parts";
 import type { OpenSkill } from "../state/open-skill";
 import type { EditorProps } from "../state/studio";
-import type { Answerer, Column } from "../state/test-results";
+import type { Answerer, Column, TestResults } from "../state/test-results";
 
 /** A skill's cases, with a column of results for each model and version that was tried. */
 export function TestsPane({ studio, openSkill }: EditorProps): VNode {
@@ -30,6 +30,7 @@ export function TestsPane({ studio, openSkill }: EditorProps): VNode {
   const column = stands ? picked.column : latest;
   const problems = [...results.problems, ...(results.problems.length > 0 ? [] : diagnostics)];
   const source = openSkill.docOf(file);
+  const outdated = whyOutdated(results);
   if (!shown) {
     return (
       <div class="copilot-studio__padded copilot-studio__stack">
@@ -57,16 +58,9 @@ export function TestsPane({ studio, openSkill }: EditorProps): VNode {
       <Controls studio={studio} openSkill={openSkill} />
       <Scroller kind="copilot-cases copilot-studio__padded copilot-studio__stack" label={t("Test results", "测试结果")}>
         <Diagnostics list={problems} />
-        {latest && !results.hasCurrentTests(latest) && (
-          <small>
-            {t(
-              "The tests were edited after these results. Run them again.",
-              "测试已修改，以下是之前的结果，请重新运行。",
-            )}
-          </small>
-        )}
+        {outdated && <small>{outdated}</small>}
         <Table results={results} cases={cases} chosen={{ name: shown.name, column }} onChoose={pick} />
-        {results.columns.length === 1 && !results.running && (
+        {results.columns.length === 1 && !results.running && !outdated && (
           <small>
             {t(
               "To compare, run again with another model or version, or after an edit.",
@@ -77,6 +71,22 @@ export function TestsPane({ studio, openSkill }: EditorProps): VNode {
         <CaseDetail openSkill={openSkill} shown={shown} outcome={column && worst(column.outcomes, shown.name)} />
       </Scroller>
     </>
+  );
+}
+
+function whyOutdated(results: TestResults): string | undefined {
+  const { columns, version } = results;
+  const latest = columns.at(-1);
+  if (!latest) return undefined;
+  if (!results.hasCurrentTests(latest))
+    return t(
+      "The tests were edited after these results. Run them again.",
+      "测试已修改，以下是之前的结果，请重新运行。",
+    );
+  if (version || columns.some((column: Column) => results.isCurrent(column))) return undefined;
+  return t(
+    "These results are of an earlier version. Run the tests to see how the current one does.",
+    "以下是旧版本的结果。重新运行即可测试当前版本。",
   );
 }
 

@@ -19,6 +19,9 @@ export interface Conflict {
   disk: string | undefined;
 }
 
+/** The files that the editor opens, and keeps versions of. */
+export const EDITABLE: api.FileRole[] = ["skill", "tests", "script", "document"];
+
 export const normalized = (text = ""): string => text.replace(/\r\n?/g, "\n");
 export const isDirty = ({ disk, text }: Doc): boolean => text !== normalized(disk);
 /** An edit as it is saved: a file keeps its CRLF line ends. */
@@ -53,6 +56,10 @@ export class Documents {
     if (!this.all.includes(doc)) await this.load(doc, file);
     if (!this.find(doc.path)) this.all = [...this.all, doc];
     return this.find(doc.path) ?? doc;
+  }
+
+  close(doc: Doc): void {
+    this.all = this.all.filter((other: Doc) => other !== doc);
   }
 
   /** Takes in what others wrote to the files that have no unsaved edits. */

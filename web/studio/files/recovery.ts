@@ -11,6 +11,7 @@ import { commandOf, nameOf } from "./paths";
 const MOST_VERSIONS = 30;
 export const DELETED = "studio/deleted";
 const UNSAVED = "studio/unsaved";
+const SCRIPTS = "studio/scripts";
 export const IMPORTS = "studio/imports";
 
 interface Dated {
@@ -30,6 +31,8 @@ export interface Deleted extends Dated {
   edits?: Edit[];
   /** The skills with the same command that stayed, and so stay when this one is restored. */
   beside?: string[];
+  /** Whether it was switched off. Absent if it had no switch. */
+  off?: boolean;
 }
 
 /** What one action did to the library, so that it can be taken back. */
@@ -60,11 +63,22 @@ interface Edits {
   edits: Edit[];
 }
 
+/** The scripts that were added in a skill's editor. The engine lists only those that the skill names. */
+interface Scripts {
+  version: 1;
+  paths: string[];
+}
+
 /** A record and the file that holds it. */
 export type Kept<T> = T & { file: string };
 
 export const versionsFolder = (path: string): string => `studio/versions/${shortName(path)}`;
 export const editsFile = (skillPath: string): string => `${UNSAVED}/${shortName(skillPath)}.json`;
+export const scriptsFile = (skillPath: string): string => `${SCRIPTS}/${shortName(skillPath)}.json`;
+
+export function scriptsRecord(paths: string[]): Scripts | undefined {
+  return paths.length > 0 ? { version: 1, paths } : undefined;
+}
 
 export function editsRecord(skillPath: string, edits: Edit[]): Edits | undefined {
   return edits.length > 0 ? { version: 1, skillPath, edits } : undefined;
@@ -116,10 +130,26 @@ export class Recovery {
     return stored?.skillPath === skillPath ? stored.edits : [];
   }
 
+  /** The `editsFile` of each skill that has unsaved edits. */
+  async editsFiles(): Promise<Set<string>> {
+    return new Set((await this.storage.list(UNSAVED)).map(({ name }: FileEntry) => `${UNSAVED}/${name}`));
+  }
+
+  async addedScripts(skillPath: string): Promise<string[]> {
+    const wellFormed = ({ paths }: Partial<Scripts>): boolean =>
+      Array.isArray(paths) && paths.every((path: unknown) => typeof path === "string");
+    return (await readVersioned<Scripts>(this.storage, scriptsFile(skillPath), 1, wellFormed))?.paths ?? [];
+  }
+
+  async markScript(skillPath: string, path: string, added: boolean): Promise<void> {
+    const others = (await this.addedScripts(skillPath)).filter((other: string) => other !== path);
+    await this.keep(scriptsFile(skillPath), scriptsRecord(added ? [...others, path] : others));
+  }
+
   /** No editor can open the edits of a skill that was deleted elsewhere, so they become a deleted skill. */
   async rescueOrphans(library: Files): Promise<void> {
-    await eachOf(await this.storage.list(UNSAVED), async ({ name }: FileEntry) => {
-      const stored = await this.readEdits(`${UNSAVED}/${name}`).catch(() => undefined);
+    await eachOf(await this.editsFiles(), async (file: string) => {
+      const stored = await this.readEdits(file).catch(() => undefined);
       if (!stored || (await library.read(stored.skillPath))) return;
       const { skillPath, edits } = stored;
       const isMain = ({ path }: Edit): number => +(path === skillPath);
@@ -129,16 +159,14 @@ export class Recovery {
       const id = edits.some(isMain) ? commandOf(skillPath) : nameOf(edits[0]?.path ?? "");
       const record: Deleted = { version: 1, at: Date.now(), id, files: Object.fromEntries(files) };
       await this.storage.write(`${DELETED}/${recordName(record.at)}`, JSON.stringify(record));
-      await this.storage.remove(`${UNSAVED}/${name}`);
+      await this.storage.remove(file);
     });
   }
 
   /** `known` is what the caller last stored or read. */
   async keepEdits(skillPath: string, edits: Edit[], known: Edit[]): Promise<void> {
     await this.rescueEdits(skillPath, [...known, ...edits]);
-    const record = editsRecord(skillPath, edits);
-    if (record) await this.storage.write(editsFile(skillPath), JSON.stringify(record));
-    else await this.storage.remove(editsFile(skillPath));
+    await this.keep(editsFile(skillPath), editsRecord(skillPath, edits));
   }
 
   /** Before stored edits are replaced, those of another window or device become versions. */
@@ -146,6 +174,10 @@ export class Recovery {
     for (const { path, text } of await this.edits(skillPath)) {
       if (!known.some((edit: Edit) => edit.path === path && edit.text === text)) await this.keepVersion(path, text);
     }
+  }
+
+  private keep(file: string, record: object | undefined): Promise<void> {
+    return record ? this.storage.write(file, JSON.stringify(record)) : this.storage.remove(file);
   }
 
   private readEdits(file: string): Promise<Edits | undefined> {

@@ -5,7 +5,7 @@ import { decodeText } from "../../storage/text";
 import { toBytes } from "./bytes";
 import { type PackedFile, placeAs, type Tree, under } from "./package";
 import { folderOf, isNamedByFolder, isWithin, nameOf, pathOf } from "./paths";
-import { type Edit, editsFile, type Recovery, versionsFolder } from "./recovery";
+import { type Edit, editsFile, type Recovery, scriptsFile, scriptsRecord, versionsFolder } from "./recovery";
 import type { Replacement } from "./replacement";
 
 export interface Renaming {
@@ -44,10 +44,14 @@ export async function planRename(replacement: Replacement, recovery: Recovery, r
   if (rewrite && draft?.disk)
     Object.assign(draft, { disk: await rewrite(draft.disk), text: await rewrite(draft.text) });
   replacement.steps.store(editsFile(main));
+  const newMain = moved({ path: main, role: "skill" });
   await replacement.putEdits(
-    moved({ path: main, role: "skill" }),
+    newMain,
     edits.map((edit: Edit) => ({ ...edit, path: moved(edit) })),
   );
+  const scripts = (await recovery.addedScripts(main)).map((path: string) => moved({ path, role: "script" }));
+  replacement.steps.store(scriptsFile(main));
+  replacement.steps.store(scriptsFile(newMain), scriptsRecord(scripts));
   await eachOf(files, async (from: PackedFile) => {
     if (from.shared || moved(from) === from.path) return;
     for (const { file, ...version } of await recovery.versions(from.path)) {

@@ -27,6 +27,8 @@ export class Replacement {
   readonly steps: Steps;
   private readonly going = new Set<string>();
   readonly coming: Tree = new Map();
+  /** By command, whether a skill that comes was switched off where it came from. */
+  readonly off = new Map<string, boolean>();
   private readonly records: Kept<Deleted>[] = [];
 
   /** @param staying The user's skills. */
@@ -34,6 +36,7 @@ export class Replacement {
     private readonly host: Pick<Host, Place>,
     private readonly recovery: Recovery,
     private staying: skill.Summary[],
+    private readonly wasOff: (location: skill.Location) => boolean | undefined,
   ) {
     this.steps = new Steps(host);
   }
@@ -59,6 +62,7 @@ export class Replacement {
         files: Object.fromEntries(packed.map((file: PackedFile) => [file.path, toBase64(file.bytes)])),
         edits: await this.recovery.edits(path),
         beside: this.staying.filter((other: skill.Summary) => sameCommand(other.id, skill.id)).map(pathOf),
+        off: this.wasOff(skill),
         file: `${DELETED}/${recordName(at)}`,
       });
       this.steps.store(editsFile(path));
@@ -146,6 +150,7 @@ export class Replacement {
       (deleted.edits ?? []).map((edit: Edit) => ({ ...edit, path: moved(edit.path) })),
     );
     this.steps.store(deleted.file);
+    if (deleted.off !== undefined) this.off.set(deleted.id, deleted.off);
   }
 
   async putEdits(skillPath: string, edits: Edit[]): Promise<void> {

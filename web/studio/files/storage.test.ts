@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Folder } from "../../tests/folder";
 import { Documents } from "./documents";
-import { Recovery } from "./recovery";
+import { editsFile, Recovery } from "./recovery";
 
 async function opened(files: Record<string, string>) {
   const [library, storage] = [new Folder(files), new Folder()];
@@ -62,4 +62,23 @@ test("unsaved edits that another window replaces become a version", async () => 
   await recovery.keepEdits("a.md", edit("second window"), []);
   expect(await recovery.edits("a.md")).toEqual(edit("second window"));
   expect((await recovery.versions("a.md")).map(({ text }) => text)).toEqual(["first window, later"]);
+});
+
+test("the skills with unsaved edits are known from one listing", async () => {
+  const { storage, recovery } = await opened({});
+  const edits = [{ path: "a.md", role: "skill" as const, text: "mine" }];
+  for (const skill of ["a.md", "b.md"]) await recovery.keepEdits(skill, edits, []);
+  await recovery.keepEdits("b.md", [], edits);
+  storage.calls = [];
+  expect([...(await recovery.editsFiles())]).toEqual([editsFile("a.md")]);
+  expect(storage.calls).toHaveLength(1);
+});
+
+test("each skill has its own added scripts, and no record once the last is closed", async () => {
+  const { storage, recovery } = await opened({});
+  for (const path of ["x.js", "y.js", "x.js"]) await recovery.markScript("a.md", path, true);
+  expect(await recovery.addedScripts("a.md")).toEqual(["y.js", "x.js"]);
+  expect(await recovery.addedScripts("b.md")).toEqual([]);
+  for (const path of ["x.js", "y.js"]) await recovery.markScript("a.md", path, false);
+  expect(storage.texts()).toEqual({});
 });

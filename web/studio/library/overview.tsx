@@ -5,7 +5,6 @@ import type { Tally } from "../../health/figures";
 import { localText, t } from "../../i18n";
 import { isBroken } from "../../library/library";
 import { Params } from "../../picker/skill-details";
-import type { Settings } from "../../storage/settings";
 import { decodeText } from "../../storage/text";
 import { Answer } from "../../ui/answer";
 import { Button } from "../../ui/button";
@@ -15,7 +14,7 @@ import { readFile } from "../files/package";
 import { nameOf } from "../files/paths";
 import { Origin, Scroller, useLoaded } from "../parts";
 import type { Studio } from "../state/studio";
-import { duplicate, rename } from "./dialogs";
+import { type Action, actionsOn } from "./actions";
 
 interface SkillProps {
   studio: Studio;
@@ -45,7 +44,13 @@ export function Overview({ studio, skill, health }: SkillProps & { health?: Tall
         {skill.file}
       </p>
       <p>{localText(skill.description)}</p>
-      <Actions studio={studio} skill={skill} />
+      <div class="copilot-actions copilot-overview__actions">
+        {actionsOn(studio, skill).map(({ label, look, disabled, run }: Action) => (
+          <Button key={label} look={look} disabled={disabled} onClick={run}>
+            {label}
+          </Button>
+        ))}
+      </div>
       <Diagnostics list={[...(skill.diagnostics ?? []), ...(problems ?? [])]} />
       <dl class="copilot-overview__figures">
         {figures.map(([label, figure]) => (
@@ -127,45 +132,19 @@ export function Rights({ skill }: { skill: skill.Summary }): VNode {
   );
 }
 
-function Enabled({ studio, skill: { id } }: SkillProps): VNode {
-  const { settings } = studio.app;
-  const turn = (on: boolean): Promise<void> =>
-    settings.update((stored: Settings) => {
-      stored.disabled = [...stored.disabled.filter((other: string) => other !== id), ...(on ? [] : [id])];
-    });
+function Enabled({ studio, skill }: SkillProps): VNode {
+  const { switches } = studio.userSkills;
   return (
     <label class="copilot-overview__switch">
       {t("Enabled", "启用")}
       <input
         type="checkbox"
         class="b3-switch"
-        checked={!settings.value.disabled.includes(id)}
-        onChange={({ currentTarget: { checked } }) => studio.attempt(() => turn(checked))}
+        checked={!switches.isOff(skill)}
+        onChange={({ currentTarget: { checked } }) =>
+          studio.attempt(() => switches.set(new Map([[skill.id, !checked]])))
+        }
       />
     </label>
-  );
-}
-
-function Actions({ studio, skill }: SkillProps): VNode {
-  const own = skill.source === "user";
-  const action = (label: string, work: () => Promise<unknown>, look?: "primary" | "outline"): VNode => (
-    <Button look={look} disabled={studio.busy} onClick={() => studio.attempt(work)}>
-      {label}
-    </Button>
-  );
-  const edit = isBroken(skill) ? t("Fix", "修复") : t("Edit", "编辑");
-  const tests = async (): Promise<void> => (await studio.open({ location: skill })).showPane("tests");
-  return (
-    <div class="copilot-actions copilot-overview__actions">
-      {!own && !skill.shadowed && action(t("Customise", "定制"), () => studio.customise(skill), "primary")}
-      <Button look={own ? "primary" : "outline"} onClick={() => studio.edit(skill)}>
-        {own ? edit : t("View and try", "查看并试运行")}
-      </Button>
-      {action(t("Test", "测试"), tests, "outline")}
-      <Button onClick={() => duplicate(studio, skill)}>{t("Duplicate", "创建副本")}</Button>
-      {own && <Button onClick={() => rename(studio, skill)}>{t("Rename", "重命名")}</Button>}
-      {action(t("Export", "导出"), () => studio.export(skill))}
-      {own && action(t("Delete", "删除"), () => studio.remove(skill))}
-    </div>
   );
 }

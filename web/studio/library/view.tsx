@@ -13,10 +13,12 @@ import { Diagnostics } from "../../ui/diagnostics";
 import { focusOnMount, useChanges } from "../../ui/hooks";
 import { Icon } from "../../ui/icons";
 import { newSkill } from "../assist/new-skill";
-import { Origin, Progress } from "../parts";
+import { Origin, Progress, Tag, useLoaded, useReturns } from "../parts";
+import { isMenuKey } from "../parts/menu-request";
 import { keyOf, type Studio } from "../state/studio";
 import { showDeleted } from "./deleted";
 import { Overview } from "./overview";
+import { useRowMenu } from "./row-menu";
 
 const ROWS_AT_A_TIME = 100;
 const HEALTH_DAYS = 7;
@@ -36,6 +38,8 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
   const chosen = skills[index];
   const drawn = skills.slice(0, Math.max(count, index + 1));
   useLayoutEffect(() => list.current?.children[index]?.scrollIntoView({ block: "nearest" }), [index, query]);
+  const edited = useLoaded(() => studio.userSkills.recovery.editsFiles(), [library.all, useReturns()]);
+  const menu = useRowMenu(studio, list, drawn, index);
 
   const healthOf = ({ id, shadowed }: skill.Summary): Tally | undefined => (shadowed ? undefined : health.get(id));
   const open = (skill: skill.Summary): void => studio.edit(skill);
@@ -44,6 +48,7 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
     const next = move && skills[Math.max(0, Math.min(index + move, skills.length - 1))];
     if (next) studio.set({ chosen: keyOf(next) });
     else if (chosen && isPlainKey(event, "Enter")) open(chosen);
+    else if (isMenuKey(event)) menu.openByKey();
     else return;
     event.preventDefault();
   };
@@ -73,7 +78,7 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
           />
         </div>
         <div class="copilot-studio__scroll copilot-library__rows">
-          <Diagnostics list={library.notices} />
+          <Diagnostics list={[...library.notices, ...(edited.problems ?? [])]} />
           {!library.loaded && <Progress>{t("Reading your skills...", "正在读取技能...")}</Progress>}
           {library.loaded && !query && library.all[0]?.source !== "user" && <Welcome studio={studio} />}
           <div
@@ -84,6 +89,7 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
             aria-label={t("Skills", "技能")}
             aria-activedescendant={pointer}
             onKeyDown={keydown}
+            onContextMenu={menu.onContextMenu}
           >
             {drawn.map((skill: skill.Summary, row: number) => (
               // biome-ignore lint/a11y: the keyboard stays on the list, which points here by aria-activedescendant
@@ -103,7 +109,11 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
                   <Origin skill={skill} />
                 </span>
                 <code>/{skill.id}</code>
-                <State studio={studio} skill={skill} health={healthOf(skill)} />
+                {studio.hasEdits(skill, edited.value) ? (
+                  <Tag look="warning">{t("Unsaved", "未保存")}</Tag>
+                ) : (
+                  <State studio={studio} skill={skill} health={healthOf(skill)} />
+                )}
               </div>
             ))}
           </div>
@@ -147,17 +157,15 @@ function Welcome({ studio }: { studio: Studio }): VNode {
   );
 }
 
-/** The one thing most worth knowing about a skill. */
+/** The one thing most worth knowing about a saved skill. */
 function State({ studio, skill, health }: { studio: Studio; skill: skill.Summary; health?: Tally }): VNode {
-  const { disabled, monitor } = studio.app.settings.value;
-  const tag = (look: string, text: string): VNode => <span class={`copilot-tag copilot-tag--${look}`}>{text}</span>;
-  if (studio.hasEdits(skill)) return tag("warning", t("Unsaved", "未保存"));
-  if (skill.shadowed) return tag("plain", t("Overridden", "已被替代"));
-  if (isBroken(skill)) return tag("error", t("Broken", "有错误"));
-  if (disabled.includes(skill.id)) return tag("plain", t("Off", "已停用"));
+  if (skill.shadowed) return <Tag look="plain">{t("Overridden", "已被替代")}</Tag>;
+  if (isBroken(skill)) return <Tag look="error">{t("Broken", "有错误")}</Tag>;
+  if (studio.userSkills.switches.isOff(skill)) return <Tag look="plain">{t("Off", "已停用")}</Tag>;
   if (!health) return <span />;
   const [calls, rate] = [formatCount(health.calls), formatRate(health)];
   if (health.failures === 0)
     return <small>{t(`${calls} ${health.calls === 1 ? "run" : "runs"}`, `运行 ${calls} 次`)}</small>;
-  return tag(isAlarming(health, monitor) ? "error" : "plain", t(`${rate} failed`, `失败 ${rate}`));
+  const look = isAlarming(health, studio.app.settings.value.monitor) ? "error" : "plain";
+  return <Tag look={look}>{t(`${rate} failed`, `失败 ${rate}`)}</Tag>;
 }

@@ -100,13 +100,17 @@ export function Progress({ children }: { children: ComponentChildren }): VNode {
   );
 }
 
+export type TagLook = "plain" | "info" | "success" | "warning" | "error";
+
+export function Tag({ look, children }: { look: TagLook; children: ComponentChildren }): VNode {
+  return <span class={`copilot-tag copilot-tag--${look}`}>{children}</span>;
+}
+
 export function Origin({ skill }: { skill: skill.Summary }): VNode {
   return (
     <>
-      <span class={`copilot-tag copilot-tag--${skill.source === "user" ? "info" : "plain"}`}>
-        {sourceLabel(skill.source)}
-      </span>
-      {skill.version && <span class="copilot-tag copilot-tag--plain">v{skill.version}</span>}
+      <Tag look={skill.source === "user" ? "info" : "plain"}>{sourceLabel(skill.source)}</Tag>
+      {skill.version && <Tag look="plain">v{skill.version}</Tag>}
     </>
   );
 }
@@ -125,6 +129,17 @@ export function Trouble({ app, list = [], retry }: { app: App; list?: diag.Diagn
       )}
     </>
   );
+}
+
+/** Grows each time the user comes back to the window, having perhaps changed something in another. */
+export function useReturns(): number {
+  const [count, setCount] = useState(0);
+  useEffect(() => {
+    const add = (): void => setCount((last: number) => last + 1);
+    window.addEventListener("focus", add);
+    return () => window.removeEventListener("focus", add);
+  }, []);
+  return count;
 }
 
 export interface Loaded<Value> {

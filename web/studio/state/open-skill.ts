@@ -4,9 +4,9 @@ import type { api, diag, skill, skilltest } from "../../engine/wire.gen";
 import { exclusively } from "../../lock";
 import { Observable } from "../../observable";
 import { writeOnLeaving } from "../../storage/leaving";
-import { type Conflict, type Doc, Documents } from "../files/documents";
+import { type Conflict, type Doc, Documents, EDITABLE } from "../files/documents";
 import { readFile } from "../files/package";
-import { pathOf } from "../files/paths";
+import { commandOf, pathOf } from "../files/paths";
 import { type Edit, editsFile, editsRecord, type Recovery } from "../files/recovery";
 import { type DraftEngine, type Drafts, withDrafts } from "./drafts";
 import type { EditedSkill } from "./edited-skill";
@@ -15,7 +15,6 @@ import { Trial } from "./trial";
 
 /** The pause in typing after which the engine is asked, and the edits are stored. */
 const SETTLE_MS = 350;
-const EDITABLE: api.FileRole[] = ["skill", "tests", "script", "document"];
 
 /** One skill being worked on: its files, what the engine makes of them, its trial and its test results. */
 export class OpenSkill extends Observable implements EditedSkill {
@@ -111,6 +110,7 @@ export class OpenSkill extends Observable implements EditedSkill {
 
   edit(doc: Doc, text: string): void {
     doc.text = text;
+    if (doc === this.main) this.results.useCurrentVersion();
     this.fresh = false;
     this.asking.abort();
     clearTimeout(this.timer);
@@ -118,9 +118,34 @@ export class OpenSkill extends Observable implements EditedSkill {
     this.changed();
   }
 
+  /** Gives a script a tab, which stays whether or not the skill names it. A new file begins with `starter`. */
+  async addScript(path: string, starter: string): Promise<Doc> {
+    await this.recovery.markScript(this.main.path, path, true);
+    const doc = await this.docs.open({ path, role: "script" });
+    if (doc.disk === undefined && !doc.text && !doc.problem) this.edit(doc, starter);
+    await this.check();
+    return doc;
+  }
+
+  /** True for a script that is open only because it was added here. */
+  isUnused({ path, role }: Doc): boolean {
+    if (role !== "script" || this.skill.tools?.includes(commandOf(path))) return false;
+    return !this.inspection.files.some((file: api.SkillFile) => file.path === path);
+  }
+
+  /** Its file stays, if it has one. */
+  async closeScript(doc: Doc): Promise<void> {
+    await this.recovery.markScript(this.main.path, doc.path, false);
+    this.docs.close(doc);
+    this.show(this.main);
+    await this.check();
+  }
+
   /** Takes in what was changed on disk. */
   async reload(): Promise<void> {
+    const { text } = this.main;
     await this.docs.reload();
+    if (this.main.text !== text) this.results.useCurrentVersion();
     await this.check();
   }
 
@@ -132,6 +157,7 @@ export class OpenSkill extends Observable implements EditedSkill {
         if (!winner) return false;
         await this.docs.settle(conflict, winner);
       }
+      this.results.useCurrentVersion();
       return true;
     } finally {
       this.changed();
@@ -176,6 +202,10 @@ export class OpenSkill extends Observable implements EditedSkill {
     const edits = await this.recovery.edits(pathOf(this.skill));
     for (const edit of edits) Object.assign(await this.docs.open(edit), { disk: edit.disk, text: edit.text });
     this.stored = edits;
+    // A list that cannot be read costs only tabs, and says why at the next + Script.
+    for (const path of await this.recovery.addedScripts(this.main.path).catch(() => [])) {
+      if (await this.app.host.library.read(path)) await this.docs.open({ path, role: "script" });
+    }
     if (edits.length > 0) await this.check();
   }
 

@@ -10,7 +10,8 @@ import { type ModalOptions, openModal } from "../../ui/modal";
 import { fromBase64 } from "../files/bytes";
 import type { Doc } from "../files/documents";
 import type { Get } from "../files/get";
-import type { Import, Kept, Move } from "../files/recovery";
+import { pathOf } from "../files/paths";
+import { editsFile, type Import, type Kept, type Move } from "../files/recovery";
 import type { Relay } from "../files/transfer";
 import { conflictDialog } from "../parts/conflict";
 import { OpenSkill } from "./open-skill";
@@ -116,8 +117,11 @@ export class Studio extends Observable {
     this.set({ problems: await work().then(() => [], problemsOf), busy: false });
   }
 
-  hasEdits(location: skill.Location): boolean {
-    return Boolean(this.openSkills.get(keyOf(location))?.docs.dirty.length);
+  /** @param stored The files of unsaved edits, which speak for a skill that is not open. */
+  hasEdits(location: skill.Location, stored: Set<string> | undefined): boolean {
+    const openSkill = this.openSkills.get(keyOf(location));
+    if (openSkill) return openSkill.docs.dirty.length > 0;
+    return location.source === "user" && Boolean(stored?.size && stored.has(editsFile(pathOf(location))));
   }
 
   async open({ location, line }: Destination): Promise<OpenSkill> {
@@ -133,10 +137,15 @@ export class Studio extends Observable {
 
   async customise(skill: skill.Summary): Promise<OpenSkill> {
     const openSkill = await this.open({ location: await this.userSkills.copy(skill, skill.id) });
-    const text = t(
-      `/${skill.id} now runs your copy. Delete the copy to get the original back.`,
-      `/${skill.id} 现在运行的是你的副本。删除副本即可恢复原版。`,
-    );
+    const text = this.userSkills.switches.isOff(skill)
+      ? t(
+          `/${skill.id} is off, and will run your copy once you turn it on.`,
+          `/${skill.id} 已停用，启用后将运行你的副本。`,
+        )
+      : t(
+          `/${skill.id} now runs your copy. Delete the copy to get the original back.`,
+          `/${skill.id} 现在运行的是你的副本。删除副本即可恢复原版。`,
+        );
     this.set({ notice: { text } });
     return openSkill;
   }
@@ -148,11 +157,12 @@ export class Studio extends Observable {
   async remove(skill: skill.Summary): Promise<void> {
     const automated = await this.isAutomated(skill);
     const move = await this.userSkills.remove(skill);
-    const fate =
-      this.userSkills.namesakes(skill).length > 0
-        ? t(" Its automation now runs the original.", "它的自动化将改用原版。")
-        : t(" An automation uses it, and cannot run without it.", "有自动化使用这个技能，删除后将无法运行。");
-    this.report(t(`/${skill.id} was deleted.`, `已删除 /${skill.id}。`) + (automated ? fate : ""), move);
+    const uncovered = !skill.shadowed && this.userSkills.namesakes(skill).length > 0;
+    const back = uncovered ? t(" The original is back.", "原版已恢复。") : "";
+    const fate = uncovered
+      ? t(" Its automation now runs the original.", "它的自动化将改用原版。")
+      : t(" An automation uses it, and cannot run without it.", "有自动化使用这个技能，删除后将无法运行。");
+    this.report(t(`/${skill.id} was deleted.`, `已删除 /${skill.id}。`) + (automated ? fate : back), move);
   }
 
   async isAutomated(skill: skill.Summary): Promise<boolean> {

@@ -61,6 +61,11 @@ export class TestResults extends Observable {
     this.changed();
   }
 
+  /** Whoever changes or saves the skill means to test that, and not a version chosen earlier. */
+  useCurrentVersion(): void {
+    if (this.version) this.choose({ version: undefined });
+  }
+
   newColumn({ model, replay }: Answerer, text = this.edited.main.text, at = Date.now()): Column {
     return { model, replay, text, at, scripts: this.texts("script"), tests: this.texts("tests"), outcomes: [] };
   }

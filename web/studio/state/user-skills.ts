@@ -4,7 +4,6 @@ import type { api, skill } from "../../engine/wire.gen";
 import { t } from "../../i18n";
 import { ASK } from "../../library/command";
 import { eachOf } from "../../storage/each";
-import type { Settings } from "../../storage/settings";
 import { decodeText, forEngine } from "../../storage/text";
 import { type Archive, pack } from "../files/archive";
 import { recordName, toBytes } from "../files/bytes";
@@ -16,6 +15,8 @@ import { type Deleted, type Edit, IMPORTS, type Import, type Kept, type Move, Re
 import { planRename } from "../files/rename";
 import { Replacement, sameCommand } from "../files/replacement";
 import { withDrafts } from "./drafts";
+import { withoutRank } from "./rank";
+import { type Positions, Switches } from "./switches";
 
 /** The skills that are open in the editor. */
 export interface Editors {
@@ -28,6 +29,7 @@ export interface Editors {
 /** Each method does all or nothing, and rejects with a message for the user. */
 export class UserSkills {
   readonly recovery: Recovery;
+  readonly switches: Switches;
   private readonly journal: Journal;
 
   constructor(
@@ -36,6 +38,7 @@ export class UserSkills {
     private readonly editors: Editors,
   ) {
     this.recovery = new Recovery(app.host.storage);
+    this.switches = new Switches(app.settings);
     this.journal = new Journal(app.host, device);
   }
 
@@ -107,23 +110,17 @@ export class UserSkills {
   }
 
   /** If other skills or an automation name the old command, it stays as an alias. */
-  async rename(old: skill.Summary, id: string, automated: boolean): Promise<skill.Location> {
-    const renamed = await this.change(async (replacement: Replacement) => {
+  rename(old: skill.Summary, id: string, automated: boolean): Promise<skill.Location> {
+    return this.change(async (replacement: Replacement) => {
       await this.editors.release(old);
       const { skill, files } = await this.inspect(old);
       const called = automated || this.callersOf(old).length > 0;
       const rewrite = called ? (text: string) => this.withAliases(skill, text, commandsOf(skill)) : undefined;
       const packed = await readPackage(this.app.host.library, "user", files);
       await planRename(replacement, this.recovery, { skill, id, files: packed, rewrite });
+      replacement.off.set(id, this.isOff(old) ?? false);
       return this.arrival(replacement, id);
     });
-    if (this.app.settings.value.disabled.includes(old.id)) {
-      const stillUsed = this.namesakes(old).length > 0;
-      await this.app.settings.update((settings: Settings) => {
-        settings.disabled = [...settings.disabled.filter((other: string) => stillUsed || other !== old.id), id];
-      });
-    }
-    return renamed;
   }
 
   /** Files that other skills may need stay where they are. */
@@ -170,9 +167,7 @@ export class UserSkills {
     return skills.map((skill: skill.Summary) => ({
       ...skill,
       file: within(skill.file),
-      diagnostics: skill.diagnostics
-        ?.filter(({ code }) => !isAboutRank(code))
-        .map((problem) => ({ ...problem, file: within(problem.file) })),
+      diagnostics: withoutRank(skill.diagnostics)?.map((problem) => ({ ...problem, file: within(problem.file) })),
     }));
   }
 
@@ -192,7 +187,13 @@ export class UserSkills {
   async carryOut(touched: skill.Location[], plan: () => Promise<Step[]>): Promise<void> {
     await this.journal.finish();
     await eachOf(touched, (location: skill.Location) => this.editors.release(location));
-    await this.journal.carryOut(await plan()).finally(() => this.app.library.refresh());
+    await this.write(await plan());
+  }
+
+  /** Whether the user's skill in that file is switched off; undefined if it has no switch. */
+  isOff({ file }: Pick<skill.Location, "file">): boolean | undefined {
+    const skill = this.own.find((one: skill.Summary) => one.file === file);
+    return skill && this.switches.isOff(skill);
   }
 
   private get own(): skill.Summary[] {
@@ -203,10 +204,17 @@ export class UserSkills {
     const { host, library } = this.app;
     await this.journal.finish();
     await library.refresh();
-    const replacement = new Replacement(host, this.recovery, this.own);
+    const replacement = new Replacement(host, this.recovery, this.own, (location) => this.isOff(location));
     const result = await plan(replacement);
-    await this.journal.carryOut(await replacement.list()).finally(() => library.refresh());
+    await this.write(await replacement.list(), replacement.off);
     return result;
+  }
+
+  private async write(steps: Step[], brought?: Positions): Promise<void> {
+    const { library } = this.app;
+    const before = library.all;
+    await this.journal.carryOut(steps).finally(() => library.refresh());
+    await this.switches.follow(before, library.all, brought);
   }
 
   private async takeOut(replacement: Replacement, skills: skill.Summary[]): Promise<void> {
@@ -249,8 +257,3 @@ export class UserSkills {
 }
 
 const commandsOf = ({ id, aliases = [] }: skill.Summary): string[] => [...aliases, id];
-
-/** True for a warning that two skills have one command. */
-function isAboutRank(code: string): boolean {
-  return code === "skill.shared-command" || code === "skill.replaces-bundled";
-}

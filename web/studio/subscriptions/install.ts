@@ -1,11 +1,12 @@
 // Carries out what the user agreed to, as one change of the Studio's journal.
 import type { App } from "../../app";
-import type { api, skill } from "../../engine/wire.gen";
+import type { skill } from "../../engine/wire.gen";
 import { t } from "../../i18n";
 import { eachOf } from "../../storage/each";
 import { sameBytes } from "../../storage/same-bytes";
 import { checkPaths } from "../files/archive";
 import { recordName, toBase64 } from "../files/bytes";
+import { EDITABLE } from "../files/documents";
 import type { Step } from "../files/journal";
 import { type Tree, under } from "../files/package";
 import { isWithin, nameOf, pathOf } from "../files/paths";
@@ -25,9 +26,6 @@ export class Outdated extends Error {
     super(t("Your files changed meanwhile, so nothing was done.", "你的文件刚刚被改动，因此没有执行任何操作。"));
   }
 }
-
-/** The files whose versions the editor shows. */
-const VERSIONED: api.FileRole[] = ["skill", "tests", "script", "document"];
 
 export class Installer {
   constructor(
@@ -145,7 +143,8 @@ export class Installer {
         .filter((path: string) => !isWithin(folder, path));
       const leaves = plan.leaving.includes(one);
       const edits = leaves ? await this.userSkills.recovery.edits(main) : [];
-      store({ id: one.skill.id, edits, beside }, [...pathsOf([one]), SIGN]);
+      const off = this.userSkills.isOff({ file: main.slice("agents/".length) });
+      store({ id: one.skill.id, edits, beside, off }, [...pathsOf([one]), SIGN]);
       if (leaves) steps.store(editsFile(main));
     }
   }
@@ -153,7 +152,7 @@ export class Installer {
 
 function versionedIn(skills: Surveyed[]): Set<string> {
   return new Set(
-    skills.flatMap(({ files }) => files.flatMap(({ path, role }) => (VERSIONED.includes(role) ? [path] : []))),
+    skills.flatMap(({ files }) => files.flatMap(({ path, role }) => (EDITABLE.includes(role) ? [path] : []))),
   );
 }
 

@@ -4,11 +4,10 @@ import type { api, diag, skill, skilltest } from "../../engine/wire.gen";
 import { forEngine } from "../../storage/text";
 import { toBase64 } from "../files/bytes";
 import type { Tree } from "../files/package";
+import { withoutRank } from "../state/rank";
 
 /** On the standalone page the user's files are in sight too, so these get a folder apart. */
 const STAGE = "on-offer";
-/** Warnings that two skills have one command, which only the user's library can tell. */
-const ABOUT_RANK = ["skill.shared-command", "skill.replaces-bundled"];
 
 /** A skill of a tree, with its paths within that. */
 export type Surveyed = api.Surveyed;
@@ -26,9 +25,10 @@ export async function survey(engine: Engine, name: string, tree: Tree, signal?: 
     skill: {
       ...one.skill,
       file: within(one.skill.file),
-      diagnostics: one.skill.diagnostics
-        ?.filter(({ code }) => !ABOUT_RANK.includes(code))
-        .map((problem: diag.Diagnostic) => ({ ...problem, file: problem.file?.replace(folder, "") })),
+      diagnostics: withoutRank(one.skill.diagnostics)?.map((problem: diag.Diagnostic) => ({
+        ...problem,
+        file: problem.file?.replace(folder, ""),
+      })),
     },
   }));
 }

@@ -5,25 +5,12 @@ import { t } from "../../i18n";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
 import { type Doc, isDirty, normalized } from "../files/documents";
-import { folderOf, nameOf } from "../files/paths";
+import { nameOf } from "../files/paths";
 import type { Version } from "../files/recovery";
 import { Footer, Scroller, useLoaded } from "../parts";
 import { LineDiff } from "../parts/line-diff";
-import { NameForm } from "../parts/name-form";
 import type { OpenSkill } from "../state/open-skill";
 import type { Studio } from "../state/studio";
-
-const SCRIPT = `module.exports = async ({ text }) => {
-  return { success: true, data: { characters: text.length } };
-};
-
-module.exports.description = "Counts the characters of a text.";
-module.exports.parameters = {
-  type: "object",
-  properties: { text: { type: "string" } },
-  required: ["text"],
-};
-`;
 
 export async function showVersions(studio: Studio, openSkill: OpenSkill): Promise<void> {
   const doc = openSkill.shown;
@@ -89,42 +76,4 @@ function Versions({ openSkill, doc, close }: { openSkill: OpenSkill; doc: Doc; c
       </Footer>
     </>
   );
-}
-
-export async function addScript(studio: Studio, openSkill: OpenSkill): Promise<void> {
-  const home = folderOf(openSkill.main.path);
-  const folder = home === "agents" ? "tools" : `${home}/tools`;
-  const refusal = (name: string): string | undefined =>
-    /^[a-z]\w{0,63}$/i.test(name)
-      ? undefined
-      : t(
-          "A tool's name is an English letter, then letters, digits or _.",
-          "工具名以英文字母开头，只含字母、数字和 _。",
-        );
-  const doc = await studio.dialog<Doc>({
-    kind: "small",
-    title: t("Add a script", "添加脚本"),
-    content: (close) => (
-      <NameForm
-        label={t("Tool name", "工具名")}
-        initial="countText"
-        action={t("Add", "添加")}
-        refusal={refusal}
-        make={async (name: string) =>
-          close(await openSkill.docs.open({ path: `${folder}/${name}.js`, role: "script" }))
-        }
-        onBack={() => close()}
-      >
-        <p class="copilot-muted">
-          {t(
-            `It goes in ${folder}/. The model can call it once its name is in the skill's tools: list.`,
-            `脚本保存在 ${folder}/。把名字写进技能的 tools: 列表后，模型即可调用。`,
-          )}
-        </p>
-      </NameForm>
-    ),
-  });
-  if (!doc) return;
-  if (doc.disk === undefined && !doc.text && !doc.problem) openSkill.edit(doc, SCRIPT);
-  openSkill.show(doc);
 }
