@@ -14,6 +14,7 @@ var (
 			WithFix("Rename one of them to use both.", "如需同时使用，请重命名其中一个。")
 	replacesBundled = diag.Define(diag.Warning, "skill.replaces-bundled", "/{command} runs {winner}, not the bundled skill", "/{command} 运行的是 {winner}，而不是内置技能").
 			WithFix("Rename it to use both.", "如需同时使用，请给它改名。")
+	customised   = diag.Define(diag.Info, "skill.customised", "/{command} runs your {winner} in place of {loser}", "/{command} 运行的是你的 {winner}，替代了{loser}")
 	missingSkill = diag.Define(diag.Error, "skill.missing-skill", "the skill needs the skill {command}, which does not exist", "此技能需要技能 {command}，但它不存在").
 			WithFix("Add {command}.md to the skills folder.", "请把 {command}.md 放入技能文件夹。")
 	skillCycle = diag.Define(diag.Error, "skill.cycle", "these skills run each other in a cycle: {cycle}", "这些技能互相调用，形成循环：{cycle}").
@@ -83,7 +84,7 @@ func callees(skills []skill.Summary) func(*skill.Summary, skill.Call) (int, bool
 
 func withoutCrossChecks(summary skill.Summary) skill.Summary {
 	summary.Shadowed = false
-	summary.Diagnostics = without(summary.Diagnostics, sharedCommand, replacesBundled, missingSkill, skillCycle, NamedMissing)
+	summary.Diagnostics = without(summary.Diagnostics, sharedCommand, replacesBundled, customised, missingSkill, skillCycle, NamedMissing)
 	return summary
 }
 
@@ -135,13 +136,17 @@ func claimCommands(skills []skill.Summary) map[string]int {
 }
 
 func reportShared(command string, winner, loser *skill.Summary) {
+	first, top := describe(winner.Location), skill.Call{Line: 1, Column: 1}
 	for _, side := range []*skill.Summary{winner, loser} {
-		d := sharedCommand.New(command, describe(winner.Location), describe(loser.Location))
-		if loser.Source == skill.FromBundled && winner.Source != skill.FromBundled {
-			d = replacesBundled.New(command, describe(winner.Location))
-		}
-		if len(side.Diagnostics) < skill.MaxDiagnostics {
-			addAt(side, skill.Call{Line: 1, Column: 1}, d)
+		switch {
+		case len(side.Diagnostics) >= skill.MaxDiagnostics:
+		// Taking its command is the only way to change a skill that is not the user's, and so no mistake.
+		case winner.Source == skill.FromUser && loser.Source != skill.FromUser && strings.EqualFold(winner.ID, loser.ID):
+			side.Diagnostics = append(side.Diagnostics, customised.New(command, first, describe(loser.Location)))
+		case loser.Source == skill.FromBundled && winner.Source != skill.FromBundled:
+			addAt(side, top, replacesBundled.New(command, first))
+		default:
+			addAt(side, top, sharedCommand.New(command, first, describe(loser.Location)))
 		}
 	}
 }

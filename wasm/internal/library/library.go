@@ -173,7 +173,7 @@ func (p Places) Lint(ctx context.Context, file string) ([]skill.Summary, diag.Li
 	skills, problems := p.Scan(ctx, nil, time.Time{})
 	skills = slices.DeleteFunc(skills, func(s skill.Summary) bool { return s.Source != skill.FromUser || file != "" && s.File != file })
 	for i := range skills {
-		skills[i].Diagnostics = without(skills[i].Diagnostics, replacesBundled)
+		skills[i].Diagnostics = without(skills[i].Diagnostics, replacesBundled, customised)
 	}
 	return skills, problems
 }
