@@ -18,6 +18,7 @@ usage() {
 ./build.sh install [WORKSPACE]  install into a SiYuan workspace
 ./build.sh test [PART [ARGS]]   run all tests, or one of: lint go systems unit page kernel host
 ./build.sh bench [ARGS]         measure speed and memory in real SiYuan, beside its own AI
+./build.sh pictures             take the READMEs' pictures again, in real SiYuan
 USAGE
 }
 
@@ -139,6 +140,12 @@ bench() {
   playwright test --project=bench "$@"
 }
 
+pictures() {
+  has_siyuan || fail "the pictures need SIYUAN_KERNEL and SIYUAN_APP"
+  build_plugin
+  playwright test --project=pictures
+}
+
 run_tests() {
   case "${1:-all}" in
     all)
@@ -161,6 +168,7 @@ case "${1:-all}" in
   install) prepare; install_plugin "${@:2}" ;;
   test) prepare; run_tests "${@:2}" ;;
   bench) prepare; bench "${@:2}" ;;
+  pictures) prepare; pictures ;;
   help | -h | --help) usage ;;
   *) usage >&2; exit 2 ;;
 esac

@@ -24,6 +24,7 @@ export default defineConfig({
   projects: [
     { name: "page", testDir: "web/tests", testMatch: "*.spec.ts" },
     { name: "host", testDir: "plugin/tests", testMatch: "*.spec.ts" },
+    { name: "pictures", testDir: "plugin/tests/pictures", testMatch: "*.pictures.ts", timeout: 300_000 },
     { name: "bench", testDir: "plugin/tests/bench", testMatch: "*.bench.ts", timeout: 1_800_000 },
   ],
 });

@@ -1,0 +1,132 @@
+// Takes the READMEs' pictures in real SiYuan, with a scripted model, and writes them to plugin/.
+import { writeFileSync } from "node:fs";
+import type { Browser, Locator } from "@playwright/test";
+import { todos } from "../../../web/tests/todos";
+import { expect, type Note, runnerOf, type SiYuan, test } from "../harness";
+import { JOBS } from "./jobs";
+
+const MARGIN = 20;
+const NO_CARET = "* { caret-color: transparent !important }";
+
+const titleOf = ({ page }: SiYuan) => page.locator(".protyle-title__input:visible");
+const lastBlock = (note: Note) => note.editor.locator("> [data-node-id]").last();
+
+/** The smallest part of the window that holds all of these. */
+async function shoot({ page }: SiYuan, ...parts: Locator[]): Promise<Buffer> {
+  await page.mouse.move(0, 0);
+  const boxes = await Promise.all(parts.map((part) => part.boundingBox()));
+  const x = Math.min(...boxes.map((box) => box.x)) - MARGIN;
+  const y = Math.min(...boxes.map((box) => box.y)) - MARGIN;
+  const width = Math.max(...boxes.map((box) => box.x + box.width)) + MARGIN - x;
+  const height = Math.max(...boxes.map((box) => box.y + box.height)) + MARGIN - y;
+  return page.screenshot({ clip: { x, y, width, height }, animations: "disabled", style: NO_CARET });
+}
+
+async function beforeAndAfter(browser: Browser, ...shots: Buffer[]): Promise<Buffer> {
+  const page = await browser.newPage();
+  const images = shots.map((shot) => `<img src="data:image/png;base64,${shot.toString("base64")}">`);
+  const style = "display: inline-grid; justify-items: center; font: 32px sans-serif; color: #3575f0";
+  await page.setContent(`<main style="${style}">${images.join("↓")}</main>`);
+  const joined = await page.locator("main").screenshot();
+  await page.close();
+  return joined;
+}
+
+async function indexed(siyuan: SiYuan, text: string) {
+  const stmt = `SELECT id FROM blocks WHERE type = 'p' AND content = '${text}'`;
+  await expect.poll(() => siyuan.call("query/sql", { stmt })).not.toEqual([]);
+}
+
+/** A day of this week, where Monday is 0. */
+function day(number: number): string {
+  const date = new Date();
+  date.setDate(date.getDate() - ((date.getDay() + 6) % 7) + number);
+  return date.toLocaleDateString("sv");
+}
+
+for (const { language, suffix, database, meetings, week, report, draft, asking } of JOBS) {
+  test(`the jobs in ${language}`, async ({ launch, model, browser }) => {
+    const siyuan = await launch();
+    const { page } = siyuan;
+    await page.setViewportSize({ width: 1024, height: 768 });
+    await siyuan.setAppearance({ language });
+    const runner = runnerOf(siyuan, model);
+    const save = (name: string, png: Buffer) => writeFileSync(`plugin/${name}${suffix}.png`, png);
+    const openEmpty = async (title: string) => {
+      const note = await siyuan.openNote("", title);
+      await note.editor.locator("[contenteditable=true]").last().click();
+      return note;
+    };
+    const extract = async ({ title, lines, todos: found }: (typeof meetings)[0], args: string) => {
+      const note = await siyuan.openNote(lines.join("\n\n"), title);
+      model.reply(todos(...found));
+      await note.newLineAfter(lines.at(-1));
+      await runner.typeCommand("todo-extractor", args);
+      return note;
+    };
+    const saveRows = async () => {
+      await page.keyboard.press("Enter");
+      await runner.finished();
+    };
+
+    await test.step("todos", async () => {
+      const note = await extract(meetings[0], "");
+      await runner.expectPhase("inserted");
+      save("preview", await page.screenshot({ animations: "disabled", style: NO_CARET }));
+      await runner.closeCards();
+      await note.close();
+      await siyuan.call("filetree/removeDocByID", { id: note.id });
+    });
+
+    await test.step("tasks", async () => {
+      const first = await extract(meetings[0], `--to ${database}`);
+      await expect(runner.counts).toHaveCount(1);
+      await saveRows();
+      await extract(meetings[1], `--to ${database}`);
+      await expect(runner.counts).toHaveText([/1/, /2/]);
+      const preview = await shoot(siyuan, titleOf(siyuan), runner.card);
+      await saveRows();
+      await first.open();
+      await expect(first.editor.locator(".av__row[data-id]")).toHaveCount(3);
+      save("tasks", await beforeAndAfter(browser, preview, await shoot(siyuan, first.editor.locator(".av"))));
+    });
+
+    await test.step("report", async () => {
+      for (const [number, text] of Object.values(week).entries()) {
+        await siyuan.createNote(text, day(number));
+        await indexed(siyuan, text);
+      }
+      const entries = Object.entries(week).map(([status, text], number) => ({ text, status, source: 2 * number + 2 }));
+      model.reply(JSON.stringify({ entries }));
+      const note = await openEmpty(report);
+      await runner.typeCommand("weekly-report", "--from-notes");
+      await runner.expectPhase("inserted");
+      await runner.closeCards();
+      await expect(note.editor.locator('[data-type="block-ref"]')).toHaveCount(entries.length);
+      save("report", await shoot(siyuan, titleOf(siyuan), lastBlock(note)));
+    });
+
+    await test.step("rewrite", async () => {
+      const note = await siyuan.openNote(draft.text, draft.title);
+      model.reply(draft.polished);
+      await note.selectAll();
+      await runner.pick("polish");
+      await runner.expectPhase("review");
+      save("rewrite", await shoot(siyuan, titleOf(siyuan), runner.card));
+      await runner.closeCards();
+    });
+
+    await test.step("ask", async () => {
+      for (const [title, text] of Object.entries(asking.notes)) {
+        await siyuan.createNote(text, title);
+        await indexed(siyuan, text);
+      }
+      model.reply(asking.answer);
+      await openEmpty(asking.title);
+      await runner.typeCommand("ask-notes", asking.question);
+      await runner.expectPhase("review");
+      await expect(runner.card.locator('[data-source="2"]')).toBeVisible();
+      save("ask", await shoot(siyuan, titleOf(siyuan), runner.card));
+    });
+  });
+}
