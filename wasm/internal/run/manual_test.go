@@ -42,6 +42,7 @@ func newExamples(t *testing.T) *pageExamples {
 func (e *pageExamples) run(page string) {
 	t, files, attrs := e.t, fstest.MapFS{}, map[string]string{}
 	e.Places.User = files
+	notes := e.Tools.Notes.(workspace.Memory)
 	request := run.Request{Input: run.Input{Attrs: attrs}}
 	var shownReports string
 	fences := regexp.MustCompile("(?ms)^```\\w+ (\\S+)\n(.*?)\n```$").FindAllStringSubmatch(page, -1)
@@ -50,8 +51,8 @@ func (e *pageExamples) run(page string) {
 		switch role, text := fence[1], fence[2]; role {
 		case "note":
 			title, content, _ := strings.Cut(strings.TrimPrefix(text, "# "), "\n\n")
-			notes := e.Tools.Notes.(workspace.Memory)
-			e.Tools.Notes = append(notes, workspace.Note{ID: dayID(len(notes)), Title: title, Content: content})
+			notes = append(notes, workspace.Note{ID: dayID(len(notes)), Title: title, Content: content})
+			e.Tools.Notes = notes
 		case "input":
 			request.Input.Above = text
 		case "command":
