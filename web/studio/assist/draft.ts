@@ -7,7 +7,7 @@ import { confirmInDialog } from "../parts/confirm";
 import { type DraftEngine, withDrafts } from "../state/drafts";
 import type { Wish } from "../state/studio";
 import { sampleInput, sampleNote } from "../state/trial";
-import { isBadAnswer, propose, ROUNDS } from "./helper";
+import { isBadAnswer, propose, ROUNDS } from "./propose";
 
 export interface Draft {
   command: string;

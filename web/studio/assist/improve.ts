@@ -6,7 +6,7 @@ import { compare } from "../cases/verdict";
 import type { OpenSkill } from "../state/open-skill";
 import type { Column } from "../state/test-results";
 import { sampleInput } from "../state/trial";
-import { isBadAnswer, propose, ROUNDS } from "./helper";
+import { isBadAnswer, propose, ROUNDS } from "./propose";
 
 /** A small model's context holds about this much. */
 const MOST_FAILURES = 3;

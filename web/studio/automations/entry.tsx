@@ -7,7 +7,8 @@ import { useTask } from "../../models/task";
 import { BlockLink } from "../../ui/block-link";
 import { Button, ignoreSecondClick } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
-import { Footer, Progress } from "../parts";
+import { Progress, Tag } from "../parts";
+import { askDialog } from "../parts/ask";
 import type { Studio } from "../state/studio";
 import { Fact } from "./fact";
 import { editAutomation } from "./form";
@@ -37,9 +38,9 @@ export function EntryCard(props: EntryProps): VNode {
     <article class="copilot-automation copilot-studio__stack" aria-label={localText(name)}>
       <header>
         <h3>{localText(name)}</h3>
-        <span class={`copilot-tag copilot-tag--${why.length > 0 ? "error" : paused ? "plain" : "success"}`}>
+        <Tag look={why.length > 0 ? "error" : paused ? "plain" : "success"}>
           {paused ? t("Paused", "已暂停") : t("On", "已开启")}
-        </span>
+        </Tag>
         <code>{`/${skill} ${args ?? ""}`.trim()}</code>
       </header>
       <Diagnostics list={lacksSkill ? [problem(lack, "warning")] : why} />
@@ -123,22 +124,9 @@ function Actions({ studio, automations, entry }: EntryProps): VNode {
 }
 
 function confirmDeletion(studio: Studio, { name, waiting = [] }: automation.Entry): Promise<boolean | undefined> {
-  return studio.dialog<boolean>({
-    kind: "small",
-    title: t(`Delete the automation “${localText(name)}”?`, `删除自动化“${localText(name)}”？`),
-    content: (close) => (
-      <>
-        <p class="copilot-modal__body">
-          {t("The skill and what it has written stay.", "技能和它已写入的内容都会保留。")}
-          {waiting.length > 0 && t(" The changes that wait for review are dropped.", "等待审阅的改动将被丢弃。")}
-        </p>
-        <Footer>
-          <Button onClick={() => close()}>{t("Cancel", "取消")}</Button>
-          <Button look="primary" onClick={() => close(true)}>
-            {t("Delete", "删除")}
-          </Button>
-        </Footer>
-      </>
-    ),
-  });
+  const title = t(`Delete the automation “${localText(name)}”?`, `删除自动化“${localText(name)}”？`);
+  const text =
+    t("The skill and what it has written stay.", "技能和它已写入的内容都会保留。") +
+    (waiting.length > 0 ? t(" The changes that wait for review are dropped.", "等待审阅的改动将被丢弃。") : "");
+  return studio.dialog(askDialog(title, text, [[true, t("Delete", "删除")]]));
 }

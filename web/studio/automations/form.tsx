@@ -1,6 +1,7 @@
-import type { VNode } from "preact";
+import type { ComponentProps, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { automation, skill } from "../../engine/wire.gen";
+import { Choice } from "../../history/parts";
 import { localText, t } from "../../i18n";
 import { isBroken } from "../../library/library";
 import { useTask } from "../../models/task";
@@ -183,28 +184,10 @@ function DestinationFields({ draft: { kind, path }, change }: FieldsProps): VNod
   );
 }
 
-interface SelectProps {
-  label: string;
-  value: string;
-  options: [value: string, wording: string][];
-  onChange(value: string): void;
-}
-
-function Select({ label, value, options, onChange }: SelectProps): VNode {
+function Select(props: ComponentProps<typeof Choice>): VNode {
   return (
-    <Field label={label}>
-      <select
-        class="b3-select"
-        aria-label={label}
-        value={value}
-        onChange={({ currentTarget }) => onChange(currentTarget.value)}
-      >
-        {options.map(([option, wording]) => (
-          <option key={option} value={option}>
-            {wording}
-          </option>
-        ))}
-      </select>
+    <Field label={props.label}>
+      <Choice {...props} />
     </Field>
   );
 }

@@ -19,3 +19,9 @@ export function compare(before: skilltest.Outcome[], after: skilltest.Outcome[])
     lost: passing(before).filter((name: string) => !now.includes(name)),
   };
 }
+
+export async function outcomesOf(events: AsyncIterable<skilltest.Event>): Promise<skilltest.Outcome[]> {
+  const outcomes: skilltest.Outcome[] = [];
+  for await (const { outcome } of events) if (outcome) outcomes.push(outcome);
+  return outcomes;
+}

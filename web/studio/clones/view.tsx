@@ -3,13 +3,14 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { App } from "../../app";
 import { problem } from "../../engine/problems";
-import type { skill, skilltest } from "../../engine/wire.gen";
 import { localText, t } from "../../i18n";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
+import { outcomesOf } from "../cases/verdict";
 import { toBytes } from "../files/bytes";
-import { Footer, Scroller, useLoaded } from "../parts";
+import { Footer, Scroller, Tag, type TagLook, useLoaded } from "../parts";
 import type { Studio } from "../state/studio";
+import { losesGrants } from "../subscriptions/differences";
 import { ChangedFile } from "../subscriptions/file-views";
 import { type Replayed, resultOf } from "../subscriptions/replays";
 import { RightsChange, Tests } from "../subscriptions/skill-card";
@@ -59,8 +60,14 @@ function Review({ app, pull, close }: { app: App; pull: Pull; close(seen?: boole
     const replayAll = async (): Promise<void> => {
       for (const { after } of skills) {
         if (!after?.tested || stopper.signal.aborted) continue;
-        const result = await resultOf(replay(app, after.skill, stopper.signal));
-        setReplays((earlier) => ({ ...earlier, [after.skill.file]: result }));
+        const { id, source, file } = after.skill;
+        const events = app.host.engine.stream(
+          "test",
+          { skill: id, location: { source, file } },
+          { signal: stopper.signal },
+        );
+        const result = await resultOf(outcomesOf(events));
+        setReplays((earlier) => ({ ...earlier, [file]: result }));
       }
     };
     void replayAll();
@@ -119,16 +126,14 @@ interface CardProps {
 function Card({ app, change, changed, replayed }: CardProps): VNode {
   const { id, before, after } = change;
   const versions = new Set([before, after].flatMap((one) => (one?.skill.version ? `v${one.skill.version}` : [])));
-  const [look, what] = !after
+  const [look, what]: [TagLook, string] = !after
     ? ["error", t("Removed", "已移除")]
     : !before
       ? ["info", t("New", "新技能")]
       : isDowngrade(change)
         ? ["error", t("Downgrade", "降级")]
         : ["warning", t("Changed", "有改动")];
-  const lapsed =
-    after?.fingerprint !== before?.fingerprint &&
-    app.settings.value.grants.some((grant) => grant.skill === id && grant.fingerprint === before?.fingerprint);
+  const lapsed = before && after && losesGrants(app.settings.value.grants, id, before, after);
   const lapse = t(
     "What you always allowed it has lapsed, and it will ask again.",
     "你给它的“始终允许”已失效，它会重新询问。",
@@ -140,31 +145,15 @@ function Card({ app, change, changed, replayed }: CardProps): VNode {
         <b>{name && localText(name)}</b>
         <code>/{id}</code>
         <small>{[...versions].join(" → ")}</small>
-        <span class={`copilot-tag copilot-tag--${look}`}>{what}</span>
+        <Tag look={look}>{what}</Tag>
       </header>
       {after && (
         <>
           <RightsChange after={after} before={before} changed={changed} />
-          {after.tested ? (
-            <Tests replayed={replayed ?? "waiting"} />
-          ) : (
-            <small>{t("It has no tests.", "它没有测试。")}</small>
-          )}
+          <Tests tested={after.tested} replayed={replayed ?? "waiting"} />
           <Diagnostics list={[...(lapsed ? [problem(lapse, "info")] : []), ...(after.skill.diagnostics ?? [])]} />
         </>
       )}
     </article>
   );
-}
-
-async function replay(
-  { host }: App,
-  { id, source, file }: skill.Summary,
-  signal: AbortSignal,
-): Promise<skilltest.Outcome[]> {
-  const outcomes: skilltest.Outcome[] = [];
-  for await (const { outcome } of host.engine.stream("test", { skill: id, location: { source, file } }, { signal })) {
-    if (outcome) outcomes.push(outcome);
-  }
-  return outcomes;
 }

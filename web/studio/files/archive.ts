@@ -2,7 +2,7 @@
 import { zipSync } from "fflate";
 import { t } from "../../i18n";
 import { decodeText } from "../../storage/text";
-import { type Tree, under } from "./package";
+import { below, type Tree, topFolderOf, under } from "./package";
 import { isReservedFolder } from "./paths";
 import { checkSize, escaping, isZip, type Limits, partsOf, tooLarge, twice, unzip } from "./zip";
 
@@ -38,13 +38,12 @@ export function unpack(bytes: Uint8Array, origin: string): Archive {
   checkPaths(tree);
   for (const [path, content] of tree) if (TEXT_FILE.test(path)) decodeText(content, path);
 
-  const tops = new Set([...tree.keys()].map((path: string) => path.slice(0, path.indexOf("/") + 1)));
-  const [top = ""] = tops.size === 1 ? tops : [];
+  const top = topFolderOf(tree);
   const stem = (/^skills?\.md$/i.test(file) ? parent : file.split(".")[0])?.match(/[\p{L}\p{N}_-]+/gu)?.join("-");
-  const name = top.slice(0, -1) || stem || "imported";
+  const name = top || stem || "imported";
   return {
     name: isReservedFolder(name) ? `${name}-skill` : name,
-    tree: new Map([...tree].map(([path, content]) => [path.slice(top.length), content])),
+    tree: below(top, tree),
   };
 }
 

@@ -49,3 +49,16 @@ export function asFolder(skill: skill.Summary, files: PackedFile[], id: string):
 export function under(folder: string, tree: Tree): Tree {
   return new Map([...tree].map(([path, bytes]) => [`${folder}/${path}`, bytes]));
 }
+
+/** What lies in a folder, by its paths from there. With no folder, all of it. */
+export function below(folder: string, tree: Tree): Tree {
+  const prefix = folder && `${folder}/`;
+  const within = [...tree].filter(([path]) => path.startsWith(prefix));
+  return new Map(within.map(([path, bytes]) => [path.slice(prefix.length), bytes]));
+}
+
+/** The one folder that holds every file; empty if there is none. */
+export function topFolderOf(tree: Tree): string {
+  const [top = "", ...others] = new Set([...tree.keys()].map((path: string) => path.slice(0, path.indexOf("/") + 1)));
+  return others.length === 0 ? top.slice(0, -1) : "";
+}

@@ -38,7 +38,8 @@ export function LibraryView({ studio }: { studio: Studio }): VNode {
   const chosen = skills[index];
   const drawn = skills.slice(0, Math.max(count, index + 1));
   useLayoutEffect(() => list.current?.children[index]?.scrollIntoView({ block: "nearest" }), [index, query]);
-  const edited = useLoaded(() => studio.userSkills.recovery.editsFiles(), [library.all, useReturns()]);
+  const returns = useReturns();
+  const edited = useLoaded(() => studio.userSkills.recovery.editsFiles(), [library.all, returns]);
   const menu = useRowMenu(studio, list, drawn, index);
 
   const healthOf = ({ id, shadowed }: skill.Summary): Tally | undefined => (shadowed ? undefined : health.get(id));

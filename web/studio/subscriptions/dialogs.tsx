@@ -6,6 +6,7 @@ import { useTask } from "../../models/task";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
 import { Field, Footer, Progress } from "../parts";
+import { askDialog } from "../parts/ask";
 import type { Subscription } from "./records";
 import { review } from "./review";
 import type { Subscriptions } from "./state";
@@ -98,29 +99,19 @@ function AddressForm({ subscriptions, known, close }: FormProps): VNode {
 
 export async function askToUnsubscribe(subscriptions: Subscriptions, name: string): Promise<void> {
   const { studio, installer, upstream } = subscriptions;
-  const answer = await studio.dialog<"keep" | "remove">({
-    kind: "small",
-    title: t(`Unsubscribe from ${name}`, `取消订阅 ${name}`),
-    content: (close) => (
-      <>
-        <p class="copilot-modal__body">
-          {t(
-            "Its skills can stay as your own, or go to Recently deleted. Skills that you added to its folder stay either way.",
-            "它的技能可以留作你自己的，也可以移入“最近删除”。你自己加进该文件夹的技能都会保留。",
-          )}
-        </p>
-        <Footer>
-          <Button onClick={() => close()}>{t("Cancel", "返回")}</Button>
-          <Button look="outline" onClick={() => close("remove")}>
-            {t("Remove the skills", "移除技能")}
-          </Button>
-          <Button look="primary" onClick={() => close("keep")}>
-            {t("Keep the skills", "保留技能")}
-          </Button>
-        </Footer>
-      </>
+  const question = askDialog<"keep" | "remove">(
+    t(`Unsubscribe from ${name}`, `取消订阅 ${name}`),
+    t(
+      "Its skills can stay as your own, or go to Recently deleted. Skills that you added to its folder stay either way.",
+      "它的技能可以留作你自己的，也可以移入“最近删除”。你自己加进该文件夹的技能都会保留。",
     ),
-  });
+    [
+      ["remove", t("Remove the skills", "移除技能")],
+      ["keep", t("Keep the skills", "保留技能")],
+    ],
+    t("Cancel", "返回"),
+  );
+  const answer = await studio.dialog(question);
   if (!answer) return;
   await studio.attempt(async () => {
     const nothing = answer === "remove" ? await upstream.nothingFor(name) : undefined;

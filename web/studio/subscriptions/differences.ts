@@ -1,4 +1,5 @@
 // What an update means for one skill.
+import type { tool } from "../../engine/wire.gen";
 import { t } from "../../i18n";
 import { nameOf } from "../files/paths";
 import type { Surveyed } from "./survey";
@@ -34,6 +35,13 @@ export function rightsOf(after: Surveyed, before: Surveyed | undefined, changed:
     return [kind, [...new Set([...now, ...was])].map((name: string) => ({ name, change: changeOf(name) }))];
   });
   return all.filter(([, rights]) => rights.length > 0);
+}
+
+/** True when the user has always allowed the skill something, which holds only for its content as it was. */
+export function losesGrants(grants: tool.Grant[], id: string, before: Surveyed, after: Surveyed): boolean {
+  const isForBefore = ({ skill, fingerprint }: tool.Grant): boolean =>
+    skill === id && fingerprint === before.fingerprint;
+  return after.fingerprint !== before.fingerprint && grants.some(isForBefore);
 }
 
 /** By SemVer's order, loosely read: 1.10 follows 1.9, 1.0 is 1.0.0, and 2.0-beta comes before 2.0. */

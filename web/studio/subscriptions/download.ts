@@ -4,7 +4,7 @@ import { webAddress } from "../../address";
 import { t } from "../../i18n";
 import { isWebPage, toBase64, toBytes } from "../files/bytes";
 import type { Get, Reply } from "../files/get";
-import type { Tree } from "../files/package";
+import { below, type Tree, topFolderOf } from "../files/package";
 import { escaping, isZip, type Limits, partsOf, tooLarge, unzip } from "../files/zip";
 import { type Candidate, candidatesOf } from "./address";
 
@@ -134,18 +134,13 @@ function explain(host: string, refusals: Reply[], hasToken: boolean): string {
 
 export function unpackRepository(zip: Uint8Array): Pick<Download, "tree" | "top" | "dated"> {
   const { tree, dated } = unzip(zip, REPOSITORY_LIMITS, place);
-  const tops = new Set([...tree.keys()].map((path: string) => path.slice(0, path.indexOf("/") + 1)));
+  const lone = topFolderOf(tree);
   // A lone skills/ is part of the layout, unless it is a whole repository of that name.
   const isWhole = [...tree.keys()].some((path: string) =>
     /^[a-z]+\/(skills\/|agents\/|docs\/|licen[sc]e(\.|$))/i.test(path),
   );
-  const isLayout = /^(skills|agents|_claude|_agents)\/$/.test([...tops].join()) && !isWhole;
-  const [top = ""] = tops.size === 1 && !isLayout ? tops : [];
-  return {
-    dated,
-    top: top.slice(0, -1),
-    tree: new Map([...tree].map(([path, bytes]) => [path.slice(top.length), bytes])),
-  };
+  const top = /^(skills|agents|_claude|_agents)$/.test(lone) && !isWhole ? "" : lone;
+  return { dated, top, tree: below(top, tree) };
 }
 
 /** SiYuan syncs nothing hidden, so the two hidden folders that hold skills get names that show. */

@@ -10,8 +10,8 @@ import { passing, worst } from "../cases/verdict";
 import { isWithin } from "../files/paths";
 import { sameCommand } from "../files/replacement";
 import { Rights } from "../library/overview";
-import { Progress } from "../parts";
-import { isOlder, type Right, rightsOf } from "./differences";
+import { Progress, Tag } from "../parts";
+import { isOlder, losesGrants, type Right, rightsOf } from "./differences";
 import { type Plan, pathsOf } from "./offer";
 import { hasPassed, type Replayed } from "./replays";
 import type { Surveyed } from "./survey";
@@ -31,8 +31,6 @@ interface CardProps {
   onTake(on: boolean): void;
   children: ComponentChildren;
 }
-
-const tag = (look: string, text: string): VNode => <span class={`copilot-tag copilot-tag--${look}`}>{text}</span>;
 
 export function SkillCard({
   app,
@@ -54,15 +52,7 @@ export function SkillCard({
   const isChanged = held && taken && [...pathsOf([one, held.mine])].some((path: string) => changed.has(path));
   const was = held?.taken.version;
   const isQuiet = held && !isChanged && !replayed;
-  const lapses =
-    isChanged &&
-    merged &&
-    app.settings.value.grants.some(
-      (grant) =>
-        grant.skill === skill.id &&
-        grant.fingerprint === held.mine.fingerprint &&
-        grant.fingerprint !== merged.fingerprint,
-    );
+  const lapses = isChanged && merged && losesGrants(app.settings.value.grants, skill.id, held.mine, merged);
   const notes = [
     held && !taken && problem(t("It goes to Recently deleted.", "它将移入“最近删除”。"), "warning"),
     lapses &&
@@ -89,17 +79,18 @@ export function SkillCard({
             .flatMap((version) => (version ? `v${version}` : []))
             .join(" → ")}
         </small>
-        {isNew && tag("info", t("New", "新技能"))}
-        {taken && isOlder(skill.version, was)
-          ? tag("error", t("Downgrade", "降级"))
-          : isChanged && tag("warning", t("Changed", "有改动"))}
+        {isNew && <Tag look="info">{t("New", "新技能")}</Tag>}
+        {taken && isOlder(skill.version, was) ? (
+          <Tag look="error">{t("Downgrade", "降级")}</Tag>
+        ) : (
+          isChanged && <Tag look="warning">{t("Changed", "有改动")}</Tag>
+        )}
         {skill.shadowed && <small>{skill.file}</small>}
         {neededBy && <small>{t(`/${neededBy} needs it`, `/${neededBy} 需要它`)}</small>}
       </label>
       {!isQuiet && <p class="copilot-muted">{localText(skill.description)}</p>}
       {!isQuiet && <RightsChange after={after} before={held && taken ? held.mine : undefined} changed={changed} />}
-      {replayed &&
-        (one.tested ? <Tests replayed={replayed} /> : <small>{t("It has no tests.", "它没有测试。")}</small>)}
+      {replayed && <Tests tested={one.tested} replayed={replayed} />}
       <Diagnostics list={notes.filter((note) => typeof note === "object")} />
       {children}
     </article>
@@ -121,7 +112,7 @@ export function RemovedSkill({
         <input type="checkbox" checked={kept} onChange={({ currentTarget }) => onKeep(currentTarget.checked)} />
         <b>{localText(skill.name)}</b>
         <code>/{skill.id}</code>
-        {tag("error", t("Removed upstream", "已从仓库移除"))}
+        <Tag look="error">{t("Removed upstream", "已从仓库移除")}</Tag>
       </label>
       <p class="copilot-muted">
         {kept
@@ -190,7 +181,9 @@ export function RightsChange({
   );
 }
 
-export function Tests({ replayed }: { replayed: Replayed | "waiting" }): VNode {
+export function Tests({ tested, replayed }: { tested?: boolean; replayed: Replayed | "waiting" }): VNode {
+  const none = t("It has no tests.", "它没有测试。");
+  if (!tested) return <small>{none}</small>;
   if (replayed === "waiting") return <Progress>{t("Replaying its tests...", "正在回放测试...")}</Progress>;
   const { outcomes, unrecorded, problems } = replayed;
   const names = [...new Set(outcomes.map((outcome: skilltest.Outcome) => outcome.case))];
@@ -200,10 +193,12 @@ export function Tests({ replayed }: { replayed: Replayed | "waiting" }): VNode {
     return <Diagnostics list={[problem(t("Its tests cannot run.", "它的测试无法运行。")), ...problems]} />;
   const skipped =
     unrecorded > 0 && t(`Not run, for want of a recording: ${unrecorded}`, `${unrecorded} 个用例没有录制，未运行`);
-  if (names.length === 0) return <small>{skipped || t("It has no tests.", "它没有测试。")}</small>;
+  if (names.length === 0) return <small>{skipped || none}</small>;
   return (
     <div class="copilot-offer__tests">
-      {tag(hasPassed(replayed) ? "success" : "error", t(`Recorded tests: ${count} pass`, `录制的测试：${count} 通过`))}
+      <Tag look={hasPassed(replayed) ? "success" : "error"}>
+        {t(`Recorded tests: ${count} pass`, `录制的测试：${count} 通过`)}
+      </Tag>
       {skipped && <small> {skipped}</small>}
       {failures.map(({ case: name, status, checks, diagnostics }: skilltest.Outcome) => (
         <details key={name}>

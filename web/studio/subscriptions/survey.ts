@@ -2,6 +2,7 @@
 import type { Engine, RequestOptions } from "../../engine/client";
 import type { api, diag, skill, skilltest } from "../../engine/wire.gen";
 import { forEngine } from "../../storage/text";
+import { outcomesOf } from "../cases/verdict";
 import { toBase64 } from "../files/bytes";
 import type { Tree } from "../files/package";
 import { withoutRank } from "../state/rank";
@@ -34,7 +35,7 @@ export async function survey(engine: Engine, name: string, tree: Tree, signal?: 
 }
 
 /** Replays a skill's recorded tests. Its scripts run in the sandbox, on the notes that each case describes. */
-export async function replay(
+export function replay(
   engine: Engine,
   name: string,
   tree: Tree,
@@ -42,11 +43,7 @@ export async function replay(
   signal: AbortSignal,
 ): Promise<skilltest.Outcome[]> {
   const request: skilltest.Request = { skill: id, location: { source: "user", file: `${STAGE}/${name}/${file}` } };
-  const outcomes: skilltest.Outcome[] = [];
-  for await (const { outcome } of engine.stream("test", request, staged(name, tree, signal, true))) {
-    if (outcome) outcomes.push(outcome);
-  }
-  return outcomes;
+  return outcomesOf(engine.stream("test", request, staged(name, tree, signal, true)));
 }
 
 /** The skills of the same tree that one calls, by their files. */

@@ -4,7 +4,7 @@ import { t } from "../../i18n";
 import { exclusively } from "../../lock";
 import { eachOf } from "../../storage/each";
 import type { Get } from "../files/get";
-import type { Tree } from "../files/package";
+import { below, type Tree } from "../files/package";
 import { isReservedFolder, isWithin, nameOf } from "../files/paths";
 import { folderName, parseAddress } from "./address";
 import { type Download, digestOf, download, REPOSITORY_LIMITS, type Source, visiblePath } from "./download";
@@ -112,7 +112,7 @@ export class Upstream {
     // The engine takes a folder such as examples/ for no part of a repository's skills. Then it stands for the whole.
     const roots = installed?.address === source.address ? [installed.root] : [...new Set(["", folder])];
     for (const root of roots) {
-      const tree = root ? below(root, download.tree) : download.tree;
+      const tree = below(root, download.tree);
       // A SKILL.md at the top takes its command from the folder's name.
       const { name: usual, isZip } = parseAddress(source.address);
       const ownName = tree.has("SKILL.md") && (nameOf(root) || (isZip && download.top));
@@ -195,12 +195,6 @@ export async function readFolder(library: Files, folder: string): Promise<Tree> 
     if (bytes) tree.set(path, bytes);
   });
   return new Map([...tree].sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-function below(root: string, tree: Tree): Tree {
-  return new Map(
-    [...tree].filter(([path]) => isWithin(root, path)).map(([path, bytes]) => [path.slice(root.length + 1), bytes]),
-  );
 }
 
 /** Where letter case does not count, removing A.md would remove the new a.md. So a name keeps the case that it has. */

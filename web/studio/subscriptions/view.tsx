@@ -7,7 +7,7 @@ import { useTask } from "../../models/task";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
 import { useChanges } from "../../ui/hooks";
-import { Progress, Scroller } from "../parts";
+import { Progress, Scroller, Tag, useReturns } from "../parts";
 import type { Studio } from "../state/studio";
 import { shownAddress } from "./address";
 import { askAddress, askToUnsubscribe } from "./dialogs";
@@ -20,23 +20,19 @@ import { checkOf } from "./upstream";
 export function useSubscriptions(studio: Studio): Subscriptions {
   const subscriptions = useMemo(() => new Subscriptions(studio), [studio]);
   useChanges(subscriptions);
+  const returns = useReturns();
   useEffect(() => {
     const refresh = (): void => void subscriptions.refresh();
     refresh();
-    window.addEventListener("focus", refresh);
-    const unsubscribe = studio.app.studio.subscribe(refresh);
-    return () => {
-      window.removeEventListener("focus", refresh);
-      unsubscribe();
-    };
-  }, [subscriptions, studio.section]);
+    return studio.app.studio.subscribe(refresh);
+  }, [subscriptions, studio.section, returns]);
   return subscriptions;
 }
 
 export function SubscriptionsLabel({ subscriptions: { waiting } }: { subscriptions: Subscriptions }): VNode {
   return (
     <>
-      {t("Subscriptions", "订阅")} {waiting > 0 && <span class="copilot-tag copilot-tag--info">{waiting}</span>}
+      {t("Subscriptions", "订阅")} {waiting > 0 && <Tag look="info">{waiting}</Tag>}
     </>
   );
 }
@@ -101,7 +97,7 @@ function Entry({ subscriptions, row }: { subscriptions: Subscriptions; row: Row 
     <article class="copilot-subscription copilot-studio__stack" data-subscription={name} aria-busy={task.busy}>
       <header>
         <h3>{name}</h3>
-        {check?.news && <span class="copilot-tag copilot-tag--info">{t("Update available", "有更新")}</span>}
+        {check?.news && <Tag look="info">{t("Update available", "有更新")}</Tag>}
         {checked && <small>{t(`Checked ${checked}`, `检查于 ${checked}`)}</small>}
       </header>
       {record && (

@@ -5,8 +5,7 @@ import type { RunSummary } from "../../history/summary";
 import type { Trace } from "../../history/trace";
 import { t } from "../../i18n";
 import type { FinishedRun } from "../../runs/run";
-import { Button } from "../../ui/button";
-import { Footer } from "../parts";
+import { askDialog } from "../parts/ask";
 import type { Studio } from "../state/studio";
 
 export function saveTrialAsTest(studio: Studio, { request, events, startedAt }: FinishedRun): Promise<void> {
@@ -41,27 +40,13 @@ async function save(studio: Studio, draft: skilltest.Draft): Promise<void> {
   await studio.addCase(openSkill, draft);
 }
 
-function agreesToCopy(studio: Studio, id: string): Promise<true | undefined> {
-  return studio.dialog<true>({
-    kind: "small",
-    title: t("Save this run as a test", "将本次运行存为测试"),
-    content: (close) => (
-      <>
-        <div class="copilot-modal__body">
-          {t(
-            `/${id} cannot be changed. The test goes into a copy of your own, which then runs in its place.`,
-            `/${id} 不可修改。测试会保存到你自己的副本中，之后将由副本代替它运行。`,
-          )}
-        </div>
-        <Footer>
-          <Button onClick={() => close()}>{t("Cancel", "取消")}</Button>
-          <Button look="primary" onClick={() => close(true)}>
-            {t("Customise and save", "定制并保存")}
-          </Button>
-        </Footer>
-      </>
-    ),
-  });
+function agreesToCopy(studio: Studio, id: string): Promise<boolean | undefined> {
+  const text = t(
+    `/${id} cannot be changed. The test goes into a copy of your own, which then runs in its place.`,
+    `/${id} 不可修改。测试会保存到你自己的副本中，之后将由副本代替它运行。`,
+  );
+  const title = t("Save this run as a test", "将本次运行存为测试");
+  return studio.dialog(askDialog(title, text, [[true, t("Customise and save", "定制并保存")]]));
 }
 
 function callsIn(events: run.Event[]): tool.Trace[] {
