@@ -85,6 +85,11 @@ export async function tour(page: Page, model: ScriptedModel, { language, run }: 
   await look("own-skill");
   await studio.toast.locator(".copilot-close").click();
 
+  await studio.row("decisions").click({ button: "right" });
+  await expect(studio.root.getByRole("menu")).toBeVisible();
+  await look("menu");
+  await page.keyboard.press("Escape");
+
   await studio.edit("decisions");
   await studio.write(skill.replace("version:", "temprature: 0\nversion:").replace("}}\n<!-- endprompt -->\n", ""));
   await page.keyboard.type("| da", { delay: 20 });
