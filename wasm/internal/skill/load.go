@@ -31,17 +31,9 @@ var (
 		WithFix("Add `name:` to the frontmatter, between two lines of --- at the top.", "请在文件开头两行 --- 之间加上 `name:`。")
 	noFolder = diag.Define(diag.Warning, "skill.no-folder", "{file} takes its command from its folder, and has no folder of its own", "{file} 以所在文件夹为命令名，但它没有自己的文件夹").
 			WithFix("Move it into a folder named after the command.", "请把它移到以命令命名的文件夹中。")
-	needsShell = diag.Define(diag.Warning, "skill.needs-shell",
-		"this skill refers to shell or Python commands, which cannot run here; the model can only describe those steps",
-		"此技能用到 shell 或 Python 命令，这里无法执行；模型只能描述这些步骤")
 	sectionsIgnored = diag.Define(diag.Warning, "skill.sections-ignored", "{file} is sent as it is written, so its sections are plain text", "{file} 会原样发送，其中的区块标记只是普通文本").
 			WithFix("Add `template: jinja` to the frontmatter.", "请在 frontmatter 中加上 `template: jinja`。")
 )
-
-// shellUse matches a fence in a shell language or Python, a call of a script, and Claude Code's !`command`.
-var shellUse = textutil.Pattern("(?im)^[ \t>]*(?:```|~~~) ?(?:bash|sh|shell|zsh|console|powershell|pwsh|cmd|bat|python3?|py)\\b" +
-	`|\bscripts/[\w./-]+\.(?:py|sh|ps1|[cm]?js|ts)\b|\b(?:python3?|bash|sh|uv run) [\w./${}-]+\.(?:py|sh)\b` +
-	"|\\b(?:pip3? install|npm install|npx) [\\w@-]|(?:^| )!`[a-z]")
 
 var onlyComments = textutil.Pattern(`^(?:\s|\{#[^#]*#\}|<!--[^>]*-->)*$`)
 
@@ -118,27 +110,12 @@ func (l *loader) promptIsEmpty() bool {
 func (l *loader) readVerbatim(body diag.Span) {
 	l.Body = body.Text()
 	l.readMentions(body)
-	if at := findShellUse(l.Body); at >= 0 {
+	if at := findShellUse(l.Description.En, l.Body); at >= 0 {
 		l.reportOnce(needsShell, body.Start+at)
 	}
 	if at := strings.Index("\n"+l.Body, "\n<!-- prompt -->"); at >= 0 {
 		l.report(sectionsIgnored.New(path.Base(l.File)), body.Start+at)
 	}
-}
-
-// findShellUse returns the offset of the first use of a shell, or -1. The pattern is slow, so it sees only likely lines.
-func findShellUse(body string) int {
-	offset := 0
-	hints := []string{"```", "~~~", "scripts/", ".py", ".sh", " install ", "npx ", "!`"}
-	for line := range strings.Lines(body) {
-		if slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(line, hint) }) {
-			if at := shellUse().FindStringIndex(line); at != nil {
-				return offset + at[0]
-			}
-		}
-		offset += len(line)
-	}
-	return -1
 }
 
 func (l *loader) readSections(sections map[string]diag.Span) {

@@ -12,8 +12,6 @@ import (
 )
 
 var (
-	oddIndent = diag.Define(diag.Warning, "skill.indentation", "YAML is indented with plain spaces, not tabs or full-width spaces", "YAML 只能用半角空格缩进，不能用制表符或全角空格").
-			WithFix("Indent with two spaces.", "请用两个半角空格缩进。")
 	strayLine = diag.Define(diag.Warning, "skill.unindented-line", "this line has no key, so it is read as more of {key}", "此行没有键名，已作为 {key} 的后续内容").
 			WithFix("Indent it.", "请缩进此行。")
 	missingSpace = diag.Define(diag.Warning, "skill.missing-space", "a space is missing after `{text}`", "`{text}` 后面缺少半角空格").
@@ -93,28 +91,6 @@ func (l *loader) indentStrayProse(lines []yamlLine) {
 		default:
 			key = ""
 		}
-	}
-}
-
-// repairIndents leaves the lines of a block scalar alone, since their tabs and full-width spaces are text.
-func (l *loader) repairIndents(lines []yamlLine) {
-	for i := 0; i < len(lines); i++ {
-		l.repairIndent(&lines[i])
-		if parts := keyLine().FindStringSubmatch(lines[i].text); parts != nil && blockHeader().MatchString(strings.TrimSpace(parts[5])) {
-			i += len(continuation(lines[i+1:], len(parts[1])))
-		}
-	}
-}
-
-func (l *loader) repairIndent(line *yamlLine) {
-	rest := trimLeft(line.text)
-	indent := line.text[:len(line.text)-len(rest)]
-	if rest == "" {
-		line.text = ""
-	} else if strings.Trim(indent, " ") != "" {
-		spaces := strings.NewReplacer("\t", "  ", "\u3000", "  ", "\u00a0", " ", "\u200b", "", "\ufeff", "").Replace(indent)
-		line.text, line.keyShift = spaces+rest, len(spaces)-utf8.RuneCountInString(indent)
-		l.report(oddIndent.New(), line.start).FixedLine = line.text
 	}
 }
 
