@@ -385,6 +385,10 @@ test("a grant ends when it is revoked or a script changes, and deleting a note a
   await ui.expectPhase("review");
 
   siyuan.writePluginFile("tools/stamp.ts", script("v2"));
+  await page.evaluate(() => window.siyuan.ws.app.plugins[0].openSetting());
+  await expect(grants).toContainText("Lapsed, since the skill was changed or deleted: 1.");
+  await expect(grants.getByRole("listitem")).toHaveCount(0);
+  await page.locator("dialog[open] .copilot-close").click();
   await start();
   await expect(question.locator("ins")).toHaveText("v2");
   await ui.button("Deny").click();

@@ -31,6 +31,7 @@ export interface Routes {
   vocabulary: [Record<string, never>, skill.Vocabulary];
   inspect: [skill.Location, api.Inspection];
   survey: [string, api.Surveyed[]];
+  lapsed: [tool.Grant[], tool.Grant[]];
   aliases: [api.AliasesRequest, string];
   markdown: [api.MarkdownRequest, api.MarkdownReply];
   cases: [skilltest.Subject, skilltest.Listing];

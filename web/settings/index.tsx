@@ -21,7 +21,7 @@ function SettingsView({ onConnected, ...services }: SettingsViewProps): VNode {
   return (
     <div ref={body} class="copilot-modal__body">
       {onConnected ? <FirstRun {...services} onDone={onConnected} /> : <ModelSettings {...services} />}
-      {!onConnected && <Grants settings={services.settings} />}
+      {!onConnected && <Grants engine={services.engine} settings={services.settings} />}
     </div>
   );
 }

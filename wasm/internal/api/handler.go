@@ -23,6 +23,7 @@ var routes = map[string]endpoint{
 	"/vocabulary": replying(vocabulary),
 	"/inspect":    replying(inspect),
 	"/survey":     replying(survey),
+	"/lapsed":     replying(lapsedGrants),
 	"/aliases":    replying(setAliases),
 	"/markdown":   replying(cleanMarkdown),
 

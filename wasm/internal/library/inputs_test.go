@@ -24,7 +24,7 @@ func TestATestsInputIsNoSkill(t *testing.T) {
 			if a, err := places.Find(t.Context(), "a", nil); err != nil || a.Name.En != "A" {
 				t.Errorf("%s in %s: found %v, %v", sign, folder, a, err)
 			}
-			if _, err := places.Find(t.Context(), "minutes", nil); !notFound.Matches(err) {
+			if _, err := places.Find(t.Context(), "minutes", nil); !NotFound.Matches(err) {
 				t.Errorf("%s in %s: an input gave %v", sign, folder, err)
 			}
 		}

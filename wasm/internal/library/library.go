@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	notFound = diag.Define(diag.Error, "skill.not-found", "there is no skill named {command}", "没有名为 {command} 的技能").
+	// NotFound is the error of a command that no skill has.
+	NotFound = diag.Define(diag.Error, "skill.not-found", "there is no skill named {command}", "没有名为 {command} 的技能").
 		WithFix("A skill's command is its file name up to the first dot, or the folder of its SKILL.md.", "技能的命令是文件名中第一个点之前的部分，或 SKILL.md 所在文件夹的名字。")
 )
 
@@ -157,9 +158,9 @@ func (sc *scan) findAlias(ctx context.Context, command string, all []candidate) 
 		return sc.load(all[i].Location), nil
 	}
 	if i := slices.IndexFunc(summaries, func(s skill.Summary) bool { return s.Name.En == command || s.Name.Zh == command }); i >= 0 {
-		return nil, skill.Suggest(notFound.New(command), summaries[i].ID, []string{summaries[i].ID})
+		return nil, skill.Suggest(NotFound.New(command), summaries[i].ID, []string{summaries[i].ID})
 	}
-	return nil, skill.Suggest(notFound.New(command), command, commands(summaries))
+	return nil, skill.Suggest(NotFound.New(command), command, commands(summaries))
 }
 
 // Lint lists the user's skills as Scan does, or only the one in the given file. Replacing a bundled skill is no fault of a file.

@@ -63,7 +63,7 @@ func TestARepositoryGivesItsSkillsAndNothingElse(t *testing.T) {
 			if err != nil || len(a.Tools) != 2 || a.Tools[0].Script.Source != "own" || a.Tools[1].Script == nil {
 				t.Errorf("%s in %s: found %v, %v", layout, folder, a, err)
 			}
-			if _, err := places.Find(t.Context(), "说明", nil); !notFound.Matches(err) {
+			if _, err := places.Find(t.Context(), "说明", nil); !NotFound.Matches(err) {
 				t.Errorf("%s in %s: a document gave %v", layout, folder, err)
 			}
 		}
