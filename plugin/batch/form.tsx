@@ -5,7 +5,7 @@ import { problemsOf } from "../../web/engine/problems";
 import type { diag, jobs, skill } from "../../web/engine/wire.gen";
 import { localText, t } from "../../web/i18n";
 import { isBroken } from "../../web/library/library";
-import { Button } from "../../web/ui/button";
+import { Button, ignoreSecondClick } from "../../web/ui/button";
 import { Diagnostics } from "../../web/ui/diagnostics";
 import { useChanges } from "../../web/ui/hooks";
 
@@ -119,7 +119,7 @@ export function BatchForm({ app, folder, onStart, children }: BatchFormProps): V
         <Diagnostics list={problems} />
         {planned && <Estimate planned={planned} />}
       </div>
-      <footer class="copilot-actions">
+      <footer class="copilot-actions" onClickCapture={ignoreSecondClick}>
         <button type="submit" class={planned ? "b3-button b3-button--outline" : "b3-button"}>
           {t("Count the notes", "统计笔记")}
         </button>

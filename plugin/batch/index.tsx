@@ -8,6 +8,7 @@ import { kernel } from "../siyuan/kernel";
 import { notify } from "../siyuan/notify";
 import { Batches } from "./batches";
 import type { Folder } from "./form";
+import { announce } from "./news";
 import { countOf } from "./record";
 import type { BatchViewProps } from "./view";
 
@@ -55,6 +56,9 @@ export function addBatches(plugin: Plugin, launcher: Launcher, history: Recorder
   plugin.addStatusBar({ element: status });
   batches.subscribe(() => {
     status.textContent = statusLine(batches);
+  });
+  announce(batches, (text: string) => {
+    if (!signal.aborted && !document.querySelector(".copilot-modal--batch")) notify(text);
   });
   signal.addEventListener("abort", () => batches.stop());
   void batches.load();

@@ -2,15 +2,17 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { App } from "../../web/app";
 import type { jobs, run } from "../../web/engine/wire.gen";
-import { BatchNotes, routeOf, tallyOf } from "../../web/history/batch-notes";
+import { BatchNotes, routeOf } from "../../web/history/batch-notes";
+import { tallyOf } from "../../web/history/batch-tally";
 import { localText, t } from "../../web/i18n";
 import { QuestionPanel } from "../../web/runs/question-panel";
-import { Button } from "../../web/ui/button";
+import { Button, ignoreSecondClick } from "../../web/ui/button";
 import { Diagnostics } from "../../web/ui/diagnostics";
 import { useChanges } from "../../web/ui/hooks";
 import { mountable } from "../../web/ui/lazy";
 import type { Batches } from "./batches";
 import { BatchForm, type Folder } from "./form";
+import { endingOf } from "./news";
 import { countOf } from "./record";
 import "./batch.css";
 
@@ -37,7 +39,7 @@ function BatchView({ app, batches, folder, onTogether }: BatchViewProps): VNode 
       {batches.unfinished.map((saved: jobs.Batch) => (
         <div key={saved.id} class="copilot-batch__card">
           <Title shown={saved} />
-          <div class="copilot-actions">
+          <div class="copilot-actions" onClickCapture={ignoreSecondClick}>
             <span class="copilot-muted copilot-batch__tally">{tallyOf(saved.notes)}</span>
             <Button onClick={() => batches.discard(saved)}>{t("Discard", "放弃")}</Button>
             <Button look="outline" onClick={() => batches.resume(saved)}>
@@ -53,20 +55,28 @@ function BatchView({ app, batches, folder, onTogether }: BatchViewProps): VNode 
 function Progress({ batches, shown, base }: { batches: Batches; shown: jobs.Batch; base: string }): VNode {
   const { running, questions, journal, undoing } = batches;
   const total = shown.notes.length;
+  const undone = undoing === "done" && journal.length === 0;
   const root = useRef<HTMLDivElement>(null);
   // The button that was pressed goes away, and SiYuan would then keep Esc from the dialog.
   useEffect(() => {
     if (document.activeElement === document.body) root.current?.focus();
   });
   return (
-    <div ref={root} tabIndex={-1} class="copilot-form copilot-batch__progress" data-running={running}>
+    <div
+      ref={root}
+      tabIndex={-1}
+      class="copilot-form copilot-batch__progress"
+      data-running={running}
+      onClickCapture={ignoreSecondClick}
+    >
       <div class="copilot-modal__body copilot-batch">
         <Title shown={shown} />
         <progress value={total - countOf(shown, "waiting")} max={total} aria-label={t("Notes done", "已处理的笔记")} />
-        <p class="copilot-batch__tally">
-          {undoing === "done" && journal.length === 0
-            ? t("The batch was undone.", "批量运行已撤销。")
-            : tallyOf(shown.notes)}
+        <p class="copilot-batch__state" role="status" aria-busy={running}>
+          {!running && !undone && <b>{endingOf(shown)}</b>}
+          <span class="copilot-batch__tally">
+            {undone ? t("The batch was undone.", "批量运行已撤销。") : tallyOf(shown.notes)}
+          </span>
         </p>
         {questions.current && <QuestionPanel question={questions.current} mayFocus base={base} />}
         <Diagnostics list={batches.problems} />

@@ -1,28 +1,22 @@
 import type { Plugin } from "siyuan";
 import type { App } from "../../web/app";
 import { loadBundle } from "../../web/engine/bundles";
-import type { run } from "../../web/engine/wire.gen";
 import { type HealthHost, type NoteName, WEBHOOK_TIMEOUT_MS } from "../../web/health/host";
 import { Monitor } from "../../web/health/monitor";
 import type * as Webhook from "../../web/health/webhook";
 import { type Keyed, keysOf } from "../../web/history/keys";
-import { t } from "../../web/i18n";
-import { pause } from "../../web/pause";
-import { activeProtyle, captureOrigin } from "../editor";
 import { kernelFiles } from "../siyuan/files";
 import { kernel } from "../siyuan/kernel";
 import { notify } from "../siyuan/notify";
-import { returnToSpot } from "../thread";
+import { noteWays } from "../thread";
 import { stillUnlocked, unlockedSince, watchEncrypted } from "./encrypted";
 import type * as TableNote from "./table-note";
+import { titles } from "./titles";
 
 interface KeyedConfig {
   api: { token: string };
   ai: { providers?: Keyed[]; embedding?: Keyed; rerank?: Keyed };
 }
-
-const OPEN_TRIES = 150;
-const OPEN_PAUSE_MS = 100;
 
 /** Records the app's runs in SiYuan. */
 export function startMonitor(plugin: Plugin, app: App): Monitor {
@@ -35,7 +29,6 @@ export function startMonitor(plugin: Plugin, app: App): Monitor {
   // SiYuan neither syncs this folder nor clears it. The browser's own storage would not do: the app's port changes.
   const scratch = kernelFiles("/temp/copilot");
   const notes = { search, updateTable };
-  const addToNote = (markdown: string, input: run.Input): Promise<void> => append(app, markdown, input);
   const secrecy = { keys, confidential, unlockedSince, stillUnlocked };
   const host: HealthHost = {
     ...secrecy,
@@ -44,9 +37,9 @@ export function startMonitor(plugin: Plugin, app: App): Monitor {
     webhook,
     tracer: () => loadBundle(app.host.engine.base, "trace"),
     scratch,
-    addToNote,
+    titles,
     notes,
-    returnTo: returnToSpot(app),
+    ...noteWays(app),
   };
   const monitor = new Monitor(app.host.storage, app.settings, host);
   if (!window.siyuan.config?.readonly && !window.siyuan.isPublish) monitor.history.follow(app);
@@ -73,19 +66,4 @@ async function search(words: string): Promise<NoteName[]> {
     const id = /([^/]+)\.sy$/.exec(path)?.[1];
     return id ? [{ id, title: hPath }] : [];
   });
-}
-
-async function append(app: App, markdown: string, { docId }: run.Input): Promise<void> {
-  const gone = new Error(
-    t("The run's note cannot be opened. Copy the answer instead.", "无法打开这次运行所在的笔记，请改为复制结果。"),
-  );
-  if (!docId || !(await kernel<boolean>("block/checkBlockExist", { id: docId }))) throw gone;
-  window.openFileByURL(`siyuan://blocks/${docId}`);
-  for (let tries = 0; tries < OPEN_TRIES; tries++) {
-    await pause(OPEN_PAUSE_MS);
-    const protyle = activeProtyle();
-    const origin = protyle?.block.rootID === docId ? captureOrigin(app.host.engine, protyle) : undefined;
-    if (origin) return void (await origin.place({ markdown, mode: "append", title: "" }));
-  }
-  throw gone;
 }

@@ -132,6 +132,24 @@ test("a write that a reload cuts off is not repeated if it was made, and is undo
   expect(await textsOf(siyuan, [log.id, ...ids])).toEqual(["Log", "text 1", "text 2", "text 3"]);
 });
 
+test("a double click on Start leaves the dialog at work, and its end is told", async ({ launch, model }) => {
+  const siyuan = await launch();
+  const { dialog, button, count, open } = batchOf(siyuan);
+  siyuan.writeSkill("brief.md", skillFile("name: Brief", "{{ selection }}"));
+  await createNotes(siyuan, "Told", 2);
+  const { hold, release } = gate();
+  model.reply(({ prompt }) => hold.then(() => `about ${prompt}`));
+  await count("brief", "/Told");
+  await button("Start").dblclick({ delay: 60 });
+  await expect.poll(() => model.requests.length).toBe(2);
+  await expect(button("Stop")).toBeVisible();
+  await button("Close").click();
+  release();
+  await expect(siyuan.page.locator("#message")).toContainText("Brief: Finished · 2 written");
+  await open();
+  await expect(dialog.getByRole("status")).toContainText("Finished");
+});
+
 test("of two windows that start or resume one batch, one runs it", async ({ launch, browser, model }) => {
   const one = await launch();
   one.writeSkill("brief.md", skillFile("name: Brief", "{{ selection }}"));

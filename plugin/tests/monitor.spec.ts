@@ -80,7 +80,7 @@ test("History recovers an answer that was closed, holds no key, and can keep fig
 
   await detail.getByRole("button", { name: "Add to its note" }).click();
   await note.expectMarkdown("private words\n\nlast\n\nThe **lost** answer");
-  await note.caretAfter("last");
+  await expect(page.locator("#message")).toContainText("added at the end");
   await page.keyboard.press("Control+Z");
   await note.expectMarkdown("private words\n\nlast");
 
@@ -100,6 +100,55 @@ test("History recovers an answer that was closed, holds no key, and can keep fig
   await view.getByRole("button", { name: "Clear everything" }).click();
   await expect(rows).toHaveCount(0);
   expect(stored(siyuan)).toBe("");
+});
+
+test("History names and finds a run's note, and adds to the end of a long one in sight", async ({
+  siyuan,
+  page,
+  model,
+}) => {
+  const lines = Array.from({ length: 400 }, (_, n) => `line ${n}.`).join("\n\n");
+  const long = await siyuan.openNote(lines, "支付周会");
+  model.reply("The timeout stays", "Another answer");
+  await long.caretAfter("line 0.");
+  await run(siyuan, "review");
+  await (await siyuan.openNote("text", "Other note")).caretAfter("text");
+  await run(siyuan, "review");
+
+  const view = await openView(page, "History");
+  const rows = view.locator(".copilot-history__run");
+  await expect(rows).toContainText(["Other note", "支付周会"]);
+  await view.getByRole("searchbox").fill("支付 TIMEOUT");
+  await expect(rows.locator("mark")).toHaveText(["timeout"]);
+  await expect(view.getByRole("link", { name: "支付周会" })).toBeVisible();
+  await view.getByRole("button", { name: "Add to its note" }).click();
+  await expect(page.locator("#message")).toContainText("added at the end");
+  await expect(long.block("The timeout stays")).toBeInViewport();
+  await page.keyboard.press("Control+Z");
+  await expect.poll(() => long.saved()).toBe(lines);
+});
+
+test("on a phone, the Studio gives way to the answer that History adds", async ({ launch, model }) => {
+  const siyuan = await launch({ mobile: true });
+  const { page } = siyuan;
+  const fromMenu = async (label: string) => {
+    await page.locator("#toolbarMore").tap();
+    await page.locator("#menu").getByText(label).tap();
+  };
+  siyuan.writeSkill("watched.md", skillFile("input: block\ninsert: preview", "On: {{ blockContent }}"));
+  model.reply("The answer");
+  const note = await siyuan.openNote("words");
+  await note.block("words").tap();
+  await fromMenu("Copilot: Run a skill");
+  await page.locator('[data-skill="watched"]').tap();
+  await uiOf(page).expectPhase("review");
+  await uiOf(page).closeCards();
+  await fromMenu("Copilot: Skill Studio");
+  await (await showView(page, "History")).getByRole("button", { name: "Add to its note" }).tap();
+  await note.expectMarkdown("words\n\nThe answer");
+  await expect(page.locator(".copilot-modal--full")).toHaveCount(0);
+  await expect(page.locator("#menu")).not.toBeInViewport();
+  await expect(note.block("The answer")).toBeInViewport();
 });
 
 test("History undoes the writes of a run whose card is gone, once", async ({ siyuan, page, model }) => {

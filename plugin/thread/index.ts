@@ -9,9 +9,13 @@ import type * as Reopen from "./reopen";
 
 const load = (app: App): Promise<typeof Reopen> => loadBundle(app.host.engine.base, "reopen");
 
-export function returnToSpot(app: App): Recorder["host"]["returnTo"] {
-  const capture = captureOrigin.bind(undefined, app.host.engine);
-  return async (spot) => (await load(app)).returnTo(spot, { activeProtyle, capture, commandText });
+/** How History leads back to a run's note. */
+export function noteWays(app: App): Pick<Recorder["host"], "returnTo" | "addToNote"> {
+  const editors = { activeProtyle, capture: captureOrigin.bind(undefined, app.host.engine), commandText };
+  return {
+    returnTo: async (spot) => (await load(app)).returnTo(spot, editors),
+    addToNote: async (markdown, { docId }) => (await load(app)).addToNote(markdown, docId, editors),
+  };
 }
 
 /** The command that brings the last card back. */

@@ -1,28 +1,14 @@
-// A bundle of its own, for a card that is reopened. It can import only types from "siyuan".
-import type { IProtyle } from "siyuan";
+// A bundle of its own, for a card that is reopened or an answer that History adds. It can import only types from "siyuan".
 import type { run, workspace } from "../../web/engine/wire.gen";
 import type { ThreadSpot } from "../../web/history/recorder";
 import type { Origin, Placement } from "../../web/host";
 import { t } from "../../web/i18n";
-import { pause } from "../../web/pause";
-import { blockIn } from "../editor/blocks";
-import type { Gesture } from "../editor/spot";
 import { kernel } from "../siyuan/kernel";
-import { closeMainMenu } from "../siyuan/main-menu";
+import { type Editors, open, uncover } from "./show";
 
 export { continueLast } from "../../web/history/continue";
 export { setLanguage } from "../../web/i18n";
-
-const OPEN_TRIES = 100;
-const FADE_TRIES = 20;
-const OPEN_PAUSE_MS = 50;
-
-/** What this bundle needs of SiYuan's editors. */
-export interface Editors {
-  activeProtyle(): IProtyle | undefined;
-  capture(protyle: IProtyle, gesture?: Gesture): Origin | undefined;
-  commandText(block: HTMLElement): string;
-}
+export { addToNote } from "./append";
 
 /** Shows the place where a thread's answers go. It is `gone` when none of its blocks is left. */
 export async function returnTo(spot: ThreadSpot, editors: Editors): Promise<{ origin: Origin; gone: boolean }> {
@@ -84,15 +70,6 @@ class Reopened implements Origin {
   }
 }
 
-/** Clears the way to the note and to the card's field. */
-async function uncover(): Promise<void> {
-  // On a phone, the Studio and the menu that leads to it fill the screen.
-  document.querySelector<HTMLDialogElement>(".copilot-modal--full")?.close();
-  closeMainMenu();
-  // The command panel puts the caret back in the note once it has faded.
-  for (let tries = 0; tries < FADE_TRIES && document.querySelector(".b3-dialog"); tries++) await pause(OPEN_PAUSE_MS);
-}
-
 function blocksOf({ input, end }: Origin): (string | undefined)[] {
   return [input.blockId, end];
 }
@@ -101,20 +78,6 @@ async function lastExisting(candidates: (string | undefined)[]): Promise<string 
   const ids = candidates.flatMap((id?: string) => id || []).reverse();
   const exists = ids.length > 0 ? await kernel<Record<string, boolean>>("block/checkBlocksExist", { ids }) : {};
   return ids.find((id: string) => exists[id]);
-}
-
-async function open(id: string, { activeProtyle }: Editors): Promise<[IProtyle, HTMLElement] | undefined> {
-  window.openFileByURL(`siyuan://blocks/${id}`);
-  for (let tries = 0; tries < OPEN_TRIES; tries++) {
-    await pause(OPEN_PAUSE_MS);
-    const protyle = activeProtyle();
-    const block = protyle && blockIn(protyle, id);
-    if (!protyle || !block?.offsetParent) continue;
-    // SiYuan puts the caret there a moment later, which would take the keyboard from the card.
-    await pause(4 * OPEN_PAUSE_MS);
-    return [protyle, blockIn(protyle, id) ?? block];
-  }
-  return undefined;
 }
 
 /** True if the line is the command that began the thread, and nothing more. */

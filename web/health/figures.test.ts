@@ -44,3 +44,13 @@ test("a batch counts as a call with its tokens, and not towards the latency", ()
   const batch = summary({ millis: 600_000, batch: { notes: 200, asOf: 0 } });
   expect(tally([summary(), batch])).toMatchObject({ calls: 2, ended: 2, p95: 100, promptTokens: 60 });
 });
+
+test("a run that could not start and a recorded answer are no calls, in any table", () => {
+  const refused = (code: string, more = {}) =>
+    summary({ skill: "other", outcome: "failed", code, promptTokens: 0, completionTokens: 0, ...more });
+  const uncounted = [refused("run.no-input"), refused("skill.unknown-flag"), summary({ played: true })];
+  expect(tally([summary(), ...uncounted])).toEqual(tally([summary()]));
+  expect(dailyTable([summary(), ...uncounted])).toEqual(dailyTable([summary()]));
+  expect(tally([refused("chat.declined", { promptTokens: 9 })])).toMatchObject({ failures: 0, promptTokens: 9 });
+  expect(tally([refused("run.step-failed"), refused("chat.no-model", { automation: "a" })]).failures).toBe(2);
+});

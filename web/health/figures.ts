@@ -1,9 +1,10 @@
+import { isCall, standingOf } from "../history/standing";
 import type { RunSummary } from "../history/summary";
 
 /** What some runs add up to. */
 export interface Tally {
   calls: number;
-  /** Those that the user did not stop. */
+  /** Those that succeeded or failed. */
   ended: number;
   failures: number;
   /** Failures among the ended runs, in percent. */
@@ -15,10 +16,15 @@ export interface Tally {
   completionTokens: number;
 }
 
-export function tally(runs: RunSummary[]): Tally {
+export function isFailure(run: RunSummary): boolean {
+  return !run.played && standingOf(run) === "failed";
+}
+
+export function tally(records: RunSummary[]): Tally {
+  const runs = records.filter(isCall);
   const succeeded = runs.filter(({ outcome }) => outcome === "ok");
   const times = succeeded.flatMap(({ batch, millis }) => (batch ? [] : [millis])).sort((a, b) => a - b);
-  const failures = runs.filter(({ outcome }) => outcome === "failed").length;
+  const failures = runs.filter(isFailure).length;
   const ended = succeeded.length + failures;
   const nearestRank = (percent: number): number | undefined => times[Math.ceil((times.length * percent) / 100) - 1];
   return {
@@ -35,7 +41,7 @@ export function tally(runs: RunSummary[]): Tally {
 
 /** Each skill's tally, the busiest first. */
 export function bySkill(runs: RunSummary[]): Map<string, Tally> {
-  const groups = [...groupBy(runs, ({ skill }) => skill)].sort(
+  const groups = [...groupBy(runs.filter(isCall), ({ skill }) => skill)].sort(
     ([x, a], [y, b]) => b.length - a.length || (x < y ? -1 : 1),
   );
   return new Map(groups.map(([skill, group]) => [skill, tally(group)]));

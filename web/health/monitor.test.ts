@@ -84,6 +84,18 @@ test("an alert comes above 5%, not at it, once a day for each skill, and from on
   expect(two.told.at(-1)).toContain("5 of 5");
 });
 
+test("runs with no input and recorded answers are kept, and neither raise nor dilute an alert", async () => {
+  const folder = withSettings({ monitor: { minRuns: 2 } });
+  const { monitor, told, record } = windowOn(folder);
+  const played = [{ at: 0, start: { scope: "selection", endpoint: "recording" } }, ...succeeded()];
+  await record("x");
+  for (const events of [failed("run.no-input"), played, failed("run.no-selection")])
+    await monitor.history.record(attempt(events));
+  expect([told, (await readFigures(folder, 0)).runs.length]).toEqual([[], 4]);
+  await record(".");
+  expect(told).toEqual([expect.stringMatching(/failed 1 of 2 runs.*chat\.unreachable$/)]);
+});
+
 test("alerts can be turned off", async () => {
   const { told, record } = windowOn(withSettings({ monitor: { alerts: false } }));
   await record("xxxxxx");

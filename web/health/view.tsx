@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { formatCount, formatDay, formatMillis, startOfDay } from "../format";
 import { Choice, Empty, Problems, SkillChoice, skillName } from "../history/parts";
+import { isCall } from "../history/standing";
 import { LIMITS } from "../history/store";
 import type { RunSummary } from "../history/summary";
 import { useRuns } from "../history/use-runs";
@@ -20,7 +21,9 @@ export function HealthView({ app, monitor }: HealthProps): VNode {
   useChanges(app.library);
   const [days, setDays] = useState(7);
   const [wantedSkill, setSkill] = useState("");
-  const { runs, problems, loaded } = useRuns(monitor.history, days);
+  const { runs: records, problems, loaded } = useRuns(monitor.history, days);
+  const runs = records.filter(isCall);
+  const uncounted = records.length - runs.length;
   const skills = bySkill(runs);
   const skill = skills.has(wantedSkill) ? wantedSkill : "";
   const periods = [1, 7, LIMITS.days].map((count): [string, string] => [
@@ -48,6 +51,14 @@ export function HealthView({ app, monitor }: HealthProps): VNode {
             <Overview runs={runs.filter((run: RunSummary) => !skill || run.skill === skill)} days={days} />
             <SkillTable app={app} skills={skills} chosen={skill} choose={setSkill} />
           </>
+        )}
+        {uncounted > 0 && (
+          <p class="copilot-muted">
+            {t(
+              `Runs not counted: ${uncounted}. They had no input or could not start, or played a recorded answer.`,
+              `有 ${uncounted} 次运行未计入：它们没有输入、未能开始，或只是播放了录制的回答。`,
+            )}
+          </p>
         )}
         <AlertSettings app={app} monitor={monitor} />
         <TableSettings app={app} monitor={monitor} />

@@ -6,21 +6,13 @@ import { BlockLink } from "../ui/block-link";
 import { Diagnostics } from "../ui/diagnostics";
 import "./batch-notes.css";
 
-function statusLabels(): Record<jobs.Status, [counted: string, alone: string]> {
+function statusLabels(): Record<jobs.Status, string> {
   return {
-    written: [t("written", "篇已写入"), t("written", "已写入")],
-    empty: [t("with nothing to write", "篇没有可写的内容"), t("nothing to write", "没有可写的内容")],
-    failed: [t("failed", "篇失败"), t("failed", "失败")],
-    waiting: [t("to go", "篇待处理"), t("not run", "未处理")],
+    written: t("written", "已写入"),
+    empty: t("nothing to write", "没有可写的内容"),
+    failed: t("failed", "失败"),
+    waiting: t("not run", "未处理"),
   };
-}
-
-export function tallyOf(notes: jobs.Note[]): string {
-  const counts = Object.entries(statusLabels()).flatMap(([wanted, [label]]) => {
-    const count = notes.filter(({ status }) => status === wanted).length;
-    return count > 0 ? `${count} ${label}` : [];
-  });
-  return counts.join(" · ");
 }
 
 export function routeOf({ source, collect }: Pick<jobs.Batch, "source" | "collect">): string {
@@ -35,7 +27,7 @@ export function BatchNotes({ notes }: { notes: jobs.Note[] }): VNode {
       {notes.map(({ id, path, status, diagnostics }: jobs.Note) => (
         <div key={id} class="copilot-batch__note">
           <span>
-            <BlockLink id={id}>{path || id}</BlockLink> <span class="copilot-muted">{labels[status][1]}</span>
+            <BlockLink id={id}>{path || id}</BlockLink> <span class="copilot-muted">{labels[status]}</span>
           </span>
           <Diagnostics list={diagnostics} />
         </div>

@@ -12,15 +12,18 @@ import { t } from "../i18n";
 import { saysProseUnread, withoutModelAdvice } from "../runs/no-model";
 import { Answer } from "../ui/answer";
 import { Attached } from "../ui/attached";
+import { BlockLink } from "../ui/block-link";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon } from "../ui/icons";
 import { Sources } from "../ui/sources";
-import { BatchNotes, routeOf, tallyOf } from "./batch-notes";
+import { BatchNotes, routeOf } from "./batch-notes";
+import { tallyOf } from "./batch-tally";
 import { continueEntry } from "./continue";
 import { Empty, skillName } from "./parts";
 import type { Recorder } from "./recorder";
-import type { Outcome, RunSummary } from "./summary";
+import { type Standing, standingOf } from "./standing";
+import type { RunSummary } from "./summary";
 import { hasAnswer } from "./threads";
 import { Timeline } from "./timeline";
 import type { Trace } from "./trace";
@@ -38,11 +41,16 @@ export function notesLabel(count: number): string {
   return t(count === 1 ? "1 note" : `${count} notes`, `${count} 篇笔记`);
 }
 
-export function outcomeLabels(): Record<Outcome, string> {
-  return { ok: t("Succeeded", "成功"), failed: t("Failed", "失败"), stopped: t("Stopped", "已停止") };
+export function outcomeLabels(): Record<Standing, string> {
+  return {
+    ok: t("Succeeded", "成功"),
+    failed: t("Failed", "失败"),
+    stopped: t("Stopped", "已停止"),
+    unstarted: t("Not started", "未能开始"),
+  };
 }
 
-export function OutcomeIcon({ outcome }: { outcome: Outcome }): VNode {
+export function OutcomeIcon({ outcome }: { outcome: Standing }): VNode {
   return (
     <i role="img" aria-label={outcomeLabels()[outcome]}>
       <Icon name={outcome === "ok" ? "check" : outcome === "failed" ? "alert" : "dash"} />
@@ -50,10 +58,17 @@ export function OutcomeIcon({ outcome }: { outcome: Outcome }): VNode {
   );
 }
 
+interface DetailProps extends HistoryProps {
+  entry: RunSummary[];
+  /** Where it began, if that note is still there. */
+  note?: { id: string; title: string };
+}
+
 /** One entry: a run, a batch, or the runs of a conversation. */
-export function Detail({ entry, ...props }: HistoryProps & { entry: RunSummary[] }): VNode {
+export function Detail({ entry, note, ...props }: DetailProps): VNode {
   const { app, history } = props;
-  const { skill, outcome } = entry.at(-1) as RunSummary;
+  const last = entry.at(-1) as RunSummary;
+  const outcome = standingOf(last);
   const [busy, setBusy] = useState(false);
   const [problems, setProblems] = useState<diag.Diagnostic[]>([]);
   const goOn = async (): Promise<void> => {
@@ -65,7 +80,7 @@ export function Detail({ entry, ...props }: HistoryProps & { entry: RunSummary[]
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section class="copilot-history__detail" aria-label={t("The chosen run", "所选的运行")} tabIndex={0}>
       <header>
-        <h2>{skillName(app, skill)}</h2>
+        <h2>{skillName(app, last.skill)}</h2>
         <span class={`copilot-tag copilot-history__outcome--${outcome}`}>{outcomeLabels()[outcome]}</span>
         {hasAnswer(entry) && (
           <Button look="primary" disabled={busy} onClick={goOn}>
@@ -73,6 +88,12 @@ export function Detail({ entry, ...props }: HistoryProps & { entry: RunSummary[]
           </Button>
         )}
       </header>
+      {note && (
+        <p class="copilot-history__source copilot-muted">
+          {t("Note: ", "笔记：")}
+          <BlockLink id={note.id}>{note.title}</BlockLink>
+        </p>
+      )}
       <Diagnostics list={problems} />
       {entry.map((run: RunSummary) => (
         <PastRun key={run.id} run={run} {...props} />
@@ -102,6 +123,7 @@ function PastRun({ run, ...props }: HistoryProps & { run: RunSummary }): VNode {
     run.automation && t("run by an automation", "由自动化运行"),
     run.batch && notesLabel(run.batch.notes),
     unread ? t("no model", "未使用模型") : run.model,
+    run.played && t("recorded answer", "录制的回答"),
     formatMillis(run.millis),
     // Some servers report no usage.
     run.promptTokens > 0 && t(`${sent} tokens in, ${received} out`, `输入 ${sent} token，输出 ${received}`),
@@ -167,11 +189,14 @@ function Recovered({
   const insert = async (): Promise<void> => {
     setInserting(true);
     setProblems([]);
-    await addToNote?.(markdown, request.input).catch((error: unknown) => {
+    try {
+      await addToNote?.(markdown, request.input);
+      notify(t("The answer was added at the end of the note.", "结果已追加到笔记末尾。"));
+    } catch (error) {
       setProblems(problemsOf(error));
       // By now the note's tab may hide this one.
       notify((error as Error).message);
-    });
+    }
     setInserting(false);
   };
   return (

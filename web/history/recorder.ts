@@ -42,6 +42,8 @@ export interface HistoryHost {
   returnTo(spot: ThreadSpot): Promise<{ origin: Origin; gone?: boolean }>;
   /** For the runs at work, where the usual storage is synced. */
   scratch?: Files;
+  /** The present titles of these notes, where they still have one. */
+  titles?(notes: string[]): Promise<Map<string, string>>;
   /** Adds filtered Markdown to the note where a run began, and shows it. It rejects with a message for the user. */
   addToNote?(markdown: string, input: run.Input): Promise<void>;
 }

@@ -29,6 +29,8 @@ export interface RunSummary {
   automation?: string;
   /** Of an automation's run that left changes for review: its time and its note's id, which those name too. */
   held?: string;
+  /** True of a recorded answer, which the standalone page plays when it has no model. */
+  played?: boolean;
   /** The code of the error that ended it. */
   code?: string;
   /** True on the run that raised an alert, so that no window or device raises it again. */
@@ -51,6 +53,7 @@ export function summarize(attempt: Attempt, id = newID(attempt.startedAt)): RunS
     model: (events.find(({ start }: run.Event) => start?.model)?.start?.model ?? "").slice(0, MAX_NAME_LENGTH),
     thread,
     followsUp: request.refinements?.length ? true : undefined,
+    played: events.some(({ start }: run.Event) => start?.endpoint === "recording") || undefined,
     outcome,
     // A stopped run has no last event.
     millis: stopped ? Date.now() - +startedAt : (events.at(-1)?.at ?? 0),

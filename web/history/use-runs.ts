@@ -3,6 +3,8 @@ import { startOfDay } from "../format";
 import type { Recorder } from "./recorder";
 import { type Figures, readFigures } from "./store";
 
+const NONE: Figures = { runs: [], problems: [] };
+
 /** The runs of so many days, today included. They are read again after each change, and when the window is returned to. */
 export function useRuns(history: Recorder, days: number): Figures & { loaded: boolean } {
   const [figures, setFigures] = useState<Figures>();
@@ -30,5 +32,5 @@ export function useRuns(history: Recorder, days: number): Figures & { loaded: bo
     shown.signal.addEventListener("abort", history.subscribe(read));
     return () => shown.abort();
   }, [history, days]);
-  return { runs: [], problems: [], ...figures, loaded: figures !== undefined };
+  return { ...(figures ?? NONE), loaded: figures !== undefined };
 }

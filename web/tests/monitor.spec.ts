@@ -37,8 +37,21 @@ test("the page keeps its history across a reload, and alerts by webhook", async 
   await expect(history.locator(".copilot-history__detail")).toContainText("bad key");
   await history.getByLabel("Outcome").selectOption("ok");
   await expect(history.locator(".copilot-answer")).toContainText("A short");
+  await history.getByRole("searchbox").fill("no such words");
+  await expect(history).toContainText("No run matches.");
+  await history.getByRole("searchbox").fill("SHORT **summary");
+  await expect(history.locator(".copilot-history__run mark")).toHaveText(/short/i);
   await expect(history.getByRole("button", { name: "Add to its note" })).toHaveCount(0);
   await expectAccessible(page);
   await expect((await showView(page, "Health")).getByRole("row").nth(1)).toContainText("50%");
   await expectAccessible(page);
+});
+
+test("a recorded answer is in History, and is no call in Health", async ({ page, open }) => {
+  await open();
+  await uiOf(page).pick("summarize");
+  await expect(page.locator(".page__result h3")).toContainText("Recorded answer");
+  await page.locator('a[href="#studio"]').click();
+  await expect(await showView(page, "History")).toContainText("recorded answer");
+  await expect(await showView(page, "Health")).toContainText(/No skill ran.*Runs not counted: 1/s);
 });

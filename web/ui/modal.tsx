@@ -57,7 +57,12 @@ export function focusFirstField(within: HTMLElement | null): void {
 function closeOnRequest(dialog: HTMLDialogElement, close: () => void, signal: AbortSignal): void {
   dialog.addEventListener("close", () => close(), { signal });
   // A press on the backdrop is reported on the dialog itself.
-  dialog.addEventListener("mousedown", ({ target }: MouseEvent) => target === dialog && close(), { signal });
+  dialog.addEventListener("mousedown", (event: MouseEvent) => {
+    if (event.target !== dialog) return;
+    // The first press of a double click may have opened the dialog, or made it smaller.
+    if (event.detail > 1) event.preventDefault();
+    else close();
+  });
   dialog.addEventListener("keydown", (event: KeyboardEvent) => {
     event.stopPropagation();
     if (event.key !== "Escape" || event.defaultPrevented || isComposing(event)) return;
