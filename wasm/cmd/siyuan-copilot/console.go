@@ -105,10 +105,6 @@ func (c *console) askUser(ctx context.Context, question tool.Question) (string, 
 	return c.ask(ctx, ">")
 }
 
-var howToConnect = diag.Words(
-	"To read it too, name a model server with --base-url or OPENAI_BASE_URL (Ollama's is localhost:11434), or set SIYUAN_BASE_URL to use the models of a running SiYuan.",
-	"如需读取正文，请用 --base-url 或 OPENAI_BASE_URL 指定模型服务（Ollama 是 localhost:11434），或设置 SIYUAN_BASE_URL 以使用思源中的模型。")
-
 // show prints the news of a run on standard error.
 func show(event run.Event) { say("%s", newsOf(event)) }
 
@@ -117,10 +113,6 @@ func newsOf(event run.Event) string {
 	switch {
 	case event.Start != nil:
 		return event.Start.Skill.Diagnostics.Report()
-	case event.Notice != nil && event.Notice.Code == "run.without-model":
-		notice := *event.Notice
-		notice.Fix = howToConnect
-		return diag.List{&notice}.Report()
 	case event.Notice != nil:
 		return diag.List{event.Notice}.Report()
 	case event.Attached != nil:

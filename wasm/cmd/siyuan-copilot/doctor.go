@@ -47,8 +47,8 @@ func checkReport(check doctor.Check) string {
 	var lines []string
 	for _, finding := range check.Findings {
 		lines = append(lines, finding.Error())
-		if finding.Fix.En != "" {
-			lines = append(lines, "fix: "+finding.Fix.En)
+		if fix := finding.CommandFix(); fix != "" {
+			lines = append(lines, "fix: "+fix)
 		}
 	}
 	head := fmt.Sprintf("%-8s %-14s ", check.Status, check.Title.En)

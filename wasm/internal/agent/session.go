@@ -14,7 +14,8 @@ const UsualCalls = 50
 
 // TooManyCalls ends a turn that has used up its session's budget.
 var TooManyCalls = diag.Define(diag.Error, "run.too-many-calls", "The run reached its limit of {limit} model calls.", "本次运行已达到 {limit} 次模型调用的上限。").
-	WithFix("Give it less to do at a time. If it asked for more calls, agree; the command takes --yes.", "请减少单次处理的内容；如果它请求了更多次数，请同意，命令行可用 --yes。")
+	WithFix("Give it less to do at a time. If it asked for more calls, agree.", "请减少每次处理的内容；如果它请求更多调用次数，请同意。").
+	WithCommandFix("Give it less to do at a time. If it asked for more calls, agree; the command takes --yes.")
 
 // Client is a *model.Client, or something around one that records or replays.
 type Client interface {

@@ -141,5 +141,5 @@ func explain(err error) *diag.Diagnostic {
 	if runes := []rune(cause); len(runes) > longest { // The value is in the middle, and the rule at the end.
 		cause = string(runes[:longest/2]) + "…" + string(runes[len(runes)-longest/2:])
 	}
-	return breaksSchema.New(shown(strings.TrimPrefix(path, ".")), cause)
+	return breaksSchema.New(shown(strings.TrimPrefix(path, ".")), diag.Cause(cause))
 }

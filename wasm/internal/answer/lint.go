@@ -112,7 +112,7 @@ func (s *Spec) lintKeyword(schema, keyword *node) *diag.Diagnostic {
 		}
 	case "grounded":
 		if !keyword.is(kindBoolean) && !slices.Contains([]string{asRestated, asSentence, asDeadline, asTerm, asSource}, keyword.text) {
-			return badKeyword.New(keyword.key, `true, "restated", "sentence", "deadline", "term" or "source"`)
+			return badKeyword.New(keyword.key, diag.Words("{some} or {last}", "{some} 或 {last}", `true, "restated", "sentence", "deadline", "term"`, `"source"`))
 		}
 		if declared := schema.get("type"); keyword.text != asSource && declared.is(kindString) &&
 			slices.Contains([]string{kindNumber, "integer", kindBoolean}, declared.text) {

@@ -20,6 +20,7 @@ var routes = map[string]endpoint{
 	"/batch/plan": replying(planBatch),
 	"/batch/run":  streaming(runBatch),
 	"/render":     replying(renderSkill),
+	"/values":     replying(checkValues),
 	"/vocabulary": replying(vocabulary),
 	"/inspect":    replying(inspect),
 	"/survey":     replying(survey),

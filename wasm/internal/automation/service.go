@@ -14,7 +14,8 @@ import (
 )
 
 var noKernel = diag.Define(diag.Error, "automation.no-kernel", "Automations need a running SiYuan.", "自动化需要连接思源。").
-	WithFix("For the command, set SIYUAN_BASE_URL and SIYUAN_TOKEN.", "使用命令行时，请设置 SIYUAN_BASE_URL 和 SIYUAN_TOKEN。")
+	WithFix("Run it in SiYuan.", "请在思源中运行。").
+	WithCommandFix("For the command, set SIYUAN_BASE_URL and SIYUAN_TOKEN.")
 
 // Service answers one request about the automations of a workspace.
 type Service struct {

@@ -14,6 +14,8 @@ type Kind struct {
 	Code     string
 	Message  Text
 	Fix      Text
+	// commandFix may name flags and environment variables, which mean nothing in SiYuan.
+	commandFix string
 }
 
 var kinds []*Kind
@@ -29,6 +31,22 @@ func Define(severity Severity, code, en, zh string) *Kind {
 func (k *Kind) WithFix(en, zh string) *Kind {
 	k.Fix = Text{En: en, Zh: zh}
 	return k
+}
+
+// WithCommandFix adds the advice that the command prints in place of Fix. It takes no placeholders.
+func (k *Kind) WithCommandFix(en string) *Kind {
+	k.commandFix = en
+	return k
+}
+
+// CommandFix is the advice for a terminal. It is no part of the diagnostic, which may be stored and shown in SiYuan.
+func (d *Diagnostic) CommandFix() string {
+	for _, kind := range kinds {
+		if kind.Code == d.Code && kind.commandFix != "" && kind.Fix.En == d.Fix.En {
+			return kind.commandFix
+		}
+	}
+	return d.Fix.En
 }
 
 // Kinds lists every Kind that the linked packages define.

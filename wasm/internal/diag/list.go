@@ -2,6 +2,7 @@ package diag
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,7 +13,11 @@ import (
 // List is several diagnostics, reported together.
 type List []*Diagnostic
 
-var unexpected = Define(Error, "unexpected", "{cause}", "意外错误：{cause}")
+var (
+	unexpected = Define(Error, "unexpected", "{cause}", "意外错误：{cause}")
+	// Stopped is what a context's cancellation means to a user.
+	Stopped = Define(Error, "run.stopped", "The run was stopped.", "运行已停止。")
+)
 
 // From returns the diagnostics in err. Any other error becomes one with the code "unexpected".
 func From(err error) List {
@@ -25,6 +30,8 @@ func From(err error) List {
 		return list
 	case errors.As(err, &one):
 		return List{one}
+	case errors.Is(err, context.Canceled):
+		return List{Stopped.New()}
 	}
 	return List{unexpected.New(err)}
 }
@@ -56,6 +63,16 @@ func (l List) Error() string {
 	return strings.Join(lines, "\n")
 }
 
+func (l List) chinese() string {
+	lines := make([]string, len(l))
+	for i, d := range l {
+		if lines[i] = d.where() + d.MessageZh; i < len(l)-1 {
+			lines[i] = strings.TrimSuffix(lines[i], "。")
+		}
+	}
+	return strings.Join(lines, "；")
+}
+
 // Report formats the list as a compiler would: position, message, source line and fix.
 func (l List) Report() string {
 	var out strings.Builder
@@ -64,8 +81,8 @@ func (l List) Report() string {
 		if d.SourceLine != "" {
 			fmt.Fprintf(&out, "%5d | %s\n      | %s^\n", d.Line, d.SourceLine, caretIndent(d))
 		}
-		if d.Fix.En != "" {
-			fmt.Fprintf(&out, "  fix: %s\n", d.Fix.En)
+		if fix := d.CommandFix(); fix != "" {
+			fmt.Fprintf(&out, "  fix: %s\n", fix)
 		}
 	}
 	return out.String()

@@ -8,7 +8,7 @@ import (
 )
 
 // Words is how all that a user reads is worded. The values fill the {placeholders} in the order of their first
-// appearance in English. A Text or a Diagnostic among them is shown in each language.
+// appearance in English. A Text or an error among them is shown in each language.
 func Words(en, zh string, values ...any) Text {
 	if len(values) == 0 {
 		return Text{En: en, Zh: zh}
@@ -59,6 +59,10 @@ func textOf(value any) Text {
 		if d, ok := errors.AsType[*Diagnostic](v); ok {
 			return d.Text()
 		}
+		if list, ok := errors.AsType[List](v); ok {
+			return Text{En: v.Error(), Zh: list.chinese()}
+		}
+		return Cause(v.Error())
 	}
 	return Verbatim(fmt.Sprint(value))
 }

@@ -33,7 +33,8 @@ var (
 
 	skillCounts = diag.Define(diag.Info, "doctor.skills", "Your skills: {user}. SiYuan's: {siyuan}. Bundled: {bundled}.", "你的技能：{user} 个；思源的技能：{siyuan} 个；内置技能：{bundled} 个。")
 	moreBroken  = diag.Define(diag.Info, "doctor.more-broken", "Further errors: {count}.", "另有 {count} 处错误。").
-			WithFix("The skill picker and `siyuan-copilot lint` show them all.", "技能选择器和 `siyuan-copilot lint` 会列出全部错误。")
+			WithFix("The skill picker and the Studio show them all.", "技能选择器和工作室会列出全部错误。").
+			WithCommandFix("The skill picker and `siyuan-copilot lint` show them all.")
 )
 
 const (

@@ -25,7 +25,8 @@ const (
 
 var (
 	noKernel = diag.Define(diag.Error, "batch.no-kernel", "A batch needs a running SiYuan.", "批量运行需要连接思源。").
-			WithFix("For the command, set SIYUAN_BASE_URL and SIYUAN_TOKEN.", "使用命令行时，请设置 SIYUAN_BASE_URL 和 SIYUAN_TOKEN。")
+			WithFix("Run it in SiYuan.", "请在思源中运行。").
+			WithCommandFix("For the command, set SIYUAN_BASE_URL and SIYUAN_TOKEN.")
 	onlyUnbound = diag.Define(diag.Error, "batch.only-unbound", "No row of {view} is bound to a note, so a batch has none to run on.", "{view} 中没有绑定笔记的行，无法逐篇运行。").
 			WithFix("Ask for one answer from all, which reads the cells.", "可改为“汇总成一个回答”，它会读取单元格。")
 	readsMany = diag.Define(diag.Error, "batch.reads-many", "With these arguments /{skill} chooses its own notes, so each run would give the same.", "使用这些参数时，/{skill} 会自行选择笔记，逐篇运行的结果都一样。").

@@ -125,7 +125,7 @@ func (e Endpoint) Address() string {
 // Label is what to call the endpoint in front of the user.
 func (e Endpoint) Label() string {
 	_, host, _ := strings.Cut(e.origin(), "://")
-	return cmp.Or(e.Name, host, e.ID)
+	return cmp.Or(e.label, e.Name, host, e.ID)
 }
 
 // sameServer compares base URLs, taking all names for this machine as one.

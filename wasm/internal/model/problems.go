@@ -56,13 +56,15 @@ var (
 	wrongKey = diag.Define(diag.Error, "chat.wrong-key", "{server} did not accept the API key ({said}).", "{server} 不接受此 API 密钥（{said}）。").
 			WithFix("Enter a valid key that may use this model.", "请填写有效且有权使用该模型的密钥。")
 	missingKey = diag.Define(diag.Error, "chat.missing-key", "{server} refused a call without an API key ({said}).", "{server} 拒绝了没有 API 密钥的请求（{said}）。").
-			WithFix("Enter its key in the model settings, or set OPENAI_API_KEY for the command.", "请在模型设置中填写密钥；使用命令行时请设置 OPENAI_API_KEY。")
+			WithFix("Enter its key in the model settings.", "请在模型设置中填写密钥。").
+			WithCommandFix("Enter its key in the model settings, or set OPENAI_API_KEY for the command.")
 	wrongRegion = diag.Define(diag.Error, "chat.region", "{server} does not serve the country or region that you call from ({said}).", "{server} 不向你所在的国家或地区提供服务（{said}）。").
 			WithFix("Choose a provider that serves your region, or a local model.", "请换用在你所在地区提供服务的服务商，或使用本地模型。")
 	forbidden = diag.Define(diag.Error, "chat.forbidden", "{server} does not allow this call ({said}).", "{server} 不允许此次调用（{said}）。").
 			WithFix("Check that your account may use this model, and that no firewall or proxy is in the way.", "请确认你的账户有权使用该模型，且请求没有被防火墙或代理拦截。")
 	fieldRefused = diag.Define(diag.Error, "chat.field-refused", "{server} refused the request field {name}, which you set for this model ({said}).", "{server} 不接受你为此模型设置的请求字段 {name}（{said}）。").
-			WithFix("Change or remove it in the model settings, or in the command's --field.", "请在模型设置中修改或删除它；使用命令行时请修改 --field。")
+			WithFix("Change or remove it in the model settings.", "请在模型设置中修改或删除它。").
+			WithCommandFix("Change or remove it in the model settings, or in the command's --field.")
 	refusedWithFields = diag.Define(diag.Error, "chat.refused-with-fields", "{server} refused the request ({said}).", "{server} 拒绝了请求（{said}）。").
 				WithFix("Try without the request fields that you set for this model: {names}.", "请去掉你为此模型设置的请求字段后再试：{names}。")
 	unknownModel = diag.Define(diag.Error, "chat.unknown-model", "{server} has no model \"{model}\" ({said}). Its models: {models}.", "{server} 上没有模型“{model}”（{said}）。现有模型：{models}。").
@@ -78,7 +80,8 @@ var (
 			WithFix("Select less text, or give the model a larger context.", "请少选一些文本，或调大模型的上下文。")
 	tokensOverLimit = diag.Define(diag.Info, "chat.tokens-over-limit", "{needed} tokens, where {limit} fit", "需要 {needed} 个 token，上限为 {limit}")
 	requestRefused  = diag.Define(diag.Error, "chat.refused", "{server} refused the request ({said}).", "{server} 拒绝了请求（{said}）。").
-			WithFix("Run the check in the model settings, or `siyuan-copilot doctor`, to see what it supports.", "可在模型设置中运行检查，或运行 `siyuan-copilot doctor`，看看它支持哪些功能。")
+			WithFix("Run the check in the model settings to see what it supports.", "可在模型设置中运行检查，看看它支持哪些功能。").
+			WithCommandFix("Run the check in the model settings, or `siyuan-copilot doctor`, to see what it supports.")
 	serverFailed = diag.Define(diag.Error, "chat.server-failed", "{server} reported a failure ({said}).", "{server} 报告了错误（{said}）。").
 			WithFix("Try again. If it goes on, look at the server's log or status page.", "请重试；若仍然失败，请查看服务端日志或状态页。")
 )

@@ -17,7 +17,8 @@ func NoneSetUp(err error) bool { return noModel.Matches(err) || noModelsInstalle
 
 var (
 	noModel = diag.Define(diag.Error, "chat.no-model", "No model is set up.", "尚未设置模型。").
-		WithFix("Connect one in the model settings, or give the command --base-url and --model.", "请在模型设置中连接一个模型；使用命令行时请提供 --base-url 和 --model。")
+		WithFix("Connect one in the model settings.", "请在模型设置中连接一个模型。").
+		WithCommandFix("Connect one in the model settings, or give the command --base-url and --model.")
 	noModelsInstalled = diag.Define(diag.Error, "chat.no-models-installed", "{server} is running, but has no chat model.", "{server} 正在运行，但没有可用的对话模型。").
 				WithFix("Install one (Ollama: `ollama pull qwen2.5`; LM Studio: download and load one).", "请先安装一个（Ollama：`ollama pull qwen2.5`；LM Studio：下载并加载一个模型）。")
 	endpointGone = diag.Define(diag.Error, "chat.endpoint-gone", "The endpoint of the model {model} was removed or turned off.", "模型 {model} 所在的服务已被删除或停用。").
@@ -25,7 +26,8 @@ var (
 	notLocal = diag.Define(diag.Error, "chat.not-local", "\"Local models only\" is on, and {model} is not on this machine.", "已开启“仅使用本地模型”，而 {model} 不在本机。").
 			WithFix("Connect a local model, or turn the switch off in the model settings.", "请连接本地模型，或在模型设置中关闭此开关。")
 	declined = diag.Define(diag.Error, "chat.declined", "Nothing was sent: using {model} needs your consent.", "未发送任何内容：使用 {model} 需要你的同意。").
-			WithFix("Agree when asked, or give the skill's model an alias to a local one in the model settings. The command takes --yes.", "请在询问时同意，或在模型设置中为技能所需的模型设置指向本地模型的别名；命令行可用 --yes。")
+			WithFix("Agree when asked, or give the skill's model an alias to a local one in the model settings.", "请在询问时同意，或在模型设置中为技能所需的模型设置指向本地模型的别名。").
+			WithCommandFix("Agree when asked, or give the skill's model an alias to a local one in the model settings. The command takes --yes.")
 	fellBack = diag.Define(diag.Info, "chat.fallback", "The model {wanted} is not available, so {model} is used.", "模型 {wanted} 不可用，已改用 {model}。").
 			WithFix("To choose its stand-in, add an alias in the model settings.", "如需指定替代模型，请在模型设置中添加别名。")
 	askFallback = diag.Define(diag.Warning, "chat.ask-fallback",
@@ -88,7 +90,7 @@ func (c *Client) Resolve(ctx context.Context, s Settings, skillID, preference st
 func (r resolver) named(t Target) (Choice, error) {
 	if !t.Local() && !r.defaultIsRemote() {
 		where := t.describe()
-		if _, host, _ := strings.Cut(t.origin(), "://"); t.Label() != host {
+		if _, host, _ := strings.Cut(t.origin(), "://"); !strings.Contains(t.Label(), host) {
 			where = t.Model + " (" + t.Label() + ", " + host + ")"
 		}
 		if err := r.ask(Question{Key: "remote " + r.skillID + " " + t.origin(), Text: askRemote.New(r.skillID, where)}, t); err != nil {

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"siyuan-copilot/wasm/internal/diag"
 )
 
 const proxyHeaderPrefix = "Siyuan-Proxy-"
@@ -131,7 +133,7 @@ func (c *Client) connectionFailure(e Endpoint, request *http.Request, err error)
 	var fetch interface{ BlockedByCORS() bool }
 	switch {
 	case e.viaKernel:
-		return proxyFailed.New(e.Label(), cause)
+		return proxyFailed.New(e.Label(), diag.Cause(cause))
 	case wasDropped(err):
 		return endedEarly.New(e.Label())
 	case !errors.As(err, &fetch) || !fetch.BlockedByCORS():
@@ -153,9 +155,9 @@ func wasDropped(err error) bool {
 
 func unreachable(e Endpoint, cause string) error {
 	if e.Local() {
-		return notRunning.New(e.Address(), cause)
+		return notRunning.New(e.Address(), diag.Cause(cause))
 	}
-	return noConnection.New(e.Address(), cause)
+	return noConnection.New(e.Address(), diag.Cause(cause))
 }
 
 // kernelFailure words an answer that came from the kernel itself, not from the server behind it.

@@ -22,6 +22,7 @@ func (s Settings) configured() []Endpoint {
 	for i, e := range all {
 		all[i] = s.routed(e)
 	}
+	tellApart(all)
 	return all
 }
 

@@ -45,6 +45,8 @@ type Endpoint struct {
 	// Headers go with each request, and are kept as secret as the key.
 	Headers map[string]string `json:"headers,omitempty"`
 
+	// label is set where another endpoint would be called the same.
+	label                 string
 	fromSiYuan, viaKernel bool
 	// The rest is only for SiYuan's providers. needsKernel is true of headers that a page cannot send.
 	needsKernel bool

@@ -19,7 +19,8 @@ var (
 		"/{skill} fills a database, so it cannot run inside another skill.", "/{skill} 用于填写数据库，不能在其他技能中运行。")
 	fillNoSiYuan = diag.Define(diag.Error, "fill.no-siyuan",
 		"/{skill} fills a database in SiYuan, and this run is not connected to it.", "/{skill} 用于填写思源中的数据库，但本次运行没有连接思源。").
-		WithFix("Run it in SiYuan, or set SIYUAN_BASE_URL for the command.", "请在思源中运行；使用命令行时请设置 SIYUAN_BASE_URL。")
+		WithFix("Run it in SiYuan.", "请在思源中运行。").
+		WithCommandFix("Run it in SiYuan, or set SIYUAN_BASE_URL for the command.")
 	whichDatabase = diag.Define(diag.Error, "fill.which-database",
 		"No database is selected. There are: {names}.", "没有选中数据库。现有的数据库：{names}。").
 		WithFix("Select one, type the command below it, or name it with --database.", "请选中一个数据库、在它下方输入命令，或用 --database 指定。")

@@ -18,10 +18,12 @@ var (
 	InputTooLarge = diag.Define(diag.Error, "run.input-too-large", "The input is larger than the limit of 2 MB.", "输入超过 2 MB 的上限。").
 			WithFix("Select less text.", "请少选一些文本。")
 	noSelection = diag.Define(diag.Error, "run.no-selection", "/{skill} works on selected text, and nothing is selected.", "/{skill} 需要选中的文本，但现在没有选中任何内容。").
-			WithFix("Select some text and run it again. The command takes --input.", "请先选中文本再运行；命令行可用 --input。")
+			WithFix("Select some text and run it again.", "请先选中文本再运行。").
+			WithCommandFix("Select some text and run it again. The command takes --input.")
 	// NoInput refuses a run that has no text.
 	NoInput = diag.Define(diag.Error, "run.no-input", "/{skill} has no text to work on.", "/{skill} 没有可处理的文本。").
-		WithFix("Select some text, or run it on the line below the text. The command takes --input.", "请选中文本，或在文本下方的空行运行；命令行可用 --input。")
+		WithFix("Select some text, or run it on the line below the text.", "请选中文本，或在文本下方的空行运行。").
+		WithCommandFix("Select some text, or run it on the line below the text. The command takes --input.")
 )
 
 // readSwitches lets --whole, --in-place, --beside and the host stand in for the skill's own scope and place.

@@ -256,6 +256,7 @@ func (j *job) start(ctx context.Context) error {
 			return err
 		}
 		j.target, start.Model, start.Endpoint = choice.Target, choice.Model, choice.Label()
+		start.Namesake = j.Models.HasNamesake(choice.Target)
 	}
 	if err := j.see(ctx); err != nil {
 		return err

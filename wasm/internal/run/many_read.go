@@ -27,7 +27,8 @@ const MaxNotes = 500
 
 var (
 	manyNeedSiYuan = diag.Define(diag.Error, "run.many-need-siyuan", "Reading {choice} needs SiYuan.", "读取{choice}需要连接思源。").
-			WithFix("Run it in the plugin. The command needs SIYUAN_BASE_URL or SIYUAN_TOKEN.", "请在插件中运行；命令行需设置 SIYUAN_BASE_URL 或 SIYUAN_TOKEN。")
+			WithFix("Run it in SiYuan.", "请在思源中运行。").
+			WithCommandFix("Run it in the plugin. The command needs SIYUAN_BASE_URL or SIYUAN_TOKEN.")
 	manyTooLarge = diag.Define(diag.Error, "run.many-too-large", "The chosen notes have more than the limit of 2 MB of text.", "所选笔记的文字超过 2 MB 的上限。").
 			WithFix("Choose fewer at a time.", "请缩小范围，分几次运行。")
 	// NothingInNotes ends a run whose chosen notes have no text.

@@ -21,7 +21,8 @@ var (
 	withoutModel = diag.Define(diag.Warning, "run.without-model",
 		"No model is set up, so only marked items were read. The prose was not read, nor any picture, file, database or embed.",
 		"尚未设置模型，只读取了带标记的条目，没有读取正文叙述，也没有读取图片、文件、数据库和嵌入块。").
-		WithFix("Connect a model in the model settings, or give the command --base-url and --model.", "请在模型设置中连接一个模型；使用命令行时请提供 --base-url 和 --model。")
+		WithFix("Connect a model in the model settings.", "请在模型设置中连接一个模型。").
+		WithCommandFix("To read it too, name a model server with --base-url or OPENAI_BASE_URL (Ollama's is localhost:11434), or set SIYUAN_BASE_URL to use the models of a running SiYuan.")
 	tooLongForRules = diag.Define(diag.Warning, "run.too-long-for-rules",
 		"The text is over {limit} KB or {lines} lines, so its marks were not read.", "文本超过 {limit} KB 或 {lines} 行，未读取其中的标记。").
 		WithFix("Select one part at a time.", "请每次选中一部分。")

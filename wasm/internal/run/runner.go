@@ -16,10 +16,9 @@ import (
 )
 
 var (
-	stopped = diag.Define(diag.Error, "run.stopped", "The run was stopped.", "运行已停止。")
 	// NoRequest is Render's answer for a workflow that has only steps.
 	NoRequest = diag.Define(diag.Error, "run.no-request", "/{skill} has no prompt, so only its steps call a model.", "/{skill} 没有提示词，只有它的步骤会调用模型。").
-			WithFix("Render the skill of a step instead.", "请改为查看某个步骤所用技能的请求。")
+		WithFix("Render the skill of a step instead.", "请改为查看某个步骤所用技能的请求。")
 )
 
 // Model is a *model.Client, or something around one that records or replays.
@@ -58,7 +57,7 @@ func (r *Runner) Run(ctx context.Context, request Request, emit func(Event)) (*R
 	}
 	failure := &Failure{Diagnostics: diag.From(err), Reuse: s.finishedSteps}
 	if ctx.Err() != nil {
-		failure.Diagnostics = diag.List{stopped.New()}
+		failure.Diagnostics = diag.List{diag.Stopped.New()}
 	}
 	if cut, ok := errors.AsType[*incomplete](err); ok {
 		failure.Partial = cut.text

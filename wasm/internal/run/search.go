@@ -27,7 +27,8 @@ const searchStep = "search"
 
 var (
 	noWorkspace = diag.Define(diag.Error, "run.no-workspace", "/{skill} searches your notes, so it needs SiYuan.", "/{skill} 要搜索你的笔记，需要连接思源。").
-			WithFix("Run it in the plugin. The command needs SIYUAN_BASE_URL or SIYUAN_TOKEN.", "请在插件中运行；命令行需设置 SIYUAN_BASE_URL 或 SIYUAN_TOKEN。")
+			WithFix("Run it in SiYuan.", "请在思源中运行。").
+			WithCommandFix("Run it in the plugin. The command needs SIYUAN_BASE_URL or SIYUAN_TOKEN.")
 	noQuestion = diag.Define(diag.Error, "run.no-question", "/{skill} has nothing to search for.", "/{skill} 没有可检索的问题。").
 			WithFix("Write the question after the command, or select it.", "请在命令后面写上问题，或先选中问题。")
 	badPassages = diag.Define(diag.Error, "run.bad-passages", "The test's sources are not a list of passages: {cause}", "测试给出的来源不是片段列表：{cause}")

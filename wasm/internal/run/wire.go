@@ -204,6 +204,8 @@ type Start struct {
 	Scopes   []skill.InputScope `json:"scopes,omitempty"`
 	Model    string             `json:"model,omitempty"`
 	Endpoint string             `json:"endpoint,omitempty"`
+	// Namesake says that another endpoint has a model of the same name.
+	Namesake bool `json:"namesake,omitempty"`
 	// Told is the place that --in-place or --beside names, whatever Request.Insert says.
 	Told skill.InsertMode `json:"told,omitempty"`
 	// JSON is true when the streamed text is data, not the answer itself.

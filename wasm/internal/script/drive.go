@@ -196,7 +196,7 @@ func (e *execution) outcome(encoded string) (outcome Outcome, err error) {
 		return Outcome{}, err
 	}
 	if !outcome.Success && outcome.Error == "" {
-		outcome.Error = e.inFile(noReason.New()).Error()
+		outcome.Error = e.inFile(NoReason.New()).Error()
 	}
 	return outcome, nil
 }

@@ -43,7 +43,8 @@ var (
 		"脚本调用 window.siyuan.api 超过 {limit} 次，已被终止。")
 	noAPI = diag.Define(diag.Error, "script.no-api",
 		"window.siyuan.api.{action} can be called only while the tool runs.", "只有在工具运行期间才能调用 window.siyuan.api.{action}。")
-	noReason = diag.Define(diag.Error, "script.no-reason",
+	// NoReason stands in for the error that a failed script left out.
+	NoReason = diag.Define(diag.Error, "script.no-reason",
 		"The script reported a failure and gave no reason.", "脚本报告失败，但没有说明原因。")
 	noSandbox = diag.Define(diag.Error, "script.sandbox", "The script sandbox failed: {cause}", "脚本沙箱出错：{cause}")
 )
@@ -77,13 +78,13 @@ func (f *Fault) diagnostic() *diag.Diagnostic {
 	case f.Kind == FaultNoExport:
 		return noExport.New()
 	case f.Kind == FaultSyntax:
-		return badSyntax.New(f.Message)
+		return badSyntax.New(diag.Cause(f.Message))
 	case f.Kind == FaultImport:
 		return imported.New(f.Message)
 	case f.Kind == FaultResult:
-		return badResult.New(f.Message)
+		return badResult.New(diag.Cause(f.Message))
 	case f.Kind == FaultSandbox:
-		return noSandbox.New(f.Message)
+		return noSandbox.New(diag.Cause(f.Message))
 	}
 	return threw.New(f.Message)
 }

@@ -26,8 +26,8 @@ var (
 		WithFix("Check that SiYuan is running there.", "请确认思源正在该地址运行。")
 	errUnauthorized = diag.Define(diag.Error, "siyuan.unauthorized",
 		"SiYuan refused the credentials (HTTP {status}).", "思源拒绝了凭据（HTTP {status}）。").
-		WithFix("Unlock SiYuan. For the command, set SIYUAN_TOKEN to the API token in SiYuan's settings.",
-			"请解锁思源。使用命令行时，请把 SIYUAN_TOKEN 设为思源设置中的 API token。")
+		WithFix("Unlock SiYuan, or reload its window.", "请解锁思源，或重新加载窗口。").
+		WithCommandFix("Unlock SiYuan. For the command, set SIYUAN_TOKEN to the API token in SiYuan's settings.")
 	errBadReply = diag.Define(diag.Error, "siyuan.bad-reply",
 		"The answer to {endpoint} (HTTP {status}) is not one that SiYuan's API gives.", "{endpoint} 的响应（HTTP {status}）不是思源 API 的格式。").
 		WithFix("Check the address, and that SiYuan is up to date.", "请检查地址，并确认思源已是较新版本。")

@@ -224,7 +224,7 @@ func firstBadLine(entry []yamlLine) int {
 
 func (l *loader) reportYAML(err error, lineStart int) {
 	rest := l.file.Whole[lineStart:]
-	l.report(badYAML.New(yamlPrefix().ReplaceAllString(err.Error(), "")), lineStart+len(rest)-len(strings.TrimLeft(rest, " \t")))
+	l.report(badYAML.New(diag.Cause(yamlPrefix().ReplaceAllString(err.Error(), ""))), lineStart+len(rest)-len(strings.TrimLeft(rest, " \t")))
 }
 
 // fits walks the tree as a reader would, through aliases, until a budget is spent. It also stops an alias that holds itself.

@@ -29,7 +29,8 @@ var (
 			WithFix("Use straight quotes, around the curly ones if they are meant.", "请改用英文直引号；如果确实需要弯引号，请在外面再加直引号。")
 	unknownCase = diag.Define(diag.Error, "test.unknown-case", "{skill} has no case named \"{name}\"", "{skill} 没有名为“{name}”的用例")
 	needsLive   = diag.Define(diag.Error, "test.needs-live", "recording and repeating need a live run", "录制和重复运行需要实际调用模型").
-			WithFix("Add --live. A replay runs every attempt that was recorded.", "请加上 --live。回放会运行录制过的每一次尝试。")
+			WithFix("Choose a model in place of the recording.", "请选择一个模型，而不是回放录制。").
+			WithCommandFix("Add --live. A replay runs every attempt that was recorded.")
 	badRepeat = diag.Define(diag.Error, "test.bad-repeat", "a case can be repeated 1 to {most} times", "一个用例可以重复 1 到 {most} 次")
 	noNetwork = diag.Define(diag.Error, "test.no-network", "a test's tools cannot reach the network", "测试中的工具不能访问网络").
 			WithFix("Give the tool's result under `tools` in the case.", "请在用例的 `tools` 中给出该工具的结果。")
@@ -37,11 +38,11 @@ var (
 			WithFix("Choose a stronger judge.", "请换用更强的评判模型。")
 
 	noRecording = diag.Define(diag.Error, "test.no-recording", "this case has no recording", "此用例没有录制").
-			WithFix(recordFix.En, recordFix.Zh)
+			WithFix(recordFix.En, recordFix.Zh).WithCommandFix(recordByCommand)
 	requestChanged = diag.Define(diag.Error, "test.request-changed", "the request has changed since it was recorded: `{was}` is now `{now}`", "录制之后请求已改变：`{was}` 变成了 `{now}`").
-			WithFix(recordFix.En, recordFix.Zh)
+			WithFix(recordFix.En, recordFix.Zh).WithCommandFix(recordByCommand)
 	pictureChanged = diag.Define(diag.Error, "test.picture-changed", "the picture {name} has changed since it was recorded", "录制之后图片 {name} 已改变").
-			WithFix(recordFix.En, recordFix.Zh)
+			WithFix(recordFix.En, recordFix.Zh).WithCommandFix(recordByCommand)
 	badRecording = diag.Define(diag.Error, "test.bad-recording", "{file} is not a recording: {cause}", "{file} 不是有效的录制文件：{cause}").
 			WithFix("Restore it, or delete it and record again.", "请恢复该文件，或删除后重新录制。")
 	otherVersion = diag.Define(diag.Error, "test.other-version", "{file} has format version {found}, and this program reads version {known}", "{file} 的格式版本是 {found}，本程序只能读取版本 {known}").
@@ -50,7 +51,7 @@ var (
 			WithFix("Recordings cover the bundled skills on the unchanged sample note, with no parameters. Connect a model for anything else.", "录制的回答只适用于内置技能、未改动的示例笔记和默认参数。其他情况请先连接模型。")
 
 	badBaseline = diag.Define(diag.Error, "test.bad-baseline", "{file} is not a test report: {cause}", "{file} 不是测试报告：{cause}").
-			WithFix("Write one with `siyuan-copilot test DIR --json`.", "请用 `siyuan-copilot test DIR --json` 生成。")
+			WithCommandFix("Write one with `siyuan-copilot test DIR --json`.")
 	regressed = diag.Define(diag.Error, "test.regressed", "{skill}: \"{case}\" passed in the baseline and no longer does on {model}", "{skill}：“{case}”在基线中通过，现在在 {model} 上未通过")
 	vanished  = diag.Define(diag.Error, "test.vanished", "{skill}: \"{case}\" passed in the baseline and was not run", "{skill}：“{case}”在基线中通过，这次却没有运行").
 			WithFix("If it was renamed or removed on purpose, write the baseline again.", "如果是有意改名或删除，请重新生成基线。")
@@ -61,7 +62,9 @@ var (
 	cannotAppend = diag.Define(diag.Error, "test.cannot-append", "a case cannot be added to {file}: {cause}", "无法向 {file} 添加用例：{cause}")
 )
 
-var recordFix = diag.Words("Record it: `siyuan-copilot test DIR --live --record`.", "请录制：`siyuan-copilot test DIR --live --record`。")
+var recordFix = diag.Words("In the Studio's tests, choose a model, turn on Record and run them.", "请在工作室的测试中选择一个模型，打开“录制”后再运行。")
+
+const recordByCommand = "Record it: `siyuan-copilot test DIR --live --record`."
 
 // The shapes that wrongShape names.
 var (

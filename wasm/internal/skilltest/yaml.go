@@ -82,7 +82,7 @@ func (r *reader) syntaxError(err error) *diag.Diagnostic {
 			return badYAML.New(notPlain(character)).At(r.file, start+at[2])
 		}
 	}
-	return badYAML.New(cause).At(r.file, r.file.Offset(line, 1))
+	return badYAML.New(diag.Cause(cause)).At(r.file, r.file.Offset(line, 1))
 }
 
 func (r *reader) testCase(node *yaml.Node, number int) testCase {

@@ -136,7 +136,7 @@ func (s *source) explain(t tag, err error) *diag.Diagnostic {
 		}
 	}
 	cause := regexp.MustCompile(`^(?:\w+: )?(?:syntax error.*?: )*| \((?:in|line) .*\)$`).ReplaceAllString(fmt.Sprint(err), "")
-	return syntaxError.New(excerpt(t.text), cause).At(s.span, t.start)
+	return syntaxError.New(excerpt(t.text), diag.Cause(cause)).At(s.span, t.start)
 }
 
 func narrow(r rune) rune {
@@ -172,7 +172,7 @@ func (t *Template) failure(ctx context.Context, cause any, offset int) error {
 	case library.Kind == minijinja.ErrUnknownFunction:
 		problem = unknownCall.New(text)
 	default:
-		problem = renderFailed.New(text, library.Message)
+		problem = renderFailed.New(text, diag.Cause(library.Message))
 	}
 	return problem.At(t.source.span, offset)
 }

@@ -44,13 +44,13 @@ func (r Result) Envelope(action string) Envelope {
 	return Envelope{true, action, r.Summary, r.Readable(), r.Data, warnings, map[string]any{}}
 }
 
-// Explain words an error for a model: each problem with its fix.
+// Explain words an error for a model: each problem with its fix. That is the command's everywhere, so that a recording plays anywhere.
 func Explain(err error) string {
 	var lines []string
 	for _, problem := range diag.From(err) {
 		line := problem.Error()
-		if problem.Fix.En != "" {
-			line = strings.TrimSuffix(line, ".") + ". " + problem.Fix.En
+		if fix := problem.CommandFix(); fix != "" {
+			line = strings.TrimSuffix(line, ".") + ". " + fix
 		}
 		lines = append(lines, line)
 	}

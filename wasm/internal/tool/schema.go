@@ -45,7 +45,7 @@ func Validated(schema model.ToolSchema, next func(json.RawMessage) (Job, error))
 			return Job{}, err
 		}
 		if err := resolved.Validate(given); err != nil {
-			return Job{}, errBadArguments.New(schema.Name, strings.TrimPrefix(err.Error(), "validating root: "))
+			return Job{}, errBadArguments.New(schema.Name, diag.Cause(strings.TrimPrefix(err.Error(), "validating root: ")))
 		}
 		return next(arguments)
 	}}

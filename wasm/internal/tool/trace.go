@@ -37,7 +37,7 @@ func (j Job) trace(ctx context.Context, name, arguments string) Trace {
 	if err != nil {
 		trace.Result = "Error: " + Explain(err)
 		for _, problem := range diag.From(err) {
-			trace.Diagnostics = append(trace.Diagnostics, new(*problem).WithSeverity(diag.Warning))
+			trace.Diagnostics = append(trace.Diagnostics, trace.forUser(*problem))
 		}
 		return trace
 	}

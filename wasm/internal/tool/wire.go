@@ -83,4 +83,6 @@ type Trace struct {
 	Outside bool `json:"outside,omitempty"`
 	// Kept is the Data of such a call, when the skill's templates may read it.
 	Kept json.RawMessage `json:"data,omitempty"`
+
+	quoted []error
 }

@@ -21,7 +21,8 @@ var (
 	// NoKernel is the error of what needs SiYuan where there is none.
 	NoKernel = diag.Define(diag.Error, "tools.no-siyuan",
 		"This tool needs SiYuan, and the run is not connected to it.", "此工具需要思源，但本次运行没有连接思源。").
-		WithFix("Run the skill in SiYuan, or set SIYUAN_BASE_URL for the command.", "请在思源中运行该技能；使用命令行时请设置 SIYUAN_BASE_URL。")
+		WithFix("Run the skill in SiYuan.", "请在思源中运行该技能。").
+		WithCommandFix("Run the skill in SiYuan, or set SIYUAN_BASE_URL for the command.")
 	errTimeout = diag.Define(diag.Error, "tools.timeout",
 		"The tool did not answer within {seconds} s.", "工具在 {seconds} 秒内没有返回结果。").
 		WithFix("The skill's tool_timeout sets this limit.", "可用技能的 tool_timeout 调整此时限。")

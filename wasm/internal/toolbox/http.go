@@ -26,7 +26,8 @@ var (
 	errNoAnswer  = diag.Define(diag.Error, "tools.http-failed", "{host} did not answer: {cause}", "{host} 没有响应：{cause}")
 	errCORS      = diag.Define(diag.Error, "tools.http-cors",
 		"{host} does not let web pages read its answers (CORS).", "{host} 不允许网页读取其响应（CORS）。").
-		WithFix("Use SiYuan's desktop app or the command line.", "请使用思源桌面端或命令行。")
+		WithFix("Use SiYuan's desktop app.", "请使用思源桌面端。").
+		WithCommandFix("Use SiYuan's desktop app or the command line.")
 	errRedirect = diag.Define(diag.Error, "tools.http-redirect",
 		"{host} redirected the request, and redirects are not followed. {location}", "{host} 重定向了请求，而重定向不会被跟随。{location}")
 	errStatus   = diag.Define(diag.Error, "tools.http-status", "{host} answered with HTTP {status}: {body}", "{host} 返回 HTTP {status}：{body}")

@@ -82,6 +82,7 @@ func (s *Set) runScript(ctx context.Context, call script.Job, trace *tool.Trace)
 	call.Log = func(line string) { trace.Logs = append(trace.Logs, line) }
 	outcome, err := s.host.Scripts.Run(ctx, call)
 	if err == nil && !outcome.Success {
+		trace.Quote(script.NoReason.New())
 		err = errScriptFailed.New(trace.Name, outcome.Error)
 	}
 	return tool.Result{Text: gjson.ParseBytes(outcome.Data).Str, Data: outcome.Data}, err
@@ -99,7 +100,7 @@ func (a *scriptAPI) call(ctx context.Context, name string, arguments json.RawMes
 	a.trace.Outside = true
 	result, err := a.dispatch(ctx, name, arguments)
 	if err != nil {
-		return nil, errors.New(tool.Explain(err))
+		return nil, errors.New(a.trace.Quote(err))
 	}
 	return json.RawMessage(textutil.JSON(result.Envelope(name))), nil
 }
