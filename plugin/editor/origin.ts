@@ -1,4 +1,4 @@
-import type { IProtyle } from "siyuan";
+import { getActiveEditor, type IProtyle } from "siyuan";
 import { loadBundle } from "../../web/engine/bundles";
 import type { Engine } from "../../web/engine/client";
 import type { run, workspace } from "../../web/engine/wire.gen";
@@ -87,6 +87,14 @@ export class EditorOrigin implements Origin {
 
   async stands(): Promise<boolean> {
     return (await this.loadPlacer()).stands();
+  }
+
+  hasKeyboard(): boolean {
+    const focused = document.activeElement;
+    const editor = this.note.editor([]);
+    if (!editor) return false;
+    // A click on a note's margin or on a database leaves the focus nowhere.
+    return focused === document.body ? editor === getActiveEditor(false)?.protyle : editor.element.contains(focused);
   }
 
   focus(): void {

@@ -53,5 +53,6 @@ export const NO_NOTE: Origin = {
     Promise.reject(
       new Error(t("No note was open, so copy the answer from here.", "运行时没有打开的笔记，请从这里复制结果。")),
     ),
+  hasKeyboard: () => false,
   focus: () => {},
 };

@@ -99,3 +99,46 @@ test("a skill that only acts is done, and has not failed", async ({ siyuan, page
   await expect(ui.card.getByRole("status")).toHaveText("Done");
   await note.expectMarkdown("one two");
 });
+
+test("Esc stops a run only in its own note", async ({ siyuan, runner, page }) => {
+  const note = await siyuan.openNote(NOTE);
+  await note.caretAfter("two");
+  await runner.start("at-cursor", "answer");
+  const other = await siyuan.openNote("other");
+  await other.block("other").click();
+  await page.keyboard.press("Escape");
+  // A run that is told to stop has a second to wind up.
+  await page.waitForTimeout(1200);
+  await runner.expectPhase("running");
+
+  await note.open();
+  await note.caretAfter("last");
+  await page.keyboard.press("Escape");
+  await runner.expectPhase("stopped");
+  await expect(runner.card.locator(".copilot-diagnostic")).toHaveCount(0);
+});
+
+test("the card gets out of the way of the line that is typed in", async ({ siyuan, runner, page }) => {
+  const lines = Array.from({ length: 60 }, (_, index) => `line ${index}.`);
+  const note = await siyuan.openNote(lines.join("\n\n"));
+  await note.caretAfter("line 0.");
+  await runner.start("at-cursor", "answer");
+  const covers = async (text: string) => {
+    const [card, line] = [await runner.card.boundingBox(), await note.block(text).boundingBox()];
+    return card.y < line.y + line.height - 8 && line.y + 8 < card.y + card.height;
+  };
+  // First the line under the card, and then the one under its place in the corner.
+  for (const _ of ["by the spot", "in the corner"]) {
+    const { y, height } = await runner.card.boundingBox();
+    const under = await note.editor.evaluate(
+      (editor, middle) =>
+        [...editor.children].find((block) => block.getBoundingClientRect().bottom > middle).textContent,
+      y + height / 2,
+    );
+    const line = under.replaceAll("\u200b", "").trim();
+    expect(await covers(line)).toBe(true);
+    await note.caretAfter(line);
+    await page.keyboard.type(" more");
+    await expect.poll(() => covers(line)).toBe(false);
+  }
+});

@@ -25,6 +25,15 @@ test("on a phone, skills are picked, run, accepted and inserted by touch", async
     await expect(runner.cards).toHaveCount(0);
   });
 
+  await test.step("a skill's form is a tap away", async () => {
+    await page.locator("#toolbarMore").tap();
+    await page.locator("#menu").getByText("Copilot: Run a skill").tap();
+    await runner.picker.locator('[data-skill="todo-extractor"] .copilot-row__fill').tap();
+    await expect(runner.picker.locator('[name="due"]')).toBeVisible();
+    await expect(runner.cards).toHaveCount(0);
+    await runner.picker.getByRole("button", { name: "Close" }).tap();
+  });
+
   const note = await siyuan.openNote("a b a");
   await test.step("a selection is replaced", async () => {
     model.reply("X");

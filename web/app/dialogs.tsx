@@ -1,15 +1,17 @@
 import type { VNode } from "preact";
 import type { KeepProps } from "../card/keep";
 import type { Engine } from "../engine/client";
-import type { skill } from "../engine/wire.gen";
+import type { diag, skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import type { Library } from "../library/library";
 import type { Choice } from "../library/options";
 import { Ask, type AskAnswer } from "../picker/ask";
+import type { Values } from "../picker/check-values";
 import { ParamForm } from "../picker/param-form";
 import { Picker } from "../picker/picker";
 import type { SettingsViewProps } from "../settings";
 import type { SettingsStore } from "../storage/settings";
+import { Diagnostics } from "../ui/diagnostics";
 import { Lazy } from "../ui/lazy";
 import { type ModalOptions, openModal } from "../ui/modal";
 
@@ -46,7 +48,13 @@ export class Dialogs {
       title: t("Run a skill", "运行技能"),
       bare: true,
       content: (close) => (
-        <Picker library={library} settings={this.store} onClose={startFirst(close)} reopen={reopen} />
+        <Picker
+          engine={this.engine}
+          library={library}
+          settings={this.store}
+          onClose={startFirst(close)}
+          reopen={reopen}
+        />
       ),
     });
   }
@@ -61,12 +69,28 @@ export class Dialogs {
     });
   }
 
-  parameters(skill: skill.Summary, names: string[]): Promise<Record<string, string> | undefined> {
-    const params = (skill.params ?? []).filter(({ name }) => names.includes(name));
-    return this.open<Record<string, string>>({
+  /** `problems` are what came of `values`. */
+  parameters(
+    skill: skill.Summary,
+    names?: string[],
+    values?: Values,
+    problems?: diag.Diagnostic[],
+  ): Promise<Values | undefined> {
+    return this.open<Values>({
       kind: "form",
       title: localText(skill.name),
-      content: (close) => <ParamForm params={params} onRun={close} onCancel={() => close()} />,
+      content: (close) => (
+        <ParamForm
+          engine={this.engine}
+          skill={skill}
+          names={names}
+          values={values}
+          onRun={close}
+          onCancel={() => close()}
+        >
+          <Diagnostics list={problems} />
+        </ParamForm>
+      ),
     });
   }
 

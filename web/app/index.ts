@@ -56,7 +56,11 @@ export class App {
     const connect = async (run: Run): Promise<void> => {
       if ((await this.askForModel(run)) && run.phase !== "closed") await run.retry();
     };
-    render(h(Cards, { runs: this.runs, host, settings, openSettings, connect, studio: this.studio }), this.cardLayer);
+    const refill = (run: Run): void => void this.refill(run);
+    render(
+      h(Cards, { runs: this.runs, host, settings, openSettings, connect, refill, studio: this.studio }),
+      this.cardLayer,
+    );
     this.runs.subscribe(() => host.status(statusLine(this.runs.all)));
     this.studio.keep = async (request: run.Request): Promise<void> => {
       const location = await this.dialogs.keep({ request, host, library: this.library });
@@ -171,6 +175,19 @@ export class App {
     run.origin.focus();
     if (!values) run.close();
     return values && { ...run.request, values: { ...run.request.values, ...values } };
+  }
+
+  /** Some values are found wrong only by the run, such as the name of a database. */
+  private async refill(run: Run): Promise<void> {
+    const { request, skill, state } = run;
+    // The form does not know what a typed command has set.
+    const names = request.args ? Object.keys(request.values ?? {}) : undefined;
+    const values = await this.dialogs.parameters(skill, names, request.values, state.failure?.diagnostics);
+    run.origin.focus();
+    if (!values || run.phase !== "failed") return;
+    run.request = { ...request, values };
+    this.runs.attended = run;
+    await run.retry();
   }
 
   private async askForModel(run: Run): Promise<run.Request | undefined> {

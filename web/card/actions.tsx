@@ -14,13 +14,16 @@ interface ActionsProps {
   /** Enter reaches this run. */
   hasKeys: boolean;
   openSettings(): void;
+  refill(run: Run): void;
   studio: StudioOpener;
 }
 
-export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): VNode {
+export function Actions({ run, hasKeys, openSettings, refill, studio }: ActionsProps): VNode {
   const { phase, state, offer, other, subject, isBusy } = run;
   const modelFailed = state.failure?.diagnostics.some(({ code }) => code.startsWith("chat."));
   const diagnostics = state.failure?.diagnostics.filter(({ file }) => file === run.skill.file) ?? [];
+  const mayRefill =
+    phase === "failed" && !modelFailed && !run.answered && Object.keys(run.request.values ?? {}).length > 0;
   const fix = (): void => {
     run.close();
     studio.edit({ ...run.skill, diagnostics });
@@ -33,13 +36,14 @@ export function Actions({ run, hasKeys, openSettings, studio }: ActionsProps): V
         <kbd>{hasKeys && phase === "review" ? "Tab" : "F6"}</kbd> {t("to focus", "聚焦")}
       </span>
       {phase === "running" && (
-        <Button onClick={() => run.stop()} hotkey="Esc">
+        <Button onClick={() => run.stop()} hotkey={hasKeys ? "Esc" : undefined}>
           {t("Stop", "停止")}
         </Button>
       )}
       {!isBusy && (
         <>
           {modelFailed && <Button onClick={openSettings}>{t("Settings", "设置")}</Button>}
+          {mayRefill && <Button onClick={() => refill(run)}>{t("Change values", "修改参数")}</Button>}
           {diagnostics.length > 0 && <Button onClick={fix}>{t("Fix in Studio", "在工作室中修复")}</Button>}
           <SaveAsSkill run={run} studio={studio} />
           {run.markdown && <CopyButton key={run.markdown} text={run.markdown} />}

@@ -2,13 +2,14 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { tool } from "../engine/wire.gen";
 import { t } from "../i18n";
-import { type RunState, SEARCH_TOOL } from "../runs/state";
+import { isStop, type RunState, SEARCH_TOOL } from "../runs/state";
 import { Diagnostics } from "../ui/diagnostics";
 import { Icon, type IconName } from "../ui/icons";
 import { latestRows } from "./json-rows";
 import { sqlOf } from "./queries";
+import { workingLabel } from "./working-label";
 
-export function Steps({ steps }: Pick<RunState, "steps">): VNode | null {
+export function Steps({ steps, stopped }: Pick<RunState, "steps"> & { stopped?: boolean }): VNode | null {
   const looks: Record<RunState["steps"][string], [IconName, string]> = {
     waiting: ["circle", t("waiting", "等待中")],
     running: ["spinner", t("running", "运行中")],
@@ -16,6 +17,7 @@ export function Steps({ steps }: Pick<RunState, "steps">): VNode | null {
     skipped: ["dash", t("skipped", "已跳过")],
     failed: ["alert", t("failed", "失败")],
   };
+  if (stopped) looks.running = looks.failed = ["dash", t("stopped", "已停止")];
   const entries = Object.entries(steps);
   if (entries.length === 0) return null;
   return (
@@ -47,18 +49,29 @@ export function ToolCalls({ calls }: { calls: tool.Trace[] }): VNode {
   return (
     <>
       {listed.map((call: tool.Trace, index: number) => (
-        <div key={index} class="copilot-tool" data-tool={call.name} data-ok={`${call.ok}`}>
-          <details class="copilot-fold">
-            <summary>
-              <Icon name={call.ok ? "check" : "alert"} /> <b>{call.name}</b> {!call.ok && t("failed ", "失败 ")}
-              <code>{(sqlOf(call) || call.arguments).slice(0, 200)}</code>
-            </summary>
-            <pre>{[call.arguments, ...(call.logs ?? []), call.result].join("\n\n")}</pre>
-          </details>
-          <Diagnostics list={call.diagnostics} />
-        </div>
+        <ToolCall key={index} call={call} />
       ))}
     </>
+  );
+}
+
+function ToolCall({ call }: { call: tool.Trace }): VNode {
+  const { name, ok, logs = [], diagnostics = [] } = call;
+  const stopped = diagnostics.some(isStop);
+  // The result of a failed call is its diagnostics again, as the model is told them.
+  const details = [call.arguments, ...logs, ...(ok || diagnostics.length === 0 ? [call.result] : [])];
+  return (
+    <div class="copilot-tool" data-tool={name} data-ok={`${ok}`}>
+      <details class="copilot-fold">
+        <summary>
+          <Icon name={ok ? "check" : stopped ? "dash" : "alert"} /> <b>{name}</b>{" "}
+          {!ok && (stopped ? t("stopped ", "已停止 ") : t("failed ", "失败 "))}
+          <code>{(sqlOf(call) || call.arguments).slice(0, 200)}</code>
+        </summary>
+        <pre>{details.join("\n\n")}</pre>
+      </details>
+      {!stopped && <Diagnostics list={diagnostics} />}
+    </div>
   );
 }
 
@@ -89,12 +102,4 @@ export function Working({ state }: { state: RunState }): VNode {
       ))}
     </div>
   );
-}
-
-function workingLabel({ text, nestedChars, reasoning, rechecks, start }: RunState): string {
-  if (rechecks > 0) return t(`Taking a second look at passage ${rechecks}...`, `正在复查第 ${rechecks} 处内容...`);
-  if (start?.skill.hasRules && !start.model) return t("Reading the marked items...", "正在读取带标记的条目...");
-  const received = text.length + nestedChars;
-  if (received > 0) return t(`${received} characters received`, `已收到 ${received} 字`);
-  return reasoning ? t("Thinking...", "思考中...") : t("Waiting for the model...", "等待模型响应...");
 }

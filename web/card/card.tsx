@@ -8,7 +8,7 @@ import type { StudioOpener } from "../library/studio-opener";
 import { QuestionPanel } from "../runs/question-panel";
 import type { Run } from "../runs/run";
 import { hasWarnings, type RunState } from "../runs/state";
-import { phaseLabel } from "../runs/status";
+import { modelLabel, phaseLabel } from "../runs/status";
 import type { Phase } from "../runs/turn";
 import type { SettingsStore } from "../storage/settings";
 import { CloseButton } from "../ui/button";
@@ -45,17 +45,20 @@ interface CardProps {
   openSettings(): void;
   /** Has the user connect a model, and then runs again. */
   connect(run: Run): void;
+  /** Opens the form again, and then runs again. */
+  refill(run: Run): void;
   studio: StudioOpener;
 }
 
 /** One run's card. It has the keyboard only when the user gives it. */
 export function Card(props: CardProps): VNode {
-  const { run, host, settings, attended, superseded, openSettings, connect, studio } = props;
+  const { run, host, settings, attended, superseded, openSettings, connect, refill, studio } = props;
   const card = useRef<HTMLElement>(null);
   const { focused, giveBack } = useBorrowedFocus(card, run);
   const [hovered, setHovered] = useState(false);
   const { phase, state } = run;
   const question = run.questions.current;
+  const meta = state.start && startLabel(state.start, state);
   const fleeting =
     phase === "inserted" && !hovered && !focused && !worthReading(run) && (superseded || !run.isConversation);
   useEffect(() => {
@@ -110,7 +113,9 @@ export function Card(props: CardProps): VNode {
         <Icon name={question ? "alert" : (PHASE_ICONS[phase] ?? "spinner")} />
         <b>{localText(run.skill.name)}</b>
         <span role="status">{phaseLabel(run)}</span>
-        <span class="copilot-preview__meta copilot-muted">{state.start && startLabel(state.start, state)}</span>
+        <span class="copilot-preview__meta copilot-muted" title={meta}>
+          {meta}
+        </span>
         <CloseButton onClick={() => (phase === "running" && run.journal.length > 0 ? run.stop() : run.dismiss())} />
       </header>
       {/* The next Enter accepts the new answer. */}
@@ -129,7 +134,7 @@ export function Card(props: CardProps): VNode {
         />
       )}
       {run.answered && <FollowUp run={run} mayFocus={attended || focused} />}
-      <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} studio={studio} />
+      <Actions run={run} hasKeys={attended || focused} openSettings={openSettings} refill={refill} studio={studio} />
     </section>
   );
 }
@@ -143,7 +148,7 @@ function worthReading(run: Run): boolean {
   return hasWarnings(run.state) || unseen || queried || run.problems.length > 0 || run.draft.trim() !== "";
 }
 
-function startLabel({ scope, model }: run.Start, { filled, result }: RunState): string {
-  const reader = result?.withoutModel ? t("no model", "未使用模型") : model;
-  return [filled ? t("Each row", "逐行") : scopeLabel(scope), reader].filter(Boolean).join(" · ");
+function startLabel(start: run.Start, { filled, result }: RunState): string {
+  const reader = result?.withoutModel ? t("no model", "未使用模型") : modelLabel(start);
+  return [filled ? t("Each row", "逐行") : scopeLabel(start.scope), reader].filter(Boolean).join(" · ");
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { findLastIndex } from "../arrays";
 import type { Host } from "../host";
 import type { StudioOpener } from "../library/studio-opener";
@@ -9,6 +9,7 @@ import type { SettingsStore } from "../storage/settings";
 import { useChanges } from "../ui/hooks";
 import { arrange } from "../ui/layout";
 import { Card } from "./card";
+import { TypedLine } from "./typed-line";
 
 interface CardsProps {
   runs: Runs;
@@ -16,12 +17,14 @@ interface CardsProps {
   settings: SettingsStore;
   openSettings(): void;
   connect(run: Run): void;
+  refill(run: Run): void;
   studio: StudioOpener;
 }
 
 export function Cards({ runs, ...shared }: CardsProps): VNode {
   useChanges(runs);
   const stack = useRef<HTMLDivElement>(null);
+  const [typed] = useState(() => new TypedLine());
   const { all } = runs;
   const lastInserted = findLastIndex(all, ({ phase }: Run) => phase === "inserted");
   useLayoutEffect(() => {
@@ -32,7 +35,12 @@ export function Cards({ runs, ...shared }: CardsProps): VNode {
       spot: run.phase === "inserted" ? undefined : run.origin.rect(),
       large: run.offer?.rows !== undefined,
     });
-    const place = (): void => arrange(all.map(card).reverse());
+    const place = (): void => {
+      const corner = stack.current as HTMLElement;
+      // Until the user goes on, the caret is where the run began.
+      if (runs.attended) typed.forget();
+      arrange(corner, all.map(card).reverse(), runs.attended ? undefined : typed.rect(corner));
+    };
     place();
     // Scrolling, typing above and switching tabs all move a spot.
     const listening = new AbortController();
@@ -40,7 +48,7 @@ export function Cards({ runs, ...shared }: CardsProps): VNode {
       if (!(target instanceof Node && stack.current?.contains(target)))
         requestAnimationFrame(() => listening.signal.aborted || place());
     };
-    for (const type of ["scroll", "resize", "keyup", "click"]) {
+    for (const type of ["scroll", "resize", "keyup", "click", "selectionchange"]) {
       window.addEventListener(type, moved, { capture: true, passive: true, signal: listening.signal });
     }
     return () => listening.abort();

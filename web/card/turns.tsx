@@ -4,9 +4,11 @@ import type { workspace } from "../engine/wire.gen";
 import type { Host } from "../host";
 import { t } from "../i18n";
 import { ProxyOffer } from "../models";
+import { awaitedTool } from "../runs/awaited";
 import { lacksModel, withoutModelAdvice } from "../runs/no-model";
 import type { Offer } from "../runs/offers";
 import type { Run } from "../runs/run";
+import { isStop } from "../runs/state";
 import type { Turn } from "../runs/turn";
 import type { SettingsStore } from "../storage/settings";
 import { Answer } from "../ui/answer";
@@ -64,7 +66,8 @@ function TurnView({ run, turn, host, settings, connect }: TurnsProps & { turn: T
   const asked = turn.asked ?? (run.isConversation && run.request.args);
   // A lone answer is read in the note.
   const shown = phase !== "inserted" || run.isConversation;
-  const problems = [...(isSubject ? run.problems : []), ...(state.failure?.diagnostics ?? []), ...state.notices];
+  const failures = state.failure?.diagnostics.filter((one) => phase !== "stopped" || !isStop(one)) ?? [];
+  const problems = [...(isSubject ? run.problems : []), ...failures, ...state.notices];
   const describe = (entry: workspace.JournalEntry): VNode | undefined => {
     const placement = run.saved.get(entry);
     return placement && <Saved key={entry} placement={placement} host={host} />;
@@ -84,7 +87,7 @@ function TurnView({ run, turn, host, settings, connect }: TurnsProps & { turn: T
         <ProxyOffer problems={state.failure?.diagnostics} settings={settings} onRouted={() => run.retry()} />
       )}
       <Attached list={state.attached} />
-      <Steps steps={state.steps} />
+      <Steps steps={state.steps} stopped={phase === "stopped"} />
       <ToolCalls calls={state.tools} />
       <Queries uses={state.uses} />
       {isSubject && <Writes run={run} describe={describe} />}
@@ -124,6 +127,8 @@ function Content({ run, host }: { run: Run; host: Host }): VNode | null {
   if (markdown && (phase !== "placing" || run.isConversation))
     return <Answer markdown={markdown} streaming={false} host={host} />;
   if ((phase !== "running" && phase !== "placing") || run.questions.current) return null;
-  if (state.text.trim() && !state.start?.json) return <Answer markdown={state.text} streaming host={host} />;
+  // What a model says before it calls a tool is no part of its answer.
+  if (state.text.trim() && !state.start?.json && !awaitedTool(state.awaited))
+    return <Answer markdown={state.text} streaming host={host} />;
   return <Working state={state} />;
 }

@@ -1,4 +1,5 @@
 import { localMessage, t } from "../i18n";
+import { causeText } from "./causes";
 import { problem } from "./problems";
 import type { diag } from "./wire.gen";
 
@@ -10,6 +11,9 @@ export class EngineError extends Error {
 }
 
 export function crashed(reason: string): EngineError {
-  const message = t(`the engine stopped unexpectedly (${reason}). Try again.`, `引擎意外停止（${reason}），请重试。`);
+  const message = t(
+    `the engine stopped unexpectedly (${reason}). Try again.`,
+    `引擎意外停止（${causeText(reason)}），请重试。`,
+  );
   return new EngineError([{ ...problem(message), code: "engine.crashed" }]);
 }

@@ -1,3 +1,4 @@
+import { causeText } from "./causes";
 import type { diag } from "./wire.gen";
 
 /** Words that are in the user's language already, in the shape in which the UI shows every problem. */
@@ -6,6 +7,6 @@ export function problem(message: string, severity: diag.Severity = "error"): dia
 }
 
 export function problemsOf(error: unknown): diag.Diagnostic[] {
-  if (!(error instanceof Error)) return [problem(String(error))];
-  return "diagnostics" in error ? (error.diagnostics as diag.Diagnostic[]) : [problem(error.message)];
+  if (!(error instanceof Error)) return [problem(causeText(String(error)))];
+  return "diagnostics" in error ? (error.diagnostics as diag.Diagnostic[]) : [problem(causeText(error.message))];
 }

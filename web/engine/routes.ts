@@ -3,6 +3,7 @@ import type {
   ask,
   assist,
   automation,
+  diag,
   doctor,
   jobs,
   model,
@@ -28,6 +29,7 @@ export interface Routes {
   "automations/do": [automation.Command, automation.Event];
   "automations/due": [automation.DueRequest, automation.Event];
   render: [run.Request, run.ModelRequest];
+  values: [run.Request, Record<string, diag.Diagnostic[]>];
   vocabulary: [Record<string, never>, skill.Vocabulary];
   inspect: [skill.Location, api.Inspection];
   survey: [string, api.Surveyed[]];

@@ -1,5 +1,6 @@
 // The formats of chat services' webhooks, and their ways of saying no.
 import { webAddress } from "../address";
+import { causeText } from "../engine/causes";
 import { t } from "../i18n";
 import type { MonitorSettings } from "../storage/settings";
 import { isRecord } from "../storage/versioned";
@@ -34,7 +35,7 @@ export async function sendToWebhook(post: Post, settings: MonitorSettings, messa
   const service = serviceAt(settings.webhook);
   if (!service) throw failed(t("its address is not an http(s) URL", "地址不是 http(s) 网址"));
   const { status, body } = await deliver(post, service, settings, message).catch((error: Error) => {
-    throw failed(error.message);
+    throw failed(causeText(error.message));
   });
   const cause = refusal(service, status, body);
   if (cause) throw failed(withoutSecrets(cause, settings.webhook).slice(0, LONGEST_CAUSE));

@@ -1,6 +1,7 @@
 import { findLast } from "../arrays";
 import type { run } from "../engine/wire.gen";
 import type { FinishedRun } from "../runs/run";
+import { modelLabel } from "../runs/status";
 import { hasTypesOf } from "../storage/versioned";
 
 export type Outcome = "ok" | "failed" | "stopped";
@@ -50,7 +51,7 @@ export function summarize(attempt: Attempt, id = newID(attempt.startedAt)): RunS
     id,
     at: +startedAt,
     skill: skill.id.slice(0, MAX_NAME_LENGTH),
-    model: (events.find(({ start }: run.Event) => start?.model)?.start?.model ?? "").slice(0, MAX_NAME_LENGTH),
+    model: modelLabel(events.find(({ start }: run.Event) => start?.model)?.start).slice(0, MAX_NAME_LENGTH),
     thread,
     followsUp: request.refinements?.length ? true : undefined,
     played: events.some(({ start }: run.Event) => start?.endpoint === "recording") || undefined,

@@ -52,6 +52,8 @@ export interface Origin {
   stands?(): Promise<boolean>;
   /** The id of the block that a further answer would go below, once one was placed. */
   end?: string;
+  /** False while the keyboard is somewhere else than in this note. */
+  hasKeyboard?(): boolean;
   /** Gives the keyboard back to the note. */
   focus(): void;
   /** Puts the caret after the run's input, if that is still selected and a key would erase it. True if it was. */

@@ -20,6 +20,25 @@ export function putEndpoint(models: model.Settings, { endpoint, model, listed }:
   setListed(models, endpoint.id, listed);
 }
 
+/** The model that an endpoint's form shows: the one that is in use. */
+export function mainModel({ default: chosen }: model.Settings, endpoint: model.Endpoint): string | undefined {
+  return chosen?.endpoint === endpoint.id && chosen.model ? chosen.model : endpoint.models?.[0];
+}
+
+/** The default follows a change of the model. So do aliases, unless the server still has the old one. */
+export function editEndpoint(models: model.Settings, connection: Connection): void {
+  const { endpoint, model, listed } = connection;
+  const stored = models.endpoints?.find(({ id }) => id === endpoint.id);
+  const old = stored && mainModel(models, stored);
+  const now = { endpoint: endpoint.id, model };
+  if (models.default?.endpoint === endpoint.id) models.default = now;
+  const stays = listed.some(({ name }) => name === old || name === `${old}:latest`);
+  for (const [name, ref] of Object.entries(models.aliases ?? {})) {
+    if (!stays && ref.endpoint === endpoint.id && ref.model === old) setAlias(models, name, now);
+  }
+  putEndpoint(models, connection);
+}
+
 export function setListed(models: model.Settings, id: string, listed: model.Model[]): void {
   models.listed = { ...models.listed, [id]: listed };
 }

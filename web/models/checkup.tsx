@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { doctor } from "../engine/wire.gen";
+import type { doctor, model } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
@@ -20,12 +20,33 @@ function look(status: doctor.Status): [IconName, string] {
   return looks[status];
 }
 
+/** All that the findings depend on. */
+function subjectOf({ endpoints, proxied, localOnly, fields, contextTokens }: model.Settings, ref?: model.Ref): string {
+  const id = ref?.endpoint ?? "";
+  return JSON.stringify([
+    ref,
+    endpoints?.find((one) => one.id === id),
+    proxied,
+    localOnly,
+    fields?.[id],
+    contextTokens?.[id],
+  ]);
+}
+
 /** What `siyuan-copilot doctor` prints. */
-export function Checkup({ engine, settings }: Services): VNode {
+export function Checkup({ engine, settings, model }: Services & { model?: model.Ref }): VNode {
   const [checks, setChecks] = useState<Record<string, doctor.Check>>({});
   const task = useTask();
+  const checked = useRef("");
+  const subject = (): string => subjectOf(settings.value.models, model);
+  useEffect(() => {
+    if (checked.current === subject()) return;
+    task.stop();
+    setChecks({});
+  }, [subject()]);
   const run = (): void =>
     task.start(async (signal: AbortSignal) => {
+      checked.current = subject();
       setChecks({});
       for await (const check of engine.stream("doctor", {}, { signal })) {
         if (!signal.aborted) setChecks((before) => ({ ...before, [check.name]: check }));

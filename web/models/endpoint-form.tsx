@@ -7,7 +7,7 @@ import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import { focusOnMount } from "../ui/hooks";
 import { Icon } from "../ui/icons";
-import type { Connection } from "./changes";
+import { type Connection, mainModel } from "./changes";
 import { Problems } from "./proxy-offer";
 import { modelsOf, type Services, sameHost, test } from "./servers";
 import { useTask } from "./task";
@@ -102,7 +102,7 @@ export function EndpointForm({ editing, save, children, ...services }: EndpointF
           <input
             {...TEXT}
             name="model"
-            defaultValue={stored?.models?.[0]}
+            defaultValue={stored && mainModel(services.settings.value.models, stored)}
             placeholder={t("Leave empty to ask the server", "留空则向服务端查询")}
           />
         )}

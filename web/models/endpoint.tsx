@@ -6,7 +6,7 @@ import type { SettingsStore } from "../storage/settings";
 import { Button } from "../ui/button";
 import { Diagnostics } from "../ui/diagnostics";
 import type { Connection } from "./changes";
-import { change, putEndpoint, removeEndpoint, setContextTokens, setListed, setProxied } from "./changes";
+import { change, editEndpoint, removeEndpoint, setContextTokens, setListed, setProxied } from "./changes";
 import { EndpointForm } from "./endpoint-form";
 import { Problems, proxyCost } from "./proxy-offer";
 import { RequestFields } from "./request-fields";
@@ -34,7 +34,7 @@ export function Endpoint({ view, canProxy, ...services }: EndpointProps): VNode 
   // Opening the settings contacts no other machine.
   useEffect(() => void (view.local && list()), []);
   const save = async (connection: Connection): Promise<void> => {
-    await settings.update(({ models }) => putEndpoint(models, connection));
+    await settings.update(({ models }) => editEndpoint(models, connection));
     listing.stop();
     setEditing(false);
   };

@@ -15,6 +15,13 @@ function keyOf({ endpoint, model }: model.Ref): string {
   return JSON.stringify({ endpoint, model });
 }
 
+/** A closed list shows no group, so a name that two endpoints have comes with the endpoint's. */
+export function refLabel({ endpoint, model }: model.Ref, endpoints: model.EndpointView[]): string {
+  const shared = endpoints.some(({ id, models }) => id !== endpoint && models?.some(({ name }) => name === model));
+  const home = shared && endpoints.find(({ id }) => id === endpoint);
+  return home ? `${model} · ${home.name}` : model;
+}
+
 export function ModelSelect({ label, endpoints, value, none, onChange }: ModelSelectProps): VNode {
   const home = endpoints.find(({ id }) => id === value?.endpoint);
   const offered = home?.models?.some(({ name }) => name === value?.model);
@@ -34,7 +41,7 @@ export function ModelSelect({ label, endpoints, value, none, onChange }: ModelSe
           <optgroup key={id} label={name}>
             {models.map((model: model.Model) => (
               <option key={model.name} value={keyOf({ endpoint: id, model: model.name })}>
-                {model.name}
+                {refLabel({ endpoint: id, model: model.name }, endpoints)}
               </option>
             ))}
           </optgroup>

@@ -13,7 +13,7 @@ import { change, putEndpoint } from "./changes";
 import { Checkup } from "./checkup";
 import { Endpoint, SkippedProvider } from "./endpoint";
 import { Connect } from "./first-run";
-import { ModelSelect } from "./model-select";
+import { ModelSelect, refLabel } from "./model-select";
 import type { Services } from "./servers";
 import { useTask } from "./task";
 
@@ -35,7 +35,7 @@ export function ModelSettings(services: Services): VNode {
           <DefaultModel settings={settings} overview={overview} />
           <Endpoints {...services} overview={overview} />
           <Aliases settings={settings} overview={overview} />
-          <Checkup {...services} />
+          <Checkup {...services} model={overview.default} />
         </>
       )}
     </div>
@@ -44,7 +44,7 @@ export function ModelSettings(services: Services): VNode {
 
 function DefaultModel({ settings, overview }: { settings: SettingsStore; overview: model.Overview }): VNode {
   const { default: chosen, localOnly, approved = [], quirks = {} } = settings.value.models;
-  const automatic = chosen ? undefined : overview.default?.model;
+  const automatic = chosen ? undefined : overview.default && refLabel(overview.default, overview.endpoints);
   const set = (values: model.Settings): void => change(settings, (models) => Object.assign(models, values));
   const known = Object.keys(quirks).length;
   return (

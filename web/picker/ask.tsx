@@ -48,7 +48,8 @@ export function Ask(props: AskProps): VNode {
   if (chosen) {
     return (
       <ParamForm
-        params={chosen.params ?? []}
+        engine={props.engine}
+        skill={chosen}
         values={choice?.values}
         actions={pickAnother}
         onRun={(values) => onClose({ skill: chosen, values })}

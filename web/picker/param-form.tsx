@@ -1,29 +1,56 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { skill } from "../engine/wire.gen";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Engine } from "../engine/client";
+import type { diag, skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
 import { isPlainKey } from "../keys";
 import { Button } from "../ui/button";
+import { Diagnostics } from "../ui/diagnostics";
 import { focusOnMount } from "../ui/hooks";
+import { checkValues, type Refusals, type Values } from "./check-values";
 
 interface ParamFormProps {
-  params: skill.Param[];
-  values?: Record<string, string>;
+  engine: Engine;
+  skill: skill.Summary;
+  /** The parameters to show, if not all. */
+  names?: string[];
+  values?: Values;
   /** Stands above the fields. */
   children?: ComponentChildren;
   actions?: ComponentChildren;
   /** Gets only what the user filled in, so the engine applies the defaults. */
-  onRun(values: Record<string, string>): void;
+  onRun(values: Values): void;
   onCancel(): void;
 }
 
-export function ParamForm({ params, values, children, actions, onRun, onCancel }: ParamFormProps): VNode {
-  const submit = (event: SubmitEvent): void => {
+/** It stays open until its values can be used. */
+export function ParamForm({ engine, skill, names, values, children, actions, onRun, onCancel }: ParamFormProps): VNode {
+  const params = skill.params?.filter(({ name }) => names?.includes(name) ?? true) ?? [];
+  const form = useRef<HTMLFormElement>(null);
+  const [refusals, setRefusals] = useState<Refusals>({});
+  /** The check of the values as they stand. Typing, or another Enter, outdates it. */
+  const latest = useRef<Promise<Refusals> | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (latest.current) form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+  }, [refusals]);
+  const submit = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();
     const entries = [...new FormData(event.target as HTMLFormElement)].map(([name, value]) => [
       name,
       `${value}`.trim(),
     ]);
-    onRun(Object.fromEntries(entries.filter(([, value]) => value !== "")));
+    const filled = Object.fromEntries(entries.filter(([, value]) => value !== ""));
+    const check = checkValues(engine, skill, filled);
+    latest.current = check;
+    const found = check ? await check : {};
+    if (latest.current !== check || !form.current) return;
+    if (Object.keys(found).length > 0) setRefusals(found);
+    else onRun(filled);
+  };
+  const edit = ({ target }: Event): void => {
+    const { [(target as HTMLInputElement).name]: mended, ...others } = refusals;
+    latest.current = undefined;
+    if (mended) setRefusals(others);
   };
   const keydown = (event: KeyboardEvent): void => {
     const back = isPlainKey(event, "Escape");
@@ -33,11 +60,17 @@ export function ParamForm({ params, values, children, actions, onRun, onCancel }
     if (run && !event.repeat) (event.currentTarget as HTMLFormElement).requestSubmit();
   };
   return (
-    <form class="copilot-form" onSubmit={submit} onKeyDown={keydown}>
+    <form ref={form} class="copilot-form" onSubmit={submit} onInput={edit} onKeyDown={keydown}>
       <div class="copilot-modal__body">
         {children}
         {params.map((param: skill.Param, index: number) => (
-          <Field key={param.name} param={param} value={values?.[param.name]} first={index === 0} />
+          <Field
+            key={param.name}
+            param={param}
+            value={values?.[param.name]}
+            first={index === 0}
+            refused={refusals[param.name]}
+          />
         ))}
       </div>
       <footer class="copilot-actions">
@@ -56,9 +89,16 @@ export function ParamForm({ params, values, children, actions, onRun, onCancel }
   );
 }
 
-function Field({ param, value, first }: { param: skill.Param; value?: string; first: boolean }): VNode {
+interface FieldProps {
+  param: skill.Param;
+  value?: string;
+  first: boolean;
+  refused?: diag.Diagnostic[];
+}
+
+function Field({ param, value, first, refused }: FieldProps): VNode {
   const required = needsValue(param);
-  const shared = { name: param.name, required, ref: first ? focusOnMount : null };
+  const shared = { name: param.name, required, "aria-invalid": Boolean(refused), ref: first ? focusOnMount : null };
   const choices = param.type === "boolean" ? ["true", "false"] : param.options;
   const example = param.type === "date" ? t("2024-06-15, tomorrow, next Friday", "2024-06-15、明天、下周五") : "";
   const label = (choice: string): string =>
@@ -89,6 +129,11 @@ function Field({ param, value, first }: { param: skill.Param; value?: string; fi
           placeholder={fallback || example}
           {...shared}
         />
+      )}
+      {refused && (
+        <div role="alert">
+          <Diagnostics list={refused} />
+        </div>
       )}
     </label>
   );

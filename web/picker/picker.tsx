@@ -1,5 +1,6 @@
 import { Fragment, type VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Engine } from "../engine/client";
 import { problem } from "../engine/problems";
 import type { skill } from "../engine/wire.gen";
 import { localText, t } from "../i18n";
@@ -22,6 +23,7 @@ const PAGE = 30;
 const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 };
 
 interface PickerProps {
+  engine: Engine;
   library: Library;
   settings: SettingsStore;
   /** A string is a free-form request. */
@@ -30,13 +32,13 @@ interface PickerProps {
   reopen?(): void;
 }
 
-export function Picker({ library, settings, onClose, reopen }: PickerProps): VNode {
+export function Picker({ engine, library, settings, onClose, reopen }: PickerProps): VNode {
   useChanges(library);
   useChanges(settings);
   const [query, setQuery] = useState("");
   // By key, so that a refresh cannot slip another skill under the highlight.
   const [highlighted, setHighlighted] = useState<string>();
-  const [filling, setFilling] = useState<skill.Summary>();
+  const [filling, setFilling] = useState<Choice>();
   const { recent } = settings.value;
   const options = useMemo(() => library.optionsFor(library, query, recent), [library.offered, query, recent]);
   const index = Math.max(
@@ -53,14 +55,17 @@ export function Picker({ library, settings, onClose, reopen }: PickerProps): VNo
     return (
       <>
         <header class="copilot-modal__title">
-          <h2>{localText(filling.name)}</h2>
+          <h2>{localText(filling.skill.name)}</h2>
           <CloseButton onClick={() => onClose()} />
         </header>
         <ParamForm
-          params={filling.params ?? []}
-          onRun={(values) => onClose({ skill: filling, values })}
+          engine={engine}
+          skill={filling.skill}
+          onRun={(values) => onClose({ ...filling, values })}
           onCancel={() => setFilling(undefined)}
-        />
+        >
+          {filling.args && <p class="copilot-ask__request copilot-prose">{filling.args}</p>}
+        </ParamForm>
       </>
     );
   }
@@ -72,12 +77,11 @@ export function Picker({ library, settings, onClose, reopen }: PickerProps): VNo
   const choose = (choice: Option): void => {
     if (typeof choice === "string") onClose(choice);
     else if (isBroken(choice.skill)) setHighlighted(keyOf(choice));
-    else if (!choice.args && choice.skill.params?.some(needsValue)) setFilling(choice.skill);
+    else if (!choice.args && choice.skill.params?.some(needsValue)) setFilling(choice);
     else onClose(choice);
   };
   const isTold = Boolean(current?.args && current.skill.instructed);
-  const fills = current?.skill.params?.length && !isBroken(current.skill) && !isTold;
-  const fill = fills ? () => setFilling(current.skill) : undefined;
+  const fill = hasForm(current) ? () => setFilling(current) : undefined;
   const edit = (): void => current && onClose({ skill: current.skill, edit: true });
   const route = async (): Promise<void> => {
     if (!library.loaded) await library.refreshing;
@@ -136,6 +140,7 @@ export function Picker({ library, settings, onClose, reopen }: PickerProps): VNo
             index={index}
             onPoint={setHighlighted}
             onChoose={choose}
+            onFill={setFilling}
           />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
           <article class="copilot-picker__details" key={keyOf(option)} tabIndex={0}>
@@ -179,6 +184,13 @@ export function Picker({ library, settings, onClose, reopen }: PickerProps): VNo
   );
 }
 
+/** The words of an instruction are all that it takes. */
+function hasForm(option: Option | undefined): option is Choice {
+  if (typeof option !== "object") return false;
+  const { skill, args } = option;
+  return Boolean(skill.params?.length) && !isBroken(skill) && !(args && skill.instructed);
+}
+
 /** A skill may have two rows: its own, and that of the words. */
 function keyOf(option: Option): string {
   return typeof option === "string" ? "/" : option.skill.id + (option.args ? "/" : "");
@@ -196,9 +208,10 @@ interface RowsProps {
   index: number;
   onPoint(key: string): void;
   onChoose(option: Option): void;
+  onFill(choice: Choice): void;
 }
 
-function Rows({ options, example, index, onPoint, onChoose }: RowsProps): VNode {
+function Rows({ options, example, index, onPoint, onChoose, onFill }: RowsProps): VNode {
   const list = useRef<HTMLDivElement>(null);
   const [scrolledTo, setScrolledTo] = useState(0);
   useLayoutEffect(
@@ -234,10 +247,24 @@ function Rows({ options, example, index, onPoint, onChoose }: RowsProps): VNode 
             onClick={() => onChoose(option)}
           >
             <OptionRow option={option} />
+            {hasForm(option) && <FillButton onClick={() => onFill(option)} />}
           </div>
         </Fragment>
       ))}
     </div>
+  );
+}
+
+/** A tap on a row runs it, and a mouse on its way to the footer points at other rows. The keyboard has Tab. */
+function FillButton({ onClick }: { onClick(): void }): VNode {
+  const click = (event: MouseEvent): void => {
+    event.stopPropagation();
+    onClick();
+  };
+  return (
+    <button type="button" class="copilot-row__fill" tabIndex={-1} aria-hidden="true" onClick={click}>
+      {t("Parameters…", "参数…")}
+    </button>
   );
 }
 

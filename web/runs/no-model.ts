@@ -10,7 +10,7 @@ export function lacksModel(list: diag.Diagnostic[]): boolean {
   return list.some((one: diag.Diagnostic) => one.code === "chat.no-model" || saysProseUnread(one));
 }
 
-/** For where a button connects the model. The engine's own advice is also meant for the command. */
+/** For where a button connects the model. */
 export function withoutModelAdvice(list: diag.Diagnostic[]): diag.Diagnostic[] {
   return list.map((one: diag.Diagnostic) => (lacksModel([one]) ? { ...one, fix: undefined } : one));
 }

@@ -46,7 +46,7 @@ export class Runs extends Observable {
     if (MODIFIERS.includes(event.key)) return;
     const taken =
       (isPlainKey(event, "Enter") && this.enter(event.repeat, focus)) ||
-      (isPlainKey(event, "Escape") && (event.repeat ? this.all.length > 0 : this.escape())) ||
+      (isPlainKey(event, "Escape") && (event.repeat ? this.all.length > 0 : this.escape(event))) ||
       (isPlainKey(event, "Tab") && this.tab(focus)) ||
       (isPlainKey(event, "F6") && this.visit(focus));
     const deselected = !taken && (isTyping(event) || isErasing(event)) && this.deselect();
@@ -79,9 +79,12 @@ export class Runs extends Observable {
     return run !== undefined;
   }
 
-  private escape(): boolean {
+  private escape({ target }: KeyboardEvent): boolean {
     const { attended } = this;
-    const working = findLast(this.all, ({ phase }) => phase === "running");
+    // In another note, Esc is meant for that note.
+    const isNear = (run: Run): boolean =>
+      (run.origin.hasKeyboard?.() ?? true) || (run === attended && !(target as HTMLElement).isContentEditable);
+    const working = findLast(this.all, (run: Run) => run.phase === "running" && isNear(run));
     if (attended && !["running", "placing", "closed"].includes(attended.phase)) attended.dismiss();
     else if (working) working.stop();
     else return false;

@@ -1,4 +1,5 @@
 import type { database, diag, run, tool } from "../engine/wire.gen";
+import { type Awaited, awaitedAfter } from "./awaited";
 import { recheckOf } from "./steps";
 
 /** The call that stands for a skill's `search`. Its result is all the passages that the thread has sent. */
@@ -14,6 +15,7 @@ export interface RunState {
   nestedChars: number;
   /** The further requests about single passages that have been made. */
   rechecks: number;
+  awaited: Awaited;
   progress?: run.Progress;
   /** The rows that a fill has finished. */
   filled?: database.Proposal;
@@ -32,6 +34,7 @@ export const initialState: RunState = {
   reasoning: "",
   nestedChars: 0,
   rechecks: 0,
+  awaited: {},
   steps: {},
   tools: [],
   uses: [],
@@ -39,7 +42,9 @@ export const initialState: RunState = {
   attached: [],
 };
 
-export function reduce(state: RunState, event: run.Event): RunState {
+export function reduce(before: RunState, event: run.Event): RunState {
+  const awaited = awaitedAfter(before.awaited, event);
+  const state = awaited === before.awaited ? before : { ...before, awaited };
   if (event.filled) {
     const rows = [...(state.filled?.rows ?? []), ...(event.filled.rows ?? [])];
     return { ...state, filled: { ...event.filled, rows } };
@@ -81,6 +86,11 @@ function withAttached(state: RunState, later: run.Attachment[]): RunState {
 
 function withStep(state: RunState, { id, status }: run.StepState, within: string | undefined): RunState {
   return { ...state, steps: { ...state.steps, [within && within !== id ? `${within}/${id}` : id]: status } };
+}
+
+/** The user's own Stop, which is no fault to report. */
+export function isStop({ code }: diag.Diagnostic): boolean {
+  return code === "run.stopped";
 }
 
 /** True when something in it should be read even though the answer is in the note. */

@@ -1,4 +1,4 @@
-import type { workspace } from "../engine/wire.gen";
+import type { run, workspace } from "../engine/wire.gen";
 import { localMessage, localText, t } from "../i18n";
 import type { Run } from "./run";
 
@@ -22,6 +22,11 @@ export function phaseLabel(run: Run): string {
     stopped: t("Stopped", "已停止"),
     closed: "",
   }[run.phase];
+}
+
+/** The model's name, and its endpoint's where that is needed to tell which. */
+export function modelLabel({ model = "", endpoint, namesake }: Partial<run.Start> = {}): string {
+  return namesake ? `${model} · ${endpoint}` : model;
 }
 
 /** The status bar's line: the runs at work, or else the latest one that is on screen. */

@@ -1,3 +1,4 @@
+import { causeText } from "../engine/causes";
 import type { Files } from "../host";
 import { t } from "../i18n";
 import { decodeText } from "./text";
@@ -19,7 +20,7 @@ export async function readVersioned<T extends { version: number }>(
   try {
     stored = JSON.parse(text);
   } catch (error) {
-    throw damaged(path, (error as Error).message);
+    throw damaged(path, causeText((error as Error).message));
   }
   if (typeof stored?.version === "number" && stored.version > version) {
     throw new Error(

@@ -137,3 +137,28 @@ test("History has the part of an answer that arrived before a reload", async ({ 
   await view.locator(".copilot-history__run").click();
   await expect(view.locator(".copilot-answer")).toHaveText("first half");
 });
+
+test("the default follows an endpoint's new model, and the check's findings go", async ({ open, page, model }) => {
+  await open();
+  await page.getByRole("button", { name: "Settings", exact: true }).click();
+  const settings = page.locator(".copilot-modal--settings");
+  const save = async (name: string) => {
+    await settings.locator('[name="model"]').fill(name);
+    await settings.getByRole("button", { name: "Test and save" }).click();
+    await expect(settings.locator(".copilot-endpoint-form")).toHaveCount(0);
+  };
+  for (const _ of ["one", "two"]) {
+    await settings.getByRole("button", { name: "Add an endpoint" }).click();
+    await settings.locator('[name="url"]').fill(model.url);
+    await save("old");
+  }
+  const chosen = settings.getByRole("combobox", { name: "Default model" });
+  await chosen.selectOption({ label: `old · ${model.url.replace("http://", "")} #2` });
+  await settings.getByRole("button", { name: "Run the check" }).click();
+  await expect(settings.locator('.copilot-checks [data-status="passed"]').first()).toBeVisible();
+
+  await settings.getByRole("button", { name: "Edit" }).last().click();
+  await save("new");
+  await expect(chosen.locator("option:checked")).toHaveText("new");
+  await expect(settings.locator(".copilot-checks li")).toHaveCount(0);
+});

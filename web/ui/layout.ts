@@ -1,6 +1,7 @@
 const GAP = 8;
 /** On a phone, SiYuan keeps its editing bar above the keyboard. */
 const TOOLBAR = 48;
+const TITLE_BAR = 40;
 /** With less room than `minHeight` under a spot, a card goes above it. */
 const USUAL = { maxWidth: 520, minHeight: 220, maxHeight: 440 };
 /** For a table. */
@@ -29,9 +30,15 @@ export function beside(spot: DOMRect, large = false): Position {
   return place(undefined, innerHeight - height + 4 * GAP, height - 5 * GAP);
 }
 
-/** Puts each card by its spot. One that has none, or would cover an earlier card, joins the stack in the corner. */
-export function arrange(cards: { element: HTMLElement; spot: DOMRect | undefined; large: boolean }[]): void {
-  const taken: DOMRect[] = [];
+interface Placed {
+  element: HTMLElement;
+  spot: DOMRect | undefined;
+  large: boolean;
+}
+
+/** Puts each card by its spot. One that has none, or would cover an earlier card or the `typed` line, joins the stack in the corner. */
+export function arrange(stack: HTMLElement, cards: Placed[], typed?: DOMRect): void {
+  const taken = typed ? [typed] : [];
   for (const { element, spot, large } of cards) {
     if (spot) {
       element.classList.add("copilot-preview--anchored");
@@ -45,6 +52,17 @@ export function arrange(cards: { element: HTMLElement; spot: DOMRect | undefined
     element.classList.remove("copilot-preview--anchored");
     element.removeAttribute("style");
   }
+  stack.removeAttribute("style");
+  if (typed) keepClear(stack, typed);
+}
+
+/** Moves the stack to the side of a line that has more room, if it would cover that line. */
+function keepClear(stack: HTMLElement, line: DOMRect): void {
+  const box = stack.getBoundingClientRect();
+  if (!overlap(box, line)) return;
+  const [above, below] = [line.top - TITLE_BAR, box.bottom - line.bottom];
+  if (above > below) Object.assign(stack.style, { top: `${TITLE_BAR}px`, bottom: "auto" });
+  stack.style.maxHeight = `${Math.max(above, below)}px`;
 }
 
 function overlap(a: DOMRect, b: DOMRect): boolean {

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
-import type { skilltest } from "../../engine/wire.gen";
+import type { model, skilltest } from "../../engine/wire.gen";
 import { formatCount, formatMillis, formatTime } from "../../format";
 import { t } from "../../i18n";
+import { refLabel } from "../../models/model-select";
 import { CloseButton } from "../../ui/button";
 import { Icon } from "../../ui/icons";
 import type { Column, TestResults } from "../state/test-results";
@@ -14,6 +15,7 @@ export interface Cell {
 
 interface TableProps {
   results: TestResults;
+  endpoints: model.EndpointView[];
   cases: skilltest.CaseView[];
   chosen: Cell;
   onChoose(cell: Cell): void;
@@ -35,7 +37,7 @@ export function Status({ status }: { status: skilltest.Status }): VNode {
   );
 }
 
-export function Table({ results, cases, chosen, onChoose }: TableProps): VNode {
+export function Table({ results, endpoints, cases, chosen, onChoose }: TableProps): VNode {
   const { columns, running } = results;
   const cell = (name: string, column: Column): VNode => {
     const outcome = worst(column.outcomes, name);
@@ -59,7 +61,7 @@ export function Table({ results, cases, chosen, onChoose }: TableProps): VNode {
           <tr>
             <th scope="col">{t("Case", "用例")}</th>
             {columns.map((column: Column) => (
-              <Heading key={column} results={results} column={column} />
+              <Heading endpoints={endpoints} key={column} results={results} column={column} />
             ))}
           </tr>
         </thead>
@@ -96,8 +98,14 @@ export function Table({ results, cases, chosen, onChoose }: TableProps): VNode {
   );
 }
 
-function Heading({ results, column }: { results: TestResults; column: Column }): VNode {
-  const model = column.model?.model ?? column.outcomes.find((outcome) => outcome.model)?.model;
+function Heading({
+  results,
+  endpoints,
+  column,
+}: Pick<TableProps, "results" | "endpoints"> & { column: Column }): VNode {
+  const model = column.model
+    ? refLabel(column.model, endpoints)
+    : column.outcomes.find((outcome) => outcome.model)?.model;
   const time = formatTime(column.at).slice(5);
   const version = results.isCurrent(column) ? t("Current version", "当前版本") : t(`As of ${time}`, `${time} 的版本`);
   return (

@@ -19,7 +19,12 @@ import type { Answerer, Column, TestResults } from "../state/test-results";
 
 /** A skill's cases, with a column of results for each model and version that was tried. */
 export function TestsPane({ studio, openSkill }: EditorProps): VNode {
-  const { results, inspection } = openSkill;
+  const { app, results, inspection } = openSkill;
+  useChanges(app.settings);
+  const { value: overview } = useLoaded(
+    (signal) => app.host.engine.call("models/overview", {}, { signal }),
+    [app.settings.value],
+  );
   useChanges(results);
   const [picked, pick] = useState<Cell>();
   const { cases, diagnostics = [], file } = inspection.tests;
@@ -55,11 +60,17 @@ export function TestsPane({ studio, openSkill }: EditorProps): VNode {
   }
   return (
     <>
-      <Controls studio={studio} openSkill={openSkill} />
+      <Controls studio={studio} openSkill={openSkill} overview={overview} />
       <Scroller kind="copilot-cases copilot-studio__padded copilot-studio__stack" label={t("Test results", "测试结果")}>
         <Diagnostics list={problems} />
         {outdated && <small>{outdated}</small>}
-        <Table results={results} cases={cases} chosen={{ name: shown.name, column }} onChoose={pick} />
+        <Table
+          results={results}
+          endpoints={overview?.endpoints ?? []}
+          cases={cases}
+          chosen={{ name: shown.name, column }}
+          onChoose={pick}
+        />
         {results.columns.length === 1 && !results.running && !outdated && (
           <small>
             {t(
@@ -90,10 +101,8 @@ function whyOutdated(results: TestResults): string | undefined {
   );
 }
 
-function Controls({ studio, openSkill }: EditorProps): VNode {
-  const { app, results, main, readOnly } = openSkill;
-  useChanges(app.settings);
-  const overview = useLoaded((signal) => app.host.engine.call("models/overview", {}, { signal }), [app.settings.value]);
+function Controls({ studio, openSkill, overview }: EditorProps & { overview?: model.Overview }): VNode {
+  const { results, main, readOnly } = openSkill;
   const { value: versions = [] } = useLoaded(
     async () => (readOnly ? [] : openSkill.recovery.versions(main.path)),
     [main.disk],
@@ -110,7 +119,7 @@ function Controls({ studio, openSkill }: EditorProps): VNode {
       <Choice
         label={t("Model", "模型")}
         value={JSON.stringify(answerer)}
-        options={answerers(openSkill, overview.value)}
+        options={answerers(openSkill, overview)}
         onChange={(key) => results.choose({ answerer: JSON.parse(key) })}
       />
       {versions.length > 0 && (

@@ -12,7 +12,7 @@ import { isBroken } from "../../library/library";
 import { ProxyOffer } from "../../models/proxy-offer";
 import { QuestionPanel } from "../../runs/question-panel";
 import type { Run } from "../../runs/run";
-import { phaseLabel } from "../../runs/status";
+import { modelLabel, phaseLabel } from "../../runs/status";
 import { Answer } from "../../ui/answer";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
@@ -165,7 +165,7 @@ function Result({ studio, openSkill, run }: EditorProps & { run: Run }): VNode {
   const used = state.result?.usage.completionTokens;
   const facts = [
     phaseLabel(run),
-    state.start?.model,
+    modelLabel(state.start),
     finished && formatMillis(finished.millis),
     used && t(`${used} tokens out`, `输出 ${used} token`),
   ];
@@ -180,7 +180,7 @@ function Result({ studio, openSkill, run }: EditorProps & { run: Run }): VNode {
         retry={() => trial.start()}
       />
       <ProxyOffer problems={state.failure?.diagnostics} settings={app.settings} onRouted={() => trial.start()} />
-      <Steps steps={state.steps} />
+      <Steps steps={state.steps} stopped={run.phase === "stopped"} />
       <ToolCalls calls={state.tools} />
       <Writes run={run} />
       <Reasoning text={state.reasoning} />

@@ -1,6 +1,7 @@
 // Fetches a subscription's zip, and says in plain words why it cannot.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { webAddress } from "../../address";
+import { causeText } from "../../engine/causes";
 import { t } from "../../i18n";
 import { isWebPage, toBase64, toBytes } from "../files/bytes";
 import type { Get, Reply } from "../files/get";
@@ -85,7 +86,7 @@ async function follow(
       throw new Error(
         /EOF|reset by peer/.test(cause)
           ? t(`The download from ${host} was cut short. Try again.`, `从 ${host} 的下载中途断开，请重试。`)
-          : t(`${host} cannot be reached: ${cause}`, `无法连接 ${host}：${cause}`),
+          : t(`${host} cannot be reached: ${cause}`, `无法连接 ${host}：${causeText(cause)}`),
       );
     });
     const next = reply.status >= 300 && reply.status < 400 && webAddress(reply.headers.location ?? "#", href);
