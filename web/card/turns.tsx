@@ -8,7 +8,7 @@ import { awaitedTool } from "../runs/awaited";
 import { lacksModel, withoutModelAdvice } from "../runs/no-model";
 import type { Offer } from "../runs/offers";
 import type { Run } from "../runs/run";
-import { isStop } from "../runs/state";
+import { failuresOf } from "../runs/status";
 import type { Turn } from "../runs/turn";
 import type { SettingsStore } from "../storage/settings";
 import { Answer } from "../ui/answer";
@@ -66,8 +66,7 @@ function TurnView({ run, turn, host, settings, connect }: TurnsProps & { turn: T
   const asked = turn.asked ?? (run.isConversation && run.request.args);
   // A lone answer is read in the note.
   const shown = phase !== "inserted" || run.isConversation;
-  const failures = state.failure?.diagnostics.filter((one) => phase !== "stopped" || !isStop(one)) ?? [];
-  const problems = [...(isSubject ? run.problems : []), ...failures, ...state.notices];
+  const problems = [...(isSubject ? run.problems : []), ...failuresOf(turn), ...state.notices];
   const describe = (entry: workspace.JournalEntry): VNode | undefined => {
     const placement = run.saved.get(entry);
     return placement && <Saved key={entry} placement={placement} host={host} />;

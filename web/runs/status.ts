@@ -1,6 +1,8 @@
-import type { run, workspace } from "../engine/wire.gen";
+import type { diag, run, workspace } from "../engine/wire.gen";
 import { localMessage, localText, t } from "../i18n";
 import type { Run } from "./run";
+import { isStop } from "./state";
+import type { Turn } from "./turn";
 
 /** A run's state in a word or two. */
 export function phaseLabel(run: Run): string {
@@ -22,6 +24,11 @@ export function phaseLabel(run: Run): string {
     stopped: t("Stopped", "已停止"),
     closed: "",
   }[run.phase];
+}
+
+/** Why an attempt ended, unless it is only that the user stopped it. */
+export function failuresOf({ phase, state }: Pick<Turn, "phase" | "state">): diag.Diagnostic[] {
+  return state.failure?.diagnostics.filter((one: diag.Diagnostic) => phase !== "stopped" || !isStop(one)) ?? [];
 }
 
 /** The model's name, and its endpoint's where that is needed to tell which. */

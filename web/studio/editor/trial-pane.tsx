@@ -12,7 +12,7 @@ import { isBroken } from "../../library/library";
 import { ProxyOffer } from "../../models/proxy-offer";
 import { QuestionPanel } from "../../runs/question-panel";
 import type { Run } from "../../runs/run";
-import { modelLabel, phaseLabel } from "../../runs/status";
+import { failuresOf, modelLabel, phaseLabel } from "../../runs/status";
 import { Answer } from "../../ui/answer";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
@@ -174,11 +174,7 @@ function Result({ studio, openSkill, run }: EditorProps & { run: Run }): VNode {
       <small role="status" data-phase={phase}>
         {facts.filter(Boolean).join(" · ")}
       </small>
-      <Trouble
-        app={app}
-        list={[...run.problems, ...(state.failure?.diagnostics ?? []), ...state.notices]}
-        retry={() => trial.start()}
-      />
+      <Trouble app={app} list={[...run.problems, ...failuresOf(run), ...state.notices]} retry={() => trial.start()} />
       <ProxyOffer problems={state.failure?.diagnostics} settings={app.settings} onRouted={() => trial.start()} />
       <Steps steps={state.steps} stopped={run.phase === "stopped"} />
       <ToolCalls calls={state.tools} />
