@@ -19,6 +19,7 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
+	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 	"siyuan-copilot/wasm/internal/textutil"
@@ -27,7 +28,7 @@ import (
 	"siyuan-copilot/wasm/internal/workspace"
 )
 
-func runnerOf(t *testing.T, kernel *siyuantest.Kernel, replies ...modeltest.Reply) (*run.Runner, *modeltest.Server) {
+func runnerOf(t testing.TB, kernel *siyuantest.Kernel, replies ...modeltest.Reply) (*run.Runner, *modeltest.Server) {
 	server := modeltest.New(t, replies...)
 	return &run.Runner{
 		Places: library.Places{KnownTools: toolbox.Known(), User: fstest.MapFS{
@@ -38,7 +39,7 @@ func runnerOf(t *testing.T, kernel *siyuantest.Kernel, replies ...modeltest.Repl
 		}},
 		Chat:   &model.Client{Transport: http.DefaultTransport},
 		Models: model.Settings{Endpoints: []model.Endpoint{{ID: "e", BaseURL: server.URL}}},
-		Tools:  toolbox.Host{Kernel: kernel.Client},
+		Tools:  toolbox.Host{Kernel: kernel.Client, Scripts: script.New()},
 		Now:    time.Now(),
 	}, server
 }
@@ -51,7 +52,7 @@ func answer(w http.ResponseWriter, r modeltest.Request) {
 	}
 }
 
-func plan(t *testing.T, runner *run.Runner, order jobs.Order) jobs.Batch {
+func plan(t testing.TB, runner *run.Runner, order jobs.Order) jobs.Batch {
 	t.Helper()
 	planned, err := jobs.Plan(t.Context(), runner, order)
 	if err != nil {

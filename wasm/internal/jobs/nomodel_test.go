@@ -8,7 +8,6 @@ import (
 	"siyuan-copilot/wasm/internal/model"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 )
 
@@ -18,7 +17,7 @@ func TestHostANoteIsNotDoneUntilAModelHasReadIt(t *testing.T) {
 	before := kernel.Text(t, id)
 	runner, _ := runnerOf(t, kernel, modeltest.Text(`{"todos": []}`))
 	models := runner.Models
-	runner.Places.Bundled, runner.Tools.Scripts, runner.Models = skills.Bundled, script.New(), model.Settings{}
+	runner.Places.Bundled, runner.Models = skills.Bundled, model.Settings{}
 	s := &stored{batch: plan(t, runner, jobs.Order{Request: run.Request{Skill: "todo-extractor"}, Kind: jobs.FromFolder, Source: "/无模型"})}
 	s.expect(t, runner, "failed")
 	if !model.NoneSetUp(s.batch.Notes[0].Diagnostics) || kernel.Text(t, id) != before {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"strings"
-	"sync"
 
 	"siyuan-copilot/wasm/internal/diag"
 	"siyuan-copilot/wasm/internal/markdown"
@@ -33,7 +32,7 @@ var (
 type results interface {
 	// has reports whether a note's result is there. It fails when it is not, and could not be written.
 	has(ctx context.Context, index int) (bool, error)
-	// write gives no entry when the result is there already.
+	// write gives no entry when the result is there already. Its error may be a *heldBack.
 	write(ctx context.Context, index int, result *run.Result) (*workspace.JournalEntry, error)
 }
 
@@ -81,7 +80,7 @@ func (w *worker) mark(index int) string {
 func (w *worker) hasMark(ctx context.Context, index int, in string) (bool, error) {
 	done, err := w.notes.Exists(ctx, w.mark(index))
 	if err == nil && !done {
-		_, err = w.notes.Writable(ctx, in)
+		err = w.notes.RequireUnlocked(ctx, in)
 	}
 	return done, err
 }
@@ -110,8 +109,7 @@ func (r rewritten) has(ctx context.Context, index int) (bool, error) {
 	if done := strings.Contains(attrs[rewrittenBy], r.ID); done || err != nil {
 		return done, err
 	}
-	_, err = r.notes.Writable(ctx, r.Notes[index].ID)
-	return false, err
+	return false, r.notes.RequireUnlocked(ctx, r.Notes[index].ID)
 }
 
 func (r rewritten) write(ctx context.Context, index int, result *run.Result) (*workspace.JournalEntry, error) {
@@ -138,64 +136,4 @@ func (r rewritten) change(ctx context.Context, index int, result *run.Result, ed
 	attrs := map[string]string{rewrittenBy: strings.Join(batches[max(len(batches)-rewritersKept, 0):], " ")}
 	maps.Copy(attrs, result.Remember)
 	return r.notes.Apply(ctx, workspace.Change{Note: r.Notes[index].ID, Edits: edits, Attrs: attrs, Tags: result.Tags})
-}
-
-// collection puts all results in one note, in the order of their notes whatever the order that they come in.
-type collection struct {
-	*worker
-	// placing keeps two results from each taking the same place.
-	placing sync.Mutex
-}
-
-// openCollection makes the note if it is not there.
-func (w *worker) openCollection(ctx context.Context) (results, error) {
-	if there, err := w.notes.Exists(ctx, w.ID); there || err != nil {
-		return &collection{worker: w}, err
-	}
-	site, _, err := w.notes.SiteFor(ctx, w.Notebook, w.Collect)
-	if err != nil {
-		return nil, err
-	}
-	made, err := w.notes.Do(ctx, w.notes.Creation(site, w.ID, ""), nil)
-	if made.Entry != nil {
-		w.journal(ctx, w.ID, made.Entry)
-	}
-	return &collection{worker: w}, err
-}
-
-func (c *collection) has(ctx context.Context, index int) (bool, error) {
-	return c.hasMark(ctx, index, c.ID)
-}
-
-func (c *collection) write(ctx context.Context, index int, result *run.Result) (*workspace.JournalEntry, error) {
-	source, err := c.notes.Note(ctx, c.Notes[index].ID)
-	if err != nil {
-		return nil, err
-	}
-	c.placing.Lock()
-	defer c.placing.Unlock()
-	next, err := c.markAfter(ctx, index)
-	if err != nil {
-		return nil, err
-	}
-	return c.notes.Add(ctx, workspace.Addition{
-		Change: workspace.Change{Note: c.ID, Summary: diag.Words("Collect the result of “{note}”", "汇总“{note}”的结果", source.Title)},
-		ID:     c.mark(index), Next: next, Markdown: "## " + markdown.Reference(c.Notes[index].ID, source.Title) + "\n\n" + result.Markdown,
-		Skill: c.skillID(), AsCards: result.Cards,
-	})
-}
-
-// markAfter finds the nearest later result that is in the note. It is empty when there is none.
-func (c *collection) markAfter(ctx context.Context, index int) (string, error) {
-	blocks, err := c.notes.Children(ctx, c.ID)
-	there := map[string]bool{}
-	for _, block := range blocks {
-		there[block.ID] = true
-	}
-	for later := index + 1; later < len(c.Notes); later++ {
-		if there[c.mark(later)] {
-			return c.mark(later), nil
-		}
-	}
-	return "", err
 }

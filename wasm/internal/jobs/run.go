@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -148,17 +149,30 @@ func (w *worker) doAll(ctx context.Context) {
 					_, note.Path, _ = w.notes.Whereabouts(ctx, note.ID) // a note that is gone fails below
 				}
 				var err error
-				if note.Status, note.Diagnostics, err = w.do(ctx, i); err != nil {
-					note.Status, note.Diagnostics = Failed, diag.From(err)
-				}
-				if err == nil || ctx.Err() == nil {
-					w.report(i, note)
+				note.Status, note.Diagnostics, err = w.do(ctx, i)
+				if held, isHeld := errors.AsType[*heldBack](err); isHeld {
+					held.hold(ctx, func(err error) { w.settle(ctx, i, note, err) })
+				} else {
+					w.settle(ctx, i, note, err)
 				}
 				return nil
 			})
 		}
 	}
 	_ = group.Wait() // Failures are in the notes.
+	if c, collects := w.results.(*collection); collects {
+		c.flush(ctx)
+	}
+}
+
+// settle reports a note, unless it was only cut off by a stop.
+func (w *worker) settle(ctx context.Context, index int, note Note, err error) {
+	if err != nil {
+		note.Status, note.Diagnostics = Failed, diag.From(err)
+	}
+	if err == nil || ctx.Err() == nil {
+		w.report(index, note)
+	}
 }
 
 func (w *worker) do(ctx context.Context, index int) (Status, diag.List, error) {

@@ -15,8 +15,9 @@ import (
 	"siyuan-copilot/wasm/internal/toolbox"
 )
 
-// saveEvery may be long, since a result that was written since the last save is found in its note.
-const saveEvery = 250 * time.Millisecond
+// A save holds every note, so the pause between two grows with the batch. It may be long, since a result that was
+// written since the last save is found in its note.
+const shortestPause, pauseForANote = 250 * time.Millisecond, 2500 * time.Microsecond
 
 var (
 	unreadable = diag.Define(diag.Error, "batch.unreadable", "The saved batch is damaged, or is from a newer Copilot Skills.", "保存的批量任务已损坏，或来自更新版本的 Copilot 技能。")
@@ -112,11 +113,12 @@ func (p *progress) save(ctx context.Context) error {
 
 // keepSaved saves each change soon, until ctx ends.
 func (p *progress) keepSaved(ctx context.Context) error {
+	pause := max(shortestPause, time.Duration(len(p.batch.Notes))*pauseForANote)
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-time.After(saveEvery):
+		case <-time.After(pause):
 		}
 		p.mu.Lock()
 		unsaved := p.unsaved

@@ -48,6 +48,8 @@ type Client struct {
 	Transport      http.RoundTripper
 	// Zone is the user's time zone, where that is not this device's.
 	Zone *time.Location
+	// These count the calls of FlushLater: all, and those that a Flush has followed. They are plain, so that a Client can be copied.
+	flushesOwed, flushesMade uint32
 }
 
 // refusal keeps the kernel's own code and words beside the diagnostic.
@@ -70,6 +72,11 @@ func (c *Client) Call(ctx context.Context, endpoint string, body, data any) erro
 }
 
 func (c *Client) post(ctx context.Context, endpoint string, body any) (status int, reply []byte, err error) {
+	if readsIndex(endpoint) {
+		if err := c.CatchUp(ctx); err != nil {
+			return 0, nil, err
+		}
+	}
 	if body == nil {
 		body = struct{}{}
 	}

@@ -3,6 +3,8 @@ package siyuan
 import (
 	"context"
 	"errors"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"siyuan-copilot/wasm/internal/diag"
@@ -56,5 +58,25 @@ func lookUp[T any](ctx context.Context, c *Client, endpoint string, body any, is
 
 // Flush brings the index up to date. It trails a write by seconds.
 func (c *Client) Flush(ctx context.Context) error {
-	return c.Call(ctx, "sqlite/flushTransaction", nil, nil)
+	owed := atomic.LoadUint32(&c.flushesOwed)
+	err := c.Call(ctx, "sqlite/flushTransaction", nil, nil)
+	if err == nil {
+		atomic.StoreUint32(&c.flushesMade, owed)
+	}
+	return err
+}
+
+// FlushLater puts Flush off until this client next queries or searches, which most never do after a write.
+func (c *Client) FlushLater() { atomic.AddUint32(&c.flushesOwed, 1) }
+
+// CatchUp does the Flush that was put off, if one was.
+func (c *Client) CatchUp(ctx context.Context) error {
+	if atomic.LoadUint32(&c.flushesMade) == atomic.LoadUint32(&c.flushesOwed) {
+		return nil
+	}
+	return c.Flush(ctx)
+}
+
+func readsIndex(endpoint string) bool {
+	return strings.HasPrefix(endpoint, "query/") || strings.HasPrefix(endpoint, "search/")
 }

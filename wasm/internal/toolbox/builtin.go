@@ -150,7 +150,14 @@ type Invocation struct {
 func Invoke(ctx context.Context, host Host, i Invocation) (tool.Result, error) {
 	host.Consent = func(context.Context, tool.ConsentRequest) (tool.Decision, error) { return tool.AllowOnce, nil }
 	set := &Set{Session: NewSession(host), skill: &skill.Skill{ToolTimeout: math.MaxInt64}, defaultLimit: i.DefaultLimit, maxLimit: i.MaxLimit}
-	return set.use(ctx, i.Action, i.Args)
+	result, err := set.use(ctx, i.Action, i.Args)
+	// The caller's next request may be a search, through another client.
+	if err == nil && host.Kernel != nil {
+		for _, problem := range diag.From(host.Kernel.CatchUp(ctx)) {
+			result.Warnings = append(result.Warnings, problem.WithSeverity(diag.Warning))
+		}
+	}
+	return result, err
 }
 
 func (s *Set) timed(ctx context.Context) (context.Context, context.CancelFunc) {

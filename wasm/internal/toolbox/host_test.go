@@ -33,7 +33,8 @@ func testTools(t *testing.T, source siyuantest.Source) {
 		{"search and read", testSearchAndRead}, {"consent and undo", testConsentAndUndo}, {"always asks", testAlwaysAsks},
 		{"edit while asking", testEditWhileAsking}, {"planted instructions", testPlantedInstructions},
 		{"cut reads", testCutReads}, {"edit since the read", testEditSinceTheRead}, {"references", testReferences}, {"retries", testRetries},
-		{"rows", testRowQuestionsAndRetries},
+		{"rows", testRowQuestionsAndRetries}, {"requests of createBlock", testCreateBlockRequests}, {"guard of createBlock", testCreateBlockGuard},
+		{"query after a write", testQueryAfterAWrite},
 	} {
 		t.Run(part.name, func(t *testing.T) {
 			b, kernel := newBench(t), source(t)

@@ -172,12 +172,14 @@ func testAdditions(h host) {
 	done := add(second)
 	second.Attrs = map[string]string{"custom-seen": "again"}
 	h.equal(len(add(second).journal), 0)
-	add(workspace.Addition{Change: workspace.Change{Note: note}, Markdown: "first", Next: id})
+	const earlier = "20200101000000-earlier"
+	_, err := h.workspace().AddInOrder(h.Context(), workspace.Change{Note: note}, []workspace.Addition{{ID: earlier, Markdown: "first"}}, []string{earlier, id})
+	h.equal(err, nil)
 	h.equal([]string{h.Text(h, note), seen()}, []string{"first\n\n" + long, "yes"})
 	h.undo(done)
 	h.equal([]string{h.Text(h, note), seen()}, []string{"first", ""})
 
-	_, err := h.workspace().Apply(h.Context(), workspace.Change{Note: note, Attrs: map[string]string{"title-img": "x"}})
+	_, err = h.workspace().Apply(h.Context(), workspace.Change{Note: note, Attrs: map[string]string{"title-img": "x"}})
 	h.wantCode("attribute-refused", err, "an attribute that loads")
 }
 

@@ -98,10 +98,7 @@ func (s *Set) write(ctx context.Context, t Builtin, args tool.Args) (tool.Result
 	if write.Idle() {
 		return written("Nothing to change: it is so already.", outcome.Data, warnings), nil
 	}
-	// The next call may well be a search.
-	for _, problem := range diag.From(s.workspace.Flush(ctx)) {
-		warnings = append(warnings, problem.WithSeverity(diag.Warning))
-	}
+	s.workspace.FlushLater()
 	return written("Done: "+write.Summary.En, outcome.Data, warnings), nil
 }
 

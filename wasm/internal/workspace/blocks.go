@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/markdown"
 	"siyuan-copilot/wasm/internal/note"
 	"siyuan-copilot/wasm/internal/siyuan"
 )
@@ -51,7 +52,7 @@ func (at Spot) words(now *note.Outline, in siyuan.Block) diag.Text {
 	gap := now.Around(at.gap(now))
 	switch {
 	case gap.Parent == in.NoteID && gap.Next == "":
-		return diag.Words("at the end of “{note}”", "“{note}”的末尾", in.Note)
+		return atEndOf(in.Note)
 	case gap.Previous != "":
 		return diag.Words("in “{note}”, after “{text}”", "“{note}”中“{text}”之后", in.Note, siyuan.Excerpt(now.Text(gap.Previous), shownRunes))
 	}
@@ -68,9 +69,14 @@ func (w *Workspace) editing(write Write, notes []string, shown *note.Outline, ed
 	if _, err := shown.Plan(edits); err != nil {
 		return nil, err
 	}
+	return write.doneBy(notes, func(ctx context.Context) (Outcome, error) { return w.transact(ctx, notes, edit, attrChange{}) }, outcome), nil
+}
+
+// doneBy completes a write that edits blocks.
+func (write Write) doneBy(notes []string, transact func(context.Context) (Outcome, error), outcome func(*Outcome)) *Write {
 	write.turns = notes
 	write.do = func(ctx context.Context) (Outcome, error) {
-		done, err := w.transact(Beforehand(ctx, outcome), notes, edit, attrChange{})
+		done, err := transact(Beforehand(ctx, outcome))
 		if isStale(err) {
 			return done, Changed.New()
 		}
@@ -79,28 +85,31 @@ func (w *Workspace) editing(write Write, notes []string, shown *note.Outline, ed
 		}
 		return done, err
 	}
-	return &write, nil
+	return &write
 }
 
 // PlanInsertion is for adding text at a spot. If earlier is given and its blocks are untouched, the text takes their place.
 func (w *Workspace) PlanInsertion(ctx context.Context, at Spot, text Text, earlier *JournalEntry) (*Write, error) {
+	if earlier == nil && at == (Spot{Parent: at.Parent, AtEnd: true}) && markdown.IsID(at.Parent) {
+		if attrs, err := w.Attrs(ctx, at.Parent); err != nil {
+			return nil, err
+		} else if attrs["type"] == "doc" {
+			return w.planAppending(ctx, at.Parent, attrs, text)
+		}
+	}
 	anchor, err := w.locate(ctx, at)
 	if err != nil {
 		return nil, err
 	}
-	safe, notices, err := w.filter(ctx, text)
+	write, dom, added, err := w.newBlocks(ctx, text)
 	if err != nil {
 		return nil, err
-	}
-	dom, added := note.New(safe)
-	if len(added) == 0 {
-		return nil, errNothingToWrite.New()
 	}
 	shown, err := w.outline(ctx, anchor.NoteID)
 	if err != nil {
 		return nil, err
 	}
-	write := Write{Summary: diag.Words("Add text {where}", "在{where}添加内容", at.words(shown, anchor)), After: safe, Notices: notices}
+	write.Summary = addText(at.words(shown, anchor))
 	replaced := untouched(earlier, shown)
 	if write.adds = replaced == nil; !write.adds {
 		write.Summary = diag.Words("Replace what the earlier attempt added to “{note}”", "替换上次尝试在“{note}”中添加的内容", anchor.Note)
@@ -117,6 +126,25 @@ func (w *Workspace) PlanInsertion(ctx context.Context, at Spot, text Text, earli
 		}
 		return markedFor(ctx, added, edits), err
 	}, func(done *Outcome) { done.Data, done.Added = object{"ids": added}, added })
+}
+
+// newBlocks filters a text, and begins the write that adds it.
+func (w *Workspace) newBlocks(ctx context.Context, text Text) (write Write, dom string, ids []string, err error) {
+	if write.After, write.Notices, err = w.filter(ctx, text); err != nil {
+		return write, "", nil, err
+	}
+	if dom, ids = note.New(write.After); len(ids) == 0 {
+		err = errNothingToWrite.New()
+	}
+	return write, dom, ids, err
+}
+
+func addText(where diag.Text) diag.Text {
+	return diag.Words("Add text {where}", "在{where}添加内容", where)
+}
+
+func atEndOf(title string) diag.Text {
+	return diag.Words("at the end of “{note}”", "“{note}”的末尾", title)
 }
 
 // untouched lists the blocks that a write added, if they are all as it left them.

@@ -31,60 +31,6 @@ func (w *Workspace) Apply(ctx context.Context, change Change) (*JournalEntry, er
 	return w.agreed(ctx, write, err)
 }
 
-// Addition is text to add to a note once, however often that is tried.
-type Addition struct {
-	// Change has no Edits.
-	Change
-	// ID is that of the first new block. If it is there, nothing is written. Empty means a fresh one.
-	ID string
-	// Markdown has passed the filter. With rows or tags it may be empty.
-	Markdown string
-	// The text goes before the block Next, after Previous, or else at the end of the note.
-	Next, Previous string
-	// Skill, if there is one, wrote the text. AsCards puts its outermost list items in the review queue.
-	Skill   string
-	AsCards bool
-}
-
-// Add is Apply for an Addition.
-func (w *Workspace) Add(ctx context.Context, a Addition) (*JournalEntry, error) {
-	write, err := w.PlanAddition(ctx, a)
-	return w.agreed(ctx, write, err)
-}
-
-// PlanAddition has the text take the place of a note's only block, if that is blank.
-func (w *Workspace) PlanAddition(ctx context.Context, a Addition) (*Write, error) {
-	dom, ids := note.New(a.Markdown)
-	if len(ids) == 0 && (a.Rows != nil || len(a.Tags) > 0) {
-		return w.changing(ctx, a.Change, nil)
-	}
-	if len(ids) == 0 {
-		return nil, errNothingToWrite.New()
-	}
-	if a.ID != "" {
-		dom = strings.Replace(dom, `data-node-id="`+ids[0], `data-node-id="`+a.ID, 1)
-		ids[0] = a.ID
-	}
-	if a.Output = outputOf(ctx, a.Skill, ids); a.AsCards {
-		dom, a.Cards = note.Cards(dom)
-	}
-	write, err := w.changing(ctx, a.Change, func(now *note.Outline) (edits []note.Edit, err error) {
-		switch top := now.Children(a.Note); {
-		case now.Has(a.ID):
-			err = errDoneAlready
-		case len(top) == 1 && now.IsBlank(top[0]):
-			edits, _, err = now.Replace(top, dom)
-		default:
-			edits, _, err = now.Insert(note.Gap{Parent: a.Note, Next: a.Next, Previous: a.Previous}, dom)
-		}
-		return edits, err
-	})
-	if err == nil {
-		write.After = a.Markdown
-	}
-	return write, err
-}
-
 // agreed does a write that needs no question, unless planning it failed.
 func (w *Workspace) agreed(ctx context.Context, write *Write, err error) (*JournalEntry, error) {
 	if err != nil {
@@ -203,10 +149,10 @@ func plan(edits []note.Edit, now *note.Outline, attrs attrChange, cards []string
 	return planned, err
 }
 
-// transact is the only place where blocks and attributes are written. The caller holds the turns.
+// transact checks and reads the notes, and writes. The caller holds the turns.
 func (w *Workspace) transact(ctx context.Context, notes []string, edit editor, attrs attrChange, cards ...string) (Outcome, error) {
-	for _, id := range notes {
-		if _, err := w.Writable(ctx, id); err != nil {
+	for _, id := range slices.Compact(slices.Clone(notes)) {
+		if err := w.RequireUnlocked(ctx, id); err != nil {
 			return Outcome{}, err
 		}
 	}
@@ -214,6 +160,11 @@ func (w *Workspace) transact(ctx context.Context, notes []string, edit editor, a
 	if err != nil {
 		return Outcome{}, err
 	}
+	return w.commit(ctx, notes, before, edit, attrs, cards...)
+}
+
+// commit is the only place where blocks and attributes are written. The caller has found the notes writable, and read them, in their turn.
+func (w *Workspace) commit(ctx context.Context, notes []string, before *note.Outline, edit editor, attrs attrChange, cards ...string) (Outcome, error) {
 	edits, err := edit(before)
 	if errors.Is(err, errDoneAlready) {
 		return Outcome{}, nil

@@ -129,11 +129,16 @@ func (w *Workspace) Writable(ctx context.Context, id string) (siyuan.Block, erro
 	if err != nil {
 		return found, err
 	}
-	attrs, err := w.Attrs(ctx, found.NoteID)
-	if err == nil {
-		err = requireUnlocked(attrs)
+	return found, w.RequireUnlocked(ctx, found.NoteID)
+}
+
+// RequireUnlocked is Writable for the id of a note, and does not have the kernel load it.
+func (w *Workspace) RequireUnlocked(ctx context.Context, noteID string) error {
+	attrs, err := w.Attrs(ctx, noteID)
+	if err != nil {
+		return err
 	}
-	return found, err
+	return requireUnlocked(attrs)
 }
 
 func requireUnlocked(noteAttrs map[string]string) error {

@@ -41,6 +41,7 @@ type Kernel struct {
 	*siyuan.Client
 	// Workspace is its folder on disk, and Notebook is the id of its one notebook.
 	Workspace, Notebook string
+	process             int
 }
 
 // Start boots a kernel that stops with the test. That takes seconds, so share one among subtests.
@@ -59,6 +60,7 @@ func Start(t testing.TB) *Kernel {
 	var log bytes.Buffer
 	command.Stdout, command.Stderr = &log, &log
 	check(t, command.Start())
+	k.process = command.Process.Pid
 	t.Cleanup(func() {
 		_ = command.Process.Kill()
 		_ = command.Wait()
