@@ -1,4 +1,7 @@
-import { skillFile } from "../../web/tests/ui";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Route } from "@playwright/test";
+import { skillFile, uiOf } from "../../web/tests/ui";
 import { expect, pluginFolder, type SiYuan, test } from "./harness";
 
 const AGENTS = `${pluginFolder}/agents`;
@@ -30,4 +33,71 @@ test("a library of many and odd files is listed whole, also in a read-only works
   expect(skills.map(({ name }) => name.en)).toContain("纪要");
   expect(skills.filter(({ name }) => name.en.startsWith("技能"))).toHaveLength(60);
   await expect(siyuan.page.locator("#message .b3-snackbar")).toHaveCount(0);
+});
+
+test("the picker does not wait for a scan: it has the last start's list, or else the bundled skills", async ({
+  launch,
+  model,
+}) => {
+  const KEPT = "temp/copilot/skills.json";
+  const siyuan = await launch({ prepare: fill });
+  const { kernel, page } = siyuan;
+  const ui = uiOf(page);
+  const row = (id: string) => ui.picker.locator(`[data-skill="${id}"]`);
+  const refresh = () =>
+    page.evaluate(() =>
+      window.siyuan.ws.app.plugins.find(({ name }) => name === "copilot").launcher.app.library.refresh(),
+    );
+  // A scan begins by reading the kernel's clock.
+  const holdScans = async () => {
+    const held: Route[] = [];
+    await page.route("**/api/system/currentTime", (route) => void held.push(route));
+    return async () => {
+      await page.route("**/api/system/currentTime", (route) => route.continue());
+      for (const route of held) await route.continue().catch(() => {});
+      await refresh();
+    };
+  };
+  const search = async (words: string) => {
+    await page.keyboard.press("Control+Shift+P");
+    await ui.search.fill(words);
+  };
+  await expect(async () => {
+    await refresh();
+    const { skills } = JSON.parse(kernel.readFile(KEPT));
+    expect(skills.filter(({ source, stamp }) => source === "user" && stamp)).toHaveLength(Object.keys(FILES).length);
+  }).toPass();
+
+  await test.step("a start that finds no change writes nothing", async () => {
+    const written = () => statSync(join(kernel.workspace, KEPT)).mtimeMs;
+    const before = written();
+    await siyuan.reload();
+    await refresh();
+    expect(written()).toBe(before);
+  });
+
+  await test.step("a skill that was replaced while SiYuan was closed runs as it is now", async () => {
+    const release = await holdScans();
+    await siyuan.reload(async () => kernel.writeFile(`${AGENTS}/polish.md`, skillFile("insert: preview", "My own")));
+    await search("skill-59");
+    await expect(row("skill-59")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await (await siyuan.openNote("some words")).select("some words");
+    await ui.pick("polish");
+    await expect.poll(() => model.requests[0]?.prompt).toContain("My own");
+    await ui.closeCards();
+    await release();
+  });
+
+  await test.step("a damaged list", async () => {
+    const release = await holdScans();
+    await siyuan.reload(async () => kernel.writeFile(KEPT, kernel.readFile(KEPT).slice(0, 999)));
+    await search("translate");
+    await expect(row("translate")).toBeVisible();
+    await expect(ui.picker).toContainText("Reading your skills");
+    await release();
+    await ui.search.fill("skill-59");
+    await expect(row("skill-59")).toBeVisible();
+    await expect(ui.picker).not.toContainText("Reading your skills");
+  });
 });

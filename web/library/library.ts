@@ -1,10 +1,14 @@
 import { loadBundle } from "../engine/bundles";
 import type { Engine } from "../engine/client";
-import { problemsOf } from "../engine/problems";
+import { problem, problemsOf } from "../engine/problems";
 import type { diag, skill } from "../engine/wire.gen";
+import type { Files } from "../host";
+import { t } from "../i18n";
 import { Observable } from "../observable";
 import type { SettingsStore } from "../storage/settings";
 import type * as Search from "./finding";
+
+const KEPT = "skills.json";
 
 /** The last list of skills. It answers at once, and is refreshed behind whatever shows it. */
 export class Library extends Observable {
@@ -12,12 +16,17 @@ export class Library extends Observable {
   all: skill.Summary[] = [];
   /** The skills that a user may run. Broken ones stay, so that they can explain themselves. */
   offered: skill.Summary[] = [];
+  /** False until the first scan has ended. Until then the list is that of the last start, or only the bundled skills. */
   loaded = false;
   /** It is a bundle of its own, which comes with the first list. Until then there is nothing to find. */
   search: typeof Search.searchSkills = () => [];
   optionsFor: typeof Search.optionsFor = () => [];
   /** Settles when the list is up to date; undefined while nothing is being read. */
   refreshing: Promise<void> | undefined;
+  private kept: Search.KeptList | undefined;
+  /** True when a start has found no list, until the bundled skills have been asked for. */
+  private lacksList = false;
+  private wanted = false;
   private stale = false;
   private shown = "";
   private scanNotices: diag.Diagnostic[] = [];
@@ -47,9 +56,21 @@ export class Library extends Observable {
     this.publish();
   }
 
+  /** The first `refresh`, for a host with a folder that outlasts a restart and is not synced. */
+  start(scratch: Files): void {
+    void this.refresh(this.recall(scratch));
+  }
+
+  /** Where a run finds the skill's file without a search. Before the first scan, a user's file may have replaced it unseen. */
+  locationOf({ source, file }: skill.Summary): skill.Location | undefined {
+    return this.loaded || source === "user" ? { source, file } : undefined;
+  }
+
   /** It never rejects: a failure becomes a notice, and the last list stays. A new scan waits for `after`. */
   refresh(after?: Promise<void>): Promise<void> {
     this.stale = true;
+    this.wanted ||= this.refreshing !== undefined;
+    void this.showBundled();
     this.refreshing ??= this.scanUntilFresh(after);
     return this.refreshing;
   }
@@ -66,6 +87,41 @@ export class Library extends Observable {
     if (hasRules) this.engine.sandboxes.warm();
   }
 
+  private async recall(scratch: Files): Promise<void> {
+    try {
+      const [bytes, { KeptList }] = await Promise.all([
+        scratch.read(KEPT).catch(() => undefined),
+        this.loadSearch(),
+        this.settings.load(),
+      ]);
+      this.kept = new KeptList(bytes, (content: string) => scratch.write(KEPT, content));
+      this.all = this.kept.skills;
+      this.lacksList = this.all.length === 0;
+      this.publish();
+      void this.showBundled();
+    } catch {
+      // The scan tries the bundle again, and reports a failure.
+    }
+  }
+
+  /** For someone who waits for a first scan, which may take seconds. These skills need no kernel. */
+  private async showBundled(): Promise<void> {
+    if (!this.lacksList || !this.wanted || this.loaded) return;
+    this.lacksList = false;
+    const reply = await this.engine.call("library", {}, { environment: { kernelURL: "" } }).catch(() => undefined);
+    if (!reply || this.loaded || this.all.length > 0) return;
+    this.all = reply.skills;
+    this.scanNotices = [problem(t("Reading your skills...", "正在读取技能..."), "info")];
+    this.publish();
+  }
+
+  private async loadSearch(): Promise<typeof Search> {
+    const bundle = await loadBundle<typeof Search>(this.engine.base, "search");
+    this.search = bundle.searchSkills;
+    this.optionsFor = bundle.optionsFor;
+    return bundle;
+  }
+
   // A scan that is under way may have passed the file that the caller is after, so another one follows it.
   private async scanUntilFresh(after?: Promise<void>): Promise<void> {
     if (after) await after;
@@ -80,13 +136,9 @@ export class Library extends Observable {
 
   private async scan(): Promise<void> {
     try {
-      const [reply, { searchSkills, optionsFor }] = await Promise.all([
-        this.engine.call("library", { known: this.all }),
-        loadBundle<typeof Search>(this.engine.base, "search"),
-      ]);
-      this.search = searchSkills;
-      this.optionsFor = optionsFor;
+      const [reply] = await Promise.all([this.engine.call("library", { known: this.all }), this.loadSearch()]);
       this.all = reply.skills;
+      this.kept?.keep(reply.skills);
       this.scanNotices = reply.diagnostics ?? [];
     } catch (error) {
       this.scanNotices = problemsOf(error);

@@ -1,7 +1,7 @@
-// Scanning a large library, and opening the picker on it.
+// Scanning a large library, and opening the picker on it, also just after a start.
 import type { Page } from "@playwright/test";
 import { skillFile } from "../../../web/tests/ui";
-import { expect } from "../harness";
+import { expect, type SiYuan } from "../harness";
 import { backedUp, noteKeys, report, settle, timeKey } from "./measure";
 import { test } from "./unrecorded";
 
@@ -10,6 +10,52 @@ const librarySkill = (n: number) =>
     `name: 技能 ${n}\nparams:\n  owner: {type: string}\n  level: {type: enum, options: [low, high], default: low}`,
     `${"整理下面的会议记录，保留原文的说法。\n".repeat(15)}{% if owner %}{{ owner }}{% endif %} {{ level }} {{ selection }}`,
   );
+
+const LAYOUTS = {
+  files: { fileOf: (n: number) => `skill-${n}.md`, textOf: librarySkill, backedUpAs: 1 },
+  folders: {
+    fileOf: (n: number) => `skill-${n}/SKILL.md`,
+    textOf: (n: number) =>
+      `---\nname: skill-${Math.abs(n)}\ndescription: 技能 ${n}\n---\n\n${"整理下面的会议记录，保留原文的说法。\n".repeat(15)}`,
+    // The folder and its file.
+    backedUpAs: 2,
+  },
+};
+
+/** For `addInitScript`. Opens the picker as soon as the plugin can, and times its first rows and its list of `count` skills. */
+function pickAtStart(count: number) {
+  const until = async (holds: () => unknown) => {
+    while (!holds()) await new Promise((next) => setTimeout(next, 4));
+    return performance.now();
+  };
+  const painted = async (holds: () => unknown) => {
+    await until(() => holds() && document.querySelector(".copilot-modal--picker[open] .copilot-row"));
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    return performance.now();
+  };
+  const launcher = () => window.siyuan?.ws?.app?.plugins.find(({ name }) => name === "copilot")?.launcher;
+  window.picked = until(launcher).then(async (ready) => {
+    launcher().pick();
+    const { library } = launcher().app;
+    const ends = [painted(() => true), painted(() => library.offered.length > count), until(() => library.loaded)];
+    const [usable, complete, checked] = (await Promise.all(ends)).map((end) => end - ready);
+    return { usable, complete, checked };
+  });
+}
+
+/** Restarts the kernel and the window. Times count from when SiYuan's layout is ready. */
+async function restarts(siyuan: SiYuan, keepsList: boolean) {
+  const samples = [];
+  for (let round = 0; round < 5; round++) {
+    await siyuan.reload(async () => {
+      if (!keepsList) siyuan.kernel.remove("temp/copilot/skills.json");
+      await siyuan.kernel.restart();
+    });
+    samples.push(await siyuan.page.evaluate(() => window.picked));
+    await settle(siyuan.page);
+  }
+  return (measure: "usable" | "complete" | "checked") => samples.map((sample) => sample[measure]);
+}
 
 /** Scans as the plugin does. A cold scan is one that knows no skill. */
 function scan(page: Page, cold: boolean) {
@@ -25,16 +71,16 @@ function scan(page: Page, cold: boolean) {
 }
 
 /** The part of a cold scan that no engine could save: the kernel gives one file a request. */
-async function fetchSkills(count: number) {
+async function fetchSkills(files: string[]) {
   const start = performance.now();
   const read = async (n: number) => {
-    const body = JSON.stringify({ path: `/data/plugins/copilot/agents/skill-${n}.md` });
+    const body = JSON.stringify({ path: `/data/plugins/copilot/agents/${files[n]}` });
     const text = await (await fetch("/api/file/getFile", { method: "POST", body })).text();
     if (!text.includes(`技能 ${n}`)) throw new Error(text);
   };
   await Promise.all(
     Array.from({ length: 16 }, async (_, lane) => {
-      for (let n = lane; n < count; n += 16) await read(n);
+      for (let n = lane; n < files.length; n += 16) await read(n);
     }),
   );
   return performance.now() - start;
@@ -51,7 +97,7 @@ async function watchReads(page: Page) {
     await worker.evaluate(() => {
       const [plainFetch, channel] = [fetch, new BroadcastChannel("reads")];
       globalThis.fetch = (url, options) => {
-        const name = /skill-\d+\.md/.exec(new TextDecoder().decode(options?.body))?.[0];
+        const name = /skill-\d+(\/SKILL)?\.md/.exec(new TextDecoder().decode(options?.body))?.[0];
         if (name) channel.postMessage(name);
         return plainFetch(url, options);
       };
@@ -64,14 +110,22 @@ async function watchReads(page: Page) {
   };
 }
 
-for (const count of [100, 1000]) {
-  test(`a library of ${count} skills`, async ({ launch }) => {
+for (const [layout, count] of [
+  ["files", 100],
+  ["files", 1000],
+  ["folders", 1000],
+] as const) {
+  const { fileOf, textOf, backedUpAs } = LAYOUTS[layout];
+  const files = Array.from({ length: count }, (_, n) => fileOf(n));
+  const title = `${count} skills as ${layout}`;
+
+  test(`a library of ${title}`, async ({ launch }) => {
     const siyuan = await launch();
     const { page } = siyuan;
     await page.addInitScript(noteKeys);
-    for (let n = 0; n < count; n++) siyuan.writeSkill(`skill-${n}.md`, librarySkill(n));
+    for (let n = 0; n < count; n++) siyuan.writeSkill(fileOf(n), textOf(n));
     await siyuan.reload();
-    await backedUp(siyuan, "skill-", count);
+    await backedUp(siyuan, "skill-", count * backedUpAs);
     for (const cold of [true, false]) {
       const samples = [];
       for (let round = 0; round < 5; round++) {
@@ -80,11 +134,11 @@ for (const count of [100, 1000]) {
         expect(found).toBeGreaterThan(count);
         samples.push(took);
       }
-      report(`${count} skills: ${cold ? "cold scan" : "rescan"}`, samples, "ms");
+      report(`${title}: ${cold ? "cold scan" : "rescan"}`, samples, "ms");
     }
     const floors = [];
-    for (let round = 0; round < 5; round++) floors.push(await page.evaluate(fetchSkills, count));
-    report(`${count} skills: fetching the files one by one`, floors, "ms");
+    for (let round = 0; round < 5; round++) floors.push(await page.evaluate(fetchSkills, files));
+    report(`${title}: fetching the files one by one`, floors, "ms");
 
     const note = await siyuan.openNote("notes");
     await note.caretAfter("notes");
@@ -95,13 +149,21 @@ for (const count of [100, 1000]) {
       samples.push(shown - pressed);
       await page.keyboard.press("Escape");
     }
-    report(`${count} skills: key to picker on screen`, samples, "ms");
+    report(`${title}: key to picker on screen`, samples, "ms");
 
     await settle(page);
     const rescan = await watchReads(page);
-    siyuan.writeSkill("skill-7.md", librarySkill(-7));
+    siyuan.writeSkill(fileOf(7), textOf(-7));
     const read = await rescan();
-    expect(read).toContain("skill-7.md");
-    report(`${count} skills: files that a rescan reads after one edit`, read.length, "files");
+    expect(read).toContain(fileOf(7));
+    report(`${title}: files that a rescan reads after one edit`, read.length, "files");
+
+    await page.addInitScript(pickAtStart, count);
+    const later = await restarts(siyuan, true);
+    report(`${title}: restart to complete picker`, later("complete"), "ms");
+    report(`${title}: restart to the end of its scan`, later("checked"), "ms");
+    const first = await restarts(siyuan, false);
+    report(`${title}: first start to usable picker`, first("usable"), "ms");
+    report(`${title}: first start to complete picker`, first("complete"), "ms");
   });
 }
