@@ -137,6 +137,7 @@ test_host() {
 bench() {
   has_siyuan || fail "the benchmark needs SIYUAN_KERNEL and SIYUAN_APP"
   build_plugin
+  [ $# -gt 0 ] || go test -run '^$' -bench Growth -benchtime 1x -timeout 1h ./wasm/internal/jobs
   playwright test --project=bench "$@"
 }
 

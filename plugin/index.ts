@@ -79,7 +79,7 @@ export default class CopilotSkills extends Plugin {
     followTags(this);
     followRows(this, host.engine);
     warnOfPublishing(this, app.library);
-    void app.library.refresh();
+    app.library.start(kernelFiles("/temp/copilot"));
   }
 
   override onunload(): void {

@@ -10,7 +10,7 @@ import { skillFile, uiOf } from "../../web/tests/ui";
 import { API_KEY, expect, gate, type SiYuan, test } from "./harness";
 
 const STORAGE = "data/storage/petal/copilot";
-const RUNNING = "temp/copilot";
+const RUNNING = "temp/copilot/running";
 const SHOW = skillFile("insert: preview", "On: {{ selection }}");
 
 function textUnder({ kernel }: SiYuan, folder: string) {

@@ -92,7 +92,7 @@ export class App {
   }
 
   run(skill: skill.Summary, origin: Origin, given: Arguments = {}): Run {
-    const location = { source: skill.source, file: skill.file };
+    const location = this.library.locationOf(skill);
     const request = { skill: skill.id, location, ...given, input: origin.input };
     const run = this.newRun(skill, origin, request);
     this.library.expect(skill);

@@ -69,7 +69,7 @@ async function restore(app: App, history: Recorder, entry: RunSummary[]): Promis
   const writes = [...journals.values()].flat();
 
   const { request } = thread;
-  if (app.library.all.length === 0) await app.library.refresh();
+  if (!app.library.loaded && !app.library.find(request.skill)) await app.library.refresh();
   const skill = app.library.find(request.skill) ?? missingSkill(request.skill);
   const spot: ThreadSpot = {
     input: request.input,
