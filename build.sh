@@ -7,6 +7,7 @@ export PATH="$PWD/node_modules/.bin:$PATH"
 export GOFLAGS="-trimpath ${GOFLAGS:-}"
 
 readonly GOLANGCI_LINT_VERSION=2.15.0
+readonly RELEASED_COMMIT=f7b2f44
 readonly GO_PACKAGES=(./wasm/... ./skills/...)
 
 usage() {
@@ -134,10 +135,21 @@ test_host() {
   playwright test --project=host "$@"
 }
 
+# What the benchmark on a real model compares with.
+build_released() {
+  local source
+  source=$(mktemp -d)
+  git archive "$RELEASED_COMMIT" | tar -x -C "$source" || fail "this clone lacks the released version; name its package.zip in RELEASED_PACKAGE"
+  "$source/build.sh" plugin
+  cp "$source/dist/package.zip" .cache/released.zip
+  rm -rf "$source"
+}
+
 bench() {
   has_siyuan || fail "the benchmark needs SIYUAN_KERNEL and SIYUAN_APP"
   build_plugin
   [ $# -gt 0 ] || go test -run '^$' -bench Growth -benchtime 1x -timeout 1h ./wasm/internal/jobs
+  if [ -n "${LIVE_BASE_URL:-}" ] && [ -z "${RELEASED_PACKAGE:-}" ] && [ ! -e .cache/released.zip ]; then build_released; fi
   playwright test --project=bench "$@"
 }
 

@@ -13,6 +13,11 @@ import { markedPage, type Page } from "./page";
 import type * as Placing from "./placer";
 import { isVacant, type Spot } from "./spot";
 
+/** Placing tries again, and reports the failure. */
+export function preloadPlacer(engine: Engine): void {
+  loadBundle(engine.base, "placer").catch(() => {});
+}
+
 /** A spot in one of SiYuan's notes. It holds block IDs and copies, so it outlives its editor. */
 export class EditorOrigin implements Origin {
   readonly input: run.Input;

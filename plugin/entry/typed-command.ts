@@ -2,16 +2,19 @@ import type { IProtyle } from "siyuan";
 import { consume, isPlainKey } from "../../web/keys";
 import { ASK, parseCommand } from "../../web/library/command";
 import type { Run } from "../../web/runs/run";
-import { activeProtyle, commandLine } from "../editor";
+import { activeProtyle, commandLine, preloadPlacer } from "../editor";
 import type { Launcher } from "./launcher";
 
 const SLASHES = ["/", "、", "／"];
+const SAMPLE_LENGTH = 2000;
 
 /** Enter on a line that reads `/skill arguments`, and the hint while it is typed. */
 export class TypedCommands {
   /** By block id, so that Enter on a line whose run is under way does not start a second. */
   private readonly started = new Map<string, Run>();
   private onCommandLine = false;
+  /** The caret's line names a skill. */
+  private expects = false;
   /** Settles an Enter that is waiting for the library. */
   private release: (() => void) | undefined;
 
@@ -98,13 +101,30 @@ export class TypedCommands {
     if (paragraph && !this.onCommandLine && !app.library.refreshing) void app.library.refresh();
     this.onCommandLine = paragraph !== undefined;
 
-    // Until the first space, SiYuan's slash menu is in the hint's place.
-    const typed = paragraph && isPastName(paragraph) ? parseCommand(textOf(paragraph)) : undefined;
+    const isNew = paragraph && !this.started.has(paragraph.dataset.nodeId ?? "");
+    const typed = isNew ? parseCommand(textOf(paragraph)) : undefined;
     const skill = typed && app.library.find(typed.name);
-    if (paragraph && skill && !this.started.has(paragraph.dataset.nodeId ?? "")) {
-      app.showHint(skill, paragraph.getBoundingClientRect());
-    } else app.hideHint();
+    // Until the first space, SiYuan's slash menu is in the hint's place.
+    if (paragraph && skill && isPastName(paragraph)) app.showHint(skill, paragraph.getBoundingClientRect());
+    else app.hideHint();
+
+    // Typing in the picker moves the selection too, and what that expects must stand.
+    if (skill || this.expects) app.expect(skill, () => ({ above: textAbove(paragraph) }));
+    if (skill && !this.expects) preloadPlacer(app.host.engine);
+    this.expects = skill !== undefined;
   }
+}
+
+/** Enough of what is above the command to tell its language. */
+function textAbove(paragraph: Element | undefined): string {
+  let text = "";
+  let block = paragraph?.closest(".protyle-wysiwyg > *") ?? null;
+  if (block === paragraph) block = block.previousElementSibling;
+  for (; block && text.length < SAMPLE_LENGTH; block = block.previousElementSibling) {
+    text = `${block.textContent}\n${text}`;
+    if (block.matches('[data-type="NodeHeading"]')) break;
+  }
+  return text.slice(-SAMPLE_LENGTH);
 }
 
 /** The caret's paragraph if it looks like a command. It is asked on every keystroke, so it converts nothing. */

@@ -9,7 +9,7 @@ test("a script searches real notes, and one that runs away is stopped while the 
   model,
 }) => {
   const ui = uiOf(page);
-  await siyuan.clearStorage(); // An earlier skill with rules leaves a spare sandbox, and so does one that heads the picker.
+  await siyuan.clearStorage(); // A skill with rules that heads the picker gets sandboxes ahead of its run.
   const sandboxes = () => page.workers().filter((worker) => worker.url().includes("sandbox.js")).length;
   const start = async (file: string, source: string, seconds = 60) => {
     siyuan.writeSkill(

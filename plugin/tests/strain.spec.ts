@@ -1,12 +1,12 @@
 // Many runs, and runs whose worker, kernel or plugin goes away.
-import type { Page } from "@playwright/test";
+import type { Page, Worker } from "@playwright/test";
 import { expect, gate, test } from "./harness";
 
 const NOTE = "one two\n\nlast";
 
 const workersOf = (page: Page) => page.workers().filter((worker) => worker.url().includes("/copilot/worker.js"));
 
-test("thirty runs in a row need no reload, and leave one spare worker", async ({ siyuan, page, runner }) => {
+test("thirty runs in a row need no reload, and leave one worker", async ({ siyuan, page, runner }) => {
   test.slow();
   const note = await siyuan.openNote("answer 0");
   const answers = Array.from({ length: 30 }, (_, i) => `answer ${i + 1}`);
@@ -42,17 +42,25 @@ test("a killed worker fails its run, and the next runs work", async ({ siyuan, p
   await note.newLineAfter("last");
   await runner.start("at-cursor", { text: ["First", " second"] }, "typed");
   await expect(runner.card).toContainText("First");
-  // The spare dies too.
-  await expect.poll(() => workersOf(page).length).toBe(2);
-  const workers = workersOf(page);
-  for (const worker of workers) {
-    await expect.poll(() => worker.evaluate(() => Boolean(self.context?.binding.handleRequest))).toBe(true);
-  }
   // The delay lets each worker answer before it goes.
-  await Promise.all(workers.map((worker) => worker.evaluate(() => void setTimeout(close, 100))));
+  const kill = (workers: Worker[]) =>
+    Promise.allSettled(workers.map((worker) => worker.evaluate(() => void setTimeout(close, 100))));
+  const first = workersOf(page);
+  await kill(first);
   await runner.expectPhase("failed");
   await expect(runner.card).toContainText(/engine stopped unexpectedly/i);
   await note.expectMarkdown(`${NOTE}\n\n/at-cursor`);
+
+  // The one that is started in its place dies while idle.
+  const later = () => workersOf(page).filter((worker) => !first.includes(worker));
+  await expect.poll(() => later().length).toBe(1);
+  const [idle] = later();
+  await expect.poll(() => idle.evaluate(() => Boolean(self.context?.binding.handleRequest))).toBe(true);
+  await kill([idle]);
+  await expect.poll(() => workersOf(page)).toEqual([]);
+  await expect
+    .poll(() => page.evaluate(async () => JSON.stringify(await navigator.locks.query())))
+    .not.toContain("copilot-worker");
 
   model.reply("Whole");
   await runner.button("Retry").click();

@@ -33,7 +33,12 @@ export class Dialogs {
   }
 
   /** Resolves to a string for a free-form request. A skill that is to run has been given to `start` by then. */
-  picker(library: Library, start: (choice: Choice) => void, reopen?: () => void): Promise<Choice | string | undefined> {
+  picker(
+    library: Library,
+    start: (choice: Choice) => void,
+    expect: (skill?: skill.Summary) => void,
+    reopen?: () => void,
+  ): Promise<Choice | string | undefined> {
     let started = false;
     // Closing a modal restyles SiYuan's whole window. The engine can work meanwhile.
     const startFirst = (close: (answer?: Choice | string) => void) => (answer?: Choice | string) => {
@@ -53,6 +58,7 @@ export class Dialogs {
           library={library}
           settings={this.store}
           onClose={startFirst(close)}
+          onHighlight={expect}
           reopen={reopen}
         />
       ),

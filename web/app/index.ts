@@ -7,6 +7,7 @@ import { Library } from "../library/library";
 import type { Choice } from "../library/options";
 import { StudioOpener } from "../library/studio-opener";
 import { Hint } from "../picker/hint";
+import { Ahead } from "../runs/ahead";
 import { saysProseUnread } from "../runs/no-model";
 import { type FinishedRun, Run, type RunContext } from "../runs/run";
 import { Runs } from "../runs/runs";
@@ -38,6 +39,7 @@ export class App {
   wrote: RunContext["wrote"];
   /** Brings back the card that was closed last, where the host can. */
   reopenLast: (() => void) | undefined;
+  private readonly ahead: Ahead;
   private readonly lifetime = new AbortController();
   private readonly observers = new Set<(attempt: FinishedRun) => void>();
   private readonly cardLayer = document.createElement("div");
@@ -49,6 +51,7 @@ export class App {
     private readonly options: AppOptions,
   ) {
     this.library = new Library(host.engine, settings);
+    this.ahead = new Ahead(host.engine);
     this.dialogs = new Dialogs(options.root, host.engine, settings, this.lifetime.signal);
     options.root.classList.add("copilot-root");
     options.root.append(this.cardLayer, this.hintLayer);
@@ -75,7 +78,9 @@ export class App {
     // Sending a large list to the engine would hold up the picker's first frame.
     void this.library.refresh(new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
     const start = ({ skill, args, values }: Choice): void => void this.run(skill, origin, { args, values });
-    const choice = await this.dialogs.picker(this.library, start, this.reopenLast);
+    const expect = (skill?: skill.Summary): void => this.expect(skill, () => origin.input);
+    const choice = await this.dialogs.picker(this.library, start, expect, this.reopenLast);
+    expect();
     if (typeof choice === "object" && choice.edit) return this.studio.edit(choice.skill);
     origin.focus();
     if (typeof choice === "string") return this.ask(choice, origin);
@@ -95,7 +100,6 @@ export class App {
     const location = this.library.locationOf(skill);
     const request = { skill: skill.id, location, ...given, input: origin.input };
     const run = this.newRun(skill, origin, request);
-    this.library.expect(skill);
     void loadDrawer(this.host.engine.base);
     this.hideHint();
     this.runs.add(run);
@@ -104,10 +108,16 @@ export class App {
     return run;
   }
 
+  /** The user may be about to run this skill, or else none. */
+  expect(skill: skill.Summary | undefined, input: () => run.Input): void {
+    this.ahead.expect(skill, input);
+    if (skill) void loadDrawer(this.host.engine.base);
+  }
+
   /** A run that is neither started nor on screen. */
   newRun(skill: skill.Summary, origin: Origin, request: run.Request): Run {
-    const { settings, mend, watch, wrote, finished } = this;
-    return new Run({ engine: this.host.engine, settings, mend, watch, wrote, finished }, skill, origin, request);
+    const { settings, ahead, mend, watch, wrote, finished } = this;
+    return new Run({ engine: this.host.engine, settings, ahead, mend, watch, wrote, finished }, skill, origin, request);
   }
 
   /** Calls the observer with each attempt that ends, however it ends, until the returned function is called. */
@@ -118,7 +128,6 @@ export class App {
 
   /** Lists a skill's parameters by the line where its command is being typed. */
   showHint(skill: skill.Summary, line: DOMRect): void {
-    this.library.expect(skill);
     render(h(Hint, { skill, line }), this.hintLayer);
   }
 
@@ -129,6 +138,7 @@ export class App {
   /** Stops every run and removes all that the app drew. The host disposes of the engine. */
   dispose(): void {
     this.lifetime.abort();
+    this.ahead.cancel();
     for (const run of this.runs.all) run.close();
     this.hideHint();
     render(null, this.cardLayer);

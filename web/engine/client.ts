@@ -1,15 +1,13 @@
 import { exclusively } from "../lock";
-import { assetURL, fetchAsset } from "./assets";
 import { crashed, EngineError } from "./errors";
 import type { FromWorker, ToWorker } from "./messages";
 import type { Answers, Questions, Routes } from "./routes";
-import { Sandboxes, SandboxSupply } from "./sandboxes";
-import type { api } from "./wire.gen";
+import { ParkedSandboxes, Sandboxes } from "./sandboxes";
+import type { api, diag } from "./wire.gen";
+import { Workers } from "./workers";
 
 /** After Stop, the engine has this long to wind up. The time does not run while it is finishing a write. */
 const STOP_GRACE_MS = 1000;
-/** Starting a worker or ending one would slow the start of a run or the insertion of its answer, which the user is waiting for. */
-const HEAD_START_MS = 500;
 
 export interface RequestOptions {
   /** Aborting stops the request. Events that are on their way still arrive; then it rejects with an AbortError. */
@@ -19,28 +17,28 @@ export interface RequestOptions {
   answers?: Answers;
 }
 
-/** The Go engine. Each request gets a worker of its own, and a spare is kept warm for the next. */
+/** The Go engine. A request has a worker to itself while it lasts. */
 export class Engine {
-  readonly sandboxes: SandboxSupply;
-  private module: Promise<WebAssembly.Module> | undefined;
-  private spare: Promise<Worker> | undefined;
   private readonly lifetime = new AbortController();
+  private readonly workers: Workers;
+  private readonly parked = new ParkedSandboxes(this.lifetime.signal);
+  private readonly underWay = new Set<{ route: keyof Routes }>();
 
   /** @param base The address of the folder that holds the build's files, ending in a slash. */
   constructor(
     readonly base: string,
     private readonly environment: () => api.Environment,
   ) {
-    this.sandboxes = new SandboxSupply(base, this.lifetime.signal);
+    this.workers = new Workers(base, this.lifetime.signal);
+  }
+
+  /** True while a request is under way that may be using a model. */
+  get isWorking(): boolean {
+    return [...this.underWay].some(({ route }) => route !== "library");
   }
 
   warm(): void {
-    if (this.spare || this.lifetime.signal.aborted) return;
-    const spare = this.spawn();
-    this.spare = spare;
-    // The request that needs a worker tries again, and reports the failure.
-    const forget = (): void => this.forget(spare);
-    spare.then((worker) => worker.addEventListener("error", forget), forget);
+    this.workers.warm();
   }
 
   /** Sends a request that has one reply. Rejects with an EngineError. */
@@ -49,8 +47,16 @@ export class Engine {
     request: Routes[Route][0],
     options?: RequestOptions,
   ): Promise<Routes[Route][1]> {
-    for await (const reply of this.stream(route, request, options)) return reply;
-    throw crashed("no reply");
+    const replies: Routes[Route][1][] = [];
+    try {
+      // Reading to the end frees the worker for the next request.
+      for await (const reply of this.stream(route, request, options)) replies.push(reply);
+    } catch (error) {
+      // The reply may be that of a write, which a late Stop does not take back.
+      if (replies.length === 0) throw error;
+    }
+    if (replies.length === 0) throw crashed("no reply");
+    return replies[0] as Routes[Route][1];
   }
 
   async *stream<Route extends keyof Routes>(
@@ -59,10 +65,12 @@ export class Engine {
     options: RequestOptions = {},
   ): AsyncGenerator<Routes[Route][1]> {
     const signals = [this.lifetime.signal, ...(options.signal ? [options.signal] : [])];
-    const worker = await this.take();
-    setTimeout(() => this.warm(), route === "run" || route === "prepare" ? HEAD_START_MS : 0);
+    throwIfStopped(signals);
+    const worker = await this.workers.take();
+    const work = { route };
+    this.underWay.add(work);
     const listening = new AbortController();
-    const sandboxes = new Sandboxes(this.sandboxes);
+    const sandboxes = new Sandboxes(this.base, this.parked);
     const answers: Answers = {
       ...options.answers,
       ...locksUntil(listening.signal),
@@ -71,7 +79,7 @@ export class Engine {
     for (const signal of signals) {
       signal.addEventListener("abort", () => sandboxes.dispose(), { signal: listening.signal });
     }
-    let finished = false;
+    let reusable = true;
     try {
       throwIfStopped(signals);
       const inbox = listen(worker, signals, listening.signal);
@@ -81,69 +89,33 @@ export class Engine {
         ...options.environment,
         files: { ...usual.files, ...options.environment?.files },
       };
+      reusable = false;
       send(worker, { type: "request", route, body: JSON.stringify({ environment, request }) });
-      for (let message = await inbox(); message.type !== "end"; message = await inbox()) {
+      let failure: diag.Diagnostic[] | undefined;
+      let message = await inbox();
+      for (; message.type !== "end"; message = await inbox()) {
         if (message.type === "crash") throw crashed(message.reason);
         if (message.type === "question") void answer(worker, message, answers);
         if (message.type !== "frames") continue;
         for (const frame of message.frames) {
-          if (frame.error) {
-            throwIfStopped(signals);
-            throw new EngineError(frame.error);
-          }
-          yield frame.data as Routes[Route][1];
+          if (frame.error) failure = frame.error;
+          else yield frame.data as Routes[Route][1];
         }
       }
+      reusable = message.reusable ?? false;
       throwIfStopped(signals);
-      finished = true;
+      if (failure) throw new EngineError(failure);
     } finally {
       listening.abort();
       sandboxes.dispose();
-      if (finished) setTimeout(() => worker.terminate(), HEAD_START_MS);
-      else worker.terminate();
+      this.underWay.delete(work);
+      this.workers.release(worker, reusable);
     }
   }
 
   /** Stops every request and frees the workers. */
   dispose(): void {
     this.lifetime.abort();
-    this.spare?.then(
-      (worker) => worker.terminate(),
-      () => {},
-    );
-    this.spare = undefined;
-  }
-
-  private take(): Promise<Worker> {
-    throwIfStopped([this.lifetime.signal]);
-    const worker = this.spare ?? this.spawn();
-    this.spare = undefined;
-    return worker;
-  }
-
-  private async spawn(): Promise<Worker> {
-    this.module ??= fetchAsset(this.base, "engine.wasm").then((bytes: ArrayBuffer) => WebAssembly.compile(bytes));
-    const module = await this.module.catch((error: unknown) => {
-      this.module = undefined;
-      throw crashed(`engine.wasm: ${String(error)}`);
-    });
-    const worker = new Worker(assetURL(this.base, "worker.js"));
-    send(worker, { type: "start", module });
-    // Listening only begins with a request, so a spare that failed to load must not be handed out.
-    return new Promise((resolve, reject) => {
-      worker.onerror = (event) => reject(crashed(event.message ?? "worker.js did not load"));
-      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-        if (data.type === "alive") return reportDeath(worker, data.lock);
-        worker.onmessage = worker.onerror = null;
-        if (data.type !== "crash") return resolve(worker);
-        worker.terminate();
-        reject(crashed(data.reason));
-      };
-    });
-  }
-
-  private forget(spare: Promise<Worker>): void {
-    if (this.spare === spare) this.spare = undefined;
   }
 }
 
@@ -165,12 +137,6 @@ function locksUntil(end: AbortSignal): Answers {
 
 function throwIfStopped(signals: AbortSignal[]): void {
   if (signals.some(({ aborted }: AbortSignal) => aborted)) throw new DOMException("Stopped", "AbortError");
-}
-
-/** A worker that is killed sends no event, but its lock comes free. */
-function reportDeath(worker: Worker, lock: string): void {
-  const death = new ErrorEvent("error", { message: "its worker was ended" });
-  void navigator.locks?.request(lock, () => worker.dispatchEvent(death));
 }
 
 function send(worker: Worker, message: ToWorker): void {

@@ -21,5 +21,6 @@ export type FromWorker =
   | { type: "question"; id: number; method: string; json: string }
   /** After Stop: whether the engine still waits for an answer, which it does only to finish a write. */
   | { type: "waiting"; waiting: boolean }
-  | { type: "end" }
+  /** A worker that is reusable waits for another request. */
+  | { type: "end"; reusable?: boolean }
   | { type: "crash"; reason: string };

@@ -19,6 +19,7 @@ import type {
 export interface Routes {
   library: [api.LibraryRequest, api.LibraryReply];
   run: [run.Request, run.Event];
+  ahead: [run.AheadRequest, run.AheadReply];
   route: [ask.Request, api.RouteEvent];
   keep: [ask.KeepRequest, ask.Kept];
   "batch/plan": [jobs.Order, jobs.Batch];

@@ -87,11 +87,8 @@ async function startQuickJS(): Promise<QuickJSContext> {
   return quickJS.newContext();
 }
 
-// A spare sandbox is ready by the time that its script comes. If this fails, the script tries again and reports why.
-const started = startQuickJS().catch(() => undefined);
-
 async function load(program: script.Program): Promise<script.Report> {
-  vm = (await started) ?? (await startQuickJS());
+  vm = await startQuickJS();
   vm.runtime.setMaxStackSize(STACK_BYTES);
   const factory = unwrap(vm.evalCode(compile(program), program.name, { type: "global" }), "syntax");
   const setUp = unwrap(vm.evalCode(program.prelude, "prelude", { type: "global" }), "sandbox");

@@ -1,43 +1,38 @@
 import { assetURL } from "./assets";
 import type { script } from "./wire.gen";
 
-/** How long a sandbox that was started ahead of its script waits for one. */
-const SPARE_MS = 60_000;
+/** How long a sandbox that was got ready waits for its job. */
+const PARKED_MS = 60_000;
+/** The two rules of two skills. */
+const MAX_PARKED = 4;
+/** Ending a worker would slow the run, which the user is waiting for. */
+const END_DELAY_MS = 500;
 
-/** Keeps one sandbox ready while scripts are expected. None is used twice. */
-export class SandboxSupply {
-  private spare: Sandbox | undefined;
-  private expiry: ReturnType<typeof setTimeout> | undefined;
+/** Sandboxes whose script is loaded and has not been called, by the engine's key for that script. None is used twice. */
+export class ParkedSandboxes {
+  private readonly waiting = new Map<string, Sandbox>();
 
-  /** @param base The address of the folder that holds the build's files. */
-  constructor(
-    private readonly base: string,
-    private readonly lifetime: AbortSignal,
-  ) {
-    lifetime.addEventListener("abort", () => this.drop());
+  constructor(private readonly lifetime: AbortSignal) {
+    lifetime.addEventListener("abort", () => {
+      for (const key of this.waiting.keys()) this.take(key)?.end();
+    });
   }
 
-  warm(): void {
-    if (this.lifetime.aborted) return;
-    this.spare ??= new Sandbox(this.base);
-    clearTimeout(this.expiry);
-    this.expiry = setTimeout(() => this.drop(), SPARE_MS);
+  park(key: string, sandbox: Sandbox): void {
+    this.take(key)?.end();
+    this.waiting.set(key, sandbox);
+    sandbox.expiry = setTimeout(() => this.take(key)?.end(), PARKED_MS);
+    const [oldest = key] = this.waiting.keys();
+    if (this.waiting.size > MAX_PARKED || this.lifetime.aborted) this.take(oldest)?.end();
   }
 
-  /** A spare is replaced, since one script is followed by another: a skill's rules run before the model and after it. */
-  take(): Sandbox {
-    if (this.spare?.failed) this.drop();
-    const { spare } = this;
-    if (!spare) return new Sandbox(this.base);
-    this.spare = undefined;
-    this.warm();
-    return spare;
-  }
-
-  private drop(): void {
-    clearTimeout(this.expiry);
-    this.spare?.end();
-    this.spare = undefined;
+  take(key: string): Sandbox | undefined {
+    const sandbox = this.waiting.get(key);
+    this.waiting.delete(key);
+    clearTimeout(sandbox?.expiry);
+    if (!sandbox?.failed) return sandbox;
+    sandbox.end();
+    return undefined;
   }
 }
 
@@ -46,15 +41,24 @@ export class Sandboxes {
   private readonly open = new Map<number, Sandbox>();
   private disposed = false;
 
-  constructor(private readonly supply: SandboxSupply) {}
+  /** @param base The address of the folder that holds the build's files. */
+  constructor(
+    private readonly base: string,
+    private readonly parked: ParkedSandboxes,
+  ) {}
 
   async obey(order: script.Order): Promise<script.Report> {
-    if (order.program && !this.disposed) this.open.set(order.id, this.supply.take());
+    if (this.disposed && !order.end) return broken("stopped");
+    const fresh = order.take ? this.parked.take(order.take) : order.program && new Sandbox(this.base);
+    if (fresh) this.open.set(order.id, fresh);
+    if (order.take) return { taken: fresh !== undefined };
     const sandbox = this.open.get(order.id);
     if (!sandbox) return broken("stopped");
-    if (!order.end) return sandbox.ask(order);
+    if (!order.end && !order.park) return sandbox.ask(order);
     this.open.delete(order.id);
-    return { logs: sandbox.end() };
+    if (!order.park) return { logs: sandbox.end() };
+    this.parked.park(order.park, sandbox);
+    return {};
   }
 
   dispose(): void {
@@ -64,8 +68,10 @@ export class Sandboxes {
 }
 
 class Sandbox {
-  /** Its worker reported before it was asked anything. */
+  /** Its worker reported when it had not been asked anything. */
   failed = false;
+  expiry: ReturnType<typeof setTimeout> | undefined;
+  private faulted = false;
   private readonly worker: Worker;
   private readonly logs: string[] = [];
   private answer: ((report: script.Report) => void) | undefined;
@@ -88,12 +94,15 @@ class Sandbox {
 
   /** Returns the console lines that no report has carried. */
   end(): string[] {
-    this.worker.terminate();
+    // A script runs only while it owes a report. One that ran out of memory reports first, and may go on.
+    if (this.answer || this.faulted) this.worker.terminate();
+    else setTimeout(() => this.worker.terminate(), END_DELAY_MS);
     return this.logs.splice(0);
   }
 
   private report(report: script.Report): void {
     this.failed ||= !this.answer;
+    this.faulted ||= report.fault !== undefined;
     this.answer?.({ ...report, logs: this.logs.splice(0) });
     this.answer = undefined;
   }

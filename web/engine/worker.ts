@@ -1,4 +1,4 @@
-// One Go instance serving one request: the workers package cannot finish a second response.
+// One Go instance, serving one request at a time.
 import type { Frame, FromWorker, ToWorker } from "./messages";
 
 /** Defined by Go's wasm_exec.js, which the build puts in front of this file. */
@@ -9,32 +9,47 @@ declare class Go {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
-interface Binding {
+interface PageRequest {
+  route: string;
+  body: string;
   stopped: Promise<void>;
+}
+
+interface Binding {
+  next(): Promise<PageRequest>;
   ask(method: string, json: string): Promise<string>;
   /** Set by the workers package. */
   handleRequest?: (request: Request) => Promise<Response>;
 }
 
+/** A wasm memory never shrinks, so only ending the worker gives it back. */
+const MAX_KEPT_MEMORY = 128 << 20;
+
 const post = (message: FromWorker): void => postMessage(message);
 const crash = (reason: unknown): void => post({ type: "crash", reason: String(reason) });
 
-const questions: { resolve(json: string): void; reject(reason: string): void }[] = [];
-let stop: () => void;
+const questions = new Map<number, { resolve(json: string): void; reject(reason: string): void }>();
+let lastQuestion = 0;
+let begin: ((request: PageRequest) => void) | undefined;
+/** Undefined between requests. */
+let stop: (() => void) | undefined;
+let stopped = false;
+let unanswered = 0;
 
 const binding: Binding = {
-  stopped: new Promise((resolve) => {
-    stop = resolve;
-  }),
+  next: () =>
+    new Promise((resolve) => {
+      if (!begin) post({ type: "ready" });
+      begin = resolve;
+    }),
   ask: (method, json) =>
     new Promise((resolve, reject) => {
-      post({ type: "question", id: questions.push({ resolve, reject }) - 1, method, json });
+      questions.set(++lastQuestion, { resolve, reject });
+      post({ type: "question", id: lastQuestion, method, json });
     }),
 };
 Object.assign(globalThis, { context: { binding } });
 
-let stopped = false;
-let unanswered = 0;
 const plainFetch = fetch;
 
 function countFetches(change: number): void {
@@ -49,16 +64,21 @@ globalThis.fetch = (...request: Parameters<typeof fetch>): Promise<Response> => 
 
 async function start(module: WebAssembly.Module): Promise<void> {
   const go = new Go();
-  // Most requests then end before the first collection, which stops the one thread.
+  // Most requests then end without a collection, which stops the one thread.
   go.env = { GOGC: "400", GOMEMLIMIT: "512MiB" };
   go.exit = (code) => {
-    // A Stop may cross the last reply, and calling into Go after its exit throws.
-    stop = () => {};
-    if (code !== 0) crash(`exit status ${code}`);
+    // Calling into Go after its exit throws.
+    stop = undefined;
+    crash(`exit status ${code}`);
   };
   post({ type: "alive", lock: await holdLock() });
-  const ready = (): void => post({ type: "ready" });
-  await go.run(await WebAssembly.instantiate(module, { ...go.importObject, workers: { ready } }));
+  // Go is still running when it says so, and cannot be called until it pauses.
+  const ready = (): void => queueMicrotask(() => void relay(instance.exports.mem as WebAssembly.Memory).catch(crash));
+  const instance: WebAssembly.Instance = await WebAssembly.instantiate(module, {
+    ...go.importObject,
+    workers: { ready },
+  });
+  await go.run(instance);
 }
 
 /** Browsers withhold Web Locks over plain HTTP from another machine. */
@@ -70,10 +90,11 @@ function holdLock(): Promise<string> {
   });
 }
 
-async function serve(route: string, body: string): Promise<void> {
-  const request = new Request(`http://engine/${route}`, { method: "POST" });
-  // The workers package reads this stream, which a Request has by itself only from Chromium 105.
-  Object.defineProperty(request, "body", { value: new Response(body).body });
+/** Passes on the one response that holds all replies. An empty line ends each. */
+async function relay(memory: WebAssembly.Memory): Promise<void> {
+  const request = new Request("http://engine/", { method: "POST" });
+  // The workers package takes this stream, which a Request has by itself only from Chromium 105.
+  Object.defineProperty(request, "body", { value: new Response("").body });
   const response = await binding.handleRequest?.(request);
   if (!response?.body) throw new Error("the engine sent no response");
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -82,9 +103,26 @@ async function serve(route: string, body: string): Promise<void> {
     const [first = "", ...rest] = step.value.split("\n");
     const lines = [unfinished + first, ...rest];
     unfinished = lines.pop() ?? "";
-    if (lines.length > 0) post({ type: "frames", frames: lines.map((line): Frame => JSON.parse(line)) });
+    const frames = lines.filter(Boolean).map((line): Frame => JSON.parse(line));
+    if (frames.length > 0) post({ type: "frames", frames });
+    if (frames.length < lines.length) finish(memory);
   }
-  post({ type: "end" });
+}
+
+function serve(route: string, body: string): void {
+  const stopping = new Promise<void>((resolve) => {
+    stop = resolve;
+  });
+  begin?.({ route: `/${route}`, body, stopped: stopping });
+}
+
+/** What a request has left under way must not end in the next one. */
+function finish(memory: WebAssembly.Memory): void {
+  // Go frees what listens for a Stop only when that has come.
+  stop?.();
+  stop = undefined;
+  stopped = false;
+  post({ type: "end", reusable: questions.size + unanswered === 0 && memory.buffer.byteLength <= MAX_KEPT_MEMORY });
 }
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
@@ -92,12 +130,16 @@ addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
     case "start":
       return start(data.module).catch(crash);
     case "request":
-      return serve(data.route, data.body).catch(crash);
+      return serve(data.route, data.body);
     case "answer":
-      return questions[data.id]?.resolve(data.json);
+      questions.get(data.id)?.resolve(data.json);
+      return questions.delete(data.id);
     case "refusal":
-      return questions[data.id]?.reject(data.reason);
+      questions.get(data.id)?.reject(data.reason);
+      return questions.delete(data.id);
     case "stop":
+      // A Stop may cross the last reply.
+      if (!stop) return;
       stopped = true;
       countFetches(0);
       return stop();

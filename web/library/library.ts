@@ -82,11 +82,6 @@ export class Library extends Observable {
     return this.offered.find(({ id }) => matches(id)) ?? this.offered.find(({ aliases }) => aliases?.some(matches));
   }
 
-  /** The skill may be run next. Rules hold up its first request, so their sandbox starts now. */
-  expect({ hasRules }: skill.Summary): void {
-    if (hasRules) this.engine.sandboxes.warm();
-  }
-
   private async recall(scratch: Files): Promise<void> {
     try {
       const [bytes, { KeptList }] = await Promise.all([

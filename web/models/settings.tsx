@@ -43,7 +43,7 @@ export function ModelSettings(services: Services): VNode {
 }
 
 function DefaultModel({ settings, overview }: { settings: SettingsStore; overview: model.Overview }): VNode {
-  const { default: chosen, localOnly, approved = [], quirks = {} } = settings.value.models;
+  const { default: chosen, localOnly, noSendingAhead, approved = [], quirks = {} } = settings.value.models;
   const automatic = chosen ? undefined : overview.default && refLabel(overview.default, overview.endpoints);
   const set = (values: model.Settings): void => change(settings, (models) => Object.assign(models, values));
   const known = Object.keys(quirks).length;
@@ -69,6 +69,21 @@ function DefaultModel({ settings, overview }: { settings: SettingsStore; overvie
         {t("Local models only", "仅使用本地模型")}
         <span class="copilot-muted">
           {t("No text goes to a model on another machine.", "不向其他机器上的模型发送任何文本。")}
+        </span>
+      </label>
+      <label class="copilot-models__switch">
+        <input
+          type="checkbox"
+          class="b3-switch"
+          checked={!noSendingAhead}
+          onChange={({ currentTarget }) => set({ noSendingAhead: !currentTarget.checked || undefined })}
+        />
+        {t("Send instructions ahead", "提前发送技能指令")}
+        <span class="copilot-muted">
+          {t(
+            "A model on this machine reads a skill's instructions while you choose it. No note text is sent.",
+            "选择技能时，先让本机的模型读入它的指令，不含笔记内容。",
+          )}
         </span>
       </label>
       {approved.length + known > 0 && (

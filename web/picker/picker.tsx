@@ -28,11 +28,12 @@ interface PickerProps {
   settings: SettingsStore;
   /** A string is a free-form request. */
   onClose(choice?: Choice | string): void;
+  onHighlight(skill?: skill.Summary): void;
   /** Brings back the last card. */
   reopen?(): void;
 }
 
-export function Picker({ engine, library, settings, onClose, reopen }: PickerProps): VNode {
+export function Picker({ engine, library, settings, onClose, onHighlight, reopen }: PickerProps): VNode {
   useChanges(library);
   useChanges(settings);
   const [query, setQuery] = useState("");
@@ -49,7 +50,7 @@ export function Picker({ engine, library, settings, onClose, reopen }: PickerPro
   const current = typeof option === "object" ? option : undefined;
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => focusOnMount(field.current), [filling]);
-  useEffect(() => current && library.expect(current.skill), [current?.skill]);
+  useEffect(() => onHighlight(current?.skill), [current?.skill]);
 
   if (filling) {
     return (

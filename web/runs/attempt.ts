@@ -5,7 +5,7 @@ import type { run } from "../engine/wire.gen";
 import type { Questions } from "./questions";
 import type { FinishedRun } from "./turn";
 
-export type RunEngine = Pick<Engine, "call" | "stream"> & Partial<Pick<Engine, "warm">>;
+export type RunEngine = Pick<Engine, "call" | "stream">;
 
 interface Listener {
   signal: AbortSignal;
@@ -20,8 +20,6 @@ export async function stream(engine: RunEngine, attempt: FinishedRun, listener: 
   const { signal, questions } = listener;
   const take = (event: run.Event): void => {
     attempt.events.push(event);
-    // Placing the answer takes a worker too, which can start while the model writes.
-    if (event.text) engine.warm?.();
     listener.take(event);
   };
   try {

@@ -2,6 +2,7 @@ import { findLast } from "../arrays";
 import type { run, skill } from "../engine/wire.gen";
 import type { Origin } from "../host";
 import type { SettingsStore } from "../storage/settings";
+import type { Ahead } from "./ahead";
 import { stream } from "./attempt";
 import { Questions } from "./questions";
 import { initialState, reduce } from "./state";
@@ -15,6 +16,7 @@ const STREAM_REDRAW_MS = 80;
 
 export interface RunContext extends ThreadContext {
   settings: SettingsStore;
+  ahead?: Pick<Ahead, "handOver">;
   /** Lets the user supply what a failure lacks. Undefined when it is no such failure; resolves to the request to go on with. */
   mend(run: Run, failure: run.Failure): Promise<run.Request | undefined> | undefined;
   /** Gets an attempt as it begins; its events grow. The returned function says that it will never be `finished`. */
@@ -125,6 +127,7 @@ export class Run extends Thread {
       signal: this.stopper.signal,
       questions: this.questions,
       ready: async () => {
+        await context.ahead?.handOver(skill, this.stopper.signal);
         await this.origin.ready;
         if (rereads && (await this.origin.reread?.())) this.standing = {};
         return { ...request, refinable: true, written: [...(request.written ?? []), ...this.journal] };

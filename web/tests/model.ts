@@ -46,14 +46,15 @@ export class ScriptedModel {
   /** The request headers that browsers may send; undefined turns CORS off. */
   allowedHeaders: string | undefined = "authorization, content-type";
   url = "";
+  /** The entry in the list of models. With an owner such as llamacpp, requests are sent ahead. */
+  listed: object = { id: MODEL_NAME };
   private scripts: Script[] = ["ok"];
   private readonly server = createServer(async (request, response) => {
     if (this.allowedHeaders) {
       response.setHeader("Access-Control-Allow-Origin", "*");
       response.setHeader("Access-Control-Allow-Headers", this.allowedHeaders);
     }
-    if (request.method === "GET" && request.url === "/v1/models")
-      return json(response, 200, { data: [{ id: MODEL_NAME }] });
+    if (request.method === "GET" && request.url === "/v1/models") return json(response, 200, { data: [this.listed] });
     if (request.method === "OPTIONS") return response.writeHead(204).end();
     if (request.method !== "POST" || request.url !== "/v1/chat/completions") return response.writeHead(404).end();
     const body = JSON.parse(Buffer.concat(await request.toArray()).toString());

@@ -1,13 +1,15 @@
 // The todo job, done by us and by SiYuan's own editor action and agent, in one window and on one scripted model.
 import { getEncoding } from "js-tiktoken";
 import { skillFile, uiOf } from "../../../web/tests/ui";
-import { expect, type Note, type SiYuan } from "../harness";
+import { expect, type SiYuan } from "../harness";
 import { agentOf, calling, fromAgent, toolResults } from "../harness/agent";
-import { EDITOR, median, noteKeys, report, settle, timeKey } from "./measure";
+import { gestures, prepare } from "./gestures";
+import { EDITOR, median, report, settle, timeKey } from "./measure";
 import { test } from "./unrecorded";
 
 const ROUNDS = 11;
 const WARM_UPS = 3;
+const CHOOSING_MS = 2000;
 const NOTES = "张三下周五前提交预算。\n李四明天更新接口文档。\n王五负责联系供应商。";
 const TODOS = [
   { action: "提交预算", owner: "张三", deadline: "下周五前" },
@@ -16,40 +18,12 @@ const TODOS = [
 ];
 const AS_MARKDOWN = TODOS.map(({ action, owner }) => `- ✅ **${action}** · ${owner}`).join("\n");
 
-async function prepare(siyuan: SiYuan) {
-  await siyuan.page.addInitScript(noteKeys);
-  await siyuan.reload();
-  await siyuan.page.evaluate(() => {
-    window.siyuan.config.keymap.editor.general.ai.custom = "⌥⇧J";
-  });
-}
-
-/** Each leaves the run one Enter away. */
-const gestures = {
-  async "editor action"({ page }: SiYuan, note: Note) {
-    await note.selectBlocks("张三");
-    await page.keyboard.press("Alt+Shift+J");
-    await expect(page.locator("#commonMenu .b3-menu__filter input")).toBeFocused();
-  },
-  async picker({ page }: SiYuan, note: Note, skill: string) {
-    await note.selectBlocks("张三");
-    await page.keyboard.press("Control+Shift+P");
-    await uiOf(page).search.fill(skill);
-    await expect(uiOf(page).rows.first()).toHaveAttribute("data-skill", skill);
-  },
-  async "typed command"({ page }: SiYuan, note: Note, skill: string) {
-    await note.newLineAfter("供应商。");
-    await page.keyboard.insertText(`/${skill} `);
-    await expect(page.locator(".copilot-hint")).toBeVisible();
-  },
-};
-
 const noSamples = () => Object.fromEntries(Object.keys(gestures).map((who) => [who, []]));
 
 async function timeRun(siyuan: SiYuan, who: string, skill: string, selector: string, text: string) {
   const note = await siyuan.openNote(NOTES);
-  await gestures[who](siyuan, note, skill);
-  await settle(siyuan.page);
+  await gestures[who](siyuan, note, NOTES, skill);
+  await siyuan.page.waitForTimeout(CHOOSING_MS);
   const times = await timeKey(siyuan.page, "Enter", selector, text);
   await expect(note.editor).toContainText(text);
   await settle(siyuan.page);

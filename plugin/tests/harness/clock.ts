@@ -22,8 +22,12 @@ function passTimeOn() {
       body.environment.now = now.toLocaleString("sv").replace(" ", "T") + offset;
       message.body = JSON.stringify(body);
       watched.asked.push(message.route);
-      if (message.route === "automations/due")
-        this.addEventListener("message", ({ data }) => data.type === "end" && watched.looks++);
+      const count = ({ data }) => {
+        if (data.type !== "end") return;
+        watched.looks++;
+        this.removeEventListener("message", count);
+      };
+      if (message.route === "automations/due") this.addEventListener("message", count);
     }
     post.call(this, message, ...rest);
   };

@@ -16,6 +16,8 @@ export interface KernelOptions {
   readOnly?: boolean;
   /** The provider in SiYuan's own AI settings. */
   provider?: { baseURL: string; apiKey: string; model: string };
+  /** The package to install in place of this build's. */
+  packageZip?: string;
   prepare?(kernel: Kernel): Promise<void>;
 }
 
@@ -35,7 +37,7 @@ export class Kernel {
     const kernel = new Kernel(options.accessCode);
     try {
       kernel.url = `http://127.0.0.1:${await freePort()}`;
-      kernel.installPlugin();
+      kernel.installPlugin(options.packageZip);
       await kernel.boot();
       await kernel.configure(options);
       await options.prepare?.(kernel);
@@ -75,8 +77,8 @@ export class Kernel {
     rmSync(join(this.workspace, path), { recursive: true, force: true });
   }
 
-  installPlugin() {
-    for (const [name, content] of Object.entries(unzipSync(readFileSync(packageZip)))) {
+  installPlugin(zip: string | URL = packageZip) {
+    for (const [name, content] of Object.entries(unzipSync(readFileSync(zip)))) {
       if (!name.endsWith("/")) this.writeFile(`${pluginFolder}/${name}`, content);
     }
   }

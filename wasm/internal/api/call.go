@@ -48,8 +48,10 @@ func (c call) places(ctx context.Context) library.Places {
 
 func (c call) runner(ctx context.Context) (*run.Runner, error) {
 	now, err := run.Clock(c.Now)
+	places := c.places(ctx)
+	places.Last = c.LastSkill
 	return &run.Runner{
-		Places:  c.places(ctx),
+		Places:  places,
 		Chat:    c.chat(),
 		Models:  c.Models,
 		Now:     now,

@@ -4,10 +4,12 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
 	"sync"
 
 	"siyuan-copilot/wasm/internal/diag"
+	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/script"
 )
 
@@ -15,6 +17,7 @@ import (
 var routes = map[string]endpoint{
 	"/library":    replying(listSkills),
 	"/run":        streaming(runSkill),
+	"/ahead":      replying(workAhead),
 	"/route":      streaming(chooseSkill),
 	"/keep":       replying(keepInstruction),
 	"/batch/plan": replying(planBatch),
@@ -63,6 +66,8 @@ type Handler struct {
 	Scripts   script.Runtime
 	// Ask puts a question to the page.
 	Ask func(ctx context.Context, method string, question, answer any) error
+	// LastSkill is all that is kept from one request to the next. It may be nil.
+	LastSkill *library.Last
 }
 
 type endpoint func(ctx context.Context, c call, request json.RawMessage, send func(any)) error
@@ -95,8 +100,8 @@ type frame struct {
 	Error diag.List `json:"error,omitempty"`
 }
 
-func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "application/x-ndjson")
+// Serve answers one request, and writes nothing once it has returned.
+func (h Handler) Serve(ctx context.Context, route, body string, w io.Writer) {
 	lines := json.NewEncoder(w)
 	lines.SetEscapeHTML(false)
 	var writing sync.Mutex
@@ -106,22 +111,25 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		// A write fails only when the page has stopped listening.
 		_ = lines.Encode(f)
 	}
-	if err := h.serve(r, func(data any) { write(frame{Data: data}) }); err != nil {
+	if err := h.serve(ctx, route, body, func(data any) { write(frame{Data: data}) }); err != nil {
 		write(frame{Error: diag.From(err)})
 	}
+	writing.Lock()
+	defer writing.Unlock()
+	lines = json.NewEncoder(io.Discard)
 }
 
-func (h Handler) serve(r *http.Request, send func(any)) error {
-	serve, ok := routes[r.URL.Path]
+func (h Handler) serve(ctx context.Context, route, encoded string, send func(any)) error {
+	serve, ok := routes[route]
 	if !ok {
-		return unknownRoute.New(r.URL.Path)
+		return unknownRoute.New(route)
 	}
 	var body struct {
 		Environment Environment     `json:"environment"`
 		Request     json.RawMessage `json:"request"`
 	}
-	if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
+	if err := json.Unmarshal([]byte(encoded), &body); err != nil {
 		return badRequest.New(err)
 	}
-	return serve(r.Context(), call{Handler: h, Environment: body.Environment}, body.Request, send)
+	return serve(ctx, call{Handler: h, Environment: body.Environment}, body.Request, send)
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"siyuan-copilot/wasm/internal/markdown"
@@ -25,6 +26,16 @@ func runSkill(ctx context.Context, c call, request run.Request, send func(run.Ev
 		runner.Run(ctx, request, send)
 	}
 	return err
+}
+
+func workAhead(ctx context.Context, c call, request run.AheadRequest) (run.AheadReply, error) {
+	runner, err := c.runner(ctx)
+	if err != nil {
+		return run.AheadReply{}, err
+	}
+	// A collection stops the one thread, so it had better not fall in the run.
+	defer runtime.GC()
+	return runner.Ahead(ctx, c.chat(), request), nil
 }
 
 func renderSkill(ctx context.Context, c call, request run.Request) (run.ModelRequest, error) {

@@ -11,11 +11,23 @@ import (
 // binding is the object that web/engine/worker.ts shares with this instance.
 func binding() js.Value { return js.Global().Get("context").Get("binding") }
 
+// Request is one of the page's.
+type Request struct {
+	Route, Body string
+	stopped     js.Value
+}
+
+// Next waits for the page's next request.
+func Next() Request {
+	request, _ := Await(context.Background(), binding().Call("next")) // It never rejects.
+	return Request{Route: request.Get("route").String(), Body: request.Get("body").String(), stopped: request.Get("stopped")}
+}
+
 // Context returns a context that ends when the user presses Stop. The workers package never cancels its own.
-func Context(parent context.Context) (context.Context, context.CancelFunc) {
+func (r Request) Context(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(parent)
 	go func() {
-		_, _ = Await(ctx, binding().Get("stopped"))
+		_, _ = Await(ctx, r.stopped)
 		cancel()
 	}()
 	return ctx, cancel

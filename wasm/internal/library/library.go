@@ -29,6 +29,8 @@ type Places struct {
 	Lone bool
 	// KnownTools names the built-in tools. Any other name needs a script.
 	KnownTools []string
+	// Last may be nil.
+	Last *Last
 }
 
 var precedence = []skill.Source{skill.FromUser, skill.FromSiYuan, skill.FromBundled}
@@ -88,7 +90,12 @@ func (sc *scan) walkAll(ctx context.Context) (found []candidate, problems diag.L
 func (p Places) Load(at skill.Location) *skill.Skill { return (&scan{Places: p}).load(at) }
 
 func (sc *scan) load(at skill.Location) *skill.Skill {
-	loaded := skill.Load(at, sc, sc.KnownTools)
+	return sc.placed(skill.Load(at, sc, sc.KnownTools))
+}
+
+// placed adds what a skill has from its place in the library.
+func (sc *scan) placed(loaded *skill.Skill) *skill.Skill {
+	at := loaded.Location
 	if at.Source == skill.FromUser {
 		loaded.Repository = sc.repositoryOf(folderOfSkill(at)).path
 	}
@@ -104,7 +111,7 @@ func (p Places) Find(ctx context.Context, command string, hint *skill.Location) 
 	command = bare(command)
 	sc := &scan{Places: p}
 	if hint != nil && slices.Contains(precedence, hint.Source) && p.Of(hint.Source) != nil && fs.ValidPath(hint.File) {
-		hinted := sc.load(*hint)
+		hinted := p.Last.load(sc, *hint)
 		if command == "" || hinted.Answers(command) && !skill.Unreadable.Matches(hinted.Diagnostics) {
 			return hinted, nil
 		}

@@ -18,6 +18,8 @@ type Settings struct {
 	// Aliases maps the name that a skill asks for to this user's model.
 	Aliases   map[string]Ref `json:"aliases,omitempty"`
 	LocalOnly bool           `json:"localOnly,omitempty"`
+	// NoSendingAhead keeps the start of a skill's request from a local server until the skill is run.
+	NoSendingAhead bool `json:"noSendingAhead,omitempty"`
 	// Approved holds the keys of the questions that the user has agreed to.
 	Approved []string `json:"approved,omitempty"`
 	// Proxied holds the origins of the servers that are called through SiYuan's kernel.

@@ -45,7 +45,13 @@ func (j *job) answerByRules(ctx context.Context) (response, error) {
 		return response{}, err
 	}
 	j.reviewed = read != nil && j.skill.Rules.Review != nil && j.isRuled()
+	reviewReady := inBackground(func() {
+		if j.reviewed {
+			j.prepareRule(ctx, j.skill, j.skill.Rules.Review)
+		}
+	})
 	reply, failure := j.answerFromSources(ctx)
+	reviewReady()
 	if !j.reviewed || failure != nil && !isUnusable(failure) {
 		return reply, failure
 	}

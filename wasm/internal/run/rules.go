@@ -54,11 +54,15 @@ func (j *job) isRuled() bool {
 	return j.skill.Rules != nil && len(j.request.Refinements) == 0 && blank(j.bound.Words)
 }
 
+func ruleJob(of *skill.Skill, rule *skill.Rule) script.Job {
+	return script.Job{File: rule.File, Source: rule.Source, Modules: rule.Modules, Key: of.Fingerprint + " " + rule.File, Timeout: of.ToolTimeout}
+}
+
 func (j *job) callRule(ctx context.Context, rule *skill.Rule, params map[string]any) (r ruling, err error) {
 	params["params"], params["openRows"] = j.vars["params"], j.vars[skill.OpenRowsVariable]
-	outcome, err := j.Tools.RunScript(ctx, script.Job{
-		File: rule.File, Source: rule.Source, Modules: rule.Modules, Params: json.RawMessage(textutil.JSON(params)), Timeout: j.skill.ToolTimeout,
-	})
+	call := ruleJob(j.skill, rule)
+	call.Params = json.RawMessage(textutil.JSON(params))
+	outcome, err := j.Tools.RunScript(ctx, call)
 	switch {
 	case err != nil:
 		return r, err

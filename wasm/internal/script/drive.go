@@ -31,10 +31,12 @@ type sandbox interface {
 // opener is a Runtime that gives each job a new sandbox.
 type opener func() (sandbox, error)
 
-// input is what the prelude's advance takes. With neither member it fires the next timer.
+// input is what the prelude's advance takes. With no member it fires the next timer.
 type input struct {
-	Start   *start   `json:"start,omitempty"`
-	Answers []answer `json:"answers,omitempty"`
+	// Evaluate runs the top level, which Start otherwise does first.
+	Evaluate bool     `json:"evaluate,omitempty"`
+	Start    *start   `json:"start,omitempty"`
+	Answers  []answer `json:"answers,omitempty"`
 }
 
 type start struct {
@@ -72,17 +74,34 @@ type execution struct {
 }
 
 func (open opener) Run(ctx context.Context, job Job) (Outcome, error) {
-	if job.Timeout <= 0 {
-		job.Timeout = DefaultTimeout
-	}
-	job.Source = withModules(strings.TrimPrefix(job.Source, "\uFEFF"), job.Modules)
 	box, err := open()
 	if err != nil {
 		return Outcome{}, job.explain(&Fault{Kind: FaultSandbox, Message: err.Error()})
 	}
-	e := &execution{Job: job, box: box, remaining: job.Timeout}
-	defer func() { e.log(box.end()) }()
-	outcome, err := e.run(ctx)
+	return job.in(box).finish(ctx, false)
+}
+
+func (j Job) timeout() time.Duration {
+	if j.Timeout <= 0 {
+		return DefaultTimeout
+	}
+	return j.Timeout
+}
+
+func (j Job) in(box sandbox) *execution {
+	j.Timeout, j.Source = j.timeout(), withModules(strings.TrimPrefix(j.Source, "\uFEFF"), j.Modules)
+	return &execution{Job: j, box: box, remaining: j.Timeout}
+}
+
+// finish does the job, and ends its sandbox.
+func (e *execution) finish(ctx context.Context, loaded bool) (outcome Outcome, err error) {
+	defer func() { e.log(e.box.end()) }()
+	if !loaded {
+		err = e.load(ctx)
+	}
+	if err == nil {
+		outcome, err = e.run(ctx)
+	}
 	if err != nil && ctx.Err() != nil {
 		return Outcome{}, ctx.Err()
 	}
@@ -90,9 +109,6 @@ func (open opener) Run(ctx context.Context, job Job) (Outcome, error) {
 }
 
 func (e *execution) run(ctx context.Context) (Outcome, error) {
-	if err := e.load(ctx); err != nil {
-		return Outcome{}, err
-	}
 	now, err := e.advance(ctx, 0, input{Start: &start{Params: e.Params, Describe: e.Describe}})
 	for err == nil {
 		switch {

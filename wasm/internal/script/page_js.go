@@ -13,8 +13,24 @@ const memoryMB = 64
 var lastID atomic.Int64
 
 // New returns the runtime that has the page run each script in QuickJS, in a worker of its own.
-func New() Runtime {
-	return opener(func() (sandbox, error) { return pageSandbox(lastID.Add(1)), nil })
+func New() Runtime { return parking{page{}} }
+
+// page keeps the sandboxes that wait, so that they outlast the request that got them ready.
+type page struct{}
+
+func (page) open() (sandbox, error) { return pageSandbox(lastID.Add(1)), nil }
+
+func (page) park(ctx context.Context, key string, box sandbox) {
+	// Should this fail, the page ends the worker along with the request.
+	_, _ = box.ask(context.WithoutCancel(ctx), Order{Park: key})
+}
+
+func (page) take(ctx context.Context, key string) sandbox {
+	box := pageSandbox(lastID.Add(1))
+	if report, err := box.ask(ctx, Order{Take: key}); err != nil || !report.Taken {
+		return nil
+	}
+	return box
 }
 
 // pageSandbox is the ID by which the page knows a sandbox.

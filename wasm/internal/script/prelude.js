@@ -14,6 +14,7 @@
   let calls = [];
   let lastID = 0;
   let linesWritten = 0;
+  let module;
   let outcome;
   let fault;
 
@@ -114,9 +115,14 @@
     }
   }
 
-  async function start({ params, describe }) {
-    const module = { exports: {} };
+  function evaluate() {
+    if (module) return;
+    module = { exports: {} };
     factory.call(module.exports, module, module.exports, require);
+  }
+
+  async function start({ params, describe }) {
+    evaluate();
     const { exports } = module;
     const tool = typeof exports === "function" ? exports : exports?.default;
     if (typeof tool !== "function") {
@@ -152,6 +158,7 @@
     advance(json) {
       const input = parse(json);
       if (input.start) start(input.start).catch(fail);
+      else if (input.evaluate) Promise.resolve().then(evaluate).catch(fail);
       else if (input.answers) input.answers.forEach(settle);
       else fireTimer().catch(fail);
     },

@@ -25,7 +25,9 @@ type Job struct {
 	Source string
 	// Modules are all that the script may require. With none, it may import nothing.
 	Modules []Module
-	Params  json.RawMessage
+	// Key may be empty. Jobs with one Key have the same script and modules, so one that Prepare was given can stand for another.
+	Key    string
+	Params json.RawMessage
 	// Describe leaves the function uncalled. The outcome's Data is then
 	// {"description", "parameters"}, each present if the script exports it.
 	Describe bool

@@ -7,6 +7,9 @@ type Order struct {
 	Program *Program `json:"program,omitempty"`
 	// Input is JSON for the prelude's advance.
 	Input string `json:"input,omitempty"`
+	// Park keeps the sandbox, under this key, for a later request. Take gives the ID the one that is kept under this key.
+	Park string `json:"park,omitempty"`
+	Take string `json:"take,omitempty"`
 	// End discards the sandbox, also in the middle of another order.
 	End bool `json:"end,omitempty"`
 }
@@ -26,6 +29,8 @@ type Report struct {
 	// State is JSON from the prelude's report.
 	State string `json:"state,omitempty"`
 	Fault *Fault `json:"fault,omitempty"`
+	// Taken answers a Take.
+	Taken bool `json:"taken,omitempty"`
 }
 
 // Message is what a sandbox sends while at work: any number of console lines, then one Report.

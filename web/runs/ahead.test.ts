@@ -1,0 +1,76 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Ahead } from "./ahead";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+const [todos, polish] = ["todos", "polish"].map((id) => ({ id, source: "user", file: `${id}.md` }) as never);
+const input = () => ({ selection: "text" });
+const pass = (ms = 300) => vi.advanceTimersByTimeAsync(ms);
+
+/** Each call takes a second. */
+function setUp() {
+  const calls = [];
+  const call = (_: string, request, { signal }) =>
+    new Promise((resolve, reject) => {
+      calls.push({ ...request, signal });
+      setTimeout(resolve, 1000, { sent: request.send ? request.skill : undefined });
+      signal.addEventListener("abort", reject);
+    });
+  const engine = { call, isWorking: false };
+  return { ahead: new Ahead(engine as never), calls, engine };
+}
+
+test("only a skill that the user stays on gets work, once, and leaving it stops that", async () => {
+  const { ahead, calls } = setUp();
+  ahead.expect(polish, input);
+  await pass(100);
+  ahead.expect(todos, input);
+  await pass();
+  ahead.expect(todos, input);
+  await pass();
+  expect(calls).toMatchObject([{ skill: "todos", send: true, signal: { aborted: false } }]);
+  ahead.expect(undefined, input);
+  expect(calls[0].signal.aborted).toBe(true);
+});
+
+test("what was sent is remembered for a minute, or until a run", async () => {
+  const { ahead, calls } = setUp();
+  const choose = async () => {
+    ahead.expect(todos, input);
+    await pass(2000);
+    ahead.cancel();
+    return calls.at(-1).sent;
+  };
+  expect([await choose(), await choose()]).toEqual([undefined, "todos"]);
+  await pass(60_000);
+  expect([await choose(), await choose()]).toEqual([undefined, "todos"]);
+  await ahead.handOver(polish, new AbortController().signal);
+  expect(await choose()).toBeUndefined();
+});
+
+test("nothing is sent while the engine has other work", async () => {
+  const { ahead, calls, engine } = setUp();
+  engine.isWorking = true;
+  ahead.expect(todos, input);
+  await pass();
+  expect(calls).toMatchObject([{ send: false }]);
+});
+
+test.each([
+  ["waits for the work on its skill, though the picker closes", todos, false, true],
+  ["stops the work on another skill", polish, false, false],
+  ["that is stopped stops the work that it waits for", todos, true, false],
+])("a run %s", async (_, skill, stops, waits) => {
+  const { ahead, calls } = setUp();
+  ahead.expect(todos, input);
+  await pass();
+  const [stopper, started] = [new AbortController(), vi.fn()];
+  void ahead.handOver(skill, stopper.signal).then(started);
+  ahead.cancel();
+  if (stops) stopper.abort();
+  await pass(10);
+  expect([started.mock.calls.length, calls[0].signal.aborted]).toEqual([waits ? 0 : 1, !waits]);
+  await pass(1000);
+  expect(started).toHaveBeenCalledOnce();
+});

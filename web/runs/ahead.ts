@@ -1,0 +1,72 @@
+// The engine's work for a skill that the user is still choosing.
+import type { Engine } from "../engine/client";
+import type { run, skill } from "../engine/wire.gen";
+
+/** A skill that is passed on the way to another gets no work. */
+const DWELL_MS = 300;
+/** No server says when it drops a prompt, as it may for another program's. Sending one that it still has costs one token. */
+const CACHED_MS = 60_000;
+
+const keyOf = ({ source, file }: skill.Summary): string => `${source}/${file}`;
+
+export class Ahead {
+  private expected: string | undefined;
+  private dwelling: ReturnType<typeof setTimeout> | undefined;
+  private stopper = new AbortController();
+  /** Settles when no work is under way. */
+  private working: Promise<void> = Promise.resolve();
+  private cached: { sent?: string; at: number } = { at: 0 };
+
+  constructor(private readonly engine: Pick<Engine, "call" | "isWorking">) {}
+
+  /** Work for any other skill stops. */
+  expect(skill: skill.Summary | undefined, input: () => run.Input): void {
+    if (skill && keyOf(skill) === this.expected) return;
+    this.cancel();
+    if (!skill) return;
+    this.expected = keyOf(skill);
+    const { signal } = this.stopper;
+    this.dwelling = setTimeout(() => {
+      this.working = this.working.then(() => this.work(skill, input, signal));
+    }, DWELL_MS);
+  }
+
+  cancel(): void {
+    this.letGo().abort();
+  }
+
+  /**
+   * For a run that is about to start. It waits for the work on its own skill: a server that is still reading
+   * the start of the request would read all of it a second time, in another slot.
+   */
+  async handOver(skill: skill.Summary, stopped: AbortSignal): Promise<void> {
+    const isExpected = keyOf(skill) === this.expected;
+    const stopper = this.letGo();
+    if (!isExpected) stopper.abort();
+    const stopping = new Promise((resolve) => stopped.addEventListener("abort", resolve));
+    await Promise.race([this.working, stopping.then(() => stopper.abort())]);
+    // What the run sends takes its place in the cache.
+    this.cached = { at: 0 };
+  }
+
+  /** Returns what stops the work that has begun. */
+  private letGo(): AbortController {
+    const { stopper } = this;
+    clearTimeout(this.dwelling);
+    this.expected = undefined;
+    this.stopper = new AbortController();
+    return stopper;
+  }
+
+  /** It never rejects, since the run meets the same fault and reports it. */
+  private async work({ id, source, file }: skill.Summary, input: () => run.Input, signal: AbortSignal): Promise<void> {
+    const earlier = Date.now() - this.cached.at < CACHED_MS ? this.cached.sent : undefined;
+    try {
+      const request = { skill: id, location: { source, file }, input: input(), sent: earlier };
+      const { sent } = await this.engine.call("ahead", { ...request, send: !this.engine.isWorking }, { signal });
+      if (sent && sent !== earlier) this.cached = { sent, at: Date.now() };
+    } catch {
+      this.cached = { at: 0 };
+    }
+  }
+}
