@@ -28,6 +28,8 @@ type collection struct {
 	size  int
 	group []*heldBack
 	timer *time.Timer
+	// failing is true while the last write has failed.
+	failing bool
 }
 
 // heldBack is a result that is not written yet. Whoever gets it hands it to hold.
@@ -85,7 +87,13 @@ func (h *heldBack) hold(ctx context.Context, settle func(error)) {
 	h.settle, c.group = settle, append(c.group, h)
 	if len(c.group) >= c.size/groupShare {
 		c.writeGroup(ctx)
-	} else if c.timer == nil {
+		return
+	}
+	// A result that waits parts the failures around it, unless it is likely to fail too.
+	if !c.failing {
+		c.progress.change(func(*Batch) { c.failures = 0 })
+	}
+	if c.timer == nil {
 		c.timer = time.AfterFunc(longestHold, func() { c.flush(ctx) })
 	}
 }
@@ -122,7 +130,7 @@ func (c *collection) writeGroup(ctx context.Context) {
 	if entry != nil || announced {
 		c.journal(ctx, c.ID, entry)
 	}
-	if err == nil {
+	if c.failing = err != nil; !c.failing {
 		c.size += len(group)
 	}
 	for _, held := range group {

@@ -64,3 +64,20 @@ func TestHostLongCollection(t *testing.T) {
 		t.Error("the collection is there after an undo")
 	}
 }
+
+func TestHostFailuresBetweenWaitingResultsAreNotInARow(t *testing.T) {
+	const count, firstBad = 120, 90
+	kernel := siyuantest.Start(t)
+	var want []string
+	for n := range count {
+		text, status := fmt.Sprint("note ", n), "written"
+		if n >= firstBad && n%2 == 0 {
+			text, status = text+" poison", "failed"
+		}
+		kernel.API(t, "filetree/createDocWithMd", "notebook", kernel.Notebook, "path", fmt.Sprintf("/mixed/%03d", n), "markdown", text)
+		want = append(want, status)
+	}
+	runner, _ := runnerOf(t, kernel, answer)
+	s := stored{batch: plan(t, runner, jobs.Order{Request: run.Request{Skill: "sum"}, Kind: jobs.FromFolder, Source: "/mixed", Collect: "/All"})}
+	s.expect(t, runner, strings.Join(want, " "))
+}
