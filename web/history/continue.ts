@@ -80,7 +80,7 @@ async function restore(app: App, history: Recorder, entry: RunSummary[]): Promis
   // The skill may have moved since. The writes keep an unanswered follow-up from making its own again.
   const run = app.newRun(skill, place.origin, {
     ...request,
-    location: skill.file ? { source: skill.source, file: skill.file } : undefined,
+    location: skill.file ? app.library.locationOf(skill) : undefined,
     input: place.origin.input,
     written: writes.filter(({ call }) => call),
   });

@@ -78,6 +78,17 @@ test("a stale list gives way to the scan, and until then sends no run to a bundl
   expect((await start(scratch)).offered()).toEqual(["new", "translate"]);
 });
 
+test("an alias finds nothing until a scan has shown that no skill has it as its command", async () => {
+  const aliased = { ...summary("summarize", "bundled"), aliases: ["brief", "tldr"] };
+  const scratch = folder();
+  await (await start(scratch)).finish([aliased]);
+  const { finish, library } = await start(scratch);
+  const found = () => ["summarize", "brief", "tldr"].map((command) => library.find(command)?.id);
+  expect(found()).toEqual(["summarize", undefined, undefined]);
+  await finish([summary("brief"), aliased]);
+  expect(found()).toEqual(["summarize", "brief", "summarize"]);
+});
+
 test.each<[string, (text: string) => string]>([
   ["cut short", (text) => text.slice(0, -9)],
   ["empty", () => ""],

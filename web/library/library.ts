@@ -79,7 +79,10 @@ export class Library extends Observable {
   find(command: string): skill.Summary | undefined {
     const wanted = command.toLowerCase();
     const matches = (name: string): boolean => name.toLowerCase() === wanted;
-    return this.offered.find(({ id }) => matches(id)) ?? this.offered.find(({ aliases }) => aliases?.some(matches));
+    const named = this.offered.find(({ id }) => matches(id));
+    // Before the first scan, an alias may be the command of a file that is not listed yet.
+    if (named || !this.loaded) return named;
+    return this.offered.find(({ aliases }) => aliases?.some(matches));
   }
 
   private async recall(scratch: Files): Promise<void> {
