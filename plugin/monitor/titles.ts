@@ -8,7 +8,8 @@ export async function titles(notes: string[]): Promise<Map<string, string>> {
   const ids = notes.filter((id: string) => ID.test(id));
   if (ids.length === 0) return new Map();
   const stmt = `SELECT id, content FROM blocks WHERE id IN ('${ids.join("','")}') LIMIT ${ids.length}`;
-  const rows = await kernel<{ id: string; content: string }[] | null>("query/sql", { stmt });
+  // A read-only workspace refuses every query.
+  const rows = await kernel<{ id: string; content: string }[] | null>("query/sql", { stmt }).catch(() => null);
   const found = new Map(rows?.map(({ id, content }) => [id, content]));
   const missing = ids.filter((id: string) => !found.has(id));
   if (missing.length === 0) return found;

@@ -32,6 +32,16 @@ test("a run goes by its note's present title, or else by its input, until its te
   expect([...names(), ...runs.map((run) => catalog.textOf(run))].join("")).toBe("");
 });
 
+test("every run is named and searched when titles cannot be had", async () => {
+  const folder = new Folder();
+  const runs = [];
+  for (let n = 0; n < 30; n++) runs.push(await record(folder, `note-${n}`));
+  const catalog = new Catalog(folder, () => Promise.reject(new Error("refused")));
+  await catalog.read(runs, signal);
+  expect(runs.map((run) => catalog.nameOf(run))).toEqual(Array(30).fill("私密内容"));
+  expect(runs.filter((run) => catalog.textOf(run).includes("Friday"))).toHaveLength(30);
+});
+
 test("each trace is read once, and a damaged one hides no other", async () => {
   const folder = new Folder();
   const runs = [summary(), await record(folder), await record(folder, "a", failed())];

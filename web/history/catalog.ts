@@ -105,7 +105,8 @@ export class Catalog extends Observable {
 
   private async readTitles(notes: string[]): Promise<void> {
     const ids = [...new Set(notes)].filter((id: string) => !this.titles.has(id));
-    const found = ids.length > 0 ? await this.findTitles?.(ids) : undefined;
+    // A search must not end for want of titles. The labels stand in until `refreshTitles` has them.
+    const found = ids.length > 0 ? await this.findTitles?.(ids).catch(() => undefined) : undefined;
     for (const id of ids) this.titles.set(id, found?.get(id) ?? "");
   }
 }
