@@ -256,16 +256,19 @@ function Rows({ options, example, index, onPoint, onChoose, onFill }: RowsProps)
   );
 }
 
-/** A tap on a row runs it, and a mouse on its way to the footer points at other rows. The keyboard has Tab. */
+/**
+ * A tap on a row runs it, and a mouse on its way to the footer points at other rows.
+ * It is no real button, since an option may hold none. The keyboard has Tab.
+ */
 function FillButton({ onClick }: { onClick(): void }): VNode {
   const click = (event: MouseEvent): void => {
     event.stopPropagation();
     onClick();
   };
   return (
-    <button type="button" class="copilot-row__fill" tabIndex={-1} aria-hidden="true" onClick={click}>
+    <span class="copilot-row__fill" aria-hidden="true" onClick={click}>
       {t("Parameters…", "参数…")}
-    </button>
+    </span>
   );
 }
 
