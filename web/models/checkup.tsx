@@ -38,7 +38,8 @@ export function Checkup({ engine, settings, model }: Services & { model?: model.
   const [checks, setChecks] = useState<Record<string, doctor.Check>>({});
   const task = useTask();
   const checked = useRef("");
-  const subject = (): string => subjectOf(settings.value.models, model);
+  // `model` is the engine's answer, which comes a moment after the user's choice and would end a check begun meanwhile.
+  const subject = (): string => subjectOf(settings.value.models, settings.value.models.default ?? model);
   useEffect(() => {
     if (checked.current === subject()) return;
     task.stop();

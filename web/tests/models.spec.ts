@@ -154,6 +154,7 @@ test("the default follows an endpoint's new model, and the check's findings go",
   }
   const chosen = settings.getByRole("combobox", { name: "Default model" });
   await chosen.selectOption({ label: `old · ${model.url.replace("http://", "")} #2` });
+  await expect(chosen.locator("option").first(), "the choice is saved").toHaveText("Automatic");
   await settings.getByRole("button", { name: "Run the check" }).click();
   await expect(settings.locator('.copilot-checks [data-status="passed"]').first()).toBeVisible();
 
