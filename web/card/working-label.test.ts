@@ -42,3 +42,9 @@ test("a step is named until it asks a model, and so is a tool", () => {
     "Running runSkill...",
   ]);
 });
+
+test("the model is waited for until the last row is filled", () => {
+  const done = (rows: number) => ({ progress: { done: rows, total: 2 } });
+  expect(labels({ request }, { reply: {} }, done(1)).at(-1)).toBe("Waiting for the model...");
+  expect(labels({ request }, { reply: {} }, done(2)).at(-1)).toBe("Preparing...");
+});

@@ -3,8 +3,10 @@ import { awaitedTool } from "../runs/awaited";
 import type { RunState } from "../runs/state";
 
 /** What a run is busy with. The model is named only while a request to it is open. */
-export function workingLabel({ text, nestedChars, reasoning, rechecks, start, awaited, steps }: RunState): string {
-  const asking = Object.values(awaited).includes("model");
+export function workingLabel(state: RunState): string {
+  const { text, nestedChars, reasoning, rechecks, start, awaited, steps, progress } = state;
+  // Parts and rows are asked about side by side, and most rows' requests are not reported.
+  const asking = Object.values(awaited).includes("model") || (progress && progress.done < progress.total);
   const tool = awaitedTool(awaited);
   const step = Object.keys(steps).find((id: string) => steps[id] === "running");
   if (tool) return t(`Running ${tool}...`, `正在运行 ${tool}...`);

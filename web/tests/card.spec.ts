@@ -43,7 +43,7 @@ test("the card names the script that it waits for, and Stop is no error", async 
   await open({ model: "given" });
   await add(page, {
     "slow.md": skillFile("tools: [spin]\ntool_timeout: 60"),
-    "spin.js": "module.exports = () => { for (;;); };",
+    "tools/spin.js": "module.exports = () => { for (;;); };",
   });
   model.reply({ text: "Let me see.", toolCalls: [{ name: "spin", arguments: {} }] });
   await ui.pick("slow");
