@@ -24,7 +24,10 @@ async function writeByHand(page: Page, id: string) {
 test("the page shows the Studio at every width", async ({ studio, page }) => {
   for (const width of [800, 390]) {
     await page.setViewportSize({ width, height: 800 });
-    await expect(studio.root.getByRole("option").first()).toBeInViewport({ ratio: 0.9 });
+    // On a phone, the welcome fills the list's box.
+    const first = studio.root.getByRole("option").first();
+    await first.scrollIntoViewIfNeeded();
+    await expect(first).toBeInViewport({ ratio: 0.9 });
     await expect(studio.button("Customise")).toBeInViewport();
     await studio.button("View and try").click();
     await expect(studio.root.locator(".cm-line").first()).toBeInViewport();
@@ -69,6 +72,22 @@ test("a script that the skill does not name keeps its tab until that is closed",
   await studio.tab("countText.js").click();
   await studio.button("Close tab").click();
   await expect(studio.tab("countText.js")).toHaveCount(0);
+});
+
+test("such a script moves with the folder of a skill that is renamed", async ({ studio, page }) => {
+  await studio.import({ "pack/pack.md": skillFile("name: Pack") });
+  await studio.edit("pack");
+  await studio.button("+ Script").click();
+  await studio.button("Add").click();
+  await expect(studio.code).toContainText("module.exports");
+  await studio.button("Save").click();
+  await expect(studio.button("Saved")).toBeVisible();
+  await studio.toLibrary();
+  await studio.button("Rename").click();
+  await studio.dialog.getByRole("textbox").fill("box");
+  await page.keyboard.press("Enter");
+  await studio.edit("box");
+  await expect(studio.root.getByTitle("agents/box/tools/countText.js")).toBeVisible();
 });
 
 test("after a save the tests are of the current version", async ({ studio, model }) => {

@@ -5,6 +5,7 @@ import type { model } from "../../engine/wire.gen";
 import { formatTime } from "../../format";
 import { Choice } from "../../history/parts";
 import { t } from "../../i18n";
+import { refLabel } from "../../models/model-select";
 import { Button } from "../../ui/button";
 import { Diagnostics } from "../../ui/diagnostics";
 import { useChanges } from "../../ui/hooks";
@@ -170,14 +171,9 @@ function Controls({ studio, openSkill, overview }: EditorProps & { overview?: mo
 function answerers({ inspection }: OpenSkill, overview: model.Overview | undefined): [string, string][] {
   const option = (answerer: Answerer, wording: string): [string, string] => [JSON.stringify(answerer), wording];
   const { endpoints = [] } = overview ?? {};
-  const live = endpoints.flatMap(({ id, name, models = [] }) =>
-    models.map((model) =>
-      option(
-        { model: { endpoint: id, model: model.name } },
-        endpoints.length > 1 ? `${model.name} · ${name}` : model.name,
-      ),
-    ),
-  );
+  const live = endpoints
+    .flatMap(({ id, models = [] }) => models.map(({ name }): model.Ref => ({ endpoint: id, model: name })))
+    .map((ref: model.Ref) => option({ model: ref }, refLabel(ref, endpoints)));
   const recorded = [...new Set(inspection.tests.cases.flatMap((shown) => shown.recorded ?? []))];
   const replays = recorded.map((model) =>
     option({ model: { endpoint: "", model }, replay: true }, t(`Recording of ${model}`, `回放 ${model} 的录制`)),

@@ -10,7 +10,7 @@ import { recordName, toBytes } from "../files/bytes";
 import { withLineEnds } from "../files/documents";
 import { Journal, type Step } from "../files/journal";
 import { asFolder, type PackedFile, readPackage, type Tree, under } from "../files/package";
-import { isReservedFolder, pathOf } from "../files/paths";
+import { folderOf, isReservedFolder, isWithin, pathOf } from "../files/paths";
 import { type Deleted, type Edit, IMPORTS, type Import, type Kept, type Move, Recovery } from "../files/recovery";
 import { planRename } from "../files/rename";
 import { Replacement, sameCommand } from "../files/replacement";
@@ -117,6 +117,7 @@ export class UserSkills {
       const called = automated || this.callersOf(old).length > 0;
       const rewrite = called ? (text: string) => this.withAliases(skill, text, commandsOf(skill)) : undefined;
       const packed = await readPackage(this.app.host.library, "user", files);
+      packed.push(...(await this.unnamedScripts(skill, files)));
       await planRename(replacement, this.recovery, { skill, id, files: packed, rewrite });
       replacement.off.set(id, this.isOff(old) ?? false);
       return this.arrival(replacement, id);
@@ -208,6 +209,19 @@ export class UserSkills {
     const result = await plan(replacement);
     await this.write(await replacement.list(), replacement.off);
     return result;
+  }
+
+  /** The scripts that were added in a skill's editor and are not among its `files`. A neighbour may use them. */
+  private async unnamedScripts(skill: skill.Summary, files: api.SkillFile[]): Promise<PackedFile[]> {
+    const main = pathOf(skill);
+    const shared = this.own.map(pathOf).some((path: string) => path !== main && isWithin(folderOf(main), path));
+    const scripts: PackedFile[] = [];
+    for (const path of await this.recovery.addedScripts(main)) {
+      const isNamed = files.some((file: api.SkillFile) => file.path === path);
+      const bytes = isNamed ? undefined : await this.app.host.library.read(path);
+      if (bytes) scripts.push({ path, role: "script", shared, bytes });
+    }
+    return scripts;
   }
 
   private async write(steps: Step[], brought?: Positions): Promise<void> {
