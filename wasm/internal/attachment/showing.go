@@ -248,8 +248,8 @@ func (s *Showing) Referred() (leaves []note.Leaf) {
 	return leaves
 }
 
-// OnlyLacksEyes is true if all the items are pictures that another model could read.
-func (s *Showing) OnlyLacksEyes() bool {
+// OnlyLacksVision is true if all the items are pictures that another model could read.
+func (s *Showing) OnlyLacksVision() bool {
 	return !slices.ContainsFunc(s.Entries, func(entry Entry) bool { return entry.Remark != unseen })
 }
 

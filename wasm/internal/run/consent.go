@@ -27,10 +27,10 @@ var (
 
 // mayShow is asked before the model gets the input. What that shows can be left out, unlike what a text has drawn on.
 func (j *job) mayShow(ctx context.Context) (bool, error) {
-	if err := j.admit(ctx, j.drawnOn()); err != nil || j.sight.Private == nil {
+	if err := j.admit(ctx, j.drawnOn()); err != nil || j.attachments.Private == nil {
 		return true, err
 	}
-	return j.agrees(ctx, askAttachments, fewOf(j.sight.Private))
+	return j.agrees(ctx, askAttachments, fewOf(j.attachments.Private))
 }
 
 // mayQueryOCR is asked when a query's rows may hold what SiYuan has read in pictures.
@@ -81,7 +81,7 @@ func (j *job) agrees(ctx context.Context, question *diag.Kind, what any) (bool, 
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	top.sight.declined = union(top.sight.declined, []string{key})
+	top.attachments.declined = union(top.attachments.declined, []string{key})
 	return false, err
 }
 
@@ -105,14 +105,14 @@ func union(lists ...[]string) (all []string) {
 func (j *job) drawOn(names ...string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.sight.drawnOn = union(j.sight.drawnOn, names)
+	j.attachments.drawnOn = union(j.attachments.drawnOn, names)
 }
 
 // drawnOn names what is behind the texts that the job was given: earlier answers, its steps' and tools' results, and a model's words to it.
 func (j *job) drawnOn() []string {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	names := j.sight.drawnOn
+	names := j.attachments.drawnOn
 	for _, earlier := range j.request.Refinements {
 		names = union(names, earlier.Private)
 	}
@@ -120,7 +120,7 @@ func (j *job) drawnOn() []string {
 }
 
 // private is for Result.Private.
-func (j *job) private() []string { return union(j.sight.Private, j.drawnOn()) }
+func (j *job) private() []string { return union(j.attachments.Private, j.drawnOn()) }
 
 // forgetConversations has a follow-up start from the input as it may be sent now, and from the earlier answers.
 func (j *job) forgetConversations() {
@@ -131,6 +131,6 @@ func (j *job) forgetConversations() {
 
 func (j *job) keepDeclined(kept *Kept) {
 	if kept != nil {
-		kept.Declined = union(j.kept().Declined, j.sight.declined)
+		kept.Declined = union(j.kept().Declined, j.attachments.declined)
 	}
 }

@@ -40,7 +40,7 @@ func (r *Runner) Foresee(ctx context.Context, request Request) (Foresight, error
 	if j.destination != nil {
 		seen.NewDatabase, seen.Place = j.destination.New, j.destination.Table.Place
 	}
-	for _, ref := range append(j.sight.references, j.outline) {
+	for _, ref := range append(j.attachments.references, j.outline) {
 		if ref.Address != "" {
 			seen.Named = append(seen.Named, ref.Name)
 		}

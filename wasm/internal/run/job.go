@@ -64,7 +64,7 @@ type job struct {
 	// offersRewrite is true of an answer that Enter only adds, but that may replace the input on request.
 	offersRewrite bool
 	around        surroundings
-	sight         sight
+	attachments   attachments
 	// many is nil unless this job has chosen many notes. outline is the note whose headings the result follows.
 	many    *many
 	outline attachment.Reference
@@ -258,7 +258,7 @@ func (j *job) start(ctx context.Context) error {
 		j.target, start.Model, start.Endpoint = choice.Target, choice.Model, choice.Label()
 		start.Namesake = j.Models.HasNamesake(choice.Target)
 	}
-	if err := j.see(ctx); err != nil {
+	if err := j.readAttachments(ctx); err != nil {
 		return err
 	}
 	start.Read = j.read()

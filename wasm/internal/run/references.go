@@ -14,9 +14,9 @@ import (
 
 // findReferences looks up the notes that the user's own words name. A nested skill has those of the skill around it.
 func (j *job) findReferences(ctx context.Context) (err error) {
-	s := &j.sight
+	s := &j.attachments
 	if j.outer != nil {
-		s.Reader, s.references = j.outer.sight.Reader, j.outer.sight.references
+		s.Reader, s.references = j.outer.attachments.Reader, j.outer.attachments.references
 		return nil
 	}
 	in := j.request.Input
@@ -46,7 +46,7 @@ func (j *job) findReferences(ctx context.Context) (err error) {
 // was typed. Any other note is given apart from the text.
 func (j *job) takeReferences(ctx context.Context) error {
 	rest, written := j.bound.Words, []string{}
-	for _, ref := range j.sight.references {
+	for _, ref := range j.attachments.references {
 		if ref.Written() != "" && strings.Contains(rest, ref.Typed) {
 			rest, written = strings.ReplaceAll(rest, ref.Typed, ""), append(written, ref.Written())
 		}
@@ -81,10 +81,10 @@ func (j *job) takeReferences(ctx context.Context) error {
 
 // referredNote is what the dates of an input count from that is one reference and nothing else.
 func (j *job) referredNote() (baseday.Note, bool) {
-	at := slices.IndexFunc(j.sight.references, func(ref attachment.Reference) bool { return ref.Written() == j.input })
+	at := slices.IndexFunc(j.attachments.references, func(ref attachment.Reference) bool { return ref.Written() == j.input })
 	if at < 0 {
 		return baseday.Note{}, false
 	}
-	ref := j.sight.references[at]
+	ref := j.attachments.references[at]
 	return baseday.Note{Text: ref.Markdown, Title: ref.Title, Created: map[string]string{ref.Address[:len("20060102")]: ref.Markdown}}, true
 }

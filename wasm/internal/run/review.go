@@ -55,7 +55,7 @@ func (j *job) answerByRules(ctx context.Context) (response, error) {
 	if !j.reviewed || failure != nil && !isUnusable(failure) {
 		return reply, failure
 	}
-	j.sight.pictured = slices.ContainsFunc(reply.conversations, hasPictures)
+	j.attachments.pictured = slices.ContainsFunc(reply.conversations, hasPictures)
 	basis, err := j.basis(ctx)
 	if err != nil {
 		return response{}, err

@@ -94,7 +94,7 @@ func (r *Runner) Render(ctx context.Context, request Request, emit func(Event)) 
 	if j.tellChosen(); j.onlySteps() {
 		return ModelRequest{}, NoRequest.New(j.skill.ID)
 	}
-	j.look(ctx, attachment.Terms{})
+	j.showAttachments(ctx, attachment.Terms{})
 	j.tellSeen()
 	if j.vars["steps"] = j.stepVariables(nil); j.skill.Save.Fill != nil {
 		return j.renderFill(ctx)

@@ -95,7 +95,7 @@ func (j *job) search(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	s.millis = time.Since(began).Milliseconds()
-	if j.showSources(s.all()); len(s.all()) > 0 || j.skill.Search.Optional || len(j.sight.references) > 0 {
+	if j.showSources(s.all()); len(s.all()) > 0 || j.skill.Search.Optional || len(j.attachments.references) > 0 {
 		return nil, nil
 	}
 	j.traceSearch()

@@ -54,7 +54,7 @@ func (j *job) keepShown(result *Result) {
 		}
 		return
 	}
-	if j.sight.Entries == nil {
+	if j.attachments.Entries == nil {
 		return
 	}
 	if _, words := attachment.Survey(j.input); words == "" || j.asShown(j.input) != j.input && !j.writesInputBack() {

@@ -18,7 +18,7 @@ var rowsLeftOut = diag.Define(diag.Info, "run.rows-left-out", "The rows of “{d
 
 // readShown fetches what a text shows, of the kinds that are wanted, or all for nil.
 func (j *job) readShown(ctx context.Context, text string, wanted func(markdown.Shown) bool) *attachment.Text {
-	source := attachment.Source{Markdown: text, References: j.sight.references}
+	source := attachment.Source{Markdown: text, References: j.attachments.references}
 	if marks, _ := markdown.FindShown(text); slices.ContainsFunc(marks, isView) {
 		source.Views = j.viewsOf(text)
 	}
@@ -33,7 +33,7 @@ func (j *job) readShown(ctx context.Context, text string, wanted func(markdown.S
 		}
 		return (own == nil || own[mark.Address]) && (wanted == nil || wanted(mark))
 	}
-	return j.sight.Reader.Read(ctx, source)
+	return j.attachments.Reader.Read(ctx, source)
 }
 
 func isView(mark markdown.Shown) bool {
@@ -82,7 +82,7 @@ func (j *job) viewsOf(text string) (views []note.View) {
 // model, so it gets those of other notes only where every model is local.
 func (j *job) withViews(ctx context.Context, vars map[string]any) {
 	away, _ := j.target.Away()
-	showing := attachment.Showing{Reader: j.sight.Reader}
+	showing := attachment.Showing{Reader: j.attachments.Reader}
 	showing.Withheld = away != "" || j.MayShare != nil || !j.Models.AllLocal()
 	for _, name := range inputVariables {
 		text, _ := vars[name].(string)

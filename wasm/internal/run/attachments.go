@@ -14,9 +14,9 @@ import (
 
 var leftAsItIs = diag.Words("a rewrite leaves it as it is", "改写不会读取或改动它")
 
-// sight is what a job's model gets of the pictures, files, databases, embeds and notes in its input. The job's own
+// attachments is what a job's model gets of the pictures, files, databases, embeds and notes in its input. The job's own
 // texts stay as the note has them: those are what a rewrite edits, the filter trusts, and a step is handed.
-type sight struct {
+type attachments struct {
 	attachment.Showing
 	references []attachment.Reference
 	// shown has the model's form of each text that holds any. readable is false of an input with nothing to read.
@@ -29,42 +29,42 @@ type sight struct {
 }
 
 // asShown is one of the job's texts as the model gets it.
-func (j *job) asShown(text string) string { return cmp.Or(j.sight.shown[text], text) }
+func (j *job) asShown(text string) string { return cmp.Or(j.attachments.shown[text], text) }
 
-// see reads what the input shows, once the model is known.
-func (j *job) see(ctx context.Context) error {
+// readAttachments reads what the input shows, once the model is known.
+func (j *job) readAttachments(ctx context.Context) error {
 	if j.blocks == nil {
 		j.sparesShown(j.input)
 	}
-	j.look(ctx, attachment.Terms{Blind: j.target.RefusedImages() != nil})
+	j.showAttachments(ctx, attachment.Terms{Blind: j.target.RefusedImages() != nil})
 	if agreed, err := j.mayShow(ctx); err != nil {
 		return err
 	} else if !agreed {
-		j.look(ctx, attachment.Terms{Blind: j.sight.Blind, Withheld: true})
+		j.showAttachments(ctx, attachment.Terms{Blind: j.attachments.Blind, Withheld: true})
 	}
 	return cmp.Or(ctx.Err(), j.checkReadable())
 }
 
-func (j *job) look(ctx context.Context, terms attachment.Terms) {
+func (j *job) showAttachments(ctx context.Context, terms attachment.Terms) {
 	terms.Numbered, terms.Titles = j.numbering().Cites(), j.rewrites() && !j.skill.Instructed
 	terms.Chinese = j.vars["inputLanguage"] == "Chinese"
-	j.lookOnce(ctx, terms)
+	j.showAttachmentsOnce(ctx, terms)
 	if terms.Blind && slices.ContainsFunc(j.kept().Conversations, hasPictures) {
 		j.forgetConversations()
 	}
-	if j.sight.shown[j.input] == "" {
+	if j.attachments.shown[j.input] == "" {
 		return
 	}
 	language := j.languageSeen(ctx)
 	if j.vars["inputLanguage"] = language; terms.Chinese != (language == "Chinese") {
 		terms.Chinese = !terms.Chinese
-		j.lookOnce(ctx, terms)
+		j.showAttachmentsOnce(ctx, terms)
 	}
 	j.skill.Output = j.skill.Output.Renumbered(j.asShown(j.longText()))
 }
 
-func (j *job) lookOnce(ctx context.Context, terms attachment.Terms) {
-	s, top := &j.sight, j.outermost()
+func (j *job) showAttachmentsOnce(ctx context.Context, terms attachment.Terms) {
+	s, top := &j.attachments, j.outermost()
 	s.Showing, s.shown, s.readable = attachment.Showing{Terms: terms, Reader: s.Reader}, map[string]string{}, true
 	input := j.input
 	if j.blocks != nil {
@@ -137,7 +137,7 @@ var jsonKey = textutil.Pattern(`"\w+"\s*:`)
 
 // followAnswer has the result's template use the language of the pictures, which only the answer tells.
 func (j *job) followAnswer(text string) {
-	if !j.sight.pictured {
+	if !j.attachments.pictured {
 		return
 	}
 	if _, words := attachment.Survey(j.asShown(j.input)); words == "" {

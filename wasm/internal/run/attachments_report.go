@@ -31,7 +31,7 @@ var (
 
 // checkReadable refuses to ask a model about a file's name, since it would make something up.
 func (j *job) checkReadable() error {
-	s := &j.sight
+	s := &j.attachments
 	// Words that need no text go on without what only happens to be above them.
 	isBeside := j.scope == skill.InputAbove && !j.needsText() && j.bound.Words != "" && !j.skill.Instructed
 	if j.onlyRewrites() && s.Entries != nil {
@@ -43,14 +43,14 @@ func (j *job) checkReadable() error {
 		return nil
 	}
 	j.tellAttached()
-	if s.OnlyLacksEyes() {
+	if s.OnlyLacksVision() {
 		return onlyPictures.New(j.target.Model)
 	}
 	return nothingReadable.New(j.skill.ID, causes(j.attached()))
 }
 
 func (j *job) attached() (list []Attachment) {
-	for _, entry := range j.sight.Entries {
+	for _, entry := range j.attachments.Entries {
 		list = append(list, Attachment{AttachmentKind(entry.Kind), entry.Address, textutil.OneLine(entry.Name), entry.Read, entry.Remark})
 	}
 	return list
@@ -62,7 +62,7 @@ func (j *job) tellAttached() {
 	after, _ := j.vars["textAfter"].(string)
 	around, _ := attachment.Survey(before + "\n\n" + after)
 	for _, entry := range around {
-		if !slices.ContainsFunc(j.sight.Entries, func(other attachment.Entry) bool { return other.Address == entry.Address }) {
+		if !slices.ContainsFunc(j.attachments.Entries, func(other attachment.Entry) bool { return other.Address == entry.Address }) {
 			list = append(list, Attachment{AttachmentKind(entry.Kind), entry.Address, entry.Name, false, onlyAround})
 		}
 	}
@@ -72,7 +72,7 @@ func (j *job) tellAttached() {
 }
 
 func (j *job) tellSeen() {
-	if j.tellAttached(); j.sight.Refused {
+	if j.tellAttached(); j.attachments.Refused {
 		j.notify(withoutPictures.New(j.target.Model))
 	}
 }

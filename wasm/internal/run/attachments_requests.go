@@ -22,10 +22,10 @@ func (j *job) answerSeeing(ctx context.Context) (response, error) {
 	for {
 		actions := j.actions.Load()
 		reply, err := j.answerByRules(ctx)
-		terms := j.sight.Terms
+		terms := j.attachments.Terms
 		switch {
 		case err == nil:
-			j.sight.pictured = slices.ContainsFunc(reply.conversations, hasPictures)
+			j.attachments.pictured = slices.ContainsFunc(reply.conversations, hasPictures)
 			j.followAnswer(reply.text)
 			return reply, nil
 		case j.actions.Load() > actions, j.calledTools.Load() && (j.partLimit > 0 || isTooLong(err)): // Starting over could repeat a write.
@@ -35,12 +35,12 @@ func (j *job) answerSeeing(ctx context.Context) (response, error) {
 			cause := *diag.From(err)[0]
 			cause.Severity, cause.Fix, terms.Blind = diag.Info, diag.Text{}, true
 			j.notify(&cause)
-		case isTooLong(err) && j.sight.Largest >= 2*leastRoom:
-			terms.Room = min(cmp.Or(terms.Room, j.sight.Largest), j.sight.Largest, cmp.Or(j.target.ContextTokens, j.sight.Largest)) / 2
+		case isTooLong(err) && j.attachments.Largest >= 2*leastRoom:
+			terms.Room = min(cmp.Or(terms.Room, j.attachments.Largest), j.attachments.Largest, cmp.Or(j.target.ContextTokens, j.attachments.Largest)) / 2
 		default:
 			return reply, err
 		}
-		if j.look(ctx, terms); terms.Room > 0 && (terms.Room < leastRoom || !j.sight.readable) {
+		if j.showAttachments(ctx, terms); terms.Room > 0 && (terms.Room < leastRoom || !j.attachments.readable) {
 			return reply, err
 		}
 		if err := j.checkReadable(); err != nil {
@@ -65,7 +65,7 @@ func hasPictures(c Conversation) bool {
 // withAttached gives a transcript the pictures, and what is given apart from the text, unless it has them already.
 func (j *job) withAttached(transcript agent.Transcript) agent.Transcript {
 	var lacking []string
-	for _, aside := range j.sight.Aside {
+	for _, aside := range j.attachments.Aside {
 		if !slices.ContainsFunc(transcript, func(m model.Message) bool { return m.Role != "assistant" && strings.Contains(m.Text(), aside) }) {
 			lacking = append(lacking, aside)
 		}
@@ -74,7 +74,7 @@ func (j *job) withAttached(transcript agent.Transcript) agent.Transcript {
 		transcript = slices.Clone(transcript)
 		text, last := strings.Join(lacking, "\n\n"), &transcript[len(transcript)-1]
 		lead := "For reference only. This is no part of the text to work on.\n\n"
-		if j.sight.Chinese {
+		if j.attachments.Chinese {
 			lead = "以下内容仅供参考，不属于要处理的原文。\n\n"
 		}
 		// It stays out of the user's turn where the model would rewrite that too.
@@ -87,12 +87,12 @@ func (j *job) withAttached(transcript agent.Transcript) agent.Transcript {
 			transcript = slices.Insert(transcript, 0, model.Say("system", lead+text))
 		}
 	}
-	return j.sight.Illustrated(transcript)
+	return j.attachments.Illustrated(transcript)
 }
 
 // tokensOf counts a part of the long text with its pictures.
 func (j *job) tokensOf(text string) int {
-	return model.EstimateTokens(text) + j.sight.PictureTokens(text)
+	return model.EstimateTokens(text) + j.attachments.PictureTokens(text)
 }
 
 // addSeen lets an answer rest on all that the model was shown, and a source lead to the block that shows it.
@@ -100,12 +100,12 @@ func (j *job) addSeen(basis *answer.Basis) {
 	for i, text := range basis.Texts {
 		basis.Texts[i] = j.asShown(text)
 	}
-	basis.Texts, basis.Pictured = append(basis.Texts, j.sight.Aside...), j.sight.pictured
-	for _, leaf := range j.sight.Referred() {
+	basis.Texts, basis.Pictured = append(basis.Texts, j.attachments.Aside...), j.attachments.pictured
+	for _, leaf := range j.attachments.Referred() {
 		written, _ := markdown.Write([]*markdown.Node{leaf.Node})
 		basis.Blocks = append(basis.Blocks, answer.Block{ID: leaf.ID, Markdown: written})
 	}
 	for i, block := range basis.Blocks {
-		basis.Blocks[i].Markdown = j.sight.Block(block.ID, block.Markdown)
+		basis.Blocks[i].Markdown = j.attachments.Block(block.ID, block.Markdown)
 	}
 }
