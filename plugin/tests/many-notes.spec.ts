@@ -2,15 +2,9 @@
 import { MODEL_NAME } from "../../web/tests/model";
 import { expect, runnerOf, type SiYuan, test } from "./harness";
 import { Database, newID } from "./harness/database";
+import { day } from "./harness/week";
 
 const listed = ({ page }: SiYuan, read: boolean) => page.locator(`.copilot-attached [data-read="${read}"]`);
-
-/** A day of this week, where Monday is 0. */
-function day(number: number): string {
-  const date = new Date();
-  date.setDate(date.getDate() - ((date.getDay() + 6) % 7) + number);
-  return date.toLocaleDateString("sv");
-}
 
 async function daily(siyuan: SiYuan, number: number, markdown: string, title = `日记/${day(number)}`) {
   const note = await siyuan.createNote(markdown, title);

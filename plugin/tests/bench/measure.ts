@@ -49,7 +49,7 @@ export function noteKeys() {
   addEventListener("keydown", note, true);
 }
 
-/** Lets what the last step set off come to an end: saving, indexing, the next spare worker. */
+/** Lets what the last step set off come to an end: saving and indexing. */
 export const settle = (page: Page) => page.waitForTimeout(1000);
 
 /** Waits until the backup holds `count` skills of such a name, so that copying them is not timed with something else. */

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { strToU8, zipSync } from "fflate";
 
-export const ARCHIVE = "/api/v4/projects/acme%2Fai%2Fteam/repository/archive.zip";
+const ARCHIVE = "/api/v4/projects/acme%2Fai%2Fteam/repository/archive.zip";
 
 export class Forge {
   readonly requests: { url: string; authorization?: string; status: number }[] = [];

@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import type { Browser, Locator } from "@playwright/test";
 import { todos } from "../../../web/tests/todos";
 import { expect, type Note, runnerOf, type SiYuan, test } from "../harness";
+import { day } from "../harness/week";
 import { JOBS } from "./jobs";
 
 const MARGIN = 20;
@@ -35,13 +36,6 @@ async function beforeAndAfter(browser: Browser, ...shots: Buffer[]): Promise<Buf
 async function indexed(siyuan: SiYuan, text: string) {
   const stmt = `SELECT id FROM blocks WHERE type = 'p' AND content = '${text}'`;
   await expect.poll(() => siyuan.call("query/sql", { stmt })).not.toEqual([]);
-}
-
-/** A day of this week, where Monday is 0. */
-function day(number: number): string {
-  const date = new Date();
-  date.setDate(date.getDate() - ((date.getDay() + 6) % 7) + number);
-  return date.toLocaleDateString("sv");
 }
 
 for (const { language, suffix, database, meetings, week, report, draft, asking } of JOBS) {

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // account lists the faults of one answer, with the model's replies. It is empty for an answer that has none.
 func account(c contender, n note, j judgement, got answer) string {
 	var out strings.Builder
 	if got.failure != nil {
-		fmt.Fprintf(&out, "  failed  %s\n", oneLine(got.failure.Error()))
+		fmt.Fprintf(&out, "  failed  %s\n", textutil.OneLine(got.failure.Error()))
 	}
 	for _, want := range j.missed {
 		fmt.Fprintf(&out, "  missed  %s\n", want)
@@ -31,7 +33,7 @@ func account(c contender, n note, j judgement, got answer) string {
 	}
 	for _, call := range got.calls {
 		if call.Reply.Content != "" {
-			fmt.Fprintf(&out, "  reply   %s\n", oneLine(call.Reply.Content))
+			fmt.Fprintf(&out, "  reply   %s\n", textutil.OneLine(call.Reply.Content))
 		}
 	}
 	return fmt.Sprintf("%s (%s): %s\n%s\n", n.ID, n.Day.Format("Mon 2006-01-02"), c.title(), &out)
@@ -44,5 +46,3 @@ func (l label) String() string {
 func (i item) String() string { return i.action + " · " + shown(i.owner) + " · " + shown(i.due) }
 
 func shown(alternatives ...string) string { return cmp.Or(strings.Join(alternatives, "|"), "none") }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,20 +1,18 @@
 package answer
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
-var patterns = sync.OnceValue(func() (p struct{ field, lead, listItem *regexp.Regexp }) {
-	p.field = regexp.MustCompile(`\[([\pL\pN_][\pL\pN_ -]*)\]`)
-	p.lead = regexp.MustCompile("^[^\\[]*[:：]\\s*(`?(?:[-*+|>]|#+) .*)$|^[^\\[]*(?:格式[^\\[:：]+|输出格式|(?i:(?:this|output|following) format|like this))[:：]\\s*(.*)$")
-	p.listItem = regexp.MustCompile(`^(?:[-*+]|\d+[.)]) `)
-	return p
-})
+var (
+	placeholderMark = textutil.Pattern(`\[([\pL\pN_][\pL\pN_ -]*)\]`)
+	formatLead      = textutil.Pattern("^[^\\[]*[:：]\\s*(`?(?:[-*+|>]|#+) .*)$|^[^\\[]*(?:格式[^\\[:：]+|输出格式|(?i:(?:this|output|following) format|like this))[:：]\\s*(.*)$")
+	listItemStart   = textutil.Pattern(`^(?:[-*+]|\d+[.)]) `)
+)
 
 // fieldLine is a line of a prompt that shows the format with placeholders: "- **[ACTION]** · [DUE]".
 type fieldLine struct {
@@ -31,7 +29,7 @@ func fieldLines(promptSource string) (lines []fieldLine) {
 			continue
 		}
 		// "Use this format: `- [ACTION]`" is the format with words and quoting around it.
-		line := fieldLine{text: patterns().lead.ReplaceAllString(strings.TrimSpace(text), "$1$2")}
+		line := fieldLine{text: formatLead().ReplaceAllString(strings.TrimSpace(text), "$1$2")}
 		if strings.Count(line.text, "`") == 2 && line.text[0] == '`' && strings.HasSuffix(line.text, "`") {
 			line.text = strings.Trim(line.text, "`")
 		}
@@ -53,7 +51,7 @@ func bestLine(lines []fieldLine, own, outer []string) (best fieldLine, found boo
 	for _, line := range lines {
 		line.names = map[string]string{}
 		hasOwn := false
-		for _, placeholder := range patterns().field.FindAllString(line.text, -1) {
+		for _, placeholder := range placeholderMark().FindAllString(line.text, -1) {
 			if name, known := properties[fieldKey(placeholder)]; known && !strings.Contains(line.text, placeholder+"(") {
 				line.names[placeholder], hasOwn = name, hasOwn || slices.Contains(own, name)
 			}
@@ -103,7 +101,7 @@ func (l fieldLine) fill(records []*node, outer *node, placed map[string]bool) st
 	switch {
 	case isRow:
 		return l.tableHead() + "\n" + strings.Join(rows, "\n")
-	case patterns().listItem.MatchString(l.text):
+	case listItemStart().MatchString(l.text):
 		return strings.Join(rows, "\n")
 	}
 	return strings.Join(rows, "\n\n")
@@ -113,7 +111,7 @@ func (l fieldLine) fill(records []*node, outer *node, placed map[string]bool) st
 func (l fieldLine) fillSegment(segment string, isRow bool, value func(name string) *node) (text string, blank bool) {
 	var out strings.Builder
 	at, fields, filled, inCode := 0, 0, 0, false
-	for _, span := range patterns().field.FindAllStringIndex(segment, -1) {
+	for _, span := range placeholderMark().FindAllStringIndex(segment, -1) {
 		name, known := l.names[segment[span[0]:span[1]]]
 		if !known {
 			continue
@@ -154,7 +152,7 @@ func (l fieldLine) tableHead() string {
 	}
 	titles := strings.Split(strings.Trim(l.text, "| "), "|")
 	for i, cell := range titles {
-		titles[i] = l.names[patterns().field.FindString(cell)]
+		titles[i] = l.names[placeholderMark().FindString(cell)]
 	}
 	return tableHead(titles)
 }

@@ -82,7 +82,7 @@ func (c Column) unsuited(value string, wanted diag.Text) error {
 }
 
 // Inert widens each < that would open a tag, since SiYuan draws a cell as HTML in the name of a group and in a template.
-// web/card/rows/edits.ts does the same to a correction.
+// web/runs/row-edits.ts does the same to a correction.
 func Inert(text string) string { return opensTag().ReplaceAllString(text, "＜$1") }
 
 // links widens the signs that would make a label markup, which is how SiYuan's tooltip draws it.

@@ -67,7 +67,7 @@ type reader struct {
 
 type reading func(r reader, match []string) (span, bool)
 
-// rule compiles its pattern only once a phrase may fit it, because every request starts a new engine.
+// rule compiles its pattern only once a phrase may fit it, so that a new engine does not pay for all of them.
 type rule struct {
 	pattern func() *regexp.Regexp
 	ascii   bool

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 const (
@@ -23,7 +25,7 @@ func startsWithID(text string) bool {
 
 // Reference writes a block reference with a fixed anchor text.
 func Reference(id, title string) string {
-	return reference(id, cmp.Or(strings.Join(strings.Fields(title), " "), id), `"`)
+	return reference(id, cmp.Or(textutil.OneLine(title), id), `"`)
 }
 
 // reference uses entities because Lute copies the anchor into its HTML as it is.

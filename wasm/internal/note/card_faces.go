@@ -3,6 +3,8 @@ package note
 import (
 	"slices"
 	"strings"
+
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // Card is a list item as a review shows it: its first block, and then the rest. References are left out.
@@ -31,7 +33,7 @@ func textLines(item *element) (lines []string) {
 		for _, c := range slices.DeleteFunc(slices.Concat(charsIn(leaf)...), char.isReference) {
 			line.WriteString(c.text)
 		}
-		lines = append(lines, strings.Join(strings.Fields(line.String()), " "))
+		lines = append(lines, textutil.OneLine(line.String()))
 	}
 	return lines
 }

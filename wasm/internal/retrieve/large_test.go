@@ -104,7 +104,7 @@ var timed = []struct {
 }
 
 // BenchmarkLargeWorkspace times one search among 100,000 blocks: natively, and as wasm in Node with a new instance
-// for each search, as in the plugin.
+// for each search, which is the plugin's slowest case.
 func BenchmarkLargeWorkspace(b *testing.B) {
 	k := withGuides(b)
 	fill(b, k)

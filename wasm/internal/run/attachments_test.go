@@ -86,15 +86,6 @@ func (b *bench) attached() string {
 	return strings.Join(lines, "\n")
 }
 
-func hasNone(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q is in:\n%s", part, text)
-		}
-	}
-}
-
 func blind(w http.ResponseWriter, r modeltest.Request) {
 	if strings.Contains(sentIn(r), "🖼") {
 		modeltest.Error(http.StatusBadRequest, "image input is not supported")(w, r)
@@ -189,7 +180,7 @@ func TestAFilesTextIsCutIntoPartsAndIsNotTheUsers(t *testing.T) {
 	result := b.succeed(on("long", "[a](assets/a.pdf)"))
 	contains(t, b.allSent(), "结尾")
 	b.noticed("run.split")
-	hasNone(t, result.Markdown, "![")
+	lacks(t, result.Markdown, "![")
 	equal(t, len(*asked), 1)
 }
 
@@ -244,7 +235,7 @@ func TestConsentIsRememberedForTheServer(t *testing.T) {
 
 	b.Confirm, b.Models.Approved = nil, nil
 	b.succeed(on("show", "words [a](assets/a.pdf)"))
-	hasNone(t, b.sent()+b.events[0].Start.Read.Text, "secret")
+	lacks(t, b.sent()+b.events[0].Start.Read.Text, "secret")
 }
 
 func TestReferencesBringNotesWhateverTheSkillPrints(t *testing.T) {
@@ -265,7 +256,7 @@ func TestReferencesBringNotesWhateverTheSkillPrints(t *testing.T) {
 	}
 	for _, request := range []run.Request{{Skill: "none", Args: ref, Literal: true}, {Skill: "topic", Values: map[string]string{"topic": ref}, Literal: true, Asked: true}} {
 		b.succeed(request)
-		hasNone(t, b.sent(), "支付模块的设计")
+		lacks(t, b.sent(), "支付模块的设计")
 	}
 }
 
@@ -301,7 +292,7 @@ func embedsAndReferences(t *testing.T, kernel *siyuantest.Kernel) {
 	b.remote(false, false)
 	for _, stored.Skill = range []string{"cite", "doc"} {
 		b.succeed(stored)
-		hasNone(t, b.sent(), "fence")
+		lacks(t, b.sent(), "fence")
 		contains(t, b.attached(), "needs your consent")
 	}
 }
@@ -364,7 +355,7 @@ func TestAModelKnownToBeBlindCostsNoPicture(t *testing.T) {
 	b.succeed(on("show", "words "+board))
 	b.succeed(on("flow", "words "+board))
 	equal(t, b.calls(), 2)
-	hasNone(t, fmt.Sprint(*asked), "board.png")
+	lacks(t, fmt.Sprint(*asked), "board.png")
 }
 
 func TestAnErrorAfterAWriteDoesNotStartOverWithoutThePictures(t *testing.T) {
@@ -382,7 +373,7 @@ func TestAPictureExcusesOnlyWhatItCanHaveGiven(t *testing.T) {
 	b.withAssets(nil)
 	got := b.succeed(on("meeting-minutes", board+"\n\n需要有人整理报价单，展会要用。\n\n林晓负责预订场地。")).Markdown
 	contains(t, got, "**整理展会的报价单** · 待确认", "**预订场地** · 林晓", "**录制演示视频** · 王五 · 2024-06-11", "**联系印刷厂** · 待确认")
-	hasNone(t, got, "张三", "2024-06-17", "江海", "粉刷")
+	lacks(t, got, "张三", "2024-06-17", "江海", "粉刷")
 }
 
 func TestAPictureThatThePromptLeavesOutExcusesNothing(t *testing.T) {

@@ -34,7 +34,7 @@ func TestAFollowUpGoesOnWithoutWhatWasDeclined(t *testing.T) {
 	request.Refinable = true
 	for range 3 {
 		result := b.succeed(request)
-		hasNone(t, b.sent(), "secret")
+		lacks(t, b.sent(), "secret")
 		request.Kept, request.Refinements = result.Kept, append(request.Refinements, run.Refinement{Reply: result.Reply, Private: result.Private, Instruction: "more"})
 	}
 	equal(t, len(*questions), 1)

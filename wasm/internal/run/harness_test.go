@@ -117,6 +117,15 @@ func contains(t testing.TB, text string, parts ...string) {
 	}
 }
 
+func lacks(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in:\n%s", part, text)
+		}
+	}
+}
+
 const todoSkill = `<!-- prompt -->
 List the todos.
 {{ selection }}

@@ -35,15 +35,6 @@ func (b *bench) withNote(title, content string) *bench {
 	return b
 }
 
-func lacks(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q is in:\n%s", part, text)
-		}
-	}
-}
-
 func TestEveryKindOfSkillTakesTheSwitches(t *testing.T) {
 	for args, skill := range map[string]string{
 		"--from-daily this week":          "Sum up.\n{{ selection }}",

@@ -12,6 +12,7 @@ import (
 	"github.com/mitsuhiko/minijinja/minijinja-go/v2/value"
 
 	"siyuan-copilot/wasm/internal/markdown"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 var ownFilters = map[string]minijinja.FilterFunc{
@@ -117,7 +118,7 @@ func truncate(_ *rendering, v value.Value, args arguments) value.Value {
 func wordCount(_ *rendering, v value.Value, _ arguments) value.Value {
 	count, inWord := int64(0), false
 	for _, r := range plainText(v) {
-		isHan, isWord := unicode.Is(unicode.Han, r), unicode.IsLetter(r) || unicode.IsDigit(r)
+		isHan, isWord := textutil.IsHan(r), unicode.IsLetter(r) || unicode.IsDigit(r)
 		if isHan || isWord && !inWord {
 			count++
 		}

@@ -29,7 +29,7 @@ func Cut(text string, longest int) string {
 // OneLine turns each run of white space into one space, and drops those at the ends.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// Pattern compiles on first use, because every request starts a new engine.
+// Pattern compiles on first use, so that the engine's start pays for none.
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
