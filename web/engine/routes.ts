@@ -37,7 +37,6 @@ export interface Routes {
   lapsed: [tool.Grant[], tool.Grant[]];
   aliases: [api.AliasesRequest, string];
   markdown: [api.MarkdownRequest, api.MarkdownReply];
-  cases: [skilltest.Subject, skilltest.Listing];
   test: [skilltest.Request, skilltest.Event];
   replay: [api.ReplayRequest, run.Event];
   assist: [assist.Request, api.AssistEvent];

@@ -41,7 +41,6 @@ var routes = map[string]endpoint{
 	"/apply":   writing(apply),
 	"/undo":    writing(undo),
 
-	"/cases":   replying(listCases),
 	"/test":    streaming(runCases),
 	"/addCase": replying(addCase),
 	"/replay":  streaming(replay),

@@ -8,14 +8,6 @@ import (
 	"siyuan-copilot/wasm/internal/skilltest"
 )
 
-func listCases(ctx context.Context, c call, subject skilltest.Subject) (skilltest.Listing, error) {
-	suite, err := skilltest.Open(ctx, c.places(ctx), subject)
-	if err != nil {
-		return skilltest.Listing{}, err
-	}
-	return suite.Listing(), nil
-}
-
 func runCases(ctx context.Context, c call, request skilltest.Request, send func(skilltest.Event)) error {
 	suite, err := skilltest.Open(ctx, c.places(ctx), request.Subject)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"siyuan-copilot/wasm/internal/workspace"
 )
 
-// Environment goes with every request, since the engine keeps no state.
+// Environment goes with every request, since the engine keeps none of it.
 type Environment struct {
 	// KernelURL is SiYuan's origin. It is empty on the standalone page.
 	KernelURL string `json:"kernelURL,omitempty"`
