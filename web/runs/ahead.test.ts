@@ -8,13 +8,12 @@ const [todos, polish] = ["todos", "polish"].map((id) => ({ id, source: "user", f
 const input = () => ({ selection: "text" });
 const pass = (ms = 300) => vi.advanceTimersByTimeAsync(ms);
 
-/** Each call takes a second. */
-function setUp() {
+function setUp(callMs = 1000) {
   const calls = [];
   const call = (_: string, request, { signal }) =>
     new Promise((resolve, reject) => {
       calls.push({ ...request, signal });
-      setTimeout(resolve, 1000, { sent: request.send ? request.skill : undefined });
+      setTimeout(resolve, callMs, { sent: request.send ? request.skill : undefined });
       signal.addEventListener("abort", reject);
     });
   const engine = { call, isWorking: false };
@@ -73,4 +72,19 @@ test.each([
   expect([started.mock.calls.length, calls[0].signal.aborted]).toEqual([waits ? 0 : 1, !waits]);
   await pass(1000);
   expect(started).toHaveBeenCalledOnce();
+});
+
+test("a run gives up on work that hangs, and the next run does not wait for it", async () => {
+  const { ahead, calls } = setUp(3_600_000);
+  ahead.expect(todos, input);
+  await pass();
+  const started = vi.fn();
+  void ahead.handOver(todos, new AbortController().signal).then(started);
+  await pass(9000);
+  expect(started).not.toHaveBeenCalled();
+  await pass(1100);
+  expect([started.mock.calls.length, calls[0].signal.aborted]).toEqual([1, true]);
+  void ahead.handOver(todos, new AbortController().signal).then(started);
+  await pass(10);
+  expect(started).toHaveBeenCalledTimes(2);
 });

@@ -6,6 +6,8 @@ import type { run, skill } from "../engine/wire.gen";
 const DWELL_MS = 300;
 /** No server says when it drops a prompt, as it may for another program's. Sending one that it still has costs one token. */
 const CACHED_MS = 60_000;
+/** A run waits no longer for a server that may hang. Its own request has the limits and the messages for that. */
+const MAX_WAIT_MS = 10_000;
 
 const keyOf = ({ source, file }: skill.Summary): string => `${source}/${file}`;
 
@@ -43,8 +45,12 @@ export class Ahead {
     const isExpected = keyOf(skill) === this.expected;
     const stopper = this.letGo();
     if (!isExpected) stopper.abort();
-    const stopping = new Promise((resolve) => stopped.addEventListener("abort", resolve));
-    await Promise.race([this.working, stopping.then(() => stopper.abort())]);
+    await new Promise<unknown>((resolve) => {
+      const patience = setTimeout(resolve, MAX_WAIT_MS);
+      stopped.addEventListener("abort", resolve);
+      void this.working.then(() => resolve(clearTimeout(patience)));
+    });
+    stopper.abort();
     // What the run sends takes its place in the cache.
     this.cached = { at: 0 };
   }

@@ -33,9 +33,12 @@ func workAhead(ctx context.Context, c call, request run.AheadRequest) (run.Ahead
 	if err != nil {
 		return run.AheadReply{}, err
 	}
-	// A collection stops the one thread, so it had better not fall in the run.
-	defer runtime.GC()
-	return runner.Ahead(ctx, c.chat(), request), nil
+	reply := runner.Ahead(ctx, c.chat(), request)
+	// A collection stops the one thread, so it had better not fall in the run. After a stop, a run may be waiting already.
+	if ctx.Err() == nil {
+		runtime.GC()
+	}
+	return reply, nil
 }
 
 func renderSkill(ctx context.Context, c call, request run.Request) (run.ModelRequest, error) {

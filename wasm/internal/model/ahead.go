@@ -20,6 +20,9 @@ import (
 // aheadTimeout allows for loading the model.
 const aheadTimeout = 2 * time.Minute
 
+// listingTimeout is short because a run may be waiting. A server that holds its models lists them at once.
+const listingTimeout = 2 * time.Second
+
 // offline reaches no server.
 type offline struct{}
 
@@ -43,6 +46,8 @@ func (c *Client) AheadTarget(ctx context.Context, s Settings, skillID, preferenc
 // runsItself tells a server that holds the model from a gateway to a paid one, by what it says of the model.
 // A server that is not known to hold it counts as a gateway.
 func (c *Client) runsItself(ctx context.Context, t Target) bool {
+	ctx, cancel := context.WithTimeout(ctx, listingTimeout)
+	defer cancel()
 	entries, _ := c.modelEntries(ctx, t.Endpoint) // A server that is off lists nothing.
 	at := slices.IndexFunc(entries, func(entry gjson.Result) bool { return SameModel(entry.Get("id").Str, t.Model) })
 	if at < 0 && len(entries) == 1 && entries[0].Get("owned_by").Str == "llamacpp" {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"siyuan-copilot/wasm/internal/library"
 	"siyuan-copilot/wasm/internal/model"
@@ -28,6 +29,9 @@ func (d described) RoundTrip(r *http.Request) (*http.Response, error) {
 	body, known := map[string]string{"/v1/models": `{"data": [{"id": "` + modeltest.Model + `", "owned_by": "` + d.owner + `"}]}`, "/api/tags": d.tags}[r.URL.Path]
 	if !known {
 		return http.DefaultTransport.RoundTrip(r)
+	}
+	if deadline, limited := r.Context().Deadline(); !limited || time.Until(deadline) > 2*time.Second {
+		d.t.Errorf("a run could wait long for %s", r.URL.Path)
 	}
 	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(body))}, nil
 }
