@@ -1,4 +1,5 @@
 import { exclusively } from "../lock";
+import { pause } from "../pause";
 import { crashed, EngineError } from "./errors";
 import type { FromWorker, ToWorker } from "./messages";
 import type { Answers, Questions, Routes } from "./routes";
@@ -8,6 +9,8 @@ import { Workers } from "./workers";
 
 /** After Stop, the engine has this long to wind up. The time does not run while it is finishing a write. */
 const STOP_GRACE_MS = 1000;
+/** A reader that leaves at the last reply is just ahead of the request's end, which is worth this wait: it saves the worker. */
+const END_WAIT_MS = 50;
 
 export interface RequestOptions {
   /** Aborting stops the request. Events that are on their way still arrive; then it rejects with an AbortError. */
@@ -80,6 +83,8 @@ export class Engine {
       signal.addEventListener("abort", () => sandboxes.dispose(), { signal: listening.signal });
     }
     let reusable = true;
+    /** Set while the reader has a reply, which is when it can leave. */
+    let unread: (() => Promise<FromWorker>) | undefined;
     try {
       throwIfStopped(signals);
       const inbox = listen(worker, signals, listening.signal);
@@ -97,15 +102,18 @@ export class Engine {
         if (message.type === "crash") throw crashed(message.reason);
         if (message.type === "question") void answer(worker, message, answers);
         if (message.type !== "frames") continue;
+        unread = inbox;
         for (const frame of message.frames) {
           if (frame.error) failure = frame.error;
           else yield frame.data as Routes[Route][1];
         }
+        unread = undefined;
       }
       reusable = message.reusable ?? false;
       throwIfStopped(signals);
       if (failure) throw new EngineError(failure);
     } finally {
+      if (unread) reusable = await endsNext(unread);
       listening.abort();
       sandboxes.dispose();
       this.underWay.delete(work);
@@ -117,6 +125,12 @@ export class Engine {
   dispose(): void {
     this.lifetime.abort();
   }
+}
+
+/** True if a request has nothing left but its end, and its worker can serve another. */
+function endsNext(inbox: () => Promise<FromWorker>): Promise<boolean> {
+  const ends = inbox().then((message: FromWorker) => message.type === "end" && message.reusable === true);
+  return Promise.race([ends, pause(END_WAIT_MS).then(() => false)]);
 }
 
 /** Holds the page's locks for a worker, and no longer than it lives. */

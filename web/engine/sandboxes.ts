@@ -97,6 +97,8 @@ class Sandbox {
     // A script runs only while it owes a report. One that ran out of memory reports first, and may go on.
     if (this.answer || this.faulted) this.worker.terminate();
     else setTimeout(() => this.worker.terminate(), END_DELAY_MS);
+    // An engine's worker with a question left open could not serve the next request.
+    this.answer?.(broken("stopped"));
     return this.logs.splice(0);
   }
 
