@@ -36,11 +36,13 @@ function meeting(number: number) {
   return { todos, text: todos.map(({ owner, when, task }) => `${owner}${when}${task}。`).join("\n") };
 }
 
+const NO_BLOCKS = ["empty", "done", "failed", "refused", "review"].map((phase) => `[data-phase="${phase}"]`).join();
+
 /** A run that gives no blocks ends the wait too, and finds no todo. */
 const endOf = (gesture: string) =>
   gesture === "editor action"
     ? `${EDITOR} > [data-node-id]:nth-child(2)`
-    : `${EDITOR} .list, .copilot-preview:is([data-phase="empty"], [data-phase="failed"], [data-phase="review"])`;
+    : `${EDITOR} .list, .copilot-preview:is(${NO_BLOCKS})`;
 
 async function timeRun(server: RealServer, siyuan: SiYuan, gesture: string, number: number, choosing: number) {
   const { page } = siyuan;

@@ -22,13 +22,17 @@ export class RealServer {
     this.open++;
     response.on("close", () => this.open--);
     const { origin, host } = new URL(this.baseURL);
-    const onward = forward(origin + request.url, { method: request.method, headers: { ...request.headers, host } });
+    // With no agent, no connection is reused just as the server closes it.
+    const options = { method: request.method, headers: { ...request.headers, host }, agent: false };
+    const onward = forward(origin + request.url, options);
     onward.on("error", () => response.destroy());
     response.on("close", () => onward.destroy());
     onward.on("response", (reply) => {
       const chunks = [];
       reply.on("data", (chunk) => chunks.push(chunk));
-      reply.on("end", () => this.note(Buffer.concat(chunks).toString()));
+      // A client may hang up at the last event, before the reply has ended.
+      reply.on("close", () => this.note(Buffer.concat(chunks).toString()));
+      reply.on("error", () => response.destroy());
       reply.pipe(response.writeHead(reply.statusCode, reply.headers));
     });
     request.pipe(onward);
@@ -82,6 +86,8 @@ export class RealServer {
   private note(reply: string) {
     const last = (name: string) => Number([...reply.matchAll(new RegExp(`"${name}": ?(\\d+)`, "g"))].at(-1)?.[1] ?? 0);
     const prompt = last("prompt_tokens");
-    if (prompt) this.spent.push({ read: prompt - last("cached_tokens"), written: last("completion_tokens") });
+    // An older llama.cpp tells of its cache only among its timings.
+    const cached = last("cached_tokens") || last("cache_n");
+    if (prompt) this.spent.push({ read: prompt - cached, written: last("completion_tokens") });
   }
 }
