@@ -11,7 +11,6 @@ import (
 	"siyuan-copilot/wasm/internal/jobs"
 	"siyuan-copilot/wasm/internal/model/modeltest"
 	"siyuan-copilot/wasm/internal/run"
-	"siyuan-copilot/wasm/internal/script"
 	"siyuan-copilot/wasm/internal/siyuan/siyuantest"
 )
 
@@ -30,7 +29,7 @@ func TestHostABatchFeedsOneDatabase(t *testing.T) {
 		}
 		modeltest.Text(`{"todos": [`+todos+`]}`)(w, r)
 	})
-	runner.Places.Bundled, runner.Tools.Scripts = skills.Bundled, script.New()
+	runner.Places.Bundled = skills.Bundled
 	notes := runner.Tools.Workspace()
 	expect := func(want string) {
 		t.Helper()
