@@ -7,11 +7,10 @@ import { currentLanguage, t } from "../../web/i18n";
 import { Observable } from "../../web/observable";
 import { Questions } from "../../web/runs/questions";
 import { readVersioned } from "../../web/storage/versioned";
+import { BATCH_FOLDER } from "./folder";
 import { batchTrace, countOf, recordID, summarizeBatch } from "./record";
 
-const FOLDER = "batches";
-
-const pathOf = (id: string): string => `${FOLDER}/${id}.json`;
+const pathOf = (id: string): string => `${BATCH_FOLDER}/${id}.json`;
 
 /** The batch at work in this window, and those that are left unfinished. One runs at a time, also with its dialog closed. */
 export class Batches extends Observable {
@@ -30,7 +29,6 @@ export class Batches extends Observable {
     private readonly history: Recorder,
   ) {
     super();
-    history.undone = (record: string) => void this.forget(record);
   }
 
   get running(): boolean {
@@ -40,7 +38,7 @@ export class Batches extends Observable {
   async load(): Promise<void> {
     const found: jobs.Batch[] = [];
     await this.attempt(async () => {
-      for (const { name } of await this.app.host.storage.list(FOLDER)) {
+      for (const { name } of await this.app.host.storage.list(BATCH_FOLDER)) {
         await this.attempt(async () => {
           const saved = name.endsWith(".json") ? await this.read(name.slice(0, -".json".length)) : undefined;
           if (saved) found.push(saved);
@@ -109,7 +107,7 @@ export class Batches extends Observable {
   }
 
   /** A batch that was undone cannot go on: it would take its first notes for done. */
-  private async forget(record: string): Promise<void> {
+  async forget(record: string): Promise<void> {
     if (this.current?.record === record) this.dismiss();
     await this.load();
     const undone = this.unfinished.find((saved: jobs.Batch) => saved.record === record);

@@ -1,4 +1,5 @@
 import type { Plugin } from "siyuan";
+import { loadBundle } from "../../web/engine/bundles";
 import type { Recorder } from "../../web/history/recorder";
 import { t } from "../../web/i18n";
 import { Lazy } from "../../web/ui/lazy";
@@ -6,18 +7,31 @@ import type { Launcher } from "../entry/launcher";
 import { ICON } from "../siyuan/html";
 import { kernel } from "../siyuan/kernel";
 import { notify } from "../siyuan/notify";
-import { Batches } from "./batches";
+import type { Batches } from "./batches";
+import { BATCH_FOLDER } from "./folder";
 import type { Folder } from "./form";
-import { announce } from "./news";
-import { countOf } from "./record";
+import type * as Service from "./service";
 import type { BatchViewProps } from "./view";
 
 /** The ways into a batch: the command panel, the document tree's menu, and the status bar while one is unfinished. */
 export function addBatches(plugin: Plugin, launcher: Launcher, history: Recorder, signal: AbortSignal): void {
   const { app } = launcher;
-  const batches = new Batches(app, history);
+  const status = document.createElement("div");
+  const tell = (text: string): void => {
+    if (!signal.aborted && !document.querySelector(".copilot-modal--batch")) notify(text);
+  };
+  let started: Batches | undefined;
+  const withBatches = async (use: (batches: Batches) => unknown): Promise<void> => {
+    try {
+      const { startBatches } = await loadBundle<typeof Service>(app.host.engine.base, "batches");
+      started ??= startBatches(app, history, status, tell);
+      if (!signal.aborted) use(started);
+    } catch (error) {
+      tell((error as Error).message);
+    }
+  };
   const title = t("Run a skill on many notes", "对多篇笔记运行技能");
-  const open = (folder?: Folder): void => {
+  const show = (batches: Batches, folder?: Folder): void => {
     if (app.dialogs.isOpen) return;
     if (folder) batches.dismiss();
     launcher.raise();
@@ -34,6 +48,7 @@ export function addBatches(plugin: Plugin, launcher: Launcher, history: Recorder
     };
     void app.dialogs.open({ kind: "batch", title, content });
   };
+  const open = (folder?: Folder): void => void withBatches((batches: Batches) => show(batches, folder));
   plugin.addCommand({ langKey: "runBatch", langText: title, hotkey: "", callback: () => open() });
   plugin.eventBus.on("open-menu-doctree", ({ detail }) => {
     const { menu, elements, type } = detail;
@@ -50,18 +65,16 @@ export function addBatches(plugin: Plugin, launcher: Launcher, history: Recorder
     });
   });
 
-  const status = document.createElement("div");
   status.className = "copilot-status";
   status.onclick = () => open();
   plugin.addStatusBar({ element: status });
-  batches.subscribe(() => {
-    status.textContent = statusLine(batches);
-  });
-  announce(batches, (text: string) => {
-    if (!signal.aborted && !document.querySelector(".copilot-modal--batch")) notify(text);
-  });
-  signal.addEventListener("abort", () => batches.stop());
-  void batches.load();
+  signal.addEventListener("abort", () => started?.stop());
+  history.undone = (record: string) => void withBatches((batches: Batches) => batches.forget(record));
+  // The dialog reports a folder that cannot be read.
+  app.host.storage.list(BATCH_FOLDER).then(
+    (files) => files.length > 0 && withBatches((batches: Batches) => batches.load()),
+    () => {},
+  );
 }
 
 /** SiYuan 3.8 names the ID, since its rows may be copies that stand in no notebook's list. */
@@ -71,12 +84,4 @@ async function folderOf(row: HTMLElement, isNotebook: boolean, named?: string): 
   const id = named || (isNotebook ? row.closest<HTMLElement>("[data-url]")?.dataset.url : row.dataset.nodeId);
   if (isNotebook) return { id, path: `/${row.querySelector(".b3-list-item__text")?.textContent ?? ""}` };
   return { id, path: `/${await kernel<string>("filetree/getFullHPathByID", { id })}` };
-}
-
-function statusLine({ running, current, questions, unfinished }: Batches): string {
-  if (questions.current) return t("Copilot: the batch is waiting for you", "Copilot：批量运行等待你的确认");
-  if (!running || !current)
-    return unfinished.length ? t("Copilot: a batch is unfinished", "Copilot：有未完成的批量运行") : "";
-  const progress = `${current.notes.length - countOf(current, "waiting")}/${current.notes.length}`;
-  return t(`Copilot: batch ${progress}`, `Copilot：批量运行 ${progress}`);
 }

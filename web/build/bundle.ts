@@ -89,6 +89,7 @@ const plugin = versioned({
   ...(await bundle("placer", "./plugin/editor/placer", { format: "esm" })),
   ...(await bundle("reopen", "./plugin/thread/reopen", { format: "esm" })),
   ...(await bundle("batch", "./plugin/batch/view", { format: "esm" })),
+  ...(await bundle("batches", "./plugin/batch/service", { format: "esm" })),
   ...(await bundle("automations", "./plugin/automations/service", { format: "esm" })),
   ...(await bundle("table-note", "./plugin/monitor/table-note", { format: "esm" })),
   ...(await bundle("studio-finish", "./plugin/studio/finish", { format: "esm" })),

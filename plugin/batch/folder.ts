@@ -1,0 +1,2 @@
+/** The folder of the plugin's storage that holds unfinished batches. */
+export const BATCH_FOLDER = "batches";
