@@ -72,7 +72,7 @@ export function addBatches(plugin: Plugin, launcher: Launcher, history: Recorder
   history.undone = (record: string) => void withBatches((batches: Batches) => batches.forget(record));
   // The dialog reports a folder that cannot be read.
   app.host.storage.list(BATCH_FOLDER).then(
-    (files) => files.length > 0 && withBatches((batches: Batches) => batches.load()),
+    (files) => void (files.length > 0 && withBatches((batches: Batches) => batches.load())),
     () => {},
   );
 }
