@@ -64,8 +64,14 @@ const SOMEONE = anyCase(
   /(?:需要|得|要|找个?)有?个?人(?=[去来把]|.{2})|\bneeds? some(?:one|body)\b.{0,80}? to\b|\b(?:some(?:one|body)|we) (?:\w+ ){0,2}?(?:needs? to|should|ha(?:s|ve) to|must)\b/,
 );
 const POINTS = /这[个事块条项件]|那[个事块条]|它|\b(?:it|that|this|them|thats|him)\b/i;
+const PADDING =
+  "一[下份个版遍次]|[这那][个事块件]|顺手|包|估计|[吧啊哈呢了的好给我你您他她来去把就都也还再先得要能会完掉上]|搞定";
+/** The object of 核对发票 or 提交申请 is spelled with verbs, and still names the task. */
+const VERB_WITH_OBJECT = new RegExp(
+  `^(?!重新)(?:${VERB_ZH})(?<=..)(?!.*(?:${PADDING}|完成|结果))[\\u4e00-\\u9fff]{2,}$`,
+);
 const LIGHT = anyCase(
-  `一[下份个版遍次]|[这那][个事块件]|顺手|包|估计|[吧啊哈呢了的好给我你您他她来去把就都也还再先得要能会完掉上]|搞定|${VERB_ZH}|负责|结果|有|一定|` +
+  `${PADDING}|${VERB_ZH}|负责|结果|有|一定|` +
     "\\b(?:do|doing|does|myself|him|us|take|takes|taking|handle|get|have|done|over|ready|pick|look|into|sort|out|then|first|thing|herself|himself|instead|too|also|same|date|thats|one|happen|latest|said|says?|now|back|more|ok|fine|needed|due|re|they)\\b",
 );
 
@@ -136,7 +142,7 @@ function clauseOf(text, dates) {
     isDue: due.score === 3 || MUST.test(text),
     isFirm: found?.isFirm ?? false,
     isNeed: NEED.test(text),
-    isThin: size === 0 || (size === 1 && !isChinese && POINTS.test(body)),
+    isThin: (size === 0 && !VERB_WITH_OBJECT.test(body)) || (size === 1 && !isChinese && POINTS.test(body)),
     isShort:
       size < 2 ||
       (isChinese && body.length < 6) ||

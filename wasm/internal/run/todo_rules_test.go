@@ -138,6 +138,15 @@ func TestAFaultyAnswerGetsTheLastWordOnEachTask(t *testing.T) {
 	}
 }
 
+func TestATaskThatIsSpelledWithVerbsIsOneOfItsOwn(t *testing.T) {
+	t.Parallel()
+	for _, task := range []string{"核对发票", "提交申请", "安排培训", "准备汇报", "整理反馈", "发送通知"} {
+		b := bundledBench(t, modeltest.Text("no list"))
+		equal(t, listed(b, "林晓明天粉刷围墙。\n周航周五前"+task+"。"), "粉刷围墙 · 林晓 · 2024-06-11 | "+task+" · 周航 · 2024-06-14")
+	}
+	equal(t, listed(bundledBench(t, modeltest.Text("no list")), "林晓负责粉刷围墙。周五前确认一下。"), "粉刷围墙 · 林晓 · 2024-06-14")
+}
+
 func TestProseAboutAnotherThingClosesNoMarkedTodo(t *testing.T) {
 	t.Parallel()
 	const text = "- [ ] Paint the gate\n- [ ] 寄样品\n- [ ] 做海报\n\nThe gate key was sent yesterday.\n\n样品的包装盒不用买了。\n\n海报不用做了。"
