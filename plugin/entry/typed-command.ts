@@ -109,7 +109,7 @@ export class TypedCommands {
     else app.hideHint();
 
     // Typing in the picker moves the selection too, and what that expects must stand.
-    if (skill || this.expects) app.expect(skill, () => ({ above: textAbove(paragraph) }));
+    if (skill || this.expects) app.expect(skill, () => ({ above: textAbove(paragraph) }), true);
     if (skill && !this.expects) preloadPlacer(app.host.engine);
     this.expects = skill !== undefined;
   }

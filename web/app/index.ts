@@ -109,8 +109,8 @@ export class App {
   }
 
   /** The user may be about to run this skill, or else none. */
-  expect(skill: skill.Summary | undefined, input: () => run.Input): void {
-    this.ahead.expect(skill, input);
+  expect(skill: skill.Summary | undefined, input: () => run.Input, isChosen?: boolean): void {
+    this.ahead.expect(skill, input, isChosen);
     if (skill) void loadDrawer(this.host.engine.base);
   }
 

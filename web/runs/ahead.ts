@@ -21,16 +21,17 @@ export class Ahead {
 
   constructor(private readonly engine: Pick<Engine, "call" | "isWorking">) {}
 
-  /** Work for any other skill stops. */
-  expect(skill: skill.Summary | undefined, input: () => run.Input): void {
+  /** Work for any other skill stops. A skill that `isChosen` is not on the way to another. */
+  expect(skill: skill.Summary | undefined, input: () => run.Input, isChosen = false): void {
     if (skill && keyOf(skill) === this.expected) return;
     this.cancel();
     if (!skill) return;
     this.expected = keyOf(skill);
     const { signal } = this.stopper;
-    this.dwelling = setTimeout(() => {
+    const begin = (): void => {
       this.working = this.working.then(() => this.work(skill, input, signal));
-    }, DWELL_MS);
+    };
+    this.dwelling = setTimeout(begin, isChosen ? 0 : DWELL_MS);
   }
 
   cancel(): void {
