@@ -76,13 +76,13 @@ export function RowsTable({ proposal, onChange, children }: TableProps): VNode {
         )}
         <span class="copilot-muted copilot-keys">
           {onChange && order.length > 0 && (
-            <>
+            <span class="copilot-rows__hints">
               <span class="copilot-rows__by-mouse">{t("Click a cell to correct it", "点击单元格即可修改")}</span>
               <span class="copilot-rows__by-keys">
                 <kbd>↑↓←→</kbd> {t("to move", "移动")} <kbd>{t("Space", "空格")}</kbd>{" "}
                 {t("to tick or correct", "勾选或修改")}
               </span>
-            </>
+            </span>
           )}
         </span>
         {children}
