@@ -33,6 +33,13 @@ test("only a skill that the user stays on gets work, once, and leaving it stops 
   expect(calls[0].signal.aborted).toBe(true);
 });
 
+test("a skill that is typed gets its work at once", async () => {
+  const { ahead, calls } = setUp();
+  ahead.expect(todos, input, true);
+  await pass(1);
+  expect(calls).toMatchObject([{ skill: "todos" }]);
+});
+
 test("what was sent is remembered for a minute, or until a run", async () => {
   const { ahead, calls } = setUp();
   const choose = async () => {

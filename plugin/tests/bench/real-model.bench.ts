@@ -17,6 +17,7 @@ const RELEASED = "released, typed command";
 const CASES = [
   { name: "cold, Enter at once", cold: true, choosing: 0 },
   { name: "cold, Enter after 2 s", cold: true, choosing: 2000 },
+  { name: "cold, Enter after 5 s", cold: true, choosing: 5000 },
   { name: "warm, Enter after 2 s", cold: false, choosing: 2000 },
 ];
 
