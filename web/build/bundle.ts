@@ -98,7 +98,7 @@ const plugin = versioned({
   ...(await bundle("restore", "./plugin/backup/offer", { format: "esm" })),
   ...(await bundle("trace", "web/history/trace.ts", { format: "esm" })),
   ...(await bundle("webhook", "web/health/webhook.ts", { format: "esm" })),
-  ...copy("plugin", /^(plugin\.json|README.*\.md|.*\.png)$/),
+  ...copy("plugin", /^(plugin\.json|README.*\.md|.*\.(png|webp))$/),
   ...copy(".", /^LICENSE$/),
   "THIRD_PARTY_NOTICES.txt": Buffer.from(notices(sources)),
 });

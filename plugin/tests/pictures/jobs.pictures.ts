@@ -6,6 +6,7 @@ import { expect, type Note, runnerOf, type SiYuan, test } from "../harness";
 import { day } from "../harness/week";
 import { JOBS } from "./jobs";
 
+const MARKETPLACE_SIZE = { width: 1024, height: 768 };
 const MARGIN = 20;
 const NO_CARET = "* { caret-color: transparent !important }";
 
@@ -33,6 +34,18 @@ async function beforeAndAfter(browser: Browser, ...shots: Buffer[]): Promise<Buf
   return joined;
 }
 
+/** A quarter of a PNG's size, since every picture ships in the package. */
+async function asWebP({ page }: SiYuan, png: Buffer): Promise<Buffer> {
+  const address = await page.evaluate(async (base64) => {
+    const image = Object.assign(new Image(), { src: `data:image/png;base64,${base64}` });
+    await image.decode();
+    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    return canvas.toDataURL("image/webp", 0.85);
+  }, png.toString("base64"));
+  return Buffer.from(address.split(",")[1], "base64");
+}
+
 async function indexed(siyuan: SiYuan, text: string) {
   const stmt = `SELECT id FROM blocks WHERE type = 'p' AND content = '${text}'`;
   await expect.poll(() => siyuan.call("query/sql", { stmt })).not.toEqual([]);
@@ -42,10 +55,11 @@ for (const { language, suffix, database, meetings, week, report, draft, asking }
   test(`the jobs in ${language}`, async ({ launch, model, browser }) => {
     const siyuan = await launch();
     const { page } = siyuan;
-    await page.setViewportSize({ width: 1024, height: 768 });
+    await page.setViewportSize(MARKETPLACE_SIZE);
     await siyuan.setAppearance({ language });
     const runner = runnerOf(siyuan, model);
-    const save = (name: string, png: Buffer) => writeFileSync(`plugin/${name}${suffix}.png`, png);
+    const save = async (name: string, png: Buffer) =>
+      writeFileSync(`plugin/${name}${suffix}.webp`, await asWebP(siyuan, png));
     const openEmpty = async (title: string) => {
       const note = await siyuan.openNote("", title);
       await note.editor.locator("[contenteditable=true]").last().click();
@@ -66,13 +80,17 @@ for (const { language, suffix, database, meetings, week, report, draft, asking }
     await test.step("todos", async () => {
       const note = await extract(meetings[0], "");
       await runner.expectPhase("inserted");
-      save("preview", await page.screenshot({ animations: "disabled", style: NO_CARET }));
+      const whole = await page.screenshot({ animations: "disabled", style: NO_CARET });
+      // The marketplace asks for this name and format.
+      if (suffix) await save("preview", whole);
+      else writeFileSync("plugin/preview.png", whole);
       await runner.closeCards();
       await note.close();
       await siyuan.call("filetree/removeDocByID", { id: note.id });
     });
 
     await test.step("tasks", async () => {
+      await page.setViewportSize({ width: 1260, height: 900 });
       const first = await extract(meetings[0], `--to ${database}`);
       await expect(runner.counts).toHaveCount(1);
       await saveRows();
@@ -82,7 +100,8 @@ for (const { language, suffix, database, meetings, week, report, draft, asking }
       await saveRows();
       await first.open();
       await expect(first.editor.locator(".av__row[data-id]")).toHaveCount(3);
-      save("tasks", await beforeAndAfter(browser, preview, await shoot(siyuan, first.editor.locator(".av"))));
+      await save("tasks", await beforeAndAfter(browser, preview, await first.editor.locator(".av").screenshot()));
+      await page.setViewportSize(MARKETPLACE_SIZE);
     });
 
     await test.step("report", async () => {
@@ -97,7 +116,7 @@ for (const { language, suffix, database, meetings, week, report, draft, asking }
       await runner.expectPhase("inserted");
       await runner.closeCards();
       await expect(note.editor.locator('[data-type="block-ref"]')).toHaveCount(entries.length);
-      save("report", await shoot(siyuan, titleOf(siyuan), lastBlock(note)));
+      await save("report", await shoot(siyuan, titleOf(siyuan), lastBlock(note)));
     });
 
     await test.step("rewrite", async () => {
@@ -106,7 +125,7 @@ for (const { language, suffix, database, meetings, week, report, draft, asking }
       await note.selectAll();
       await runner.pick("polish");
       await runner.expectPhase("review");
-      save("rewrite", await shoot(siyuan, titleOf(siyuan), runner.card));
+      await save("rewrite", await shoot(siyuan, titleOf(siyuan), runner.card));
       await runner.closeCards();
     });
 
@@ -120,7 +139,7 @@ for (const { language, suffix, database, meetings, week, report, draft, asking }
       await runner.typeCommand("ask-notes", asking.question);
       await runner.expectPhase("review");
       await expect(runner.card.locator('[data-source="2"]')).toBeVisible();
-      save("ask", await shoot(siyuan, titleOf(siyuan), runner.card));
+      await save("ask", await shoot(siyuan, titleOf(siyuan), runner.card));
     });
   });
 }

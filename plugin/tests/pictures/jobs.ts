@@ -64,7 +64,7 @@ export const JOBS: Jobs[] = [
       title: "Payments",
       notes: {
         "2026-03-02 Weekly sync": "The payment timeout is set to 30 seconds.",
-        "2026-06-01 Outage review": "We decided to raise the payment timeout to 60 seconds.",
+        "2026-06-01 Weekly sync": "We decided to raise the payment timeout to 60 seconds.",
       },
       question: "What did we decide about the payment timeout?",
       answer: "The payment timeout was raised to 60 seconds [1]. It was 30 seconds before [2].",
@@ -107,7 +107,7 @@ export const JOBS: Jobs[] = [
     },
     asking: {
       title: "支付项目",
-      notes: { "2026-03-02 周会": "支付超时定为 30 秒。", "2026-06-01 故障复盘": "支付超时改为 60 秒，李四拍板。" },
+      notes: { "2026-03-02 周会": "支付超时定为 30 秒。", "2026-06-01 周会": "支付超时改为 60 秒，李四拍板。" },
       question: "支付超时最后怎么定的？",
       answer: "支付超时改为 60 秒[1]，此前是 30 秒[2]。",
     },
