@@ -429,7 +429,7 @@ test("a skill that moves keeps its unsaved edits, one that is restored its scrip
   await studio.tab("Subscriptions").click();
   await studio.button("Choose skills").click();
   await studio.card("count-too").getByRole("checkbox").uncheck();
-  await expect(studio.card("count-words").locator("ins")).toContainText("<b>字</b>");
+  await expect(studio.card("count-words").locator("ins").last()).toContainText("<b>字</b>");
   await expect(studio.card("team-weekly").locator("ins")).toHaveText("version: 1.1.0");
   await studio.agree("Update anyway");
   await studio.tab("Skills").click();

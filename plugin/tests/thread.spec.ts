@@ -41,8 +41,13 @@ async function reopenLast(page: Page) {
 async function recorded(siyuan: SiYuan, traces: number) {
   const list = () => siyuan.call("file/readDir", { path: `/${TRACES}` }).catch(() => []);
   await expect.poll(async () => (await list())?.length).toBe(traces);
-  // The figures are written after the trace, in the same turn.
-  await siyuan.page.evaluate(() => navigator.locks.request("copilot-history", () => {}));
+  // The figures are written after the trace, and an insertion may wait in line behind them.
+  const isLastInLine = () =>
+    navigator.locks.request("copilot-history", async ({ name }) => {
+      const { pending } = await navigator.locks.query();
+      return pending.every((lock) => lock.name !== name);
+    });
+  await expect.poll(() => siyuan.page.evaluate(isLastInLine)).toBe(true);
 }
 
 test.describe("in the shared window", () => {

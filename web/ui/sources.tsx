@@ -32,7 +32,8 @@ function List({ sources, newest }: { sources: run.Source[]; newest?: string }): 
     <ul>
       {sources.map(({ number, id, title, date, excerpt, own }: run.Source) => (
         <li key={number} data-source={number}>
-          <BlockLink id={id}>{`[${number}] ${title}`}</BlockLink> <span class="copilot-muted">{date}</span>{" "}
+          <BlockLink id={id}>{`[${number}] ${title}`}</BlockLink>{" "}
+          {date && !title.includes(date) && <span class="copilot-muted">{date} </span>}
           {(own || date === newest) && (
             <span class="copilot-tag">{own ? t("Written by a skill", "技能生成") : t("Newest", "最新")}</span>
           )}

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	repairing = diag.Define(diag.Info, "run.repairing", "The answer does not fit the schema ({cause}); asking once more.", "回答不符合结构要求（{cause}），正在重新请求一次。")
+	repairing = diag.Define(diag.Info, "run.repairing", "The first answer did not fit the schema ({cause}), so the model was asked again.", "第一次的回答不符合结构要求（{cause}），已重新请求。")
 	// Malformed ends a turn whose JSON could not be repaired.
 	Malformed = diag.Define(diag.Error, "run.malformed", "The model twice gave an answer that does not fit the schema: {cause}", "模型两次给出的回答都不符合结构要求：{cause}").
 			WithFix("Try again, or choose a larger model.", "请重试，或换一个更大的模型。")

@@ -18,7 +18,7 @@ import (
 // than its context, and the longer the text, the likelier it skips a block.
 const usualPart = 1200
 
-var askingAgain = diag.Define(diag.Info, "run.asking-again", "An answer left out some blocks, so its part is asked for once more.", "有回答漏掉了一些块，正在重新请求该部分。")
+var askingAgain = diag.Define(diag.Info, "run.asking-again", "An answer left out some blocks, so its part was asked for again.", "有回答漏掉了一些块，已重新请求该部分。")
 
 var ifReplaced = diag.Define(diag.Info, "run.if-replaced", "If you choose Replace: {loss}", "如果选择“替换”：{loss}")
 
