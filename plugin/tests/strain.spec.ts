@@ -57,10 +57,12 @@ test("a killed worker fails its run, and the next runs work", async ({ siyuan, p
   const [idle] = later();
   await expect.poll(() => idle.evaluate(() => Boolean(self.context?.binding.handleRequest))).toBe(true);
   await kill([idle]);
-  await expect.poll(() => workersOf(page)).toEqual([]);
-  await expect
-    .poll(() => page.evaluate(async () => JSON.stringify(await navigator.locks.query())))
-    .not.toContain("copilot-worker");
+  await expect.poll(() => workersOf(page).includes(idle)).toBe(false);
+  // The page hears of a death by the worker's lock. A request in the background may have started another worker.
+  await expect(async () => {
+    const locks = JSON.stringify(await page.evaluate(() => navigator.locks.query()));
+    expect(new Set(locks.match(/copilot-worker[^"]*/g)).size).toBe(workersOf(page).length);
+  }).toPass({ timeout: 20_000 });
 
   model.reply("Whole");
   await runner.button("Retry").click();
