@@ -12,7 +12,7 @@ async function indexed(siyuan: SiYuan, words: string): Promise<string> {
 /** Returns the block of the newer decision. */
 async function writeDecisions(siyuan: SiYuan): Promise<string> {
   await siyuan.createNote("支付超时定为 30 秒，由张三跟进。", "2024-03-04 周会");
-  await siyuan.createNote("团建地点选在苏州。", "行政例会");
+  await siyuan.createNote("团建地点选在苏州。", "2024年4月8日 行政例会");
   await siyuan.createNote("先看了监控。\n\n支付超时改为 60 秒，李四拍板。", "2024-06-03 复盘");
   return indexed(siyuan, "李四拍板");
 }
@@ -57,7 +57,7 @@ test("a question is answered from the notes, with sources that open", async ({ l
   await test.step("a new topic adds a number, and the inserted citation is a reference", async () => {
     model.reply("在苏州[4]，超时仍是 60 秒[1]。");
     await followUp("团建地点呢？");
-    await expect(card.locator('[data-source="4"]')).toContainText(/行政例会 \d{4}-\d\d-\d\d/);
+    await expect(card.locator('[data-source="4"]')).toContainText("行政例会 2024-04-08");
     await runner.accept();
     await expect.poll(() => note.kramdown()).toContain(`60 秒((${newer} "[1]"))。`);
   });
