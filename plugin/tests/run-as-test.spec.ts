@@ -1,19 +1,23 @@
 // A run in a real note becomes a test. The test has no SiYuan, and must send the model what the run sent.
-import type { Page } from "@playwright/test";
 import type { ScriptedModel } from "../../web/tests/model";
 import { studioOf } from "../../web/tests/studio";
 import { skillFile, uiOf } from "../../web/tests/ui";
-import { expect, test } from "./harness";
+import { expect, type SiYuan, test } from "./harness";
 import { Database } from "./harness/database";
+import { recorded } from "./harness/history";
 import { openStudio } from "./harness/studio";
 
-/** Saves the latest run, and runs its case. */
-async function expectCasePasses(page: Page, bundled = false) {
+/** Saves the latest of the workspace's runs, and runs its case. */
+async function expectCasePasses(siyuan: SiYuan, { runs = 1, bundled = false }) {
+  const { page } = siyuan;
   const studio = studioOf(page);
+  await recorded(siyuan, runs);
   await uiOf(page).closeCards();
   await openStudio(page);
   await studio.tab("History").click();
-  await studio.button("Save this run as a test").last().click();
+  // Each turn gets its button when its own trace has loaded.
+  const lastTurn = studio.root.locator(".copilot-history__turn").last();
+  await lastTurn.getByRole("button", { name: "Save this run as a test" }).click();
   if (bundled) await studio.button("Customise and save").click();
   await studio.button("Show tests").click();
   await studio.button("Run tests").click();
@@ -22,10 +26,10 @@ async function expectCasePasses(page: Page, bundled = false) {
 }
 
 /** The same, for a run that made the last `calls` requests, which its case must make too. */
-async function expectPasses(page: Page, model: ScriptedModel, calls: number, bundled = false) {
+async function expectPasses(siyuan: SiYuan, model: ScriptedModel, { calls = 1, runs = 1, bundled = false }) {
   const sent = () => model.requests.slice(-calls).map(({ prompt }) => prompt);
   const [original, before] = [sent(), model.requests.length];
-  await expectCasePasses(page, bundled);
+  await expectCasePasses(siyuan, { runs, bundled });
   expect(model.requests.length).toBeGreaterThanOrEqual(before + calls);
   expect(sent()).toEqual(original);
 }
@@ -61,7 +65,7 @@ test("with its note's title, text, attributes, place and backlinks, and its refi
   await expect.poll(() => note.saved()).toContain("Shorter.");
   expect(model.requests[1].prompt).toMatch(/WEEKLY 周会.*a\+工作\nUnfinished.*Linking note.*make it short/s);
 
-  await expectPasses(page, model, 1);
+  await expectPasses(siyuan, model, { runs: 2 });
   expect(siyuan.kernel.readFile("data/plugins/copilot/agents/all.tests.yaml")).not.toContain("UNUSED");
 });
 
@@ -80,7 +84,7 @@ test("with what its tools and scripts read, and the notes that it links to", asy
   await uiOf(siyuan.page).pick("reads");
   await uiOf(siyuan.page).expectPhase("inserted");
   expect(model.requests[1].prompt).toMatch(/apples.*pears.*pears/s);
-  await expectPasses(siyuan.page, model, 2);
+  await expectPasses(siyuan, model, { calls: 2 });
 });
 
 test("with the tool results that its refinement went on from", async ({ launch, model }) => {
@@ -100,7 +104,7 @@ test("with the tool results that its refinement went on from", async ({ launch, 
   await page.keyboard.type("shorter\n");
   await expect(uiOf(page).card).toContainText("Apples.");
   await uiOf(page).expectPhase("review");
-  await expectCasePasses(page);
+  await expectCasePasses(siyuan, { runs: 2 });
 });
 
 test("of a bundled workflow that searches the workspace", async ({ launch, model }) => {
@@ -115,7 +119,7 @@ test("of a bundled workflow that searches the workspace", async ({ launch, model
   await uiOf(siyuan.page).pick("link-notes");
   await expect(uiOf(siyuan.page).card).toHaveAttribute("data-phase", /inserted|review/);
   expect(model.requests[0].prompt).toContain("超时复盘");
-  await expectPasses(siyuan.page, model, 1, true);
+  await expectPasses(siyuan, model, { bundled: true });
 });
 
 test("with the day that its dates counted from", async ({ launch, model }) => {
@@ -126,7 +130,7 @@ test("with the day that its dates counted from", async ({ launch, model }) => {
   await note.caretAfter("报告");
   await uiOf(siyuan.page).pick("todo-extractor");
   await expect.poll(() => note.saved()).toContain("2024-06-14");
-  await expectPasses(siyuan.page, model, 1, true);
+  await expectPasses(siyuan, model, { bundled: true });
 });
 
 test("with the rows that it changed, as they were before", async ({ launch, model }) => {
@@ -146,7 +150,7 @@ test("with the rows that it changed, as they were before", async ({ launch, mode
     await expect.poll(() => database.rows("事项", "截止日期")).toEqual([`提交报告 | ${day}`]);
     await ui.closeCards();
   }
-  await expectPasses(siyuan.page, model, 1, true);
+  await expectPasses(siyuan, model, { runs: 2, bundled: true });
   await siyuan.page.getByRole("row").nth(-2).click();
   await expect(studioOf(siyuan.page).root.locator(".copilot-case")).toContainText(/changed.*2024-06-20/);
   await siyuan.page.screenshot({ path: test.info().outputPath("rows-case.png") });

@@ -1,11 +1,11 @@
 import type { Page } from "@playwright/test";
 import { showView } from "../../web/tests/monitor";
 import { skillFile, uiOf } from "../../web/tests/ui";
-import { expect, runnerOf, type SiYuan, test } from "./harness";
+import { expect, runnerOf, test } from "./harness";
+import { recorded, TRACES } from "./harness/history";
 import { openStudio } from "./harness/studio";
 
 const NOTE = "first\n\nthe input\n\nlast";
-const TRACES = "data/storage/petal/copilot/history/traces";
 const INTERVIEW = `---
 name: interview
 description: Turns an idea into a design through dialogue.
@@ -36,18 +36,6 @@ async function reopenLast(page: Page) {
   await page.locator('[data-key="dialog-commandpanel"] input').fill("Reopen the last");
   await expect(page.locator("#commands .b3-list-item--focus")).toContainText("Reopen the last conversation");
   await page.keyboard.press("Enter");
-}
-
-async function recorded(siyuan: SiYuan, traces: number) {
-  const list = () => siyuan.call("file/readDir", { path: `/${TRACES}` }).catch(() => []);
-  await expect.poll(async () => (await list())?.length).toBe(traces);
-  // The figures are written after the trace, and an insertion may wait in line behind them.
-  const isLastInLine = () =>
-    navigator.locks.request("copilot-history", async ({ name }) => {
-      const { pending } = await navigator.locks.query();
-      return pending.every((lock) => lock.name !== name);
-    });
-  await expect.poll(() => siyuan.page.evaluate(isLastInLine)).toBe(true);
 }
 
 test.describe("in the shared window", () => {
