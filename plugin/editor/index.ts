@@ -7,7 +7,7 @@ import { toMarkdown } from "./lute";
 import { EditorOrigin } from "./origin";
 import { type Gesture, liveRange, readSpot } from "./spot";
 
-export { preloadPlacer } from "./origin";
+export { preloadRun } from "./origin";
 export { drawMarkdown } from "./preview";
 export { followRows } from "./rows";
 export { followTags } from "./tags";

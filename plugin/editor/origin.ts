@@ -13,9 +13,9 @@ import { markedPage, type Page } from "./page";
 import type * as Placing from "./placer";
 import { isVacant, type Spot } from "./spot";
 
-/** Placing tries again, and reports the failure. */
-export function preloadPlacer(engine: Engine): void {
-  loadBundle(engine.base, "placer").catch(() => {});
+/** Loads what places and records a run while its skill is being chosen. Each tries again, and reports a failure. */
+export function preloadRun(engine: Engine): void {
+  for (const name of ["placer", "trace"]) loadBundle(engine.base, name).catch(() => {});
 }
 
 /** A spot in one of SiYuan's notes. It holds block IDs and copies, so it outlives its editor. */
@@ -39,6 +39,7 @@ export class EditorOrigin implements Origin {
     if (!spot.excerpt) this.take(markedPage(spot));
     this.note = new Note(engine, protyle.block.rootID ?? "", protyle.notebookId, protyle);
     this.caret = new Caret(protyle, spot.untyped !== undefined);
+    preloadRun(engine);
     // Placing tries again, and reports the failure.
     this.loadPlacer().catch(() => {});
     // The backlink panel's editors show blocks of other notes.

@@ -2,7 +2,7 @@ import type { IProtyle } from "siyuan";
 import { consume, isPlainKey } from "../../web/keys";
 import { ASK, parseCommand } from "../../web/library/command";
 import type { Run } from "../../web/runs/run";
-import { activeProtyle, commandLine, preloadPlacer } from "../editor";
+import { activeProtyle, commandLine, preloadRun } from "../editor";
 import type { Launcher } from "./launcher";
 
 const SLASHES = ["/", "、", "／"];
@@ -110,7 +110,7 @@ export class TypedCommands {
 
     // Typing in the picker moves the selection too, and what that expects must stand.
     if (skill || this.expects) app.expect(skill, () => ({ above: textAbove(paragraph) }), true);
-    if (skill && !this.expects) preloadPlacer(app.host.engine);
+    if (skill && !this.expects) preloadRun(app.host.engine);
     this.expects = skill !== undefined;
   }
 }

@@ -3,6 +3,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { Route } from "@playwright/test";
 import { MODEL_NAME, ScriptedModel } from "../../web/tests/model";
 import { showView } from "../../web/tests/monitor";
 import { caseOf, studioOf } from "../../web/tests/studio";
@@ -183,27 +185,47 @@ test.describe("History", () => {
       }
     },
   };
-  for (const [name, depart] of Object.entries(departures)) {
-    test(`what had arrived survives ${name}`, async ({ siyuan, page, model }) => {
-      const note = await siyuan.openNote("some words");
-      const { hold, release } = gate();
-      model.reply({ text: [`first half ${API_KEY}.`, "rest"], hold });
-      await note.select("some words");
-      await uiOf(page).pick("show");
-      await expect(uiOf(page).card).toContainText("first half");
-      expect(history(siyuan)).toBe("");
-      await depart(siyuan);
-      release();
+  async function expectAnswerSurvives(siyuan: SiYuan, model: ScriptedModel, depart: () => Promise<unknown>) {
+    const { page } = siyuan;
+    const note = await siyuan.openNote("some words");
+    const { hold, release } = gate();
+    model.reply({ text: [`first half ${API_KEY}.`, "rest"], hold });
+    await note.select("some words");
+    await uiOf(page).pick("show");
+    await expect(uiOf(page).card).toContainText("first half");
+    expect(history(siyuan)).toBe("");
+    await depart();
+    release();
 
-      await recorded(siyuan, 1);
-      await page.getByLabel("Copilot: Skill Studio").click();
-      const view = await showView(page, "History");
-      await view.locator(".copilot-history__run").click();
-      await expect(view.locator(".copilot-history__detail")).toContainText("Stopped");
-      await expect(view.locator(".copilot-answer")).toHaveText("first half [key].");
-      await expect.poll(() => textUnder(siyuan, RUNNING)).toBe("");
-    });
+    await recorded(siyuan, 1);
+    await page.getByLabel("Copilot: Skill Studio").click();
+    const view = await showView(page, "History");
+    await view.locator(".copilot-history__run").click();
+    await expect(view.locator(".copilot-history__detail")).toContainText("Stopped");
+    await expect(view.locator(".copilot-answer")).toHaveText("first half [key].");
+    await expect.poll(() => textUnder(siyuan, RUNNING)).toBe("");
   }
+  for (const [name, depart] of Object.entries(departures)) {
+    test(`what had arrived survives ${name}`, ({ siyuan, model }) =>
+      expectAnswerSurvives(siyuan, model, () => depart(siyuan)));
+  }
+
+  test("so does that of a window's first run, when the code that records it loads slowly", async ({
+    siyuan,
+    page,
+    model,
+  }) => {
+    await siyuan.reload();
+    let delayed = false;
+    const slowly = async (route: Route) => {
+      delayed = true;
+      await setTimeout(5000);
+      await route.continue();
+    };
+    await page.route(/\/trace\.js/, slowly, { times: 1 });
+    await expectAnswerSurvives(siyuan, model, () => siyuan.reload());
+    expect(delayed).toBe(true);
+  });
 });
 
 // It has a workspace of its own, since a kernel built without SQLCipher wipes the data when asked for such a notebook.

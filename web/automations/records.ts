@@ -28,7 +28,7 @@ export class Records {
       await this.close();
       // The engine names the note as a stored block.
       this.open = this.begin(id, { ...request, input: { docId: request.input.blockId, ...request.input } });
-      this.history.watch(this.open.work);
+      await this.history.watch(this.open.work).ready;
     }
     if (wrote && this.accepted) return this.addAccepted(id, skill, this.accepted, wrote);
     if (!this.open) return;

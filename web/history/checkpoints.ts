@@ -22,8 +22,14 @@ export interface RunAtWork {
   checkpoint(): Checkpoint;
 }
 
-/** Keeps a copy of the run until the returned function is called. */
-export function keepCheckpoints(scratch: Files, id: string, run: RunAtWork): () => void {
+export interface Watch {
+  /** A window that closes before this would keep none of the run's text, so the run waits for it. It never rejects. */
+  ready: Promise<void>;
+  end(): void;
+}
+
+/** Keeps a copy of the run until the watch is ended. */
+export function keepCheckpoints(scratch: Files, id: string, run: RunAtWork): Watch {
   const path = `${FOLDER}/${id}.json`;
   const over = new AbortController();
   const encode = (): string => JSON.stringify({ version: 1, ...run.checkpoint() });
@@ -36,9 +42,10 @@ export function keepCheckpoints(scratch: Files, id: string, run: RunAtWork): () 
   };
   writeOnLeaving(scratch, path, last, over.signal);
 
+  const ready = run.prepare();
   let wake = (): void => {};
   void exclusively(path, async () => {
-    await run.prepare();
+    await ready;
     while (!over.signal.aborted) {
       await new Promise<void>((resolve) => {
         wake = resolve;
@@ -51,10 +58,11 @@ export function keepCheckpoints(scratch: Files, id: string, run: RunAtWork): () 
     }
     if (saved > 0) await scratch.remove(path).catch(() => {});
   });
-  return () => {
+  const end = (): void => {
     over.abort();
     wake();
   };
+  return { ready, end };
 }
 
 /** Hands over, and then removes, the copies whose window is gone. */

@@ -6,7 +6,7 @@ import { exclusively } from "../lock";
 import { Observable } from "../observable";
 import type { FinishedRun } from "../runs/run";
 import type { SettingsStore } from "../storage/settings";
-import { type Checkpoint, keepCheckpoints, takeAbandoned } from "./checkpoints";
+import { type Checkpoint, keepCheckpoints, takeAbandoned, type Watch } from "./checkpoints";
 import { JournalWriter, withoutKeys } from "./journal";
 import { keysOf } from "./keys";
 import { HistoryWriter } from "./store";
@@ -106,10 +106,10 @@ export class Recorder extends Observable {
     void this.recover();
   }
 
-  /** Keeps work safe from a reload, until it is finished or the returned function is called. */
-  watch(work: Work): () => void {
+  /** Keeps work safe from a reload, until it is finished or the watch is ended. */
+  watch(work: Work): Watch {
     let cleared: Tracer | undefined;
-    const stop = keepCheckpoints(this.scratch, work.id, {
+    const copying = keepCheckpoints(this.scratch, work.id, {
       progress: work.progress,
       prepare: async () => {
         cleared = (await this.isConfidential(work)) ? undefined : await work.tracer().catch(() => undefined);
@@ -119,12 +119,12 @@ export class Recorder extends Observable {
         return { run: work.summary(), trace: withText ? cleared?.(this.keys()) : undefined };
       },
     });
-    const unwatch = (): void => {
-      stop();
+    const end = (): void => {
+      copying.end();
       this.watched.delete(work.id);
     };
-    this.watched.set(work.id, unwatch);
-    return unwatch;
+    this.watched.set(work.id, end);
+    return { ready: copying.ready, end };
   }
 
   /** Later writes of this attempt go into a record that is there already. */

@@ -1,5 +1,6 @@
 import { findLast } from "../arrays";
 import type { run, skill } from "../engine/wire.gen";
+import type { Watch } from "../history/checkpoints";
 import type { Origin } from "../host";
 import type { SettingsStore } from "../storage/settings";
 import type { Ahead } from "./ahead";
@@ -19,8 +20,8 @@ export interface RunContext extends ThreadContext {
   ahead?: Pick<Ahead, "handOver">;
   /** Lets the user supply what a failure lacks. Undefined when it is no such failure; resolves to the request to go on with. */
   mend(run: Run, failure: run.Failure): Promise<run.Request | undefined> | undefined;
-  /** Gets an attempt as it begins; its events grow. The returned function says that it will never be `finished`. */
-  watch?(attempt: FinishedRun): () => void;
+  /** Gets an attempt as it begins; its events grow. Ending the watch says that it will never be `finished`. */
+  watch?(attempt: FinishedRun): Watch;
   finished(attempt: FinishedRun): void;
 }
 
@@ -122,13 +123,14 @@ export class Run extends Thread {
     this.turnTo(turn);
     this.enter("running");
 
-    const unwatch = context.watch?.(attempt);
+    const watch = context.watch?.(attempt);
     await stream(context.engine, attempt, {
       signal: this.stopper.signal,
       questions: this.questions,
       ready: async () => {
         await context.ahead?.handOver(skill, this.stopper.signal);
         await this.origin.ready;
+        await watch?.ready;
         if (rereads && (await this.origin.reread?.())) this.standing = {};
         return { ...request, refinable: true, written: [...(request.written ?? []), ...this.journal] };
       },
@@ -137,7 +139,7 @@ export class Run extends Thread {
     const { result, failure } = turn.state;
     const mending = failure && !attempt.stopped ? context.mend(this, failure) : undefined;
     if (mending) {
-      unwatch?.();
+      watch?.end();
       return this.resume(mending);
     }
 
