@@ -293,6 +293,8 @@ test("a tagged meeting feeds the task database by itself, and changes wait for r
     await view.studio.tab("Skills").click();
     await siyuan.reload();
     await expect(view.status).toHaveText("Copilot: 2 changes wait for review");
+    // If it came after Accept, it would serve for that edit too, and no other look would follow.
+    await clock.untilFirstLook();
     await view.status.click();
     const fence = view.card.locator(".copilot-held", { hasText: "Fence" });
     if ((await fence.getAttribute("open")) === null) await fence.locator("summary").click();
