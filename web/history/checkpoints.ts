@@ -1,6 +1,7 @@
 // A window can go away in the middle of a run, so each run at work is copied to a folder that is not synced.
 import type { FileEntry, Files } from "../host";
 import { exclusively, isHeld } from "../lock";
+import type { Watch } from "../runs/run";
 import { writeOnLeaving } from "../storage/leaving";
 import { readVersioned } from "../storage/versioned";
 import { isSummary, type RunSummary } from "./summary";
@@ -20,12 +21,6 @@ export interface RunAtWork {
   /** Finds out what `checkpoint` may store, which cannot wait when the window closes. It never rejects. */
   prepare(): Promise<void>;
   checkpoint(): Checkpoint;
-}
-
-export interface Watch {
-  /** A window that closes before this would keep none of the run's text, so the run waits for it. It never rejects. */
-  ready: Promise<void>;
-  end(): void;
 }
 
 /** Keeps a copy of the run until the watch is ended. */

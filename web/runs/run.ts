@@ -1,6 +1,5 @@
 import { findLast } from "../arrays";
 import type { run, skill } from "../engine/wire.gen";
-import type { Watch } from "../history/checkpoints";
 import type { Origin } from "../host";
 import type { SettingsStore } from "../storage/settings";
 import type { Ahead } from "./ahead";
@@ -14,6 +13,13 @@ export type { FinishedRun };
 
 /** Events come far faster than anyone reads, and each drawing parses Markdown and lays out the card. */
 const STREAM_REDRAW_MS = 80;
+
+/** What keeps an attempt safe from a reload. */
+export interface Watch {
+  /** A window that closes before this would keep none of the run's text, so the run waits for it. It never rejects. */
+  ready: Promise<void>;
+  end(): void;
+}
 
 export interface RunContext extends ThreadContext {
   settings: SettingsStore;
