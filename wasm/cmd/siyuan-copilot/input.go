@@ -12,10 +12,14 @@ import (
 	"siyuan-copilot/wasm/internal/picture"
 	"siyuan-copilot/wasm/internal/run"
 	"siyuan-copilot/wasm/internal/siyuan"
+	"siyuan-copilot/wasm/internal/textutil"
 )
 
 // The limit is on the text, which UTF-16 and CRLF can each double in a file.
 const largestFile = 4 * run.MaxInput
+
+// Piped output keeps these, and one at the start of a line hides its Markdown. grep and tput end a colour with the last two kinds.
+var colourCodes = textutil.Pattern(`\x1b\[[0-9;:]*m|\x1b\[0?K|\x1b\(B`)
 
 // inNote gives the tools and variables a current note.
 func inNote(ctx context.Context, kernel *siyuan.Client, name string, given run.Input) (run.Input, error) {
@@ -74,6 +78,6 @@ func textInput(name string, data []byte) (run.Input, error) {
 		return run.Input{}, run.InputTooLarge.New()
 	}
 	text, err := library.Decode(name, data)
-	text = strings.Trim(text, "\n")
+	text = strings.Trim(colourCodes().ReplaceAllString(text, ""), "\n")
 	return run.Input{Selection: text, Block: text, Document: text}, err
 }
